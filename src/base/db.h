@@ -1,0 +1,64 @@
+/*
+ * A thin layer over SQLite, in which values only ever reach SQL as bound parameters.
+ *
+ * Errors are sticky: after the first, statements do nothing and yield no rows, until db_end()
+ * reports it. Code can so run several statements and look once. Threads may share a
+ * Db if each keeps its statements between db_begin() and db_end().
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/slice.h"
+
+#include <stdint.h>
+
+typedef struct Db Db;
+typedef struct DbQuery DbQuery;
+
+/* What marks a file as one of our formats, and the steps that build it. */
+typedef struct {
+    const char *noun; /* for messages: "session" */
+    int application_id;
+    /* migrations[n] takes version n to n + 1. Released steps never change. */
+    const char *const *migrations;
+    int version;
+} DbFormat;
+
+/*
+ * Opens @path, creating it with mode 0600 if absent, and brings it up to the format's version in
+ * one transaction. A file of another kind or a newer version is refused untouched.
+ */
+Db *db_open(const char *path, const DbFormat *format, GError **error);
+void db_close(Db *db);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_close)
+
+typedef enum {
+    DB_READ,
+    DB_WRITE,
+    DB_NO_TRANSACTION, /* for what SQLite refuses within one, such as VACUUM */
+} DbAccess;
+
+void db_begin(Db *db, DbAccess access);
+
+/* Commits; or, after an error, rolls back and reports it. */
+bool db_end(Db *db, GError **error);
+
+/* Makes the transaction fail with @cause, which it takes. */
+void db_fail(Db *db, GError *cause);
+
+/*
+ * Starts a statement. @types has a letter for each argument: i for int64_t, t for a string that
+ * may be NULL, b for a Slice kept as a blob. @sql must be a literal, as it is compiled only once.
+ */
+DbQuery *db_query(Db *db, const char *sql, const char *types, ...);
+void db_query_end(DbQuery *query);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DbQuery, db_query_end)
+
+/* Steps to the next row. Its strings and blobs are lent until the next step. */
+bool db_next(DbQuery *query);
+int64_t db_integer(DbQuery *query, int column);
+const char *db_text(DbQuery *query, int column);
+Slice db_blob(DbQuery *query, int column);
+
+/* Runs a statement to its end. Returns the first column of its first row, or 0. */
+int64_t db_run(Db *db, const char *sql, const char *types, ...);

@@ -1,0 +1,187 @@
+#include "base/decode.h"
+
+#include "base/limits.h"
+#include "base/unpack.h"
+
+#include <errno.h>
+
+#define SNIFF_BYTES 4096
+
+struct Decoder {
+    Unpacker *unpacker;
+    Slice first; /* the block that was read to tell the encoding */
+    size_t start;
+
+    bool is_utf16;
+    GIConv from_utf16;
+    GString *waiting; /* UTF-16 not yet converted: half a character at most, between calls */
+    GString *converted;
+};
+
+/* Without a mark, UTF-16 shows as a NUL in every other byte of mostly ASCII text. */
+static const char *sniff_utf16(Slice head)
+{
+    if (slice_starts(head, "\xff\xfe"))
+        return "UTF-16LE";
+    if (slice_starts(head, "\xfe\xff"))
+        return "UTF-16BE";
+
+    size_t nuls[2] = { 0, 0 };
+    for (size_t i = 0; i < head.len; i++)
+        nuls[i % 2] += head.data[i] == '\0';
+    for (size_t side = 0; side < 2; side++)
+        if (nuls[side] > head.len * 2 / 5 && nuls[!side] <= head.len / 100)
+            return side ? "UTF-16LE" : "UTF-16BE";
+    return NULL;
+}
+
+/*
+ * NUL bytes do not make a file binary: a log that was rotated in place starts with a run of
+ * them. Other controls that no terminal output uses do, once they are one byte in twenty.
+ */
+static bool looks_binary(Slice head)
+{
+    size_t odd = 0, counted = 0;
+    for (size_t i = 0; i < head.len; i++) {
+        char byte = head.data[i];
+        counted += byte != '\0';
+        odd += byte && g_ascii_iscntrl(byte) && !strchr("\a\b\t\n\v\f\r\x0e\x0f\x1b", byte);
+    }
+    return odd > 2 && odd > counted / 20;
+}
+
+Decoder *decoder_new(Input *input, GError **error)
+{
+    g_autoptr(Decoder) decoder = g_new0(Decoder, 1);
+    decoder->waiting = g_string_new(NULL);
+    decoder->converted = g_string_new(NULL);
+    decoder->unpacker = unpacker_new(input, error);
+    if (!decoder->unpacker || !unpacker_next(decoder->unpacker, &decoder->first, error))
+        return NULL;
+
+    Slice head = slice_head(decoder->first, SNIFF_BYTES);
+    const char *utf16 = sniff_utf16(head);
+    if (utf16) {
+        decoder->is_utf16 = true;
+        decoder->from_utf16 = g_iconv_open("UTF-8", utf16);
+        if (slice_starts(head, "\xff\xfe") || slice_starts(head, "\xfe\xff"))
+            decoder->start = 2;
+    } else if (looks_binary(head)) {
+        error_set(
+            error, ERROR_FAILED,
+            "%s is a binary file; give text, plain or compressed with gzip, xz, zstd or bzip2",
+            input->name);
+        return NULL;
+    } else if (slice_starts(head, "\xef\xbb\xbf")) {
+        decoder->start = 3;
+    }
+    decoder->first = slice_skip(decoder->first, decoder->start);
+    return g_steal_pointer(&decoder);
+}
+
+void decoder_free(Decoder *decoder)
+{
+    if (decoder->is_utf16)
+        g_iconv_close(decoder->from_utf16);
+    g_clear_pointer(&decoder->unpacker, unpacker_free);
+    g_string_free(decoder->waiting, true);
+    g_string_free(decoder->converted, true);
+    g_free(decoder);
+}
+
+size_t decoder_start(const Decoder *decoder)
+{
+    return decoder->start;
+}
+
+static Slice convert_utf16(Decoder *decoder, Slice block)
+{
+    slice_append(decoder->waiting, block);
+    char *in = decoder->waiting->str;
+    size_t in_left = decoder->waiting->len;
+
+    /* Two bytes of UTF-16 make at most three of UTF-8. */
+    g_string_set_size(decoder->converted, in_left * 2);
+    char *out = decoder->converted->str;
+    size_t out_left = decoder->converted->len;
+
+    while (g_iconv(decoder->from_utf16, &in, &in_left, &out, &out_left) == (size_t)-1 &&
+           errno == EILSEQ) {
+        in += 2;
+        in_left -= 2;
+        out_left -= 3;
+        out += g_unichar_to_utf8(0xfffd, out);
+    }
+    g_string_erase(decoder->waiting, 0, in - decoder->waiting->str);
+    return (Slice){ decoder->converted->str, (size_t)(out - decoder->converted->str) };
+}
+
+bool decoder_next(Decoder *decoder, Slice *block, GError **error)
+{
+    do {
+        *block = decoder->first;
+        decoder->first.len = 0;
+        if (!block->len && !unpacker_next(decoder->unpacker, block, error))
+            return false;
+        if (!block->len)
+            break;
+        if (decoder->is_utf16)
+            *block = convert_utf16(decoder, *block);
+    } while (!block->len);
+    return true;
+}
+
+static bool copy_text(Decoder *decoder, Input *copy, Job *job, GError **error)
+{
+    Slice block;
+    for (uint64_t size = 0; decoder_next(decoder, &block, error); size += block.len) {
+        if (!block.len)
+            return true;
+        if (!job_step(job, "Unpacking megabytes:", size >> 20, 0, error) ||
+            !input_append(copy, block, error))
+            return false;
+    }
+    return false;
+}
+
+Input *decode_to_plain(Input *input, Job *job, GError **error)
+{
+    g_autoptr(Decoder) decoder = decoder_new(input, error);
+    if (!decoder)
+        return NULL;
+    if (unpacker_is_plain(decoder->unpacker) && !decoder->is_utf16)
+        return input_ref(input);
+
+    g_autoptr(Input) copy = input_new_scratch(input->name, error);
+    if (!copy)
+        return NULL;
+    copy->path = g_strdup(input->path);
+
+    g_autoptr(GError) cause = NULL;
+    if (!copy_text(decoder, copy, job, &cause)) {
+        if (!error_is(cause, ERROR_DAMAGED) || !input_size(copy)) {
+            error_pass(error, &cause);
+            return NULL;
+        }
+        job_notice(job, "%s. Only what precedes the break was read", cause->message);
+    }
+    return g_steal_pointer(&copy);
+}
+
+GString *decode_all(Input *input, GError **error)
+{
+    g_autoptr(Decoder) decoder = decoder_new(input, error);
+    g_autoptr(GString) text = g_string_new(NULL);
+    Slice block;
+    while (decoder && decoder_next(decoder, &block, error)) {
+        if (!block.len)
+            return g_steal_pointer(&text);
+        if (text->len + block.len > LIMIT_WHOLE_FILE_BYTES) {
+            error_set(error, ERROR_FAILED, "%s is larger than %zu MB; split it", input->name,
+                      LIMIT_WHOLE_FILE_BYTES >> 20);
+            break;
+        }
+        slice_append(text, block);
+    }
+    return NULL;
+}

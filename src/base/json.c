@@ -1,0 +1,62 @@
+#include "base/json.h"
+
+json_t *json_slice(Slice text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text.len ? text.data : "", (gssize)text.len);
+    return json_string_nocheck(valid);
+}
+
+json_t *json_text(const char *text)
+{
+    return text ? json_slice(slice_of(text)) : json_null();
+}
+
+json_t *json_texts(const GPtrArray *texts)
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < texts->len; i++)
+        json_array_append_new(array, json_text(texts->pdata[i]));
+    return array;
+}
+
+const char *json_get_text(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+json_int_t json_get_integer(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+double json_get_number(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static int append_to_string(const char *buffer, size_t size, void *out)
+{
+    slice_append(out, (Slice){ buffer, size });
+    return 0;
+}
+
+char *json_to_line(const json_t *json)
+{
+    GString *out = g_string_new(NULL);
+    json_dump_callback(json, append_to_string, out, JSON_COMPACT | JSON_ENCODE_ANY);
+    return g_string_free(out, false);
+}
+
+json_t *json_from_bytes(const char *bytes)
+{
+    g_autofree char *escaped = g_uri_escape_string(bytes, "/ :", true);
+    return json_text(escaped);
+}
+
+char *json_to_bytes(const json_t *json)
+{
+    const char *escaped = json_is_string(json) ? json_string_value(json) : "";
+    char *bytes = g_uri_unescape_string(escaped, NULL);
+    return bytes ? bytes : g_strdup(escaped);
+}

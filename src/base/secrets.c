@@ -1,0 +1,76 @@
+#include "base/secrets.h"
+
+#include "base/pattern.h"
+
+#define MASK "********"
+
+/* In each branch, group 1 is the secret. */
+static const char secret_source[] =
+    "(?|"
+    /* Tokens that announce themselves: GitHub, GitLab, Slack, AWS, Google, npm, sk-, JWT. */
+    "\\b((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_|sk-|AIza)[\\w-]{16,})"
+    "|\\b((?:AKIA|ASIA)[A-Z0-9]{16})\\b"
+    "|\\b(eyJ[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w-]{8,})"
+    /* The password in a URL, and the value of an authorization header. */
+    "|://[^/\\s:@]{0,200}+:([^/\\s@]{1,500}+)@"
+    "|(?i:\\b(?:bearer|authorization:\\s*(?:basic|token)))\\s+([\\w.+/=~-]{8,})"
+    /* A value under a telling name. */
+    "|(?i:password|passwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|credentials?)"
+    "(?:_\\w{1,20}+)?[\"']?\\s?[=:]\\s?(?|\"([^\"]{4,}+)\"|'([^']{4,}+)'|([^\\s\"',;&:]{4,}))"
+    "|--(?:password|token)\\s+([^\\s-]\\S{3,})"
+    ")";
+
+struct SecretMasker {
+    Pattern *secret;
+    Pattern *key_edge;
+    Pattern *key_body;
+    bool in_private_key;
+};
+
+SecretMasker *secret_masker_new(void)
+{
+    SecretMasker *masker = g_new0(SecretMasker, 1);
+    masker->secret = pattern_builtin(secret_source);
+    masker->key_edge = pattern_builtin("-----(BEGIN|END) [A-Z ]*PRIVATE KEY");
+    masker->key_body = pattern_builtin("[A-Za-z0-9+/=]{16,}");
+    return masker;
+}
+
+void secret_masker_free(SecretMasker *masker)
+{
+    pattern_free(masker->secret);
+    pattern_free(masker->key_edge);
+    pattern_free(masker->key_body);
+    g_free(masker);
+}
+
+void secret_masker_line(SecretMasker *masker, Slice line, GString *out)
+{
+    bool has_key = masker->in_private_key;
+    for (size_t from = 0; pattern_find(masker->key_edge, line, from);) {
+        Slice edge = pattern_group(masker->key_edge, 1);
+        masker->in_private_key = slice_is(edge, "BEGIN");
+        has_key = true;
+        from = (size_t)(edge.data - line.data);
+    }
+
+    g_autoptr(GString) keyless = has_key ? g_string_new(NULL) : NULL;
+    if (keyless) {
+        pattern_replace(masker->key_body, line, MASK, keyless);
+        line = slice_of_string(keyless);
+    }
+    pattern_replace(masker->secret, line, MASK, out);
+}
+
+char *secret_masker_text(SecretMasker *masker, const char *text)
+{
+    GString *out = g_string_new(NULL);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    masker->in_private_key = false;
+    for (char **line = lines; *line; line++) {
+        secret_masker_line(masker, slice_of(*line), out);
+        if (line[1])
+            g_string_append_c(out, '\n');
+    }
+    return g_string_free(out, false);
+}

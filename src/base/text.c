@@ -1,0 +1,82 @@
+#include "base/text.h"
+
+#define TAB_WIDTH 8
+
+static bool is_printable(gunichar character)
+{
+    GUnicodeType type = g_unichar_type(character);
+    return g_unichar_isprint(character) && type != G_UNICODE_LINE_SEPARATOR &&
+           type != G_UNICODE_PARAGRAPH_SEPARATOR;
+}
+
+/* Appends the character that starts @text with a byte past ASCII, and returns its length. */
+static size_t append_wide(GString *out, Slice text, Charset charset)
+{
+    gunichar character = g_utf8_get_char_validated(text.data, (gssize)text.len);
+    if (!g_unichar_validate(character)) {
+        g_string_append_printf(out, "<%02X>", (unsigned char)text.data[0]);
+        return 1;
+    }
+
+    if (charset == CHARSET_UTF8 && is_printable(character))
+        g_string_append_unichar(out, character);
+    else
+        g_string_append_printf(out, "<U+%04X>", character);
+    return (size_t)g_unichar_to_utf8(character, NULL);
+}
+
+void text_append_safe(GString *out, Slice text, Charset charset)
+{
+    size_t tab_stop = out->len; /* an offset in @out that is known to be on a tab stop */
+    while (text.len) {
+        unsigned char byte = (unsigned char)text.data[0];
+        size_t used = 1;
+        if (byte >= 0x80) {
+            used = append_wide(out, text, charset);
+        } else if (byte == '\t') {
+            size_t column = text_width(slice_skip(slice_of_string(out), tab_stop));
+            g_string_append_printf(out, "%*s", (int)(TAB_WIDTH - column % TAB_WIDTH), "");
+            tab_stop = out->len;
+        } else if (g_ascii_iscntrl(byte)) {
+            g_string_append_printf(out, "^%c", byte ^ 0x40);
+        } else {
+            g_string_append_c(out, (char)byte);
+        }
+        text = slice_skip(text, used);
+    }
+}
+
+char *text_safe(const char *text, Charset charset)
+{
+    GString *out = g_string_new(NULL);
+    text_append_safe(out, slice_of(text), charset);
+    return g_string_free(out, false);
+}
+
+unsigned text_char_width(gunichar character)
+{
+    if (character < 0x80)
+        return 1;
+    if (g_unichar_iszerowidth(character))
+        return 0;
+    return g_unichar_iswide(character) ? 2 : 1;
+}
+
+size_t text_width(Slice text)
+{
+    size_t cells = 0;
+    for (const char *at = text.data; at < text.data + text.len; at = g_utf8_next_char(at))
+        cells += text_char_width(g_utf8_get_char(at));
+    return cells;
+}
+
+Slice text_fit(Slice text, size_t cells)
+{
+    const char *at = text.data;
+    for (size_t used = 0; at < text.data + text.len; at = g_utf8_next_char(at)) {
+        used += text_char_width(g_utf8_get_char(at));
+        if (used > cells)
+            break;
+    }
+    return (Slice){ text.data, (size_t)(at - text.data) };
+}

@@ -1,0 +1,138 @@
+#include "base/unpack.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+
+#define BLOCK_SIZE 131072
+
+struct Unpacker {
+    Input *input;
+    uint64_t offset;
+    struct archive *archive; /* NULL for plain input */
+    char block[BLOCK_SIZE];
+};
+
+/* The first bytes of gzip, xz, zstd and bzip2 streams. */
+static const char *const signatures[] = { "\x1f\x8b", "\xfd\x37zXZ", "\x28\xb5\x2f\xfd", "BZh" };
+
+static bool is_compressed(const Input *input)
+{
+    char head[8];
+    gssize got = input_read(input, 0, head, sizeof head, NULL);
+    for (size_t i = 0; got > 0 && i < G_N_ELEMENTS(signatures); i++)
+        if (slice_starts((Slice){ head, (size_t)got }, signatures[i]))
+            return true;
+    return false;
+}
+
+static gssize read_block(Unpacker *unpacker, GError **error)
+{
+    gssize got = input_read(unpacker->input, unpacker->offset, unpacker->block, BLOCK_SIZE, error);
+    unpacker->offset += (uint64_t)MAX(got, 0);
+    return got;
+}
+
+static la_ssize_t feed_archive(struct archive *archive, void *data, const void **buffer)
+{
+    Unpacker *unpacker = data;
+    *buffer = unpacker->block;
+    gssize got = read_block(unpacker, NULL);
+    if (got < 0)
+        archive_set_error(archive, EIO, "read error");
+    return got;
+}
+
+static bool damaged(const Unpacker *unpacker, GError **error)
+{
+    const char *cause = archive_error_string(unpacker->archive);
+    return error_set(error, ERROR_DAMAGED, "%s is truncated or damaged (%s); copy it again",
+                     unpacker->input->name, cause ? cause : "it ends too soon");
+}
+
+static bool open_archive(Unpacker *unpacker, GError **error)
+{
+    struct archive *archive = unpacker->archive = archive_read_new();
+    archive_read_support_filter_gzip(archive);
+    archive_read_support_filter_xz(archive);
+    archive_read_support_filter_zstd(archive);
+    archive_read_support_filter_bzip2(archive);
+    archive_read_support_format_raw(archive);
+    archive_read_support_format_empty(archive);
+
+    struct archive_entry *entry;
+    if (archive_read_open(archive, unpacker, NULL, feed_archive, NULL) != ARCHIVE_OK ||
+        archive_read_next_header(archive, &entry) < ARCHIVE_WARN)
+        return damaged(unpacker, error);
+    return true;
+}
+
+Unpacker *unpacker_new(Input *input, GError **error)
+{
+    g_autoptr(Unpacker) unpacker = g_new0(Unpacker, 1);
+    unpacker->input = input_ref(input);
+    if (is_compressed(input) && !open_archive(unpacker, error))
+        return NULL;
+    return g_steal_pointer(&unpacker);
+}
+
+void unpacker_free(Unpacker *unpacker)
+{
+    archive_read_free(unpacker->archive);
+    input_unref(unpacker->input);
+    g_free(unpacker);
+}
+
+bool unpacker_is_plain(const Unpacker *unpacker)
+{
+    return !unpacker->archive;
+}
+
+bool unpacker_next(Unpacker *unpacker, Slice *block, GError **error)
+{
+    *block = slice_of("");
+    if (!unpacker->archive) {
+        gssize got = read_block(unpacker, error);
+        *block = (Slice){ unpacker->block, (size_t)MAX(got, 0) };
+        return got >= 0;
+    }
+    if (archive_format(unpacker->archive) == ARCHIVE_FORMAT_EMPTY)
+        return true;
+
+    const void *data;
+    size_t size;
+    la_int64_t offset;
+    int status = archive_read_data_block(unpacker->archive, &data, &size, &offset);
+    if (status == ARCHIVE_OK)
+        *block = (Slice){ data, size };
+    return status == ARCHIVE_OK || status == ARCHIVE_EOF || damaged(unpacker, error);
+}
+
+static la_ssize_t collect(struct archive *archive G_GNUC_UNUSED, void *out, const void *buffer,
+                          size_t size)
+{
+    g_byte_array_append(out, buffer, (unsigned)size);
+    return (la_ssize_t)size;
+}
+
+GBytes *gzip_compress(Slice bytes, GError **error)
+{
+    g_autoptr(GByteArray) out = g_byte_array_new();
+    struct archive *archive = archive_write_new();
+    struct archive_entry *entry = archive_entry_new();
+    archive_entry_set_filetype(entry, AE_IFREG);
+    archive_write_set_format_raw(archive);
+    archive_write_add_filter_gzip(archive);
+    archive_write_set_filter_option(archive, "gzip", "compression-level", "3");
+    archive_write_set_bytes_per_block(archive, 0);
+
+    bool ok = archive_write_open(archive, out, NULL, collect, NULL) == ARCHIVE_OK &&
+              archive_write_header(archive, entry) == ARCHIVE_OK &&
+              archive_write_data(archive, bytes.data, bytes.len) == (la_ssize_t)bytes.len &&
+              archive_write_close(archive) == ARCHIVE_OK;
+    if (!ok)
+        error_set(error, ERROR_FAILED, "cannot compress: %s", archive_error_string(archive));
+    archive_entry_free(entry);
+    archive_write_free(archive);
+    return ok ? g_byte_array_free_to_bytes(g_steal_pointer(&out)) : NULL;
+}
