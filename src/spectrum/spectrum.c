@@ -1,0 +1,89 @@
+#include "spectrum/spectrum.h"
+
+static void test_clear(void *data)
+{
+    Test *test = data;
+    g_free(test->name);
+    g_array_unref(test->udcs);
+}
+
+static uint32_t add_node(Spectrum *spectrum, StackNode node)
+{
+    g_array_append_val(spectrum->nodes, node);
+    g_array_set_size(spectrum->last_test, spectrum->nodes->len);
+    return spectrum->nodes->len - 1;
+}
+
+Spectrum *spectrum_new(void)
+{
+    Spectrum *spectrum = g_new0(Spectrum, 1);
+    spectrum->functions = names_new();
+    spectrum->nodes = g_array_new(false, false, sizeof(StackNode));
+    spectrum->tests = g_array_new(false, false, sizeof(Test));
+    g_array_set_clear_func(spectrum->tests, test_clear);
+    spectrum->node_ids = idmap_new();
+    spectrum->last_test = g_array_new(false, true, sizeof(uint32_t));
+    add_node(spectrum, (StackNode){ ID_NONE, ID_NONE });
+    return spectrum;
+}
+
+void spectrum_free(Spectrum *spectrum)
+{
+    names_free(spectrum->functions);
+    g_array_unref(spectrum->nodes);
+    g_array_unref(spectrum->tests);
+    idmap_free(spectrum->node_ids);
+    g_array_unref(spectrum->last_test);
+    g_free(spectrum);
+}
+
+uint32_t spectrum_call(Spectrum *spectrum, uint32_t caller, Slice frame)
+{
+    uint32_t function = names_add(spectrum->functions, frame);
+    uint64_t key = (uint64_t)caller << 32 | function;
+    uint32_t stack = idmap_get(spectrum->node_ids, key);
+    if (stack == ID_NONE) {
+        stack = add_node(spectrum, (StackNode){ caller, function });
+        idmap_set(spectrum->node_ids, key, stack);
+    }
+    return stack;
+}
+
+void spectrum_add_test(Spectrum *spectrum, Slice name, bool failed)
+{
+    Test test = { slice_dup(name), failed, g_array_new(false, false, sizeof(uint32_t)),
+                  STACK_ROOT };
+    g_array_append_val(spectrum->tests, test);
+    spectrum->failed += failed;
+    spectrum->passed += !failed;
+}
+
+static Test *newest_test(Spectrum *spectrum)
+{
+    g_assert(spectrum->tests->len > 0);
+    return &g_array_index(spectrum->tests, Test, spectrum->tests->len - 1);
+}
+
+void spectrum_add_udcs(Spectrum *spectrum, uint32_t stack)
+{
+    uint32_t *last_test = &g_array_index(spectrum->last_test, uint32_t, stack);
+    if (*last_test != spectrum->tests->len) {
+        *last_test = spectrum->tests->len;
+        g_array_append_val(newest_test(spectrum)->udcs, stack);
+    }
+}
+
+void spectrum_set_crash(Spectrum *spectrum, uint32_t stack)
+{
+    newest_test(spectrum)->crash = stack;
+}
+
+bool spectrum_test_runs(const Spectrum *spectrum, const Test *test, uint32_t function)
+{
+    for (unsigned i = 0; i < test->udcs->len; i++)
+        for (uint32_t at = g_array_index(test->udcs, uint32_t, i); at != STACK_ROOT;
+             at = spectrum_node(spectrum, at)->caller)
+            if (spectrum_node(spectrum, at)->function == function)
+                return true;
+    return false;
+}

@@ -1,0 +1,60 @@
+/*
+ * A spectrum: the verdict of each test, and its unique deepest call stacks (UDCS).
+ *
+ * All tests share one calling-context tree, and a stack is the number of its innermost node. One
+ * thread builds a spectrum; after that any may read it.
+ */
+#pragma once
+
+#include "base/names.h"
+
+/* The empty stack, from which the others grow. */
+#define STACK_ROOT 0
+
+typedef struct {
+    uint32_t caller;   /* the stack without its innermost frame */
+    uint32_t function; /* that frame */
+} StackNode;
+
+typedef struct {
+    char *name;
+    bool failed;
+    GArray *udcs;   /* of uint32_t, each stack once */
+    uint32_t crash; /* the stack at a signal or time-out, or STACK_ROOT */
+} Test;
+
+typedef struct {
+    Names *functions; /* each "path:function" */
+    GArray *nodes;    /* of StackNode */
+    GArray *tests;    /* of Test */
+    unsigned failed, passed;
+
+    /* Private: for building. */
+    IdMap *node_ids;
+    GArray *last_test; /* for each node, 1 + the newest test that has it as a stack */
+} Spectrum;
+
+Spectrum *spectrum_new(void);
+void spectrum_free(Spectrum *spectrum);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spectrum, spectrum_free)
+
+/* The stack that is @caller with the frame "path:function" inside it. */
+uint32_t spectrum_call(Spectrum *spectrum, uint32_t caller, Slice frame);
+
+/* Starts a test, to which the next two functions add. */
+void spectrum_add_test(Spectrum *spectrum, Slice name, bool failed);
+void spectrum_add_udcs(Spectrum *spectrum, uint32_t stack);
+void spectrum_set_crash(Spectrum *spectrum, uint32_t stack);
+
+static inline const StackNode *spectrum_node(const Spectrum *spectrum, uint32_t stack)
+{
+    return &g_array_index(spectrum->nodes, StackNode, stack);
+}
+
+static inline const Test *spectrum_test(const Spectrum *spectrum, unsigned index)
+{
+    return &g_array_index(spectrum->tests, Test, index);
+}
+
+/* Whether any of @test's stacks holds @function. */
+bool spectrum_test_runs(const Spectrum *spectrum, const Test *test, uint32_t function);

@@ -1,0 +1,193 @@
+#include "spectrum/stacks_file.h"
+
+#include "base/limits.h"
+#include "base/reader.h"
+
+#define HEADER "# culprit stacks "
+#define FORMAT_VERSION "1"
+#define LINES_PER_STEP 4096
+#define QUOTED_BYTES 60
+
+/* One frame of the previous stack. Neighbouring stacks mostly start alike. */
+typedef struct {
+    size_t end; /* the offset of the ';' after it */
+    uint32_t stack;
+} KnownFrame;
+
+typedef struct {
+    Spectrum *spectrum;
+    bool in_test;
+    GString *previous; /* the previous stack's text */
+    GArray *known;     /* of KnownFrame, for all its frames but the last */
+    GString *unescaped;
+} Parser;
+
+static void parser_clear(Parser *parser)
+{
+    g_string_free(parser->previous, true);
+    g_array_unref(parser->known);
+    g_string_free(parser->unescaped, true);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parser, parser_clear)
+
+/* Undoes percent-encoding. A % that starts no code, as in operator%, stands for itself. */
+static Slice unescape(Parser *parser, Slice text)
+{
+    if (!memchr(text.data, '%', text.len))
+        return text;
+
+    g_string_truncate(parser->unescaped, 0);
+    for (size_t i = 0; i < text.len; i++) {
+        char byte = text.data[i];
+        if (byte == '%' && i + 2 < text.len && g_ascii_isxdigit(text.data[i + 1]) &&
+            g_ascii_isxdigit(text.data[i + 2])) {
+            byte = (char)(g_ascii_xdigit_value(text.data[i + 1]) * 16 +
+                          g_ascii_xdigit_value(text.data[i + 2]));
+            i += 2;
+        }
+        g_string_append_c(parser->unescaped, byte);
+    }
+    return slice_of_string(parser->unescaped);
+}
+
+/* Drops the known frames that @text does not start with, and returns the last that remains. */
+static KnownFrame shared_start(Parser *parser, Slice text)
+{
+    KnownFrame last = { 0, STACK_ROOT };
+    unsigned kept = 0;
+    for (; kept < parser->known->len; kept++) {
+        KnownFrame frame = g_array_index(parser->known, KnownFrame, kept);
+        if (frame.end >= text.len || memcmp(text.data + last.end, parser->previous->str + last.end,
+                                            frame.end + 1 - last.end) != 0)
+            break;
+        last = frame;
+    }
+    g_array_set_size(parser->known, kept);
+    return last;
+}
+
+static bool is_frame(Slice frame)
+{
+    const char *colon = memchr(frame.data, ':', frame.len);
+    return colon && colon + 1 < frame.data + frame.len && !memchr(frame.data, '\t', frame.len);
+}
+
+static bool parse_stack(Parser *parser, Slice text, uint32_t *stack, GError **error)
+{
+    if (!parser->in_test)
+        return error_set(error, ERROR_FAILED,
+                         "expected test<TAB>pass|fail<TAB>NAME before any stack; "
+                         "is this a stacks file?");
+
+    KnownFrame at = shared_start(parser, text);
+    for (Slice rest = slice_skip(text, at.end + (at.stack != STACK_ROOT));;) {
+        Slice frame = slice_cut(&rest, ';');
+        at.end = (size_t)(frame.data - text.data) + frame.len;
+        frame = slice_trim(frame);
+        if (!is_frame(frame))
+            return error_set(error, ERROR_FAILED, "'%.*s' is no frame; write path:function",
+                             (int)MIN(frame.len, QUOTED_BYTES), frame.data);
+
+        at.stack = spectrum_call(parser->spectrum, at.stack, unescape(parser, frame));
+        if (at.end == text.len)
+            break;
+        g_array_append_val(parser->known, at);
+    }
+
+    g_string_truncate(parser->previous, 0);
+    slice_append(parser->previous, text);
+    *stack = at.stack;
+    return true;
+}
+
+static bool parse_test(Parser *parser, Slice fields, GError **error)
+{
+    Slice verdict = slice_trim(slice_cut(&fields, '\t'));
+    bool failed = slice_is_nocase(verdict, "fail");
+    if (!failed && !slice_is_nocase(verdict, "pass"))
+        return error_set(error, ERROR_FAILED, "the verdict is '%.*s'; write pass or fail",
+                         (int)MIN(verdict.len, QUOTED_BYTES), verdict.data);
+
+    spectrum_add_test(parser->spectrum, unescape(parser, slice_trim(fields)), failed);
+    parser->in_test = true;
+    return true;
+}
+
+static bool parse_comment(Slice text, GError **error)
+{
+    Slice version = slice_skip(text, strlen(HEADER));
+    if (slice_starts(text, HEADER) && g_ascii_isdigit(version.data[0]) &&
+        !slice_is(version, FORMAT_VERSION))
+        return error_set(
+            error, ERROR_FAILED,
+            "this is version %.*s of the stacks file, and this culprit reads " FORMAT_VERSION
+            "; use a newer culprit",
+            (int)MIN(version.len, QUOTED_BYTES), version.data);
+    return true;
+}
+
+static bool parse_line(Parser *parser, const Line *line, GError **error)
+{
+    if (line->is_cut)
+        return error_set(error, ERROR_FAILED, "the line is longer than %zu MB; cut the stack",
+                         LIMIT_STACK_BYTES >> 20);
+
+    Slice text = slice_trim(line->text);
+    if (!text.len)
+        return true;
+    if (text.data[0] == '#')
+        return parse_comment(text, error);
+
+    Slice fields = text;
+    Slice keyword = slice_trim(slice_cut(&fields, '\t'));
+    if (slice_is_nocase(keyword, "test"))
+        return parse_test(parser, fields, error);
+    if (slice_starts(text, "test pass ") || slice_starts(text, "test fail "))
+        return error_set(error, ERROR_FAILED, "the fields are apart by spaces; use tabs");
+
+    bool is_crash = slice_is_nocase(keyword, "crash");
+    uint32_t stack = STACK_ROOT;
+    if (is_crash && parser->in_test && !fields.len)
+        return true; /* it crashed outside the project's code */
+    if (!parse_stack(parser, is_crash ? fields : text, &stack, error))
+        return false;
+    if (is_crash)
+        spectrum_set_crash(parser->spectrum, stack);
+    else
+        spectrum_add_udcs(parser->spectrum, stack);
+    return true;
+}
+
+bool stacks_file_read(Spectrum *spectrum, Input *input, Job *job, GError **error)
+{
+    g_autoptr(Reader) reader = reader_new(input, LIMIT_STACK_BYTES, error);
+    if (!reader)
+        return false;
+
+    g_auto(Parser) parser = {
+        .spectrum = spectrum,
+        .previous = g_string_new(NULL),
+        .known = g_array_new(false, false, sizeof(KnownFrame)),
+        .unescaped = g_string_new(NULL),
+    };
+    Line line;
+    while (reader_next(reader, &line)) {
+        if (!parse_line(&parser, &line, error)) {
+            g_prefix_error(error, "%s:%zu: %s", input->name, line.number,
+                           line.is_ended || !parser.in_test ? "" : "the file looks truncated: ");
+            return false;
+        }
+        if (!line.is_ended)
+            job_notice(job, "%s has no line feed at its end; if it was truncated, record it again",
+                       input->name);
+        if (line.number % LINES_PER_STEP == 0 &&
+            !job_step(job, "Reading tests:", spectrum->tests->len, 0, error))
+            return false;
+    }
+
+    if (!reader_finish(reader, error))
+        return false;
+    return parser.in_test ||
+           error_set(error, ERROR_FAILED, "%s %s; record the tests again", input->name,
+                     reader_offset(reader) ? "holds no test" : "is empty");
+}

@@ -1,0 +1,36 @@
+/* Ranks the functions of a spectrum by how likely each is to be at fault. */
+#pragma once
+
+#include "base/error.h"
+#include "spectrum/formula.h"
+#include "spectrum/spectrum.h"
+
+typedef struct {
+    const char *name; /* "path:function", lent by the spectrum */
+    uint32_t function;
+    Counts counts;
+    double score;
+    double rank;        /* the average of the places that it shares with its ties */
+    size_t first_place; /* the best of those places */
+    bool is_tied;
+} Suspect;
+
+typedef struct {
+    Spectrum *spectrum;
+    const Formula *formula;
+    GArray *ranked; /* of Suspect: best first, ties by name */
+} Suspects;
+
+/* Takes @spectrum, whatever the outcome. Fails if there is nothing to tell the functions by. */
+Suspects *suspects_rank(Spectrum *spectrum, const Formula *formula, GError **error);
+void suspects_free(Suspects *suspects);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suspects, suspects_free)
+
+static inline const Suspect *suspects_at(const Suspects *suspects, size_t place)
+{
+    return &g_array_index(suspects->ranked, Suspect, place);
+}
+
+/* The two halves of a suspect's name. */
+Slice suspect_path(const Suspect *suspect);
+const char *suspect_function(const Suspect *suspect);
