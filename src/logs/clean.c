@@ -1,0 +1,96 @@
+#include "logs/clean.h"
+
+#define ESC '\x1b'
+
+static bool in_range(char byte, char low, char high)
+{
+    return byte >= low && byte <= high;
+}
+
+/* The length of the ECMA-48 escape sequence that starts @text. */
+static size_t escape_length(Slice text)
+{
+    size_t at = 2;
+    if (text.len < at)
+        return text.len;
+
+    if (text.data[1] == '[') {
+        while (at < text.len && in_range(text.data[at], ' ', '?'))
+            at++;
+        return at + (at < text.len && in_range(text.data[at], '@', '~'));
+    }
+    if (text.data[1] && strchr("]PX^_", text.data[1])) {
+        for (; at < text.len; at++) {
+            if (text.data[at] == '\a')
+                return at + 1;
+            if (text.data[at] == ESC)
+                return slice_starts(slice_skip(text, at + 1), "\\") ? at + 2 : at;
+        }
+        return 2; /* never closed: keep the words */
+    }
+
+    for (at = 1; at < text.len && in_range(text.data[at], ' ', '/');)
+        at++;
+    return at + (at < text.len && in_range(text.data[at], '0', '~'));
+}
+
+/* Appends the character that starts @text with a byte past ASCII, and returns its length. */
+static size_t append_wide(GString *out, Slice text)
+{
+    gunichar character = g_utf8_get_char_validated(text.data, (gssize)text.len);
+    if (!g_unichar_validate(character)) {
+        g_string_append_unichar(out, (unsigned char)text.data[0]);
+        return 1;
+    }
+    /* A byte-order mark lands amid a log when files are joined. */
+    if (character != 0xfeff)
+        g_string_append_unichar(out, character);
+    return (size_t)g_unichar_to_utf8(character, NULL);
+}
+
+static size_t plain_length(Slice text)
+{
+    size_t at = 0;
+    while (at < text.len && (in_range(text.data[at], ' ', '~') || text.data[at] == '\t'))
+        at++;
+    return at;
+}
+
+static Slice rewrite(Slice raw, GString *out)
+{
+    bool at_left_edge = false;
+    g_string_truncate(out, 0);
+    for (size_t used; raw.len; raw = slice_skip(raw, used)) {
+        char byte = raw.data[0];
+        used = byte == ESC ? escape_length(raw) : 1;
+        at_left_edge |= byte == '\r';
+        if (byte == ESC || byte == '\r' || byte == '\0')
+            continue;
+
+        /* A bar that was wiped with spaces and nothing more keeps its last state. */
+        if (at_left_edge && slice_trim_start(raw).len)
+            g_string_truncate(out, 0);
+        at_left_edge = false;
+
+        if ((unsigned char)byte >= 0x80) {
+            used = append_wide(out, raw);
+        } else {
+            used = MAX(plain_length(raw), 1);
+            slice_append(out, slice_head(raw, used));
+        }
+    }
+    return slice_of_string(out);
+}
+
+static Slice trim_end(Slice text)
+{
+    while (text.len && g_ascii_isspace(text.data[text.len - 1]))
+        text.len--;
+    return text;
+}
+
+Slice clean_line(Slice raw, GString *scratch)
+{
+    raw = trim_end(raw);
+    return plain_length(raw) == raw.len ? raw : trim_end(rewrite(raw, scratch));
+}

@@ -1,0 +1,181 @@
+/*
+ * Drain sorts a line into a leaf by its number of tokens and its first token, and there looks for
+ * the template that shares the most tokens with it, place by place. If they share enough, the
+ * line joins that template, and each place where they differ becomes a wildcard. If not, the line
+ * founds a template. The paper's tree has a fixed depth, so one hash look-up stands in for it.
+ */
+#include "logs/drain.h"
+
+#include "base/idmap.h"
+#include "base/limits.h"
+#include "logs/mask.h"
+
+/* The share of its tokens that a line must have in common with a template. */
+#define SIMILARITY 0.5
+
+/* A line is compared with this many of its leaf's latest templates, to keep the time linear. */
+#define LEAF_SEARCH 128
+
+/* Tokens past these count towards a line's length, but are not compared. */
+#define MAX_TOKENS 128
+#define MAX_TEXT_BYTES 1024
+
+/* Tokens are compared by hash, and this one stands where a template's lines differ. */
+#define ANY_TOKEN 0
+
+typedef struct {
+    const char *text; /* of the line that founded it */
+    uint32_t first_token, token_count;
+    uint32_t next; /* in its leaf, from the latest used to the earliest */
+} Template;
+
+struct Drain {
+    GArray *templates; /* of Template */
+    GArray *tokens;    /* of uint32_t */
+    GStringChunk *texts;
+    IdMap *leaves; /* to the leaf's latest template */
+    uint32_t overflow;
+};
+
+typedef struct {
+    uint32_t tokens[MAX_TOKENS];
+    uint32_t count;
+    uint64_t leaf;
+} Tokens;
+
+Drain *drain_new(void)
+{
+    Drain *drain = g_new(Drain, 1);
+    drain->templates = g_array_new(false, false, sizeof(Template));
+    drain->tokens = g_array_new(false, false, sizeof(uint32_t));
+    drain->texts = g_string_chunk_new(65536);
+    drain->leaves = idmap_new();
+    drain->overflow = ID_NONE;
+    return drain;
+}
+
+void drain_free(Drain *drain)
+{
+    g_array_unref(drain->templates);
+    g_array_unref(drain->tokens);
+    g_string_chunk_free(drain->texts);
+    idmap_free(drain->leaves);
+    g_free(drain);
+}
+
+static Template *template_at(const Drain *drain, uint32_t id)
+{
+    return &g_array_index(drain->templates, Template, id);
+}
+
+static uint32_t *tokens_of(const Drain *drain, const Template *template)
+{
+    return &g_array_index(drain->tokens, uint32_t, template->first_token);
+}
+
+static void tokenize(Slice masked, Tokens *line)
+{
+    size_t length = 0;
+    line->count = 0;
+    do {
+        Slice token = slice_cut(&masked, ' ');
+        uint32_t hash = (uint32_t)hash_slice(token) | 1;
+        if (length++ == 0)
+            line->leaf = g_strstr_len(token.data, (gssize)token.len, WILDCARD) ? ANY_TOKEN : hash;
+        if (line->count < MAX_TOKENS)
+            line->tokens[line->count++] = hash;
+    } while (masked.len);
+    line->leaf |= (uint64_t)length << 32;
+}
+
+/* The leaf's most similar template, moved to its front; or ID_NONE. */
+static uint32_t find_similar(Drain *drain, const Tokens *line)
+{
+    uint32_t head = idmap_get(drain->leaves, line->leaf);
+    uint32_t best = ID_NONE, before_best = ID_NONE, best_shared = 0;
+
+    uint32_t id = head, before = ID_NONE;
+    for (unsigned tried = 0; id != ID_NONE && tried < LEAF_SEARCH; tried++) {
+        const Template *template = template_at(drain, id);
+        const uint32_t *tokens = tokens_of(drain, template);
+        uint32_t shared = 0;
+        for (uint32_t i = 0; i < line->count; i++)
+            shared += tokens[i] == line->tokens[i];
+        if (shared > best_shared) {
+            best = id;
+            before_best = before;
+            best_shared = shared;
+        }
+        before = id;
+        id = template->next;
+    }
+    if (best_shared < SIMILARITY * line->count)
+        return ID_NONE;
+
+    if (best != head) {
+        template_at(drain, before_best)->next = template_at(drain, best)->next;
+        template_at(drain, best)->next = head;
+        idmap_set(drain->leaves, line->leaf, best);
+    }
+    return best;
+}
+
+static uint32_t found_template(Drain *drain, Slice masked, const Tokens *line)
+{
+    masked = slice_head(masked, MAX_TEXT_BYTES);
+    Template template = {
+        .text = g_string_chunk_insert_len(drain->texts, masked.data, (gssize)masked.len),
+        .first_token = drain->tokens->len,
+        .token_count = line->count,
+        .next = idmap_get(drain->leaves, line->leaf),
+    };
+    g_array_append_vals(drain->tokens, line->tokens, line->count);
+    g_array_append_val(drain->templates, template);
+    idmap_set(drain->leaves, line->leaf, drain->templates->len - 1);
+    return drain->templates->len - 1;
+}
+
+uint32_t drain_add(Drain *drain, Slice masked)
+{
+    Tokens line;
+    tokenize(masked, &line);
+
+    uint32_t id = find_similar(drain, &line);
+    if (id != ID_NONE) {
+        uint32_t *tokens = tokens_of(drain, template_at(drain, id));
+        for (uint32_t i = 0; i < line.count; i++)
+            if (tokens[i] != line.tokens[i])
+                tokens[i] = ANY_TOKEN;
+        return id;
+    }
+
+    if (drain->templates->len + 1 < LIMIT_TEMPLATES)
+        return found_template(drain, masked, &line);
+    if (drain->overflow == ID_NONE)
+        drain->overflow = found_template(drain, slice_of(WILDCARD), &(Tokens){ .count = 1 });
+    return drain->overflow;
+}
+
+uint32_t drain_count(const Drain *drain)
+{
+    return drain->templates->len;
+}
+
+bool drain_is_full(const Drain *drain)
+{
+    return drain->overflow != ID_NONE;
+}
+
+char *drain_text(const Drain *drain, uint32_t id)
+{
+    const Template *template = template_at(drain, id);
+    const uint32_t *tokens = tokens_of(drain, template);
+    GString *text = g_string_new(NULL);
+    Slice rest = slice_of(template->text);
+    for (uint32_t i = 0; rest.len && i < template->token_count; i++) {
+        Slice token = slice_cut(&rest, ' ');
+        g_string_append(text, i ? " " : "");
+        slice_append(text, tokens[i] == ANY_TOKEN ? slice_of(WILDCARD) : token);
+    }
+    return g_string_free(text, false);
+}
