@@ -1,0 +1,177 @@
+/*
+ * Lines are traced in bundles, one for each version of a file that still has lines to explain.
+ * A bundle goes whole to the first parent that has the same blob. If none has, each parent in
+ * turn takes the lines that lie outside its hunks, renumbered, and the lines that no parent takes
+ * were written here. Bundles wait in a queue, newest commit first, so that those which part at a
+ * merge join again at the fork. Recursion would overflow the stack on a history of many merges.
+ *
+ * libgit2's own blame is not used: it is some twenty times slower, cannot be cancelled, and in
+ * a partial clone silently blames the newest commit.
+ */
+#include "git/blame.h"
+
+#include "git/hunks.h"
+#include "git/renames.h"
+
+#define BUNDLES_PER_STEP 256
+
+typedef struct {
+    FileVersion file;
+    int64_t time;
+    GArray *members; /* of size_t: places in Tracer.lines, which holds their current numbers */
+} Bundle;
+
+typedef struct {
+    Repo *repo;
+    SourceLine *lines;
+    size_t settled;
+    GTree *queue; /* of Bundle, as keys */
+    Job *job;
+} Tracer;
+
+static void bundle_free(Bundle *bundle)
+{
+    g_array_unref(bundle->members);
+    g_free(bundle);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bundle, bundle_free)
+
+static int newest_first(const void *left, const void *right, void *data G_GNUC_UNUSED)
+{
+    const Bundle *a = left, *b = right;
+    int order = COMPARE(b->time, a->time);
+    order = order ? order : oid_compare(&a->file.commit, &b->file.commit);
+    return order ? order : strcmp(a->file.path, b->file.path);
+}
+
+/* Hands @count members to the bundle of @file, which is queued if it is not yet. */
+static bool enqueue(Tracer *tracer, const FileVersion *file, const size_t *members, unsigned count,
+                    GError **error)
+{
+    if (!count)
+        return true;
+    g_auto(Commit) commit = { 0 };
+    if (!commit_load(tracer->repo, &file->commit, &commit, error))
+        return false;
+
+    Bundle key = { *file, commit.time, NULL };
+    Bundle *bundle = g_tree_lookup(tracer->queue, &key);
+    if (!bundle) {
+        bundle = g_memdup2(&key, sizeof key);
+        bundle->members = g_array_sized_new(false, false, sizeof(size_t), count);
+        g_tree_insert(tracer->queue, bundle, bundle);
+    }
+    g_array_append_vals(bundle->members, members, count);
+    return true;
+}
+
+static size_t *members_of(const Bundle *bundle)
+{
+    return &g_array_index(bundle->members, size_t, 0);
+}
+
+static bool find_same_path(Repo *repo, const FileVersion *file, const Oid *parent, FileVersion *old,
+                           GError **error)
+{
+    g_auto(Commit) commit = { 0 };
+    *old = (FileVersion){ .commit = *parent, .path = file->path };
+    return commit_load(repo, parent, &commit, error) &&
+           tree_find(repo, &commit.tree, file->path, &old->blob, error);
+}
+
+bool blame_parent_version(Repo *repo, const FileVersion *file, const Oid *parent, FileVersion *old,
+                          Job *job, GError **error)
+{
+    return find_same_path(repo, file, parent, old, error) &&
+           (oid_is_set(&old->blob) || rename_source(repo, file, parent, old, job, error));
+}
+
+/*
+ * Fills in each parent's version of @file, but stops at one that has the same blob and points
+ * *@same at it. Renames are looked for only when no parent has that blob under the same path.
+ */
+static bool find_parents(Tracer *tracer, const Commit *commit, const FileVersion *file,
+                         FileVersion *parents, const FileVersion **same, GError **error)
+{
+    for (unsigned i = 0; i < commit->parent_count && !*same; i++) {
+        if (!find_same_path(tracer->repo, file, commit_parent(commit, i), &parents[i], error))
+            return false;
+        *same = oid_equal(&parents[i].blob, &file->blob) ? &parents[i] : NULL;
+    }
+    for (unsigned i = 0; i < commit->parent_count && !*same; i++) {
+        if (!oid_is_set(&parents[i].blob) &&
+            !rename_source(tracer->repo, file, commit_parent(commit, i), &parents[i], tracer->job,
+                           error))
+            return false;
+        *same = oid_equal(&parents[i].blob, &file->blob) ? &parents[i] : NULL;
+    }
+    return true;
+}
+
+/* Moves the lines that @parent has too out of @bundle, and queues them. */
+static bool pass_unchanged(Tracer *tracer, Bundle *bundle, const FileVersion *parent,
+                           GError **error)
+{
+    const Hunks *hunks =
+        hunks_between(tracer->repo, &parent->blob, &bundle->file.blob, DIFF_EXACT, error);
+    if (!hunks)
+        return false;
+
+    size_t *members = members_of(bundle);
+    unsigned kept = bundle->members->len;
+    for (unsigned i = kept; i-- > 0;) {
+        size_t member = members[i];
+        uint32_t old_line = hunks_old_line(hunks, tracer->lines[member].line);
+        if (old_line) {
+            tracer->lines[member].line = old_line;
+            members[i] = members[--kept];
+            members[kept] = member;
+        }
+    }
+
+    bool ok = enqueue(tracer, parent, members + kept, bundle->members->len - kept, error);
+    g_array_set_size(bundle->members, kept);
+    return ok;
+}
+
+static bool explain(Tracer *tracer, Bundle *bundle, GError **error)
+{
+    g_auto(Commit) commit = { 0 };
+    if (!commit_load(tracer->repo, &bundle->file.commit, &commit, error))
+        return false;
+
+    g_autofree FileVersion *parents = g_new0(FileVersion, commit.parent_count + 1);
+    const FileVersion *same = NULL;
+    if (!find_parents(tracer, &commit, &bundle->file, parents, &same, error))
+        return false;
+    if (same)
+        return enqueue(tracer, same, members_of(bundle), bundle->members->len, error);
+
+    for (unsigned i = 0; i < commit.parent_count && bundle->members->len; i++)
+        if (oid_is_set(&parents[i].blob) && !pass_unchanged(tracer, bundle, &parents[i], error))
+            return false;
+
+    for (unsigned i = 0; i < bundle->members->len; i++)
+        tracer->lines[members_of(bundle)[i]].file = bundle->file;
+    tracer->settled += bundle->members->len;
+    return true;
+}
+
+bool blame_lines(Repo *repo, SourceLine *lines, size_t count, Job *job, GError **error)
+{
+    g_autoptr(GTree) queue = g_tree_new_full(newest_first, NULL, (GDestroyNotify)bundle_free, NULL);
+    Tracer tracer = { repo, lines, 0, queue, job };
+    for (size_t i = 0; i < count; i++)
+        if (!enqueue(&tracer, &lines[i].file, &i, 1, error))
+            return false;
+
+    for (size_t turn = 1; g_tree_nnodes(queue) > 0; turn++) {
+        g_autoptr(Bundle) bundle = g_tree_node_key(g_tree_node_first(queue));
+        g_tree_steal(queue, bundle);
+        if (!job_check(job, error) || !explain(&tracer, bundle, error))
+            return false;
+        if (turn % BUNDLES_PER_STEP == 0)
+            job_step(job, "Blaming lines", tracer.settled, count, NULL);
+    }
+    return true;
+}

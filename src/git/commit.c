@@ -1,0 +1,123 @@
+#include "git/commit.h"
+
+#include "git/internal.h"
+
+bool commit_load(Repo *repo, const Oid *oid, Commit *commit, GError **error)
+{
+    git_commit *object = repo_lookup(repo, oid, GIT_OBJECT_COMMIT, error);
+    if (!object)
+        return false;
+
+    bool is_boundary = g_hash_table_contains(repo->shallow, oid) && git_commit_parentcount(object);
+    *commit = (Commit){
+        .oid = *oid,
+        .tree = *from_git(git_commit_tree_id(object)),
+        .time = git_commit_time(object),
+        .author_time = git_commit_author(object)->when.time,
+        .parent_count = is_boundary ? 0 : git_commit_parentcount(object),
+        .is_boundary = is_boundary,
+        .object = object,
+    };
+    return true;
+}
+
+void commit_clear(Commit *commit)
+{
+    g_clear_pointer(&commit->object, git_commit_free);
+}
+
+const Oid *commit_parent(const Commit *commit, unsigned index)
+{
+    g_assert(index < commit->parent_count);
+    return from_git(git_commit_parent_id(commit->object, index));
+}
+
+/* Old commits often hold Latin-1 and do not say so. */
+static char *to_utf8(const char *text, const char *encoding)
+{
+    text = text ? text : "";
+    char *converted = encoding ? g_convert(text, -1, "UTF-8", encoding, NULL, NULL, NULL) : NULL;
+    if (!converted && !g_utf8_validate(text, -1, NULL))
+        converted = g_convert(text, -1, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
+    return converted ? converted : g_strdup(text);
+}
+
+/* The first paragraph, on one line. */
+static char *subject_of(const char *message)
+{
+    GString *subject = g_string_new(NULL);
+    Slice rest = slice_trim_start(slice_of(message));
+    for (Slice line; (line = slice_trim(slice_cut(&rest, '\n'))).len;) {
+        g_string_append(subject, subject->len ? " " : "");
+        slice_append(subject, line);
+    }
+    return g_string_free(subject, false);
+}
+
+static void map_author(Repo *repo, const char **name, const char **email)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
+    if (!repo->mailmap && git_mailmap_from_repository(&repo->mailmap, repo->handle) < 0)
+        git_mailmap_new(&repo->mailmap);
+    git_mailmap_resolve(name, email, repo->mailmap, *name, *email);
+}
+
+CommitInfo *commit_info_load(Repo *repo, const Oid *oid, GError **error)
+{
+    g_autoptr(git_commit) object = repo_lookup(repo, oid, GIT_OBJECT_COMMIT, error);
+    if (!object)
+        return NULL;
+
+    const char *encoding = git_commit_message_encoding(object);
+    const git_signature *author = git_commit_author(object);
+    g_autofree char *own_name = to_utf8(author->name, encoding);
+    g_autofree char *own_email = to_utf8(author->email, encoding);
+    const char *name = own_name, *email = own_email;
+    map_author(repo, &name, &email);
+
+    CommitInfo *info = g_atomic_rc_box_new0(CommitInfo);
+    info->oid = *oid;
+    info->author_time = author->when.time;
+    info->author = g_strdup(name);
+    info->email = g_strdup(email);
+    info->message = to_utf8(git_commit_message(object), encoding);
+    info->subject = subject_of(info->message);
+    return info;
+}
+
+CommitInfo *commit_info_ref(CommitInfo *info)
+{
+    return g_atomic_rc_box_acquire(info);
+}
+
+static void commit_info_clear(void *data)
+{
+    CommitInfo *info = data;
+    g_free(info->author);
+    g_free(info->email);
+    g_free(info->subject);
+    g_free(info->message);
+}
+
+void commit_info_unref(CommitInfo *info)
+{
+    g_atomic_rc_box_release_full(info, commit_info_clear);
+}
+
+CommitBook *commit_book_new(void)
+{
+    return oid_table_new(NULL, (GDestroyNotify)commit_info_unref);
+}
+
+bool commit_book_add(CommitBook *book, Repo *repo, const Oid *oid, GError **error)
+{
+    if (g_hash_table_contains(book, oid))
+        return true;
+    CommitInfo *info = commit_info_load(repo, oid, error);
+    return info && g_hash_table_insert(book, &info->oid, info);
+}
+
+const CommitInfo *commit_book_get(CommitBook *book, const Oid *oid)
+{
+    return g_hash_table_lookup(book, oid);
+}

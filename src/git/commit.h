@@ -1,0 +1,42 @@
+/* Commits, as the history's graph needs them and as people read them. */
+#pragma once
+
+#include "git/repo.h"
+
+/* A commit is never changed once loaded, and must not outlive its Repo. */
+typedef struct {
+    Oid oid, tree;
+    int64_t time; /* when it was committed */
+    int64_t author_time;
+    unsigned parent_count;
+    bool is_boundary; /* it has parents, but this shallow clone lacks them; their count is 0 */
+    void *object;     /* private */
+} Commit;
+
+/* The words of a commit, in UTF-8 where it declares another encoding. Reference counted. */
+typedef struct {
+    Oid oid;
+    int64_t author_time;
+    char *author; /* after .mailmap */
+    char *email;
+    char *subject;
+    char *message;
+} CommitInfo;
+
+bool commit_load(Repo *repo, const Oid *oid, Commit *commit, GError **error);
+void commit_clear(Commit *commit);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Commit, commit_clear)
+
+const Oid *commit_parent(const Commit *commit, unsigned index);
+
+CommitInfo *commit_info_load(Repo *repo, const Oid *oid, GError **error);
+CommitInfo *commit_info_ref(CommitInfo *info);
+void commit_info_unref(CommitInfo *info);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommitInfo, commit_info_unref)
+
+/* CommitInfo by Oid: filled on one thread, then read by any without touching the repository. */
+typedef GHashTable CommitBook;
+
+CommitBook *commit_book_new(void);
+bool commit_book_add(CommitBook *book, Repo *repo, const Oid *oid, GError **error);
+const CommitInfo *commit_book_get(CommitBook *book, const Oid *oid);

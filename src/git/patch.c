@@ -1,0 +1,114 @@
+#include "git/patch.h"
+
+#include "git/blob.h"
+#include "git/hunks.h"
+#include "git/renames.h"
+
+#define CONTEXT_LINES 3
+
+typedef struct {
+    FileVersion file;
+    Blob *blob;
+} Side;
+
+static void side_clear(Side *side)
+{
+    g_clear_pointer(&side->blob, blob_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, side_clear)
+
+static void patch_line_clear(void *data)
+{
+    g_free(((PatchLine *)data)->text);
+}
+
+/* Takes @text. */
+static void add_heading(GArray *patch, PatchLineKind kind, const FileVersion *file, char *text)
+{
+    PatchLine line = { kind, { *file, 0 }, NULL };
+    line.text = text;
+    g_array_append_val(patch, line);
+}
+
+static void add_lines(GArray *patch, PatchLineKind kind, const Side *side, uint32_t first,
+                      uint32_t end)
+{
+    for (uint32_t number = first; number < end && number <= side->blob->line_count; number++) {
+        PatchLine line = { kind, { side->file, number }, slice_dup(blob_line(side->blob, number)) };
+        g_array_append_val(patch, line);
+    }
+}
+
+static void add_hunks(GArray *patch, const Hunks *hunks, const Side *old, const Side *new)
+{
+    uint32_t shown = 0; /* the new side's first line that is not yet in the patch */
+    for (uint32_t i = 0; i < hunks->count; i++) {
+        const Hunk *hunk = &hunks->items[i];
+        uint32_t lead = MIN(hunk->new_start - 1, CONTEXT_LINES);
+        if (hunk->new_start - lead > shown) {
+            shown = hunk->new_start - lead;
+            add_heading(patch, PATCH_HUNK, &new->file,
+                        g_strdup_printf("@@ -%u +%u @@", hunk->old_start - lead, shown));
+        }
+
+        uint32_t end = hunk->new_start + hunk->new_count;
+        uint32_t next = i + 1 < hunks->count ? hunk[1].new_start : UINT32_MAX;
+        add_lines(patch, PATCH_CONTEXT, new, shown, hunk->new_start);
+        add_lines(patch, PATCH_REMOVED, old, hunk->old_start, hunk->old_start + hunk->old_count);
+        add_lines(patch, PATCH_ADDED, new, hunk->new_start, end);
+        shown = MIN(end + CONTEXT_LINES, next);
+        add_lines(patch, PATCH_CONTEXT, new, end, shown);
+    }
+}
+
+static char *describe(const Change *change, const Hunks *hunks)
+{
+    const char *binary = hunks->is_binary ? " (binary)" : "";
+    if (!change->old_path || !change->new_path)
+        return g_strdup_printf("%s (%s)%s", change_path(change),
+                               change->new_path ? "new" : "deleted", binary);
+    if (change->old_path != change->new_path)
+        return g_strdup_printf("%s (was %s)%s", change->new_path, change->old_path, binary);
+    return g_strdup_printf("%s%s", change->new_path, hunks->count ? binary : " (mode)");
+}
+
+static bool add_change(GArray *patch, Repo *repo, const Commit *commit, const Change *change,
+                       GError **error)
+{
+    const Hunks *hunks =
+        hunks_between(repo, &change->old_blob, &change->new_blob, DIFF_EXACT, error);
+    if (!hunks)
+        return false;
+
+    g_auto(Side) old = { { .path = change->old_path, .blob = change->old_blob }, NULL };
+    g_auto(Side) new = { { commit->oid, change_path(change), change->new_blob }, NULL };
+    add_heading(patch, PATCH_FILE, &new.file, describe(change, hunks));
+    if (hunks->is_binary)
+        return true;
+
+    if (commit->parent_count)
+        old.file.commit = *commit_parent(commit, 0);
+    old.blob = blob_load(repo, &change->old_blob, error);
+    new.blob = old.blob ? blob_load(repo, &change->new_blob, error) : NULL;
+    if (new.blob)
+        add_hunks(patch, hunks, &old, &new);
+    return new.blob != NULL;
+}
+
+GArray *patch_of_commit(Repo *repo, const Oid *oid, Job *job, GError **error)
+{
+    g_auto(Commit) commit = { 0 };
+    if (!commit_load(repo, oid, &commit, error))
+        return NULL;
+    g_autoptr(GArray) changes = commit_changes(repo, &commit, job, error);
+    if (!changes)
+        return NULL;
+
+    g_autoptr(GArray) patch = g_array_new(false, false, sizeof(PatchLine));
+    g_array_set_clear_func(patch, patch_line_clear);
+    for (unsigned i = 0; i < changes->len; i++)
+        if (!job_step(job, "Comparing files", i, changes->len, error) ||
+            !add_change(patch, repo, &commit, &g_array_index(changes, Change, i), error))
+            return NULL;
+    return g_steal_pointer(&patch);
+}

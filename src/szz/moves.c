@@ -1,0 +1,128 @@
+/*
+ * A line was moved if the commit removed an equal one, white space aside. Short lines such as "}"
+ * are equal by chance, so a match is weighed together with the equal lines around it, and must
+ * reach as many letters and digits as git blame's -M and -C ask for. The heaviest match wins.
+ */
+#include "szz/moves.h"
+
+#include "base/idmap.h"
+#include "szz/likeness.h"
+
+#define WEIGHT_IN_FILE 20
+#define WEIGHT_ACROSS_FILES 40
+
+/* These keep the time linear in a file of many equal lines. */
+#define MAX_NEIGHBOURS 10
+#define MAX_TWINS 200
+
+/* A removed line, in a list of those with one hash. */
+typedef struct {
+    const Edit *edit;
+    uint32_t line;
+    uint32_t next;
+} Twin;
+
+/* The removed lines of some edits, by hash. */
+typedef struct {
+    IdMap *first;
+    GArray *twins;
+} Pool;
+
+struct Moves {
+    Patchwork *patchwork;
+    GHashTable *pools; /* by Edit; under NULL, that of the whole commit */
+};
+
+static void pool_free(void *data)
+{
+    Pool *pool = data;
+    idmap_free(pool->first);
+    g_array_unref(pool->twins);
+    g_free(pool);
+}
+
+Moves *moves_new(Patchwork *patchwork)
+{
+    Moves *moves = g_new(Moves, 1);
+    *moves = (Moves){ patchwork, g_hash_table_new_full(NULL, NULL, NULL, pool_free) };
+    return moves;
+}
+
+void moves_free(Moves *moves)
+{
+    g_hash_table_unref(moves->pools);
+    g_free(moves);
+}
+
+static void pool_add(Pool *pool, const Edit *edit)
+{
+    for (uint32_t line = edit->old_blob->line_count; line > 0; line--) {
+        if (!hunks_removing(edit->hunks, line))
+            continue;
+        uint64_t hash = line_hash(blob_line(edit->old_blob, line));
+        Twin twin = { edit, line, idmap_get(pool->first, hash) };
+        idmap_set(pool->first, hash, pool->twins->len);
+        g_array_append_val(pool->twins, twin);
+    }
+}
+
+/* The pool kept under @key, made from @edits if there is none yet. */
+static const Pool *pool_of(Moves *moves, const Edit *key, const Edit *const *edits, unsigned count)
+{
+    Pool *pool = g_hash_table_lookup(moves->pools, key);
+    if (!pool) {
+        pool = g_new(Pool, 1);
+        *pool = (Pool){ idmap_new(), g_array_new(false, false, sizeof(Twin)) };
+        for (unsigned i = count; i-- > 0;)
+            pool_add(pool, edits[i]);
+        g_hash_table_insert(moves->pools, (Edit *)key, pool);
+    }
+    return pool;
+}
+
+/* The weight of the equal lines that were moved along with @line, on one side of it. */
+static unsigned weigh_neighbours(const Edit *edit, uint32_t line, const Twin *twin, int direction)
+{
+    unsigned weight = 0;
+    for (int distance = 1; distance <= MAX_NEIGHBOURS; distance++) {
+        uint32_t new_line = line + (uint32_t)(distance * direction);
+        uint32_t old_line = twin->line + (uint32_t)(distance * direction);
+        Slice text = blob_line(edit->new_blob, new_line);
+        if (!hunks_adding(edit->hunks, new_line) ||
+            line_hash(text) != line_hash(blob_line(twin->edit->old_blob, old_line)))
+            break;
+        weight += line_weight(text);
+    }
+    return weight;
+}
+
+static bool find_in(const Pool *pool, const Edit *edit, uint32_t line, unsigned needed,
+                    SourceLine *from)
+{
+    Slice text = blob_line(edit->new_blob, line);
+    unsigned best = needed - 1;
+    uint32_t at = idmap_get(pool->first, line_hash(text));
+    for (unsigned tried = 0; at != ID_NONE && tried < MAX_TWINS; tried++) {
+        const Twin *twin = &g_array_index(pool->twins, Twin, at);
+        unsigned weight = line_weight(text) + weigh_neighbours(edit, line, twin, -1) +
+                          weigh_neighbours(edit, line, twin, 1);
+        if (weight > best) {
+            best = weight;
+            *from = (SourceLine){ twin->edit->old, twin->line };
+        }
+        at = twin->next;
+    }
+    return best >= needed;
+}
+
+bool moves_find(Moves *moves, const Edit *edit, uint32_t line, SourceLine *from, GError **error)
+{
+    if (find_in(pool_of(moves, edit, &edit, 1), edit, line, WEIGHT_IN_FILE, from))
+        return true;
+
+    const GPtrArray *sources = patchwork_sources(moves->patchwork, error);
+    if (sources)
+        find_in(pool_of(moves, NULL, (const Edit *const *)sources->pdata, sources->len), edit, line,
+                WEIGHT_ACROSS_FILES, from);
+    return sources != NULL;
+}
