@@ -1,0 +1,108 @@
+#include "report/document.h"
+
+#include "git/oid.h"
+
+#include <float.h>
+
+static void block_clear(void *data)
+{
+    Block *block = data;
+    g_free(block->text);
+    json_decref(block->rows);
+}
+
+Document *document_new(void)
+{
+    Document *document = g_array_new(false, false, sizeof(Block));
+    g_array_set_clear_func(document, block_clear);
+    return document;
+}
+
+G_GNUC_PRINTF(3, 0)
+static void add_words(Document *document, BlockKind kind, const char *format, va_list args)
+{
+    Block block = { .kind = kind, .text = g_strdup_vprintf(format, args) };
+    g_array_append_val(document, block);
+}
+
+void document_heading(Document *document, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    add_words(document, BLOCK_HEADING, format, args);
+    va_end(args);
+}
+
+void document_sentence(Document *document, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    add_words(document, BLOCK_SENTENCE, format, args);
+    va_end(args);
+}
+
+void document_table(Document *document, const Column *columns, json_t *rows)
+{
+    Block block = { .kind = BLOCK_TABLE, .columns = columns, .rows = json_incref(rows) };
+    g_array_append_val(document, block);
+}
+
+void document_aside(Document *document, const Column *columns, json_t *rows)
+{
+    document_table(document, columns, rows);
+    g_array_index(document, Block, document->len - 1).kind = BLOCK_ASIDE;
+}
+
+static void append_real(GString *out, double value, bool is_rounded)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    if (value == DBL_MAX)
+        g_string_append(out, is_rounded ? "inf" : g_ascii_dtostr(digits, sizeof digits, value));
+    else
+        g_string_append(
+            out, g_ascii_formatd(digits, sizeof digits, is_rounded ? "%.3f" : "%.12g", value));
+}
+
+static void append_value(GString *out, CellKind kind, const json_t *value, bool in_full)
+{
+    if (json_is_string(value)) {
+        Slice text = slice_of(json_string_value(value));
+        if (kind == CELL_COMMIT && !in_full && text.len == OID_HEX_SIZE)
+            text.len = OID_SHORT_SIZE;
+        slice_append(out, kind == CELL_DAY && !in_full ? slice_cut(&text, 'T') : text);
+    } else if (json_is_integer(value)) {
+        g_string_append_printf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    } else if (json_is_real(value)) {
+        append_real(out, json_real_value(value), kind == CELL_SCORE && !in_full);
+    } else if (json_is_boolean(value)) {
+        g_string_append(out, json_is_true(value) ? "yes" : in_full ? "no" : "");
+    }
+
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        g_string_append(out, i ? "; " : "");
+        append_value(out, kind, json_array_get(value, i), in_full);
+    }
+}
+
+char *cell_text(const Column *column, const json_t *row, bool in_full)
+{
+    GString *text = g_string_new(NULL);
+    append_value(text, column->kind, json_object_get(row, column->key), in_full);
+    return g_string_free(text, false);
+}
+
+bool column_is_shown(const Block *table, const Column *column)
+{
+    if (!column->title)
+        return false;
+
+    g_autofree char *dull = column->kind == CELL_FILE
+                                ? cell_text(column, json_array_get(table->rows, 0), false)
+                                : g_strdup("");
+    for (size_t row = 0; row < json_array_size(table->rows); row++) {
+        g_autofree char *text = cell_text(column, json_array_get(table->rows, row), false);
+        if (!g_str_equal(text, dull))
+            return true;
+    }
+    return false;
+}

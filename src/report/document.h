@@ -1,0 +1,64 @@
+/*
+ * An answer laid out for people: headings, sentences and tables.
+ *
+ * A document is made from an answer's public JSON and from nothing else, so the formats cannot
+ * disagree, and a result saved in a session prints as it did when it was fresh.
+ */
+#pragma once
+
+#include "base/json.h"
+
+typedef enum {
+    CELL_TEXT,   /* our own words */
+    CELL_CODE,   /* other people's: a name, a log line, a subject */
+    CELL_FILE,   /* as code; but where every row has the same, only CSV shows it */
+    CELL_NUMBER, /* as it is */
+    CELL_SCORE,  /* rounded, except in CSV */
+    CELL_COMMIT, /* shortened, except in CSV */
+    CELL_DAY,    /* a time of which only CSV shows more than the day */
+} CellKind;
+
+/* A list of columns ends with an empty one. */
+typedef struct {
+    const char *key;   /* of each row's JSON object, and the column's name in CSV */
+    const char *title; /* NULL for a column that only CSV has */
+    CellKind kind;
+} Column;
+
+typedef enum {
+    BLOCK_HEADING,
+    BLOCK_SENTENCE,
+    BLOCK_TABLE,
+    BLOCK_ASIDE, /* a table that CSV, which holds one kind of row, leaves out */
+} BlockKind;
+
+typedef struct {
+    BlockKind kind;
+    char *text;
+    const Column *columns;
+    json_t *rows;
+} Block;
+
+/* A GArray of Block. */
+typedef GArray Document;
+
+typedef void (*DescribeFunc)(const json_t *answer, Document *document);
+
+Document *document_new(void);
+void document_heading(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void document_sentence(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* These borrow @columns for good, and add a reference to @rows. */
+void document_table(Document *document, const Column *columns, json_t *rows);
+void document_aside(Document *document, const Column *columns, json_t *rows);
+
+/* A cell's text, not yet safe for any format. A list's items are joined by "; ". */
+char *cell_text(const Column *column, const json_t *row, bool in_full);
+
+/* Whether people are shown @column of @table: it has a title, and tells them something. */
+bool column_is_shown(const Block *table, const Column *column);
+
+static inline bool cell_is_number(const Column *column)
+{
+    return column->kind == CELL_NUMBER || column->kind == CELL_SCORE;
+}

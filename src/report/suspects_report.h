@@ -1,0 +1,8 @@
+/* The answer of "culprit suspects", as JSON and as a document. */
+#pragma once
+
+#include "report/document.h"
+#include "spectrum/suspects.h"
+
+json_t *suspects_to_json(const Suspects *suspects, size_t top);
+void suspects_describe(const json_t *answer, Document *document);

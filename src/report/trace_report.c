@@ -1,0 +1,216 @@
+#include "report/trace_report.h"
+
+#include "base/date.h"
+#include "szz/fix_list.h"
+
+static const Column candidate_columns[] = {
+    { FIX_KEY, NULL, CELL_COMMIT },
+    { "rank", "rank", CELL_NUMBER },
+    { "commit", "commit", CELL_COMMIT },
+    { "score", NULL, CELL_SCORE },
+    { "date", "date", CELL_DAY },
+    { "author", NULL, CELL_CODE },
+    { "subject", "subject", CELL_CODE },
+    { "reasons", "why", CELL_TEXT },
+    { "remark", NULL, CELL_TEXT },
+    { "error", NULL, CELL_TEXT },
+    { 0 },
+};
+
+static const Column blame_columns[] = {
+    { "commit", "commit", CELL_COMMIT },  { "date", "date", CELL_DAY },
+    { "author", NULL, CELL_CODE },        { "path", NULL, CELL_CODE },
+    { "origin_line", NULL, CELL_NUMBER }, { "line", "line", CELL_NUMBER },
+    { "text", "text", CELL_CODE },        { 0 },
+};
+
+static const Column step_columns[] = {
+    { "line", NULL, CELL_NUMBER },          { "commit", "commit", CELL_COMMIT },
+    { "date", "date", CELL_DAY },           { "path", "path", CELL_CODE },
+    { "origin_line", "line", CELL_NUMBER }, { "change", "change", CELL_TEXT },
+    { "text", "text", CELL_CODE },          { 0 },
+};
+
+static json_t *commit_to_json(CommitBook *commits, const Oid *oid)
+{
+    const CommitInfo *info = commit_book_get(commits, oid);
+    return json_pack("{s:s, s:s, s:o, s:o}", "commit", oid_hex(oid).text, "date",
+                     date_moment(info->author_time).text, "author", json_text(info->author),
+                     "subject", json_text(info->subject));
+}
+
+static json_t *origin_to_json(CommitBook *commits, const SourceLine *origin)
+{
+    json_t *json = commit_to_json(commits, &origin->file.commit);
+    json_object_set_new(json, "path", json_text(origin->file.path));
+    json_object_set_new(json, "origin_line", json_integer(origin->line));
+    return json;
+}
+
+/* NULL if the walk never looked past the first step. */
+static json_t *steps_to_json(CommitBook *commits, const Chain *chain)
+{
+    json_t *steps = chain_step(chain, 0)->text ? json_array() : NULL;
+    for (unsigned i = 0; steps && i < chain->steps->len; i++) {
+        const Step *step = chain_step(chain, i);
+        json_t *json = origin_to_json(commits, &step->at);
+        json_object_set_new(json, "change", json_string(link_kind_name(step->link.kind)));
+        json_object_set_new(json, "text", json_text(step->text));
+        json_array_append_new(steps, json);
+    }
+    return steps;
+}
+
+static json_t *chains_to_json(const Trace *trace)
+{
+    json_t *chains = json_array();
+    for (unsigned i = 0; i < trace->chains->len; i++) {
+        const Chain *chain = chains_at(trace->chains, i);
+        json_array_append_new(chains, json_pack("{s:o, s:I, s:o}", "path",
+                                                json_text(chain->start.file.path), "line",
+                                                (json_int_t)chain->start.line, "chain",
+                                                steps_to_json(trace->commits, chain)));
+    }
+    return chains;
+}
+
+/* The entry may be an earlier answer, fed back as input. */
+static void reset_entry(json_t *entry)
+{
+    json_object_set_new(entry, "inducing_commit_hash", json_array());
+    json_object_set_new(entry, "declared", json_array());
+    json_object_set_new(entry, "candidates", json_array());
+    json_object_del(entry, "chains");
+    json_object_del(entry, "remark");
+    json_object_del(entry, "error");
+}
+
+static void add_hash(json_t *entry, const char *key, const Oid *oid)
+{
+    json_array_append_new(json_object_get(entry, key), json_string(oid_hex(oid).text));
+}
+
+void trace_add_to_json(const Trace *trace, size_t top, json_t *entry)
+{
+    json_object_set_new(entry, "fix_subject",
+                        json_text(commit_book_get(trace->commits, &trace->fix)->subject));
+    reset_entry(entry);
+    for (unsigned i = 0; i < trace->declared->len; i++)
+        add_hash(entry, "declared", &g_array_index(trace->declared, Oid, i));
+
+    for (size_t place = 0; place < trace->candidates->len; place++) {
+        const Candidate *candidate = trace_candidate(trace, place);
+        add_hash(entry, "inducing_commit_hash", &candidate->commit);
+        if (place >= top)
+            continue;
+
+        json_t *json = commit_to_json(trace->commits, &candidate->commit);
+        json_object_set_new(json, "score", json_real(candidate->score));
+        json_object_set_new(json, "reasons", json_texts(candidate->reasons));
+        json_array_append_new(json_object_get(entry, "candidates"), json);
+    }
+
+    if (trace->options.algorithm->follows_chains)
+        json_object_set_new(entry, "chains", chains_to_json(trace));
+    if (trace->remark)
+        json_object_set_new(entry, "remark", json_text(trace->remark));
+}
+
+void trace_add_error_to_json(const char *message, json_t *entry)
+{
+    reset_entry(entry);
+    json_object_set_new(entry, "error", json_text(message));
+}
+
+/* Copies of the objects in @list, each with @owner's member @key. */
+static json_t *rows_with(const json_t *list, const json_t *owner, const char *key)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        json_t *row = json_copy(json_array_get(list, i));
+        json_object_set(row, key, json_object_get(owner, key));
+        json_object_set_new(row, "rank", json_integer((json_int_t)i + 1));
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
+static void describe_trace(json_t *entry, Document *document)
+{
+    g_autofree char *fix = cell_text(&candidate_columns[0], entry, false);
+    document_heading(document, "Fix %s %s", fix, json_get_text(entry, "fix_subject"));
+
+    /* A fix with no answer still has its row in CSV. */
+    g_autoptr(json_t) rows = rows_with(json_object_get(entry, "candidates"), entry, FIX_KEY);
+    if (!json_array_size(rows))
+        json_array_append_new(rows, json_pack("{s:O?, s:O?, s:O?}", FIX_KEY,
+                                              json_object_get(entry, FIX_KEY), "remark",
+                                              json_object_get(entry, "remark"), "error",
+                                              json_object_get(entry, "error")));
+    document_table(document, candidate_columns, rows);
+
+    g_autofree char *declared = cell_text(&(Column){ "declared", NULL, CELL_COMMIT }, entry, false);
+    if (*json_get_text(entry, "error"))
+        document_sentence(document, "Error: %s.", json_get_text(entry, "error"));
+    if (*json_get_text(entry, "remark"))
+        document_sentence(document, "Note: %s.", json_get_text(entry, "remark"));
+    if (*declared)
+        document_sentence(document, "The fix's own message names %s.", declared);
+
+    size_t i;
+    json_t *chain;
+    json_array_foreach(json_object_get(entry, "chains"), i, chain) {
+        document_heading(document, "Chain of %s:%lld", json_get_text(chain, "path"),
+                         json_get_integer(chain, "line"));
+        document_aside(document, step_columns, json_object_get(chain, "chain"));
+    }
+}
+
+void traces_describe(const json_t *answer, Document *document)
+{
+    if (!json_array_size(answer)) {
+        g_autoptr(json_t) none = json_array();
+        document_table(document, candidate_columns, none);
+    }
+    for (size_t i = 0; i < json_array_size(answer); i++)
+        describe_trace(json_array_get(answer, i), document);
+}
+
+json_t *annotation_to_json(const Annotation *annotation)
+{
+    json_t *lines = json_array();
+    for (unsigned i = 0; i < annotation->chains->len; i++) {
+        const Chain *chain = chains_at(annotation->chains, i);
+        uint32_t number = chain->start.line;
+        json_t *line = json_pack("{s:I}", "line", (json_int_t)number);
+        json_object_update_new(line,
+                               origin_to_json(annotation->commits, &chain_step(chain, 0)->at));
+        json_object_set_new(line, "text", json_slice(blob_line(annotation->blob, number)));
+        json_t *steps = steps_to_json(annotation->commits, chain);
+        if (steps)
+            json_object_set_new(line, "chain", steps);
+        json_array_append_new(lines, line);
+    }
+    return json_pack("{s:s, s:o, s:o}", "commit", oid_hex(&annotation->file.commit).text, "path",
+                     json_text(annotation->file.path), "lines", lines);
+}
+
+void annotation_describe(const json_t *answer, Document *document)
+{
+    const char *path = json_get_text(answer, "path");
+    json_t *lines = json_object_get(answer, "lines");
+    if (!json_object_get(json_array_get(lines, 0), "chain")) {
+        document_heading(document, "%s at %.*s", path, OID_SHORT_SIZE,
+                         json_get_text(answer, "commit"));
+        document_table(document, blame_columns, lines);
+        return;
+    }
+
+    size_t i;
+    json_t *line;
+    json_array_foreach(lines, i, line) {
+        g_autoptr(json_t) steps = rows_with(json_object_get(line, "chain"), line, "line");
+        document_heading(document, "Chain of %s:%lld", path, json_get_integer(line, "line"));
+        document_table(document, step_columns, steps);
+    }
+}

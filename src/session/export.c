@@ -1,0 +1,167 @@
+/*
+ * The export is filled row by row, so that no unmasked byte is ever written to it. Its evidence
+ * has no paths, which would name other files on another machine. It keeps the digests of the
+ * unmasked texts, by which notes know their logs.
+ */
+#include "session/export.h"
+
+#include "session/chunks.h"
+#include "session/notes.h"
+#include "session/runs.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+typedef struct {
+    Session *from, *to;
+    SecretMasker *masker;
+    Job *job;
+} Export;
+
+static char *masked(const Export *export, const char *text)
+{
+    return text ? secret_masker_text(export->masker, text) : NULL;
+}
+
+static void mask_json(const Export *export, json_t *json)
+{
+    if (json_is_string(json)) {
+        g_autofree char *text = masked(export, json_string_value(json));
+        json_string_set(json, text);
+    }
+
+    const char *key;
+    size_t index;
+    json_t *member;
+    json_object_foreach(json, key, member)
+        mask_json(export, member);
+    json_array_foreach(json, index, member)
+        mask_json(export, member);
+}
+
+static char *masked_json(const Export *export, const char *text)
+{
+    g_autoptr(json_t) json = json_loads(text, 0, NULL);
+    mask_json(export, json);
+    return json_to_line(json);
+}
+
+static void copy_rows(const Export *export)
+{
+    Db *from = export->from->db, *to = export->to->db;
+
+    g_autoptr(DbQuery) state = db_query(from, "SELECT key, value FROM state", "");
+    while (db_next(state))
+        db_run(to, "INSERT OR REPLACE INTO state VALUES (?, ?)", "tt", db_text(state, 0),
+               db_text(state, 1));
+
+    g_autoptr(DbQuery) run =
+        db_query(from, "SELECT id, created, command, commit_hash, dirty FROM runs", "");
+    while (db_next(run)) {
+        g_autofree char *command = masked(export, db_text(run, 2));
+        db_run(to, "INSERT INTO runs VALUES (?, ?, ?, ?, ?)", "iitti", db_integer(run, 0),
+               db_integer(run, 1), command, db_text(run, 3), db_integer(run, 4));
+    }
+
+    g_autoptr(DbQuery) evidence =
+        db_query(from, "SELECT id, run, kind, name, digest FROM evidence", "");
+    while (db_next(evidence))
+        db_run(to, "INSERT INTO evidence VALUES (?, ?, ?, ?, NULL, ?)", "iittt",
+               db_integer(evidence, 0), db_integer(evidence, 1), db_text(evidence, 2),
+               db_text(evidence, 3), db_text(evidence, 4));
+
+    g_autoptr(DbQuery) result =
+        db_query(from, "SELECT id, run, command, created, request, answer FROM results", "");
+    while (db_next(result)) {
+        g_autofree char *request = masked_json(export, db_text(result, 4));
+        g_autofree char *answer = masked_json(export, db_text(result, 5));
+        db_run(to, "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?)", "iititt", db_integer(result, 0),
+               db_integer(result, 1), db_text(result, 2), db_integer(result, 3), request, answer);
+    }
+}
+
+static bool copy_tables(const Export *export, GError **error)
+{
+    db_begin(export->from->db, DB_READ);
+    db_begin(export->to->db, DB_WRITE);
+    copy_rows(export);
+    bool is_written = db_end(export->to->db, error);
+    return db_end(export->from->db, is_written ? error : NULL) && is_written;
+}
+
+static bool copy_notes(const Export *export, GError **error)
+{
+    g_autoptr(Notes) notes = session_load_notes(export->from, error);
+    for (unsigned i = 0; notes && i < notes->all->len; i++) {
+        Note note = *notes_at(notes, i);
+        g_autofree char *text = masked(export, note.text);
+        g_autofree char *quote = masked(export, note.anchor.quote);
+        note.text = text;
+        note.anchor.quote = quote;
+        if (!session_add_note(export->to, &note, error))
+            return false;
+    }
+    return notes != NULL;
+}
+
+static bool copy_evidence(const Export *export, int64_t id, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Run) run = session_load_run(export->from, id, export->job, &cause);
+    if (error_is(cause, ERROR_NOT_FOUND)) {
+        job_notice(export->job, "%s. The export has only that run's results", cause->message);
+        return true;
+    }
+    if (!run)
+        return error_pass(error, &cause);
+
+    for (unsigned i = 0; i < run->evidence->len; i++) {
+        /* Stacks and fixes are names, which "token:next" could make look like a secret. */
+        const Evidence *evidence = run_evidence(run, i);
+        bool is_log = evidence_is_log(evidence);
+        g_autoptr(GPtrArray) chunks =
+            chunks_pack(evidence->input, is_log ? export->masker : NULL, export->job, error);
+        if (!chunks)
+            return false;
+
+        Db *db = export->to->db;
+        db_begin(db, DB_WRITE);
+        chunks_store(db, evidence->digest, chunks);
+        db_run(db,
+               "UPDATE evidence SET digest = ? WHERE id ="
+               "    (SELECT id FROM evidence WHERE run = ? ORDER BY id LIMIT 1 OFFSET ?)",
+               "tii", evidence->digest, id, (int64_t)i);
+        if (!db_end(db, error))
+            return false;
+    }
+    return true;
+}
+
+static bool fill(Session *session, const char *path, Job *job, GError **error)
+{
+    g_autoptr(Session) copy = session_open(path, "", error);
+    g_autoptr(SecretMasker) masker = secret_masker_new();
+    Export export = { session, copy, masker, job };
+    if (!copy || !copy_tables(&export, error) || !copy_notes(&export, error))
+        return false;
+
+    g_autoptr(json_t) runs = session_list_runs(copy, error);
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        if (!copy_evidence(&export, json_get_integer(json_array_get(runs, i), "run"), error))
+            return false;
+    return runs != NULL;
+}
+
+bool session_export(Session *session, const char *path, Job *job, GError **error)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return error_from_errno(error, "cannot export to %s, which must be a new file", path);
+    close(fd);
+
+    bool ok = fill(session, path, job, error);
+    if (!ok)
+        g_unlink(path);
+    return ok;
+}

@@ -1,0 +1,249 @@
+#include "session/runs.h"
+
+#include "base/date.h"
+#include "base/decode.h"
+#include "session/chunks.h"
+
+static const char *const kind_names[] = {
+    [EVIDENCE_STACKS] = "stacks",
+    [EVIDENCE_FAILED_LOG] = "failed log",
+    [EVIDENCE_PASSED_LOG] = "passed log",
+    [EVIDENCE_FIXES] = "fixes",
+};
+
+const char *evidence_kind_name(EvidenceKind kind)
+{
+    return kind_names[kind];
+}
+
+static void evidence_clear(void *data)
+{
+    Evidence *evidence = data;
+    input_unref(evidence->input);
+    g_free(evidence->digest);
+}
+
+Run *run_new(void)
+{
+    Run *run = g_new0(Run, 1);
+    run->evidence = g_array_new(false, false, sizeof(Evidence));
+    g_array_set_clear_func(run->evidence, evidence_clear);
+    return run;
+}
+
+void run_free(Run *run)
+{
+    g_array_unref(run->evidence);
+    g_free(run->command);
+    g_free(run->commit);
+    g_free(run);
+}
+
+void run_add_evidence(Run *run, EvidenceKind kind, Input *input)
+{
+    Evidence evidence = { kind, input, NULL };
+    g_array_append_val(run->evidence, evidence);
+}
+
+static char *digest_of(Input *input, Job *job, GError **error)
+{
+    g_autoptr(Decoder) decoder = decoder_new(input, error);
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    Slice block;
+    for (size_t size = 0; decoder && decoder_next(decoder, &block, error); size += block.len) {
+        if (!block.len)
+            return g_strdup(g_checksum_get_string(sum));
+        if (!job_step(job, "Checksumming megabytes:", size >> 20, 0, error))
+            break;
+        g_checksum_update(sum, (const unsigned char *)block.data, (gssize)block.len);
+    }
+    return NULL;
+}
+
+static bool needs_copy(const Evidence *evidence)
+{
+    return !evidence->input->path || !evidence_is_log(evidence);
+}
+
+static bool keep_copy(Db *db, const Evidence *evidence, Job *job, GError **error)
+{
+    g_autoptr(GPtrArray) chunks = chunks_pack(evidence->input, NULL, job, error);
+    if (!chunks)
+        return false;
+    db_begin(db, DB_WRITE);
+    chunks_store(db, evidence->digest, chunks);
+    return db_end(db, error);
+}
+
+static bool has_same_evidence(Db *db, int64_t id, const Run *run)
+{
+    g_autoptr(DbQuery) row =
+        db_query(db, "SELECT kind, path, digest FROM evidence WHERE run = ? ORDER BY id", "i", id);
+    for (unsigned i = 0; i < run->evidence->len; i++) {
+        const Evidence *evidence = run_evidence(run, i);
+        if (!db_next(row) || g_strcmp0(db_text(row, 0), kind_names[evidence->kind]) != 0 ||
+            g_strcmp0(db_text(row, 1), evidence->input->path) != 0 ||
+            g_strcmp0(db_text(row, 2), evidence->digest) != 0)
+            return false;
+    }
+    return !db_next(row);
+}
+
+static int64_t newest_run(Db *db, EvidenceKind kind)
+{
+    return db_run(db, "SELECT max(run) FROM evidence WHERE kind = ?", "t", kind_names[kind]);
+}
+
+static int64_t store_run(Db *db, const Run *run)
+{
+    int64_t id = newest_run(db, run_evidence(run, 0)->kind);
+    if (db_run(db, "SELECT 1 FROM runs WHERE id = ? AND commit_hash IS ? AND dirty = ?", "iti", id,
+               run->commit, (int64_t)run->is_dirty) &&
+        has_same_evidence(db, id, run))
+        return id;
+
+    id = db_run(db,
+                "INSERT INTO runs (created, command, commit_hash, dirty) VALUES (?, ?, ?, ?)"
+                "    RETURNING id",
+                "itti", run->created, run->command, run->commit, (int64_t)run->is_dirty);
+    for (unsigned i = 0; i < run->evidence->len; i++) {
+        const Evidence *evidence = run_evidence(run, i);
+        db_run(db, "INSERT INTO evidence (run, kind, name, path, digest) VALUES (?, ?, ?, ?, ?)",
+               "itttt", id, kind_names[evidence->kind], evidence->input->name,
+               evidence->input->path, evidence->digest);
+    }
+    return id;
+}
+
+bool session_add_run(Session *session, Run *run, Job *job, GError **error)
+{
+    for (unsigned i = 0; i < run->evidence->len; i++) {
+        Evidence *evidence = run_evidence(run, i);
+        if (!evidence->digest)
+            evidence->digest = digest_of(evidence->input, job, error);
+        if (!evidence->digest ||
+            (needs_copy(evidence) && !keep_copy(session->db, evidence, job, error)))
+            return false;
+    }
+
+    db_begin(session->db, DB_WRITE);
+    run->id = store_run(session->db, run);
+    return db_end(session->db, error);
+}
+
+bool session_newest_run(Session *session, EvidenceKind kind, int64_t *id, GError **error)
+{
+    db_begin(session->db, DB_READ);
+    *id = newest_run(session->db, kind);
+    return db_end(session->db, error);
+}
+
+static Input *open_original(const char *path, const char *name, GError **error)
+{
+    if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        error_set(error, ERROR_NOT_FOUND, "%s is gone, and the session has no copy; name a file",
+                  path ? path : name);
+        return NULL;
+    }
+
+    Input *input = input_open(path, NULL, error);
+    if (input) {
+        g_free(input->name);
+        input->name = g_strdup(name);
+    }
+    return input;
+}
+
+static void read_evidence(Db *db, Run *run)
+{
+    g_autoptr(DbQuery) row =
+        db_query(db, "SELECT kind, name, path, digest FROM evidence WHERE run = ? ORDER BY id", "i",
+                 run->id);
+    while (db_next(row)) {
+        Evidence evidence = { 0 };
+        while (evidence.kind + 1 < G_N_ELEMENTS(kind_names) &&
+               g_strcmp0(kind_names[evidence.kind], db_text(row, 0)) != 0)
+            evidence.kind++;
+
+        GError *cause = NULL;
+        evidence.input = chunks_restore(db, db_text(row, 3), db_text(row, 1));
+        if (!evidence.input)
+            evidence.input = open_original(db_text(row, 2), db_text(row, 1), &cause);
+        if (!evidence.input) {
+            db_fail(db, cause);
+            return;
+        }
+        evidence.digest = g_strdup(db_text(row, 3));
+        g_array_append_val(run->evidence, evidence);
+    }
+}
+
+static void read_run(Db *db, Run *run)
+{
+    g_autoptr(DbQuery) row = db_query(
+        db, "SELECT created, command, commit_hash, dirty FROM runs WHERE id = ?", "i", run->id);
+    if (!db_next(row)) {
+        db_fail(db, g_error_new(CULPRIT_ERROR, ERROR_NOT_FOUND,
+                                "the session has no such run; culprit session runs lists them"));
+        return;
+    }
+    run->created = db_integer(row, 0);
+    run->command = g_strdup(db_text(row, 1));
+    run->commit = g_strdup(db_text(row, 2));
+    run->is_dirty = db_integer(row, 3);
+    read_evidence(db, run);
+}
+
+static bool notice_change(const Run *run, Evidence *evidence, Job *job, GError **error)
+{
+    g_autoptr(Input) plain = decode_to_plain(evidence->input, job, error);
+    char *digest = plain ? digest_of(plain, job, error) : NULL;
+    if (!digest)
+        return false;
+
+    if (!g_str_equal(digest, evidence->digest))
+        job_notice(job, "%s has changed since run %" G_GINT64_FORMAT "; this is its text now",
+                   plain->name, run->id);
+    evidence_clear(evidence);
+    evidence->input = g_steal_pointer(&plain);
+    evidence->digest = digest;
+    return true;
+}
+
+Run *session_load_run(Session *session, int64_t id, Job *job, GError **error)
+{
+    g_autoptr(Run) run = run_new();
+    run->id = id;
+    db_begin(session->db, DB_READ);
+    read_run(session->db, run);
+    bool ok = db_end(session->db, error);
+
+    for (unsigned i = 0; ok && i < run->evidence->len; i++)
+        ok = !run_evidence(run, i)->input->path ||
+             notice_change(run, run_evidence(run, i), job, error);
+    if (!ok) {
+        g_prefix_error(error, "run %" G_GINT64_FORMAT ": ", id);
+        return NULL;
+    }
+    return g_steal_pointer(&run);
+}
+
+static void list_runs(Db *db, json_t *runs)
+{
+    g_autoptr(DbQuery) row =
+        db_query(db, "SELECT id, created, command, commit_hash, dirty FROM runs ORDER BY id", "");
+    while (db_next(row))
+        json_array_append_new(
+            runs,
+            json_pack("{s:I, s:s, s:o, s:o, s:b}", "run", (json_int_t)db_integer(row, 0), "created",
+                      date_moment(db_integer(row, 1)).text, "command", json_text(db_text(row, 2)),
+                      "commit", json_text(db_text(row, 3)), "dirty", db_integer(row, 4) != 0));
+}
+
+json_t *session_list_runs(Session *session, GError **error)
+{
+    g_autoptr(json_t) runs = json_array();
+    db_begin(session->db, DB_READ);
+    list_runs(session->db, runs);
+    return db_end(session->db, error) ? g_steal_pointer(&runs) : NULL;
+}

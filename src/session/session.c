@@ -1,0 +1,161 @@
+#include "session/session.h"
+
+#include "base/date.h"
+
+/* "CLPS" */
+#define APPLICATION_ID 0x434c5053
+
+static const char version_1[] =
+    "CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL);"
+
+    /* Numbers are never reused, because users and notes cite them. */
+    "CREATE TABLE runs ("
+    "    id INTEGER PRIMARY KEY AUTOINCREMENT,"
+    "    created INTEGER NOT NULL,"
+    "    command TEXT NOT NULL,"
+    "    commit_hash TEXT,"
+    "    dirty INTEGER NOT NULL);"
+
+    /* The digest is the SHA-256 of the decoded text. The path is NULL for what was piped. */
+    "CREATE TABLE evidence ("
+    "    id INTEGER PRIMARY KEY,"
+    "    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+    "    kind TEXT NOT NULL,"
+    "    name TEXT NOT NULL,"
+    "    path TEXT,"
+    "    digest TEXT NOT NULL);"
+    "CREATE INDEX evidence_by_run ON evidence (run);"
+
+    /* A digest's chunks, in order, are a gzip file of its text. */
+    "CREATE TABLE chunks ("
+    "    digest TEXT NOT NULL,"
+    "    number INTEGER NOT NULL,"
+    "    data BLOB NOT NULL,"
+    "    PRIMARY KEY (digest, number));"
+
+    "CREATE TABLE results ("
+    "    id INTEGER PRIMARY KEY AUTOINCREMENT,"
+    "    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+    "    command TEXT NOT NULL,"
+    "    created INTEGER NOT NULL,"
+    "    request TEXT NOT NULL,"
+    "    answer TEXT NOT NULL,"
+    "    UNIQUE (run, command));"
+
+    "CREATE TABLE notes ("
+    "    id INTEGER PRIMARY KEY AUTOINCREMENT,"
+    "    created INTEGER NOT NULL,"
+    "    text TEXT NOT NULL,"
+    "    commit_hash TEXT,"
+    "    path TEXT,"
+    "    function TEXT,"
+    "    digest TEXT,"
+    "    first_line INTEGER NOT NULL,"
+    "    last_line INTEGER NOT NULL,"
+    "    quote TEXT);";
+
+static const char *const migrations[] = { version_1 };
+
+static const DbFormat format = { "session", APPLICATION_ID, migrations, G_N_ELEMENTS(migrations) };
+
+static char *read_state(Db *db, const char *key)
+{
+    g_autoptr(DbQuery) row = db_query(db, "SELECT value FROM state WHERE key = ?", "t", key);
+    return db_next(row) ? g_strdup(db_text(row, 0)) : NULL;
+}
+
+Session *session_open(const char *path, const char *folder, GError **error)
+{
+    Db *db = db_open(path, &format, error);
+    if (!db)
+        return NULL;
+
+    g_autoptr(Session) session = g_new(Session, 1);
+    *session = (Session){ g_canonicalize_filename(path, NULL), db };
+
+    db_begin(db, DB_NO_TRANSACTION);
+    g_autofree char *known = read_state(db, "folder");
+    if (!known)
+        db_run(db, "INSERT OR IGNORE INTO state VALUES ('folder', ?), ('created', ?)", "ti", folder,
+               date_now());
+    return db_end(db, error) ? g_steal_pointer(&session) : NULL;
+}
+
+void session_close(Session *session)
+{
+    db_close(session->db);
+    g_free(session->path);
+    g_free(session);
+}
+
+bool session_summarise(Session *session, SessionSummary *summary, GError **error)
+{
+    Db *db = session->db;
+    db_begin(db, DB_READ);
+    summary->folder = read_state(db, "folder");
+    summary->runs = db_run(db, "SELECT count(*) FROM runs", "");
+    summary->notes = db_run(db, "SELECT count(*) FROM notes", "");
+    summary->updated = db_run(db,
+                              "SELECT max(created) FROM (SELECT created FROM results UNION ALL"
+                              "    SELECT created FROM notes UNION ALL"
+                              "    SELECT CAST(value AS INTEGER) FROM state WHERE key = 'created')",
+                              "");
+    return db_end(db, error);
+}
+
+void session_summary_clear(SessionSummary *summary)
+{
+    g_free(summary->folder);
+}
+
+bool session_save_result(Session *session, const char *command, const SavedResult *result,
+                         GError **error)
+{
+    g_autofree char *request = json_to_line(result->request);
+    g_autofree char *answer = json_to_line(result->answer);
+    db_begin(session->db, DB_WRITE);
+    db_run(session->db,
+           "INSERT OR REPLACE INTO results (run, command, created, request, answer)"
+           "    VALUES (?, ?, ?, ?, ?)",
+           "ititt", result->run, command, date_now(), request, answer);
+    return db_end(session->db, error);
+}
+
+static void read_result(Db *db, const char *command, SavedResult *result)
+{
+    g_autoptr(DbQuery) row = db_query(
+        db, "SELECT run, request, answer FROM results WHERE command = ? ORDER BY id DESC LIMIT 1",
+        "t", command);
+    if (db_next(row))
+        *result = (SavedResult){ db_integer(row, 0), json_loads(db_text(row, 1), 0, NULL),
+                                 json_loads(db_text(row, 2), 0, NULL) };
+}
+
+bool session_load_result(Session *session, const char *command, SavedResult *result, GError **error)
+{
+    db_begin(session->db, DB_READ);
+    read_result(session->db, command, result);
+    return db_end(session->db, error);
+}
+
+void saved_result_clear(SavedResult *result)
+{
+    json_decref(result->request);
+    json_decref(result->answer);
+}
+
+bool session_save_view(Session *session, const json_t *view, GError **error)
+{
+    g_autofree char *text = json_to_line(view);
+    db_begin(session->db, DB_WRITE);
+    db_run(session->db, "INSERT OR REPLACE INTO state VALUES ('view', ?)", "t", text);
+    return db_end(session->db, error);
+}
+
+json_t *session_load_view(Session *session)
+{
+    db_begin(session->db, DB_READ);
+    g_autofree char *text = read_state(session->db, "view");
+    db_end(session->db, NULL);
+    return text ? json_loads(text, 0, NULL) : NULL;
+}

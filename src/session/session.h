@@ -1,0 +1,50 @@
+/*
+ * An investigation: its runs and their evidence, results, notes and view state, in one SQLite
+ * file. Threads may share a Session, and processes a file. Whatever a function has stored when it
+ * returns is on disk.
+ */
+#pragma once
+
+#include "base/db.h"
+#include "base/json.h"
+
+typedef struct {
+    char *path;
+    Db *db; /* for the files of this module */
+} Session;
+
+typedef struct {
+    char *folder; /* where it was started */
+    int64_t updated;
+    int64_t runs, notes;
+} SessionSummary;
+
+/* A command's answer, as its public JSON, with the request that recomputes it. */
+typedef struct {
+    int64_t run;
+    json_t *request;
+    json_t *answer;
+} SavedResult;
+
+/* Opens the file, or creates it as a session about @folder. */
+Session *session_open(const char *path, const char *folder, GError **error);
+void session_close(Session *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_close)
+
+bool session_summarise(Session *session, SessionSummary *summary, GError **error);
+void session_summary_clear(SessionSummary *summary);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SessionSummary, session_summary_clear)
+
+/* Keeps @result in place of the one that @command last gave for that run. */
+bool session_save_result(Session *session, const char *command, const SavedResult *result,
+                         GError **error);
+
+/* The latest result of @command. Its members are left empty if there is none. */
+bool session_load_result(Session *session, const char *command, SavedResult *result,
+                         GError **error);
+void saved_result_clear(SavedResult *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SavedResult, saved_result_clear)
+
+/* Where the user was. The session does not look inside, and gives NULL if it has none. */
+bool session_save_view(Session *session, const json_t *view, GError **error);
+json_t *session_load_view(Session *session);

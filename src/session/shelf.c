@@ -1,0 +1,81 @@
+#include "session/shelf.h"
+
+#include "base/folder.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#define SUFFIX ".session"
+#define NAME_BYTES 32
+
+/* "<directory>/<the folder's name>-<a hash of its path>" and then @ending. */
+static char *path_for(const Shelf *shelf, const char *ending)
+{
+    g_autofree char *name = g_path_get_basename(shelf->folder);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, shelf->folder, -1);
+    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    return g_strdup_printf("%s/%.*s-%.8s%s", shelf->directory, NAME_BYTES, name, hash, ending);
+}
+
+char *shelf_current(const Shelf *shelf)
+{
+    g_autofree char *link = path_for(shelf, ".current");
+    g_autofree char *target = g_file_read_link(link, NULL);
+    return target ? g_canonicalize_filename(target, shelf->directory) : path_for(shelf, SUFFIX);
+}
+
+char *shelf_unused(const Shelf *shelf)
+{
+    char *path = path_for(shelf, SUFFIX);
+    for (unsigned number = 2; g_file_test(path, G_FILE_TEST_EXISTS); number++) {
+        g_autofree char *ending = g_strdup_printf("-%u" SUFFIX, number);
+        g_free(path);
+        path = path_for(shelf, ending);
+    }
+    return path;
+}
+
+char *shelf_find(const Shelf *shelf, const char *name, GError **error)
+{
+    g_autofree char *path = g_strdup_printf("%s/%s" SUFFIX, shelf->directory, name);
+    if (strchr(name, '/') || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        error_set(error, ERROR_NOT_FOUND,
+                  "no session is called '%s'; culprit session list names them", name);
+        return NULL;
+    }
+    return g_steal_pointer(&path);
+}
+
+GPtrArray *shelf_list(const Shelf *shelf)
+{
+    GPtrArray *paths = folder_list(shelf->directory, SUFFIX, NULL);
+    return paths ? paths : g_ptr_array_new_with_free_func(g_free);
+}
+
+char *shelf_name(const char *path)
+{
+    char *name = g_path_get_basename(path);
+    if (g_str_has_suffix(name, SUFFIX))
+        name[strlen(name) - strlen(SUFFIX)] = '\0';
+    return name;
+}
+
+bool shelf_make(const Shelf *shelf, GError **error)
+{
+    return g_mkdir_with_parents(shelf->directory, 0700) == 0 ||
+           error_from_errno(error, "cannot make %s (XDG_STATE_HOME chooses the folder)",
+                            shelf->directory);
+}
+
+bool shelf_choose(const Shelf *shelf, const char *path, GError **error)
+{
+    g_autofree char *link = path_for(shelf, ".current");
+    g_autofree char *draft = g_strdup_printf("%s.%ld", link, (long)getpid());
+    g_autofree char *target = g_path_get_basename(path);
+    if (symlink(target, draft) == 0 && g_rename(draft, link) == 0)
+        return true;
+
+    error_from_errno(error, "cannot write %s", link);
+    g_unlink(draft);
+    return false;
+}
