@@ -1,0 +1,146 @@
+#include "app/app.h"
+
+#include <ftw.h>
+#include <glib/gstdio.h>
+
+#define MAX_OPEN_FOLDERS 16
+
+struct App {
+    bool keeps_session;
+    char *named_session;
+    char *scratch;
+
+    GRecMutex lock; /* guards the rest */
+    Repo *repo;
+    Session *session;
+    char *folder;
+    char *shelf_directory;
+    Shelf shelf;
+};
+
+static bool enter(const char *folder, GError **error)
+{
+    return g_chdir(folder) == 0 || error_from_errno(error, "cannot enter %s", folder);
+}
+
+App *app_new(const Request *request, GError **error)
+{
+    const GPtrArray *folders = request->values[OPTION_DIRECTORY];
+    for (unsigned i = 0; i < folders->len; i++)
+        if (!enter(folders->pdata[i], error))
+            return NULL;
+
+    const char *named = request_text(request, OPTION_SESSION);
+    named = named ? named : g_getenv("CULPRIT_SESSION");
+
+    App *app = g_new0(App, 1);
+    app->keeps_session = !request_has(request, OPTION_NO_SESSION);
+    app->named_session = named && *named ? g_canonicalize_filename(named, NULL) : NULL;
+    app->shelf_directory = g_build_filename(g_get_user_state_dir(), "culprit", NULL);
+    g_rec_mutex_init(&app->lock);
+    return app;
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int type G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
+{
+    return g_remove(path);
+}
+
+void app_free(App *app)
+{
+    g_clear_pointer(&app->session, session_close);
+    g_clear_pointer(&app->repo, repo_free);
+    if (app->scratch)
+        nftw(app->scratch, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+
+    g_rec_mutex_clear(&app->lock);
+    g_free(app->named_session);
+    g_free(app->scratch);
+    g_free(app->folder);
+    g_free(app->shelf_directory);
+    g_free(app);
+}
+
+bool app_move(App *app, const char *folder, const char *session_file, bool is_scratch,
+              GError **error)
+{
+    g_assert(!app->repo && !app->session && !app->folder);
+    app->scratch = is_scratch ? g_canonicalize_filename(folder, NULL) : NULL;
+    app->keeps_session = true;
+    g_free(app->named_session);
+    app->named_session = g_strdup(session_file);
+    return enter(folder, error);
+}
+
+Repo *app_repo(App *app, GError **error)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&app->lock);
+    if (!app->repo) {
+        g_autofree char *here = g_get_current_dir();
+        app->repo = repo_open(here, error);
+    }
+    return app->repo;
+}
+
+const char *app_folder(App *app)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&app->lock);
+    if (!app->folder)
+        app->folder = app_repo(app, NULL) ? g_strdup(repo_root(app->repo)) : g_get_current_dir();
+    return app->folder;
+}
+
+const Shelf *app_shelf(App *app)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&app->lock);
+    if (!app->shelf.folder)
+        app->shelf = (Shelf){ app->shelf_directory, app_folder(app) };
+    return &app->shelf;
+}
+
+static Session *open_session(App *app, SessionNeed need, GError **error)
+{
+    if (!app->keeps_session) {
+        error_set(error, ERROR_NOT_FOUND, "this needs a session; leave out --no-session");
+        return NULL;
+    }
+
+    g_autofree char *path =
+        app->named_session ? g_strdup(app->named_session) : shelf_current(app_shelf(app));
+    if (need == SESSION_EXISTING && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        error_set(error, ERROR_NOT_FOUND,
+                  "%s has no session yet; suspects, trace or log starts one", app_folder(app));
+        return NULL;
+    }
+    if (!app->named_session && !shelf_make(app_shelf(app), error))
+        return NULL;
+
+    g_autoptr(GError) cause = NULL;
+    Session *session = session_open(path, app_folder(app), &cause);
+    if (error_is(cause, ERROR_DAMAGED))
+        error_set(error, ERROR_DAMAGED, "%s; it is left as it is, and %s", cause->message,
+                  app->named_session ? "another file will do"
+                                     : "culprit session new starts another");
+    else if (cause)
+        error_pass(error, &cause);
+    return session;
+}
+
+Session *app_session(App *app, SessionNeed need, GError **error)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&app->lock);
+    if (!app->session)
+        app->session = open_session(app, need, error);
+    return app->session;
+}
+
+bool app_keeps_session(const App *app)
+{
+    return app->keeps_session;
+}
+
+const char *app_named_session(const App *app)
+{
+    return app->named_session;
+}

@@ -1,0 +1,44 @@
+/*
+ * What commands share: the folder under study, its repository and its session, each opened when
+ * first needed. Both faces, the command line and the workbench, run commands through one App,
+ * from any thread.
+ */
+#pragma once
+
+#include "app/request.h"
+#include "git/repo.h"
+#include "session/session.h"
+#include "session/shelf.h"
+
+typedef struct App App;
+
+/* Moves to the folder that -C names, and takes the session options from @request. */
+App *app_new(const Request *request, GError **error);
+void app_free(App *app);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(App, app_free)
+
+/*
+ * Moves to @folder and uses @session_file from now on, before anything has been opened. A scratch
+ * folder is removed with the App.
+ */
+bool app_move(App *app, const char *folder, const char *session_file, bool is_scratch,
+              GError **error);
+
+/* These lend what they return, for the life of the App. */
+Repo *app_repo(App *app, GError **error);
+const Shelf *app_shelf(App *app);
+
+/* The work tree or, outside a repository, the current folder. */
+const char *app_folder(App *app);
+
+typedef enum {
+    SESSION_EXISTING, /* there being none yet is ERROR_NOT_FOUND */
+    SESSION_CREATE,
+} SessionNeed;
+
+/* Under --no-session, always ERROR_NOT_FOUND. */
+Session *app_session(App *app, SessionNeed need, GError **error);
+bool app_keeps_session(const App *app);
+
+/* The file that --session or $CULPRIT_SESSION names, or NULL. */
+const char *app_named_session(const App *app);

@@ -1,0 +1,72 @@
+#include "app/commands.h"
+
+#include "report/log_report.h"
+#include "report/session_report.h"
+#include "report/suspects_report.h"
+#include "report/trace_report.h"
+
+#define ANY G_MAXUINT
+#define TAKES(option) (UINT32_C(1) << OPTION_##option)
+
+G_STATIC_ASSERT(OPTION_FIRST_COMMON <= 32);
+
+static const Command commands[] = {
+    { "", "", "Reopen this repository's investigation", command_reopen, investigation_describe,
+      FACE_PANE, 0, 0, 0 },
+    { "demo", "[DIR]", "Investigate the sample project; in DIR, it stays", command_demo,
+      investigation_describe, FACE_WORKBENCH, 0, 1, 0 },
+    { "suspects", "[FILE...]", "Rank functions, from the call stacks of tests", command_suspects,
+      suspects_describe, FACE_PANE, 0, ANY, TAKES(FORMULA) },
+    { "trace", "[FIX...]", "Rank the commits that brought what a fix fixed", command_trace,
+      traces_describe, FACE_PANE, 0, ANY, TAKES(FIXES) | TAKES(ALGORITHM) | TAKES(DEPTH) },
+    { "blame", "[REV] PATH", "Show who wrote each line", command_blame, annotation_describe,
+      FACE_PANE, 1, 2, TAKES(LINES) | TAKES(CHAIN) },
+    { "log", "[FAILED...]", "Rank the lines of a failed run's log", command_log,
+      log_ranking_describe, FACE_PANE, 0, ANY,
+      TAKES(PASSED) | TAKES(ORDER) | TAKES(THREAD) | TAKES(MASK) },
+    { "templates", "[LOG]", "List a log's templates", command_templates, templates_describe,
+      FACE_PANE, 0, 1, TAKES(THREAD) | TAKES(MASK) },
+    { "note", "[TEXT]", "Add a note, or list them", command_note, notes_describe, FACE_PRINT, 0,
+      ANY, 0 },
+    { "session", "ACTION", "list, runs, new, open NAME|FILE, export FILE, delete NAME",
+      command_session, message_describe, FACE_PRINT, 0, 2, TAKES(FORCE) },
+};
+
+const Command *command_at(size_t index)
+{
+    return index < G_N_ELEMENTS(commands) ? &commands[index] : NULL;
+}
+
+const Command *command_find(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(commands[i].name, name))
+            return &commands[i];
+    return NULL;
+}
+
+bool command_takes(const Command *command, Option option)
+{
+    return option >= OPTION_FIRST_COMMON || (command->options >> option & 1);
+}
+
+Answer *command_run(App *app, const Request *request, Job *job, GError **error)
+{
+    g_autoptr(Answer) answer = g_new0(Answer, 1);
+    answer->describe = request->command->describe;
+    if (!request->command->run(app, request, answer, job, error))
+        return NULL;
+    return g_steal_pointer(&answer);
+}
+
+void answer_free(Answer *answer)
+{
+    json_decref(answer->json);
+    g_clear_pointer(&answer->run, run_free);
+    g_clear_pointer(&answer->suspects, suspects_free);
+    g_clear_pointer(&answer->trace, trace_free);
+    g_clear_pointer(&answer->annotation, annotation_free);
+    g_clear_pointer(&answer->log, log_ranking_free);
+    g_free(answer->failure);
+    g_free(answer);
+}

@@ -1,0 +1,53 @@
+/* The commands: a row in one table, and a file that loads evidence, runs an engine and stores. */
+#pragma once
+
+#include "app/app.h"
+#include "logs/ranking.h"
+#include "report/document.h"
+#include "session/runs.h"
+#include "spectrum/suspects.h"
+#include "szz/annotation.h"
+#include "szz/trace.h"
+
+/* It must not outlive its App. */
+typedef struct {
+    json_t *json;
+    DescribeFunc describe;
+    Run *run;      /* the evidence that it rests on; may be NULL */
+    char *failure; /* set when some items of a batch have an error */
+
+    /* For the workbench, the engine's whole result: at most one of these. */
+    Suspects *suspects;
+    Trace *trace;
+    Annotation *annotation;
+    LogRanking *log;
+} Answer;
+
+typedef enum {
+    FACE_PRINT,     /* it always prints */
+    FACE_PANE,      /* on a terminal, a pane runs it behind the first frame */
+    FACE_WORKBENCH, /* on a terminal, the session's workbench opens once it has run */
+} Face;
+
+typedef bool (*CommandFunc)(App *app, const Request *request, Answer *answer, Job *job,
+                            GError **error);
+
+struct Command {
+    const char *name;
+    const char *operands; /* as help shows them */
+    const char *summary;
+    CommandFunc run;
+    DescribeFunc describe; /* what an answer starts with */
+    Face face;
+    unsigned least_operands, most_operands;
+    uint32_t options; /* a bit for each Option that it takes besides the common ones */
+};
+
+/* The table's row, or NULL past its end. The first, called "", runs when none is named. */
+const Command *command_at(size_t index);
+const Command *command_find(const char *name);
+bool command_takes(const Command *command, Option option);
+
+Answer *command_run(App *app, const Request *request, Job *job, GError **error);
+void answer_free(Answer *answer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Answer, answer_free)

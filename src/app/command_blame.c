@@ -1,0 +1,69 @@
+#include "app/commands.h"
+#include "git/tree.h"
+#include "report/trace_report.h"
+
+static bool parse_line_number(const char *text, uint32_t *number)
+{
+    guint64 value;
+    bool ok = g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT, &value, NULL);
+    *number = ok ? (uint32_t)value : 0;
+    return ok;
+}
+
+/* As git blame reads -L: "A,B", "A,+COUNT", ",B", and "A" or "A," for the rest of the file. */
+static bool parse_range(const char *text, LineRange *range, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ",", 2);
+    const char *first = parts[0] ? parts[0] : "", *last = parts[0] && parts[1] ? parts[1] : "";
+    bool is_count = *last == '+';
+
+    *range = WHOLE_FILE;
+    if (!*text || (*first && !parse_line_number(first, &range->first)) ||
+        (*last && !parse_line_number(last + is_count, &range->last)))
+        return error_set(error, ERROR_USAGE, "-L takes line numbers, as in -L 10,20, not '%s'",
+                         text);
+
+    range->last += is_count ? range->first - 1 : 0;
+    *range = (LineRange){ MIN(range->first, range->last), MAX(range->first, range->last) };
+    return true;
+}
+
+/* @given, which is relative to the current folder, as a path from the repository's root. */
+static char *path_in_repo(const Repo *repo, const char *given, GError **error)
+{
+    g_autofree char *here = repo_is_bare(repo) ? g_strdup(repo_root(repo)) : realpath(".", NULL);
+    g_autofree char *absolute = g_canonicalize_filename(given, here);
+    g_autofree char *root = g_build_filename(repo_root(repo), "/", NULL);
+    if (!g_str_has_prefix(absolute, root)) {
+        error_set(error, ERROR_FAILED, "%s is no file in the repository at %s", given,
+                  repo_root(repo));
+        return NULL;
+    }
+    return g_strdup(absolute + strlen(root));
+}
+
+bool command_blame(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+{
+    LineRange range = WHOLE_FILE;
+    if (request_has(request, OPTION_LINES) &&
+        !parse_range(request_text(request, OPTION_LINES), &range, error))
+        return false;
+
+    const GPtrArray *operands = request->operands;
+    Repo *repo = app_repo(app, error);
+    Oid commit;
+    if (!repo ||
+        !repo_resolve(repo, operands->len > 1 ? operands->pdata[0] : "HEAD", &commit, error))
+        return false;
+
+    g_autofree char *path = path_in_repo(repo, operands->pdata[operands->len - 1], error);
+    FileVersion file;
+    if (!path || !tree_file_at(repo, &commit, path, &file, error))
+        return false;
+
+    unsigned length = request_has(request, OPTION_CHAIN) ? CHAIN_WHOLE : 1;
+    answer->annotation = annotation_new(repo, &file, range, length, job, error);
+    if (answer->annotation)
+        answer->json = annotation_to_json(answer->annotation);
+    return answer->annotation != NULL;
+}

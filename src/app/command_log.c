@@ -1,0 +1,76 @@
+/* "log" and "templates", which read their logs alike. */
+#include "app/commands.h"
+#include "app/evidence.h"
+#include "base/decode.h"
+#include "report/log_report.h"
+
+static void log_options_clear(LogOptions *options)
+{
+    g_clear_pointer(&options->thread, pattern_free);
+    g_ptr_array_unref(options->masks);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LogOptions, log_options_clear)
+
+/* The request has already checked its patterns. */
+static LogOptions log_options_of(const Request *request)
+{
+    const char *thread = request_text(request, OPTION_THREAD);
+    const GPtrArray *masks = request->values[OPTION_MASK];
+    LogOptions options = { thread ? pattern_builtin(thread) : NULL,
+                           g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free) };
+    for (unsigned i = 0; i < masks->len; i++)
+        g_ptr_array_add(options.masks, pattern_builtin(masks->pdata[i]));
+    return options;
+}
+
+/* Adds at most @most of the run's logs of @kind. The evidence keeps the unpacked text. */
+static bool add_logs(LogSet *set, const Request *request, Run *run, EvidenceKind kind,
+                     unsigned most, Job *job, GError **error)
+{
+    g_auto(LogOptions) options = log_options_of(request);
+    for (unsigned i = 0; i < run->evidence->len && set->logs->len < most; i++) {
+        Evidence *evidence = run_evidence(run, i);
+        if (evidence->kind != kind)
+            continue;
+
+        g_autoptr(Input) packed = evidence->input;
+        Input *plain = decode_to_plain(packed, job, error);
+        evidence->input = plain ? plain : input_ref(packed);
+        if (!plain || !log_set_add(set, plain, kind == EVIDENCE_FAILED_LOG, &options, job, error))
+            return false;
+    }
+    return true;
+}
+
+bool command_log(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+{
+    Run *run = answer->run =
+        evidence_gather(app, request, request->operands, EVIDENCE_FAILED_LOG, job, error);
+    if (!run || !evidence_add(run, request->values[OPTION_PASSED], EVIDENCE_PASSED_LOG, job, error))
+        return false;
+
+    /* The passing logs go first, so that they found the templates which failed lines then join. */
+    g_autoptr(LogSet) set = log_set_new();
+    if (!add_logs(set, request, run, EVIDENCE_PASSED_LOG, G_MAXUINT, job, error) ||
+        !add_logs(set, request, run, EVIDENCE_FAILED_LOG, G_MAXUINT, job, error))
+        return false;
+
+    const LogOrder *order = log_order_find(request_text(request, OPTION_ORDER));
+    answer->log = log_ranking_new(g_steal_pointer(&set), order, job, error);
+    if (!answer->log)
+        return false;
+
+    answer->json = log_ranking_to_json(answer->log, request_top(request));
+    return evidence_keep(app, request, answer, job, error);
+}
+
+bool command_templates(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+{
+    g_autoptr(LogSet) set = log_set_new();
+    answer->run = evidence_gather(app, request, request->operands, EVIDENCE_FAILED_LOG, job, error);
+    if (!answer->run || !add_logs(set, request, answer->run, EVIDENCE_FAILED_LOG, 1, job, error))
+        return false;
+
+    answer->json = templates_to_json(set, request_top(request));
+    return true;
+}

@@ -1,0 +1,199 @@
+#include "app/commands.h"
+#include "base/date.h"
+#include "base/text.h"
+#include "report/session_report.h"
+#include "session/export.h"
+
+#include <glib/gstdio.h>
+
+typedef struct {
+    App *app;
+    const Request *request;
+    const char *operand;
+    Answer *answer;
+    Job *job;
+} Call;
+
+typedef struct {
+    const char *name;
+    const char *operand; /* NULL if it takes none */
+    bool (*run)(const Call *call, GError **error);
+} SessionAction;
+
+/* Takes @message. */
+static bool report(const Call *call, const char *path, char *message)
+{
+    g_autofree char *name = shelf_name(path);
+    call->answer->json = json_pack("{s:o, s:o, s:o}", "name", json_text(name), "path",
+                                   json_text(path), "message", json_text(message));
+    g_free(message);
+    return true;
+}
+
+static bool summarise(const char *path, SessionSummary *summary, GError **error)
+{
+    g_autoptr(Session) session = session_open(path, "", error);
+    return session && session_summarise(session, summary, error);
+}
+
+static json_t *session_to_json(const char *path, const char *current)
+{
+    g_autofree char *name = shelf_name(path);
+    json_t *json = json_pack("{s:o, s:o, s:b}", "name", json_text(name), "path", json_text(path),
+                             "current", g_str_equal(path, current));
+
+    g_autoptr(GError) error = NULL;
+    g_auto(SessionSummary) summary = { 0 };
+    if (summarise(path, &summary, &error))
+        json_object_update_new(
+            json, json_pack("{s:o, s:s, s:I, s:I}", "folder", json_text(summary.folder), "updated",
+                            date_moment(summary.updated).text, "runs", (json_int_t)summary.runs,
+                            "notes", (json_int_t)summary.notes));
+    else
+        json_object_set_new(json, "error", json_text(error->message));
+    return json;
+}
+
+static bool list_sessions(const Call *call, GError **error G_GNUC_UNUSED)
+{
+    const Shelf *shelf = app_shelf(call->app);
+    const char *named = app_named_session(call->app);
+    g_autofree char *current = named ? g_strdup(named) : shelf_current(shelf);
+    g_autoptr(GPtrArray) paths = shelf_list(shelf);
+    if (g_file_test(current, G_FILE_TEST_EXISTS) &&
+        !g_ptr_array_find_with_equal_func(paths, current, g_str_equal, NULL))
+        g_ptr_array_add(paths, g_strdup(current));
+
+    json_t *sessions = json_array();
+    for (unsigned i = 0; i < paths->len; i++)
+        json_array_append_new(sessions, session_to_json(paths->pdata[i], current));
+    call->answer->json = json_pack("{s:o}", "sessions", sessions);
+    call->answer->describe = sessions_describe;
+    return true;
+}
+
+static bool list_runs(const Call *call, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    Session *session = app_session(call->app, SESSION_EXISTING, &cause);
+    json_t *runs = session ? session_list_runs(session, &cause) : NULL;
+    if (cause && !error_is(cause, ERROR_NOT_FOUND))
+        return error_pass(error, &cause);
+
+    call->answer->json = json_pack("{s:o}", "runs", runs ? runs : json_array());
+    call->answer->describe = runs_describe;
+    return true;
+}
+
+static bool make_current(const Call *call, const char *path, GError **error)
+{
+    g_auto(SessionSummary) summary = { 0 };
+    if (!summarise(path, &summary, error) || !shelf_choose(app_shelf(call->app), path, error))
+        return false;
+
+    if (app_named_session(call->app))
+        job_notice(call->job,
+                   "--session and CULPRIT_SESSION still come before the current session");
+    g_autofree char *name = shelf_name(path);
+    return report(call, path,
+                  g_strdup_printf("%s is now the session of %s.", name, app_folder(call->app)));
+}
+
+static bool new_session(const Call *call, GError **error)
+{
+    const Shelf *shelf = app_shelf(call->app);
+    if (!shelf_make(shelf, error))
+        return false;
+    g_autofree char *path = shelf_unused(shelf);
+    g_autoptr(Session) session = session_open(path, shelf->folder, error);
+    return session && make_current(call, path, error);
+}
+
+/* A session from elsewhere is copied to the shelf, so that the file as it came stays untouched. */
+static bool import_session(const Call *call, GError **error)
+{
+    const Shelf *shelf = app_shelf(call->app);
+    g_autofree char *contents = NULL;
+    size_t size;
+    if (!g_file_get_contents(call->operand, &contents, &size, error) || !shelf_make(shelf, error))
+        return false;
+
+    g_autofree char *path = shelf_unused(shelf);
+    g_autoptr(GError) cause = NULL;
+    if (size &&
+        g_file_set_contents_full(path, contents, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
+                                 &cause) &&
+        make_current(call, path, &cause))
+        return true;
+
+    g_unlink(path);
+    g_autoptr(GString) message = g_string_new(cause ? cause->message : "it is empty");
+    g_string_replace(message, path, "it", 0);
+    return error_set(error, ERROR_FAILED, "cannot open %s: %s", call->operand, message->str);
+}
+
+static bool open_session(const Call *call, GError **error)
+{
+    if (g_file_test(call->operand, G_FILE_TEST_IS_REGULAR))
+        return import_session(call, error);
+    g_autofree char *path = shelf_find(app_shelf(call->app), call->operand, error);
+    return path && make_current(call, path, error);
+}
+
+static bool export_session(const Call *call, GError **error)
+{
+    Session *session = app_session(call->app, SESSION_EXISTING, error);
+    g_autofree char *path = g_canonicalize_filename(call->operand, NULL);
+    return session && session_export(session, path, call->job, error) &&
+           report(call, path,
+                  g_strdup_printf("Exported to %s, with likely secrets masked. "
+                                  "culprit session open FILE opens it.",
+                                  call->operand));
+}
+
+static bool delete_session(const Call *call, GError **error)
+{
+    g_autofree char *path = shelf_find(app_shelf(call->app), call->operand, error);
+    if (!path)
+        return false;
+
+    g_auto(SessionSummary) summary = { 0 };
+    if (!request_has(call->request, OPTION_FORCE)) {
+        if (!summarise(path, &summary, NULL))
+            return error_set(error, ERROR_FAILED,
+                             "%s cannot be read, and may hold notes; add --force to delete it",
+                             call->operand);
+        if (summary.notes)
+            return error_set(error, ERROR_FAILED,
+                             "%s has %" G_GINT64_FORMAT " note%s; add --force to delete it",
+                             call->operand, summary.notes, text_plural((size_t)summary.notes));
+    }
+    if (g_unlink(path) < 0)
+        return error_from_errno(error, "cannot delete %s", path);
+    return report(call, path, g_strdup_printf("Deleted %s.", call->operand));
+}
+
+static const SessionAction actions[] = {
+    { "list", NULL, list_sessions },      { "runs", NULL, list_runs },
+    { "new", NULL, new_session },         { "open", "NAME|FILE", open_session },
+    { "export", "FILE", export_session }, { "delete", "NAME", delete_session },
+};
+
+bool command_session(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+{
+    const GPtrArray *operands = request->operands;
+    const char *name = operands->len ? operands->pdata[0] : actions[0].name;
+    Call call = { app, request, operands->len > 1 ? operands->pdata[1] : NULL, answer, job };
+
+    for (const SessionAction *action = actions; action < actions + G_N_ELEMENTS(actions);
+         action++) {
+        if (!g_str_equal(action->name, name))
+            continue;
+        if (!action->operand != !call.operand)
+            return error_set(error, ERROR_USAGE, "session %s takes %s", name,
+                             action->operand ? action->operand : "nothing more");
+        return action->run(&call, error);
+    }
+    return error_set(error, ERROR_USAGE, "unknown session action '%s'; choose from %s", name,
+                     request->command->summary);
+}

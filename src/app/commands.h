@@ -1,0 +1,17 @@
+/* What the rows of the command table run. Each is a CommandFunc, in a file of its own. */
+#pragma once
+
+#include "app/command.h"
+
+bool command_reopen(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool command_suspects(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool command_trace(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool command_blame(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool command_log(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool command_templates(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool command_note(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool command_session(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+
+/* Describes the answer of command_reopen(): each saved result, and the notes. */
+void investigation_describe(const json_t *answer, Document *document);

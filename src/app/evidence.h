@@ -1,0 +1,23 @@
+/* Where a command's evidence comes from, and how it and the result go into the session. */
+#pragma once
+
+#include "app/command.h"
+
+/*
+ * A new run of the files in @paths; or, with none, the session's run that --run names or that is
+ * the newest with evidence of @kind.
+ */
+Run *evidence_gather(App *app, const Request *request, const GPtrArray *paths, EvidenceKind kind,
+                     Job *job, GError **error);
+
+/* Opens each of @paths as further evidence, which makes @run a new one. */
+bool evidence_add(Run *run, const GPtrArray *paths, EvidenceKind kind, Job *job, GError **error);
+
+/*
+ * Stores the answer's run and JSON. An answer is worth more than its record, so a session that
+ * cannot be written only fails the command if the user named it.
+ */
+bool evidence_keep(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+
+/* The request that recomputes @command's latest result; NULL, with no error, if it has none. */
+Request *evidence_recall(App *app, const Command *command, json_t **saved_answer, GError **error);

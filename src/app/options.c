@@ -1,0 +1,108 @@
+#include "app/options.h"
+
+#include "base/pattern.h"
+#include "logs/ranking.h"
+#include "report/format.h"
+#include "spectrum/formula.h"
+#include "szz/trace.h"
+
+static const char *formula_name(size_t index)
+{
+    return formula_at(index) ? formula_at(index)->name : NULL;
+}
+
+static const char *algorithm_name(size_t index)
+{
+    return algorithm_at(index) ? algorithm_at(index)->name : NULL;
+}
+
+static const char *order_name(size_t index)
+{
+    return log_order_at(index) ? log_order_at(index)->name : NULL;
+}
+
+static const char *format_name(size_t index)
+{
+    return format_at(index) ? format_at(index)->name : NULL;
+}
+
+char *option_choices(const OptionSpec *spec)
+{
+    GString *list = g_string_new(NULL);
+    for (size_t i = 0; spec->choice(i); i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "", spec->choice(i));
+    return g_string_free(list, false);
+}
+
+static bool check_choice(const OptionSpec *spec, const char *value, GError **error)
+{
+    for (size_t i = 0; spec->choice(i); i++)
+        if (g_str_equal(spec->choice(i), value))
+            return true;
+
+    g_autofree char *choices = option_choices(spec);
+    return error_set(error, ERROR_USAGE, "unknown %s '%s'; choose from %s", spec->name, value,
+                     choices);
+}
+
+static bool check_number(const OptionSpec *spec, const char *value, GError **error)
+{
+    return g_ascii_string_to_signed(value, 10, spec->least, G_MAXINT, NULL, NULL) ||
+           error_set(error, ERROR_USAGE, "--%s takes a whole number from %d up, not '%s'",
+                     spec->name, spec->least, value);
+}
+
+static bool check_pattern(const OptionSpec *spec, const char *value, GError **error)
+{
+    g_autoptr(Pattern) pattern = pattern_new(value, PATTERN_EXACT_CASE, error);
+    g_prefix_error(error, "--%s: ", spec->name);
+    return pattern != NULL;
+}
+
+static const OptionSpec specs[OPTION_COUNT] = {
+    [OPTION_FORMULA] = { "formula", .argument = "NAME", .help = "How to score a function",
+                         .check = check_choice, .choice = formula_name, .is_saved = true },
+    [OPTION_FIXES] = { "fixes", .argument = "FILE",
+                       .help = "Trace a JSON list of fixes, or one revision a line" },
+    [OPTION_ALGORITHM] = { "algorithm", .argument = "NAME", .help = "How to find the origin",
+                           .check = check_choice, .choice = algorithm_name, .is_saved = true },
+    [OPTION_DEPTH] = { "depth", .argument = "N",
+                       .help = "With tc, answer only each chain's Nth commit; -1 is the oldest",
+                       .check = check_number, .least = DEPTH_OLDEST, .is_saved = true },
+    [OPTION_LINES] = { "lines", 'L', "A,B", "Only lines A to B; also A, and A,+COUNT" },
+    [OPTION_CHAIN] = { "chain", .help = "Follow each line back to where it was first written" },
+    [OPTION_PASSED] = { "passed", .argument = "OK...",
+                        .help = "Every file from here on is the log of a passing run" },
+    [OPTION_ORDER] = { "order", .argument = "NAME", .help = "The reading order",
+                       .check = check_choice, .choice = order_name, .is_saved = true },
+    [OPTION_THREAD] = { "thread", .argument = "REGEX",
+                        .help = "Its first group, or its match, names a line's thread",
+                        .check = check_pattern, .is_saved = true },
+    [OPTION_MASK] = { "mask", .argument = "REGEX",
+                      .help = "Ignore its first group, or its match; may repeat",
+                      .check = check_pattern, .is_saved = true },
+    [OPTION_FORCE] = { "force", .help = "Delete a session although it has notes" },
+
+    [OPTION_DIRECTORY] = { "directory", 'C', "DIR", "Run as if started in DIR" },
+    [OPTION_SESSION] = { "session", .argument = "FILE",
+                         .help = "Use this session, and create it if it is absent" },
+    [OPTION_NO_SESSION] = { "no-session", .help = "Keep nothing" },
+    [OPTION_FORMAT] = { "format", .argument = "NAME",
+                        .help = "Print, and do not open the workbench", .check = check_choice,
+                        .choice = format_name },
+    [OPTION_TOP] = { "top", .argument = "N",
+                     .help = "Cut rankings to N rows: 20 in print, 0 for all",
+                     .check = check_number },
+    [OPTION_RUN] = { "run", .argument = "N", .help = "Given no file, use the session's run N",
+                     .check = check_number, .least = 1, .is_saved = true },
+    [OPTION_JOBS] = { "jobs", .argument = "N", .help = "Trace a batch on N threads, not one a core",
+                      .check = check_number, .least = 1 },
+    [OPTION_QUIET] = { "quiet", .help = "Show no progress and no notices" },
+    [OPTION_HELP] = { "help", 'h', .help = "Show this help" },
+    [OPTION_VERSION] = { "version", .help = "Show the version" },
+};
+
+const OptionSpec *option_spec(Option option)
+{
+    return &specs[option];
+}

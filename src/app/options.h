@@ -1,0 +1,51 @@
+/* Every option of the command line. Parsing, checking, help and saved requests read this table. */
+#pragma once
+
+#include "base/error.h"
+
+typedef enum {
+    OPTION_FORMULA,
+    OPTION_FIXES,
+    OPTION_ALGORITHM,
+    OPTION_DEPTH,
+    OPTION_LINES,
+    OPTION_CHAIN,
+    OPTION_PASSED,
+    OPTION_ORDER,
+    OPTION_THREAD,
+    OPTION_MASK,
+    OPTION_FORCE,
+
+    /* Those from here on go with any command. */
+    OPTION_DIRECTORY,
+    OPTION_SESSION,
+    OPTION_NO_SESSION,
+    OPTION_FORMAT,
+    OPTION_TOP,
+    OPTION_RUN,
+    OPTION_JOBS,
+    OPTION_QUIET,
+    OPTION_HELP,
+    OPTION_VERSION,
+
+    OPTION_COUNT,
+    OPTION_FIRST_COMMON = OPTION_DIRECTORY,
+} Option;
+
+typedef struct OptionSpec OptionSpec;
+
+struct OptionSpec {
+    const char *name;
+    char letter;          /* its short form, or 0 */
+    const char *argument; /* NULL for a flag */
+    const char *help;
+    bool (*check)(const OptionSpec *spec, const char *value, GError **error); /* may be NULL */
+    const char *(*choice)(size_t index); /* its values, NULL past the last; may be NULL */
+    int least;                           /* for a number */
+    bool is_saved;                       /* it shapes a result, so the session keeps it */
+};
+
+const OptionSpec *option_spec(Option option);
+
+/* "auto, b, tc" */
+char *option_choices(const OptionSpec *spec);

@@ -1,0 +1,90 @@
+#include "app/source_file.h"
+
+#include "base/decode.h"
+#include "base/pattern.h"
+#include "git/tree.h"
+
+static bool open_committed(App *app, const Oid *commit, const char *path, SourceFile *source,
+                           GError **error)
+{
+    Repo *repo = app_repo(app, error);
+    if (repo && tree_file_at(repo, commit, path, &source->file, error))
+        source->blob = blob_load(repo, &source->file.blob, error);
+    return source->blob != NULL;
+}
+
+static GString *read_work_tree(App *app, const char *path, GError **error)
+{
+    g_autofree char *root = realpath(app_folder(app), NULL);
+    g_autofree char *named = g_canonicalize_filename(path, root);
+    g_autofree char *real = realpath(named, NULL);
+    g_autofree char *inside = g_build_filename(root ? root : "", "/", NULL);
+    if (!root || !real || !g_str_has_prefix(real, inside) ||
+        !g_file_test(real, G_FILE_TEST_IS_REGULAR)) {
+        error_set(error, ERROR_NOT_FOUND,
+                  "%s is not in %s; run culprit in its project, or use -C DIR", path,
+                  app_folder(app));
+        return NULL;
+    }
+
+    g_autoptr(Input) input = input_open(real, NULL, error);
+    return input ? decode_all(input, error) : NULL;
+}
+
+SourceFile *source_file_open(App *app, const Oid *commit, const char *path, GError **error)
+{
+    g_autoptr(SourceFile) source = g_new0(SourceFile, 1);
+    g_autoptr(GError) cause = NULL;
+    if (oid_is_set(commit) && open_committed(app, commit, path, source, &cause))
+        return g_steal_pointer(&source);
+    if (cause && !error_is(cause, ERROR_NOT_FOUND)) {
+        error_pass(error, &cause);
+        return NULL;
+    }
+
+    /* A file that HEAD has just so can be blamed, and in a bare repository there is no other. */
+    Oid head;
+    Repo *repo = app_repo(app, NULL);
+    bool is_in_head = repo && repo_resolve(repo, "HEAD", &head, NULL) &&
+                      open_committed(app, &head, path, source, NULL);
+    g_autoptr(GString) text = read_work_tree(app, path, is_in_head ? NULL : error);
+    if (is_in_head && (!text || slice_equal(slice_of_string(text), source->blob->text)))
+        return g_steal_pointer(&source);
+    if (!text)
+        return NULL;
+
+    g_clear_pointer(&source->blob, blob_free);
+    source->file = (FileVersion){ .path = g_intern_string(path) };
+    source->blob = blob_from_text(g_steal_pointer(&text));
+    return g_steal_pointer(&source);
+}
+
+void source_file_free(SourceFile *source)
+{
+    g_clear_pointer(&source->blob, blob_free);
+    g_free(source);
+}
+
+/* Of the lines where the name is followed by a bracket and that are no statement, the outermost. */
+uint32_t source_file_find(const SourceFile *source, const char *function)
+{
+    const char *name = function;
+    for (const char *at = function; *at && *at != '('; at++)
+        name = strchr(".:", *at) ? at + 1 : name;
+
+    g_autofree char *literal = g_regex_escape_string(name, (int)strcspn(name, "("));
+    g_autofree char *expression =
+        g_strdup_printf("^(\\s*+)(?![/*#]).*?\\b%s\\s*\\([^;]*$", literal);
+    g_autoptr(Pattern) pattern = pattern_new(expression, PATTERN_EXACT_CASE, NULL);
+
+    uint32_t best = 0;
+    size_t least_indent = SIZE_MAX;
+    for (uint32_t line = 1; pattern && line <= source->blob->line_count; line++) {
+        if (pattern_find(pattern, blob_line(source->blob, line), 0) &&
+            pattern_group(pattern, 1).len < least_indent) {
+            least_indent = pattern_group(pattern, 1).len;
+            best = line;
+        }
+    }
+    return best;
+}

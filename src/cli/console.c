@@ -1,0 +1,45 @@
+#include "cli/console.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define CLEAR_LINE "\r\033[K"
+
+Charset console_charset(void)
+{
+    return g_get_charset(NULL) ? CHARSET_UTF8 : CHARSET_ASCII;
+}
+
+bool console_is_terminal(int fd)
+{
+    const char *type = g_getenv("TERM");
+    return isatty(fd) && type && *type && !g_str_equal(type, "dumb");
+}
+
+bool console_print(const GString *text, GError **error)
+{
+    if (fwrite(text->str, 1, text->len, stdout) == text->len && fflush(stdout) == 0)
+        return true;
+    return errno == EPIPE || error_from_errno(error, "cannot write to standard output");
+}
+
+void console_complain(const char *message)
+{
+    g_autofree char *safe = text_safe(message, console_charset());
+    fprintf(stderr, "culprit: %s\n", safe);
+}
+
+void console_show_progress(const Progress *progress, void *is_shown)
+{
+    g_autofree char *text = progress_describe(progress);
+    fprintf(stderr, CLEAR_LINE "%s", text);
+    *(bool *)is_shown = true;
+}
+
+void console_clear_progress(bool *is_shown)
+{
+    if (*is_shown)
+        fputs(CLEAR_LINE, stderr);
+    *is_shown = false;
+}

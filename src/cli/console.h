@@ -1,0 +1,20 @@
+/* What the command line writes when it prints: answers, errors, notices and progress. */
+#pragma once
+
+#include "base/job.h"
+#include "base/text.h"
+
+Charset console_charset(void);
+
+/* Whether @fd is a terminal that can do more than print lines. */
+bool console_is_terminal(int fd);
+
+/* Writes to standard output. A reader that has gone, as head does, is no error. */
+bool console_print(const GString *text, GError **error);
+
+/* One line on standard error: "culprit: <message>". */
+void console_complain(const char *message);
+
+/* A ProgressFunc whose data is a bool: whether there is a line to clear. */
+void console_show_progress(const Progress *progress, void *is_shown);
+void console_clear_progress(bool *is_shown);

@@ -1,0 +1,124 @@
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/parse.h"
+#include "report/format.h"
+#include "ui/workbench.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum {
+    EXIT_DONE,
+    EXIT_FAILED,
+    EXIT_USAGE,
+    EXIT_SIGNALLED = 128
+};
+
+/* The signal that ended the work, and the job that it is to stop. */
+static volatile sig_atomic_t stop_signal;
+static Job *_Atomic running_job;
+
+static void on_stop_signal(int number)
+{
+    Job *job = running_job;
+    stop_signal = number;
+    if (job)
+        job_cancel(job); /* NOLINT(bugprone-signal-handler): it only stores an atomic flag */
+}
+
+/* A second signal ends the process at once, in case the work is slow to notice the first. */
+static void catch_stop_signals(void)
+{
+    static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
+    struct sigaction action = { .sa_handler = on_stop_signal, .sa_flags = (int)SA_RESETHAND };
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        struct sigaction inherited;
+        if (sigaction(numbers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    }
+}
+
+static Answer *run_on_console(App *app, const Request *request, GError **error)
+{
+    bool is_quiet = request_has(request, OPTION_QUIET), is_progress_shown = false;
+    bool shows_progress = !is_quiet && console_is_terminal(STDERR_FILENO);
+    g_autoptr(Job) job = job_new(shows_progress ? console_show_progress : NULL, &is_progress_shown);
+
+    running_job = job;
+    catch_stop_signals();
+    Answer *answer = command_run(app, request, job, error);
+    running_job = NULL;
+    console_clear_progress(&is_progress_shown);
+
+    g_autoptr(GPtrArray) notices = job_take_notices(job);
+    for (unsigned i = 0; answer && !is_quiet && i < notices->len; i++)
+        console_complain(notices->pdata[i]);
+    return answer;
+}
+
+static bool print_answer(App *app, const Request *request, GError **error)
+{
+    g_autoptr(Answer) answer = run_on_console(app, request, error);
+    if (!answer)
+        return false;
+
+    const Format *format = format_find(request_text(request, OPTION_FORMAT));
+    g_autoptr(GString) text =
+        format_answer(format, answer->json, answer->describe, console_charset());
+    return console_print(text, error) &&
+           (!answer->failure || error_set(error, ERROR_FAILED, "%s", answer->failure));
+}
+
+static bool open_workbench(App *app, const Request *request, GError **error)
+{
+    if (request->command->face == FACE_WORKBENCH) {
+        g_autoptr(Answer) answer = run_on_console(app, request, error);
+        if (!answer)
+            return false;
+    }
+
+    int ending_signal = 0;
+    bool ok = workbench_run(app, request, console_charset(), &ending_signal, error);
+    stop_signal = ending_signal;
+    return ok;
+}
+
+static bool run(char **argv, GError **error)
+{
+    g_autoptr(Request) request = parse_arguments(argv, error);
+    if (!request)
+        return false;
+    if (request_has(request, OPTION_HELP) || request_has(request, OPTION_VERSION)) {
+        g_autoptr(GString) text = request_has(request, OPTION_HELP)
+                                      ? help_text(request->command)
+                                      : g_string_new(PACKAGE_STRING "\n");
+        return console_print(text, error);
+    }
+
+    g_autoptr(App) app = app_new(request, error);
+    if (!app)
+        return false;
+
+    bool prints = request->command->face == FACE_PRINT || request_has(request, OPTION_FORMAT) ||
+                  !console_is_terminal(STDOUT_FILENO) || !workbench_can_open();
+    return prints ? print_answer(app, request, error) : open_workbench(app, request, error);
+}
+
+int main(int argc G_GNUC_UNUSED, char **argv)
+{
+    /* Only the character set follows the locale: numbers and orders are the same everywhere. */
+    setlocale(LC_CTYPE, "");
+    signal(SIGPIPE, SIG_IGN);
+
+    g_autoptr(GError) error = NULL;
+    bool ok = run(argv, &error);
+    if (!ok)
+        console_complain(stop_signal ? "interrupted" : error->message);
+
+    if (stop_signal)
+        return EXIT_SIGNALLED + stop_signal;
+    if (ok)
+        return EXIT_DONE;
+    return error_is(error, ERROR_USAGE) ? EXIT_USAGE : EXIT_FAILED;
+}

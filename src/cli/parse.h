@@ -1,0 +1,7 @@
+/* Turns the command line into a request. */
+#pragma once
+
+#include "app/command.h"
+
+/* Every failure is ERROR_USAGE. With --help or --version, the operands are not checked. */
+Request *parse_arguments(char **argv, GError **error);

@@ -1,0 +1,60 @@
+#include "ui/action.h"
+
+#include "base/slice.h"
+
+static const ActionSpec actions[ACTION_COUNT] = {
+    [ACTION_OPEN] = { "open", "Enter", NEEDS_PREVIEW, "open", "Open this row's evidence" },
+    [ACTION_BLAME] = { "blame", "b", NEEDS_SOURCE, "blame", "Show this line's file, with blame" },
+    [ACTION_DIFF] = { "diff", "d", NEEDS_COMMIT, "diff", "Show this commit's change" },
+    [ACTION_OLDER] = { "older", ",", NEEDS_PANE, "older", "Go one step back in the line's chain" },
+    [ACTION_NEWER] = { "newer", ".", NEEDS_PANE, "newer", "Go one step forward in the chain" },
+    [ACTION_PREVIOUS_PART] = { "previous-part", "{", NEEDS_PANE, NULL,
+                               "Go to the previous hunk, segment or traced line" },
+    [ACTION_NEXT_PART] = { "next-part", "}", NEEDS_PANE, "next",
+                           "Go to the next hunk, segment or traced line" },
+    [ACTION_WHY] = { "why", "w", NEEDS_REASON, "why", "Explain this row's rank" },
+    [ACTION_NOTE] = { "note", "a", NEEDS_SESSION, "note", "Add a note about this row" },
+    [ACTION_LIST_NOTES] = { "notes", "A", NEEDS_SESSION, NULL, "List the notes" },
+    [ACTION_SEARCH] = { "search", "/", NEEDS_ROWS, "search", "Search (PCRE2, smart case)" },
+    [ACTION_SEARCH_BACK] = { "search-back", "?", NEEDS_ROWS, NULL, "Search backwards" },
+    [ACTION_FIND_NEXT] = { "find-next", "n", NEEDS_ROWS, NULL, "Repeat the search" },
+    [ACTION_FIND_PREVIOUS] = { "find-previous", "N", NEEDS_ROWS, NULL,
+                               "Repeat the search the other way" },
+    [ACTION_DOWN] = { "down", "j Down", NEEDS_ROWS, NULL, "Next row" },
+    [ACTION_UP] = { "up", "k Up", NEEDS_ROWS, NULL, "Previous row" },
+    [ACTION_PAGE_DOWN] = { "page-down", "Space ^F PgDn", NEEDS_ROWS, NULL, "Next page" },
+    [ACTION_PAGE_UP] = { "page-up", "- ^B PgUp", NEEDS_ROWS, NULL, "Previous page" },
+    [ACTION_HALF_DOWN] = { "half-down", "^D", NEEDS_ROWS, NULL, "Half a page down" },
+    [ACTION_HALF_UP] = { "half-up", "^U", NEEDS_ROWS, NULL, "Half a page up" },
+    [ACTION_FIRST] = { "first", "g Home", NEEDS_ROWS, NULL, "First row" },
+    [ACTION_LAST] = { "last", "G End", NEEDS_ROWS, NULL, "Last row" },
+    [ACTION_LEFT] = { "left", "Left", NEEDS_ROWS, NULL, "Pan left" },
+    [ACTION_RIGHT] = { "right", "Right", NEEDS_ROWS, NULL, "Pan right" },
+    [ACTION_WRAP] = { "wrap", "W", NEEDS_ROWS, NULL, "Wrap long lines, or stop wrapping them" },
+    [ACTION_TAB_1] = { "suspects", "1", NEEDS_NOTHING, NULL,
+                       "Suspects: which function is at fault" },
+    [ACTION_TAB_2] = { "trace", "2", NEEDS_NOTHING, NULL, "Trace: which commit brought the bug" },
+    [ACTION_TAB_3] = { "log", "3", NEEDS_NOTHING, NULL, "Log: which lines matter" },
+    [ACTION_NEXT_TAB] = { "next-pane", "Tab", NEEDS_NOTHING, NULL, "Next pane" },
+    [ACTION_PREVIOUS_TAB] = { "previous-pane", "Shift-Tab", NEEDS_NOTHING, NULL, "Previous pane" },
+    [ACTION_STOP] = { "stop", "z ^C", NEEDS_WORK, NULL, "Stop the work that is running" },
+    [ACTION_RETRY] = { "retry", "R", NEEDS_PANE, "retry", "Start the stopped work again" },
+    [ACTION_REPAINT] = { "repaint", "^L", NEEDS_NOTHING, NULL, "Repaint the screen" },
+    [ACTION_HELP] = { "help", "h F1", NEEDS_NOTHING, "help", "Show the keys that work here" },
+    [ACTION_BACK] = { "back", "q", NEEDS_NOTHING, "back", "Go back; at the top, quit" },
+    [ACTION_QUIT] = { "quit", "Q", NEEDS_NOTHING, NULL, "Quit" },
+};
+
+const ActionSpec *action_spec(Action action)
+{
+    return &actions[action];
+}
+
+bool action_for_key(const char *key, Action *action)
+{
+    for (*action = 0; *action < ACTION_COUNT; ++*action)
+        for (Slice keys = slice_of(actions[*action].keys); keys.len;)
+            if (slice_is(slice_cut(&keys, ' '), key))
+                return true;
+    return false;
+}

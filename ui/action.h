@@ -1,0 +1,69 @@
+/* Everything that a key can do. One table drives dispatch, the hint row and help. */
+#pragma once
+
+#include <stdbool.h>
+
+/* In the order in which help and the hint row list them. */
+typedef enum {
+    ACTION_OPEN,
+    ACTION_BLAME,
+    ACTION_DIFF,
+    ACTION_OLDER,
+    ACTION_NEWER,
+    ACTION_PREVIOUS_PART,
+    ACTION_NEXT_PART,
+    ACTION_WHY,
+    ACTION_NOTE,
+    ACTION_LIST_NOTES,
+    ACTION_SEARCH,
+    ACTION_SEARCH_BACK,
+    ACTION_FIND_NEXT,
+    ACTION_FIND_PREVIOUS,
+    ACTION_DOWN,
+    ACTION_UP,
+    ACTION_PAGE_DOWN,
+    ACTION_PAGE_UP,
+    ACTION_HALF_DOWN,
+    ACTION_HALF_UP,
+    ACTION_FIRST,
+    ACTION_LAST,
+    ACTION_LEFT,
+    ACTION_RIGHT,
+    ACTION_WRAP,
+    ACTION_TAB_1,
+    ACTION_TAB_2,
+    ACTION_TAB_3,
+    ACTION_NEXT_TAB,
+    ACTION_PREVIOUS_TAB,
+    ACTION_STOP,
+    ACTION_RETRY,
+    ACTION_REPAINT,
+    ACTION_HELP,
+    ACTION_BACK,
+    ACTION_QUIT,
+    ACTION_COUNT,
+} Action;
+
+/* What must be there for an action to work. */
+typedef enum {
+    NEEDS_NOTHING,
+    NEEDS_ROWS,
+    NEEDS_PREVIEW,
+    NEEDS_SOURCE, /* a row that names a source file */
+    NEEDS_COMMIT, /* a row that names a commit */
+    NEEDS_REASON, /* a row that can explain itself */
+    NEEDS_SESSION,
+    NEEDS_WORK, /* something running */
+    NEEDS_PANE, /* a pane, or a preview of it, that offers it */
+} Need;
+
+typedef struct {
+    const char *name;
+    const char *keys; /* apart by spaces; the hint row shows the first */
+    Need need;
+    const char *hint; /* NULL to leave it to help */
+    const char *help;
+} ActionSpec;
+
+const ActionSpec *action_spec(Action action);
+bool action_for_key(const char *key, Action *action);

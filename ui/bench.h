@@ -1,0 +1,48 @@
+/* The state of the workbench, shared by the files that draw it and that act on keys. */
+#pragma once
+
+#include "ui/prompt.h"
+#include "ui/search.h"
+
+#define TAB_COUNT 3
+
+typedef struct {
+    const char *title;
+    const char *command; /* whose result it shows */
+    const char *if_empty;
+} TabSpec;
+
+typedef struct {
+    Desk desk;
+    Screen *screen;
+    char *location; /* "ringd @ 7c1e9a2" */
+
+    GPtrArray *stacks[TAB_COUNT]; /* of Pane: the tab's own, then those opened from it */
+    unsigned tab;
+
+    Prompt prompt;
+    Action prompt_action; /* what the prompt was opened for */
+    Search search;
+    bool is_done;
+} Bench;
+
+const TabSpec *tab_spec(unsigned tab);
+
+/* The pane that has the keys. */
+Pane *bench_pane(const Bench *bench);
+
+/* These take @pane, and free it when it is popped. */
+void bench_push(Bench *bench, unsigned tab, Pane *pane);
+void bench_pop(Bench *bench, unsigned tab);
+
+/* Brings the pane that has the keys up to date with its task and its cursor. */
+void bench_settle(Bench *bench);
+
+/* Whether @action would do something now. */
+bool bench_allows(const Bench *bench, Action action);
+
+/* In dispatch.c. */
+void bench_press(Bench *bench, const Key *key);
+
+/* In frame.c. */
+void bench_draw(Bench *bench);

@@ -1,0 +1,84 @@
+#include "ui/desk.h"
+
+#include "base/date.h"
+
+void desk_say(Desk *desk, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *message = g_strdup_vprintf(format, args);
+    va_end(args);
+    desk_hush(desk);
+    desk->message = message;
+}
+
+void desk_complain(Desk *desk, const GError *error)
+{
+    desk_say(desk, "%s", error->message);
+    desk->is_error = true;
+}
+
+void desk_hush(Desk *desk)
+{
+    g_clear_pointer(&desk->message, g_free);
+    desk->is_error = false;
+}
+
+void desk_load_notes(Desk *desk)
+{
+    g_autoptr(GError) error = NULL;
+    Session *session = app_session(desk->app, SESSION_EXISTING, &error);
+    g_clear_pointer(&desk->notes, notes_free);
+    desk->notes = session ? session_load_notes(session, &error) : NULL;
+    if (error && !error_is(error, ERROR_NOT_FOUND))
+        desk_complain(desk, error);
+}
+
+/* The anchor borrows from @place and @hash. */
+static Anchor anchor_of(const Place *place, OidText *hash)
+{
+    *hash = oid_hex(&place->commit);
+    return (Anchor){
+        .commit = oid_is_set(&place->commit) ? hash->text : NULL,
+        .path = place->log ? place->log : place->path,
+        .function = place->function,
+        .digest = place->digest,
+        .first_line = place->line,
+        .last_line = MAX(place->line, place->last_line),
+    };
+}
+
+bool desk_add_note(Desk *desk, const Place *place, const char *quote, const char *text,
+                   GError **error)
+{
+    OidText hash;
+    Note note = { .created = date_now(), .text = text, .anchor = anchor_of(place, &hash) };
+    note.anchor.quote = quote;
+
+    Session *session = app_session(desk->app, SESSION_CREATE, error);
+    if (!session || !session_add_note(session, &note, error))
+        return false;
+    desk_load_notes(desk);
+    desk_say(desk, "Note %" G_GINT64_FORMAT " saved. A lists the notes.", note.id);
+    return true;
+}
+
+static bool is_about(const Anchor *note, const Anchor *row)
+{
+    bool has_line = note->first_line >= row->first_line && note->first_line <= row->last_line;
+    if (row->digest)
+        return g_strcmp0(note->digest, row->digest) == 0 && has_line;
+    if (g_strcmp0(note->path, row->path) != 0 || g_strcmp0(note->function, row->function) != 0)
+        return false;
+    return row->function || (row->commit && g_strcmp0(note->commit, row->commit) == 0 && has_line);
+}
+
+const Note *desk_note_at(const Desk *desk, const Place *place)
+{
+    OidText hash;
+    Anchor row = anchor_of(place, &hash);
+    for (unsigned i = desk->notes ? desk->notes->all->len : 0; i-- > 0;)
+        if (is_about(&notes_at(desk->notes, i)->anchor, &row))
+            return notes_at(desk->notes, i);
+    return NULL;
+}

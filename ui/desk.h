@@ -1,0 +1,40 @@
+/* What every pane may use: the App, the workers, the notes, and the line for messages. */
+#pragma once
+
+#include "base/text.h"
+#include "session/notes.h"
+#include "ui/tasks.h"
+
+/* What a row is about, as far as it knows. The strings are lent by its pane. */
+typedef struct {
+    Oid commit;       /* not set for a file of the work tree */
+    const char *path; /* of a source file */
+    const char *function;
+    const char *log; /* the name of a log, in place of a path */
+    const char *digest;
+    uint32_t line, last_line;
+} Place;
+
+typedef struct {
+    App *app;
+    Tasks *tasks;
+    Charset charset;
+    Notes *notes; /* NULL while there is no session */
+
+    char *message; /* it stays until the next key */
+    bool is_error;
+    GError *fatal; /* set to close the workbench with this error */
+} Desk;
+
+void desk_say(Desk *desk, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void desk_complain(Desk *desk, const GError *error);
+void desk_hush(Desk *desk);
+
+void desk_load_notes(Desk *desk);
+
+/* The note is on disk by the time that the screen says so. */
+bool desk_add_note(Desk *desk, const Place *place, const char *quote, const char *text,
+                   GError **error);
+
+/* The latest note about @place, or NULL. */
+const Note *desk_note_at(const Desk *desk, const Place *place);

@@ -1,0 +1,169 @@
+/* Turns keys into actions, and does those that are the same in every pane. */
+#include "ui/bench.h"
+#include "ui/panes/panes.h"
+#include "ui/viewport.h"
+
+static void open_pane(Bench *bench, Pane *pane)
+{
+    bench_push(bench, bench->tab, pane);
+}
+
+static void go_back(Bench *bench)
+{
+    if (bench->stacks[bench->tab]->len > 1)
+        bench_pop(bench, bench->tab);
+    else
+        bench->is_done = true;
+}
+
+static void open_why(Bench *bench, const Pane *pane)
+{
+    g_autofree char *explanation = pane_explanation(pane);
+    open_pane(bench, text_pane_new(&bench->desk, "Why this rank", explanation, true));
+}
+
+static void open_help(Bench *bench)
+{
+    bool is_allowed[ACTION_COUNT];
+    for (Action action = 0; action < ACTION_COUNT; action++)
+        is_allowed[action] = bench_allows(bench, action) || action == ACTION_STOP;
+    open_pane(bench, help_pane_new(&bench->desk, is_allowed));
+}
+
+static void open_prompt(Bench *bench, Action action, const char *label)
+{
+    bench->prompt_action = action;
+    prompt_open(&bench->prompt, label);
+}
+
+static void stop_work(Pane *pane)
+{
+    for (; pane; pane = pane->preview)
+        if (pane->task)
+            task_stop(pane->task);
+}
+
+static void act(Bench *bench, Action action)
+{
+    Pane *pane = bench_pane(bench);
+    Place place = pane_place(pane, pane->cursor);
+    switch (action) {
+    case ACTION_OPEN:
+        open_pane(bench, pane_take_preview(pane));
+        break;
+    case ACTION_BLAME:
+        open_pane(bench, source_pane_new(&bench->desk, &place));
+        break;
+    case ACTION_DIFF:
+        open_pane(bench, diff_pane_new(&bench->desk, &place));
+        break;
+    case ACTION_WHY:
+        open_why(bench, pane);
+        break;
+    case ACTION_LIST_NOTES:
+        open_pane(bench, notes_pane_new(&bench->desk));
+        break;
+    case ACTION_HELP:
+        open_help(bench);
+        break;
+    case ACTION_NOTE:
+        open_prompt(bench, action, "Note: ");
+        break;
+    case ACTION_SEARCH:
+    case ACTION_SEARCH_BACK:
+        open_prompt(bench, action, action == ACTION_SEARCH ? "/" : "?");
+        break;
+    case ACTION_FIND_NEXT:
+    case ACTION_FIND_PREVIOUS:
+        search_start(&bench->search, pane, action == ACTION_FIND_PREVIOUS);
+        break;
+    case ACTION_TAB_1:
+    case ACTION_TAB_2:
+    case ACTION_TAB_3:
+        bench->tab = action - ACTION_TAB_1;
+        break;
+    case ACTION_NEXT_TAB:
+    case ACTION_PREVIOUS_TAB:
+        bench->tab = (bench->tab + (action == ACTION_NEXT_TAB ? 1 : TAB_COUNT - 1)) % TAB_COUNT;
+        break;
+    case ACTION_STOP:
+        stop_work(pane);
+        break;
+    case ACTION_REPAINT:
+        screen_forget(bench->screen);
+        break;
+    case ACTION_BACK:
+        go_back(bench);
+        break;
+    case ACTION_QUIT:
+        bench->is_done = true;
+        break;
+    default:
+        viewport_move(pane, action);
+    }
+}
+
+static bool add_note(Bench *bench, const char *text, GError **error)
+{
+    const Pane *pane = bench_pane(bench);
+    Place place = pane_place(pane, pane->cursor);
+    g_autoptr(Row) row = place.log || place.line ? pane_row(pane, pane->cursor) : NULL;
+    return !slice_trim(slice_of(text)).len ||
+           desk_add_note(&bench->desk, &place, row ? row->text->str + row->body : NULL, text,
+                         error);
+}
+
+static bool start_search(Bench *bench, const char *text, GError **error)
+{
+    if (!search_set(&bench->search, text, bench->prompt_action == ACTION_SEARCH_BACK, error))
+        return false;
+    search_start(&bench->search, bench_pane(bench), false);
+    return true;
+}
+
+/* After an error the prompt stays open, so that nothing typed is lost. */
+static void press_in_prompt(Bench *bench, const Key *key)
+{
+    PromptState state = prompt_key(&bench->prompt, key);
+    const char *text = bench->prompt.text->str;
+    g_autoptr(GError) error = NULL;
+    if (state == PROMPT_ENTERED &&
+        !(bench->prompt_action == ACTION_NOTE ? add_note : start_search)(bench, text, &error))
+        desk_complain(&bench->desk, error);
+    else if (state != PROMPT_EDITING)
+        prompt_close(&bench->prompt);
+}
+
+static void refuse(Bench *bench, const Key *key, bool is_bound, Action action)
+{
+    if (is_bound && action == ACTION_STOP)
+        desk_say(&bench->desk, "Nothing is running. Q quits.");
+    else if (is_bound && action_spec(action)->need == NEEDS_SESSION)
+        desk_say(&bench->desk, "Notes need a session, and --no-session was given.");
+    else if (*key->name && !g_str_equal(key->name, "Esc"))
+        desk_say(&bench->desk, "%s does nothing here. h lists the keys that do.", key->name);
+}
+
+void bench_press(Bench *bench, const Key *key)
+{
+    desk_hush(&bench->desk);
+    bench->search.left = 0;
+    if (bench->prompt.label) {
+        press_in_prompt(bench, key);
+        return;
+    }
+
+    Action action;
+    bool is_bound = action_for_key(key->name, &action);
+    if (!is_bound || !bench_allows(bench, action)) {
+        refuse(bench, key, is_bound, action);
+        return;
+    }
+
+    /* Enter opens the preview, unless the pane itself knows better. */
+    Pane *pane = bench_pane(bench), *offering = pane_offering(pane, action);
+    if (!offering || (action == ACTION_OPEN && offering != pane))
+        act(bench, action);
+    else if (offering->ops->act(offering, action) == OUTCOME_CLOSE)
+        go_back(bench);
+}

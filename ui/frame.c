@@ -1,0 +1,136 @@
+/* Draws a whole frame: the tabs, the pane with its previews below it, the status and the hints. */
+#include "ui/bench.h"
+#include "ui/viewport.h"
+
+#define LEAST_WIDTH 40
+#define LEAST_HEIGHT 8
+#define PREVIEW_WIDTH 60
+#define PREVIEW_HEIGHT 16
+
+/* The tabs above the panes; the status and the hints below them. */
+#define LINES_ABOVE 1
+#define LINES_BELOW 2
+
+#define MAX_BANDS 3
+
+static void draw_tabs(const Bench *bench, const Viewport *whole)
+{
+    g_autoptr(Row) row = row_new(bench->desk.charset);
+    for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
+        bool is_current = tab == bench->tab;
+        row_printf(row, is_current ? ROLE_TAB : ROLE_TEXT, is_current ? "[%u %s]" : " %u %s ",
+                   tab + 1, tab_spec(tab)->title);
+    }
+
+    g_autoptr(Row) location = row_new(bench->desk.charset);
+    row_add(location, ROLE_MUTED, slice_of(bench->location));
+    viewport_draw_line(whole, 0, row);
+    if (row_width(row) + row_width(location) < (size_t)whole->width)
+        screen_put(bench->screen, 0, whole->width - (int)row_width(location), location, false);
+}
+
+/* Each band but the last takes what it needs, up to an equal share. The last has the rest. */
+static void draw_panes(const Bench *bench, const Viewport *whole)
+{
+    bool has_previews = whole->width >= PREVIEW_WIDTH && whole->height >= PREVIEW_HEIGHT;
+    int bands = 1;
+    for (const Pane *pane = bench_pane(bench); has_previews && pane->preview && bands < MAX_BANDS;
+         pane = pane->preview)
+        bands++;
+
+    Viewport band = *whole;
+    band.y = LINES_ABOVE;
+    band.has_focus = true;
+    band.highlight = bench->search.pattern;
+    int left = whole->height - LINES_ABOVE - LINES_BELOW, share = left / bands;
+    for (Pane *pane = bench_pane(bench); bands-- > 0; pane = pane->preview) {
+        band.height =
+            bands ? (int)MIN(viewport_wanted_height(pane, band.width), (size_t)share) : left;
+        viewport_draw(&band, pane);
+        band.y += band.height;
+        band.has_focus = false;
+        left -= band.height;
+    }
+}
+
+static void format_status(const Bench *bench, Row *row)
+{
+    const Desk *desk = &bench->desk;
+    Pane *pane = bench_pane(bench), *working = pane_working(pane);
+    Place place = pane_place(pane, pane->cursor);
+    const Note *note = desk_note_at(desk, &place);
+    g_autofree char *progress = working ? task_progress(working->task) : NULL;
+    g_autofree char *explanation = pane_explanation(pane);
+
+    if (desk->message)
+        row_add(row, desk->is_error ? ROLE_ERROR : ROLE_TEXT, slice_of(desk->message));
+    else if (bench->search.left)
+        row_printf(row, ROLE_TEXT, "Searching, %zu rows left. Any key stops.", bench->search.left);
+    else if (progress)
+        row_printf(row, ROLE_TEXT, "%s. z stops.", progress);
+    else if (note)
+        row_printf(row, ROLE_NOTE, "Note: %s", note->text);
+    else if (explanation)
+        row_add(row, ROLE_TEXT, (Slice){ explanation, strcspn(explanation, "\n") });
+}
+
+static void add_hint(const Bench *bench, Action action, Row *row)
+{
+    const ActionSpec *spec = action_spec(action);
+    if (!spec->hint || !bench_allows(bench, action))
+        return;
+
+    Slice keys = slice_of(spec->keys);
+    bool quits = action == ACTION_BACK && bench->stacks[bench->tab]->len == 1;
+    row_add(row, ROLE_KEY, slice_cut(&keys, ' '));
+    row_printf(row, ROLE_MUTED, " %s  ", quits ? "quit" : spec->hint);
+}
+
+/* Help and the way out always show; the others as far as there is room. */
+static void format_hints(const Bench *bench, int width, Row *row)
+{
+    g_autoptr(Row) last = row_new(row->charset);
+    for (Action action = ACTION_HELP; action < ACTION_COUNT; action++)
+        add_hint(bench, action, last);
+    size_t last_width = slice_trim(slice_of_string(last->text)).len;
+
+    for (Action action = 0; action < ACTION_HELP; action++) {
+        g_autoptr(Row) hint = row_new(row->charset);
+        add_hint(bench, action, hint);
+        if (row_width(row) + row_width(hint) + last_width > (size_t)width)
+            break;
+        row_add_part(row, hint, 0, hint->text->len);
+    }
+    row_add_part(row, last, 0, last_width);
+}
+
+static void draw_bottom(const Bench *bench, const Viewport *whole)
+{
+    g_autoptr(Row) status = row_new(bench->desk.charset);
+    g_autoptr(Row) bottom = row_new(bench->desk.charset);
+    format_status(bench, status);
+    if (bench->prompt.label)
+        screen_place_cursor(bench->screen, whole->height - 1,
+                            prompt_format(&bench->prompt, whole->width, bottom));
+    else
+        format_hints(bench, whole->width, bottom);
+
+    viewport_draw_line(whole, whole->height - 2, status);
+    viewport_draw_line(whole, whole->height - 1, bottom);
+}
+
+void bench_draw(Bench *bench)
+{
+    Size size = screen_begin(bench->screen);
+    Viewport whole = { .screen = bench->screen, .height = size.height, .width = size.width };
+    if (size.width >= LEAST_WIDTH && size.height >= LEAST_HEIGHT) {
+        draw_tabs(bench, &whole);
+        draw_panes(bench, &whole);
+        draw_bottom(bench, &whole);
+    } else {
+        g_autoptr(Row) notice = row_new(bench->desk.charset);
+        row_printf(notice, ROLE_TEXT, "Needs %dx%d. Q quits.", LEAST_WIDTH, LEAST_HEIGHT);
+        viewport_draw_line(&whole, 0, notice);
+    }
+    screen_show(bench->screen);
+}

@@ -1,0 +1,143 @@
+#include "ui/pane.h"
+
+void *pane_new(size_t size, const PaneOps *ops, Desk *desk)
+{
+    Pane *pane = g_malloc0(size);
+    pane->ops = ops;
+    pane->desk = desk;
+    return pane;
+}
+
+void pane_free(Pane *pane)
+{
+    g_clear_pointer(&pane->task, task_abandon);
+    g_clear_pointer(&pane->preview, pane_free);
+    g_clear_pointer(&pane->successor, pane_free);
+    g_clear_pointer(&pane->opens, pane_free);
+    if (pane->ops->clear)
+        pane->ops->clear(pane);
+    g_clear_error(&pane->error);
+    g_free(pane->title);
+    g_free(pane->detail);
+    g_free(pane->remark);
+    g_free(pane);
+}
+
+void pane_label(char **field, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_free(*field);
+    *field = text;
+}
+
+static void on_task_done(void *owner, void *result, const GError *error, const GPtrArray *notices)
+{
+    Pane *pane = owner;
+    Desk *desk = pane->desk;
+    pane->task = NULL;
+    for (unsigned i = 0; i < notices->len; i++)
+        desk_say(desk, "%s%s%s", desk->message ? desk->message : "", desk->message ? "; " : "",
+                 (const char *)notices->pdata[i]);
+
+    if (result) {
+        pane->on_loaded(pane, result);
+        pane_drop_preview(pane);
+        return;
+    }
+    pane->error = g_error_copy(error);
+    if (pane->ops->failed)
+        pane->ops->failed(pane);
+    else if (pane_count(pane))
+        desk_complain(desk, error);
+}
+
+void pane_load(Pane *pane, const TaskOps *ops, void *input, PaneLoadedFunc on_loaded)
+{
+    g_clear_pointer(&pane->task, task_abandon);
+    g_clear_error(&pane->error);
+    pane->on_loaded = on_loaded;
+    pane->task = tasks_start(pane->desk->tasks, ops, input, on_task_done, pane);
+}
+
+size_t pane_count(const Pane *pane)
+{
+    return pane->ops->count(pane);
+}
+
+Row *pane_row(const Pane *pane, size_t row)
+{
+    Row *out = row_new(pane->desk->charset);
+    pane->ops->format(pane, row, out);
+    return out;
+}
+
+Place pane_place(const Pane *pane, size_t row)
+{
+    Place place = { 0 };
+    if (pane->ops->locate && row < pane_count(pane))
+        pane->ops->locate(pane, row, &place);
+    return place;
+}
+
+char *pane_explanation(const Pane *pane)
+{
+    GString *text = g_string_new(NULL);
+    if (pane->ops->explain && pane->cursor < pane_count(pane))
+        pane->ops->explain(pane, pane->cursor, text);
+    return g_string_free(text, text->len == 0);
+}
+
+void pane_jump(Pane *pane, size_t row)
+{
+    pane->cursor = MIN(row, MAX(pane_count(pane), 1) - 1);
+    pane->wants_centre = true;
+}
+
+void pane_drop_preview(Pane *pane)
+{
+    g_clear_pointer(&pane->preview, pane_free);
+    pane->previewed = 0;
+}
+
+Pane *pane_settle(Pane *pane)
+{
+    if (pane->successor) {
+        Pane *successor = g_steal_pointer(&pane->successor);
+        successor->is_open = pane->is_open;
+        pane_free(pane);
+        pane = successor;
+    }
+    if (pane->ops->preview && pane->previewed != pane->cursor + 1) {
+        pane_drop_preview(pane);
+        pane->preview = pane->ops->preview(pane, pane->cursor);
+        pane->previewed = pane->cursor + 1;
+    }
+    if (pane->preview)
+        pane->preview = pane_settle(pane->preview);
+    return pane;
+}
+
+Pane *pane_take_preview(Pane *pane)
+{
+    Pane *preview = g_steal_pointer(&pane->preview);
+    pane->previewed = 0;
+    preview->wants_centre = true;
+    return preview;
+}
+
+Pane *pane_offering(Pane *pane, Action action)
+{
+    while (pane && !(pane->ops->offers && pane->ops->offers(pane, action)))
+        pane = pane->preview;
+    return pane;
+}
+
+Pane *pane_working(Pane *pane)
+{
+    while (pane && !pane->task)
+        pane = pane->preview;
+    return pane;
+}

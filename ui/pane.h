@@ -1,0 +1,100 @@
+/*
+ * A pane describes rows and never sees a key, so the same rows feed the screen, search and notes.
+ *
+ * A kind of pane is a struct that starts with a Pane, and a PaneOps. A pane owns its preview, the
+ * evidence for the selected row, which is a pane too and may borrow from its owner. Panes belong
+ * to the screen's thread, and do their slow work in a task.
+ */
+#pragma once
+
+#include "ui/action.h"
+#include "ui/desk.h"
+#include "ui/row.h"
+
+typedef struct Pane Pane;
+
+/* What should happen after an action. */
+typedef enum {
+    OUTCOME_STAY,
+    OUTCOME_CLOSE,
+} Outcome;
+
+/* Only count is required, and format if there can be rows. */
+typedef struct {
+    size_t (*count)(const Pane *pane);
+    void (*format)(const Pane *pane, size_t row, Row *out);
+    void (*heading)(const Pane *pane, Row *out);
+    void (*locate)(const Pane *pane, size_t row, Place *out);
+
+    /* May return NULL. It is also asked when there are no rows, with row 0. */
+    Pane *(*preview)(Pane *pane, size_t row);
+
+    /* A sentence for the status line and, after a line feed, the details for "why". */
+    void (*explain)(const Pane *pane, size_t row, GString *out);
+
+    bool (*offers)(const Pane *pane, Action action);
+    Outcome (*act)(Pane *pane, Action action);
+    void (*failed)(Pane *pane); /* its task did, with the pane's error */
+    void (*clear)(Pane *pane);
+} PaneOps;
+
+/* Takes the result of the pane's task. */
+typedef void (*PaneLoadedFunc)(Pane *pane, void *result);
+
+struct Pane {
+    const PaneOps *ops;
+    Desk *desk;
+
+    char *title, *detail; /* at the left and the right of its rule */
+    char *remark;         /* shown when it has no rows: what is missing, then the next step */
+    GError *error;        /* why its task failed */
+    int64_t run;          /* the session's run that it shows, or 0 */
+
+    size_t cursor, top, pan;
+    bool is_plain_text; /* its gutter holds only line numbers and marks, which search skips */
+    bool is_open;       /* it is on a tab's stack, and not a preview */
+    bool wraps;
+    bool wants_centre; /* the next frame scrolls the cursor to the middle */
+    int page;          /* how many rows the last frame had room for */
+
+    Pane *preview;
+    size_t previewed; /* 1 + the row that the preview was made for */
+    Pane *successor;  /* set by a pane that has become another */
+    Pane *opens;      /* set by a pane that wants this one shown on top of it */
+
+    Task *task;
+    PaneLoadedFunc on_loaded;
+};
+
+/* A zeroed struct of @size bytes that starts with a Pane. */
+void *pane_new(size_t size, const PaneOps *ops, Desk *desk);
+void pane_free(Pane *pane);
+
+/* Sets one of a pane's strings. */
+void pane_label(char **field, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Takes @input, and abandons any earlier task. */
+void pane_load(Pane *pane, const TaskOps *ops, void *input, PaneLoadedFunc on_loaded);
+
+size_t pane_count(const Pane *pane);
+Row *pane_row(const Pane *pane, size_t row);
+Place pane_place(const Pane *pane, size_t row);
+
+/* What the pane says of its selected row, or NULL. */
+char *pane_explanation(const Pane *pane);
+
+/* Selects @row, or the last if there are fewer, and brings it to the middle. */
+void pane_jump(Pane *pane, size_t row);
+
+/* Makes the preview again at the next pane_settle(). */
+void pane_drop_preview(Pane *pane);
+
+/* Brings the previews up to date with the selection, and returns @pane or its successor. */
+Pane *pane_settle(Pane *pane);
+
+/* Hands over the preview; another takes its place. */
+Pane *pane_take_preview(Pane *pane);
+
+/* The pane or the first of its previews that offers @action, or that has a task; else NULL. */
+Pane *pane_offering(Pane *pane, Action action);
+Pane *pane_working(Pane *pane);

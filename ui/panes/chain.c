@@ -1,0 +1,169 @@
+/* The chain of a line, a row for each commit that changed it. { and } choose among several lines.
+ */
+#include "base/date.h"
+#include "ui/panes/panes.h"
+
+typedef struct {
+    Chains *chains;
+    CommitBook *commits;
+} Loaded;
+
+typedef struct {
+    Pane pane;
+    Oid marked;
+    Loaded *loaded;
+    unsigned shown; /* which chain */
+} ChainPane;
+
+static void loaded_free(Loaded *loaded)
+{
+    g_array_unref(loaded->chains);
+    g_hash_table_unref(loaded->commits);
+    g_free(loaded);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loaded, loaded_free)
+
+static void *load(App *app, const void *input, Job *job, GError **error)
+{
+    const GArray *lines = input;
+    g_autoptr(Loaded) loaded = g_new(Loaded, 1);
+    *loaded = (Loaded){ chains_new(), commit_book_new() };
+    for (unsigned i = 0; i < lines->len; i++)
+        chains_add(loaded->chains, &g_array_index(lines, SourceLine, i));
+
+    Repo *repo = app_repo(app, error);
+    if (!repo || !chains_walk(loaded->chains, repo, CHAIN_WHOLE, job, error) ||
+        !chains_add_commits(loaded->chains, repo, loaded->commits, error))
+        return NULL;
+    return g_steal_pointer(&loaded);
+}
+
+static const TaskOps task_ops = { load, (GDestroyNotify)g_array_unref,
+                                  (GDestroyNotify)loaded_free };
+
+static const Chain *chain_of(const Pane *pane)
+{
+    const ChainPane *self = (const ChainPane *)pane;
+    return chains_at(self->loaded->chains, self->shown);
+}
+
+static const CommitInfo *info_of(const Pane *pane, const Step *step)
+{
+    return commit_book_get(((const ChainPane *)pane)->loaded->commits, &step->at.file.commit);
+}
+
+static size_t count(const Pane *pane)
+{
+    return ((const ChainPane *)pane)->loaded ? chain_of(pane)->steps->len : 0;
+}
+
+static void show_chain(ChainPane *self, unsigned index)
+{
+    Pane *pane = &self->pane;
+    self->shown = index;
+    const Chain *chain = chain_of(pane);
+    pane_label(&pane->title, "Chain of %s:%u", chain->start.file.path, chain->start.line);
+    pane_label(&pane->detail, "line %u of %u", index + 1, self->loaded->chains->len);
+
+    pane_jump(pane, 0);
+    for (unsigned i = 0; i < chain->steps->len; i++)
+        if (oid_equal(&chain_step(chain, i)->at.file.commit, &self->marked))
+            pane_jump(pane, i);
+    pane_drop_preview(pane);
+}
+
+static void on_loaded(Pane *pane, void *result)
+{
+    ((ChainPane *)pane)->loaded = result;
+    show_chain((ChainPane *)pane, 0);
+}
+
+static void format(const Pane *pane, size_t row, Row *out)
+{
+    const Step *step = chain_step(chain_of(pane), row);
+    bool is_marked = oid_equal(&step->at.file.commit, &((const ChainPane *)pane)->marked);
+    g_autofree char *change = step_describe(step);
+
+    row_printf(out, is_marked ? ROLE_ORIGIN : ROLE_COMMIT, "%s  ",
+               oid_short(&step->at.file.commit).text);
+    row_printf(out, ROLE_DATE, "%s  ", date_day(info_of(pane, step)->author_time).text);
+    row_begin_body(out);
+
+    /* Where the text changed, the text says the most. */
+    if (step->link.kind == LINK_EDITED || step->link.kind == LINK_BORN) {
+        row_printf(out, ROLE_MUTED, "%-8s", link_kind_name(step->link.kind));
+        row_add(out, ROLE_TEXT, slice_trim(slice_of(step->text)));
+    } else {
+        row_add(out, ROLE_MUTED, slice_of(change));
+    }
+}
+
+static void locate(const Pane *pane, size_t row, Place *out)
+{
+    const SourceLine *at = &chain_step(chain_of(pane), row)->at;
+    *out = (Place){ .commit = at->file.commit, .path = at->file.path, .line = at->line };
+}
+
+static Pane *preview(Pane *pane, size_t row)
+{
+    Place place = pane_place(pane, row);
+    return place.path ? source_pane_new(pane->desk, &place) : NULL;
+}
+
+static void explain(const Pane *pane, size_t row, GString *out)
+{
+    const Step *step = chain_step(chain_of(pane), row);
+    g_autofree char *change = step_describe(step);
+    g_string_append_printf(out, "%s: %s", info_of(pane, step)->subject, change);
+}
+
+static bool offers(const Pane *pane, Action action)
+{
+    const Loaded *loaded = ((const ChainPane *)pane)->loaded;
+    if (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART)
+        return loaded && loaded->chains->len > 1;
+    return loaded && (action == ACTION_OLDER || action == ACTION_NEWER);
+}
+
+static Outcome act(Pane *pane, Action action)
+{
+    ChainPane *self = (ChainPane *)pane;
+    unsigned lines = self->loaded->chains->len;
+    if (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART) {
+        show_chain(self, (self->shown + (action == ACTION_NEXT_PART ? 1 : lines - 1)) % lines);
+        return OUTCOME_STAY;
+    }
+
+    bool is_at_end = action == ACTION_OLDER ? pane->cursor + 1 == count(pane) : pane->cursor == 0;
+    if (!is_at_end)
+        pane->cursor += action == ACTION_OLDER ? 1 : (size_t)-1;
+
+    g_autofree char *explanation = pane_explanation(pane);
+    desk_say(pane->desk, "%s",
+             is_at_end && action == ACTION_NEWER ? "This is the line's latest change."
+                                                 : explanation);
+    return OUTCOME_STAY;
+}
+
+static void clear(Pane *pane)
+{
+    g_clear_pointer(&((ChainPane *)pane)->loaded, loaded_free);
+}
+
+static const PaneOps ops = { .count = count,
+                             .format = format,
+                             .locate = locate,
+                             .preview = preview,
+                             .explain = explain,
+                             .offers = offers,
+                             .act = act,
+                             .clear = clear };
+
+Pane *chain_pane_new(Desk *desk, GArray *lines, const Oid *marked)
+{
+    ChainPane *self = pane_new(sizeof *self, &ops, desk);
+    self->marked = marked ? *marked : (Oid){ 0 };
+    pane_label(&self->pane.title, "Chain");
+    pane_load(&self->pane, &task_ops, lines, on_loaded);
+    return &self->pane;
+}

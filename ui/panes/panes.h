@@ -1,0 +1,36 @@
+/* The kinds of pane, each in a file of its own. */
+#pragma once
+
+#include "app/command.h"
+#include "ui/pane.h"
+
+/*
+ * These take @request, run it, and then become the pane for its answer. If an essential one
+ * fails, so does the workbench. A recalled one selects @row, and shows the answer that was
+ * @saved, which it takes, if that can no longer be computed.
+ */
+Pane *question_pane_ask(Desk *desk, Request *request, bool is_essential);
+Pane *question_pane_recall(Desk *desk, Request *request, json_t *saved, size_t row);
+
+/* These take @answer. */
+Pane *suspects_pane_new(Desk *desk, Answer *answer);
+Pane *trace_pane_new(Desk *desk, Answer *answer);
+Pane *log_pane_new(Desk *desk, Answer *answer);
+
+/* Borrows @request, whose options each fix is traced with. */
+Pane *fixes_pane_new(Desk *desk, Answer *answer, const Request *request);
+
+/* Takes @lines, a GArray of SourceLine. It starts at the step of @marked, which may be NULL. */
+Pane *chain_pane_new(Desk *desk, GArray *lines, const Oid *marked);
+
+/* Borrows @answer. It opens at the ranked segment @place or, if there are none, at the top. */
+Pane *log_text_pane_new(Desk *desk, const Answer *answer, size_t place);
+
+Pane *source_pane_new(Desk *desk, const Place *place);
+Pane *diff_pane_new(Desk *desk, const Place *place);
+Pane *text_pane_new(Desk *desk, const char *title, const char *text, bool wraps);
+Pane *help_pane_new(Desk *desk, const bool is_allowed[ACTION_COUNT]);
+Pane *notes_pane_new(Desk *desk);
+
+/* Line @line of @answer's logs, with the digest that a note about it is tied to. */
+Place log_place(const Answer *answer, LineId line);

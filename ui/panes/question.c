@@ -1,0 +1,138 @@
+/* The pane that stands in for an answer while it is being computed. */
+#include "report/format.h"
+#include "ui/panes/panes.h"
+
+typedef struct {
+    Pane pane;
+    Request *request;
+    json_t *saved;
+    size_t row;
+    bool is_essential;
+} QuestionPane;
+
+static void *run_request(App *app, const void *request, Job *job, GError **error)
+{
+    return command_run(app, request, job, error);
+}
+
+static const TaskOps task_ops = { run_request, (GDestroyNotify)request_free,
+                                  (GDestroyNotify)answer_free };
+
+static Pane *printed_pane(Desk *desk, const char *title, const json_t *json, DescribeFunc describe)
+{
+    g_autoptr(GString) text = format_answer(format_at(0), json, describe, desk->charset);
+    return text_pane_new(desk, title, text->str, false);
+}
+
+static Pane *blame_pane(Desk *desk, const Annotation *annotation, bool shows_chains)
+{
+    const Chains *chains = annotation->chains;
+    if (!shows_chains || !chains->len)
+        return source_pane_new(
+            desk, &(Place){ .commit = annotation->file.commit,
+                            .path = annotation->file.path,
+                            .line = chains->len ? chains_at(chains, 0)->start.line : 1 });
+
+    GArray *lines = g_array_new(false, false, sizeof(SourceLine));
+    for (unsigned i = 0; i < chains->len; i++)
+        g_array_append_vals(lines, &chains_at(chains, i)->start, 1);
+    return chain_pane_new(desk, lines, NULL);
+}
+
+static Pane *pane_for(Desk *desk, const Request *request, Answer *answer)
+{
+    if (answer->suspects)
+        return suspects_pane_new(desk, answer);
+    if (answer->trace)
+        return trace_pane_new(desk, answer);
+    if (answer->log)
+        return log_pane_new(desk, answer);
+    if (request->command == command_find("trace"))
+        return fixes_pane_new(desk, answer, request);
+
+    g_autoptr(Answer) used = answer;
+    if (used->annotation)
+        return blame_pane(desk, used->annotation, request_has(request, OPTION_CHAIN));
+    return printed_pane(desk, request->command->name, used->json, used->describe);
+}
+
+static void on_answer(Pane *pane, void *result)
+{
+    const QuestionPane *self = (QuestionPane *)pane;
+    Answer *answer = result;
+    int64_t run = answer->run ? answer->run->id : 0;
+    pane->successor = pane_for(pane->desk, self->request, answer);
+    pane->successor->run = run;
+    if (self->row)
+        pane_jump(pane->successor, self->row);
+}
+
+static void on_failure(Pane *pane)
+{
+    const QuestionPane *self = (QuestionPane *)pane;
+    if (error_is(pane->error, ERROR_CANCELLED))
+        return;
+
+    if (self->is_essential && !pane->desk->fatal) {
+        pane->desk->fatal = g_error_copy(pane->error);
+    } else if (self->saved) {
+        g_autofree char *title = g_strdup_printf("As saved; %s", pane->error->message);
+        pane->successor =
+            printed_pane(pane->desk, title, self->saved, self->request->command->describe);
+    }
+}
+
+static Outcome ask(Pane *pane, Action action G_GNUC_UNUSED)
+{
+    /* A printed ranking is cut short by default, and one that scrolls need not be. */
+    Request *request = request_copy(((QuestionPane *)pane)->request);
+    if (request->command == command_find("templates") && !request_has(request, OPTION_TOP))
+        request_set(request, OPTION_TOP, "0");
+    pane_load(pane, &task_ops, request, on_answer);
+    return OUTCOME_STAY;
+}
+
+static size_t count(const Pane *pane G_GNUC_UNUSED)
+{
+    return 0;
+}
+
+static bool offers(const Pane *pane, Action action)
+{
+    return action == ACTION_RETRY && !pane->task;
+}
+
+static void clear(Pane *pane)
+{
+    QuestionPane *self = (QuestionPane *)pane;
+    request_free(self->request);
+    json_decref(self->saved);
+}
+
+static const PaneOps ops = {
+    .count = count, .offers = offers, .act = ask, .failed = on_failure, .clear = clear
+};
+
+static QuestionPane *question_new(Desk *desk, Request *request)
+{
+    QuestionPane *self = pane_new(sizeof *self, &ops, desk);
+    self->request = request;
+    self->pane.title = request_describe(request);
+    ask(&self->pane, ACTION_RETRY);
+    return self;
+}
+
+Pane *question_pane_ask(Desk *desk, Request *request, bool is_essential)
+{
+    QuestionPane *self = question_new(desk, request);
+    self->is_essential = is_essential;
+    return &self->pane;
+}
+
+Pane *question_pane_recall(Desk *desk, Request *request, json_t *saved, size_t row)
+{
+    QuestionPane *self = question_new(desk, request);
+    self->saved = saved;
+    self->row = row;
+    return &self->pane;
+}

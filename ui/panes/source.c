@@ -1,0 +1,179 @@
+/* A source file. Its text shows at once, and the commit that wrote each line when blame is done. */
+#include "app/source_file.h"
+#include "base/date.h"
+#include "ui/panes/panes.h"
+
+typedef struct {
+    Pane pane;
+    Place place; /* its strings are interned */
+    SourceFile *source;
+    Annotation *annotation;
+    bool is_older; /* it was reached by "older", so "newer" leads back */
+} SourcePane;
+
+static void *open_source(App *app, const void *input, Job *job G_GNUC_UNUSED, GError **error)
+{
+    const Place *place = input;
+    return source_file_open(app, &place->commit, place->path, error);
+}
+
+static void *blame(App *app, const void *file, Job *job, GError **error)
+{
+    return annotation_new(app_repo(app, NULL), file, WHOLE_FILE, 1, job, error);
+}
+
+/* The chain of one line, as far as the line that its origin was made from. */
+static void *look_back(App *app, const void *line, Job *job, GError **error)
+{
+    g_autoptr(GArray) chains = chains_new();
+    chains_add(chains, line);
+    return chains_walk(chains, app_repo(app, NULL), 2, job, error) ? g_steal_pointer(&chains)
+                                                                   : NULL;
+}
+
+static const TaskOps open_ops = { open_source, g_free, (GDestroyNotify)source_file_free };
+static const TaskOps blame_ops = { blame, g_free, (GDestroyNotify)annotation_free };
+static const TaskOps look_back_ops = { look_back, g_free, (GDestroyNotify)g_array_unref };
+
+static void on_blamed(Pane *pane, void *result)
+{
+    ((SourcePane *)pane)->annotation = result;
+}
+
+static void on_opened(Pane *pane, void *result)
+{
+    SourcePane *self = (SourcePane *)pane;
+    const FileVersion *file = &((SourceFile *)result)->file;
+    self->source = result;
+
+    const char *function = self->place.function;
+    uint32_t line = function ? source_file_find(self->source, function) : self->place.line;
+    pane_jump(pane, MAX(line, 1) - 1);
+    if (function) {
+        pane->wants_centre = false;
+        pane->top = pane->cursor - MIN(pane->cursor, 1);
+    }
+
+    if (!oid_is_set(&file->commit)) {
+        pane_label(&pane->detail, "not committed, so no blame");
+    } else if (!self->source->blob->is_binary) {
+        pane_label(&pane->title, "%s at %s", file->path, oid_short(&file->commit).text);
+        pane_load(pane, &blame_ops, g_memdup2(file, sizeof *file), on_blamed);
+    }
+}
+
+static size_t count(const Pane *pane)
+{
+    const SourceFile *source = ((const SourcePane *)pane)->source;
+    return source && !source->blob->is_binary ? source->blob->line_count : 0;
+}
+
+/* NULL until blame is done. */
+static const SourceLine *origin_of(const Pane *pane, size_t row)
+{
+    const Annotation *annotation = ((const SourcePane *)pane)->annotation;
+    return annotation ? &chain_step(chains_at(annotation->chains, row), 0)->at : NULL;
+}
+
+static void format(const Pane *pane, size_t row, Row *out)
+{
+    const SourcePane *self = (const SourcePane *)pane;
+    const SourceLine *origin = origin_of(pane, row);
+    const FileVersion *file = &self->source->file;
+
+    if (origin) {
+        const Oid *commit = &origin->file.commit;
+        bool is_repeat = row > pane->top && row != pane->cursor &&
+                         oid_equal(commit, &origin_of(pane, row - 1)->file.commit);
+        if (is_repeat)
+            row_add_field(out, ROLE_MUTED, "   .", OID_SHORT_SIZE);
+        else
+            row_add(out, oid_equal(commit, &file->commit) ? ROLE_ORIGIN : ROLE_COMMIT,
+                    slice_of(oid_short(commit).text));
+    } else if (oid_is_set(&file->commit)) {
+        row_add_field(out, ROLE_MUTED, "", OID_SHORT_SIZE);
+    }
+    row_printf(out, ROLE_MUTED, " %4zu ", row + 1);
+    row_begin_body(out);
+    row_add(out, ROLE_TEXT, blob_line(self->source->blob, (uint32_t)row + 1));
+}
+
+static void locate(const Pane *pane, size_t row, Place *out)
+{
+    SourceLine here = { ((const SourcePane *)pane)->source->file, (uint32_t)row + 1 };
+    const SourceLine *at = origin_of(pane, row) ? origin_of(pane, row) : &here;
+    *out = (Place){ .commit = at->file.commit, .path = at->file.path, .line = at->line };
+}
+
+static void explain(const Pane *pane, size_t row, GString *out)
+{
+    const SourceLine *origin = origin_of(pane, row);
+    if (!origin)
+        return;
+    const CommitInfo *info =
+        commit_book_get(((const SourcePane *)pane)->annotation->commits, &origin->file.commit);
+    g_string_append_printf(out, "%s %s %s (%s)", oid_short(&info->oid).text,
+                           date_day(info->author_time).text, info->subject, info->author);
+}
+
+static void on_looked_back(Pane *pane, void *result)
+{
+    g_autoptr(GArray) chains = result;
+    const Step *step = chain_step(chains_at(chains, 0), 0);
+    const SourceLine *from = &step->link.from;
+    g_autofree char *change = step_describe(step);
+    desk_say(pane->desk, "%s: %s", oid_short(&step->at.file.commit).text, change);
+    if (!from->line)
+        return;
+
+    pane->opens = source_pane_new(
+        pane->desk,
+        &(Place){ .commit = from->file.commit, .path = from->file.path, .line = from->line });
+    ((SourcePane *)pane->opens)->is_older = true;
+}
+
+static bool offers(const Pane *pane, Action action)
+{
+    const SourcePane *self = (const SourcePane *)pane;
+    return (action == ACTION_OLDER && self->annotation && count(pane)) ||
+           (action == ACTION_NEWER && self->is_older);
+}
+
+static Outcome act(Pane *pane, Action action)
+{
+    if (action == ACTION_OLDER)
+        pane_load(pane, &look_back_ops,
+                  g_memdup2(origin_of(pane, pane->cursor), sizeof(SourceLine)), on_looked_back);
+    return action == ACTION_NEWER ? OUTCOME_CLOSE : OUTCOME_STAY;
+}
+
+static void clear(Pane *pane)
+{
+    SourcePane *self = (SourcePane *)pane;
+    g_clear_pointer(&self->source, source_file_free);
+    g_clear_pointer(&self->annotation, annotation_free);
+}
+
+static const PaneOps ops = { .count = count,
+                             .format = format,
+                             .locate = locate,
+                             .explain = explain,
+                             .offers = offers,
+                             .act = act,
+                             .clear = clear };
+
+Pane *source_pane_new(Desk *desk, const Place *place)
+{
+    SourcePane *self = pane_new(sizeof *self, &ops, desk);
+    self->place = (Place){ .commit = place->commit,
+                           .path = g_intern_string(place->path),
+                           .function = g_intern_string(place->function),
+                           .line = place->line };
+    self->pane.is_plain_text = true;
+    pane_label(&self->pane.title, "%s", place->path);
+    pane_label(&self->pane.remark, "The file is empty, or binary.");
+    if (place->function)
+        pane_label(&self->pane.detail, "%s()", place->function);
+    pane_load(&self->pane, &open_ops, g_memdup2(&self->place, sizeof self->place), on_opened);
+    return &self->pane;
+}

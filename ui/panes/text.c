@@ -1,0 +1,36 @@
+/* A pane of fixed text. */
+#include "ui/panes/panes.h"
+
+typedef struct {
+    Pane pane;
+    GStrv lines;
+    size_t count;
+} TextPane;
+
+static size_t count(const Pane *pane)
+{
+    return ((const TextPane *)pane)->count;
+}
+
+static void format(const Pane *pane, size_t row, Row *out)
+{
+    row_add(out, ROLE_TEXT, slice_of(((const TextPane *)pane)->lines[row]));
+}
+
+static void clear(Pane *pane)
+{
+    g_strfreev(((TextPane *)pane)->lines);
+}
+
+static const PaneOps ops = { .count = count, .format = format, .clear = clear };
+
+Pane *text_pane_new(Desk *desk, const char *title, const char *text, bool wraps)
+{
+    TextPane *self = pane_new(sizeof *self, &ops, desk);
+    g_autofree char *trimmed = g_strchomp(g_strdup(text));
+    self->lines = g_strsplit(trimmed, "\n", -1);
+    self->count = g_strv_length(self->lines);
+    self->pane.title = g_strdup(title);
+    self->pane.wraps = wraps;
+    return &self->pane;
+}

@@ -1,0 +1,87 @@
+#include "ui/resume.h"
+
+#include "app/evidence.h"
+#include "ui/panes/panes.h"
+
+/* The commands that have no tab of their own open on top of another's. */
+static const struct {
+    const char *command, *host;
+} guests[] = { { "blame", "trace" }, { "templates", "log" } };
+
+/* The tab for the command called @name, or TAB_COUNT. */
+static unsigned tab_of(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(guests); i++)
+        if (g_str_equal(guests[i].command, name))
+            name = guests[i].host;
+
+    unsigned tab = 0;
+    while (tab < TAB_COUNT && !g_str_equal(tab_spec(tab)->command, name))
+        tab++;
+    return tab;
+}
+
+static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, GError **error)
+{
+    const TabSpec *spec = tab_spec(tab);
+    json_t *saved = NULL;
+    Request *request = evidence_recall(bench->desk.app, command_find(spec->command), &saved, error);
+    if (!request) {
+        Pane *empty = text_pane_new(&bench->desk, spec->title, "", true);
+        pane_label(&empty->remark, "%s", spec->if_empty);
+        return empty;
+    }
+
+    /* A row only means the same in the same run. */
+    const json_t *was = json_object_get(view, spec->command);
+    bool is_same = json_get_integer(was, "run") == request_number(request, OPTION_RUN, 0);
+    size_t row = is_same ? (size_t)json_get_integer(was, "row") : 0;
+    return question_pane_recall(&bench->desk, request, saved, row);
+}
+
+bool resume_open(Bench *bench, const Request *request, GError **error)
+{
+    Session *session = app_session(bench->desk.app, SESSION_EXISTING, NULL);
+    g_autoptr(json_t) view = session ? session_load_view(session) : NULL;
+    const char *name = request->command->name;
+    unsigned asked = tab_of(name), first_filled = TAB_COUNT;
+
+    for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
+        g_autoptr(GError) cause = NULL;
+        if (!g_str_equal(tab_spec(tab)->command, name))
+            bench_push(bench, tab, recall_pane(bench, tab, view, &cause));
+        if (cause && asked == TAB_COUNT)
+            return error_pass(error, &cause);
+        if (tab == asked)
+            bench_push(bench, tab, question_pane_ask(&bench->desk, request_copy(request), true));
+        if (first_filled == TAB_COUNT && ((Pane *)bench->stacks[tab]->pdata[0])->task)
+            first_filled = tab;
+    }
+
+    unsigned last_seen = tab_of(json_get_text(view, "tab"));
+    bench->tab = asked < TAB_COUNT       ? asked
+                 : last_seen < TAB_COUNT ? last_seen
+                                         : first_filled % TAB_COUNT;
+    desk_load_notes(&bench->desk);
+    return true;
+}
+
+void resume_save(const Bench *bench)
+{
+    Session *session = app_session(bench->desk.app, SESSION_EXISTING, NULL);
+    if (!session)
+        return;
+
+    /* A tab whose result was never shown keeps what it had. */
+    g_autoptr(json_t) view = session_load_view(session);
+    view = view ? view : json_object();
+    json_object_set_new(view, "tab", json_string(tab_spec(bench->tab)->command));
+    for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
+        const Pane *pane = bench->stacks[tab]->pdata[0];
+        if (pane->run)
+            json_object_set_new(view, tab_spec(tab)->command,
+                                json_pack("{s:I, s:I}", "run", (json_int_t)pane->run, "row",
+                                          (json_int_t)pane->cursor));
+    }
+    session_save_view(session, view, NULL);
+}

@@ -1,0 +1,215 @@
+#include "ui/screen.h"
+
+#include <curses.h>
+#include <signal.h>
+#include <term.h>
+#include <termios.h>
+#include <unistd.h>
+
+#define ESCAPE_DELAY_MS 50
+
+/* Nearly every terminal in use understands this much. */
+#define FALLBACK_TERMINAL "vt100"
+
+struct Screen {
+    SCREEN *curses;
+    FILE *keyboard;
+    attr_t looks[ROLE_COUNT];
+    int cursor_y, cursor_x; /* cursor_y is -1 when it is hidden */
+};
+
+static const struct {
+    int code;
+    const char *name;
+} key_names[] = {
+    { KEY_UP, "Up" },       { KEY_DOWN, "Down" },   { KEY_LEFT, "Left" },
+    { KEY_RIGHT, "Right" }, { KEY_PPAGE, "PgUp" },  { KEY_NPAGE, "PgDn" },
+    { KEY_HOME, "Home" },   { KEY_END, "End" },     { KEY_BTAB, "Shift-Tab" },
+    { KEY_F(1), "F1" },     { KEY_ENTER, "Enter" }, { KEY_BACKSPACE, "Backspace" },
+    { KEY_DC, "Delete" },   { '\r', "Enter" },      { '\n', "Enter" },
+    { '\t', "Tab" },        { '\033', "Esc" },      { '\177', "Backspace" },
+    { '\b', "Backspace" },  { ' ', "Space" },
+};
+
+/* What the handler of a fatal signal needs to put the terminal back, set before it is installed. */
+static struct {
+    struct termios modes;
+    char leave[256];
+} rescue;
+
+static void on_fatal_signal(int number)
+{
+    tcsetattr(STDOUT_FILENO, TCSANOW, &rescue.modes);
+    G_GNUC_UNUSED ssize_t written = write(STDOUT_FILENO, rescue.leave, strlen(rescue.leave));
+    raise(number);
+}
+
+static void prepare_rescue(void)
+{
+    const char *const steps[] = { exit_attribute_mode, cursor_normal, keypad_local, exit_ca_mode };
+    rescue.leave[0] = '\0';
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
+        if (steps[i] && !strchr(steps[i], '$'))
+            g_strlcat(rescue.leave, steps[i], sizeof rescue.leave);
+
+    static const int numbers[] = { SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP };
+    struct sigaction action = { .sa_handler = on_fatal_signal, .sa_flags = (int)SA_RESETHAND };
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        struct sigaction present;
+        if (sigaction(numbers[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+            sigaction(numbers[i], &action, NULL);
+    }
+}
+
+static FILE *open_keyboard(void)
+{
+    FILE *keyboard = fopen("/dev/tty", "re");
+    return keyboard || !isatty(STDIN_FILENO) ? keyboard : fdopen(dup(STDIN_FILENO), "r");
+}
+
+bool screen_has_keyboard(void)
+{
+    FILE *keyboard = open_keyboard();
+    return keyboard && fclose(keyboard) == 0;
+}
+
+static void apply_theme(Screen *screen, const Theme *theme)
+{
+    static const attr_t emphases[EMPHASIS_COUNT] = { A_BOLD, A_DIM, A_UNDERLINE, A_REVERSE };
+    const char *no_colour = g_getenv("NO_COLOR");
+    bool has_colour = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
+                      use_default_colors() == OK;
+
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const Style *style = &theme->styles[role];
+        short pair = (short)(role + 1);
+        for (Emphasis emphasis = 0; emphasis < EMPHASIS_COUNT; emphasis++)
+            screen->looks[role] |= style->has[emphasis] ? emphases[emphasis] : 0;
+
+        if (has_colour && (style->foreground || style->background) &&
+            init_pair(pair, (short)(style->foreground - 1), (short)(style->background - 1)) == OK)
+            screen->looks[role] |= (attr_t)COLOR_PAIR(pair);
+        else if (style->background)
+            screen->looks[role] |= A_UNDERLINE;
+    }
+}
+
+Screen *screen_open(const Theme *theme, GError **error)
+{
+    FILE *keyboard = open_keyboard();
+    if (!keyboard) {
+        error_from_errno(error, "cannot read keys from the terminal (--format text needs none)");
+        return NULL;
+    }
+
+    tcgetattr(STDOUT_FILENO, &rescue.modes);
+    SCREEN *curses = newterm(NULL, stdout, keyboard);
+    curses = curses ? curses : newterm(FALLBACK_TERMINAL, stdout, keyboard);
+    if (!curses) {
+        fclose(keyboard);
+        error_set(error, ERROR_FAILED, "unknown terminal '%s'; set TERM, or use --format text",
+                  g_getenv("TERM"));
+        return NULL;
+    }
+
+    Screen *screen = g_new0(Screen, 1);
+    screen->curses = curses;
+    screen->keyboard = keyboard;
+    prepare_rescue();
+    apply_theme(screen, theme);
+    cbreak();
+    noecho();
+    nonl();
+    keypad(stdscr, true);
+    nodelay(stdscr, true);
+    idlok(stdscr, true);
+    typeahead(-1);
+    set_escdelay(ESCAPE_DELAY_MS);
+    return screen;
+}
+
+void screen_close(Screen *screen)
+{
+    endwin();
+    delscreen(screen->curses);
+    fclose(screen->keyboard);
+    g_free(screen);
+}
+
+int screen_keyboard(const Screen *screen)
+{
+    return fileno(screen->keyboard);
+}
+
+bool screen_read_key(Screen *screen G_GNUC_UNUSED, Key *key)
+{
+    wint_t code;
+    int kind;
+    do {
+        kind = get_wch(&code);
+    } while (kind == KEY_CODE_YES && code == KEY_RESIZE);
+    if (kind == ERR)
+        return false;
+
+    bool is_function = kind == KEY_CODE_YES;
+    *key = (Key){ .is_text = !is_function && !g_unichar_iscntrl(code) };
+    if (key->is_text)
+        g_unichar_to_utf8(code, key->name);
+    else if (!is_function && code < ' ')
+        g_snprintf(key->name, sizeof key->name, "^%c", code + '@');
+
+    for (size_t i = 0; i < G_N_ELEMENTS(key_names); i++)
+        if ((int)code == key_names[i].code && is_function == (key_names[i].code >= KEY_MIN))
+            g_strlcpy(key->name, key_names[i].name, sizeof key->name);
+    return true;
+}
+
+Size screen_begin(Screen *screen)
+{
+    erase();
+    screen->cursor_y = -1;
+    return (Size){ COLS, LINES };
+}
+
+void screen_show(Screen *screen)
+{
+    curs_set(screen->cursor_y >= 0);
+    leaveok(stdscr, screen->cursor_y < 0);
+    if (screen->cursor_y >= 0)
+        move(screen->cursor_y, screen->cursor_x);
+    refresh();
+}
+
+void screen_put(Screen *screen, int y, int x, const Row *row, bool is_selected)
+{
+    if (is_selected)
+        mvhline(y, x, ' ' | screen->looks[ROLE_SELECTED], COLS - x);
+
+    move(y, x);
+    size_t start = 0;
+    for (unsigned i = 0; i < row->runs->len; i++) {
+        const RowRun *run = &g_array_index(row->runs, RowRun, i);
+        attrset(
+            (int)screen->looks[is_selected && run->role != ROLE_MATCH ? ROLE_SELECTED : run->role]);
+        if (run->end > start)
+            addnstr(row->text->str + start, (int)(run->end - start));
+        start = run->end;
+    }
+    attrset(A_NORMAL);
+}
+
+void screen_rule(Screen *screen, int y)
+{
+    mvhline(y, 0, (g_get_charset(NULL) ? ACS_HLINE : '-') | screen->looks[ROLE_RULE], COLS);
+}
+
+void screen_place_cursor(Screen *screen, int y, int x)
+{
+    screen->cursor_y = y;
+    screen->cursor_x = x;
+}
+
+void screen_forget(Screen *screen G_GNUC_UNUSED)
+{
+    clearok(curscr, true);
+}

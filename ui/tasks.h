@@ -1,0 +1,44 @@
+/*
+ * Work off the screen's thread. Each task runs on a thread of its own, and its outcome comes back
+ * through a queue that wakes the screen's poll. All these functions belong to the screen's thread.
+ */
+#pragma once
+
+#include "app/app.h"
+
+typedef struct Tasks Tasks;
+typedef struct Task Task;
+
+typedef struct {
+    /* Runs on the worker, and may touch nothing but its arguments. NULL means failure. */
+    void *(*work)(App *app, const void *input, Job *job, GError **error);
+    GDestroyNotify free_input;
+    GDestroyNotify free_result;
+} TaskOps;
+
+/* Takes @result, which is NULL after @error, and borrows the job's @notices. */
+typedef void (*TaskDoneFunc)(void *owner, void *result, const GError *error,
+                             const GPtrArray *notices);
+
+Tasks *tasks_new(App *app, GError **error);
+
+/* Waits for the threads, which must all have been abandoned. */
+void tasks_free(Tasks *tasks);
+
+/* Readable when there is progress to show, or an outcome to collect. */
+int tasks_descriptor(const Tasks *tasks);
+
+/* Takes @input. The task is lent until it is done or abandoned. */
+Task *tasks_start(Tasks *tasks, const TaskOps *ops, void *input, TaskDoneFunc on_done, void *owner);
+
+/* Tells the owners of the tasks that have ended. */
+void tasks_collect(Tasks *tasks);
+
+/* Its owner will hear that it was cancelled, unless it has already finished. */
+void task_stop(Task *task);
+
+/* Stops it, and its owner will hear nothing. */
+void task_abandon(Task *task);
+
+/* What it last reported, or NULL if it has not run for long. */
+char *task_progress(Task *task);

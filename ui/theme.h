@@ -1,0 +1,50 @@
+/* A theme says how each role of text looks. It is read from a file such as themes/default.theme. */
+#pragma once
+
+#include "base/error.h"
+
+typedef enum {
+    ROLE_TEXT,
+    ROLE_MUTED,
+    ROLE_RULE,
+    ROLE_TITLE,
+    ROLE_HEADING,
+    ROLE_TAB,
+    ROLE_SELECTED,
+    ROLE_MATCH,
+    ROLE_KEY,
+    ROLE_COMMIT,
+    ROLE_DATE,
+    ROLE_NUMBER,
+    ROLE_ORIGIN,
+    ROLE_NEW_LINE,
+    ROLE_ADDED,
+    ROLE_REMOVED,
+    ROLE_NOTE,
+    ROLE_ERROR,
+    ROLE_COUNT,
+} Role;
+
+typedef enum {
+    EMPHASIS_BOLD,
+    EMPHASIS_DIM,
+    EMPHASIS_UNDERLINE,
+    EMPHASIS_REVERSE,
+    EMPHASIS_COUNT,
+} Emphasis;
+
+/* A colour is 0 for the terminal's own, and otherwise 1 + its ANSI number. */
+typedef struct {
+    int foreground, background;
+    bool has[EMPHASIS_COUNT];
+} Style;
+
+typedef struct {
+    Style styles[ROLE_COUNT];
+} Theme;
+
+/* Reads the theme called @name. After a failure @theme is plain, but still fit to work with. */
+bool theme_load(Theme *theme, const char *name, GError **error);
+
+/* As theme_load(), from @text; @source is what errors call it. */
+bool theme_parse(Theme *theme, const char *source, const char *text, GError **error);
