@@ -1,0 +1,193 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -DPKGDATADIR='"$(pkgdatadir)"' -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla \
+	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(WERROR_CFLAGS)
+AR_FLAGS = cr
+
+bin_PROGRAMS = culprit
+culprit_SOURCES = src/cli/main.c
+culprit_LDADD = libculprit.a $(DEPS_LIBS)
+
+# Everything but main(), so that the unit tests can link it.
+noinst_LIBRARIES = libculprit.a
+libculprit_a_SOURCES = \
+	src/app/app.c src/app/app.h \
+	src/app/command.c src/app/command.h \
+	src/app/command_blame.c \
+	src/app/command_demo.c \
+	src/app/command_log.c \
+	src/app/command_note.c \
+	src/app/command_reopen.c \
+	src/app/command_session.c \
+	src/app/command_suspects.c \
+	src/app/command_trace.c \
+	src/app/commands.h \
+	src/app/data_files.c src/app/data_files.h \
+	src/app/evidence.c src/app/evidence.h \
+	src/app/options.c src/app/options.h \
+	src/app/request.c src/app/request.h \
+	src/app/source_file.c src/app/source_file.h \
+	src/base/date.c src/base/date.h \
+	src/base/db.c src/base/db.h \
+	src/base/decode.c src/base/decode.h \
+	src/base/error.c src/base/error.h \
+	src/base/folder.c src/base/folder.h \
+	src/base/idmap.c src/base/idmap.h \
+	src/base/input.c src/base/input.h \
+	src/base/job.c src/base/job.h \
+	src/base/json.c src/base/json.h \
+	src/base/limits.h \
+	src/base/names.c src/base/names.h \
+	src/base/parallel.c src/base/parallel.h \
+	src/base/pattern.c src/base/pattern.h \
+	src/base/reader.c src/base/reader.h \
+	src/base/secrets.c src/base/secrets.h \
+	src/base/slice.h \
+	src/base/text.c src/base/text.h \
+	src/base/unpack.c src/base/unpack.h \
+	src/cli/console.c src/cli/console.h \
+	src/cli/help.c src/cli/help.h \
+	src/cli/parse.c src/cli/parse.h \
+	src/git/blame.c src/git/blame.h \
+	src/git/blob.c src/git/blob.h \
+	src/git/commit.c src/git/commit.h \
+	src/git/hunks.c src/git/hunks.h \
+	src/git/import.c src/git/import.h \
+	src/git/internal.h \
+	src/git/oid.c src/git/oid.h \
+	src/git/patch.c src/git/patch.h \
+	src/git/renames.c src/git/renames.h \
+	src/git/repo.c src/git/repo.h \
+	src/git/tree.c src/git/tree.h \
+	src/logs/clean.c src/logs/clean.h \
+	src/logs/drain.c src/logs/drain.h \
+	src/logs/log_set.c src/logs/log_set.h \
+	src/logs/mask.c src/logs/mask.h \
+	src/logs/ranking.c src/logs/ranking.h \
+	src/logs/segments.c src/logs/segments.h \
+	src/logs/voting_experts.c src/logs/voting_experts.h \
+	src/report/document.c src/report/document.h \
+	src/report/format.c src/report/format.h \
+	src/report/log_report.c src/report/log_report.h \
+	src/report/render_csv.c \
+	src/report/render_markdown.c \
+	src/report/render_text.c \
+	src/report/session_report.c src/report/session_report.h \
+	src/report/suspects_report.c src/report/suspects_report.h \
+	src/report/trace_report.c src/report/trace_report.h \
+	src/session/chunks.c src/session/chunks.h \
+	src/session/export.c src/session/export.h \
+	src/session/notes.c src/session/notes.h \
+	src/session/runs.c src/session/runs.h \
+	src/session/session.c src/session/session.h \
+	src/session/shelf.c src/session/shelf.h \
+	src/spectrum/formula.c src/spectrum/formula.h \
+	src/spectrum/spectrum.c src/spectrum/spectrum.h \
+	src/spectrum/stacks_file.c src/spectrum/stacks_file.h \
+	src/spectrum/suspects.c src/spectrum/suspects.h \
+	src/szz/annotation.c src/szz/annotation.h \
+	src/szz/chain.c src/szz/chain.h \
+	src/szz/declared.c src/szz/declared.h \
+	src/szz/fix_list.c src/szz/fix_list.h \
+	src/szz/likeness.c src/szz/likeness.h \
+	src/szz/link.c src/szz/link.h \
+	src/szz/moves.c src/szz/moves.h \
+	src/szz/patchwork.c src/szz/patchwork.h \
+	src/szz/trace.c src/szz/trace.h \
+	ui/action.c ui/action.h \
+	ui/bench.c ui/bench.h \
+	ui/desk.c ui/desk.h \
+	ui/dispatch.c \
+	ui/frame.c \
+	ui/pane.c ui/pane.h \
+	ui/panes/chain.c \
+	ui/panes/diff.c \
+	ui/panes/fixes.c \
+	ui/panes/help.c \
+	ui/panes/log.c \
+	ui/panes/log_text.c \
+	ui/panes/notes.c \
+	ui/panes/panes.h \
+	ui/panes/question.c \
+	ui/panes/source.c \
+	ui/panes/suspects.c \
+	ui/panes/text.c \
+	ui/panes/trace.c \
+	ui/prompt.c ui/prompt.h \
+	ui/resume.c ui/resume.h \
+	ui/row.c ui/row.h \
+	ui/screen.c ui/screen.h \
+	ui/search.c ui/search.h \
+	ui/tasks.c ui/tasks.h \
+	ui/theme.c ui/theme.h \
+	ui/viewport.c ui/viewport.h \
+	ui/workbench.c ui/workbench.h
+
+nobase_dist_pkgdata_DATA = \
+	sample-data/README.md \
+	sample-data/history/fix/0001-Accept-an-option-that-fills-the-option-area.patch \
+	sample-data/history/main/0001-Parse-frame-headers.patch \
+	sample-data/history/main/0002-Verify-a-checksum-on-every-frame.patch \
+	sample-data/history/main/0003-Add-a-ring-buffer-for-received-bytes.patch \
+	sample-data/history/main/0004-Parse-variable-length-options.patch \
+	sample-data/history/main/0005-Reassemble-frames-from-a-byte-stream.patch \
+	sample-data/history/main/0006-Count-the-checksum-in-the-frame-length-check.patch \
+	sample-data/history/main/0007-Resynchronise-after-line-noise.patch \
+	sample-data/history/main/0008-Look-up-options-by-type.patch \
+	sample-data/history/main/0009-Count-frames-lost-between-sequence-numbers.patch \
+	sample-data/history/main/0010-Support-options-longer-than-255-bytes.patch \
+	sample-data/history/main/0011-Indent-the-sources-with-spaces.patch \
+	sample-data/history/main/0012-Move-option-parsing-to-its-own-file.patch \
+	sample-data/history/main/0013-Sum-the-checksum-a-word-at-a-time.patch \
+	sample-data/history/main/0014-Describe-the-log-format.patch \
+	sample-data/logs/nightly-41.log \
+	sample-data/logs/nightly-42.log \
+	sample-data/logs/nightly-43.log \
+	sample-data/tests.stacks \
+	themes/default.theme
+
+dist_doc_DATA = \
+	README.md
+
+# Through this link, a program that is not installed finds its themes and sample data.
+all-local:
+	$(AM_V_at)test -L culprit-data || $(LN_S) $(srcdir) culprit-data
+
+CLEANFILES = culprit-data
+EXTRA_DIST = LICENSE bootstrap $(script_tests) $(script_support)
+
+# Every test speaks TAP, so that automake counts cases and not programs.
+TESTS = tests/unit/unit $(script_tests)
+TEST_EXTENSIONS = .py
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+PY_LOG_DRIVER = $(LOG_DRIVER)
+PY_LOG_COMPILER = $(PYTHON) -B $(srcdir)/tests/support/tap.py
+AM_TESTS_ENVIRONMENT = CULPRIT='$(abs_builddir)/culprit'; export CULPRIT;
+
+if HAVE_CHECK
+check_PROGRAMS = tests/unit/unit
+else
+tests/unit/unit:
+	@echo 'The tests need the Check library. Install it, and run configure again.' >&2; exit 1
+endif
+
+tests_unit_unit_CFLAGS = -std=c11 -Wall -Wextra -Wno-missing-field-initializers $(CHECK_CFLAGS)
+tests_unit_unit_LDADD = libculprit.a $(DEPS_LIBS) $(CHECK_LIBS)
+tests_unit_unit_SOURCES = \
+	tests/unit/base/text.c \
+	tests/unit/main.c \
+	tests/unit/unit.h
+
+script_tests = \
+	tests/test_layers.py
+
+script_support = \
+	tests/support/case.py \
+	tests/support/repo.py \
+	tests/support/tap.py \
+	tests/support/terminal.py
+
+# For .ci/lint, which runs from the top of the sources.
+.PHONY: print-lint-flags
+print-lint-flags:
+	@echo -std=c11 -D_GNU_SOURCE '-DPKGDATADIR=""' '-DPACKAGE_STRING=""' -Isrc -I. \
+		$(DEPS_CFLAGS) $(CHECK_CFLAGS)

@@ -1,0 +1,68 @@
+"""A test case that drives the workbench in a tmux of its own, and waits for what it shows."""
+import re
+import shlex
+import subprocess
+import time
+
+from support.case import CULPRIT, PATIENCE, Case
+
+POLL_SECONDS = 0.02
+
+# What the shell prints once the program has ended, with the terminal's modes before and after.
+SCRIPT = """before=$(stty -g); {command}; status=$?
+[ "$before" = "$(stty -g)" ] && modes=restored || modes=changed
+echo "ended with $status, terminal $modes"; read -r _"""
+
+
+class TerminalCase(Case):
+    def setUp(self):
+        super().setUp()
+        self.started = 0
+
+    def tmux(self, *args):
+        socket = self.home / f"tmux{self.started}"
+        return subprocess.run(["tmux", "-u", "-f", "/dev/null", "-S", socket, *args], env=self.env,
+                              cwd=self.folder, capture_output=True, text=True).stdout
+
+    def start(self, *args, before="", size=(80, 24)):
+        """Runs culprit with the arguments, after any shell text such as a pipe's left side."""
+        self.tmux("kill-server")
+        self.started += 1
+        self.addCleanup(self.tmux, "kill-server")
+        command = before + shlex.join([CULPRIT, *map(str, args)])
+        self.tmux("new-session", "-d", "-x", str(size[0]), "-y", str(size[1]),
+                  "sh", "-c", SCRIPT.format(command=command))
+
+    def press(self, *keys):
+        self.tmux("send-keys", *keys)
+
+    def type(self, text):
+        self.tmux("send-keys", "-l", "--", text)
+        self.press("Enter")
+
+    def pid(self):
+        """The workbench's process, which is the newest child of tmux's shell."""
+        shell = self.tmux("display-message", "-p", "#{pane_pid}").strip()
+        with open(f"/proc/{shell}/task/{shell}/children") as children:
+            return int(children.read().split()[-1])
+
+    def see(self, *patterns):
+        """Waits until the screen matches every regular expression, and returns it."""
+        deadline = time.monotonic() + PATIENCE / 4
+        while True:
+            screen = self.tmux("capture-pane", "-p")
+            missing = [pattern for pattern in patterns if not re.search(pattern, screen, re.M)]
+            if not missing:
+                return screen
+            self.assertLess(time.monotonic(), deadline, f"never saw {missing} in:\n{screen}")
+            time.sleep(POLL_SECONDS)
+
+    def see_end(self, status=0):
+        screen = self.see(r"ended with \d+")
+        self.assertIn(f"ended with {status}, terminal restored", screen)
+        self.assertEqual(self.tmux("display-message", "-p", "#{alternate_on}").strip(), "0")
+        return screen
+
+    def quit(self):
+        self.press("Q")
+        return self.see_end()

@@ -1,0 +1,49 @@
+/* Runs the unit tests, and reports in TAP. CK_RUN_SUITE=base/text runs those of one file. */
+#include "tests/unit/unit.h"
+
+#include <locale.h>
+
+/* It only stops a hang, so it leaves room for sanitizers on a busy machine. */
+#define TIMEOUT_SECONDS 120
+
+static SRunner *runner;
+static GHashTable *cases; /* by suite name */
+
+void unit_register(const char *file, const TTest *const *test)
+{
+    if (!runner) {
+        runner = srunner_create(NULL);
+        cases = g_hash_table_new(NULL, NULL);
+    }
+
+    const char *relative = g_strrstr(file, "unit/") + strlen("unit/");
+    g_autofree char *stem = g_strndup(relative, strlen(relative) - strlen(".c"));
+    const char *name = g_intern_string(stem);
+    TCase *tests = g_hash_table_lookup(cases, name);
+    if (!tests) {
+        Suite *suite = suite_create(name);
+        tests = tcase_create(name);
+        tcase_set_timeout(tests, TIMEOUT_SECONDS);
+        suite_add_tcase(suite, tests);
+        srunner_add_suite(runner, suite);
+        g_hash_table_insert(cases, (char *)name, tests);
+    }
+    tcase_add_test(tests, *test);
+}
+
+Input *unit_input(Slice bytes)
+{
+    Input *input = input_new_scratch("sample", NULL);
+    ck_assert(input && input_append(input, bytes, NULL));
+    return input;
+}
+
+int main(void)
+{
+    setlocale(LC_CTYPE, "C.UTF-8");
+    srunner_set_tap(runner, "-");
+    srunner_run_all(runner, CK_SILENT);
+    int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failed ? 1 : 0;
+}
