@@ -146,7 +146,17 @@ nobase_dist_pkgdata_DATA = \
 	themes/default.theme
 
 dist_doc_DATA = \
-	README.md
+	README.md \
+	doc/code.md \
+	doc/commands.md \
+	doc/figures.md \
+	doc/formats.md \
+	doc/history.md \
+	doc/limits.md \
+	doc/logs.md \
+	doc/sessions.md \
+	doc/suspects.md \
+	doc/workbench.md
 
 # Through this link, a program that is not installed finds its themes and sample data.
 all-local:
@@ -178,11 +188,21 @@ tests_unit_unit_SOURCES = \
 	tests/unit/unit.h
 
 script_tests = \
+	tests/cli/test_blame.py \
+	tests/cli/test_demo.py \
+	tests/cli/test_log.py \
+	tests/cli/test_session.py \
+	tests/cli/test_suspects.py \
+	tests/cli/test_trace.py \
+	tests/cli/test_usage.py \
+	tests/screen/test_panes.py \
+	tests/screen/test_workbench.py \
 	tests/test_layers.py
 
 script_support = \
 	tests/support/case.py \
 	tests/support/repo.py \
+	tests/support/samples.py \
 	tests/support/tap.py \
 	tests/support/terminal.py
 

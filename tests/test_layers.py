@@ -5,17 +5,31 @@ import unittest
 from support.case import SOURCE
 
 # A module includes only from itself and from the layers below its own.
-LAYERS = [["cli"], ["ui"], ["app"], ["report"], ["session"], ["szz", "spectrum", "logs"],
-          ["git"], ["base"]]
+LAYERS = [
+    ["cli"],
+    ["ui"],
+    ["app"],
+    ["report"],
+    ["session"],
+    ["szz", "spectrum", "logs"],
+    ["git"],
+    ["base"],
+]
 DEPTH = {module: depth for depth, layer in enumerate(LAYERS) for module in layer}
 
 # Where each library's headers may be included.
-CONFINED = {r"n?curses\.h|term\.h": "ui/screen.c", r"git2\b": "src/git/",
-            r"sqlite3\.h": "src/base/db.c", r"pcre2\.h": "src/base/pattern.c",
-            r"archive\b": "src/base/"}
+CONFINED = {
+    r"n?curses\.h|term\.h": "ui/screen.c",
+    r"git2\b": "src/git/",
+    r"sqlite3\.h": "src/base/db.c",
+    r"pcre2\.h": "src/base/pattern.c",
+    r"archive\b": "src/base/",
+}
 
-FACE_CALLS = (r"\b(?:v?f?printf|f?puts|putchar|perror|g_print|g_printerr|g_warning|g_message"
-              r"|_?exit|g?_?getenv|g_get_user_\w+|g_get_home_dir)\s*\(|\bstd(?:out|err)\b")
+FACE_CALLS = (
+    r"\b(?:v?f?printf|f?puts|putchar|perror|g_print|g_printerr|g_warning|g_message"
+    r"|_?exit|g?_?getenv|g_get_user_\w+|g_get_home_dir)\s*\(|\bstd(?:out|err)\b"
+)
 PROCESS_CALLS = r"\b(?:system|popen|exec[lv]p?e?|g_spawn_\w+|posix_spawnp?)\s*\("
 
 
@@ -40,34 +54,53 @@ class Layers(unittest.TestCase):
         self.assertEqual({module for _, module, _ in sources()}, set(DEPTH))
 
     def test_includes_point_down(self):
-        wrong = [(name, header) for name, module, text in sources() for header in own_includes(text)
-                 if module_of(header) != module and DEPTH[module_of(header)] <= DEPTH[module]]
+        wrong = [
+            (name, header)
+            for name, module, text in sources()
+            for header in own_includes(text)
+            if module_of(header) != module and DEPTH[module_of(header)] <= DEPTH[module]
+        ]
         self.assertEqual(wrong, [])
 
     def test_headers_form_no_circle(self):
-        waiting = {name.removeprefix("src/"): set(own_includes(text))
-                   for name, _, text in sources() if name.endswith(".h")}
+        waiting = {
+            name.removeprefix("src/"): set(own_includes(text))
+            for name, _, text in sources()
+            if name.endswith(".h")
+        }
         while free := [name for name, needs in waiting.items() if not needs & set(waiting)]:
             for name in free:
                 del waiting[name]
         self.assertEqual(waiting, {})
 
     def test_each_library_is_confined(self):
-        wrong = [(name, header) for name, _, text in sources() for header, home in CONFINED.items()
-                 if re.search(rf"#include <(?:{header})", text) and not name.startswith(home)]
+        wrong = [
+            (name, header)
+            for name, _, text in sources()
+            for header, home in CONFINED.items()
+            if re.search(rf"#include <(?:{header})", text) and not name.startswith(home)
+        ]
         self.assertEqual(wrong, [])
 
     def test_libgit2_does_not_leak_out_of_its_module(self):
-        wrong = [name for name, module, text in sources()
-                 if "git/internal.h" in text and (module != "git" or name.endswith(".h"))]
+        wrong = [
+            name
+            for name, module, text in sources()
+            if "git/internal.h" in text and (module != "git" or name.endswith(".h"))
+        ]
         self.assertEqual(wrong, [])
 
     def test_engines_never_print_exit_or_read_the_environment(self):
-        wrong = [(name, call) for name, module, text in sources() if DEPTH[module] > DEPTH["app"]
-                 for call in re.findall(FACE_CALLS, text)]
+        wrong = [
+            (name, call)
+            for name, module, text in sources()
+            if DEPTH[module] > DEPTH["app"]
+            for call in re.findall(FACE_CALLS, text)
+        ]
         self.assertEqual(wrong, [])
 
     def test_no_other_program_is_run(self):
-        wrong = [(name, call) for name, _, text in sources()
-                 for call in re.findall(PROCESS_CALLS, text)]
+        wrong = [
+            (name, call) for name, _, text in sources() for call in re.findall(PROCESS_CALLS, text)
+        ]
         self.assertEqual(wrong, [])

@@ -53,8 +53,14 @@ class Case(unittest.TestCase):
         return name
 
     def run_culprit(self, *args, status=0, stdin=b"", **env):
-        done = subprocess.run([CULPRIT, *map(str, args)], cwd=self.folder, input=stdin,
-                              env={**self.env, **env}, capture_output=True, timeout=PATIENCE)
+        done = subprocess.run(
+            [CULPRIT, *map(str, args)],
+            cwd=self.folder,
+            input=stdin,
+            env={**self.env, **env},
+            capture_output=True,
+            timeout=PATIENCE,
+        )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         self.assertEqual(done.returncode, status, done.stderr)
         return done

@@ -10,15 +10,25 @@ class Repo:
     def __init__(self, folder, env):
         self.folder = folder
         self.time = FIRST_DATE
-        self.env = {**env, "GIT_AUTHOR_NAME": "Tests", "GIT_AUTHOR_EMAIL": "tests@example.invalid",
-                    "GIT_COMMITTER_NAME": "Tests", "GIT_COMMITTER_EMAIL": "tests@example.invalid"}
+        self.env = {
+            **env,
+            "GIT_AUTHOR_NAME": "Tests",
+            "GIT_AUTHOR_EMAIL": "tests@example.invalid",
+            "GIT_COMMITTER_NAME": "Tests",
+            "GIT_COMMITTER_EMAIL": "tests@example.invalid",
+        }
         folder.mkdir(parents=True, exist_ok=True)
         self.git("init", "-q", "-b", "main")
 
     def git(self, *args, check=True, stdin=None):
         date = f"{self.time} +0000"
-        done = subprocess.run(["git", *args], cwd=self.folder, capture_output=True, input=stdin,
-                              env={**self.env, "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date})
+        done = subprocess.run(
+            ["git", *args],
+            cwd=self.folder,
+            capture_output=True,
+            input=stdin,
+            env={**self.env, "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date},
+        )
         assert done.returncode == 0 or not check, done.stderr
         return done.stdout.decode(errors="surrogateescape").rstrip("\n")
 
@@ -46,7 +56,8 @@ class Repo:
 
     def blame(self, path, revision="HEAD"):
         """git's own answer: (commit, path, line there) for each line."""
-        output = self.git("-c", "core.quotepath=off", "blame", "--line-porcelain", revision, "--",
-                          path)
+        output = self.git(
+            "-c", "core.quotepath=off", "blame", "--line-porcelain", revision, "--", path
+        )
         found = re.findall(r"^([0-9a-f]{40}) (\d+) \d+.*?^filename ([^\n]*)", output, re.M | re.S)
         return [(commit, name, int(line)) for commit, line, name in found]

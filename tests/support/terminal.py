@@ -9,7 +9,7 @@ from support.case import CULPRIT, PATIENCE, Case
 POLL_SECONDS = 0.02
 
 # What the shell prints once the program has ended, with the terminal's modes before and after.
-SCRIPT = """before=$(stty -g); {command}; status=$?
+SCRIPT = """trap : INT; before=$(stty -g); {command}; status=$?
 [ "$before" = "$(stty -g)" ] && modes=restored || modes=changed
 echo "ended with $status, terminal $modes"; read -r _"""
 
@@ -21,8 +21,13 @@ class TerminalCase(Case):
 
     def tmux(self, *args):
         socket = self.home / f"tmux{self.started}"
-        return subprocess.run(["tmux", "-u", "-f", "/dev/null", "-S", socket, *args], env=self.env,
-                              cwd=self.folder, capture_output=True, text=True).stdout
+        return subprocess.run(
+            ["tmux", "-u", "-f", "/dev/null", "-S", socket, *args],
+            env=self.env,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+        ).stdout
 
     def start(self, *args, before="", size=(80, 24)):
         """Runs culprit with the arguments, after any shell text such as a pipe's left side."""
@@ -30,8 +35,17 @@ class TerminalCase(Case):
         self.started += 1
         self.addCleanup(self.tmux, "kill-server")
         command = before + shlex.join([CULPRIT, *map(str, args)])
-        self.tmux("new-session", "-d", "-x", str(size[0]), "-y", str(size[1]),
-                  "sh", "-c", SCRIPT.format(command=command))
+        self.tmux(
+            "new-session",
+            "-d",
+            "-x",
+            str(size[0]),
+            "-y",
+            str(size[1]),
+            "sh",
+            "-c",
+            SCRIPT.format(command=command),
+        )
 
     def press(self, *keys):
         self.tmux("send-keys", *keys)
@@ -54,7 +68,8 @@ class TerminalCase(Case):
             missing = [pattern for pattern in patterns if not re.search(pattern, screen, re.M)]
             if not missing:
                 return screen
-            self.assertLess(time.monotonic(), deadline, f"never saw {missing} in:\n{screen}")
+            if time.monotonic() > deadline:
+                self.fail(f"never saw {missing} in:\n{screen}")
             time.sleep(POLL_SECONDS)
 
     def see_end(self, status=0):

@@ -1,0 +1,74 @@
+import bz2
+import csv
+import gzip
+import lzma
+import subprocess
+
+from support.case import Case
+from support.samples import STACKS
+
+
+class Suspects(Case):
+    def test_json_has_the_counts_and_average_ranks(self):
+        answer = self.json("suspects", self.write("s", STACKS), "--formula", "jaccard-c")
+        self.assertEqual(
+            answer,
+            {
+                "formula": "jaccard-c",
+                "passed": 2,
+                "failed": 2,
+                "suspects": [
+                    dict(name="p.c:parse", score=1, rank=1, ef=2, ep=1, nf=0, np=1, cef=3),
+                    dict(name="a.c:main", score=3 / 4, rank=2, ef=2, ep=2, nf=0, np=0, cef=3),
+                    dict(name="p.c:next", score=1 / 3, rank=3, ef=1, ep=1, nf=1, np=1, cef=1),
+                ],
+            },
+        )
+
+    def test_top_cuts_the_ranking(self):
+        self.assertEqual(
+            len(self.json("suspects", self.write("s", STACKS), "--top", 2)["suspects"]), 2
+        )
+
+    def test_every_packing_gives_the_same_answer(self):
+        expected = self.json("suspects", self.write("s", STACKS))
+        plain = STACKS.encode()
+        zstd = subprocess.run(["zstd", "-c"], input=plain, capture_output=True).stdout
+        for data in (
+            gzip.compress(plain),
+            lzma.compress(plain),
+            bz2.compress(plain),
+            zstd,
+            STACKS.replace("\n", "\r\n").encode("utf-8-sig"),
+            STACKS.encode("utf-16"),
+        ):
+            self.assertEqual(self.json("suspects", self.write("s", data)), expected)
+            self.assertEqual(self.json("suspects", "-", stdin=data), expected)
+
+    def test_several_files_are_one_spectrum(self):
+        answer = self.json("suspects", self.write("a", STACKS), self.write("b", STACKS))
+        self.assertEqual((answer["failed"], answer["suspects"][0]["ef"]), (4, 4))
+
+    def test_each_format_names_the_first_suspect(self):
+        self.write("s", STACKS)
+        self.assertRegex(self.text("suspects", "s"), r"\n +1 .* p\.c:parse\n")
+        self.assertIn("| `p.c:parse` |", self.text("suspects", "s", "--format", "markdown"))
+        rows = list(csv.DictReader(self.text("suspects", "s", "--format", "csv").splitlines()))
+        self.assertEqual((rows[0]["name"], rows[0]["cef"]), ("p.c:parse", "3"))
+
+    def test_bad_input_gets_one_line(self):
+        packed = gzip.compress(STACKS.encode())
+        for content, words in [
+            ("", "is empty"),
+            (bytes(range(256)) * 4, "binary"),
+            (packed[: len(packed) // 2], "truncated"),
+            (STACKS[: STACKS.rindex("p.c") + 1], "truncated"),
+            (STACKS.replace("fail", "pass"), "no test failed"),
+            ("test\tfail\tt\n", "no failing test has a call stack"),
+            ("# culprit stacks 2\n", "newer culprit"),
+            ("test\tmaybe\tt\n", "s:1: "),
+        ]:
+            with self.subTest(words):
+                self.assert_refused(["suspects", self.write("s", content)], words)
+        self.assert_refused(["suspects", "absent"], "absent", "No such file")
+        self.assert_refused(["suspects", "."], "folder")
