@@ -183,8 +183,34 @@ endif
 tests_unit_unit_CFLAGS = -std=c11 -Wall -Wextra -Wno-missing-field-initializers $(CHECK_CFLAGS)
 tests_unit_unit_LDADD = libculprit.a $(DEPS_LIBS) $(CHECK_LIBS)
 tests_unit_unit_SOURCES = \
+	tests/unit/base/db.c \
+	tests/unit/base/decode.c \
+	tests/unit/base/idmap.c \
+	tests/unit/base/job.c \
+	tests/unit/base/json.c \
+	tests/unit/base/names.c \
+	tests/unit/base/parallel.c \
+	tests/unit/base/pattern.c \
+	tests/unit/base/reader.c \
+	tests/unit/base/secrets.c \
 	tests/unit/base/text.c \
+	tests/unit/base/unpack.c \
+	tests/unit/logs/clean.c \
+	tests/unit/logs/drain.c \
+	tests/unit/logs/segments.c \
+	tests/unit/logs/voting_experts.c \
 	tests/unit/main.c \
+	tests/unit/report/render_csv.c \
+	tests/unit/report/render_markdown.c \
+	tests/unit/report/render_text.c \
+	tests/unit/spectrum/formula.c \
+	tests/unit/spectrum/stacks_file.c \
+	tests/unit/spectrum/suspects.c \
+	tests/unit/szz/likeness.c \
+	tests/unit/ui/action.c \
+	tests/unit/ui/prompt.c \
+	tests/unit/ui/row.c \
+	tests/unit/ui/theme.c \
 	tests/unit/unit.h
 
 script_tests = \

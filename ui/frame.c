@@ -7,10 +7,8 @@
 #define PREVIEW_WIDTH 60
 #define PREVIEW_HEIGHT 16
 
-/* The tabs above the panes; the status and the hints below them. */
-#define LINES_ABOVE 1
-#define LINES_BELOW 2
-
+#define TAB_LINES 1
+#define MOST_MESSAGE_LINES 3
 #define MAX_BANDS 3
 
 static void draw_tabs(const Bench *bench, const Viewport *whole)
@@ -24,13 +22,13 @@ static void draw_tabs(const Bench *bench, const Viewport *whole)
 
     g_autoptr(Row) location = row_new(bench->desk.charset);
     row_add(location, ROLE_MUTED, slice_of(bench->location));
-    viewport_draw_line(whole, 0, row);
+    viewport_draw_lines(whole, 0, 1, row);
     if (row_width(row) + row_width(location) < (size_t)whole->width)
         screen_put(bench->screen, 0, whole->width - (int)row_width(location), location, false);
 }
 
 /* Each band but the last takes what it needs, up to an equal share. The last has the rest. */
-static void draw_panes(const Bench *bench, const Viewport *whole)
+static void draw_panes(const Bench *bench, const Viewport *whole, int lines_below)
 {
     bool has_previews = whole->width >= PREVIEW_WIDTH && whole->height >= PREVIEW_HEIGHT;
     int bands = 1;
@@ -39,10 +37,10 @@ static void draw_panes(const Bench *bench, const Viewport *whole)
         bands++;
 
     Viewport band = *whole;
-    band.y = LINES_ABOVE;
+    band.y = TAB_LINES;
     band.has_focus = true;
     band.highlight = bench->search.pattern;
-    int left = whole->height - LINES_ABOVE - LINES_BELOW, share = left / bands;
+    int left = whole->height - TAB_LINES - lines_below, share = left / bands;
     for (Pane *pane = bench_pane(bench); bands-- > 0; pane = pane->preview) {
         band.height =
             bands ? (int)MIN(viewport_wanted_height(pane, band.width), (size_t)share) : left;
@@ -104,7 +102,8 @@ static void format_hints(const Bench *bench, int width, Row *row)
     row_add_part(row, last, 0, last_width);
 }
 
-static void draw_bottom(const Bench *bench, const Viewport *whole)
+/* Returns how many lines it took: a message may need more than one. */
+static int draw_bottom(const Bench *bench, const Viewport *whole)
 {
     g_autoptr(Row) status = row_new(bench->desk.charset);
     g_autoptr(Row) bottom = row_new(bench->desk.charset);
@@ -115,8 +114,9 @@ static void draw_bottom(const Bench *bench, const Viewport *whole)
     else
         format_hints(bench, whole->width, bottom);
 
-    viewport_draw_line(whole, whole->height - 2, status);
-    viewport_draw_line(whole, whole->height - 1, bottom);
+    viewport_draw_lines(whole, whole->height - 1, 1, bottom);
+    return 1 + viewport_draw_lines(whole, whole->height - 2,
+                                   bench->desk.message ? MOST_MESSAGE_LINES : 1, status);
 }
 
 void bench_draw(Bench *bench)
@@ -125,12 +125,11 @@ void bench_draw(Bench *bench)
     Viewport whole = { .screen = bench->screen, .height = size.height, .width = size.width };
     if (size.width >= LEAST_WIDTH && size.height >= LEAST_HEIGHT) {
         draw_tabs(bench, &whole);
-        draw_panes(bench, &whole);
-        draw_bottom(bench, &whole);
+        draw_panes(bench, &whole, draw_bottom(bench, &whole));
     } else {
         g_autoptr(Row) notice = row_new(bench->desk.charset);
         row_printf(notice, ROLE_TEXT, "Needs %dx%d. Q quits.", LEAST_WIDTH, LEAST_HEIGHT);
-        viewport_draw_line(&whole, 0, notice);
+        viewport_draw_lines(&whole, 0, 1, notice);
     }
     screen_show(bench->screen);
 }

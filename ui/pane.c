@@ -20,6 +20,7 @@ void pane_free(Pane *pane)
     g_free(pane->title);
     g_free(pane->detail);
     g_free(pane->remark);
+    g_free(pane->notices);
     g_free(pane);
 }
 
@@ -36,11 +37,10 @@ void pane_label(char **field, const char *format, ...)
 static void on_task_done(void *owner, void *result, const GError *error, const GPtrArray *notices)
 {
     Pane *pane = owner;
-    Desk *desk = pane->desk;
     pane->task = NULL;
     for (unsigned i = 0; i < notices->len; i++)
-        desk_say(desk, "%s%s%s", desk->message ? desk->message : "", desk->message ? "; " : "",
-                 (const char *)notices->pdata[i]);
+        pane_label(&pane->notices, "%s%s%s", i ? pane->notices : "", i ? "; " : "",
+                   (const char *)notices->pdata[i]);
 
     if (result) {
         pane->on_loaded(pane, result);
@@ -51,7 +51,7 @@ static void on_task_done(void *owner, void *result, const GError *error, const G
     if (pane->ops->failed)
         pane->ops->failed(pane);
     else if (pane_count(pane))
-        desk_complain(desk, error);
+        desk_complain(pane->desk, error);
 }
 
 void pane_load(Pane *pane, const TaskOps *ops, void *input, PaneLoadedFunc on_loaded)
@@ -104,6 +104,10 @@ void pane_drop_preview(Pane *pane)
 
 Pane *pane_settle(Pane *pane)
 {
+    if (pane->notices)
+        desk_say(pane->desk, "%s", pane->notices);
+    g_clear_pointer(&pane->notices, g_free);
+
     if (pane->successor) {
         Pane *successor = g_steal_pointer(&pane->successor);
         successor->is_open = pane->is_open;

@@ -48,6 +48,7 @@ struct Pane {
     char *title, *detail; /* at the left and the right of its rule */
     char *remark;         /* shown when it has no rows: what is missing, then the next step */
     GError *error;        /* why its task failed */
+    char *notices;        /* what its task had to say, until the pane is in sight */
     int64_t run;          /* the session's run that it shows, or 0 */
 
     size_t cursor, top, pan;

@@ -203,12 +203,12 @@ void viewport_draw(const Viewport *viewport, Pane *pane)
         draw_rows(viewport, pane, y, end);
 }
 
-void viewport_draw_line(const Viewport *viewport, int y, const Row *row)
+int viewport_draw_lines(const Viewport *viewport, int last_y, int most, Row *row)
 {
-    g_autoptr(Row) copy = row_new(row->charset);
-    row_add_part(copy, row, 0, row->text->len);
-    g_autoptr(GPtrArray) lines = fit_row(copy, (size_t)viewport->width, 0, false, 1);
-    screen_put(viewport->screen, y, 0, lines->pdata[0], false);
+    g_autoptr(GPtrArray) lines = fit_row(row, (size_t)viewport->width, 0, most > 1, (size_t)most);
+    for (unsigned i = 0; i < lines->len; i++)
+        screen_put(viewport->screen, last_y + 1 - (int)(lines->len - i), 0, lines->pdata[i], false);
+    return (int)lines->len;
 }
 
 static size_t shifted(size_t value, long distance, size_t most)

@@ -17,8 +17,8 @@ size_t viewport_wanted_height(const Pane *pane, int width);
 
 void viewport_draw(const Viewport *viewport, Pane *pane);
 
-/* Draws one row that is not a pane's, cut to the width. */
-void viewport_draw_line(const Viewport *viewport, int y, const Row *row);
+/* Draws a row that is not a pane's on at most @most lines that end at @last_y, and counts them. */
+int viewport_draw_lines(const Viewport *viewport, int last_y, int most, Row *row);
 
 /* Does an action that only moves the cursor or the view; false for any other. */
 bool viewport_move(Pane *pane, Action action);

@@ -15,15 +15,38 @@ static const Command commands[] = {
       FACE_PANE, 0, 0, 0 },
     { "demo", "[DIR]", "Investigate the sample project; in DIR, it stays", command_demo,
       investigation_describe, FACE_WORKBENCH, 0, 1, 0 },
-    { "suspects", "[FILE...]", "Rank functions, from the call stacks of tests", command_suspects,
-      suspects_describe, FACE_PANE, 0, ANY, TAKES(FORMULA) },
-    { "trace", "[FIX...]", "Rank the commits that brought what a fix fixed", command_trace,
-      traces_describe, FACE_PANE, 0, ANY, TAKES(FIXES) | TAKES(ALGORITHM) | TAKES(DEPTH) },
+    { "suspects",
+      "[FILE...]",
+      "Rank functions, from the call stacks of tests",
+      command_suspects,
+      suspects_describe,
+      FACE_PANE,
+      0,
+      ANY,
+      TAKES(FORMULA),
+      { "suspects" } },
+    { "trace",
+      "[FIX...]",
+      "Rank the commits that brought what a fix fixed",
+      command_trace,
+      traces_describe,
+      FACE_PANE,
+      0,
+      ANY,
+      TAKES(FIXES) | TAKES(ALGORITHM) | TAKES(DEPTH),
+      { "candidates" } },
     { "blame", "[REV] PATH", "Show who wrote each line", command_blame, annotation_describe,
       FACE_PANE, 1, 2, TAKES(LINES) | TAKES(CHAIN) },
-    { "log", "[FAILED...]", "Rank the lines of a failed run's log", command_log,
-      log_ranking_describe, FACE_PANE, 0, ANY,
-      TAKES(PASSED) | TAKES(ORDER) | TAKES(THREAD) | TAKES(MASK) },
+    { "log",
+      "[FAILED...]",
+      "Rank the lines of a failed run's log",
+      command_log,
+      log_ranking_describe,
+      FACE_PANE,
+      0,
+      ANY,
+      TAKES(PASSED) | TAKES(ORDER) | TAKES(THREAD) | TAKES(MASK),
+      { "lines", "segments" } },
     { "templates", "[LOG]", "List a log's templates", command_templates, templates_describe,
       FACE_PANE, 0, 1, TAKES(THREAD) | TAKES(MASK) },
     { "note", "[TEXT]", "Add a note, or list them", command_note, notes_describe, FACE_PRINT, 0,
@@ -50,12 +73,25 @@ bool command_takes(const Command *command, Option option)
     return option >= OPTION_FIRST_COMMON || (command->options >> option & 1);
 }
 
+void command_cut(const Command *command, json_t *json, size_t top)
+{
+    for (size_t i = 0; i < json_array_size(json); i++)
+        command_cut(command, json_array_get(json, i), top);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(command->rankings) && command->rankings[i]; i++) {
+        json_t *ranking = json_object_get(json, command->rankings[i]);
+        while (json_array_size(ranking) > top)
+            json_array_remove(ranking, json_array_size(ranking) - 1);
+    }
+}
+
 Answer *command_run(App *app, const Request *request, Job *job, GError **error)
 {
     g_autoptr(Answer) answer = g_new0(Answer, 1);
     answer->describe = request->command->describe;
     if (!request->command->run(app, request, answer, job, error))
         return NULL;
+    command_cut(request->command, answer->json, request_top(request));
     return g_steal_pointer(&answer);
 }
 

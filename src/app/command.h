@@ -40,13 +40,17 @@ struct Command {
     DescribeFunc describe; /* what an answer starts with */
     Face face;
     unsigned least_operands, most_operands;
-    uint32_t options; /* a bit for each Option that it takes besides the common ones */
+    uint32_t options;        /* a bit for each Option that it takes besides the common ones */
+    const char *rankings[2]; /* the keys of the lists in its JSON that --top cuts */
 };
 
 /* The table's row, or NULL past its end. The first, called "", runs when none is named. */
 const Command *command_at(size_t index);
 const Command *command_find(const char *name);
 bool command_takes(const Command *command, Option option);
+
+/* Cuts the rankings in @json, an answer of @command, to @top rows. */
+void command_cut(const Command *command, json_t *json, size_t top);
 
 Answer *command_run(App *app, const Request *request, Job *job, GError **error);
 void answer_free(Answer *answer);

@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "app/source_file.h"
 #include "git/tree.h"
 #include "report/trace_report.h"
 
@@ -42,6 +43,14 @@ static char *path_in_repo(const Repo *repo, const char *given, GError **error)
     return g_strdup(absolute + strlen(root));
 }
 
+/* The numbers in the user's editor are not HEAD's once the file is edited. */
+static void notice_edits(App *app, const char *path, Job *job)
+{
+    g_autoptr(SourceFile) source = source_file_open(app, &(Oid){ 0 }, path, NULL);
+    if (source && !oid_is_set(&source->file.commit))
+        job_notice(job, "%s has uncommitted changes; these lines and numbers are HEAD's", path);
+}
+
 bool command_blame(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     LineRange range = WHOLE_FILE;
@@ -52,14 +61,22 @@ bool command_blame(App *app, const Request *request, Answer *answer, Job *job, G
     const GPtrArray *operands = request->operands;
     Repo *repo = app_repo(app, error);
     Oid commit;
-    if (!repo ||
-        !repo_resolve(repo, operands->len > 1 ? operands->pdata[0] : "HEAD", &commit, error))
+    const char *revision = operands->len > 1 ? operands->pdata[0] : "HEAD";
+    if (!repo)
         return false;
+    if (!repo_resolve(repo, revision, &commit, error)) {
+        if (g_file_test(revision, G_FILE_TEST_IS_REGULAR))
+            g_prefix_error(error, "the revision goes before the path: ");
+        return false;
+    }
 
     g_autofree char *path = path_in_repo(repo, operands->pdata[operands->len - 1], error);
     FileVersion file;
     if (!path || !tree_file_at(repo, &commit, path, &file, error))
         return false;
+
+    if (operands->len == 1)
+        notice_edits(app, path, job);
 
     unsigned length = request_has(request, OPTION_CHAIN) ? CHAIN_WHOLE : 1;
     answer->annotation = annotation_new(repo, &file, range, length, job, error);

@@ -42,12 +42,13 @@ static bool add_logs(LogSet *set, const Request *request, Run *run, EvidenceKind
     return true;
 }
 
-bool command_log(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+bool command_log(App *app, const Request *given, Answer *answer, Job *job, GError **error)
 {
     Run *run = answer->run =
-        evidence_gather(app, request, request->operands, EVIDENCE_FAILED_LOG, job, error);
-    if (!run || !evidence_add(run, request->values[OPTION_PASSED], EVIDENCE_PASSED_LOG, job, error))
+        evidence_gather(app, given, given->operands, EVIDENCE_FAILED_LOG, job, error);
+    if (!run || !evidence_add(run, given->values[OPTION_PASSED], EVIDENCE_PASSED_LOG, job, error))
         return false;
+    g_autoptr(Request) request = evidence_inherit(app, given, run);
 
     /* The passing logs go first, so that they found the templates which failed lines then join. */
     g_autoptr(LogSet) set = log_set_new();
@@ -60,17 +61,23 @@ bool command_log(App *app, const Request *request, Answer *answer, Job *job, GEr
     if (!answer->log)
         return false;
 
-    answer->json = log_ranking_to_json(answer->log, request_top(request));
+    answer->json = log_ranking_to_json(answer->log, evidence_rows(app, request));
     return evidence_keep(app, request, answer, job, error);
 }
 
-bool command_templates(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+bool command_templates(App *app, const Request *given, Answer *answer, Job *job, GError **error)
 {
-    g_autoptr(LogSet) set = log_set_new();
-    answer->run = evidence_gather(app, request, request->operands, EVIDENCE_FAILED_LOG, job, error);
-    if (!answer->run || !add_logs(set, request, answer->run, EVIDENCE_FAILED_LOG, 1, job, error))
+    answer->run = evidence_gather(app, given, given->operands, EVIDENCE_FAILED_LOG, job, error);
+    if (!answer->run)
         return false;
 
-    answer->json = templates_to_json(set, request_top(request));
+    g_autoptr(Request) request = evidence_inherit(app, given, answer->run);
+    g_autoptr(LogSet) set = log_set_new();
+    if (!add_logs(set, request, answer->run, EVIDENCE_FAILED_LOG, 1, job, error))
+        return false;
+
+    /* The lines name every template, so the list is whole unless the user asks for less. */
+    size_t top = request_has(request, OPTION_TOP) ? request_top(request) : SIZE_MAX;
+    answer->json = templates_to_json(set, top);
     return true;
 }

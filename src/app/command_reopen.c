@@ -3,13 +3,16 @@
 #include "app/evidence.h"
 #include "report/session_report.h"
 
-bool command_reopen(App *app, const Request *request G_GNUC_UNUSED, Answer *answer, Job *job,
-                    GError **error)
+bool command_reopen(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     g_autoptr(Request) listing = request_new(command_find("note"));
     g_autoptr(Answer) notes = command_run(app, listing, job, error);
     if (!notes)
         return false;
+
+    const char *named = app_named_session(app);
+    if (named && !g_file_test(named, G_FILE_TEST_EXISTS))
+        job_notice(job, "the session %s does not exist yet", named);
 
     answer->json = json_object();
     for (size_t i = 0; command_at(i); i++) {
@@ -18,6 +21,7 @@ bool command_reopen(App *app, const Request *request G_GNUC_UNUSED, Answer *answ
         g_autoptr(Request) recalled = evidence_recall(app, command_at(i), &saved, &cause);
         if (cause)
             return error_pass(error, &cause);
+        command_cut(command_at(i), saved, request_top(request));
         if (recalled)
             json_object_set_new(answer->json, command_at(i)->name, saved);
     }

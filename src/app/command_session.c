@@ -170,7 +170,9 @@ static bool delete_session(const Call *call, GError **error)
     }
     if (g_unlink(path) < 0)
         return error_from_errno(error, "cannot delete %s", path);
-    return report(call, path, g_strdup_printf("Deleted %s.", call->operand));
+    return report(
+        call, path,
+        g_strdup_printf("Deleted %s. culprit session open NAME chooses another.", call->operand));
 }
 
 static const SessionAction actions[] = {

@@ -27,6 +27,6 @@ bool command_suspects(App *app, const Request *request, Answer *answer, Job *job
         return false;
     }
 
-    answer->json = suspects_to_json(answer->suspects, request_top(request));
+    answer->json = suspects_to_json(answer->suspects, evidence_rows(app, request));
     return evidence_keep(app, request, answer, job, error);
 }

@@ -121,7 +121,7 @@ static char *describe_failures(const json_t *entries)
 
 bool command_trace(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
-    Batch batch = { .top = request_top(request), .job = job };
+    Batch batch = { .top = evidence_rows(app, request), .job = job };
     if (!read_options(request, &batch.options, error))
         return false;
     batch.repo = app_repo(app, error);

@@ -2,6 +2,8 @@
 
 #include "base/date.h"
 
+#define LEAST_KEPT_ROWS 100
+
 static const char *const how_to_give[] = {
     [EVIDENCE_STACKS] = "name a stacks file, as in culprit suspects FILE",
     [EVIDENCE_FAILED_LOG] = "name a log, or - for standard input",
@@ -14,6 +16,29 @@ static bool run_has(const Run *run, EvidenceKind kind)
         if (run_evidence(run, i)->kind == kind)
             return true;
     return false;
+}
+
+/* What is left of a run whose logs have changed or gone is a new run, so the old result stays. */
+static bool settle_losses(Run *run, EvidenceKind needed, Job *job, GError **error)
+{
+    int64_t id = run->id;
+    for (unsigned i = run->evidence->len; i-- > 0;) {
+        const Evidence *evidence = run_evidence(run, i);
+        if (!evidence->loss)
+            continue;
+        if (!evidence->input && evidence->kind == needed)
+            return error_set(error, ERROR_NOT_FOUND,
+                             "%s since run %" G_GINT64_FORMAT "; name a log to rank it afresh",
+                             evidence->loss, id);
+
+        job_notice(job, "%s since run %" G_GINT64_FORMAT, evidence->loss, id);
+        run->id = 0;
+        if (evidence->kind == needed)
+            g_clear_pointer(&run->commit, g_free);
+        if (!evidence->input)
+            g_array_remove_index(run->evidence, i);
+    }
+    return true;
 }
 
 static Run *load_run(App *app, const Request *request, EvidenceKind kind, Job *job, GError **error)
@@ -45,16 +70,31 @@ static Run *load_run(App *app, const Request *request, EvidenceKind kind, Job *j
     }
     if (run && !request_has(request, OPTION_RUN))
         job_notice(job, "using run %" G_GINT64_FORMAT ": %s", id, run->command);
-    return g_steal_pointer(&run);
+    if (run)
+        run->source = id;
+    return run && settle_losses(run, kind, job, error) ? g_steal_pointer(&run) : NULL;
+}
+
+static bool run_has_file(const Run *run, EvidenceKind kind, const char *path)
+{
+    for (unsigned i = 0; path && i < run->evidence->len; i++)
+        if (run_evidence(run, i)->kind == kind &&
+            g_strcmp0(run_evidence(run, i)->input->path, path) == 0)
+            return true;
+    return false;
 }
 
 bool evidence_add(Run *run, const GPtrArray *paths, EvidenceKind kind, Job *job, GError **error)
 {
     for (unsigned i = 0; i < paths->len; i++) {
-        Input *input = input_open(paths->pdata[i], job, error);
+        g_autoptr(Input) input = input_open(paths->pdata[i], job, error);
         if (!input)
             return false;
-        run_add_evidence(run, kind, input);
+        if (run_has_file(run, kind, input->path)) {
+            job_notice(job, "%s is given twice, and counts once", input->name);
+            continue;
+        }
+        run_add_evidence(run, kind, g_steal_pointer(&input));
         run->id = 0;
     }
     return true;
@@ -70,11 +110,18 @@ Run *evidence_gather(App *app, const Request *request, const GPtrArray *paths, E
     return evidence_add(run, paths, kind, job, error) ? g_steal_pointer(&run) : NULL;
 }
 
+size_t evidence_rows(App *app, const Request *request)
+{
+    return MAX(request_top(request), app_keeps_session(app) ? LEAST_KEPT_ROWS : 0);
+}
+
 static void stamp_run(App *app, const Request *request, Run *run)
 {
     run->created = date_now();
+    g_autofree char *line = request_describe(request);
     g_free(run->command);
-    run->command = request_describe(request);
+    run->command = run->source ? g_strdup_printf("%s --run %" G_GINT64_FORMAT, line, run->source)
+                               : g_steal_pointer(&line);
 
     /* Evidence taken from an earlier run stays with that run's commit. */
     Repo *repo = run->commit ? NULL : app_repo(app, NULL);
@@ -123,12 +170,32 @@ Request *evidence_recall(App *app, const Command *command, json_t **saved_answer
         error_pass(error, &cause);
 
     g_auto(SavedResult) result = { 0 };
-    if (!session || !session_load_result(session, command->name, &result, error) || !result.answer)
+    if (!session || !session_load_result(session, command->name, 0, &result, error) ||
+        !result.answer)
         return NULL;
 
     Request *request = request_from_json(command, result.request);
     g_autofree char *run = g_strdup_printf("%" G_GINT64_FORMAT, result.run);
     request_set(request, OPTION_RUN, run);
+    request_set(request, OPTION_NO_SESSION, "");
     *saved_answer = g_steal_pointer(&result.answer);
     return request;
+}
+
+Request *evidence_inherit(App *app, const Request *request, const Run *run)
+{
+    static const Option inherited[] = { OPTION_THREAD, OPTION_MASK };
+    Request *merged = request_copy(request);
+    Session *session = run->source ? app_session(app, SESSION_EXISTING, NULL) : NULL;
+    g_auto(SavedResult) result = { 0 };
+    if (!session || !session_load_result(session, "log", run->source, &result, NULL))
+        return merged;
+
+    g_autoptr(Request) saved = request_from_json(request->command, result.request);
+    for (size_t i = 0; i < G_N_ELEMENTS(inherited); i++) {
+        const GPtrArray *values = saved->values[inherited[i]];
+        for (unsigned at = 0; at < values->len && !request_has(request, inherited[i]); at++)
+            request_add(merged, inherited[i], values->pdata[at], NULL);
+    }
+    return merged;
 }

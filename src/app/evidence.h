@@ -13,11 +13,20 @@ Run *evidence_gather(App *app, const Request *request, const GPtrArray *paths, E
 /* Opens each of @paths as further evidence, which makes @run a new one. */
 bool evidence_add(Run *run, const GPtrArray *paths, EvidenceKind kind, Job *job, GError **error);
 
+/* How many rows of a ranking to put in an answer: a session keeps more than are printed. */
+size_t evidence_rows(App *app, const Request *request);
+
 /*
  * Stores the answer's run and JSON. An answer is worth more than its record, so a session that
  * cannot be written only fails the command if the user named it.
  */
 bool evidence_keep(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 
-/* The request that recomputes @command's latest result; NULL, with no error, if it has none. */
+/*
+ * The request that recomputes @command's latest result, and stores nothing; NULL, with no error,
+ * if it has none.
+ */
 Request *evidence_recall(App *app, const Command *command, json_t **saved_answer, GError **error);
+
+/* A copy of @request that reads @run's logs as they were read before, unless it says otherwise. */
+Request *evidence_inherit(App *app, const Request *request, const Run *run);

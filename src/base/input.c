@@ -71,7 +71,7 @@ static bool drain_pipe(const Input *from, Input *input, Job *job, GError **error
 
         ssize_t got = read(from->fd, block, PIPE_BLOCK);
         if (got == 0)
-            return true;
+            return job_check(job, error);
         if (got < 0 && errno != EINTR && errno != EAGAIN)
             return error_from_errno(error, "cannot read %s", input->name);
         if (got > 0 && !input_append(input, (Slice){ block, (size_t)got }, error))
@@ -88,6 +88,11 @@ Input *input_open(const char *path, Job *job, GError **error)
     /* Without O_NONBLOCK, opening a named pipe would wait where no one can cancel it. */
     int fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                       : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0 && errno == ENOENT) {
+        error_set(error, ERROR_NOT_FOUND, "cannot open %s: No such file; check its name and folder",
+                  name);
+        return NULL;
+    }
     if (fd < 0) {
         error_from_errno(error, "cannot open %s", name);
         return NULL;

@@ -121,9 +121,9 @@ static bool check_request(const Request *request, GError **error)
     const char *space = *command->name ? " " : "";
     for (Option option = 0; option < OPTION_COUNT; option++)
         if (request_has(request, option) && !command_takes(command, option))
-            return error_set(error, ERROR_USAGE,
-                             "culprit%s%s takes no --%s; see culprit%s%s --help", space,
-                             command->name, option_spec(option)->name, space, command->name);
+            return error_set(error, ERROR_USAGE, "%s takes no --%s; see culprit%s%s --help",
+                             *space ? command->name : "reopening", option_spec(option)->name, space,
+                             command->name);
 
     unsigned count = request->operands->len;
     if (count < command->least_operands || count > command->most_operands)

@@ -2,13 +2,19 @@
 
 #include "git/internal.h"
 
+static bool lacks_parents(const Repo *repo, const git_commit *object)
+{
+    return git_commit_parentcount(object) &&
+           g_hash_table_contains(repo->shallow, git_commit_id(object));
+}
+
 bool commit_load(Repo *repo, const Oid *oid, Commit *commit, GError **error)
 {
     git_commit *object = repo_lookup(repo, oid, GIT_OBJECT_COMMIT, error);
     if (!object)
         return false;
 
-    bool is_boundary = g_hash_table_contains(repo->shallow, oid) && git_commit_parentcount(object);
+    bool is_boundary = lacks_parents(repo, object);
     *commit = (Commit){
         .oid = *oid,
         .tree = *from_git(git_commit_tree_id(object)),
@@ -77,6 +83,7 @@ CommitInfo *commit_info_load(Repo *repo, const Oid *oid, GError **error)
 
     CommitInfo *info = g_atomic_rc_box_new0(CommitInfo);
     info->oid = *oid;
+    info->is_boundary = lacks_parents(repo, object);
     info->author_time = author->when.time;
     info->author = g_strdup(name);
     info->email = g_strdup(email);

@@ -21,6 +21,7 @@ typedef struct {
     char *email;
     char *subject;
     char *message;
+    bool is_boundary; /* as in a Commit */
 } CommitInfo;
 
 bool commit_load(Repo *repo, const Oid *oid, Commit *commit, GError **error);

@@ -105,6 +105,11 @@ bool repo_resolve(Repo *repo, const char *revision, Oid *commit, GError **error)
         return error_set(error, ERROR_FAILED,
                          "'%s' is ambiguous in %s; give more digits of the hash", revision,
                          repo->root);
+    if (status < 0 && git_repository_is_empty(repo->handle) == 1)
+        return error_set(error, ERROR_NOT_FOUND, "%s has no commits yet; make one first",
+                         repo->root);
+    if (status < 0 && strstr(revision, ".."))
+        return error_set(error, ERROR_NOT_FOUND, "'%s' is a range; name one commit", revision);
     if (status == GIT_ENOTFOUND || status == GIT_EINVALIDSPEC || status == GIT_EUNBORNBRANCH)
         return error_set(error, ERROR_NOT_FOUND,
                          "unknown revision '%s' in %s; check its spelling, or fetch it", revision,

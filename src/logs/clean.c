@@ -58,25 +58,28 @@ static size_t plain_length(Slice text)
 
 static Slice rewrite(Slice raw, GString *out)
 {
-    bool at_left_edge = false;
+    size_t stale = 0;
     g_string_truncate(out, 0);
     for (size_t used; raw.len; raw = slice_skip(raw, used)) {
         char byte = raw.data[0];
         used = byte == ESC ? escape_length(raw) : 1;
-        at_left_edge |= byte == '\r';
+        if (byte == '\r')
+            stale = out->len;
         if (byte == ESC || byte == '\r' || byte == '\0')
             continue;
 
-        /* A bar that was wiped with spaces and nothing more keeps its last state. */
-        if (at_left_edge && slice_trim_start(raw).len)
-            g_string_truncate(out, 0);
-        at_left_edge = false;
-
+        size_t start = out->len;
         if ((unsigned char)byte >= 0x80) {
             used = append_wide(out, raw);
         } else {
             used = MAX(plain_length(raw), 1);
             slice_append(out, slice_head(raw, used));
+        }
+
+        /* A bar that was wiped with spaces and nothing more keeps its last state. */
+        if (stale && slice_trim(slice_skip(slice_of_string(out), start)).len) {
+            g_string_erase(out, 0, (gssize)stale);
+            stale = 0;
         }
     }
     return slice_of_string(out);

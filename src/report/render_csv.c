@@ -36,7 +36,7 @@ void render_csv(const Document *document, Charset charset G_GNUC_UNUSED, GString
         if (block->kind != BLOCK_TABLE)
             continue;
 
-        if (block->columns != header) {
+        if (!header || block->columns != header) {
             g_string_append(out, header ? "\n" : "");
             header = block->columns;
             append_row(out, header, NULL);

@@ -1,5 +1,7 @@
 #include "report/suspects_report.h"
 
+#include "base/text.h"
+
 static const Column columns[] = {
     { "rank", "rank", CELL_NUMBER },
     { "score", "score", CELL_SCORE },
@@ -34,8 +36,9 @@ json_t *suspects_to_json(const Suspects *suspects, size_t top)
 
 void suspects_describe(const json_t *answer, Document *document)
 {
-    document_heading(document, "Suspects by %s: %lld failing tests, %lld passing",
-                     json_get_text(answer, "formula"), json_get_integer(answer, "failed"),
+    size_t failed = (size_t)json_get_integer(answer, "failed");
+    document_heading(document, "Suspects by %s: %zu failing test%s, %lld passing",
+                     json_get_text(answer, "formula"), failed, text_plural(failed),
                      json_get_integer(answer, "passed"));
     document_table(document, columns, json_object_get(answer, "suspects"));
 }

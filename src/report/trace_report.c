@@ -18,10 +18,15 @@ static const Column candidate_columns[] = {
 };
 
 static const Column blame_columns[] = {
-    { "commit", "commit", CELL_COMMIT },  { "date", "date", CELL_DAY },
-    { "author", NULL, CELL_CODE },        { "path", NULL, CELL_CODE },
-    { "origin_line", NULL, CELL_NUMBER }, { "line", "line", CELL_NUMBER },
-    { "text", "text", CELL_CODE },        { 0 },
+    { "commit", "commit", CELL_COMMIT },
+    { "date", "date", CELL_DAY },
+    { "author", NULL, CELL_CODE },
+    { "path", NULL, CELL_CODE },
+    { "origin_line", NULL, CELL_NUMBER },
+    { "boundary", "or older", CELL_TEXT },
+    { "line", "line", CELL_NUMBER },
+    { "text", "text", CELL_CODE },
+    { 0 },
 };
 
 static const Column step_columns[] = {
@@ -34,9 +39,12 @@ static const Column step_columns[] = {
 static json_t *commit_to_json(CommitBook *commits, const Oid *oid)
 {
     const CommitInfo *info = commit_book_get(commits, oid);
-    return json_pack("{s:s, s:s, s:o, s:o}", "commit", oid_hex(oid).text, "date",
-                     date_moment(info->author_time).text, "author", json_text(info->author),
-                     "subject", json_text(info->subject));
+    json_t *json = json_pack("{s:s, s:s, s:o, s:o}", "commit", oid_hex(oid).text, "date",
+                             date_moment(info->author_time).text, "author", json_text(info->author),
+                             "subject", json_text(info->subject));
+    if (info->is_boundary)
+        json_object_set_new(json, "boundary", json_true());
+    return json;
 }
 
 static json_t *origin_to_json(CommitBook *commits, const SourceLine *origin)

@@ -107,35 +107,27 @@ static bool copy_notes(const Export *export, GError **error)
 
 static bool copy_evidence(const Export *export, int64_t id, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(Run) run = session_load_run(export->from, id, export->job, &cause);
-    if (error_is(cause, ERROR_NOT_FOUND)) {
-        job_notice(export->job, "%s. The export has only that run's results", cause->message);
-        return true;
-    }
-    if (!run)
-        return error_pass(error, &cause);
-
-    for (unsigned i = 0; i < run->evidence->len; i++) {
-        /* Stacks and fixes are names, which "token:next" could make look like a secret. */
+    g_autoptr(Run) run = session_load_run(export->from, id, export->job, error);
+    for (unsigned i = 0; run && i < run->evidence->len; i++) {
         const Evidence *evidence = run_evidence(run, i);
-        bool is_log = evidence_is_log(evidence);
-        g_autoptr(GPtrArray) chunks =
-            chunks_pack(evidence->input, is_log ? export->masker : NULL, export->job, error);
+        if (evidence->loss) {
+            job_notice(export->job, "%s since run %" G_GINT64_FORMAT ", so the export lacks it",
+                       evidence->loss, id);
+            continue;
+        }
+
+        /* Stacks and fixes are names, which "token:next" could make look like a secret. */
+        SecretMasker *masker = evidence_is_log(evidence) ? export->masker : NULL;
+        g_autoptr(GPtrArray) chunks = chunks_pack(evidence->input, masker, export->job, error);
         if (!chunks)
             return false;
 
-        Db *db = export->to->db;
-        db_begin(db, DB_WRITE);
-        chunks_store(db, evidence->digest, chunks);
-        db_run(db,
-               "UPDATE evidence SET digest = ? WHERE id ="
-               "    (SELECT id FROM evidence WHERE run = ? ORDER BY id LIMIT 1 OFFSET ?)",
-               "tii", evidence->digest, id, (int64_t)i);
-        if (!db_end(db, error))
+        db_begin(export->to->db, DB_WRITE);
+        chunks_store(export->to->db, evidence->digest, chunks);
+        if (!db_end(export->to->db, error))
             return false;
     }
-    return true;
+    return run != NULL;
 }
 
 static bool fill(Session *session, const char *path, Job *job, GError **error)

@@ -19,8 +19,9 @@ const char *evidence_kind_name(EvidenceKind kind)
 static void evidence_clear(void *data)
 {
     Evidence *evidence = data;
-    input_unref(evidence->input);
+    g_clear_pointer(&evidence->input, input_unref);
     g_free(evidence->digest);
+    g_free(evidence->loss);
 }
 
 Run *run_new(void)
@@ -41,7 +42,7 @@ void run_free(Run *run)
 
 void run_add_evidence(Run *run, EvidenceKind kind, Input *input)
 {
-    Evidence evidence = { kind, input, NULL };
+    Evidence evidence = { .kind = kind, .input = input };
     g_array_append_val(run->evidence, evidence);
 }
 
@@ -138,20 +139,17 @@ bool session_newest_run(Session *session, EvidenceKind kind, int64_t *id, GError
     return db_end(session->db, error);
 }
 
-static Input *open_original(const char *path, const char *name, GError **error)
+static void open_original(Evidence *evidence, const char *path, const char *name)
 {
-    if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        error_set(error, ERROR_NOT_FOUND, "%s is gone, and the session has no copy; name a file",
-                  path ? path : name);
-        return NULL;
+    g_autoptr(GError) cause = NULL;
+    if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        evidence->input = input_open(path, NULL, &cause);
+    if (!evidence->input) {
+        evidence->loss = cause ? g_strdup(cause->message) : g_strdup_printf("%s is gone", name);
+        return;
     }
-
-    Input *input = input_open(path, NULL, error);
-    if (input) {
-        g_free(input->name);
-        input->name = g_strdup(name);
-    }
-    return input;
+    g_free(evidence->input->name);
+    evidence->input->name = g_strdup(name);
 }
 
 static void read_evidence(Db *db, Run *run)
@@ -165,14 +163,9 @@ static void read_evidence(Db *db, Run *run)
                g_strcmp0(kind_names[evidence.kind], db_text(row, 0)) != 0)
             evidence.kind++;
 
-        GError *cause = NULL;
         evidence.input = chunks_restore(db, db_text(row, 3), db_text(row, 1));
         if (!evidence.input)
-            evidence.input = open_original(db_text(row, 2), db_text(row, 1), &cause);
-        if (!evidence.input) {
-            db_fail(db, cause);
-            return;
-        }
+            open_original(&evidence, db_text(row, 2), db_text(row, 1));
         evidence.digest = g_strdup(db_text(row, 3));
         g_array_append_val(run->evidence, evidence);
     }
@@ -194,20 +187,16 @@ static void read_run(Db *db, Run *run)
     read_evidence(db, run);
 }
 
-static bool notice_change(const Run *run, Evidence *evidence, Job *job, GError **error)
+/* Compares a log that was kept by its path with its digest. */
+static bool verify(Evidence *evidence, Job *job, GError **error)
 {
-    g_autoptr(Input) plain = decode_to_plain(evidence->input, job, error);
-    char *digest = plain ? digest_of(plain, job, error) : NULL;
-    if (!digest)
-        return false;
-
-    if (!g_str_equal(digest, evidence->digest))
-        job_notice(job, "%s has changed since run %" G_GINT64_FORMAT "; this is its text now",
-                   plain->name, run->id);
-    evidence_clear(evidence);
-    evidence->input = g_steal_pointer(&plain);
-    evidence->digest = digest;
-    return true;
+    g_autoptr(Input) packed = evidence->input;
+    evidence->input = decode_to_plain(packed, job, NULL);
+    g_autofree char *was = evidence->digest;
+    evidence->digest = evidence->input ? digest_of(evidence->input, job, NULL) : NULL;
+    if (g_strcmp0(evidence->digest, was) != 0)
+        evidence->loss = g_strdup_printf("%s has changed", packed->name);
+    return job_check(job, error);
 }
 
 Run *session_load_run(Session *session, int64_t id, Job *job, GError **error)
@@ -218,9 +207,10 @@ Run *session_load_run(Session *session, int64_t id, Job *job, GError **error)
     read_run(session->db, run);
     bool ok = db_end(session->db, error);
 
-    for (unsigned i = 0; ok && i < run->evidence->len; i++)
-        ok = !run_evidence(run, i)->input->path ||
-             notice_change(run, run_evidence(run, i), job, error);
+    for (unsigned i = 0; ok && i < run->evidence->len; i++) {
+        Evidence *evidence = run_evidence(run, i);
+        ok = !evidence->input || !evidence->input->path || verify(evidence, job, error);
+    }
     if (!ok) {
         g_prefix_error(error, "run %" G_GINT64_FORMAT ": ", id);
         return NULL;

@@ -18,12 +18,14 @@ typedef enum {
 
 typedef struct {
     EvidenceKind kind;
-    Input *input;
+    Input *input; /* NULL for a log that is gone */
     char *digest; /* the SHA-256 of its text; NULL until a session has seen it */
+    char *loss;   /* set for a log that has changed or gone since its run, to say so */
 } Evidence;
 
 typedef struct {
-    int64_t id; /* 0 until it is stored */
+    int64_t id;     /* 0 until it is stored */
+    int64_t source; /* the stored run that its evidence was taken from, or 0 */
     int64_t created;
     char *command; /* the command line that brought its evidence */
     char *commit;  /* HEAD at that time, or NULL outside a repository */
@@ -54,8 +56,7 @@ bool session_add_run(Session *session, Run *run, Job *job, GError **error);
 /* Sets *@id to the newest run that has evidence of @kind, or to 0. */
 bool session_newest_run(Session *session, EvidenceKind kind, int64_t *id, GError **error);
 
-/* A run with its evidence open. A log that has changed since is read as it is now, with a notice.
- */
+/* A run with its evidence open. A log that has changed since is opened as it is now. */
 Run *session_load_run(Session *session, int64_t id, Job *job, GError **error);
 
 /* Every run without its evidence, oldest first, as a list for "culprit session runs". */

@@ -121,20 +121,23 @@ bool session_save_result(Session *session, const char *command, const SavedResul
     return db_end(session->db, error);
 }
 
-static void read_result(Db *db, const char *command, SavedResult *result)
+static void read_result(Db *db, const char *command, int64_t run, SavedResult *result)
 {
-    g_autoptr(DbQuery) row = db_query(
-        db, "SELECT run, request, answer FROM results WHERE command = ? ORDER BY id DESC LIMIT 1",
-        "t", command);
+    g_autoptr(DbQuery) row =
+        db_query(db,
+                 "SELECT run, request, answer FROM results WHERE command = ? AND ? IN (0, run)"
+                 "    ORDER BY id DESC LIMIT 1",
+                 "ti", command, run);
     if (db_next(row))
         *result = (SavedResult){ db_integer(row, 0), json_loads(db_text(row, 1), 0, NULL),
                                  json_loads(db_text(row, 2), 0, NULL) };
 }
 
-bool session_load_result(Session *session, const char *command, SavedResult *result, GError **error)
+bool session_load_result(Session *session, const char *command, int64_t run, SavedResult *result,
+                         GError **error)
 {
     db_begin(session->db, DB_READ);
-    read_result(session->db, command, result);
+    read_result(session->db, command, run, result);
     return db_end(session->db, error);
 }
 

@@ -39,8 +39,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SessionSummary, session_summary_clear)
 bool session_save_result(Session *session, const char *command, const SavedResult *result,
                          GError **error);
 
-/* The latest result of @command. Its members are left empty if there is none. */
-bool session_load_result(Session *session, const char *command, SavedResult *result,
+/* The result of @command for @run or, with 0, its latest. @result is left empty if there is none.
+ */
+bool session_load_result(Session *session, const char *command, int64_t run, SavedResult *result,
                          GError **error);
 void saved_result_clear(SavedResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SavedResult, saved_result_clear)

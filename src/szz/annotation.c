@@ -28,7 +28,7 @@ Annotation *annotation_new(Repo *repo, const FileVersion *file, LineRange range,
     for (uint32_t line = range.first; line <= MIN(range.last, annotation->blob->line_count); line++)
         chains_add(annotation->chains, &(SourceLine){ *file, line });
     if (!chains_walk(annotation->chains, repo, length, job, error) ||
-        !chains_add_commits(annotation->chains, repo, annotation->commits, error))
+        !chains_add_commits(annotation->chains, repo, annotation->commits, job, error))
         return NULL;
     return g_steal_pointer(&annotation);
 }

@@ -100,13 +100,21 @@ bool chains_walk(Chains *chains, Repo *repo, unsigned length, Job *job, GError *
     return true;
 }
 
-bool chains_add_commits(const Chains *chains, Repo *repo, CommitBook *book, GError **error)
+bool chains_add_commits(const Chains *chains, Repo *repo, CommitBook *book, Job *job,
+                        GError **error)
 {
     for (unsigned i = 0; i < chains->len; i++) {
         const Chain *chain = chains_at(chains, i);
-        for (unsigned step = 0; step < chain->steps->len; step++)
-            if (!commit_book_add(book, repo, &chain_step(chain, step)->at.file.commit, error))
+        for (unsigned step = 0; step < chain->steps->len; step++) {
+            const Oid *oid = &chain_step(chain, step)->at.file.commit;
+            if (!commit_book_add(book, repo, oid, error))
                 return false;
+            if (commit_book_get(book, oid)->is_boundary)
+                job_notice(job,
+                           "this shallow clone's history stops at %s, so what it is said to have "
+                           "written may be older; run git fetch --unshallow",
+                           oid_short(oid).text);
+        }
     }
     return true;
 }

@@ -30,8 +30,9 @@ void chains_add(Chains *chains, const SourceLine *start);
 /* Follows each chain until it has @length steps, or to its line's birth. */
 bool chains_walk(Chains *chains, Repo *repo, unsigned length, Job *job, GError **error);
 
-/* Adds the commit of every step to @book. */
-bool chains_add_commits(const Chains *chains, Repo *repo, CommitBook *book, GError **error);
+/* Adds the commit of every step to @book, with a notice if a shallow clone ends at one. */
+bool chains_add_commits(const Chains *chains, Repo *repo, CommitBook *book, Job *job,
+                        GError **error);
 
 static inline const Chain *chains_at(const Chains *chains, size_t index)
 {

@@ -157,7 +157,7 @@ static bool find_origins(Trace *trace, Repo *repo, Job *job, GError **error)
     unsigned length = trace->options.algorithm->follows_chains ? CHAIN_WHOLE : 1;
     if (!start_chains(trace, repo, &fix, job, error) ||
         !chains_walk(trace->chains, repo, length, job, error) ||
-        !chains_add_commits(trace->chains, repo, trace->commits, error) ||
+        !chains_add_commits(trace->chains, repo, trace->commits, job, error) ||
         !gather_candidates(trace, repo, error))
         return false;
 

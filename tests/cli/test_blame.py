@@ -65,6 +65,11 @@ class Blame(Case):
         rewrite = repo.commit({"f.c": ["first();", 'puts("hello");', "last();"]})
         self.assertEqual(self.chain("f.c", "-L", "2,2"), [(rewrite, "born")])
 
+    def test_uncommitted_changes_are_mentioned(self):
+        self.repo().commit({"f": ["x"]})
+        self.assertEqual(self.run_culprit("blame", "f").stderr, "")
+        self.assertIn("uncommitted", self.run_culprit("blame", self.write("f", ["y"])).stderr)
+
     def test_bad_input_gets_one_line(self):
         self.assert_refused(["blame", "f"], "not in a git repository", "-C")
         self.repo().commit({"f": ["x"], "blob": b"\0\1", "sub/g": ["y"]})

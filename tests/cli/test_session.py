@@ -68,9 +68,29 @@ class Session(Case):
         self.text("log", self.write("bad", FAILING_LOG), "--passed", self.write("ok", PASSING_LOG))
         self.write("bad", FAILING_LOG + ["finished"])
         self.assertIn("bad has changed since run 1", self.run_culprit("log").stderr)
+        self.assertEqual(len(self.json("session", "runs")["runs"]), 2)
+        (self.folder / "ok").unlink()
+        self.assertIn("ok is gone", self.run_culprit("log").stderr)
         (self.folder / "bad").unlink()
         self.assert_refused(["log"], "bad is gone")
         self.assertIn(CAUSE, self.text())
+
+    def test_a_run_s_logs_are_read_with_the_same_patterns_again(self):
+        first = self.json("log", self.write("bad", FAILING_LOG), "--mask", r"\w+")
+        self.assertEqual(self.json("log"), first)
+
+    def test_top_cuts_what_is_printed_and_not_what_is_kept(self):
+        self.assertEqual(
+            len(self.json("suspects", self.write("s", STACKS), "--top", 1)["suspects"]), 1
+        )
+        self.assertEqual(len(self.json()["suspects"]["suspects"]), 3)
+        self.assertEqual(len(self.json("--top", 2)["suspects"]["suspects"]), 2)
+
+    def test_an_export_keeps_the_logs_that_are_left(self):
+        self.text("log", self.write("bad", FAILING_LOG), "--passed", self.write("ok", PASSING_LOG))
+        (self.folder / "ok").unlink()
+        self.assertIn("ok is gone", self.run_culprit("session", "export", "out").stderr)
+        self.assertIn(CAUSE, self.text("log", "--session", "out"))
 
     def test_the_flag_comes_before_the_variable_and_both_before_the_work_tree(self):
         self.repo().commit({"sub/f": "x"})

@@ -49,6 +49,17 @@ class Panes(TerminalCase):
         self.see(r"^> .*size \+ 2")
         self.quit()
 
+    def test_a_diff_opens_at_the_line_and_not_at_a_later_hunk(self):
+        repo = self.repo()
+        lines = [f"line {n}" for n in range(1, 99)]
+        repo.commit({"f": lines})
+        repo.commit({"f": ["top", *lines[1:-1], "bottom"]}, "Change both ends")
+        self.start("blame", "f")
+        self.see("Change both ends")
+        self.press("d")
+        self.see(r"^> +1 \+top")
+        self.quit()
+
     def test_a_batch_lists_its_fixes(self):
         hidden_bug(self.repo())
         self.start("trace", "HEAD", "nope", "--algorithm", "b")

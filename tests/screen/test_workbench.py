@@ -76,11 +76,16 @@ class Workbench(TerminalCase):
         self.see(r"^>.*step_02")
         self.quit()
 
-    def test_a_result_whose_log_is_gone_is_shown_as_saved(self):
+    def test_a_result_whose_log_has_changed_or_gone_is_shown_as_saved(self):
         self.text("log", self.write("bad", FAILING_LOG), "--passed", self.write("ok", PASSING_LOG))
+        self.write("bad", PASSING_LOG)
+        self.start()
+        self.see("As saved", CAUSE, "bad has changed")
+        self.quit()
+
         (self.folder / "bad").unlink()
         self.start()
-        self.see("As saved", CAUSE)
+        self.see("As saved", CAUSE, "bad is gone")
         self.quit()
 
     def test_a_resize_keeps_the_selection(self):

@@ -33,7 +33,7 @@ static void *load(App *app, const void *input, Job *job, GError **error)
 
     Repo *repo = app_repo(app, error);
     if (!repo || !chains_walk(loaded->chains, repo, CHAIN_WHOLE, job, error) ||
-        !chains_add_commits(loaded->chains, repo, loaded->commits, error))
+        !chains_add_commits(loaded->chains, repo, loaded->commits, job, error))
         return NULL;
     return g_steal_pointer(&loaded);
 }

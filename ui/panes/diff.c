@@ -76,7 +76,7 @@ static void on_loaded(Pane *pane, void *result)
     for (size_t row = self->loaded->message_rows; row < count(pane); row++) {
         const PatchLine *line = patch_line(pane, row);
         if (line->kind != PATCH_REMOVED && line->source.file.path == self->place.path &&
-            line->source.line <= self->place.line)
+            line->source.line && line->source.line <= self->place.line)
             pane_jump(pane, row);
     }
 }

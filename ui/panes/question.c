@@ -56,11 +56,28 @@ static Pane *pane_for(Desk *desk, const Request *request, Answer *answer)
     return printed_pane(desk, request->command->name, used->json, used->describe);
 }
 
+static void show_saved(QuestionPane *self, const char *reason)
+{
+    Pane *pane = &self->pane;
+    pane->successor =
+        printed_pane(pane->desk, "As saved", self->saved, self->request->command->describe);
+    if (reason)
+        pane_label(&pane->notices, "%s", reason);
+}
+
 static void on_answer(Pane *pane, void *result)
 {
-    const QuestionPane *self = (QuestionPane *)pane;
+    QuestionPane *self = (QuestionPane *)pane;
     Answer *answer = result;
     int64_t run = answer->run ? answer->run->id : 0;
+
+    /* The logs have changed, and what was found in the old ones is what the user came back for. */
+    if (self->saved && !run) {
+        answer_free(answer);
+        show_saved(self, NULL);
+        return;
+    }
+
     pane->successor = pane_for(pane->desk, self->request, answer);
     pane->successor->run = run;
     if (self->row)
@@ -69,26 +86,19 @@ static void on_answer(Pane *pane, void *result)
 
 static void on_failure(Pane *pane)
 {
-    const QuestionPane *self = (QuestionPane *)pane;
+    QuestionPane *self = (QuestionPane *)pane;
     if (error_is(pane->error, ERROR_CANCELLED))
         return;
 
-    if (self->is_essential && !pane->desk->fatal) {
+    if (self->is_essential && !pane->desk->fatal)
         pane->desk->fatal = g_error_copy(pane->error);
-    } else if (self->saved) {
-        g_autofree char *title = g_strdup_printf("As saved; %s", pane->error->message);
-        pane->successor =
-            printed_pane(pane->desk, title, self->saved, self->request->command->describe);
-    }
+    else if (self->saved)
+        show_saved(self, pane->error->message);
 }
 
 static Outcome ask(Pane *pane, Action action G_GNUC_UNUSED)
 {
-    /* A printed ranking is cut short by default, and one that scrolls need not be. */
-    Request *request = request_copy(((QuestionPane *)pane)->request);
-    if (request->command == command_find("templates") && !request_has(request, OPTION_TOP))
-        request_set(request, OPTION_TOP, "0");
-    pane_load(pane, &task_ops, request, on_answer);
+    pane_load(pane, &task_ops, request_copy(((QuestionPane *)pane)->request), on_answer);
     return OUTCOME_STAY;
 }
 

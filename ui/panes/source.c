@@ -91,7 +91,8 @@ static void format(const Pane *pane, size_t row, Row *out)
             row_add(out, oid_equal(commit, &file->commit) ? ROLE_ORIGIN : ROLE_COMMIT,
                     slice_of(oid_short(commit).text));
     } else if (oid_is_set(&file->commit)) {
-        row_add_field(out, ROLE_MUTED, "", OID_SHORT_SIZE);
+        row_add_field(out, ROLE_MUTED, row == pane->cursor && pane->task ? "blaming" : "",
+                      OID_SHORT_SIZE);
     }
     row_printf(out, ROLE_MUTED, " %4zu ", row + 1);
     row_begin_body(out);
@@ -122,7 +123,9 @@ static void on_looked_back(Pane *pane, void *result)
     const Step *step = chain_step(chains_at(chains, 0), 0);
     const SourceLine *from = &step->link.from;
     g_autofree char *change = step_describe(step);
-    desk_say(pane->desk, "%s: %s", oid_short(&step->at.file.commit).text, change);
+    desk_say(pane->desk, "%s %s: %s.",
+             from->line ? "This is the line before" : "Nothing came before",
+             oid_short(&step->at.file.commit).text, change);
     if (!from->line)
         return;
 
