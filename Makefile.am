@@ -80,6 +80,19 @@ libculprit_a_SOURCES = \
 	src/session/runs.c src/session/runs.h \
 	src/session/session.c src/session/session.h \
 	src/session/shelf.c src/session/shelf.h \
+	src/source/branches.c src/source/branches.h \
+	src/source/forms.c src/source/forms.h \
+	src/source/imports.c src/source/imports.h \
+	src/source/language.c src/source/language.h \
+	src/source/lexed.h \
+	src/source/lexer.c src/source/lexer.h \
+	src/source/outline.c src/source/outline.h \
+	src/source/outline_braces.c \
+	src/source/outline_indents.c \
+	src/source/outline_words.c \
+	src/source/signature.c src/source/signature.h \
+	src/source/source.c src/source/source.h \
+	src/source/vocabulary.c src/source/vocabulary.h \
 	src/spectrum/formula.c src/spectrum/formula.h \
 	src/spectrum/spectrum.c src/spectrum/spectrum.h \
 	src/spectrum/stacks_file.c src/spectrum/stacks_file.h \

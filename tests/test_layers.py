@@ -12,7 +12,7 @@ LAYERS = [
     ["report"],
     ["session"],
     ["szz", "spectrum", "logs"],
-    ["git"],
+    ["git", "source"],
     ["base"],
 ]
 DEPTH = {module: depth for depth, layer in enumerate(LAYERS) for module in layer}
