@@ -216,6 +216,9 @@ tests_unit_unit_SOURCES = \
 	tests/unit/report/render_csv.c \
 	tests/unit/report/render_markdown.c \
 	tests/unit/report/render_text.c \
+	tests/unit/source/lexer.c \
+	tests/unit/source/outline.c \
+	tests/unit/source/source.c \
 	tests/unit/spectrum/formula.c \
 	tests/unit/spectrum/stacks_file.c \
 	tests/unit/spectrum/suspects.c \

@@ -121,9 +121,10 @@ static const Language languages[] = {
         .interpreters = "php",
         .blocks = BLOCKS_BRACES,
         .forms = FORMS(SLASH_COMMENTS, MEASURED(TOKEN_PUNCTUATION, "#[", 0, measure_byte),
-                       COMMENT("#", NULL, 0), QUOTES(FORM_LINES), STRING("?>", "<?", FORM_LINES),
+                       COMMENT("#", NULL, 0), QUOTES(FORM_LINES),
+                       STRING("?>", "<?php", FORM_LINES),
                        MEASURED(TOKEN_STRING, "<<<", FORM_SPACED | FORM_TRAILED, measure_heredoc)),
-        .code_start = "<?",
+        .code_start = "<?php",
         .name_bytes = "$",
         .not_after = ">",
         .words[ROLE_KEYWORD] = "abstract and array as break case catch class clone const continue "

@@ -183,7 +183,7 @@ static void read_next(Lexer *lexer)
     unsigned char byte = (unsigned char)*lexer->at;
     if (byte == '\n')
         read_line_feed(lexer);
-    else if (byte == ' ' || (byte >= '\t' && byte <= '\r'))
+    else if (byte == ' ' || byte == '\t' || byte == '\r' || byte == '\f')
         lexer->at++;
     else if (lexer->opens_form[byte] && read_form(lexer))
         return;

@@ -94,9 +94,9 @@ static int rank_declarator(const Head *head, int at)
 
     Slice name = token_at(head, at)->text;
     bool has_type = token_is_word(token_at(head, before)) || byte_in(mark_at(head, before), "*&>");
+    /* Neither "namespace n VISIBLE(x) {" nor, within a function, "for_each(x) {" is one. */
     if (is_upper_case(name))
-        return head->in_function ? 0 : 1 + has_type;
-    /* Within a function, "for_each(x) {" is a loop. */
+        return head->in_function || has_role(head, before - 1, ROLE_STATEMENT) ? 0 : 1 + has_type;
     if (head->in_function && !has_type)
         return 0;
     return (slice_starts(name, "__") ? 3 : 5) + has_type;
@@ -233,11 +233,12 @@ static bool is_unfinished(const Head *head, const Reading *reading)
            has_role(head, last, ROLE_TYPE);
 }
 
-/* A blank line parts a function from a macro above it that needs no semicolon. */
+/* A blank line parts a function from a macro above it. A string above is a template's text. */
 static uint32_t first_line_of(const Head *head, const Reading *reading)
 {
     int at = reading->name;
-    while (at > reading->start && head->terms[at - 1].last_line + 1 >= token_at(head, at)->line)
+    while (at > reading->start && head->terms[at - 1].last_line + 1 >= token_at(head, at)->line &&
+           token_at(head, at - 1)->kind != TOKEN_STRING)
         at--;
     return token_at(head, at)->line;
 }
