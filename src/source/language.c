@@ -3,6 +3,7 @@
 
 #include "source/forms.h"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long lists of words run over several lines.
 // clang-format off
 #define FORMS(...) (const Form[]){ __VA_ARGS__, { .open = NULL } }
 #define COMMENT(from, to, how) { TOKEN_COMMENT, from, to, how, NULL, NULL }
@@ -234,6 +235,7 @@ static const Language languages[] = {
     },
 };
 // clang-format on
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 static const Language plain_text = { .name = NULL };
 

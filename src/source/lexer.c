@@ -17,10 +17,11 @@ static inline void add_token(Lexer *lexer, TokenKind kind, const char *end)
 {
     Lexed *out = lexer->out;
     if (out->token_count == lexer->token_room) {
-        lexer->token_room *= 2;
-        out->tokens = g_renew(Token, out->tokens, lexer->token_room);
+        lexer->token_room += lexer->token_room / 2 + 1;
+        out->tokens = g_realloc_n(out->tokens, lexer->token_room, sizeof(Token));
     }
     Slice text = { lexer->at, (size_t)(end - lexer->at) };
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): lex() allocates it.
     out->tokens[out->token_count++] = (Token){ text, lexer->line, kind };
     if (kind != TOKEN_COMMENT)
         out->lines[lexer->line].has_code = true;
@@ -238,7 +239,7 @@ void lex(Lexed *lexed, const Language *language, Slice text)
     };
     lexed->language = language;
     lexed->text = text;
-    lexed->tokens = g_new(Token, lexer.token_room);
+    lexed->tokens = g_malloc_n(lexer.token_room, sizeof(Token));
     lexed->line_count = count_lines(text);
     lexed->lines = g_new0(Line, (size_t)lexed->line_count + 2);
     vocabulary_fill(&lexed->vocabulary, language);

@@ -89,6 +89,8 @@ static int rank_declarator(const Head *head, int at)
     int before = before_qualifiers(head, at);
     if (has_role(head, before, ROLE_STATEMENT) || byte_in(mark_at(head, before), "@=."))
         return 0;
+    if (has_role(head, at, ROLE_CLAUSE))
+        return 0;
     if (!has_feature(head, HAS_PREPROCESSOR))
         return 1;
 
@@ -125,7 +127,7 @@ static int read_operator(const Head *head, int at, Reading *reading)
 /* Returns the last term that it has read. */
 static int read_word(const Head *head, int at, Reading *reading)
 {
-    if (has_role(head, at, ROLE_OPERATOR) && !byte_in(mark_at(head, at - 1), ".>"))
+    if (has_role(head, at, ROLE_OPERATOR))
         return read_operator(head, at, reading);
 
     int last = mark_at(head, at + 1) == '<' ? angles_end(head, at + 1) : at;

@@ -73,7 +73,7 @@ TEST(cpp_has_methods_templates_and_initialisers)
                    "template <class T = int>\n"
                    "auto A<T>::get() -> std::vector<T> { auto f = [](int) { }; }\n"
                    "A::~A() { }\n"
-                   "bool operator<(A a, A b) { }\n",
+                   "Is<bool> operator<(A a, A b) { }\n",
                    "A 3-4, operator() 5-5, get 7-8, ~A 9-9, operator< 10-10");
 }
 END_TEST
