@@ -14,6 +14,7 @@ libculprit_a_SOURCES = \
 	src/app/command.c src/app/command.h \
 	src/app/command_blame.c \
 	src/app/command_demo.c \
+	src/app/command_fixes.c \
 	src/app/command_log.c \
 	src/app/command_note.c \
 	src/app/command_reopen.c \
@@ -53,11 +54,14 @@ libculprit_a_SOURCES = \
 	src/git/hunks.c src/git/hunks.h \
 	src/git/import.c src/git/import.h \
 	src/git/internal.h \
+	src/git/name.c src/git/name.h \
 	src/git/oid.c src/git/oid.h \
 	src/git/patch.c src/git/patch.h \
+	src/git/prefix.c src/git/prefix.h \
 	src/git/renames.c src/git/renames.h \
 	src/git/repo.c src/git/repo.h \
 	src/git/tree.c src/git/tree.h \
+	src/git/walk.c src/git/walk.h \
 	src/logs/clean.c src/logs/clean.h \
 	src/logs/drain.c src/logs/drain.h \
 	src/logs/log_set.c src/logs/log_set.h \
@@ -66,6 +70,7 @@ libculprit_a_SOURCES = \
 	src/logs/segments.c src/logs/segments.h \
 	src/logs/voting_experts.c src/logs/voting_experts.h \
 	src/report/document.c src/report/document.h \
+	src/report/fixes_report.c src/report/fixes_report.h \
 	src/report/format.c src/report/format.h \
 	src/report/log_report.c src/report/log_report.h \
 	src/report/render_csv.c \
@@ -101,11 +106,15 @@ libculprit_a_SOURCES = \
 	src/szz/chain.c src/szz/chain.h \
 	src/szz/declared.c src/szz/declared.h \
 	src/szz/fix_list.c src/szz/fix_list.h \
+	src/szz/fixes.c src/szz/fixes.h \
 	src/szz/likeness.c src/szz/likeness.h \
 	src/szz/link.c src/szz/link.h \
 	src/szz/moves.c src/szz/moves.h \
 	src/szz/patchwork.c src/szz/patchwork.h \
+	src/szz/sentences.c src/szz/sentences.h \
 	src/szz/trace.c src/szz/trace.h \
+	src/szz/trailers.c src/szz/trailers.h \
+	src/szz/words.c src/szz/words.h \
 	ui/action.c ui/action.h \
 	ui/bench.c ui/bench.h \
 	ui/desk.c ui/desk.h \
@@ -163,6 +172,7 @@ dist_doc_DATA = \
 	doc/code.md \
 	doc/commands.md \
 	doc/figures.md \
+	doc/fixes.md \
 	doc/formats.md \
 	doc/history.md \
 	doc/limits.md \
@@ -222,7 +232,10 @@ tests_unit_unit_SOURCES = \
 	tests/unit/spectrum/formula.c \
 	tests/unit/spectrum/stacks_file.c \
 	tests/unit/spectrum/suspects.c \
+	tests/unit/szz/hashes.h \
 	tests/unit/szz/likeness.c \
+	tests/unit/szz/sentences.c \
+	tests/unit/szz/trailers.c \
 	tests/unit/ui/action.c \
 	tests/unit/ui/prompt.c \
 	tests/unit/ui/row.c \
@@ -232,6 +245,7 @@ tests_unit_unit_SOURCES = \
 script_tests = \
 	tests/cli/test_blame.py \
 	tests/cli/test_demo.py \
+	tests/cli/test_fixes.py \
 	tests/cli/test_log.py \
 	tests/cli/test_session.py \
 	tests/cli/test_suspects.py \

@@ -1,5 +1,6 @@
 #include "app/commands.h"
 
+#include "report/fixes_report.h"
 #include "report/log_report.h"
 #include "report/session_report.h"
 #include "report/suspects_report.h"
@@ -37,6 +38,8 @@ static const Command commands[] = {
       { "candidates" } },
     { "blame", "[REV] PATH", "Show who wrote each line", command_blame, annotation_describe,
       FACE_PANE, 1, 2, TAKES(LINES) | TAKES(CHAIN) },
+    { "fixes", "[RANGE]", "List bug fixes, and the origins that they declare", command_fixes,
+      fixes_describe, FACE_PRINT, 0, 1, TAKES(DECLARED) },
     { "log",
       "[FAILED...]",
       "Rank the lines of a failed run's log",

@@ -8,6 +8,7 @@ bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GE
 bool command_suspects(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_trace(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_blame(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool command_fixes(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_log(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_templates(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_note(App *app, const Request *request, Answer *answer, Job *job, GError **error);

@@ -71,6 +71,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
                        .check = check_number, .least = DEPTH_OLDEST, .is_saved = true },
     [OPTION_LINES] = { "lines", 'L', "A,B", "Only lines A to B; also A, and A,+COUNT" },
     [OPTION_CHAIN] = { "chain", .help = "Follow each line back to where it was first written" },
+    [OPTION_DECLARED] = { "declared", .help = "Only the fixes with a known origin: an oracle" },
     [OPTION_PASSED] = { "passed", .argument = "OK...",
                         .help = "Every file from here on is the log of a passing run" },
     [OPTION_ORDER] = { "order", .argument = "NAME", .help = "The reading order",
