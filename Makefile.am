@@ -11,9 +11,11 @@ culprit_LDADD = libculprit.a $(DEPS_LIBS)
 noinst_LIBRARIES = libculprit.a
 libculprit_a_SOURCES = \
 	src/app/app.c src/app/app.h \
+	src/app/batch.c src/app/batch.h \
 	src/app/command.c src/app/command.h \
 	src/app/command_blame.c \
 	src/app/command_demo.c \
+	src/app/command_eval.c \
 	src/app/command_fixes.c \
 	src/app/command_log.c \
 	src/app/command_note.c \
@@ -50,18 +52,27 @@ libculprit_a_SOURCES = \
 	src/cli/parse.c src/cli/parse.h \
 	src/git/blame.c src/git/blame.h \
 	src/git/blob.c src/git/blob.h \
+	src/git/cache.c src/git/cache.h \
 	src/git/commit.c src/git/commit.h \
+	src/git/file_history.c src/git/file_history.h \
 	src/git/hunks.c src/git/hunks.h \
 	src/git/import.c src/git/import.h \
+	src/git/index.c src/git/index.h \
+	src/git/index_build.c src/git/index_build.h \
 	src/git/internal.h \
+	src/git/layout.c src/git/layout.h \
+	src/git/memo.h \
 	src/git/name.c src/git/name.h \
 	src/git/oid.c src/git/oid.h \
 	src/git/patch.c src/git/patch.h \
 	src/git/prefix.c src/git/prefix.h \
 	src/git/renames.c src/git/renames.h \
 	src/git/repo.c src/git/repo.h \
+	src/git/stats.c src/git/stats.h \
+	src/git/text_diff.c src/git/text_diff.h \
 	src/git/tree.c src/git/tree.h \
 	src/git/walk.c src/git/walk.h \
+	src/git/work_tree.c src/git/work_tree.h \
 	src/logs/clean.c src/logs/clean.h \
 	src/logs/drain.c src/logs/drain.h \
 	src/logs/log_set.c src/logs/log_set.h \
@@ -70,6 +81,7 @@ libculprit_a_SOURCES = \
 	src/logs/segments.c src/logs/segments.h \
 	src/logs/voting_experts.c src/logs/voting_experts.h \
 	src/report/document.c src/report/document.h \
+	src/report/eval_report.c src/report/eval_report.h \
 	src/report/fixes_report.c src/report/fixes_report.h \
 	src/report/format.c src/report/format.h \
 	src/report/log_report.c src/report/log_report.h \
@@ -102,18 +114,28 @@ libculprit_a_SOURCES = \
 	src/spectrum/spectrum.c src/spectrum/spectrum.h \
 	src/spectrum/stacks_file.c src/spectrum/stacks_file.h \
 	src/spectrum/suspects.c src/spectrum/suspects.h \
+	src/szz/algorithm.c src/szz/algorithm.h \
 	src/szz/annotation.c src/szz/annotation.h \
+	src/szz/candidates.c src/szz/candidates.h \
 	src/szz/chain.c src/szz/chain.h \
+	src/szz/code.c src/szz/code.h \
 	src/szz/declared.c src/szz/declared.h \
+	src/szz/edits.c src/szz/edits.h \
+	src/szz/evaluation.c src/szz/evaluation.h \
 	src/szz/fix_list.c src/szz/fix_list.h \
 	src/szz/fixes.c src/szz/fixes.h \
+	src/szz/layout_changes.c src/szz/layout_changes.h \
 	src/szz/likeness.c src/szz/likeness.h \
 	src/szz/link.c src/szz/link.h \
+	src/szz/miss.c src/szz/miss.h \
 	src/szz/moves.c src/szz/moves.h \
 	src/szz/patchwork.c src/szz/patchwork.h \
+	src/szz/refactorings.c src/szz/refactorings.h \
 	src/szz/sentences.c src/szz/sentences.h \
+	src/szz/starts.c src/szz/starts.h \
 	src/szz/trace.c src/szz/trace.h \
 	src/szz/trailers.c src/szz/trailers.h \
+	src/szz/usages.c src/szz/usages.h \
 	src/szz/words.c src/szz/words.h \
 	ui/action.c ui/action.h \
 	ui/bench.c ui/bench.h \
@@ -169,6 +191,7 @@ nobase_dist_pkgdata_DATA = \
 
 dist_doc_DATA = \
 	README.md \
+	doc/batches.md \
 	doc/code.md \
 	doc/commands.md \
 	doc/figures.md \
@@ -243,24 +266,41 @@ tests_unit_unit_SOURCES = \
 	tests/unit/unit.h
 
 script_tests = \
+	tests/cli/test_batches.py \
 	tests/cli/test_blame.py \
+	tests/cli/test_checkouts.py \
 	tests/cli/test_demo.py \
 	tests/cli/test_fixes.py \
+	tests/cli/test_index.py \
 	tests/cli/test_log.py \
+	tests/cli/test_random_histories.py \
 	tests/cli/test_session.py \
 	tests/cli/test_suspects.py \
 	tests/cli/test_trace.py \
 	tests/cli/test_usage.py \
+	tests/cli/test_variants.py \
 	tests/screen/test_panes.py \
 	tests/screen/test_workbench.py \
 	tests/test_layers.py
 
 script_support = \
+	tests/bench/history.py \
+	tests/bench/measure.py \
 	tests/support/case.py \
+	tests/support/generate.py \
 	tests/support/repo.py \
 	tests/support/samples.py \
 	tests/support/tap.py \
 	tests/support/terminal.py
+
+# Speed and memory, as ratios to peers. BENCH_REPOS adds repositories, each as DIR or DIR:FILE.
+RUN_BENCH = CULPRIT='$(abs_builddir)/culprit' PYTHONPATH='$(srcdir)/tests' $(PYTHON) -B -m
+
+.PHONY: bench bench-history
+bench: bench-history
+
+bench-history: all
+	$(AM_V_at)$(RUN_BENCH) bench.history $(BENCH_REPOS)
 
 # For .ci/lint, which runs from the top of the sources.
 .PHONY: print-lint-flags

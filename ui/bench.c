@@ -3,7 +3,7 @@
 static const TabSpec tabs[TAB_COUNT] = {
     { "Suspects", "suspects",
       "Ranking functions needs the call stacks of a test run: culprit suspects FILE." },
-    { "Trace", "trace", "Finding a bug's origin needs its fix: culprit trace FIX." },
+    { "Trace", "trace", "Finding a bug's origin needs a repository: culprit -C DIR trace FIX." },
     { "Log", "log", "Ranking lines needs a log: culprit log FAILED --passed OK." },
 };
 

@@ -1,6 +1,7 @@
 #include "ui/desk.h"
 
 #include "base/date.h"
+#include "git/index_build.h"
 
 void desk_say(Desk *desk, const char *format, ...)
 {
@@ -22,6 +23,31 @@ void desk_hush(Desk *desk)
 {
     g_clear_pointer(&desk->message, g_free);
     desk->is_error = false;
+}
+
+static void *build_index(App *app, const void *input G_GNUC_UNUSED, Job *job, GError **error)
+{
+    g_autoptr(GArray) tips = g_array_new(false, true, sizeof(Oid));
+    g_array_set_size(tips, 1);
+    Repo *repo = app_repo(app, error);
+    if (repo && repo_resolve(repo, "HEAD", &g_array_index(tips, Oid, 0), error))
+        index_build(repo, tips, 1, job, error);
+    return NULL;
+}
+
+/* Nothing waits for the index, and nothing is lost without it. */
+static void on_indexed(void *desk, void *result G_GNUC_UNUSED, const GError *error G_GNUC_UNUSED,
+                       const GPtrArray *notices G_GNUC_UNUSED)
+{
+    ((Desk *)desk)->indexing = NULL;
+}
+
+void desk_index_history(Desk *desk)
+{
+    static const TaskOps ops = { build_index, g_free, g_free };
+    if (!desk->has_indexed && app_cache_folder(desk->app))
+        desk->indexing = tasks_start(desk->tasks, &ops, NULL, on_indexed, desk);
+    desk->has_indexed = true;
 }
 
 void desk_load_notes(Desk *desk)

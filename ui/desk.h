@@ -20,6 +20,8 @@ typedef struct {
     Tasks *tasks;
     Charset charset;
     Notes *notes; /* NULL while there is no session */
+    Task *indexing;
+    bool has_indexed;
 
     char *message; /* it stays until the next key */
     bool is_error;
@@ -29,6 +31,9 @@ typedef struct {
 void desk_say(Desk *desk, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void desk_complain(Desk *desk, const GError *error);
 void desk_hush(Desk *desk);
+
+/* Starts building the history index, once. Call it after an answer, so as not to delay one. */
+void desk_index_history(Desk *desk);
 
 void desk_load_notes(Desk *desk);
 

@@ -104,7 +104,7 @@ void pane_drop_preview(Pane *pane)
 
 Pane *pane_settle(Pane *pane)
 {
-    if (pane->notices)
+    if (pane->notices && (pane->is_open || !pane->desk->message))
         desk_say(pane->desk, "%s", pane->notices);
     g_clear_pointer(&pane->notices, g_free);
 

@@ -6,7 +6,7 @@
 /* The commands that have no tab of their own open on top of another's. */
 static const struct {
     const char *command, *host;
-} guests[] = { { "blame", "trace" }, { "templates", "log" } };
+} guests[] = { { "blame", "trace" }, { "fixes", "trace" }, { "templates", "log" } };
 
 /* The tab for the command called @name, or TAB_COUNT. */
 static unsigned tab_of(const char *name)
@@ -21,11 +21,15 @@ static unsigned tab_of(const char *name)
     return tab;
 }
 
-static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, GError **error)
+/* Lowers *@first_filled to @tab if that has a result. */
+static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, unsigned *first_filled,
+                         GError **error)
 {
     const TabSpec *spec = tab_spec(tab);
     json_t *saved = NULL;
     Request *request = evidence_recall(bench->desk.app, command_find(spec->command), &saved, error);
+    if (!request && tab == tab_of("fixes") && app_repo(bench->desk.app, NULL))
+        return question_pane_ask(&bench->desk, recent_fixes_request(NULL), false);
     if (!request) {
         Pane *empty = text_pane_new(&bench->desk, spec->title, "", true);
         pane_label(&empty->remark, "%s", spec->if_empty);
@@ -36,7 +40,17 @@ static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, GError 
     const json_t *was = json_object_get(view, spec->command);
     bool is_same = json_get_integer(was, "run") == request_number(request, OPTION_RUN, 0);
     size_t row = is_same ? (size_t)json_get_integer(was, "row") : 0;
+    *first_filled = MIN(*first_filled, tab);
     return question_pane_recall(&bench->desk, request, saved, row);
+}
+
+/* "trace" with nothing to trace offers the recent fixes. */
+static Request *opening_request(const Request *request)
+{
+    bool names_fixes = request->operands->len || request_has(request, OPTION_FIXES) ||
+                       request_has(request, OPTION_RUN);
+    return request->command == command_find("trace") && !names_fixes ? recent_fixes_request(request)
+                                                                     : request_copy(request);
 }
 
 bool resume_open(Bench *bench, const Request *request, GError **error)
@@ -49,13 +63,11 @@ bool resume_open(Bench *bench, const Request *request, GError **error)
     for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
         g_autoptr(GError) cause = NULL;
         if (!g_str_equal(tab_spec(tab)->command, name))
-            bench_push(bench, tab, recall_pane(bench, tab, view, &cause));
+            bench_push(bench, tab, recall_pane(bench, tab, view, &first_filled, &cause));
         if (cause && asked == TAB_COUNT)
             return error_pass(error, &cause);
         if (tab == asked)
-            bench_push(bench, tab, question_pane_ask(&bench->desk, request_copy(request), true));
-        if (first_filled == TAB_COUNT && ((Pane *)bench->stacks[tab]->pdata[0])->task)
-            first_filled = tab;
+            bench_push(bench, tab, question_pane_ask(&bench->desk, opening_request(request), true));
     }
 
     unsigned last_seen = tab_of(json_get_text(view, "tab"));

@@ -106,6 +106,7 @@ static void bench_clear(Bench *bench)
             bench_pop(bench, tab);
         g_ptr_array_unref(bench->stacks[tab]);
     }
+    g_clear_pointer(&bench->desk.indexing, task_abandon);
     g_clear_pointer(&bench->desk.tasks, tasks_free);
     g_clear_pointer(&bench->desk.notes, notes_free);
     desk_hush(&bench->desk);

@@ -9,6 +9,7 @@ struct App {
     bool keeps_session;
     char *named_session;
     char *scratch;
+    char *cache_folder;
 
     GRecMutex lock; /* guards the rest */
     Repo *repo;
@@ -37,6 +38,7 @@ App *app_new(const Request *request, GError **error)
     app->keeps_session = !request_has(request, OPTION_NO_SESSION);
     app->named_session = named && *named ? g_canonicalize_filename(named, NULL) : NULL;
     app->shelf_directory = g_build_filename(g_get_user_state_dir(), "culprit", NULL);
+    app->cache_folder = g_build_filename(g_get_user_cache_dir(), "culprit", NULL);
     g_rec_mutex_init(&app->lock);
     return app;
 }
@@ -57,6 +59,7 @@ void app_free(App *app)
     g_rec_mutex_clear(&app->lock);
     g_free(app->named_session);
     g_free(app->scratch);
+    g_free(app->cache_folder);
     g_free(app->folder);
     g_free(app->shelf_directory);
     g_free(app);
@@ -67,6 +70,8 @@ bool app_move(App *app, const char *folder, const char *session_file, bool is_sc
 {
     g_assert(!app->repo && !app->session && !app->folder);
     app->scratch = is_scratch ? g_canonicalize_filename(folder, NULL) : NULL;
+    if (is_scratch)
+        g_clear_pointer(&app->cache_folder, g_free);
     app->keeps_session = true;
     g_free(app->named_session);
     app->named_session = g_strdup(session_file);
@@ -78,9 +83,14 @@ Repo *app_repo(App *app, GError **error)
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&app->lock);
     if (!app->repo) {
         g_autofree char *here = g_get_current_dir();
-        app->repo = repo_open(here, error);
+        app->repo = repo_open(here, REPO_AROUND, app->cache_folder, error);
     }
     return app->repo;
+}
+
+const char *app_cache_folder(const App *app)
+{
+    return app->cache_folder;
 }
 
 const char *app_folder(App *app)

@@ -28,6 +28,9 @@ bool app_move(App *app, const char *folder, const char *session_file, bool is_sc
 Repo *app_repo(App *app, GError **error);
 const Shelf *app_shelf(App *app);
 
+/* Where history indexes go; NULL if none is to be kept. */
+const char *app_cache_folder(const App *app);
+
 /* The work tree or, outside a repository, the current folder. */
 const char *app_folder(App *app);
 

@@ -78,6 +78,7 @@ bool command_blame(App *app, const Request *request, Answer *answer, Job *job, G
     if (operands->len == 1)
         notice_edits(app, path, job);
 
+    repo_notice_rewrites(repo, job);
     unsigned length = request_has(request, OPTION_CHAIN) ? CHAIN_WHOLE : 1;
     answer->annotation = annotation_new(repo, &file, range, length, job, error);
     if (answer->annotation)

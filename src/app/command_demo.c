@@ -91,7 +91,7 @@ static bool ask(App *app, const Request *demo, const char *name, const char *ope
         if (command_takes(request->command, OPTION_PASSED))
             request_add(request, OPTION_PASSED, passed_logs[i], NULL);
     if (command_takes(request->command, OPTION_ALGORITHM))
-        request_set(request, OPTION_ALGORITHM, "tc");
+        request_set(request, OPTION_ALGORITHM, "ra");
 
     g_autoptr(Answer) answer = command_run(app, request, job, error);
     return answer != NULL;

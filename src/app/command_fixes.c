@@ -16,6 +16,7 @@ bool command_fixes(App *app, const Request *request, Answer *answer, Job *job, G
     FixQuery query = {
         .range = request->operands->len ? request->operands->pdata[0] : NULL,
         .only_declared = request_has(request, OPTION_DECLARED),
+        .limit = (size_t)request_number(request, OPTION_LIMIT, 0),
     };
     Repo *repo = app_repo(app, error);
     g_autoptr(Fixes) fixes = repo ? fixes_mine(repo, &query, job, error) : NULL;

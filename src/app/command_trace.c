@@ -1,16 +1,14 @@
+#include "app/batch.h"
 #include "app/commands.h"
 #include "app/evidence.h"
-#include "base/parallel.h"
 #include "report/trace_report.h"
 #include "szz/fix_list.h"
 
 typedef struct {
-    Repo *repo;
+    const Request *request;
     TraceOptions options;
     size_t top;
-    json_t *entries; /* each is only touched by the thread that traces it */
-    Job *job;
-} Batch;
+} Question;
 
 static bool read_options(const Request *request, TraceOptions *options, GError **error)
 {
@@ -54,25 +52,15 @@ static json_t *gather_entries(App *app, const Request *request, Answer *answer, 
     return g_steal_pointer(&entries);
 }
 
-/* Resolves the entry's revision, and writes the whole hash back. */
-static bool pin_entry(Repo *repo, json_t *entry, Oid *fix, GError **error)
-{
-    const char *revision = json_get_text(entry, FIX_KEY);
-    if (!*revision)
-        return error_set(error, ERROR_FAILED, "the entry has no string under " FIX_KEY);
-    if (!repo_resolve(repo, revision, fix, error))
-        return false;
-    json_object_set_new(entry, FIX_KEY, json_string(oid_hex(fix).text));
-    return true;
-}
-
 /* Makes the list, with its hashes whole, the run's evidence: HEAD moves on, and the run must not.
  */
-static bool pin_evidence(Repo *repo, json_t *entries, Run *run, GError **error)
+static bool pin_evidence(App *app, const Request *request, json_t *entries, Run *run,
+                         GError **error)
 {
+    Repo *repo = batch_has_many_repos(app, request, entries) ? NULL : app_repo(app, NULL);
     Oid fix;
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        pin_entry(repo, json_array_get(entries, i), &fix, NULL);
+    for (size_t i = 0; repo && i < json_array_size(entries); i++)
+        batch_pin(repo, json_array_get(entries, i), &fix, NULL);
 
     g_autofree char *text = json_to_line(entries);
     g_autoptr(Input) list = input_new_scratch("the list of fixes", error);
@@ -80,70 +68,67 @@ static bool pin_evidence(Repo *repo, json_t *entries, Run *run, GError **error)
         return false;
     g_array_set_size(run->evidence, 0);
     run_add_evidence(run, EVIDENCE_FIXES, g_steal_pointer(&list));
+    run->id = 0;
     return true;
 }
 
-static Trace *trace_entry(const Batch *batch, size_t index, GError **error)
+static Trace *trace_entry(const Question *question, Repo *repo, const Oid *fix, json_t *entry,
+                          Job *job, GError **error)
 {
-    json_t *entry = json_array_get(batch->entries, index);
-    Oid fix;
-    if (!pin_entry(batch->repo, entry, &fix, error))
+    TraceOptions options = question->options;
+    if (!batch_date_limit(question->request, entry, &options.before, error))
         return NULL;
 
-    Trace *trace = trace_fix(batch->repo, &fix, &batch->options, batch->job, error);
+    Trace *trace = trace_fix(repo, fix, &options, job, error);
     if (trace)
-        trace_add_to_json(trace, batch->top, entry);
+        trace_add_to_json(trace, question->top, entry);
     return trace;
 }
 
-static void trace_item(size_t index, void *data)
+static bool answer_entry(Repo *repo, const Oid *fix, json_t *entry, size_t index G_GNUC_UNUSED,
+                         void *question, Job *job, GError **error)
 {
-    const Batch *batch = data;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Trace) trace = trace_entry(batch, index, &error);
-    if (!trace)
-        trace_add_error_to_json(error->message, json_array_get(batch->entries, index));
+    g_autoptr(Trace) trace = trace_entry(question, repo, fix, entry, job, error);
+    return trace != NULL;
 }
 
-static char *describe_failures(const json_t *entries)
+/* One fix does not wait for the index. */
+static bool answer_one(App *app, const Question *question, Answer *answer, Job *job, GError **error)
 {
-    size_t count = 0;
-    const char *first = NULL;
-    for (size_t i = json_array_size(entries); i-- > 0;) {
-        const char *message = json_get_text(json_array_get(entries, i), "error");
-        count += *message != '\0';
-        first = *message ? message : first;
-    }
-    return count ? g_strdup_printf("%zu of %zu fixes could not be traced; the first: %s", count,
-                                   json_array_size(entries), first)
-                 : NULL;
+    json_t *entry = json_array_get(answer->json, 0);
+    Repo *repo = app_repo(app, error);
+    Oid fix;
+    if (!repo || !batch_pin(repo, entry, &fix, error))
+        return false;
+
+    repo_notice_rewrites(repo, job);
+    answer->trace = trace_entry(question, repo, &fix, entry, job, error);
+    return answer->trace != NULL;
 }
 
 bool command_trace(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
-    Batch batch = { .top = evidence_rows(app, request), .job = job };
-    if (!read_options(request, &batch.options, error))
+    Question question = { .request = request, .top = evidence_rows(app, request) };
+    if (!read_options(request, &question.options, error))
         return false;
-    batch.repo = app_repo(app, error);
-    if (!batch.repo)
-        return false;
-    batch.entries = answer->json = gather_entries(app, request, answer, job, error);
-    if (!batch.entries)
-        return false;
-    if (!answer->run->id && app_keeps_session(app) &&
-        !pin_evidence(batch.repo, batch.entries, answer->run, error))
+    json_t *entries = answer->json = gather_entries(app, request, answer, job, error);
+    if (!entries)
         return false;
 
-    size_t count = json_array_size(batch.entries);
-    if (count == 1 && !request_has(request, OPTION_FIXES)) {
-        answer->trace = trace_entry(&batch, 0, error);
-        if (!answer->trace)
-            return false;
-    } else if (!parallel_for(count, (unsigned)request_number(request, OPTION_JOBS, 0), trace_item,
-                             &batch, "Tracing fixes", job, error)) {
+    bool is_sharded = request_has(request, OPTION_SHARD);
+    bool is_batch = json_array_size(entries) != 1 || request_has(request, OPTION_FIXES) ||
+                    is_sharded || batch_has_many_repos(app, request, entries);
+    batch_shard(request, entries);
+    if ((!answer->run->id || is_sharded) && app_keeps_session(app) &&
+        !pin_evidence(app, request, entries, answer->run, error))
         return false;
-    }
 
-    answer->failure = describe_failures(batch.entries);
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        trace_clear_json(json_array_get(entries, i));
+    if (is_batch ? !batch_run(app, request, entries, answer_entry, &question, job, error)
+                 : !answer_one(app, &question, answer, job, error))
+        return false;
+
+    answer->failure = batch_describe_failures(entries);
     return evidence_keep(app, request, answer, job, error);
 }

@@ -1,6 +1,7 @@
 #include "app/evidence.h"
 
 #include "base/date.h"
+#include "git/work_tree.h"
 
 #define LEAST_KEPT_ROWS 100
 
@@ -128,7 +129,7 @@ static void stamp_run(App *app, const Request *request, Run *run)
     Oid head;
     if (repo && repo_resolve(repo, "HEAD", &head, NULL)) {
         run->commit = g_strdup(oid_hex(&head).text);
-        run->is_dirty = repo_is_dirty(repo);
+        run->is_dirty = work_tree_is_dirty(repo);
     }
 }
 

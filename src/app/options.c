@@ -1,5 +1,6 @@
 #include "app/options.h"
 
+#include "base/date.h"
 #include "base/pattern.h"
 #include "logs/ranking.h"
 #include "report/format.h"
@@ -59,6 +60,30 @@ static bool check_pattern(const OptionSpec *spec, const char *value, GError **er
     return pattern != NULL;
 }
 
+static bool check_date(const OptionSpec *spec, const char *value, GError **error)
+{
+    int64_t seconds;
+    bool ok = date_parse(value, &seconds, error);
+    g_prefix_error(error, "--%s: ", spec->name);
+    return ok;
+}
+
+bool shard_parse(const char *text, Shard *shard)
+{
+    g_auto(GStrv) parts = g_strsplit(text, "/", 2);
+    return g_strv_length(parts) == 2 &&
+           g_ascii_string_to_unsigned(parts[1], 10, 1, G_MAXINT, &shard->count, NULL) &&
+           g_ascii_string_to_unsigned(parts[0], 10, 1, shard->count, &shard->number, NULL);
+}
+
+static bool check_shard(const OptionSpec *spec, const char *value, GError **error)
+{
+    Shard shard;
+    return shard_parse(value, &shard) ||
+           error_set(error, ERROR_USAGE, "--%s takes I/N, with I from 1 to N, not '%s'", spec->name,
+                     value);
+}
+
 static const OptionSpec specs[OPTION_COUNT] = {
     [OPTION_FORMULA] = { "formula", .argument = "NAME", .help = "How to score a function",
                          .check = check_choice, .choice = formula_name, .is_saved = true },
@@ -69,9 +94,18 @@ static const OptionSpec specs[OPTION_COUNT] = {
     [OPTION_DEPTH] = { "depth", .argument = "N",
                        .help = "With tc, answer only each chain's Nth commit; -1 is the oldest",
                        .check = check_number, .least = DEPTH_OLDEST, .is_saved = true },
+    [OPTION_BEFORE] = { "before", .argument = "DATE",
+                        .help = "Leave out commits written after the bug was reported",
+                        .check = check_date, .is_saved = true },
+    [OPTION_SHARD] = { "shard", .argument = "I/N",
+                       .help = "Trace only the Ith of N parts of the batch", .check = check_shard },
+    [OPTION_REPOS] = { "repos", .argument = "DIR",
+                       .help = "Find each fix in the clone DIR/repo_name", .is_saved = true },
     [OPTION_LINES] = { "lines", 'L', "A,B", "Only lines A to B; also A, and A,+COUNT" },
     [OPTION_CHAIN] = { "chain", .help = "Follow each line back to where it was first written" },
     [OPTION_DECLARED] = { "declared", .help = "Only the fixes with a known origin: an oracle" },
+    [OPTION_LIMIT] = { "limit", .argument = "N", .help = "Stop after the latest N fixes",
+                       .check = check_number, .least = 1 },
     [OPTION_PASSED] = { "passed", .argument = "OK...",
                         .help = "Every file from here on is the log of a passing run" },
     [OPTION_ORDER] = { "order", .argument = "NAME", .help = "The reading order",

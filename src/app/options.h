@@ -3,14 +3,20 @@
 
 #include "base/error.h"
 
+#include <stdint.h>
+
 typedef enum {
     OPTION_FORMULA,
     OPTION_FIXES,
     OPTION_ALGORITHM,
     OPTION_DEPTH,
+    OPTION_BEFORE,
+    OPTION_SHARD,
+    OPTION_REPOS,
     OPTION_LINES,
     OPTION_CHAIN,
     OPTION_DECLARED,
+    OPTION_LIMIT,
     OPTION_PASSED,
     OPTION_ORDER,
     OPTION_THREAD,
@@ -50,3 +56,10 @@ const OptionSpec *option_spec(Option option);
 
 /* "auto, b, tc" */
 char *option_choices(const OptionSpec *spec);
+
+/* Part @number, from 1, of @count. */
+typedef struct {
+    uint64_t number, count;
+} Shard;
+
+bool shard_parse(const char *text, Shard *shard);

@@ -1,8 +1,9 @@
 #include "app/source_file.h"
 
 #include "base/decode.h"
-#include "base/pattern.h"
+
 #include "git/tree.h"
+#include "source/source.h"
 
 static bool open_committed(App *app, const Oid *commit, const char *path, SourceFile *source,
                            GError **error)
@@ -65,26 +66,21 @@ void source_file_free(SourceFile *source)
     g_free(source);
 }
 
-/* Of the lines where the name is followed by a bracket and that are no statement, the outermost. */
 uint32_t source_file_find(const SourceFile *source, const char *function)
 {
-    const char *name = function;
-    for (const char *at = function; *at && *at != '('; at++)
-        name = strchr(".:", *at) ? at + 1 : name;
-
-    g_autofree char *literal = g_regex_escape_string(name, (int)strcspn(name, "("));
-    g_autofree char *expression =
-        g_strdup_printf("^(\\s*+)(?![/*#]).*?\\b%s\\s*\\([^;]*$", literal);
-    g_autoptr(Pattern) pattern = pattern_new(expression, PATTERN_EXACT_CASE, NULL);
-
-    uint32_t best = 0;
-    size_t least_indent = SIZE_MAX;
-    for (uint32_t line = 1; pattern && line <= source->blob->line_count; line++) {
-        if (pattern_find(pattern, blob_line(source->blob, line), 0) &&
-            pattern_group(pattern, 1).len < least_indent) {
-            least_indent = pattern_group(pattern, 1).len;
-            best = line;
+    /* A recorded name may be qualified, and may list its parameters: "Frame::next(int)". */
+    Slice name = slice_head(slice_of(function), strcspn(function, "("));
+    for (size_t i = name.len; i-- > 0;) {
+        if (name.data[i] == '.' || name.data[i] == ':') {
+            name = slice_skip(name, i + 1);
+            break;
         }
     }
-    return best;
+
+    g_autoptr(Source) outline = source_new(source->file.path, source->blob->text);
+    const GArray *functions = source_functions(outline);
+    for (unsigned i = 0; i < functions->len; i++)
+        if (slice_is(name, g_array_index(functions, Function, i).name))
+            return g_array_index(functions, Function, i).name_line;
+    return 0;
 }

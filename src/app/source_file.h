@@ -18,5 +18,5 @@ SourceFile *source_file_open(App *app, const Oid *commit, const char *path, GErr
 void source_file_free(SourceFile *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceFile, source_file_free)
 
-/* The line on which @function seems to be defined, or 0. */
+/* The line on which @function is defined, or 0. */
 uint32_t source_file_find(const SourceFile *source, const char *function);

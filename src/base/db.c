@@ -6,6 +6,10 @@
 
 /* How long to wait for another process's write. */
 #define BUSY_TIMEOUT_MS 30000
+#define CACHE_BUSY_TIMEOUT_MS 400
+
+#define WAL_TRIES 5
+#define WAL_RETRY_US 10000
 
 struct Db {
     sqlite3 *handle;
@@ -32,8 +36,9 @@ static bool succeeded(Db *db, int status)
     if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB)
         return error_set(&db->error, ERROR_DAMAGED, "%s is damaged, or is no %s (%s)", db->path,
                          db->format->noun, sqlite3_errstr(status));
-    return error_set(&db->error, ERROR_FAILED, "cannot use the %s %s: %s", db->format->noun,
-                     db->path, sqlite3_errmsg(db->handle));
+    return error_set(&db->error, status == SQLITE_BUSY ? ERROR_BUSY : ERROR_FAILED,
+                     "cannot use the %s %s: %s", db->format->noun, db->path,
+                     sqlite3_errmsg(db->handle));
 }
 
 static void run_script(Db *db, const char *sql)
@@ -61,6 +66,11 @@ bool db_end(Db *db, GError **error)
     bool ok = !db->error || error_pass(error, &db->error);
     g_mutex_unlock(&db->lock);
     return ok;
+}
+
+bool db_has_failed(const Db *db)
+{
+    return db->error != NULL;
 }
 
 void db_fail(Db *db, GError *cause)
@@ -222,9 +232,16 @@ Db *db_open(const char *path, const DbFormat *format, GError **error)
         error_pass(error, &db->error);
         return NULL;
     }
-    sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+    sqlite3_busy_timeout(db->handle, format->is_cache ? CACHE_BUSY_TIMEOUT_MS : BUSY_TIMEOUT_MS);
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_ENABLE_FKEY, 1, NULL);
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    /* SQLite does not wait when two processes both switch a new file to WAL, so try a few times. */
+    for (int tries = 0;
+         format->is_cache && tries < WAL_TRIES &&
+         sqlite3_exec(db->handle, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL", NULL,
+                      NULL, NULL) == SQLITE_BUSY;
+         tries++)
+        g_usleep(WAL_RETRY_US);
     return migrate(db, error) ? g_steal_pointer(&db) : NULL;
 }
 

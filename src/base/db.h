@@ -22,6 +22,8 @@ typedef struct {
     /* migrations[n] takes version n to n + 1. Released steps never change. */
     const char *const *migrations;
     int version;
+    bool is_cache; /* readers never wait for a writer, writers wait briefly, and a crash may lose
+                      the last writes */
 } DbFormat;
 
 /*
@@ -42,6 +44,8 @@ void db_begin(Db *db, DbAccess access);
 
 /* Commits; or, after an error, rolls back and reports it. */
 bool db_end(Db *db, GError **error);
+
+bool db_has_failed(const Db *db);
 
 /* Makes the transaction fail with @cause, which it takes. */
 void db_fail(Db *db, GError *cause);

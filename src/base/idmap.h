@@ -24,7 +24,8 @@ uint32_t idmap_get(const IdMap *map, uint64_t key);
 /* Stores @value, which is not ID_NONE, over any earlier one. */
 void idmap_set(IdMap *map, uint64_t key, uint32_t value);
 
-/* Fast and well mixed, but neither secret nor the same on every machine: never store it. */
+/* Fast and well mixed, but neither secret nor the same on every machine: only a cache may store it.
+ */
 uint64_t hash_slice(Slice text);
 
 /* Folds @value into a running @hash. */

@@ -2,6 +2,9 @@
 
 json_t *json_slice(Slice text)
 {
+    if (text.len && g_utf8_validate_len(text.data, text.len, NULL))
+        return json_stringn_nocheck(text.data, text.len);
+
     g_autofree char *valid = g_utf8_make_valid(text.len ? text.data : "", (gssize)text.len);
     return json_string_nocheck(valid);
 }
@@ -41,11 +44,16 @@ static int append_to_string(const char *buffer, size_t size, void *out)
     return 0;
 }
 
-char *json_to_line(const json_t *json)
+char *json_to_text(const json_t *json, size_t flags)
 {
     GString *out = g_string_new(NULL);
-    json_dump_callback(json, append_to_string, out, JSON_COMPACT | JSON_ENCODE_ANY);
+    json_dump_callback(json, append_to_string, out, flags | JSON_ENCODE_ANY);
     return g_string_free(out, false);
+}
+
+char *json_to_line(const json_t *json)
+{
+    return json_to_text(json, JSON_COMPACT);
 }
 
 json_t *json_from_bytes(const char *bytes)

@@ -5,12 +5,17 @@
  * were written here. Bundles wait in a queue, newest commit first, so that those which part at a
  * merge join again at the fork. Recursion would overflow the stack on a history of many merges.
  *
+ * Most commits leave the file alone. The index jumps over them; where there is none, the tracer
+ * walks, and remembers where each such stretch ended for the next time.
+ *
  * libgit2's own blame is not used: it is some twenty times slower, cannot be cancelled, and in
  * a partial clone silently blames the newest commit.
  */
 #include "git/blame.h"
 
 #include "git/hunks.h"
+#include "git/internal.h"
+#include "git/memo.h"
 #include "git/renames.h"
 
 #define BUNDLES_PER_STEP 256
@@ -18,6 +23,7 @@
 typedef struct {
     FileVersion file;
     int64_t time;
+    Oid stretch;     /* where its walk over commits that left the file alone began */
     GArray *members; /* of size_t: places in Tracer.lines, which holds their current numbers */
 } Bundle;
 
@@ -44,17 +50,44 @@ static int newest_first(const void *left, const void *right, void *data G_GNUC_U
     return order ? order : strcmp(a->file.path, b->file.path);
 }
 
-/* Hands @count members to the bundle of @file, which is queued if it is not yet. */
-static bool enqueue(Tracer *tracer, const FileVersion *file, const size_t *members, unsigned count,
-                    GError **error)
+/* Moves @file's commit back to the last that changed it, if that is known. */
+static void jump(Repo *repo, FileVersion *file, bool tries_memo)
+{
+    FileVersion indexed = *file;
+    if (index_last_change(repo->index, &indexed) && oid_equal(&indexed.blob, &file->blob)) {
+        *file = indexed;
+    } else if (tries_memo) {
+        g_autoptr(GString) key = memo_key(MEMO_LAST_CHANGE, &file->commit, NULL, file->path);
+        const Oid *known = cache_recall(repo->cache, slice_of_string(key));
+        file->commit = known ? *known : file->commit;
+    }
+}
+
+static void remember_stretch(Repo *repo, const Bundle *bundle)
+{
+    if (oid_equal(&bundle->stretch, &bundle->file.commit))
+        return;
+    g_autoptr(GString) key = memo_key(MEMO_LAST_CHANGE, &bundle->stretch, NULL, bundle->file.path);
+    cache_remember(repo->cache, slice_of_string(key), oid_slice(&bundle->file.commit));
+}
+
+/*
+ * Hands @count members to the bundle of @version, which is queued if it is not yet. @stretch is
+ * NULL unless they came unchanged from a first child.
+ */
+static bool enqueue(Tracer *tracer, const FileVersion *version, const Oid *stretch,
+                    const size_t *members, unsigned count, GError **error)
 {
     if (!count)
         return true;
+
+    FileVersion file = *version;
+    jump(tracer->repo, &file, !stretch);
     g_auto(Commit) commit = { 0 };
-    if (!commit_load(tracer->repo, &file->commit, &commit, error))
+    if (!commit_load(tracer->repo, &file.commit, &commit, error))
         return false;
 
-    Bundle key = { *file, commit.time, NULL };
+    Bundle key = { file, commit.time, stretch ? *stretch : file.commit, NULL };
     Bundle *bundle = g_tree_lookup(tracer->queue, &key);
     if (!bundle) {
         bundle = g_memdup2(&key, sizeof key);
@@ -73,8 +106,13 @@ static size_t *members_of(const Bundle *bundle)
 static bool find_same_path(Repo *repo, const FileVersion *file, const Oid *parent, FileVersion *old,
                            GError **error)
 {
-    g_auto(Commit) commit = { 0 };
     *old = (FileVersion){ .commit = *parent, .path = file->path };
+    if (index_last_change(repo->index, old)) {
+        old->commit = *parent;
+        return true;
+    }
+
+    g_auto(Commit) commit = { 0 };
     return commit_load(repo, parent, &commit, error) &&
            tree_find(repo, &commit.tree, file->path, &old->blob, error);
 }
@@ -129,7 +167,7 @@ static bool pass_unchanged(Tracer *tracer, Bundle *bundle, const FileVersion *pa
         }
     }
 
-    bool ok = enqueue(tracer, parent, members + kept, bundle->members->len - kept, error);
+    bool ok = enqueue(tracer, parent, NULL, members + kept, bundle->members->len - kept, error);
     g_array_set_size(bundle->members, kept);
     return ok;
 }
@@ -144,8 +182,12 @@ static bool explain(Tracer *tracer, Bundle *bundle, GError **error)
     const FileVersion *same = NULL;
     if (!find_parents(tracer, &commit, &bundle->file, parents, &same, error))
         return false;
+    bool is_untouched = same == parents && same->path == bundle->file.path;
+    if (!is_untouched)
+        remember_stretch(tracer->repo, bundle);
     if (same)
-        return enqueue(tracer, same, members_of(bundle), bundle->members->len, error);
+        return enqueue(tracer, same, is_untouched ? &bundle->stretch : NULL, members_of(bundle),
+                       bundle->members->len, error);
 
     for (unsigned i = 0; i < commit.parent_count && bundle->members->len; i++)
         if (oid_is_set(&parents[i].blob) && !pass_unchanged(tracer, bundle, &parents[i], error))
@@ -162,7 +204,7 @@ bool blame_lines(Repo *repo, SourceLine *lines, size_t count, Job *job, GError *
     g_autoptr(GTree) queue = g_tree_new_full(newest_first, NULL, (GDestroyNotify)bundle_free, NULL);
     Tracer tracer = { repo, lines, 0, queue, job };
     for (size_t i = 0; i < count; i++)
-        if (!enqueue(&tracer, &lines[i].file, &i, 1, error))
+        if (!enqueue(&tracer, &lines[i].file, NULL, &i, 1, error))
             return false;
 
     for (size_t turn = 1; g_tree_nnodes(queue) > 0; turn++) {

@@ -83,6 +83,7 @@ CommitInfo *commit_info_load(Repo *repo, const Oid *oid, GError **error)
 
     CommitInfo *info = g_atomic_rc_box_new0(CommitInfo);
     info->oid = *oid;
+    info->time = git_commit_time(object);
     info->is_boundary = lacks_parents(repo, object);
     info->author_time = author->when.time;
     info->author = g_strdup(name);

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Oid oid;
     int64_t author_time;
+    int64_t time;
     char *author; /* after .mailmap */
     char *email;
     char *subject;

@@ -1,12 +1,14 @@
 /* What the files of this module share, and no other may see: libgit2 itself. */
 #pragma once
 
+#include "git/index.h"
 #include "git/repo.h"
 
 #include <git2.h>
 
 G_STATIC_ASSERT(sizeof(Oid) == sizeof(git_oid));
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_blob, git_blob_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_commit, git_commit_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
@@ -18,21 +20,22 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)
 
 struct Repo {
     char *root;
-    char *objects_path;
+    GPtrArray *object_folders;
     GHashTable *shallow; /* the commits whose parents a shallow clone lacks */
+    Cache *cache;
+    Index *index;
 
-    GMutex lock;            /* guards the next two */
+    GMutex lock;            /* guards the next four */
     git_repository *handle; /* for refs, configuration and the work tree */
     git_mailmap *mailmap;   /* loaded when first needed */
+    GHashTable *ignored;    /* likewise: the commits that blame is to pass over */
+    bool lacks_index;       /* git's own, which libgit2 could not read */
 
     /*
      * libgit2 holds a lock while it inflates an object, so threads that shared a handle would
      * take turns. Each look-up borrows a handle that has objects and nothing else.
      */
     GAsyncQueue *idle_stores;
-
-    GMutex hunks_lock;
-    GHashTable *hunks; /* see hunks.c */
 };
 
 static inline const git_oid *to_git(const Oid *oid)
@@ -50,5 +53,3 @@ bool error_from_git(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3)
 
 /* A git_commit, git_tree or git_blob, by @type. It must not outlive @repo. */
 void *repo_lookup(Repo *repo, const Oid *oid, git_object_t type, GError **error);
-
-GHashTable *hunks_cache_new(void);

@@ -7,6 +7,8 @@
 
 #include "base/idmap.h"
 #include "git/blob.h"
+#include "git/internal.h"
+#include "git/memo.h"
 
 #define SAME_NAME_SIMILARITY 0.75
 #define ANY_NAME_SIMILARITY 0.5
@@ -210,8 +212,9 @@ GArray *commit_changes(Repo *repo, const Commit *commit, Job *job, GError **erro
     return g_steal_pointer(&changes);
 }
 
-bool rename_source(Repo *repo, const FileVersion *file, const Oid *parent, FileVersion *old,
-                   Job *job, GError **error)
+/* Appends the old blob's name and then its path, which is empty if the file is new. */
+static bool find_source(Repo *repo, const FileVersion *file, const Oid *parent, GString *found,
+                        Job *job, GError **error)
 {
     g_autoptr(GArray) changes = tree_changes(repo, parent, &file->commit, job, error);
     if (!changes)
@@ -222,11 +225,29 @@ bool rename_source(Repo *repo, const FileVersion *file, const Oid *parent, FileV
     if (!pair_renames(repo, changes, job, error))
         return false;
 
-    *old = (FileVersion){ .commit = *parent };
-    for (unsigned i = 0; i < changes->len; i++) {
-        const Change *change = &g_array_index(changes, Change, i);
-        if (change->new_path)
-            *old = (FileVersion){ *parent, change->old_path, change->old_blob };
+    Change own = { 0 };
+    for (unsigned i = 0; i < changes->len; i++)
+        if (g_array_index(changes, Change, i).new_path)
+            own = g_array_index(changes, Change, i);
+    slice_append(found, oid_slice(&own.old_blob));
+    g_string_append(found, own.old_path ? own.old_path : "");
+    return true;
+}
+
+bool rename_source(Repo *repo, const FileVersion *file, const Oid *parent, FileVersion *old,
+                   Job *job, GError **error)
+{
+    g_autoptr(GString) key = memo_key(MEMO_RENAME, &file->commit, parent, file->path);
+    const char *memo = cache_recall(repo->cache, slice_of_string(key));
+    if (!memo) {
+        g_autoptr(GString) found = g_string_new(NULL);
+        if (!find_source(repo, file, parent, found, job, error))
+            return false;
+        memo = cache_remember(repo->cache, slice_of_string(key),
+                              (Slice){ found->str, found->len + 1 });
     }
+
+    const char *path = memo + sizeof(Oid);
+    *old = (FileVersion){ *parent, *path ? g_intern_string(path) : NULL, *(const Oid *)memo };
     return true;
 }

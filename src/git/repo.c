@@ -1,4 +1,5 @@
 #include "git/internal.h"
+#include "git/layout.h"
 
 /* Trees are read again and again as history is walked, and by default only tiny ones are kept. */
 #define LARGEST_CACHED_TREE ((size_t)1 << 20)
@@ -15,9 +16,23 @@ bool error_from_git(GError **error, const char *format, ...)
                      cause ? cause->message : "libgit2 gave no reason");
 }
 
+static bool add_object_folders(const Repo *repo, git_odb *odb)
+{
+    for (unsigned i = 0; i < repo->object_folders->len; i++)
+        if (git_odb_add_disk_alternate(odb, repo->object_folders->pdata[i]) < 0)
+            return false;
+    return true;
+}
+
 static void *configure_libgit2(void *unused)
 {
     git_libgit2_init();
+
+    /* These change nothing about how objects and refs are read, so they need not be refused. */
+    const char *extensions[] = { "worktreeconfig", "partialclone", "preciousobjects",
+                                 "relativeworktrees" };
+    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions, G_N_ELEMENTS(extensions));
+
     /* Hashing every object that is read again makes tracing four times slower. */
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
     git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, LARGEST_CACHED_TREE);
@@ -25,35 +40,23 @@ static void *configure_libgit2(void *unused)
     return unused;
 }
 
-/* libgit2 knows nothing of shallow clones before 1.7, and finds their parents missing. */
-static GHashTable *read_shallow(const char *common_directory)
-{
-    GHashTable *commits = oid_table_new(g_free, NULL);
-    g_autofree char *path = g_build_filename(common_directory, "shallow", NULL);
-    g_autofree char *text = NULL;
-    if (g_file_get_contents(path, &text, NULL, NULL)) {
-        Oid commit;
-        for (Slice rest = slice_of(text); oid_parse(slice_trim(slice_cut(&rest, '\n')), &commit);)
-            g_hash_table_add(commits, g_memdup2(&commit, sizeof commit));
-    }
-    return commits;
-}
-
-Repo *repo_open(const char *directory, GError **error)
+Repo *repo_open(const char *directory, RepoSearch search, const char *cache_folder, GError **error)
 {
     static GOnce configured = G_ONCE_INIT;
     g_once(&configured, configure_libgit2, NULL);
 
     git_repository *handle = NULL;
-    int status = git_repository_open_ext(&handle, directory, GIT_REPOSITORY_OPEN_CROSS_FS, NULL);
-    if (status == GIT_ENOTFOUND) {
+    unsigned flags =
+        search == REPO_AT ? GIT_REPOSITORY_OPEN_NO_SEARCH : GIT_REPOSITORY_OPEN_CROSS_FS;
+    int status = git_repository_open_ext(&handle, directory, flags, NULL);
+    if (status == GIT_ENOTFOUND && git_error_last()->klass != GIT_ERROR_CONFIG) {
         error_set(error, ERROR_NOT_FOUND,
                   "%s is not in a git repository; run culprit in one, or name one with -C DIR",
                   directory);
         return NULL;
     }
     if (status < 0) {
-        error_from_git(error, "cannot open the repository at %s", directory);
+        layout_explain_refusal(directory, error);
         return NULL;
     }
 
@@ -61,25 +64,34 @@ Repo *repo_open(const char *directory, GError **error)
     const char *work_tree = git_repository_workdir(handle);
     repo->handle = handle;
     repo->root = g_canonicalize_filename(work_tree ? work_tree : git_repository_path(handle), NULL);
-    repo->objects_path = g_build_filename(git_repository_commondir(handle), "objects", NULL);
-    repo->shallow = read_shallow(git_repository_commondir(handle));
     repo->idle_stores = g_async_queue_new_full((GDestroyNotify)git_repository_free);
-    repo->hunks = hunks_cache_new();
     g_mutex_init(&repo->lock);
-    g_mutex_init(&repo->hunks_lock);
+
+    /* Linked work trees share all this. What was worked out in a shallower clone is stale. */
+    const char *common = git_repository_commondir(handle);
+    g_autofree char *objects = g_build_filename(common, "objects", NULL);
+    g_autofree char *shallow = layout_read(common, "shallow");
+    g_autoptr(git_odb) odb = NULL;
+    repo->object_folders = layout_object_folders(objects);
+    if (repo->object_folders->len > 1 && git_repository_odb(&odb, handle) == 0)
+        add_object_folders(repo, odb);
+    repo->shallow = layout_parse_commits(shallow);
+    repo->cache = cache_new(cache_folder, common, shallow);
+    repo->index = index_new(repo->cache);
     return repo;
 }
 
 void repo_free(Repo *repo)
 {
-    g_hash_table_unref(repo->hunks);
+    index_free(repo->index);
+    cache_free(repo->cache);
     g_async_queue_unref(repo->idle_stores);
     git_mailmap_free(repo->mailmap);
     git_repository_free(repo->handle);
+    g_clear_pointer(&repo->ignored, g_hash_table_unref);
     g_hash_table_unref(repo->shallow);
+    g_ptr_array_unref(repo->object_folders);
     g_mutex_clear(&repo->lock);
-    g_mutex_clear(&repo->hunks_lock);
-    g_free(repo->objects_path);
     g_free(repo->root);
     g_free(repo);
 }
@@ -124,28 +136,47 @@ bool repo_resolve(Repo *repo, const char *revision, Oid *commit, GError **error)
     return true;
 }
 
-bool repo_is_dirty(Repo *repo)
+static int stop_at_first(const char *name G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+{
+    return 1;
+}
+
+void repo_notice_rewrites(Repo *repo, Job *job)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
-    g_autoptr(git_object) tree = NULL;
-    g_autoptr(git_diff) diff = NULL;
-    git_diff_options options = GIT_DIFF_OPTIONS_INIT;
-    options.flags = GIT_DIFF_IGNORE_SUBMODULES;
-
-    return !repo_is_bare(repo) && git_revparse_single(&tree, repo->handle, "HEAD^{tree}") == 0 &&
-           git_diff_tree_to_workdir_with_index(&diff, repo->handle, (git_tree *)tree, &options) ==
-               0 &&
-           git_diff_num_deltas(diff) > 0;
+    g_autofree char *grafts = layout_read(git_repository_commondir(repo->handle), "info/grafts");
+    if (*g_strstrip(grafts))
+        job_notice(job, "%s has grafts, which culprit ignores; git may show another history",
+                   repo->root);
+    if (git_reference_foreach_glob(repo->handle, "refs/replace/*", stop_at_first, NULL) == 1)
+        job_notice(job, "%s has replace refs, which culprit ignores; git may show another history",
+                   repo->root);
 }
 
 static git_repository *borrow_store(Repo *repo, GError **error)
 {
     git_repository *store = g_async_queue_try_pop(repo->idle_stores);
+    if (store)
+        return store;
+
     g_autoptr(git_odb) odb = NULL;
-    if (!store &&
-        (git_odb_open(&odb, repo->objects_path) < 0 || git_repository_wrap_odb(&store, odb) < 0))
-        error_from_git(error, "cannot read the objects in %s", repo->objects_path);
+    if (git_odb_new(&odb) < 0 || !add_object_folders(repo, odb) ||
+        git_repository_wrap_odb(&store, odb) < 0)
+        error_from_git(error, "cannot read the objects of %s", repo->root);
     return store;
+}
+
+static void explain_missing(const Repo *repo, const Oid *oid, git_object_t type, GError **error)
+{
+    const char *kind = git_object_type2string(type);
+    if (layout_is_partial(repo->object_folders))
+        error_set(error, ERROR_FAILED,
+                  "this partial clone lacks the %s %s; git cat-file -t %s fetches it, and "
+                  "git fetch --refetch --no-filter fetches all",
+                  kind, oid_hex(oid).text, oid_hex(oid).text);
+    else
+        error_set(error, ERROR_FAILED, "the %s %s is missing from %s; check it with git fsck", kind,
+                  oid_hex(oid).text, repo->root);
 }
 
 void *repo_lookup(Repo *repo, const Oid *oid, git_object_t type, GError **error)
@@ -158,8 +189,7 @@ void *repo_lookup(Repo *repo, const Oid *oid, git_object_t type, GError **error)
     int status = git_object_lookup(&object, store, to_git(oid), type);
     g_async_queue_push_front(repo->idle_stores, store);
     if (status == GIT_ENOTFOUND)
-        error_set(error, ERROR_FAILED, "the %s %s is missing from %s; check it with git fsck",
-                  git_object_type2string(type), oid_hex(oid).text, repo->root);
+        explain_missing(repo, oid, type, error);
     else if (status < 0)
         error_from_git(error, "cannot read the object %s", oid_hex(oid).text);
     return object;

@@ -23,8 +23,16 @@ typedef struct {
     uint32_t line; /* from 1 */
 } SourceLine;
 
-/* Opens the repository that holds @directory. There being none is ERROR_NOT_FOUND. */
-Repo *repo_open(const char *directory, GError **error);
+typedef enum {
+    REPO_AROUND, /* the one that holds the directory */
+    REPO_AT,     /* only one whose top the directory is */
+} RepoSearch;
+
+/*
+ * Opens a repository; there being none is ERROR_NOT_FOUND. Its history index goes in
+ * @cache_folder, or with NULL it has none.
+ */
+Repo *repo_open(const char *directory, RepoSearch search, const char *cache_folder, GError **error);
 void repo_free(Repo *repo);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repo, repo_free)
 
@@ -35,5 +43,6 @@ bool repo_is_bare(const Repo *repo);
 /* The commit that @revision names. An unknown one is ERROR_NOT_FOUND. */
 bool repo_resolve(Repo *repo, const char *revision, Oid *commit, GError **error);
 
-/* Whether a tracked file differs from HEAD's. */
-bool repo_is_dirty(Repo *repo);
+/* Adds a notice if git shows another history than the objects do, through grafts or replace refs.
+ */
+void repo_notice_rewrites(Repo *repo, Job *job);

@@ -114,6 +114,14 @@ static bool compare_trees(Comparison *comparison, const Oid *old, const Oid *new
     }
 }
 
+GArray *tree_compare(Repo *repo, const Oid *old, const Oid *new, Job *job, GError **error)
+{
+    g_autoptr(GString) path = g_string_new(NULL);
+    g_autoptr(GArray) changes = g_array_new(false, false, sizeof(Change));
+    Comparison comparison = { repo, job, path, changes };
+    return compare_trees(&comparison, old, new, error) ? g_steal_pointer(&changes) : NULL;
+}
+
 GArray *tree_changes(Repo *repo, const Oid *old, const Oid *new, Job *job, GError **error)
 {
     g_auto(Commit) old_commit = { 0 };
@@ -122,10 +130,5 @@ GArray *tree_changes(Repo *repo, const Oid *old, const Oid *new, Job *job, GErro
         !commit_load(repo, new, &new_commit, error))
         return NULL;
 
-    g_autoptr(GString) path = g_string_new(NULL);
-    g_autoptr(GArray) changes = g_array_new(false, false, sizeof(Change));
-    Comparison comparison = { repo, job, path, changes };
-    if (!compare_trees(&comparison, &old_commit.tree, &new_commit.tree, error))
-        return NULL;
-    return g_steal_pointer(&changes);
+    return tree_compare(repo, &old_commit.tree, &new_commit.tree, job, error);
 }

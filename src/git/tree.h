@@ -22,6 +22,9 @@ bool tree_file_at(Repo *repo, const Oid *commit, const char *path, FileVersion *
  */
 GArray *tree_changes(Repo *repo, const Oid *old, const Oid *new, Job *job, GError **error);
 
+/* The same between two trees. One that is not set is empty. */
+GArray *tree_compare(Repo *repo, const Oid *old, const Oid *new, Job *job, GError **error);
+
 static inline const char *change_path(const Change *change)
 {
     return change->new_path ? change->new_path : change->old_path;

@@ -3,8 +3,6 @@
 #include "base/date.h"
 #include "szz/fix_list.h"
 
-#define ORIGINS_KEY "bug_commit_hash"
-
 static const Column fix_columns[] = {
     { "repo_name", NULL, CELL_CODE },       { FIX_KEY, "fix", CELL_COMMIT },
     { "date", "date", CELL_DAY },           { "evidence", "evidence", CELL_TEXT },

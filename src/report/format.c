@@ -21,30 +21,30 @@ const Format *format_find(const char *name)
 }
 
 /* Jansson escapes the controls below a space, but a terminal obeys DEL and U+0080 to U+009F too. */
-static int append_json(const char *buffer, size_t size, void *data)
+static GString *print_json(const json_t *json)
 {
-    GString *out = data;
-    const unsigned char *bytes = (const unsigned char *)buffer;
-    for (size_t i = 0; i < size; i++) {
-        if (bytes[i] == 0xc2 && i + 1 < size && bytes[i + 1] < 0xa0)
-            g_string_append_printf(out, "\\u%04x", bytes[++i]);
-        else if (bytes[i] == 0x7f)
-            g_string_append(out, "\\u007f");
-        else
-            g_string_append_c(out, buffer[i]);
+    g_autofree char *text = json_to_text(json, JSON_INDENT(2));
+    GString *out = g_string_sized_new(strlen(text) + 1);
+    for (const char *at = text;; at++) {
+        size_t plain = strcspn(at, "\x7f\xc2");
+        slice_append(out, (Slice){ at, plain });
+        at += plain;
+        if (!*at)
+            return g_string_append_c(out, '\n');
+
+        at += *at == '\xc2';
+        unsigned char code = (unsigned char)*at;
+        g_string_append_printf(out, code < 0xa0 ? "\\u%04x" : "\xc2%c", code);
     }
-    return 0;
 }
 
 GString *format_answer(const Format *format, const json_t *answer, DescribeFunc describe,
                        Charset charset)
 {
-    GString *out = g_string_new(NULL);
-    if (!format->render) {
-        json_dump_callback(answer, append_json, out, JSON_INDENT(2));
-        return g_string_append_c(out, '\n');
-    }
+    if (!format->render)
+        return print_json(answer);
 
+    GString *out = g_string_new(NULL);
     g_autoptr(GArray) document = document_new();
     describe(answer, document);
     format->render(document, charset, out);

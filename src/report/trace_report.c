@@ -30,10 +30,15 @@ static const Column blame_columns[] = {
 };
 
 static const Column step_columns[] = {
-    { "line", NULL, CELL_NUMBER },          { "commit", "commit", CELL_COMMIT },
-    { "date", "date", CELL_DAY },           { "path", "path", CELL_CODE },
-    { "origin_line", "line", CELL_NUMBER }, { "change", "change", CELL_TEXT },
-    { "text", "text", CELL_CODE },          { 0 },
+    { "line", NULL, CELL_NUMBER },
+    { "commit", "commit", CELL_COMMIT },
+    { "date", "date", CELL_DAY },
+    { "path", "path", CELL_CODE },
+    { "origin_line", "line", CELL_NUMBER },
+    { "change", "change", CELL_TEXT },
+    { "skipped", "skipped", CELL_TEXT },
+    { "text", "text", CELL_CODE },
+    { 0 },
 };
 
 static json_t *commit_to_json(CommitBook *commits, const Oid *oid)
@@ -55,14 +60,15 @@ static json_t *origin_to_json(CommitBook *commits, const SourceLine *origin)
     return json;
 }
 
-/* NULL if the walk never looked past the first step. */
 static json_t *steps_to_json(CommitBook *commits, const Chain *chain)
 {
-    json_t *steps = chain_step(chain, 0)->text ? json_array() : NULL;
-    for (unsigned i = 0; steps && i < chain->steps->len; i++) {
+    json_t *steps = json_array();
+    for (unsigned i = 0; i < chain->steps->len; i++) {
         const Step *step = chain_step(chain, i);
         json_t *json = origin_to_json(commits, &step->at);
         json_object_set_new(json, "change", json_string(link_kind_name(step->link.kind)));
+        if (step->skipped)
+            json_object_set_new(json, "skipped", json_string(step->skipped));
         json_object_set_new(json, "text", json_text(step->text));
         json_array_append_new(steps, json);
     }
@@ -82,8 +88,19 @@ static json_t *chains_to_json(const Trace *trace)
     return chains;
 }
 
-/* The entry may be an earlier answer, fed back as input. */
-static void reset_entry(json_t *entry)
+static json_t *skipped_to_json(const Candidate *candidate)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; i < candidate->skipped->len; i++) {
+        const Skipped *skipped = &g_array_index(candidate->skipped, Skipped, i);
+        json_array_append_new(list,
+                              json_pack("{s:s, s:s}", "commit", oid_hex(&skipped->commit).text,
+                                        "reason", skipped->reason));
+    }
+    return list;
+}
+
+void trace_clear_json(json_t *entry)
 {
     json_object_set_new(entry, "inducing_commit_hash", json_array());
     json_object_set_new(entry, "declared", json_array());
@@ -102,19 +119,20 @@ void trace_add_to_json(const Trace *trace, size_t top, json_t *entry)
 {
     json_object_set_new(entry, "fix_subject",
                         json_text(commit_book_get(trace->commits, &trace->fix)->subject));
-    reset_entry(entry);
     for (unsigned i = 0; i < trace->declared->len; i++)
         add_hash(entry, "declared", &g_array_index(trace->declared, Oid, i));
 
     for (size_t place = 0; place < trace->candidates->len; place++) {
         const Candidate *candidate = trace_candidate(trace, place);
-        add_hash(entry, "inducing_commit_hash", &candidate->commit);
+        if (candidate->is_answer)
+            add_hash(entry, "inducing_commit_hash", &candidate->commit);
         if (place >= top)
             continue;
 
         json_t *json = commit_to_json(trace->commits, &candidate->commit);
         json_object_set_new(json, "score", json_real(candidate->score));
         json_object_set_new(json, "reasons", json_texts(candidate->reasons));
+        json_object_set_new(json, "skipped", skipped_to_json(candidate));
         json_array_append_new(json_object_get(entry, "candidates"), json);
     }
 
@@ -122,12 +140,6 @@ void trace_add_to_json(const Trace *trace, size_t top, json_t *entry)
         json_object_set_new(entry, "chains", chains_to_json(trace));
     if (trace->remark)
         json_object_set_new(entry, "remark", json_text(trace->remark));
-}
-
-void trace_add_error_to_json(const char *message, json_t *entry)
-{
-    reset_entry(entry);
-    json_object_set_new(entry, "error", json_text(message));
 }
 
 /* Copies of the objects in @list, each with @owner's member @key. */
@@ -160,6 +172,9 @@ static void describe_trace(json_t *entry, Document *document)
     g_autofree char *declared = cell_text(&(Column){ "declared", NULL, CELL_COMMIT }, entry, false);
     if (*json_get_text(entry, "error"))
         document_sentence(document, "Error: %s.", json_get_text(entry, "error"));
+    if (json_array_size(json_object_get(entry, "inducing_commit_hash")) <
+        json_array_size(json_object_get(entry, "candidates")))
+        document_sentence(document, "The answer is the first.");
     if (*json_get_text(entry, "remark"))
         document_sentence(document, "Note: %s.", json_get_text(entry, "remark"));
     if (*declared)
@@ -184,21 +199,37 @@ void traces_describe(const json_t *answer, Document *document)
         describe_trace(json_array_get(answer, i), document);
 }
 
+/* A long file has many lines of few commits, so they share their strings through @known. */
+static json_t *blamed_line_to_json(const Annotation *annotation, const Chain *chain,
+                                   GHashTable *known)
+{
+    const SourceLine *origin = &chain_step(chain, 0)->at;
+    json_t *commit = g_hash_table_lookup(known, &origin->file.commit);
+    if (!commit) {
+        commit = commit_to_json(annotation->commits, &origin->file.commit);
+        json_object_del(commit, "subject");
+        g_hash_table_insert(known, (Oid *)&origin->file.commit, commit);
+    }
+
+    json_t *line = json_object();
+    json_object_set_new_nocheck(line, "line", json_integer(chain->start.line));
+    json_object_update(line, commit);
+    json_object_set_new_nocheck(line, "path", json_text(origin->file.path));
+    json_object_set_new_nocheck(line, "origin_line", json_integer(origin->line));
+    json_object_set_new_nocheck(line, "text",
+                                json_slice(blob_line(annotation->blob, chain->start.line)));
+    if (chain_step(chain, 0)->text)
+        json_object_set_new(line, "chain", steps_to_json(annotation->commits, chain));
+    return line;
+}
+
 json_t *annotation_to_json(const Annotation *annotation)
 {
     json_t *lines = json_array();
-    for (unsigned i = 0; i < annotation->chains->len; i++) {
-        const Chain *chain = chains_at(annotation->chains, i);
-        uint32_t number = chain->start.line;
-        json_t *line = json_pack("{s:I}", "line", (json_int_t)number);
-        json_object_update_new(line,
-                               origin_to_json(annotation->commits, &chain_step(chain, 0)->at));
-        json_object_set_new(line, "text", json_slice(blob_line(annotation->blob, number)));
-        json_t *steps = steps_to_json(annotation->commits, chain);
-        if (steps)
-            json_object_set_new(line, "chain", steps);
-        json_array_append_new(lines, line);
-    }
+    g_autoptr(GHashTable) known = oid_table_new(NULL, (GDestroyNotify)json_decref);
+    for (unsigned i = 0; i < annotation->chains->len; i++)
+        json_array_append_new(
+            lines, blamed_line_to_json(annotation, chains_at(annotation->chains, i), known));
     return json_pack("{s:s, s:o, s:o}", "commit", oid_hex(&annotation->file.commit).text, "path",
                      json_text(annotation->file.path), "lines", lines);
 }

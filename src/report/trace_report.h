@@ -5,11 +5,11 @@
 #include "szz/annotation.h"
 #include "szz/trace.h"
 
-/* Adds one fix's answer to @entry, the object that asked for it. */
-void trace_add_to_json(const Trace *trace, size_t top, json_t *entry);
+/* Gives @entry, the object that asks for a fix, an empty answer in place of any earlier one. */
+void trace_clear_json(json_t *entry);
 
-/* Adds an empty answer, and the reason for it. */
-void trace_add_error_to_json(const char *message, json_t *entry);
+/* Fills that answer in. */
+void trace_add_to_json(const Trace *trace, size_t top, json_t *entry);
 
 void traces_describe(const json_t *answer, Document *document);
 

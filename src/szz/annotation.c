@@ -26,8 +26,8 @@ Annotation *annotation_new(Repo *repo, const FileVersion *file, LineRange range,
         return NULL;
 
     for (uint32_t line = range.first; line <= MIN(range.last, annotation->blob->line_count); line++)
-        chains_add(annotation->chains, &(SourceLine){ *file, line });
-    if (!chains_walk(annotation->chains, repo, length, job, error) ||
+        chains_add(annotation->chains, &(SourceLine){ *file, line }, false);
+    if (!chains_walk(annotation->chains, repo, &skip_nothing, length, job, error) ||
         !chains_add_commits(annotation->chains, repo, annotation->commits, job, error))
         return NULL;
     return g_steal_pointer(&annotation);

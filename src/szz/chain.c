@@ -5,6 +5,18 @@
 #include "szz/chain.h"
 
 #include "git/blame.h"
+#include "git/work_tree.h"
+
+#define SKIPPED_LARGE "large commit"
+
+typedef struct {
+    Repo *repo;
+    const SkipRules *rules;
+    unsigned length;
+    Job *job;
+} Walk;
+
+const SkipRules skip_nothing = { 0 };
 
 static void step_clear(void *data)
 {
@@ -23,9 +35,9 @@ Chains *chains_new(void)
     return chains;
 }
 
-void chains_add(Chains *chains, const SourceLine *start)
+void chains_add(Chains *chains, const SourceLine *start, bool is_near)
 {
-    Chain chain = { *start, g_array_sized_new(false, false, sizeof(Step), 1) };
+    Chain chain = { *start, is_near, g_array_sized_new(false, false, sizeof(Step), 1) };
     g_array_set_clear_func(chain.steps, step_clear);
     g_array_append_val(chains, chain);
 }
@@ -58,46 +70,123 @@ static int by_last_commit(const void *a, const void *b)
                        &last_step(*(Chain *const *)b)->at.file.commit);
 }
 
-/* Links the last step of each open chain, and closes the chains that end there. */
-static bool link_steps(GPtrArray *open, Repo *repo, Job *job, GError **error)
+/* Why @rules skip the commit whatever it did to a line, or NULL. */
+static bool find_sweep(Patchwork *patchwork, const SkipRules *rules, const char **reason,
+                       GError **error)
 {
-    g_ptr_array_sort(open, by_last_commit);
-    g_autoptr(Linker) linker = NULL;
-    for (unsigned i = 0; i < open->len; i++) {
-        Step *step = last_step(open->pdata[i]);
-        if (i == 0 || by_last_commit(&open->pdata[i - 1], &open->pdata[i]) != 0) {
-            g_clear_pointer(&linker, linker_free);
-            linker = linker_new(repo, &step->at.file.commit, job, error);
-        }
+    const Commit *commit = &patchwork->commit;
+    *reason = NULL;
+    if (rules->ignored_commits && work_tree_ignores(patchwork->repo, &commit->oid))
+        *reason = "ignored";
+    else if (commit->parent_count > 1 && rules->merges)
+        *reason = "merge";
+    if (*reason || !rules->large_commits || commit->parent_count > 1 || commit->is_boundary)
+        return true;
 
-        Slice text;
-        if (!linker || !job_check(job, error) ||
-            !linker_link(linker, &step->at, &step->link, &text, error))
+    const GArray *changes = patchwork_changes(patchwork, error);
+    if (changes && changes->len > LARGE_COMMIT_FILES)
+        *reason = SKIPPED_LARGE;
+    return changes != NULL;
+}
+
+static unsigned counted_steps(const Chain *chain)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < chain->steps->len; i++)
+        count += !chain_step(chain, i)->skipped;
+    return count;
+}
+
+/* Decides whether the chain's last step is skipped, and links it if the walk is to go past it. */
+static bool settle_step(const Walk *walk, Linker *linker, Patchwork *patchwork, const char *sweep,
+                        const Chain *chain, GError **error)
+{
+    Step *step = last_step(chain);
+    bool is_last = counted_steps(chain) == walk->length;
+    if (is_last && !sweep && !walk->rules->changes)
+        return true;
+
+    Edit *edit = patchwork_edit(patchwork, &step->at.file, error);
+    if (!edit ||
+        !linker_link(linker, edit, step->at.line, walk->rules->changes, &step->link, error))
+        return false;
+    step->skipped = link_kind_reason(step->link.kind);
+
+    if (!step->skipped && (sweep || !is_last)) {
+        LinkKinds kinds = (LINKS_SURE | (sweep ? LINKS(GUESSED) : 0)) & ~walk->rules->changes;
+        if (!linker_link(linker, edit, step->at.line, kinds, &step->link, error))
             return false;
-        step->text = slice_dup(text);
-    }
 
-    for (unsigned i = open->len; i-- > 0;)
-        if (!last_step(open->pdata[i])->link.from.line)
-            g_ptr_array_remove_index_fast(open, i);
+        /* A line that such a commit made from nothing stays its own, but pyszz drops a large one.
+         */
+        if (sweep && (step->link.from.line || g_str_equal(sweep, SKIPPED_LARGE)))
+            step->skipped = sweep;
+    }
+    if (is_last && !step->skipped)
+        step->link = (Link){ 0 };
+    else
+        step->text = slice_dup(blob_line(edit->new.blob, step->at.line));
     return true;
 }
 
-bool chains_walk(Chains *chains, Repo *repo, unsigned length, Job *job, GError **error)
+/* Settles the @count chains whose last steps are in one commit. */
+static bool settle_commit(const Walk *walk, Chain *const *chains, unsigned count, GError **error)
 {
+    g_autoptr(Patchwork) patchwork =
+        patchwork_new(walk->repo, &last_step(chains[0])->at.file.commit, walk->job, error);
+    const char *sweep;
+    if (!patchwork || !find_sweep(patchwork, walk->rules, &sweep, error))
+        return false;
+
+    g_autoptr(Linker) linker = linker_new(patchwork);
+    for (unsigned i = 0; i < count; i++)
+        if (!job_check(walk->job, error) ||
+            !settle_step(walk, linker, patchwork, sweep, chains[i], error))
+            return false;
+    return true;
+}
+
+/* Settles the last step of each open chain, and closes the chains that end there. */
+static bool settle_steps(const Walk *walk, GPtrArray *open, GError **error)
+{
+    g_ptr_array_sort(open, by_last_commit);
+    Chain **chains = (Chain **)open->pdata;
+    for (unsigned first = 0, end = 0; first < open->len; first = end) {
+        while (end < open->len && by_last_commit(&chains[first], &chains[end]) == 0)
+            end++;
+        if (!settle_commit(walk, chains + first, end - first, error))
+            return false;
+    }
+
+    unsigned kept = 0;
+    for (unsigned i = 0; i < open->len; i++)
+        if (last_step(chains[i])->link.from.line)
+            chains[kept++] = chains[i];
+    g_ptr_array_set_size(open, (int)kept);
+    return true;
+}
+
+bool chains_walk(Chains *chains, Repo *repo, const SkipRules *rules, unsigned length, Job *job,
+                 GError **error)
+{
+    Walk walk = { repo, rules, length, job };
     g_autoptr(GPtrArray) open = g_ptr_array_sized_new(chains->len);
     for (unsigned i = 0; i < chains->len; i++)
         g_ptr_array_add(open, &g_array_index(chains, Chain, i));
 
-    for (unsigned round = 1; open->len; round++) {
-        if (!add_steps(open, repo, job, error))
+    while (open->len)
+        if (!add_steps(open, repo, job, error) || !settle_steps(&walk, open, error))
             return false;
-        if (round == length)
-            break;
-        if (!link_steps(open, repo, job, error))
-            return false;
-    }
     return true;
+}
+
+bool chains_have_commit(const Chains *chains, const Oid *commit)
+{
+    for (unsigned i = 0; i < chains->len; i++)
+        for (unsigned step = 0; step < chains_at(chains, i)->steps->len; step++)
+            if (oid_equal(&chain_step(chains_at(chains, i), step)->at.file.commit, commit))
+                return true;
+    return false;
 }
 
 bool chains_add_commits(const Chains *chains, Repo *repo, CommitBook *book, Job *job,
@@ -129,8 +218,20 @@ char *step_describe(const Step *step)
         return g_strdup("history stops here; git fetch --unshallow goes further");
     case LINK_WHITE_SPACE:
         return g_strdup("white space only");
+    case LINK_COMMENT:
+        return g_strdup("only its comment changed");
+    case LINK_LINE_BREAKS:
+        return g_strdup("only line breaks changed");
+    case LINK_RENAMED:
+        return g_strdup("only names changed");
+    case LINK_REFACTORED:
+        return g_strdup_printf("came with its function from %s:%u", from->file.path, from->line);
     case LINK_MOVED:
-        return g_strdup_printf("moved from %s:%u", from->file.path, from->line);
+    case LINK_COPIED:
+        return g_strdup_printf("%s from %s:%u", link_kind_name(step->link.kind), from->file.path,
+                               from->line);
+    case LINK_GUESSED:
+        return g_strdup_printf("perhaps made from %s:%u", from->file.path, from->line);
     default:
         return g_strdup(link_kind_name(step->link.kind));
     }

@@ -1,6 +1,7 @@
 /*
  * The chain of a line: each commit that changed it, from the latest back to the one that first
- * wrote it. This is TC-SZZ's repeated blame (Lyu et al., "Evaluating SZZ Implementations").
+ * wrote it. This is TC-SZZ's repeated blame (Lyu et al., "Evaluating SZZ Implementations"). The
+ * other variants walk the same chain, and differ in which of its steps they skip.
  */
 #pragma once
 
@@ -8,27 +9,45 @@
 #include "szz/link.h"
 
 typedef struct {
-    SourceLine at; /* the line as that commit wrote it */
-    Link link;     /* these two are known once the walk has looked past the step; */
-    char *text;    /* until then, the text is NULL */
+    SourceLine at;       /* the line as that commit wrote it */
+    const char *skipped; /* why the commit does not count, or NULL: "white space", "merge" */
+    Link link;           /* these two are known once the walk has looked past the step; */
+    char *text;          /* until then, the text is NULL */
 } Step;
 
 typedef struct {
     SourceLine start;
+    bool is_near;  /* the fix did not change this line, but added others beside it */
     GArray *steps; /* of Step, newest first */
 } Chain;
 
 /* A GArray of Chain. */
 typedef GArray Chains;
 
+/* Which steps are skipped. */
+typedef struct {
+    LinkKinds changes;
+    bool ignored_commits; /* those that the repository tells blame to ignore */
+    bool large_commits;
+    bool merges;
+} SkipRules;
+
+extern const SkipRules skip_nothing;
+
+/* A commit is large if it changes more files than this, as in pyszz. */
+#define LARGE_COMMIT_FILES 20
+
 /* For chains_walk(): no limit. */
 #define CHAIN_WHOLE 0
 
 Chains *chains_new(void);
-void chains_add(Chains *chains, const SourceLine *start);
+void chains_add(Chains *chains, const SourceLine *start, bool is_near);
 
-/* Follows each chain until it has @length steps, or to its line's birth. */
-bool chains_walk(Chains *chains, Repo *repo, unsigned length, Job *job, GError **error);
+/* Follows each chain until @length of its steps count, or to its line's birth. */
+bool chains_walk(Chains *chains, Repo *repo, const SkipRules *rules, unsigned length, Job *job,
+                 GError **error);
+
+bool chains_have_commit(const Chains *chains, const Oid *commit);
 
 /* Adds the commit of every step to @book, with a notice if a shallow clone ends at one. */
 bool chains_add_commits(const Chains *chains, Repo *repo, CommitBook *book, Job *job,

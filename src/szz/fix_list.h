@@ -5,6 +5,7 @@
 #include "base/json.h"
 
 #define FIX_KEY "fix_commit_hash"
+#define ORIGINS_KEY "bug_commit_hash"
 
 /*
  * A JSON array with an object for each fix, whose revision is under FIX_KEY. An entry of a JSON

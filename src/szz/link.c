@@ -1,146 +1,112 @@
-/*
- * A line is linked by the first of these that finds something:
- *
- * - a diff that ignores white space does not show the line as changed;
- * - the commit removed an equal line elsewhere, amid enough equal neighbours to rule out chance;
- * - the line's own hunk removed one that is like it, the nearer the better;
- * - another hunk of the file removed one that is nearly the same.
- *
- * The thresholds are strict, because a chain that ends early misleads less than one that strays
- * into unrelated code.
- */
 #include "szz/link.h"
 
-#include "szz/likeness.h"
+#include "szz/edits.h"
+#include "szz/layout_changes.h"
 #include "szz/moves.h"
-
-#include <math.h>
-
-#define LIKE_IN_HUNK 0.5
-#define LIKE_ONE_FOR_ONE 0.3 /* when the hunk replaces as many lines as it adds, at that place */
-#define LIKE_ELSEWHERE 0.8
-#define WEIGHT_ELSEWHERE 15
-
-/* What each line of distance takes off a likeness: enough to settle ties. */
-#define DISTANCE_COST 0.002
-
-/* These keep the time linear when a generated file is rewritten whole. */
-#define MAX_DISTANCE 60
-#define MAX_REMOVED_ELSEWHERE 1000
+#include "szz/refactorings.h"
 
 struct Linker {
     Patchwork *patchwork;
     Moves *moves;
+    Refactorings *refactorings;
 };
 
-/* The line to be linked. */
-typedef struct {
-    const Edit *edit;
-    uint32_t line;
-    Fingerprint print;
-} Target;
+static const struct {
+    const char *name, *reason;
+} words[LINK_KIND_COUNT] = {
+    [LINK_BORN] = { "born" },
+    [LINK_BOUNDARY] = { "boundary" },
+    [LINK_WHITE_SPACE] = { "white space", "white space" },
+    [LINK_COMMENT] = { "comment", "comment" },
+    [LINK_LINE_BREAKS] = { "line breaks", "white space" },
+    [LINK_REFACTORED] = { "refactored", "refactoring" },
+    [LINK_MOVED] = { "moved", "move" },
+    [LINK_RENAMED] = { "renamed", "rename" },
+    [LINK_COPIED] = { "copied", "move" },
+    [LINK_EDITED] = { "edited" },
+    [LINK_GUESSED] = { "guessed" },
+};
 
-typedef struct {
-    uint32_t line;
-    double score;
-} Best;
-
-Linker *linker_new(Repo *repo, const Oid *commit, Job *job, GError **error)
+const char *link_kind_name(LinkKind kind)
 {
-    Patchwork *patchwork = patchwork_new(repo, commit, job, error);
-    if (!patchwork)
-        return NULL;
+    return words[kind].name;
+}
 
+const char *link_kind_reason(LinkKind kind)
+{
+    return words[kind].reason;
+}
+
+Linker *linker_new(Patchwork *patchwork)
+{
     Linker *linker = g_new(Linker, 1);
-    *linker = (Linker){ patchwork, moves_new(patchwork) };
+    *linker = (Linker){ patchwork, moves_new(patchwork), refactorings_new(patchwork) };
     return linker;
 }
 
 void linker_free(Linker *linker)
 {
+    refactorings_free(linker->refactorings);
     moves_free(linker->moves);
-    patchwork_free(linker->patchwork);
     g_free(linker);
 }
 
-static void consider(const Target *target, uint32_t old_line, double needed, double cost,
-                     Best *best)
+static bool find_function(Linker *linker, Edit *edit, uint32_t line, Link *link, GError **error)
 {
-    Fingerprint print = line_fingerprint(blob_line(target->edit->old_blob, old_line));
-    double likeness = fingerprint_likeness(&target->print, &print);
-    if (likeness >= needed && (!best->line || likeness - cost > best->score))
-        *best = (Best){ old_line, likeness - cost };
+    bool is_moved_whole = false;
+    bool ok = refactorings_find_function(linker->refactorings, edit, line, &link->from,
+                                         &is_moved_whole, error);
+    link->kind = is_moved_whole ? LINK_MOVED : LINK_REFACTORED;
+    return ok;
 }
 
-static uint32_t like_in_hunk(const Target *target)
+/* Tries @link's kind, and leaves its line 0 if that does not apply. */
+static bool find(Linker *linker, Edit *edit, uint32_t line, Link *link, GError **error)
 {
-    const Hunk *hunk = hunks_adding(target->edit->hunks, target->line);
-    uint64_t offset = target->line - hunk->new_start;
-    uint32_t expected = (uint32_t)(offset * hunk->old_count / hunk->new_count);
-    uint32_t end = MIN(hunk->old_count, expected + MAX_DISTANCE);
-
-    Best best = { 0 };
-    for (uint32_t at = expected - MIN(expected, MAX_DISTANCE); at < end; at++) {
-        bool is_one_for_one = at == expected && hunk->old_count == hunk->new_count;
-        consider(target, hunk->old_start + at, is_one_for_one ? LIKE_ONE_FOR_ONE : LIKE_IN_HUNK,
-                 DISTANCE_COST * fabs((double)at - expected), &best);
+    SourceLine *from = &link->from;
+    LinkKind kind = link->kind;
+    *from = (SourceLine){ edit->old.file, 0 };
+    switch (kind) {
+    case LINK_WHITE_SPACE:
+        from->line = hunks_old_line(edit->hunks, line);
+        return true;
+    case LINK_COMMENT:
+        from->line = line_before_comment_change(edit, line);
+        return true;
+    case LINK_LINE_BREAKS:
+        from->line = line_before_rewrap(edit, line);
+        return true;
+    case LINK_REFACTORED:
+        return find_function(linker, edit, line, link, error);
+    case LINK_RENAMED:
+        return refactorings_find_rename(linker->refactorings, edit, line, from, error);
+    case LINK_MOVED:
+    case LINK_COPIED:
+        return moves_find(linker->moves, edit, line, kind == LINK_COPIED, from, error);
+    case LINK_EDITED:
+        from->line = line_before_edit(edit, line);
+        return true;
+    default:
+        from->line = line_least_unlike(edit, line);
+        return true;
     }
-    return best.line;
 }
 
-static uint32_t like_elsewhere(const Target *target)
+bool linker_link(Linker *linker, Edit *edit, uint32_t line, LinkKinds kinds, Link *link,
+                 GError **error)
 {
-    const Edit *edit = target->edit;
-    if (edit->removed > MAX_REMOVED_ELSEWHERE ||
-        line_weight(blob_line(edit->new_blob, target->line)) < WEIGHT_ELSEWHERE)
-        return 0;
+    /* Every kind but the first is about a line that a hunk added. */
+    if (!hunks_adding(edit->hunks, line))
+        kinds &= LINKS(WHITE_SPACE);
 
-    Best best = { 0 };
-    for (uint32_t i = 0; i < edit->hunks->count; i++) {
-        const Hunk *hunk = &edit->hunks->items[i];
-        for (uint32_t at = 0; at < hunk->old_count; at++)
-            consider(target, hunk->old_start + at, LIKE_ELSEWHERE, 0, &best);
+    for (link->kind = LINK_WHITE_SPACE; link->kind < LINK_KIND_COUNT; link->kind++) {
+        if (!(kinds >> link->kind & 1))
+            continue;
+        if (!find(linker, edit, line, link, error))
+            return false;
+        if (link->from.line)
+            return true;
     }
-    return best.line;
-}
-
-static bool set_link(Link *link, LinkKind kind, const Edit *edit, uint32_t old_line)
-{
-    if (old_line)
-        *link = (Link){ kind, { edit->old, old_line } };
-    return old_line != 0;
-}
-
-bool linker_link(Linker *linker, const SourceLine *line, Link *link, Slice *text, GError **error)
-{
-    const Edit *edit = patchwork_edit(linker->patchwork, &line->file, error);
-    if (!edit)
-        return false;
-
-    *text = blob_line(edit->new_blob, line->line);
     *link = (Link){ .kind = linker->patchwork->commit.is_boundary ? LINK_BOUNDARY : LINK_BORN };
-    if (set_link(link, LINK_WHITE_SPACE, edit, hunks_old_line(edit->hunks, line->line)))
-        return true;
-
-    if (!moves_find(linker->moves, edit, line->line, &link->from, error))
-        return false;
-    if (link->from.line) {
-        link->kind = LINK_MOVED;
-        return true;
-    }
-
-    Target target = { edit, line->line, line_fingerprint(*text) };
-    if (!set_link(link, LINK_EDITED, edit, like_in_hunk(&target)))
-        set_link(link, LINK_EDITED, edit, like_elsewhere(&target));
     return true;
-}
-
-const char *link_kind_name(LinkKind kind)
-{
-    static const char *const names[] = {
-        [LINK_BORN] = "born",     [LINK_BOUNDARY] = "boundary",
-        [LINK_EDITED] = "edited", [LINK_WHITE_SPACE] = "white space",
-        [LINK_MOVED] = "moved",
-    };
-    return names[kind];
 }

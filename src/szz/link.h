@@ -4,15 +4,31 @@
  */
 #pragma once
 
-#include "git/repo.h"
+#include "szz/patchwork.h"
 
+/* From LINK_WHITE_SPACE on, they are in the order in which they are looked for. */
 typedef enum {
     LINK_BORN,     /* it was made from no line */
     LINK_BOUNDARY, /* a shallow clone ends here, so there is no telling */
-    LINK_EDITED,
     LINK_WHITE_SPACE,
+    LINK_COMMENT,
+    LINK_LINE_BREAKS,
+    LINK_REFACTORED, /* its function was extracted or inlined; one that moved whole gives LINK_MOVED
+                      */
     LINK_MOVED,
+    LINK_RENAMED, /* an identifier in it was */
+    LINK_COPIED,
+    LINK_EDITED,
+    LINK_GUESSED, /* the least unlike line, for a commit that is passed whatever it did */
+    LINK_KIND_COUNT,
 } LinkKind;
+
+/* A set of kinds. */
+typedef unsigned LinkKinds;
+#define LINKS(kind) (1u << LINK_##kind)
+
+/* Those that never lead into unrelated code. */
+#define LINKS_SURE (~(LINKS(COPIED) | LINKS(GUESSED)))
 
 typedef struct {
     LinkKind kind;
@@ -22,12 +38,17 @@ typedef struct {
 /* Holds what the lines of one commit have in common. It belongs to one thread. */
 typedef struct Linker Linker;
 
-Linker *linker_new(Repo *repo, const Oid *commit, Job *job, GError **error);
+/* Borrows @patchwork. */
+Linker *linker_new(Patchwork *patchwork);
 void linker_free(Linker *linker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Linker, linker_free)
 
-/* Links @line, which the linker's commit wrote, and lends its @text. */
-bool linker_link(Linker *linker, const SourceLine *line, Link *link, Slice *text, GError **error);
+/* Links @edit's new line @line by the first of @kinds that applies, or else as born. */
+bool linker_link(Linker *linker, Edit *edit, uint32_t line, LinkKinds kinds, Link *link,
+                 GError **error);
 
-/* One lower-case word or two, as JSON has it: "white space". */
+/* As JSON has it: "white space", "moved". */
 const char *link_kind_name(LinkKind kind);
+
+/* As the reason for skipping a commit: "white space", "move". */
+const char *link_kind_reason(LinkKind kind);

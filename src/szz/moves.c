@@ -2,6 +2,7 @@
  * A line was moved if the commit removed an equal one, white space aside. Short lines such as "}"
  * are equal by chance, so a match is weighed together with the equal lines around it, and must
  * reach as many letters and digits as git blame's -M and -C ask for. The heaviest match wins.
+ * Boilerplate recurs by chance too, so a line that was copied must reach that weight by itself.
  */
 #include "szz/moves.h"
 
@@ -15,14 +16,14 @@
 #define MAX_NEIGHBOURS 10
 #define MAX_TWINS 200
 
-/* A removed line, in a list of those with one hash. */
+/* An old line, in a list of those with one hash. */
 typedef struct {
     const Edit *edit;
     uint32_t line;
     uint32_t next;
 } Twin;
 
-/* The removed lines of some edits, by hash. */
+/* The old lines of some edits, by hash. */
 typedef struct {
     IdMap *first;
     GArray *twins;
@@ -30,7 +31,7 @@ typedef struct {
 
 struct Moves {
     Patchwork *patchwork;
-    GHashTable *pools; /* by Edit; under NULL, that of the whole commit */
+    GHashTable *pools[2]; /* for moves and for copies: by Edit, and under NULL the whole commit's */
 };
 
 static void pool_free(void *data)
@@ -44,22 +45,25 @@ static void pool_free(void *data)
 Moves *moves_new(Patchwork *patchwork)
 {
     Moves *moves = g_new(Moves, 1);
-    *moves = (Moves){ patchwork, g_hash_table_new_full(NULL, NULL, NULL, pool_free) };
+    moves->patchwork = patchwork;
+    for (size_t i = 0; i < G_N_ELEMENTS(moves->pools); i++)
+        moves->pools[i] = g_hash_table_new_full(NULL, NULL, NULL, pool_free);
     return moves;
 }
 
 void moves_free(Moves *moves)
 {
-    g_hash_table_unref(moves->pools);
+    for (size_t i = 0; i < G_N_ELEMENTS(moves->pools); i++)
+        g_hash_table_unref(moves->pools[i]);
     g_free(moves);
 }
 
-static void pool_add(Pool *pool, const Edit *edit)
+static void pool_add(Pool *pool, const Edit *edit, bool is_copy)
 {
-    for (uint32_t line = edit->old_blob->line_count; line > 0; line--) {
-        if (!hunks_removing(edit->hunks, line))
+    for (uint32_t line = edit->old.blob->line_count; line > 0; line--) {
+        if (!is_copy && !hunks_removing(edit->hunks, line))
             continue;
-        uint64_t hash = line_hash(blob_line(edit->old_blob, line));
+        uint64_t hash = line_hash(blob_line(edit->old.blob, line));
         Twin twin = { edit, line, idmap_get(pool->first, hash) };
         idmap_set(pool->first, hash, pool->twins->len);
         g_array_append_val(pool->twins, twin);
@@ -67,15 +71,16 @@ static void pool_add(Pool *pool, const Edit *edit)
 }
 
 /* The pool kept under @key, made from @edits if there is none yet. */
-static const Pool *pool_of(Moves *moves, const Edit *key, const Edit *const *edits, unsigned count)
+static const Pool *pool_of(Moves *moves, bool is_copy, const Edit *key, const Edit *const *edits,
+                           unsigned count)
 {
-    Pool *pool = g_hash_table_lookup(moves->pools, key);
+    Pool *pool = g_hash_table_lookup(moves->pools[is_copy], key);
     if (!pool) {
         pool = g_new(Pool, 1);
         *pool = (Pool){ idmap_new(), g_array_new(false, false, sizeof(Twin)) };
         for (unsigned i = count; i-- > 0;)
-            pool_add(pool, edits[i]);
-        g_hash_table_insert(moves->pools, (Edit *)key, pool);
+            pool_add(pool, edits[i], is_copy);
+        g_hash_table_insert(moves->pools[is_copy], (Edit *)key, pool);
     }
     return pool;
 }
@@ -87,9 +92,9 @@ static unsigned weigh_neighbours(const Edit *edit, uint32_t line, const Twin *tw
     for (int distance = 1; distance <= MAX_NEIGHBOURS; distance++) {
         uint32_t new_line = line + (uint32_t)(distance * direction);
         uint32_t old_line = twin->line + (uint32_t)(distance * direction);
-        Slice text = blob_line(edit->new_blob, new_line);
+        Slice text = blob_line(edit->new.blob, new_line);
         if (!hunks_adding(edit->hunks, new_line) ||
-            line_hash(text) != line_hash(blob_line(twin->edit->old_blob, old_line)))
+            line_hash(text) != line_hash(blob_line(twin->edit->old.blob, old_line)))
             break;
         weight += line_weight(text);
     }
@@ -97,9 +102,11 @@ static unsigned weigh_neighbours(const Edit *edit, uint32_t line, const Twin *tw
 }
 
 static bool find_in(const Pool *pool, const Edit *edit, uint32_t line, unsigned needed,
-                    SourceLine *from)
+                    bool is_copy, SourceLine *from)
 {
-    Slice text = blob_line(edit->new_blob, line);
+    Slice text = blob_line(edit->new.blob, line);
+    if (is_copy && line_weight(text) < needed)
+        return false;
     unsigned best = needed - 1;
     uint32_t at = idmap_get(pool->first, line_hash(text));
     for (unsigned tried = 0; at != ID_NONE && tried < MAX_TWINS; tried++) {
@@ -108,21 +115,22 @@ static bool find_in(const Pool *pool, const Edit *edit, uint32_t line, unsigned 
                           weigh_neighbours(edit, line, twin, 1);
         if (weight > best) {
             best = weight;
-            *from = (SourceLine){ twin->edit->old, twin->line };
+            *from = (SourceLine){ twin->edit->old.file, twin->line };
         }
         at = twin->next;
     }
     return best >= needed;
 }
 
-bool moves_find(Moves *moves, const Edit *edit, uint32_t line, SourceLine *from, GError **error)
+bool moves_find(Moves *moves, const Edit *edit, uint32_t line, bool is_copy, SourceLine *from,
+                GError **error)
 {
-    if (find_in(pool_of(moves, edit, &edit, 1), edit, line, WEIGHT_IN_FILE, from))
+    if (find_in(pool_of(moves, is_copy, edit, &edit, 1), edit, line, WEIGHT_IN_FILE, is_copy, from))
         return true;
 
     const GPtrArray *sources = patchwork_sources(moves->patchwork, error);
     if (sources)
-        find_in(pool_of(moves, NULL, (const Edit *const *)sources->pdata, sources->len), edit, line,
-                WEIGHT_ACROSS_FILES, from);
+        find_in(pool_of(moves, is_copy, NULL, (const Edit *const *)sources->pdata, sources->len),
+                edit, line, WEIGHT_ACROSS_FILES, is_copy, from);
     return sources != NULL;
 }

@@ -9,5 +9,9 @@ typedef struct Moves Moves;
 Moves *moves_new(Patchwork *patchwork);
 void moves_free(Moves *moves);
 
-/* Sets @from to the removed line that @edit's new line @line is, or leaves it be. */
-bool moves_find(Moves *moves, const Edit *edit, uint32_t line, SourceLine *from, GError **error);
+/*
+ * Sets @from to the old line that @edit's new line @line is, or leaves it be. It is one that the
+ * commit removed or, with @is_copy, any line of a file that the commit changed.
+ */
+bool moves_find(Moves *moves, const Edit *edit, uint32_t line, bool is_copy, SourceLine *from,
+                GError **error);

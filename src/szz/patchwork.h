@@ -1,20 +1,38 @@
 /*
- * The edits of one commit against its first parent, with both sides' text, read as they are asked
- * for. A patchwork belongs to one thread, and lends what it returns.
+ * The edits of one commit against its first parent, with both sides' text and tokens, read as they
+ * are asked for. A patchwork belongs to one thread, and lends what it returns.
  */
 #pragma once
 
 #include "git/blob.h"
 #include "git/commit.h"
 #include "git/hunks.h"
+#include "szz/code.h"
 
-/* What the commit did to one file. The side that lacks the file has no path and an empty blob. */
+/* A file before or after. Where it is absent it has no path, and its blob is empty. */
 typedef struct {
-    FileVersion old, new;
-    Blob *old_blob, *new_blob;
-    const Hunks *hunks; /* ignoring white space */
-    uint32_t removed;   /* lines, in all those hunks */
+    FileVersion file;
+    Blob *blob;
+
+    /* Private: see the side_ functions. */
+    Source *source;
+    GArray *code;
+    GHashTable *functions;
+} Side;
+
+/* What the commit did to one file. */
+typedef struct {
+    Side old, new;
+    const Hunks *hunks;      /* ignoring white space */
+    uint32_t removed, added; /* lines, in all those hunks */
 } Edit;
+
+/* The old lines that a new one may stand for: those of its hunk, if they are not too far off. */
+typedef struct {
+    uint32_t first, end;
+    uint32_t expected; /* the one that is as far into the hunk */
+    bool is_one_for_one;
+} Counterparts;
 
 typedef struct {
     Repo *repo;
@@ -22,15 +40,34 @@ typedef struct {
     Job *job;
 
     /* Private. */
-    GHashTable *edits; /* by new path */
-    GPtrArray *all;    /* NULL until asked for */
+    bool is_reversed;
+    GHashTable *edits;  /* by the path of their new side */
+    GArray *changes;    /* NULL until asked for */
+    GPtrArray *sources; /* likewise */
 } Patchwork;
 
 Patchwork *patchwork_new(Repo *repo, const Oid *commit, Job *job, GError **error);
+
+/* The edits that would undo @commit, which has a parent: its removed lines are their added ones. */
+Patchwork *patchwork_new_reversed(Repo *repo, const Oid *commit, Job *job, GError **error);
+
 void patchwork_free(Patchwork *patchwork);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Patchwork, patchwork_free)
 
-/* The edit that made @file, which is a file of the patchwork's commit. */
-const Edit *patchwork_edit(Patchwork *patchwork, const FileVersion *file, GError **error);
+/* What the commit changed, never reversed, as a GArray of Change. */
+const GArray *patchwork_changes(Patchwork *patchwork, GError **error);
 
-/* Each Edit of a text file that the parent has; none if the commit is too large to search. */
+/* The edit whose new side is @file. */
+Edit *patchwork_edit(Patchwork *patchwork, const FileVersion *file, GError **error);
+
+/* Each Edit whose old side is a text file; none if the commit is too large to search. */
 const GPtrArray *patchwork_sources(Patchwork *patchwork, GError **error);
+
+/* @line is one that a hunk added. */
+Counterparts edit_counterparts(const Edit *edit, uint32_t line);
+
+const Source *side_source(Side *side);
+Code side_code(Side *side);
+
+/* The first function called @name, or NULL. */
+const Function *side_function(Side *side, const char *name);

@@ -1,35 +1,12 @@
 #include "szz/trace.h"
 
+#include "base/date.h"
 #include "base/text.h"
-#include "git/hunks.h"
-#include "git/renames.h"
+#include "szz/candidates.h"
 #include "szz/declared.h"
+#include "szz/starts.h"
 
-static const Algorithm algorithms[] = {
-    { "auto", "the same as b", false },
-    { "b", "the commits that last changed the lines which the fix removed", false },
-    { "tc", "every commit that ever changed those lines, or with --depth the Nth", true },
-};
-
-const Algorithm *algorithm_at(size_t index)
-{
-    return index < G_N_ELEMENTS(algorithms) ? &algorithms[index] : NULL;
-}
-
-const Algorithm *algorithm_find(const char *name)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(algorithms); i++)
-        if (g_str_equal(algorithms[i].name, name))
-            return &algorithms[i];
-    return NULL;
-}
-
-static void candidate_clear(void *data)
-{
-    Candidate *candidate = data;
-    g_array_unref(candidate->chains);
-    g_ptr_array_unref(candidate->reasons);
-}
+#define REVERT_PHRASE "This reverts commit "
 
 void trace_free(Trace *trace)
 {
@@ -41,108 +18,47 @@ void trace_free(Trace *trace)
     g_free(trace);
 }
 
-static bool start_chains(Trace *trace, Repo *repo, const Commit *fix, Job *job, GError **error)
+/* Takes @remark. */
+static void add_remark(Trace *trace, char *remark)
 {
-    g_autoptr(GArray) changes = commit_changes(repo, fix, job, error);
-    for (unsigned i = 0; changes && i < changes->len; i++) {
-        const Change *change = &g_array_index(changes, Change, i);
-        if (!change->old_path)
-            continue;
-        const Hunks *hunks =
-            hunks_between(repo, &change->old_blob, &change->new_blob, DIFF_EXACT, error);
-        if (!hunks)
-            return false;
-
-        SourceLine line = { { *commit_parent(fix, 0), change->old_path, change->old_blob }, 0 };
-        for (uint32_t at = 0; at < hunks->count && !hunks->is_binary; at++) {
-            const Hunk *hunk = &hunks->items[at];
-            for (line.line = hunk->old_start; line.line < hunk->old_start + hunk->old_count;
-                 line.line++)
-                chains_add(trace->chains, &line);
-        }
-    }
-    return changes != NULL;
-}
-
-static bool is_answer(const Trace *trace, const Chain *chain, unsigned step)
-{
-    int depth = trace->options.depth;
-    return depth == 0 || step + 1 == (depth == DEPTH_OLDEST ? chain->steps->len : (unsigned)depth);
-}
-
-/* The candidate for @oid, added if need be. @places maps commits to 1 + their place. */
-static Candidate *candidate_for(Trace *trace, Repo *repo, GHashTable *places, const Oid *oid,
-                                GError **error)
-{
-    unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(places, oid));
-    if (!place) {
-        g_auto(Commit) commit = { 0 };
-        if (!commit_load(repo, oid, &commit, error))
-            return NULL;
-
-        Candidate candidate = { *oid, commit.time, 0, g_array_new(false, false, sizeof(unsigned)),
-                                g_ptr_array_new_with_free_func(g_free) };
-        if (commit.is_boundary)
-            g_ptr_array_add(candidate.reasons,
-                            g_strdup("history stops here, so the origin may be older; "
-                                     "run git fetch --unshallow"));
-        g_array_append_val(trace->candidates, candidate);
-        place = trace->candidates->len;
-        g_hash_table_insert(places, (Oid *)oid, GUINT_TO_POINTER(place));
-    }
-    return &g_array_index(trace->candidates, Candidate, place - 1);
-}
-
-static bool gather_candidates(Trace *trace, Repo *repo, GError **error)
-{
-    g_autoptr(GHashTable) places = oid_table_new(NULL, NULL);
-    for (unsigned i = 0; i < trace->chains->len; i++) {
-        const Chain *chain = chains_at(trace->chains, i);
-        for (unsigned step = 0; step < chain->steps->len; step++) {
-            const Oid *oid = &chain_step(chain, step)->at.file.commit;
-            if (!is_answer(trace, chain, step))
-                continue;
-
-            Candidate *candidate = candidate_for(trace, repo, places, oid, error);
-            if (!candidate)
-                return false;
-            g_array_append_val(candidate->chains, i);
-        }
-    }
-    return true;
-}
-
-static int newest_first(const void *left, const void *right)
-{
-    const Candidate *a = left, *b = right;
-    return COMPARE(b->time, a->time);
-}
-
-static void rank_candidates(Trace *trace)
-{
-    g_array_sort(trace->candidates, newest_first);
-    for (unsigned place = 0; place < trace->candidates->len; place++) {
-        Candidate *candidate = &g_array_index(trace->candidates, Candidate, place);
-        candidate->score = 1.0 / (place + 1);
-        g_ptr_array_insert(
-            candidate->reasons, 0,
-            g_strdup_printf(
-                "%s %u of the %u line%s that the fix changed",
-                trace->options.algorithm->follows_chains ? "once changed" : "last changed",
-                candidate->chains->len, trace->chains->len, text_plural(trace->chains->len)));
-    }
+    g_autofree char *earlier = trace->remark;
+    trace->remark = earlier ? g_strconcat(earlier, "; ", remark, NULL) : g_strdup(remark);
+    g_free(remark);
 }
 
 /* Why SZZ cannot start from @fix, or NULL if it can. */
-static const char *obstacle(const Commit *fix)
+static char *obstacle(const Commit *fix)
 {
     if (fix->is_boundary)
-        return "this shallow clone lacks the fix's parent; run git fetch --unshallow";
+        return g_strdup("this shallow clone lacks the fix's parent; run git fetch --unshallow");
     if (fix->parent_count == 0)
-        return "the fix is a root commit, so nothing came before it";
+        return g_strdup("the fix is a root commit, so nothing came before it");
     if (fix->parent_count > 1)
-        return "the fix is a merge; trace the commit on its branch that made the change";
+        return g_strdup_printf("the fix is a merge; trace the commit that made the change, "
+                               "on the branch that ends at %s",
+                               oid_short(commit_parent(fix, 1)).text);
     return NULL;
+}
+
+static char *why_empty(const Trace *trace, FixSize size)
+{
+    const Algorithm *algorithm = trace->options.algorithm;
+    if (trace->chains->len && trace->options.depth > 0)
+        return g_strdup_printf("no line's chain has %d steps", trace->options.depth);
+    if (trace->chains->len)
+        return g_strdup_printf("every line was first written by a commit that %s skips; "
+                               "--algorithm b names it",
+                               algorithm->name);
+    if (size.removed)
+        return g_strdup_printf("the fix removes only lines that %s leaves out, such as comments; "
+                               "--algorithm b blames them",
+                               algorithm->name);
+    if (!size.added)
+        return g_strdup("the fix changes no line of text");
+    if (algorithm->starts.blocks)
+        return g_strdup("the fix removes no line, and adds none within a block of code");
+    return g_strdup("the fix removes no line, so there is none to blame; "
+                    "--algorithm a blames the block around the added ones");
 }
 
 static bool find_origins(Trace *trace, Repo *repo, Job *job, GError **error)
@@ -150,23 +66,42 @@ static bool find_origins(Trace *trace, Repo *repo, Job *job, GError **error)
     g_auto(Commit) fix = { 0 };
     if (!commit_load(repo, &trace->fix, &fix, error))
         return false;
-    trace->remark = g_strdup(obstacle(&fix));
+    trace->remark = obstacle(&fix);
     if (trace->remark)
         return true;
 
-    unsigned length = trace->options.algorithm->follows_chains ? CHAIN_WHOLE : 1;
-    if (!start_chains(trace, repo, &fix, job, error) ||
-        !chains_walk(trace->chains, repo, length, job, error) ||
+    const Algorithm *algorithm = trace->options.algorithm;
+    FixSize size = { 0 };
+    if (!starts_find(trace->chains, repo, &trace->fix, &algorithm->starts, &size, job, error))
+        return false;
+    for (unsigned i = 0; i < trace->chains->len; i++)
+        trace->changed += !chains_at(trace->chains, i)->is_near;
+
+    unsigned too_late, length = algorithm->follows_chains ? CHAIN_WHOLE : 1;
+    if (!chains_walk(trace->chains, repo, &algorithm->skips, length, job, error) ||
         !chains_add_commits(trace->chains, repo, trace->commits, job, error) ||
-        !gather_candidates(trace, repo, error))
+        !candidates_rank(trace, repo, &too_late, job, error))
         return false;
 
-    rank_candidates(trace);
-    if (!trace->chains->len)
-        trace->remark = g_strdup("the fix removes no line of text, so there is none to blame");
+    if (too_late)
+        add_remark(trace,
+                   g_strdup_printf("left out: %u commit%s written after %s", too_late,
+                                   text_plural(too_late), date_moment(trace->options.before).text));
     else if (!trace->candidates->len)
-        trace->remark = g_strdup_printf("no line's chain has %d steps", trace->options.depth);
+        add_remark(trace, why_empty(trace, size));
     return true;
+}
+
+/* Blame cannot find a commit that only removed lines, even when the fix is its revert. */
+static void remark_on_revert(Trace *trace, const char *message)
+{
+    const char *phrase = strstr(message, REVERT_PHRASE);
+    Oid reverted;
+    if (phrase &&
+        oid_parse(slice_head(slice_of(phrase + strlen(REVERT_PHRASE)), OID_HEX_SIZE), &reverted))
+        add_remark(trace,
+                   g_strdup_printf("by its message the fix reverts %s, which is then its origin",
+                                   oid_short(&reverted).text));
 }
 
 Trace *trace_fix(Repo *repo, const Oid *fix, const TraceOptions *options, Job *job, GError **error)
@@ -175,8 +110,7 @@ Trace *trace_fix(Repo *repo, const Oid *fix, const TraceOptions *options, Job *j
     trace->fix = *fix;
     trace->options = *options;
     trace->chains = chains_new();
-    trace->candidates = g_array_new(false, false, sizeof(Candidate));
-    g_array_set_clear_func(trace->candidates, candidate_clear);
+    trace->candidates = candidates_new();
     trace->commits = commit_book_new();
 
     if (!commit_book_add(trace->commits, repo, fix, error) ||
@@ -185,7 +119,9 @@ Trace *trace_fix(Repo *repo, const Oid *fix, const TraceOptions *options, Job *j
         return NULL;
     }
 
-    trace->declared = declared_origins(repo, commit_book_get(trace->commits, fix)->message);
+    const char *message = commit_book_get(trace->commits, fix)->message;
+    remark_on_revert(trace, message);
+    trace->declared = declared_origins(repo, message);
     for (unsigned i = 0; i < trace->declared->len; i++)
         if (!commit_book_add(trace->commits, repo, &g_array_index(trace->declared, Oid, i), error))
             return NULL;

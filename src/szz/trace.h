@@ -1,28 +1,34 @@
 /* Which commit brought the bug that a fix fixed: the SZZ family. */
 #pragma once
 
-#include "git/commit.h"
-#include "szz/chain.h"
-
-typedef struct {
-    const char *name;
-    const char *summary;
-    bool follows_chains; /* its answer is every step of a chain, and not just the first */
-} Algorithm;
+#include "szz/algorithm.h"
 
 /* The oldest step of each chain, as a depth. */
 #define DEPTH_OLDEST (-1)
 
+#define NO_DATE_LIMIT INT64_MAX
+
 typedef struct {
     const Algorithm *algorithm;
-    int depth; /* which step of each chain to answer with, from 1; 0 for all */
+    int depth;      /* which step of each chain to answer with, from 1; 0 for all */
+    int64_t before; /* a commit written after this cannot have brought the bug */
 } TraceOptions;
+
+/* A commit that was passed on the way to a candidate. */
+typedef struct {
+    Oid commit;
+    const char *reason;
+} Skipped;
 
 typedef struct {
     Oid commit;
     int64_t time;       /* when it was committed */
+    uint64_t size;      /* lines added and removed; only known if the algorithm asks */
     double score;       /* 1 / its place: these algorithms order commits, but do not weigh them */
+    bool is_answer;     /* false for the runners-up of an algorithm that picks one */
     GArray *chains;     /* of unsigned: the places in Trace.chains of the lines that lead to it */
+    unsigned near;      /* how many of those lines the fix did not change */
+    GArray *skipped;    /* of Skipped */
     GPtrArray *reasons; /* of strings */
 } Candidate;
 
@@ -30,16 +36,13 @@ typedef struct {
 typedef struct {
     Oid fix;
     TraceOptions options;
-    Chains *chains;      /* one for each line that the fix removed, starting in its parent */
+    Chains *chains;      /* one for each line that was traced, starting in the fix's parent */
+    unsigned changed;    /* how many of those lines the fix changed */
     GArray *candidates;  /* of Candidate, best first */
     GArray *declared;    /* of Oid */
     CommitBook *commits; /* holds every commit above */
     char *remark;        /* why there is no answer, or what limits it; may be NULL */
 } Trace;
-
-/* The table's row, or NULL past its end. The first is the default. */
-const Algorithm *algorithm_at(size_t index);
-const Algorithm *algorithm_find(const char *name);
 
 Trace *trace_fix(Repo *repo, const Oid *fix, const TraceOptions *options, Job *job, GError **error);
 void trace_free(Trace *trace);

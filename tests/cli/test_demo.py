@@ -8,9 +8,9 @@ class Demo(Case):
     def test_the_engines_find_the_story_and_nothing_is_left_behind(self):
         answer = self.json("demo")
         self.assertEqual(answer["suspects"]["suspects"][0]["name"], "src/option.c:option_next")
-        self.assertIn(
-            "Support options longer than 255 bytes",
+        self.assertEqual(
             [candidate["subject"] for candidate in answer["trace"][0]["candidates"]],
+            ["Support options longer than 255 bytes"],
         )
         self.assertTrue(any("overruns" in line["text"] for line in answer["log"]["lines"][:5]))
         self.assertEqual([path for path in self.home.rglob("*") if not path.is_dir()], [])
@@ -38,7 +38,8 @@ class Demo(Case):
 
     def test_the_earlier_fix_names_a_commit_that_exists(self):
         self.text("demo", "kept")
-        [answer] = self.json("-C", "kept", "trace", ":/Count the checksum")
+        [answer] = self.json("-C", "kept", "trace", "main~8")
+        self.assertIn("Count the checksum", answer["fix_subject"])
         self.assertEqual(len(answer["declared"]), 1)
 
     def test_a_folder_in_use_is_refused(self):

@@ -8,7 +8,7 @@ class Panes(TerminalCase):
         self.start("demo")
         self.see(r"^> +1 .* option_next", r"^> \w{7} +\d+ int option_next\(")
         self.press("2")
-        self.see(r"\[2 Trace\]", "Chain of src/option.c", "moved from src/frame.c", "white space")
+        self.see(r"\[2 Trace\]", "ORIGIN", "skipped .* from src/frame.c", "skipped +white space")
         self.press("3")
         self.see("2 passing runs", "overruns", r"^> +\d+ \+ ")
         self.quit()
@@ -60,10 +60,21 @@ class Panes(TerminalCase):
         self.see(r"^> +1 \+top")
         self.quit()
 
+    def test_with_no_fix_named_the_recent_ones_are_offered(self):
+        bug = hidden_bug(self.repo())["bug"][:7]
+        self.start("trace", "--algorithm", "ma")
+        self.see("Recent fixes", r"^> \w{7} .*Fix the bound")
+        self.press("Enter")
+        self.see(
+            r"skipped +moved from", r"skipped +white space only", rf"^> {bug} .*ORIGIN .*size \+ 1"
+        )
+        self.quit()
+        self.assertEqual(len(self.json("session", "runs")["runs"]), 1)
+
     def test_a_batch_lists_its_fixes(self):
         hidden_bug(self.repo())
         self.start("trace", "HEAD", "nope", "--algorithm", "b")
-        self.see("2 fixes", "unknown revision 'nope'", r"1  \w{7} .* Split frame.c")
+        self.see("The fixes", "unknown revision 'nope'", r"1  \w{7} .* Split frame.c")
         self.quit()
 
     def test_a_piped_log_shows_its_segment_in_context(self):

@@ -4,6 +4,11 @@
 #include "ui/panes/panes.h"
 
 typedef struct {
+    GArray *lines;
+    const SkipRules *rules;
+} Wanted;
+
+typedef struct {
     Chains *chains;
     CommitBook *commits;
 } Loaded;
@@ -15,6 +20,12 @@ typedef struct {
     unsigned shown; /* which chain */
 } ChainPane;
 
+static void wanted_free(void *wanted)
+{
+    g_array_unref(((Wanted *)wanted)->lines);
+    g_free(wanted);
+}
+
 static void loaded_free(Loaded *loaded)
 {
     g_array_unref(loaded->chains);
@@ -25,21 +36,21 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loaded, loaded_free)
 
 static void *load(App *app, const void *input, Job *job, GError **error)
 {
-    const GArray *lines = input;
+    const Wanted *wanted = input;
+    const GArray *lines = wanted->lines;
     g_autoptr(Loaded) loaded = g_new(Loaded, 1);
     *loaded = (Loaded){ chains_new(), commit_book_new() };
     for (unsigned i = 0; i < lines->len; i++)
-        chains_add(loaded->chains, &g_array_index(lines, SourceLine, i));
+        chains_add(loaded->chains, &g_array_index(lines, SourceLine, i), false);
 
     Repo *repo = app_repo(app, error);
-    if (!repo || !chains_walk(loaded->chains, repo, CHAIN_WHOLE, job, error) ||
+    if (!repo || !chains_walk(loaded->chains, repo, wanted->rules, CHAIN_WHOLE, job, error) ||
         !chains_add_commits(loaded->chains, repo, loaded->commits, job, error))
         return NULL;
     return g_steal_pointer(&loaded);
 }
 
-static const TaskOps task_ops = { load, (GDestroyNotify)g_array_unref,
-                                  (GDestroyNotify)loaded_free };
+static const TaskOps task_ops = { load, wanted_free, (GDestroyNotify)loaded_free };
 
 static const Chain *chain_of(const Pane *pane)
 {
@@ -76,6 +87,7 @@ static void on_loaded(Pane *pane, void *result)
 {
     ((ChainPane *)pane)->loaded = result;
     show_chain((ChainPane *)pane, 0);
+    desk_index_history(pane->desk);
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
@@ -87,15 +99,20 @@ static void format(const Pane *pane, size_t row, Row *out)
     row_printf(out, is_marked ? ROLE_ORIGIN : ROLE_COMMIT, "%s  ",
                oid_short(&step->at.file.commit).text);
     row_printf(out, ROLE_DATE, "%s  ", date_day(info_of(pane, step)->author_time).text);
+    if (is_marked)
+        row_add(out, ROLE_ORIGIN, slice_of("ORIGIN   "));
+    else
+        row_printf(out, ROLE_MUTED, "%-9s", step->skipped ? "skipped" : "");
     row_begin_body(out);
 
     /* Where the text changed, the text says the most. */
-    if (step->link.kind == LINK_EDITED || step->link.kind == LINK_BORN) {
-        row_printf(out, ROLE_MUTED, "%-8s", link_kind_name(step->link.kind));
+    bool has_changed = step->link.kind == LINK_EDITED || step->link.kind == LINK_BORN;
+    if (step->skipped && g_strcmp0(step->skipped, link_kind_reason(step->link.kind)) != 0)
+        row_printf(out, ROLE_MUTED, "%s: %s", step->skipped, change);
+    else if (has_changed)
         row_add(out, ROLE_TEXT, slice_trim(slice_of(step->text)));
-    } else {
+    else
         row_add(out, ROLE_MUTED, slice_of(change));
-    }
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
@@ -159,11 +176,12 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *chain_pane_new(Desk *desk, GArray *lines, const Oid *marked)
+Pane *chain_pane_new(Desk *desk, GArray *lines, const SkipRules *rules, const Oid *marked)
 {
     ChainPane *self = pane_new(sizeof *self, &ops, desk);
     self->marked = marked ? *marked : (Oid){ 0 };
     pane_label(&self->pane.title, "Chain");
-    pane_load(&self->pane, &task_ops, lines, on_loaded);
+    pane_load(&self->pane, &task_ops, g_memdup2(&(Wanted){ lines, rules }, sizeof(Wanted)),
+              on_loaded);
     return &self->pane;
 }

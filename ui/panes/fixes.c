@@ -2,10 +2,13 @@
 #include "szz/fix_list.h"
 #include "ui/panes/panes.h"
 
+#define RECENT_FIXES "200"
+
 typedef struct {
     Pane pane;
     Answer *answer;
     Request *request; /* what traces one of them, once it is named */
+    bool is_traced;   /* the list is a batch's answer, and not what was mined */
 } FixesPane;
 
 static const json_t *entry_at(const Pane *pane, size_t row)
@@ -18,16 +21,17 @@ static size_t count(const Pane *pane)
     return json_array_size(((const FixesPane *)pane)->answer->json);
 }
 
-static void heading(const Pane *pane G_GNUC_UNUSED, Row *out)
+static void heading(const Pane *pane, Row *out)
 {
-    row_add(out, ROLE_HEADING, slice_of("fix      origin   subject"));
+    row_printf(out, ROLE_HEADING, "fix      %-8s subject",
+               ((const FixesPane *)pane)->is_traced ? "origin" : "declares");
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
     const json_t *entry = entry_at(pane, row);
-    const char *origin =
-        json_string_value(json_array_get(json_object_get(entry, "inducing_commit_hash"), 0));
+    const char *key = ((const FixesPane *)pane)->is_traced ? "inducing_commit_hash" : ORIGINS_KEY;
+    const char *origin = json_string_value(json_array_get(json_object_get(entry, key), 0));
     const char *error = json_get_text(entry, "error");
 
     row_printf(out, ROLE_COMMIT, "%-*.*s  ", OID_SHORT_SIZE, OID_SHORT_SIZE,
@@ -43,15 +47,34 @@ static void locate(const Pane *pane, size_t row, Place *out)
     oid_parse(slice_of(json_get_text(entry_at(pane, row), FIX_KEY)), &out->commit);
 }
 
+static Request *request_for(const Pane *pane, size_t row)
+{
+    Request *request = request_copy(((const FixesPane *)pane)->request);
+    request_add_operand(request, json_get_text(entry_at(pane, row), FIX_KEY));
+    return request;
+}
+
 static Pane *preview(Pane *pane, size_t row)
 {
     Place place = pane_place(pane, row);
     if (!oid_is_set(&place.commit))
         return NULL;
 
-    Request *request = request_copy(((FixesPane *)pane)->request);
-    request_add_operand(request, oid_hex(&place.commit).text);
+    Request *request = request_for(pane, row);
+    request_set(request, OPTION_NO_SESSION, "");
     return question_pane_ask(pane->desk, request, false);
+}
+
+static bool offers(const Pane *pane, Action action)
+{
+    return action == ACTION_OPEN && pane->preview;
+}
+
+/* The fix that the user chooses is traced in earnest, and so becomes a run of the session. */
+static Outcome act(Pane *pane, Action action G_GNUC_UNUSED)
+{
+    pane->opens = question_pane_ask(pane->desk, request_for(pane, pane->cursor), false);
+    return OUTCOME_STAY;
 }
 
 static void clear(Pane *pane)
@@ -65,18 +88,31 @@ static const PaneOps ops = { .count = count,
                              .heading = heading,
                              .locate = locate,
                              .preview = preview,
+                             .offers = offers,
+                             .act = act,
                              .clear = clear };
 
 Pane *fixes_pane_new(Desk *desk, Answer *answer, const Request *request)
 {
     FixesPane *self = pane_new(sizeof *self, &ops, desk);
-    g_autoptr(json_t) options = request_to_json(request);
     self->answer = answer;
-    self->request = request_from_json(command_find("trace"), options);
+    self->is_traced = request->command == command_find("trace");
+    self->request = request_new(command_find("trace"));
+    for (Option option = 0; option < OPTION_FIRST_COMMON; option++)
+        if (option_spec(option)->is_saved && request_has(request, option))
+            request_set(self->request, option, request_text(request, option));
 
-    /* Looking through the list adds no runs to the session. */
-    request_set(self->request, OPTION_NO_SESSION, "");
-    pane_label(&self->pane.title, "%zu fixes", count(&self->pane));
-    pane_label(&self->pane.remark, "The list has no fixes.");
+    pane_label(&self->pane.title, "%s fixes: Enter traces one",
+               request_has(request, OPTION_LIMIT) ? "Recent" : "The");
+    pane_label(&self->pane.detail, "%zu", count(&self->pane));
+    pane_label(&self->pane.remark, "No commit here looks like a fix. Name one: culprit trace FIX.");
     return &self->pane;
+}
+
+Request *recent_fixes_request(const Request *trace)
+{
+    Request *request = trace ? request_copy(trace) : request_new(NULL);
+    request->command = command_find("fixes");
+    request_set(request, OPTION_LIMIT, RECENT_FIXES);
+    return request;
 }

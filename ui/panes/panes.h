@@ -20,8 +20,14 @@ Pane *log_pane_new(Desk *desk, Answer *answer);
 /* Borrows @request, whose options each fix is traced with. */
 Pane *fixes_pane_new(Desk *desk, Answer *answer, const Request *request);
 
-/* Takes @lines, a GArray of SourceLine. It starts at the step of @marked, which may be NULL. */
-Pane *chain_pane_new(Desk *desk, GArray *lines, const Oid *marked);
+/* Asks for the latest fixes, to be traced with the options of @trace, which may be NULL. */
+Request *recent_fixes_request(const Request *trace);
+
+/*
+ * Takes @lines, a GArray of SourceLine, and borrows @rules for good. It starts at the step of
+ * @marked, which may be NULL.
+ */
+Pane *chain_pane_new(Desk *desk, GArray *lines, const SkipRules *rules, const Oid *marked);
 
 /* Borrows @answer. It opens at the ranked segment @place or, if there are none, at the top. */
 Pane *log_text_pane_new(Desk *desk, const Answer *answer, size_t place);

@@ -36,7 +36,7 @@ static Pane *blame_pane(Desk *desk, const Annotation *annotation, bool shows_cha
     GArray *lines = g_array_new(false, false, sizeof(SourceLine));
     for (unsigned i = 0; i < chains->len; i++)
         g_array_append_vals(lines, &chains_at(chains, i)->start, 1);
-    return chain_pane_new(desk, lines, NULL);
+    return chain_pane_new(desk, lines, &skip_nothing, NULL);
 }
 
 static Pane *pane_for(Desk *desk, const Request *request, Answer *answer)
@@ -47,7 +47,7 @@ static Pane *pane_for(Desk *desk, const Request *request, Answer *answer)
         return trace_pane_new(desk, answer);
     if (answer->log)
         return log_pane_new(desk, answer);
-    if (request->command == command_find("trace"))
+    if (request->command == command_find("trace") || request->command == command_find("fixes"))
         return fixes_pane_new(desk, answer, request);
 
     g_autoptr(Answer) used = answer;

@@ -26,9 +26,10 @@ static void *blame(App *app, const void *file, Job *job, GError **error)
 static void *look_back(App *app, const void *line, Job *job, GError **error)
 {
     g_autoptr(GArray) chains = chains_new();
-    chains_add(chains, line);
-    return chains_walk(chains, app_repo(app, NULL), 2, job, error) ? g_steal_pointer(&chains)
-                                                                   : NULL;
+    chains_add(chains, line, false);
+    return chains_walk(chains, app_repo(app, NULL), &skip_nothing, 2, job, error)
+               ? g_steal_pointer(&chains)
+               : NULL;
 }
 
 static const TaskOps open_ops = { open_source, g_free, (GDestroyNotify)source_file_free };
@@ -38,6 +39,7 @@ static const TaskOps look_back_ops = { look_back, g_free, (GDestroyNotify)g_arra
 static void on_blamed(Pane *pane, void *result)
 {
     ((SourcePane *)pane)->annotation = result;
+    desk_index_history(pane->desk);
 }
 
 static void on_opened(Pane *pane, void *result)

@@ -31,7 +31,9 @@ static void format(const Pane *pane, size_t row, Row *out)
     const Trace *trace = trace_of(pane);
     const Candidate *candidate = trace_candidate(trace, row);
     const CommitInfo *info = commit_book_get(trace->commits, &candidate->commit);
-    g_autofree char *share = g_strdup_printf("%u/%u", candidate->chains->len, trace->chains->len);
+    unsigned changed = candidate->chains->len - candidate->near;
+    g_autofree char *share =
+        changed ? g_strdup_printf("%u/%u", changed, trace->changed) : g_strdup("near");
 
     row_printf(out, ROLE_TEXT, "%2zu  ", row + 1);
     row_printf(out, ROLE_COMMIT, "%s  ", oid_short(&candidate->commit).text);
@@ -40,7 +42,7 @@ static void format(const Pane *pane, size_t row, Row *out)
     row_begin_body(out);
     if (oids_contain(trace->declared, &candidate->commit))
         row_add(out, ROLE_ORIGIN, slice_of("(declared) "));
-    row_add(out, ROLE_TEXT, slice_of(info->subject));
+    row_add(out, candidate->is_answer ? ROLE_TEXT : ROLE_MUTED, slice_of(info->subject));
 }
 
 static const Chain *candidate_chain(const Trace *trace, const Candidate *candidate, unsigned index)
@@ -75,7 +77,7 @@ static Pane *preview(Pane *pane, size_t row)
     GArray *lines = g_array_new(false, false, sizeof(SourceLine));
     for (unsigned i = 0; i < MIN(candidate->chains->len, MOST_CHAINS); i++)
         g_array_append_vals(lines, &candidate_chain(trace, candidate, i)->start, 1);
-    return chain_pane_new(pane->desk, lines, &candidate->commit);
+    return chain_pane_new(pane->desk, lines, &trace->options.algorithm->skips, &candidate->commit);
 }
 
 static void describe_declared(const Trace *trace, GString *out)
@@ -97,11 +99,17 @@ static void explain(const Pane *pane, size_t row, GString *out)
     for (unsigned i = 0; i < candidate->reasons->len; i++)
         g_string_append_printf(out, "%s%s",
                                i ? "; " : "Why: ", (const char *)candidate->reasons->pdata[i]);
-    g_string_append_printf(out,
-                           "\n\n%s, by %s: %s\n\nThe algorithm is %s: %s. The newest is first.\n",
+    g_string_append_printf(out, "\n\n%s, by %s: %s\n\nThe algorithm is %s: %s.\n",
                            oid_short(&info->oid).text, info->author, info->subject, algorithm->name,
                            algorithm->summary);
     describe_declared(trace, out);
+
+    for (unsigned i = 0; i < candidate->skipped->len; i++) {
+        const Skipped *skipped = &g_array_index(candidate->skipped, Skipped, i);
+        g_string_append_printf(out, "Skipped %s (%s): %s\n", oid_short(&skipped->commit).text,
+                               skipped->reason,
+                               commit_book_get(trace->commits, &skipped->commit)->subject);
+    }
 
     g_string_append(out, "\nThe lines that lead here, as the fix found them:\n");
     for (unsigned i = 0; i < MIN(candidate->chains->len, MOST_CHAINS); i++) {
@@ -138,5 +146,7 @@ Pane *trace_pane_new(Desk *desk, Answer *answer)
     pane_label(&self->pane.remark, "No answer: %s. %s",
                trace->remark ? trace->remark : "none found",
                g_strdelimit(declared->str, "\n", ' '));
+    if (trace->remark && trace->candidates->len)
+        pane_label(&self->pane.notices, "Note: %s.", trace->remark);
     return &self->pane;
 }

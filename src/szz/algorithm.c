@@ -1,0 +1,52 @@
+#include "szz/algorithm.h"
+
+/* What leaves a line's tokens as they were. */
+#define LAYOUT (LINKS(WHITE_SPACE) | LINKS(COMMENT) | LINKS(LINE_BREAKS))
+#define MOVES (LINKS(MOVED) | LINKS(COPIED))
+#define REFACTORINGS (LINKS(RENAMED) | LINKS(REFACTORED))
+
+#define AG_STARTS .only_code = true
+#define MA_SKIPS                                                                                   \
+    {                                                                                              \
+        LINKS(WHITE_SPACE) | MOVES, true, true, true                                               \
+    }
+
+static const Algorithm algorithms[] = {
+    { "auto", "as b, but past the commits that blame is told to ignore",
+      .skips.ignored_commits = true },
+    { "b", "the commits that last changed the lines which the fix removed" },
+    { "ag",
+      "as b, but past white space and large commits, and not from comments",
+      { AG_STARTS },
+      { LINKS(WHITE_SPACE), true, true, false } },
+    { "dj",
+      "as ag, but only changes to executable code count, wherever the line has moved",
+      { LAYOUT, AG_STARTS, .no_imports = true },
+      { LAYOUT | LINKS(MOVED), true, true, false } },
+    { "ma", "as ag, but past moves, copies and merges too", { AG_STARTS }, MA_SKIPS },
+    { "l", "the largest commit in ma's answer", { AG_STARTS }, MA_SKIPS, PICK_LARGEST },
+    { "r", "the most recent commit in ma's answer", { AG_STARTS }, MA_SKIPS, PICK_NEWEST },
+    { "ra",
+      "as ma, but past refactorings too",
+      { LAYOUT | REFACTORINGS, AG_STARTS },
+      { LAYOUT | MOVES | REFACTORINGS, true, true, true } },
+    { "a",
+      "as ma, but from the innermost block around added lines too",
+      { AG_STARTS, .blocks = true },
+      MA_SKIPS },
+    { "tc", "every commit that ever changed the removed lines, or with --depth the Nth",
+      .skips.ignored_commits = true, .follows_chains = true },
+};
+
+const Algorithm *algorithm_at(size_t index)
+{
+    return index < G_N_ELEMENTS(algorithms) ? &algorithms[index] : NULL;
+}
+
+const Algorithm *algorithm_find(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(algorithms); i++)
+        if (g_str_equal(algorithms[i].name, name))
+            return &algorithms[i];
+    return NULL;
+}

@@ -1,0 +1,168 @@
+#include "szz/candidates.h"
+
+#include "base/text.h"
+#include "git/stats.h"
+
+static void candidate_clear(void *data)
+{
+    Candidate *candidate = data;
+    g_array_unref(candidate->chains);
+    g_array_unref(candidate->skipped);
+    g_ptr_array_unref(candidate->reasons);
+}
+
+GArray *candidates_new(void)
+{
+    GArray *candidates = g_array_new(false, false, sizeof(Candidate));
+    g_array_set_clear_func(candidates, candidate_clear);
+    return candidates;
+}
+
+/* The candidate for @oid, added if need be. @places maps commits to 1 + their place. */
+static Candidate *candidate_for(Trace *trace, GHashTable *places, const Oid *oid)
+{
+    if (!g_hash_table_contains(places, oid)) {
+        Candidate candidate = {
+            .commit = *oid,
+            .time = commit_book_get(trace->commits, oid)->time,
+            .chains = g_array_new(false, false, sizeof(unsigned)),
+            .skipped = g_array_new(false, false, sizeof(Skipped)),
+            .reasons = g_ptr_array_new_with_free_func(g_free),
+        };
+        g_array_append_val(trace->candidates, candidate);
+        g_hash_table_insert(places, (Oid *)oid, GUINT_TO_POINTER(trace->candidates->len));
+    }
+    unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(places, oid)) - 1;
+    return &g_array_index(trace->candidates, Candidate, place);
+}
+
+static void add_skipped(Candidate *candidate, const Step *step)
+{
+    for (unsigned i = 0; i < candidate->skipped->len; i++) {
+        const Skipped *known = &g_array_index(candidate->skipped, Skipped, i);
+        if (oid_equal(&known->commit, &step->at.file.commit) &&
+            g_str_equal(known->reason, step->skipped))
+            return;
+    }
+    Skipped skipped = { step->at.file.commit, step->skipped };
+    g_array_append_val(candidate->skipped, skipped);
+}
+
+static void gather_chain(Trace *trace, GHashTable *places, unsigned index)
+{
+    const Chain *chain = chains_at(trace->chains, index);
+    int counting = 0, depth = 0;
+    for (unsigned i = 0; i < chain->steps->len; i++)
+        counting += !chain_step(chain, i)->skipped;
+    int wanted = trace->options.depth == DEPTH_OLDEST ? counting : trace->options.depth;
+
+    for (unsigned i = 0; i < chain->steps->len; i++) {
+        const Step *step = chain_step(chain, i);
+        if (step->skipped || (++depth != wanted && wanted))
+            continue;
+
+        Candidate *candidate = candidate_for(trace, places, &step->at.file.commit);
+        g_array_append_val(candidate->chains, index);
+        candidate->near += chain->is_near;
+        for (unsigned passed = 0; passed < i; passed++)
+            if (chain_step(chain, passed)->skipped)
+                add_skipped(candidate, chain_step(chain, passed));
+    }
+}
+
+static unsigned drop_late(Trace *trace)
+{
+    unsigned count = trace->candidates->len;
+    for (unsigned place = count; place-- > 0;)
+        if (commit_book_get(trace->commits, &trace_candidate(trace, place)->commit)->author_time >
+            trace->options.before)
+            g_array_remove_index(trace->candidates, place);
+    return count - trace->candidates->len;
+}
+
+static bool measure(Trace *trace, Repo *repo, Job *job, GError **error)
+{
+    for (unsigned place = 0; place < trace->candidates->len; place++) {
+        Candidate *candidate = &g_array_index(trace->candidates, Candidate, place);
+        CommitStats stats;
+        if (!commit_stats(repo, &candidate->commit, &stats, job, error))
+            return false;
+        candidate->size = stats.added + stats.removed;
+    }
+    return true;
+}
+
+/* Sizes are all 0 unless they decide. A commit of changed lines comes before one of near ones. */
+static int best_first(const void *left, const void *right)
+{
+    const Candidate *a = left, *b = right;
+    int order = COMPARE(b->size, a->size);
+    order = order ? order : COMPARE(a->near == a->chains->len, b->near == b->chains->len);
+    return order ? order : COMPARE(b->time, a->time);
+}
+
+G_GNUC_PRINTF(2, 3)
+static void add_reason(Candidate *candidate, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_ptr_array_add(candidate->reasons, g_strdup_vprintf(format, args));
+    va_end(args);
+}
+
+static void explain_skips(Candidate *candidate)
+{
+    g_autoptr(GPtrArray) kinds = g_ptr_array_new();
+    for (unsigned i = 0; i < candidate->skipped->len; i++) {
+        const char *reason = g_array_index(candidate->skipped, Skipped, i).reason;
+        if (!g_ptr_array_find_with_equal_func(kinds, reason, g_str_equal, NULL))
+            g_ptr_array_add(kinds, (char *)reason);
+    }
+    g_ptr_array_add(kinds, NULL);
+    g_autofree char *list = g_strjoinv(", ", (char **)kinds->pdata);
+    if (*list)
+        add_reason(candidate, "found past: %s", list);
+}
+
+static void explain(const Trace *trace, Candidate *candidate)
+{
+    const Algorithm *algorithm = trace->options.algorithm;
+    const char *verb = algorithm->follows_chains ? "once changed" : "wrote";
+    unsigned changed = candidate->chains->len - candidate->near;
+    if (changed && trace->changed == 1)
+        add_reason(candidate, "%s the line that the fix changed", verb);
+    else if (changed)
+        add_reason(candidate, "%s %u of the %u lines that the fix changed", verb, changed,
+                   trace->changed);
+    if (candidate->near)
+        add_reason(candidate, "wrote %u line%s of a block that the fix added to", candidate->near,
+                   text_plural(candidate->near));
+    if (candidate->size)
+        add_reason(candidate, "it changed %" G_GUINT64_FORMAT " lines in all", candidate->size);
+
+    explain_skips(candidate);
+    if (commit_book_get(trace->commits, &candidate->commit)->is_boundary)
+        add_reason(candidate,
+                   "history stops here, so the origin may be older; run git fetch --unshallow");
+}
+
+bool candidates_rank(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GError **error)
+{
+    g_autoptr(GHashTable) places = oid_table_new(NULL, NULL);
+    for (unsigned i = 0; i < trace->chains->len; i++)
+        gather_chain(trace, places, i);
+    *too_late = drop_late(trace);
+
+    Pick pick = trace->options.algorithm->pick;
+    if (pick == PICK_LARGEST && !measure(trace, repo, job, error))
+        return false;
+
+    g_array_sort(trace->candidates, best_first);
+    for (unsigned place = 0; place < trace->candidates->len; place++) {
+        Candidate *candidate = &g_array_index(trace->candidates, Candidate, place);
+        candidate->score = 1.0 / (place + 1);
+        candidate->is_answer = pick == PICK_ALL || place == 0;
+        explain(trace, candidate);
+    }
+    return true;
+}

@@ -1,0 +1,12 @@
+/*
+ * Finds the old line behind a new one whose code is the same, token for token. Each gives 0 for
+ * none.
+ */
+#pragma once
+
+#include "szz/patchwork.h"
+
+uint32_t line_before_comment_change(Edit *edit, uint32_t line);
+
+/* For a line that was split from others or joined with them: where its first token stood. */
+uint32_t line_before_rewrap(Edit *edit, uint32_t line);

@@ -1,0 +1,228 @@
+/*
+ * A name was renamed if, within a function or a file, it vanished, another appeared just as often,
+ * and its declaration changed with it. Without the last test, calling min() in place of max()
+ * would pass for a rename.
+ *
+ * A function was extracted if it is new and an old one now calls it, and inlined if it is gone and
+ * an old one called it. Its lines may then have other names for their variables.
+ */
+#include "szz/refactorings.h"
+
+#include "szz/usages.h"
+
+/* Longer functions are generated ones, and comparing them line by line would be quadratic. */
+#define MAX_FUNCTION_LINES 2000
+
+typedef struct {
+    Edit *edit;
+    const Function *function;
+} Donor;
+
+struct Refactorings {
+    Patchwork *patchwork;
+    GHashTable *counted; /* by Function, or by Side for a whole file */
+
+    /* Where the lines of the new function that was last asked about may have come from. */
+    const Function *receiver;
+    GArray *donors; /* of Donor */
+    bool is_moved_whole;
+};
+
+Refactorings *refactorings_new(Patchwork *patchwork)
+{
+    Refactorings *self = g_new0(Refactorings, 1);
+    self->patchwork = patchwork;
+    self->counted = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)usages_free);
+    self->donors = g_array_new(false, false, sizeof(Donor));
+    return self;
+}
+
+void refactorings_free(Refactorings *self)
+{
+    g_hash_table_unref(self->counted);
+    g_array_unref(self->donors);
+    g_free(self);
+}
+
+/* Of @function or, with NULL, of the whole file. */
+static const Usages *usages_in(Refactorings *self, Side *side, const Function *function)
+{
+    const void *key = function ? (const void *)function : side;
+    Usages *usages = g_hash_table_lookup(self->counted, key);
+    if (!usages) {
+        Code code = function ? code_of_function(side_code(side), function) : side_code(side);
+        usages = usages_new(side_source(side), code);
+        g_hash_table_insert(self->counted, (void *)key, usages);
+    }
+    return usages;
+}
+
+typedef enum {
+    SWAP_NONE,
+    SWAP_OF_USES,
+    SWAP_WITH_DECLARATION,
+} Swap;
+
+static Swap find_swap(const Usages *old, const Usages *new, Slice old_name, Slice new_name)
+{
+    Usage was = usages_of(old, old_name), is = usages_of(new, new_name);
+    if (!was.count || was.count != is.count || usages_of(new, old_name).count ||
+        usages_of(old, new_name).count)
+        return SWAP_NONE;
+    return was.is_declared && is.is_declared ? SWAP_WITH_DECLARATION : SWAP_OF_USES;
+}
+
+static Swap swap_in_file(Refactorings *self, Edit *edit, Slice old_name, Slice new_name)
+{
+    return find_swap(usages_in(self, &edit->old, NULL), usages_in(self, &edit->new, NULL), old_name,
+                     new_name);
+}
+
+static bool check_rename(Refactorings *self, Edit *edit, const Token *old, const Token *new,
+                         bool *is_rename, GError **error)
+{
+    const Function *was_in = source_function_at(side_source(&edit->old), old->line);
+    const Function *is_in = source_function_at(side_source(&edit->new), new->line);
+    Swap swap = swap_in_file(self, edit, old->text, new->text);
+    *is_rename = swap == SWAP_WITH_DECLARATION ||
+                 (was_in && is_in &&
+                  find_swap(usages_in(self, &edit->old, was_in), usages_in(self, &edit->new, is_in),
+                            old->text, new->text) == SWAP_WITH_DECLARATION);
+    if (*is_rename || swap == SWAP_NONE)
+        return true;
+
+    /* It may be declared in another file of the commit. */
+    const GPtrArray *sources = patchwork_sources(self->patchwork, error);
+    for (unsigned i = 0; sources && i < sources->len && !*is_rename; i++)
+        *is_rename =
+            swap_in_file(self, sources->pdata[i], old->text, new->text) == SWAP_WITH_DECLARATION;
+    return sources != NULL;
+}
+
+bool refactorings_find_rename(Refactorings *self, Edit *edit, uint32_t line, SourceLine *from,
+                              GError **error)
+{
+    Counterparts lines = edit_counterparts(edit, line);
+    if (lines.first == lines.end || !source_language(side_source(&edit->new)))
+        return true;
+
+    Code new = code_of_lines(side_code(&edit->new), line, line);
+    for (uint32_t at = lines.first; new.count &&at < lines.end && !from->line; at++) {
+        Code old = code_of_lines(side_code(&edit->old), at, at);
+        bool is_rename = code_same_shape(old, new) && !code_equal(old, new);
+        for (size_t i = 0; is_rename && i < new.count; i++)
+            if (!slice_equal(old.items[i].text, new.items[i].text) &&
+                !check_rename(self, edit, &old.items[i], &new.items[i], &is_rename, error))
+                return false;
+        from->line = is_rename ? at : 0;
+    }
+    return true;
+}
+
+static bool uses(Side *side, const Function *function, const char *name)
+{
+    return function && code_has_name(code_of_function(side_code(side), function), name);
+}
+
+static void add_donor(Refactorings *self, Edit *edit, const Function *function)
+{
+    Donor donor = { edit, function };
+    if (function->last_line - function->first_line < MAX_FUNCTION_LINES)
+        g_array_append_val(self->donors, donor);
+}
+
+static bool was_moved_from(Refactorings *self, Edit *edit, Edit *source)
+{
+    const Function *old = side_function(&source->old, self->receiver->name);
+    if (old && hunks_removing(source->hunks, old->name_line) &&
+        code_equal(code_of_function(side_code(&source->old), old),
+                   code_of_function(side_code(&edit->new), self->receiver)))
+        add_donor(self, source, old);
+    return self->donors->len > 0;
+}
+
+static void add_callers_or_callees(Refactorings *self, Edit *edit)
+{
+    const char *name = self->receiver->name;
+    const Function *before = side_function(&edit->old, name);
+    const GArray *functions = source_functions(side_source(&edit->old));
+    for (unsigned i = 0; i < functions->len; i++) {
+        const Function *old = &g_array_index(functions, Function, i);
+        const Function *now = side_function(&edit->new, old->name);
+        bool was_extracted = !before && uses(&edit->new, now, name);
+        bool was_inlined = !now && uses(&edit->old, before, old->name);
+        if (was_extracted || was_inlined)
+            add_donor(self, edit, old);
+    }
+}
+
+static bool find_donors(Refactorings *self, Edit *edit, GError **error)
+{
+    g_array_set_size(self->donors, 0);
+    self->is_moved_whole = was_moved_from(self, edit, edit);
+    if (!self->is_moved_whole && !side_function(&edit->old, self->receiver->name)) {
+        const GPtrArray *sources = patchwork_sources(self->patchwork, error);
+        if (!sources)
+            return false;
+        for (unsigned i = 0; i < sources->len && !self->is_moved_whole; i++)
+            self->is_moved_whole = was_moved_from(self, edit, sources->pdata[i]);
+    }
+    if (!self->is_moved_whole &&
+        source_functions(side_source(&edit->old))->len < MAX_FUNCTION_LINES)
+        add_callers_or_callees(self, edit);
+    return true;
+}
+
+/* The number of equal names, if that is at least half of them; or else 0. */
+static size_t names_in_common(Code a, Code b)
+{
+    size_t names = 0, equal = 0;
+    for (size_t i = 0; i < a.count; i++) {
+        names += a.items[i].kind == TOKEN_NAME;
+        equal += a.items[i].kind == TOKEN_NAME && slice_equal(a.items[i].text, b.items[i].text);
+    }
+    return equal * 2 >= names ? equal : 0;
+}
+
+static void find_in_donors(const Refactorings *self, Code code, SourceLine *from)
+{
+    size_t best = 0;
+    for (unsigned i = 0; i < self->donors->len; i++) {
+        const Donor *donor = &g_array_index(self->donors, Donor, i);
+        for (uint32_t at = donor->function->name_line + 1; at <= donor->function->last_line; at++) {
+            Code old = code_of_lines(side_code(&donor->edit->old), at, at);
+            size_t score = hunks_removing(donor->edit->hunks, at) && code_same_shape(code, old)
+                               ? names_in_common(code, old)
+                               : 0;
+            if (score > best) {
+                best = score;
+                *from = (SourceLine){ donor->edit->old.file, at };
+            }
+        }
+    }
+}
+
+bool refactorings_find_function(Refactorings *self, Edit *edit, uint32_t line, SourceLine *from,
+                                bool *is_moved_whole, GError **error)
+{
+    const Function *function = source_function_at(side_source(&edit->new), line);
+    Code code = code_of_lines(side_code(&edit->new), line, line);
+    if (!function || !code.count)
+        return true;
+    if (function != self->receiver) {
+        self->receiver = function;
+        if (!find_donors(self, edit, error))
+            return false;
+    }
+
+    *is_moved_whole = self->is_moved_whole;
+    if (self->is_moved_whole) {
+        const Donor *donor = &g_array_index(self->donors, Donor, 0);
+        Code old = code_of_function(side_code(&donor->edit->old), donor->function);
+        ptrdiff_t offset = code.items - code_of_function(side_code(&edit->new), function).items;
+        *from = (SourceLine){ donor->edit->old.file, old.items[offset].line };
+    } else {
+        find_in_donors(self, code, from);
+    }
+    return true;
+}
