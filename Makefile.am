@@ -86,6 +86,7 @@ libculprit_a_SOURCES = \
 	src/report/format.c src/report/format.h \
 	src/report/log_report.c src/report/log_report.h \
 	src/report/render_csv.c \
+	src/report/render_json.c \
 	src/report/render_markdown.c \
 	src/report/render_text.c \
 	src/report/session_report.c src/report/session_report.h \

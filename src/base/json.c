@@ -38,22 +38,10 @@ double json_get_number(const json_t *object, const char *key)
     return json_number_value(json_object_get(object, key));
 }
 
-static int append_to_string(const char *buffer, size_t size, void *out)
-{
-    slice_append(out, (Slice){ buffer, size });
-    return 0;
-}
-
-char *json_to_text(const json_t *json, size_t flags)
-{
-    GString *out = g_string_new(NULL);
-    json_dump_callback(json, append_to_string, out, flags | JSON_ENCODE_ANY);
-    return g_string_free(out, false);
-}
-
 char *json_to_line(const json_t *json)
 {
-    return json_to_text(json, JSON_COMPACT);
+    char *text = json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY);
+    return text ? text : g_strdup("null");
 }
 
 json_t *json_from_bytes(const char *bytes)

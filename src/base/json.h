@@ -21,8 +21,7 @@ const char *json_get_text(const json_t *object, const char *key);
 json_int_t json_get_integer(const json_t *object, const char *key);
 double json_get_number(const json_t *object, const char *key);
 
-/* The document with Jansson's @flags, or on one line. Free them with g_free(). */
-char *json_to_text(const json_t *json, size_t flags);
+/* The document on one line; free it with g_free(). */
 char *json_to_line(const json_t *json);
 
 /*

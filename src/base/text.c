@@ -25,6 +25,24 @@ static size_t append_wide(GString *out, Slice text, Charset charset)
     return (size_t)g_unichar_to_utf8(character, NULL);
 }
 
+void text_append_spaces(GString *out, size_t count)
+{
+    g_string_set_size(out, out->len + count);
+    memset(out->str + out->len - count, ' ', count);
+}
+
+void text_append_number(GString *out, long long number)
+{
+    char digits[24], *at = digits + sizeof digits;
+    unsigned long long rest = number < 0 ? -(unsigned long long)number : (unsigned long long)number;
+    do {
+        *--at = (char)('0' + rest % 10);
+    } while (rest /= 10);
+    if (number < 0)
+        *--at = '-';
+    slice_append(out, (Slice){ at, (size_t)(digits + sizeof digits - at) });
+}
+
 void text_append_safe(GString *out, Slice text, Charset charset)
 {
     size_t tab_stop = out->len; /* an offset in @out that is known to be on a tab stop */
@@ -35,12 +53,14 @@ void text_append_safe(GString *out, Slice text, Charset charset)
             used = append_wide(out, text, charset);
         } else if (byte == '\t') {
             size_t column = text_width(slice_skip(slice_of_string(out), tab_stop));
-            g_string_append_printf(out, "%*s", (int)(TAB_WIDTH - column % TAB_WIDTH), "");
+            text_append_spaces(out, TAB_WIDTH - column % TAB_WIDTH);
             tab_stop = out->len;
         } else if (g_ascii_iscntrl(byte)) {
             g_string_append_printf(out, "^%c", byte ^ 0x40);
         } else {
-            g_string_append_c(out, (char)byte);
+            while (used < text.len && text.data[used] >= ' ' && text.data[used] <= '~')
+                used++;
+            slice_append(out, slice_head(text, used));
         }
         text = slice_skip(text, used);
     }
@@ -51,6 +71,13 @@ char *text_safe(const char *text, Charset charset)
     GString *out = g_string_new(NULL);
     text_append_safe(out, slice_of(text), charset);
     return g_string_free(out, false);
+}
+
+bool text_is_plain(const char *text)
+{
+    while (*text >= ' ' && *text <= '~')
+        text++;
+    return !*text;
 }
 
 unsigned text_char_width(gunichar character)
@@ -65,8 +92,9 @@ unsigned text_char_width(gunichar character)
 size_t text_width(Slice text)
 {
     size_t cells = 0;
-    for (const char *at = text.data; at < text.data + text.len; at = g_utf8_next_char(at))
-        cells += text_char_width(g_utf8_get_char(at));
+    for (const char *at = text.data; at < text.data + text.len;
+         at = (unsigned char)*at < 0x80 ? at + 1 : g_utf8_next_char(at))
+        cells += (unsigned char)*at < 0x80 ? 1 : text_char_width(g_utf8_get_char(at));
     return cells;
 }
 

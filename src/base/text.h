@@ -16,6 +16,13 @@ typedef enum {
 void text_append_safe(GString *out, Slice text, Charset charset);
 char *text_safe(const char *text, Charset charset);
 
+/* Whether @text is all printable ASCII, and so safe as it is. */
+bool text_is_plain(const char *text);
+
+/* For loops that run once a row, where printf would take most of the time. */
+void text_append_spaces(GString *out, size_t count);
+void text_append_number(GString *out, long long number);
+
 /* These three take text that is already safe. */
 unsigned text_char_width(gunichar character);
 size_t text_width(Slice text);

@@ -5,8 +5,11 @@
 #include "ui/workbench.h"
 
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 #include <unistd.h>
+
+#define HEAP_STEP_BYTES (4 << 20)
 
 enum {
     EXIT_DONE,
@@ -110,6 +113,13 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     /* Only the character set follows the locale: numbers and orders are the same everywhere. */
     setlocale(LC_CTYPE, "");
     signal(SIGPIPE, SIG_IGN);
+
+#ifdef __GLIBC__
+    /* Tracing frees and allocates whole files at a great rate, which the defaults make slow. */
+    mallopt(M_MXFAST, 0);
+    mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
+    mallopt(M_MMAP_THRESHOLD, HEAP_STEP_BYTES);
+#endif
 
     g_autoptr(GError) error = NULL;
     bool ok = run(argv, &error);

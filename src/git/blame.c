@@ -6,7 +6,7 @@
  * merge join again at the fork. Recursion would overflow the stack on a history of many merges.
  *
  * Most commits leave the file alone. The index jumps over them; where there is none, the tracer
- * walks, and remembers where each such stretch ended for the next time.
+ * walks, and remembers where each such walk ended for the next time.
  *
  * libgit2's own blame is not used: it is some twenty times slower, cannot be cancelled, and in
  * a partial clone silently blames the newest commit.
@@ -20,11 +20,18 @@
 
 #define BUNDLES_PER_STEP 256
 
+/* A run of neighbouring lines. */
+typedef struct {
+    uint32_t line;  /* the first, in the bundle's version of the file */
+    uint32_t place; /* of that one in Tracer.lines */
+    uint32_t count;
+} Member;
+
 typedef struct {
     FileVersion file;
     int64_t time;
-    Oid stretch;     /* where its walk over commits that left the file alone began */
-    GArray *members; /* of size_t: places in Tracer.lines, which holds their current numbers */
+    Oid walk_start;  /* where its walk over commits that left the file alone began */
+    GArray *members; /* of Member */
 } Bundle;
 
 typedef struct {
@@ -63,44 +70,45 @@ static void jump(Repo *repo, FileVersion *file, bool tries_memo)
     }
 }
 
-static void remember_stretch(Repo *repo, const Bundle *bundle)
+static void remember_walk(Repo *repo, const Bundle *bundle)
 {
-    if (oid_equal(&bundle->stretch, &bundle->file.commit))
+    if (oid_equal(&bundle->walk_start, &bundle->file.commit))
         return;
-    g_autoptr(GString) key = memo_key(MEMO_LAST_CHANGE, &bundle->stretch, NULL, bundle->file.path);
+    g_autoptr(GString) key =
+        memo_key(MEMO_LAST_CHANGE, &bundle->walk_start, NULL, bundle->file.path);
     cache_remember(repo->cache, slice_of_string(key), oid_slice(&bundle->file.commit));
 }
 
 /*
- * Hands @count members to the bundle of @version, which is queued if it is not yet. @stretch is
+ * Hands @count members to the bundle of @version, which is queued if it is not yet. @walk_start is
  * NULL unless they came unchanged from a first child.
  */
-static bool enqueue(Tracer *tracer, const FileVersion *version, const Oid *stretch,
-                    const size_t *members, unsigned count, GError **error)
+static bool enqueue(Tracer *tracer, const FileVersion *version, const Oid *walk_start,
+                    const Member *members, unsigned count, GError **error)
 {
     if (!count)
         return true;
 
     FileVersion file = *version;
-    jump(tracer->repo, &file, !stretch);
+    jump(tracer->repo, &file, !walk_start);
     g_auto(Commit) commit = { 0 };
     if (!commit_load(tracer->repo, &file.commit, &commit, error))
         return false;
 
-    Bundle key = { file, commit.time, stretch ? *stretch : file.commit, NULL };
+    Bundle key = { file, commit.time, walk_start ? *walk_start : file.commit, NULL };
     Bundle *bundle = g_tree_lookup(tracer->queue, &key);
     if (!bundle) {
         bundle = g_memdup2(&key, sizeof key);
-        bundle->members = g_array_sized_new(false, false, sizeof(size_t), count);
+        bundle->members = g_array_sized_new(false, false, sizeof(Member), count);
         g_tree_insert(tracer->queue, bundle, bundle);
     }
     g_array_append_vals(bundle->members, members, count);
     return true;
 }
 
-static size_t *members_of(const Bundle *bundle)
+static Member *members_of(const Bundle *bundle)
 {
-    return &g_array_index(bundle->members, size_t, 0);
+    return &g_array_index(bundle->members, Member, 0);
 }
 
 static bool find_same_path(Repo *repo, const FileVersion *file, const Oid *parent, FileVersion *old,
@@ -155,21 +163,26 @@ static bool pass_unchanged(Tracer *tracer, Bundle *bundle, const FileVersion *pa
     if (!hunks)
         return false;
 
-    size_t *members = members_of(bundle);
-    unsigned kept = bundle->members->len;
-    for (unsigned i = kept; i-- > 0;) {
-        size_t member = members[i];
-        uint32_t old_line = hunks_old_line(hunks, tracer->lines[member].line);
-        if (old_line) {
-            tracer->lines[member].line = old_line;
-            members[i] = members[--kept];
-            members[kept] = member;
+    g_autoptr(GArray) members = bundle->members;
+    g_autoptr(GArray) passed =
+        g_array_sized_new(false, false, sizeof(Member), members->len + hunks->count);
+    bundle->members = g_array_new(false, false, sizeof(Member));
+
+    /* A run is cut where a hunk starts or ends. Most lie in the same stretch as the one before. */
+    Stretch stretch = { 0 };
+    for (unsigned i = 0; i < members->len; i++) {
+        for (Member rest = g_array_index(members, Member, i); rest.count;) {
+            if (rest.line < stretch.first || rest.line >= stretch.end)
+                stretch = hunks_stretch_at(hunks, rest.line);
+
+            Member part = { rest.line, rest.place, MIN(rest.count, stretch.end - rest.line) };
+            rest = (Member){ rest.line + part.count, rest.place + part.count,
+                             rest.count - part.count };
+            part.line += stretch.is_added ? 0 : stretch.old_first - stretch.first;
+            g_array_append_val(stretch.is_added ? bundle->members : passed, part);
         }
     }
-
-    bool ok = enqueue(tracer, parent, NULL, members + kept, bundle->members->len - kept, error);
-    g_array_set_size(bundle->members, kept);
-    return ok;
+    return enqueue(tracer, parent, NULL, &g_array_index(passed, Member, 0), passed->len, error);
 }
 
 static bool explain(Tracer *tracer, Bundle *bundle, GError **error)
@@ -184,18 +197,40 @@ static bool explain(Tracer *tracer, Bundle *bundle, GError **error)
         return false;
     bool is_untouched = same == parents && same->path == bundle->file.path;
     if (!is_untouched)
-        remember_stretch(tracer->repo, bundle);
+        remember_walk(tracer->repo, bundle);
     if (same)
-        return enqueue(tracer, same, is_untouched ? &bundle->stretch : NULL, members_of(bundle),
+        return enqueue(tracer, same, is_untouched ? &bundle->walk_start : NULL, members_of(bundle),
                        bundle->members->len, error);
 
     for (unsigned i = 0; i < commit.parent_count && bundle->members->len; i++)
         if (oid_is_set(&parents[i].blob) && !pass_unchanged(tracer, bundle, &parents[i], error))
             return false;
 
-    for (unsigned i = 0; i < bundle->members->len; i++)
-        tracer->lines[members_of(bundle)[i]].file = bundle->file;
-    tracer->settled += bundle->members->len;
+    for (unsigned i = 0; i < bundle->members->len; i++) {
+        const Member *member = &members_of(bundle)[i];
+        for (uint32_t at = 0; at < member->count; at++)
+            tracer->lines[member->place + at] = (SourceLine){ bundle->file, member->line + at };
+        tracer->settled += member->count;
+    }
+    return true;
+}
+
+static bool follows(const SourceLine *line, const SourceLine *before)
+{
+    return line->line == before->line + 1 && line->file.path == before->file.path &&
+           oid_equal(&line->file.commit, &before->file.commit);
+}
+
+static bool enqueue_all(Tracer *tracer, size_t count, GError **error)
+{
+    const SourceLine *lines = tracer->lines;
+    for (uint32_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && follows(&lines[end], &lines[end - 1]))
+            end++;
+        if (!enqueue(tracer, &lines[first].file, NULL,
+                     &(Member){ lines[first].line, first, end - first }, 1, error))
+            return false;
+    }
     return true;
 }
 
@@ -203,9 +238,8 @@ bool blame_lines(Repo *repo, SourceLine *lines, size_t count, Job *job, GError *
 {
     g_autoptr(GTree) queue = g_tree_new_full(newest_first, NULL, (GDestroyNotify)bundle_free, NULL);
     Tracer tracer = { repo, lines, 0, queue, job };
-    for (size_t i = 0; i < count; i++)
-        if (!enqueue(&tracer, &lines[i].file, NULL, &i, 1, error))
-            return false;
+    if (!enqueue_all(&tracer, count, error))
+        return false;
 
     for (size_t turn = 1; g_tree_nnodes(queue) > 0; turn++) {
         g_autoptr(Bundle) bundle = g_tree_node_key(g_tree_node_first(queue));

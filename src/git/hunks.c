@@ -91,12 +91,21 @@ const Hunk *hunks_removing(const Hunks *hunks, uint32_t line)
     return hunk && line < hunk->old_start + hunk->old_count ? hunk : NULL;
 }
 
-uint32_t hunks_old_line(const Hunks *hunks, uint32_t line)
+Stretch hunks_stretch_at(const Hunks *hunks, uint32_t line)
 {
     const Hunk *hunk = last_before(hunks, line, true);
+    const Hunk *next = hunk ? hunk + 1 : hunks->items;
+    uint32_t end = next < hunks->items + hunks->count ? next->new_start : UINT32_MAX;
     if (!hunk)
-        return line;
+        return (Stretch){ 1, end, false, 1 };
 
-    uint32_t new_end = hunk->new_start + hunk->new_count;
-    return line < new_end ? 0 : line - new_end + hunk->old_start + hunk->old_count;
+    uint32_t added_end = hunk->new_start + hunk->new_count;
+    return line < added_end ? (Stretch){ hunk->new_start, added_end, true, 0 }
+                            : (Stretch){ added_end, end, false, hunk->old_start + hunk->old_count };
+}
+
+uint32_t hunks_old_line(const Hunks *hunks, uint32_t line)
+{
+    Stretch stretch = hunks_stretch_at(hunks, line);
+    return stretch.is_added ? 0 : line - stretch.first + stretch.old_first;
 }

@@ -32,3 +32,13 @@ const Hunk *hunks_removing(const Hunks *hunks, uint32_t line);
 
 /* The old number of new line @line, or 0 if a hunk added it. */
 uint32_t hunks_old_line(const Hunks *hunks, uint32_t line);
+
+/* New lines that fare alike: all added, or all kept with their numbers changed by one amount. */
+typedef struct {
+    uint32_t first, end;
+    bool is_added;
+    uint32_t old_first;
+} Stretch;
+
+/* The longest such stretch that holds new line @line. */
+Stretch hunks_stretch_at(const Hunks *hunks, uint32_t line);

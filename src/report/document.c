@@ -1,5 +1,6 @@
 #include "report/document.h"
 
+#include "base/text.h"
 #include "git/oid.h"
 
 #include <float.h>
@@ -71,7 +72,7 @@ static void append_value(GString *out, CellKind kind, const json_t *value, bool 
             text.len = OID_SHORT_SIZE;
         slice_append(out, kind == CELL_DAY && !in_full ? slice_cut(&text, 'T') : text);
     } else if (json_is_integer(value)) {
-        g_string_append_printf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        text_append_number(out, json_integer_value(value));
     } else if (json_is_real(value)) {
         append_real(out, json_real_value(value), kind == CELL_SCORE && !in_full);
     } else if (json_is_boolean(value)) {

@@ -18,6 +18,7 @@ const Format *format_find(const char *name);
 GString *format_answer(const Format *format, const json_t *answer, DescribeFunc describe,
                        Charset charset);
 
+GString *render_json(const json_t *answer);
 void render_text(const Document *document, Charset charset, GString *out);
 void render_csv(const Document *document, Charset charset, GString *out);
 void render_markdown(const Document *document, Charset charset, GString *out);

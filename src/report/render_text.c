@@ -4,6 +4,8 @@
 /* A wider cell juts out, rather than push the rest of its column off the screen. */
 #define MAX_ALIGNED_WIDTH 60
 
+#define COLUMN_GAP 2
+
 typedef struct {
     const Column *column;
     GPtrArray *cells; /* the title, then a safe string for each row */
@@ -26,13 +28,17 @@ static GArray *lay_out(const Block *table, Charset charset)
         Strip strip = { column, g_ptr_array_new_with_free_func(g_free), 0 };
         g_ptr_array_add(strip.cells, g_strdup(column->title));
         for (size_t row = 0; row < json_array_size(table->rows); row++) {
-            g_autofree char *text = cell_text(column, json_array_get(table->rows, row), false);
-            char *safe = text_safe(text, charset);
+            char *safe = cell_text(column, json_array_get(table->rows, row), false);
+            if (!text_is_plain(safe)) {
+                g_autofree char *text = safe;
+                safe = text_safe(text, charset);
+            }
             strip.width = MAX(strip.width, text_width(slice_of(safe)));
             g_ptr_array_add(strip.cells, safe);
         }
 
-        strip.width = CLAMP(strip.width, strlen(column->title), MAX_ALIGNED_WIDTH);
+        strip.width =
+            column[1].key ? CLAMP(strip.width, strlen(column->title), MAX_ALIGNED_WIDTH) : 0;
         g_array_append_val(strips, strip);
     }
     return strips;
@@ -45,12 +51,15 @@ static void render_table(const Block *table, Charset charset, GString *out)
         for (unsigned i = 0; i < strips->len; i++) {
             const Strip *strip = &g_array_index(strips, Strip, i);
             const char *cell = strip->cells->pdata[row];
-            int padding = (int)(strip->width - MIN(strip->width, text_width(slice_of(cell))));
-            int before = cell_is_number(strip->column) ? padding : 0;
-            g_string_append_printf(out, "%*s%s%*s  ", before, "", cell, padding - before, "");
+            size_t padding = strip->width - MIN(strip->width, text_width(slice_of(cell)));
+            size_t before = cell_is_number(strip->column) ? padding : 0;
+            text_append_spaces(out, before);
+            text_append_spaces(g_string_append(out, cell), padding - before + COLUMN_GAP);
         }
-        while (out->len && out->str[out->len - 1] == ' ')
-            g_string_truncate(out, out->len - 1);
+        size_t end = out->len;
+        while (end && out->str[end - 1] == ' ')
+            end--;
+        g_string_truncate(out, end);
         g_string_append_c(out, '\n');
     }
 }

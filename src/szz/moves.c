@@ -2,7 +2,7 @@
  * A line was moved if the commit removed an equal one, white space aside. Short lines such as "}"
  * are equal by chance, so a match is weighed together with the equal lines around it, and must
  * reach as many letters and digits as git blame's -M and -C ask for. The heaviest match wins.
- * Boilerplate recurs by chance too, so a line that was copied must reach that weight by itself.
+ * Boilerplate recurs by chance too, so a short line counts as copied only within a large block.
  */
 #include "szz/moves.h"
 
@@ -11,6 +11,7 @@
 
 #define WEIGHT_IN_FILE 20
 #define WEIGHT_ACROSS_FILES 40
+#define WEIGHT_OF_COPIED_BLOCK 100
 
 /* These keep the time linear in a file of many equal lines. */
 #define MAX_NEIGHBOURS 10
@@ -106,7 +107,7 @@ static bool find_in(const Pool *pool, const Edit *edit, uint32_t line, unsigned 
 {
     Slice text = blob_line(edit->new.blob, line);
     if (is_copy && line_weight(text) < needed)
-        return false;
+        needed = WEIGHT_OF_COPIED_BLOCK;
     unsigned best = needed - 1;
     uint32_t at = idmap_get(pool->first, line_hash(text));
     for (unsigned tried = 0; at != ID_NONE && tried < MAX_TWINS; tried++) {

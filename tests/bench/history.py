@@ -82,14 +82,15 @@ def compare(title, folder, path, scratch):
         for answer, origins in zip(json.loads(first.output), expected)
     )
 
-    print(
-        f"{title}: {len(commits)} commits, {len(fixes)} as fixes; the same answer as git for {agreeing}\n"
-        f"  batch, with the index to build  {by_git / first.seconds:6.1f} times as fast as git, in {first.megabytes:.0f} MB\n"
-        f"  batch again                     {by_git / again.seconds:6.1f}\n"
-        f"  blame with no index             {git_blame.seconds / cold.seconds:6.1f}  ({path})\n"
-        f"  blame with a warm one           {git_blame.seconds / warm.seconds:6.1f}",
-        flush=True,
-    )
+    print(f"{title}: {len(commits)} commits, {len(fixes)} as fixes, {agreeing} answered as by git")
+    for name, peer, cost in [
+        ("batch, with the index to build", by_git, first),
+        ("batch again", by_git, again),
+        (f"blame with no index, {path}", git_blame.seconds, cold),
+        ("blame with a warm one", git_blame.seconds, warm),
+    ]:
+        ratio = peer / cost.seconds
+        print(f"  {ratio:6.1f} times git's speed, in {cost.megabytes:4.0f} MB: {name}", flush=True)
     return first
 
 
@@ -103,7 +104,8 @@ def main(*repositories):
             repo.git("repack", "-adfq")
             costs.append(compare("generated", repo.folder, None, scratch))
         print(
-            f"Ten times the history and the fixes: {costs[1].seconds / costs[0].seconds:.1f} times the time, "
+            "Ten times the history and the fixes: "
+            f"{costs[1].seconds / costs[0].seconds:.1f} times the time, "
             f"{costs[1].megabytes / costs[0].megabytes:.1f} times the memory"
         )
 

@@ -1,4 +1,4 @@
-"""The history index may be absent, stale, shared, half built or damaged. The answers never change."""
+"""The index may be absent, stale, shared, half built or damaged. The answers never change."""
 import json
 import random
 import signal
