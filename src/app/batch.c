@@ -87,13 +87,18 @@ bool batch_pin(Repo *repo, json_t *entry, Oid *fix, GError **error)
 
 bool batch_date_limit(const Request *request, const json_t *entry, int64_t *before, GError **error)
 {
-    const char *const dates[] = { request_text(request, OPTION_BEFORE),
-                                  json_get_text(entry, "earliest_issue_date"),
-                                  json_get_text(entry, "best_scenario_issue_date") };
+    static const char *const keys[] = { "earliest_issue_date", "best_scenario_issue_date" };
     *before = NO_DATE_LIMIT;
-    for (size_t i = 0; i < G_N_ELEMENTS(dates); i++)
-        if (dates[i] && *dates[i])
-            return date_parse(dates[i], before, error);
+    if (request_has(request, OPTION_BEFORE))
+        return date_parse(request_text(request, OPTION_BEFORE), before, error);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        const json_t *date = json_object_get(entry, keys[i]);
+        if (json_string_length(date))
+            return date_parse(json_string_value(date), before, error);
+        if (date && !json_is_string(date) && !json_is_null(date))
+            return error_set(error, ERROR_FAILED, "%s is no string; write \"2024-03-09\"", keys[i]);
+    }
     return true;
 }
 

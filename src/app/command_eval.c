@@ -9,13 +9,16 @@ typedef struct {
     GArray *judgements;
 } Evaluation;
 
+/* Unless it is named, the default is left out: as a near twin of b, it would hide what only b
+ * finds. */
 static GPtrArray *chosen_algorithms(const Request *request)
 {
     GPtrArray *algorithms = g_ptr_array_new();
     const GPtrArray *names = request->values[OPTION_ALGORITHM];
     for (size_t i = 0; algorithm_at(i); i++)
-        if (!names->len || g_ptr_array_find_with_equal_func(
-                               (GPtrArray *)names, algorithm_at(i)->name, g_str_equal, NULL))
+        if (names->len ? g_ptr_array_find_with_equal_func((GPtrArray *)names, algorithm_at(i)->name,
+                                                          g_str_equal, NULL)
+                       : i > 0)
             g_ptr_array_add(algorithms, (Algorithm *)algorithm_at(i));
     g_assert(algorithms->len <= MAX_EVALUATED);
     return algorithms;
@@ -93,7 +96,8 @@ static bool evaluate_trace(App *app, const Request *request, Answer *answer, Job
     answer->json = trace_evaluation_to_json(judgements, algorithms);
     answer->describe = trace_evaluation_describe;
     answer->failure = batch_describe_failures(entries);
-    return true;
+    return json_get_integer(answer->json, "fixes") ||
+           error_set(error, ERROR_FAILED, "%s", answer->failure);
 }
 
 static const struct {

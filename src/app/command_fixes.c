@@ -8,7 +8,7 @@ static void notice_unresolved(size_t count, const FixQuery *query, Job *job)
         job_notice(job, "%zu reference%s to an origin could not be resolved; %s", count,
                    text_plural(count),
                    query->only_declared ? "leave out --declared to see which"
-                                        : "the answer says which, and why");
+                                        : "culprit fixes --format text says which, and why");
 }
 
 bool command_fixes(App *app, const Request *request, Answer *answer, Job *job, GError **error)

@@ -193,6 +193,7 @@ void traces_describe(const json_t *answer, Document *document)
 {
     if (!json_array_size(answer)) {
         g_autoptr(json_t) none = json_array();
+        document_sentence(document, "There is no fix to trace.");
         document_table(document, candidate_columns, none);
     }
     for (size_t i = 0; i < json_array_size(answer); i++)

@@ -1,7 +1,7 @@
 #include "szz/algorithm.h"
 
 /* What leaves a line's tokens as they were. */
-#define LAYOUT (LINKS(WHITE_SPACE) | LINKS(COMMENT) | LINKS(LINE_BREAKS))
+#define LAYOUT (LINKS(WHITE_SPACE) | LINKS(COMMENT) | LINKS(LINE_BREAKS) | LINKS_BY_TOKENS)
 #define MOVES (LINKS(MOVED) | LINKS(COPIED))
 #define REFACTORINGS (LINKS(RENAMED) | LINKS(REFACTORED))
 

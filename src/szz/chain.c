@@ -113,7 +113,7 @@ static bool settle_step(const Walk *walk, Linker *linker, Patchwork *patchwork, 
     step->skipped = link_kind_reason(step->link.kind);
 
     if (!step->skipped && (sweep || !is_last)) {
-        LinkKinds kinds = (LINKS_SURE | (sweep ? LINKS(GUESSED) : 0)) & ~walk->rules->changes;
+        LinkKinds kinds = LINKS_SURE | (sweep ? LINKS(GUESSED) : 0);
         if (!linker_link(linker, edit, step->at.line, kinds, &step->link, error))
             return false;
 
@@ -225,7 +225,7 @@ char *step_describe(const Step *step)
     case LINK_RENAMED:
         return g_strdup("only names changed");
     case LINK_REFACTORED:
-        return g_strdup_printf("came with its function from %s:%u", from->file.path, from->line);
+        return g_strdup_printf("extracted or inlined from %s:%u", from->file.path, from->line);
     case LINK_MOVED:
     case LINK_COPIED:
         return g_strdup_printf("%s from %s:%u", link_kind_name(step->link.kind), from->file.path,

@@ -54,11 +54,10 @@ bool code_same_shape(Code a, Code b)
     return alike(a, b, true);
 }
 
-bool code_has_name(Code code, const char *name)
+const Token *code_find(Code code, Slice text)
 {
-    Slice wanted = slice_of(name);
     for (size_t i = 0; i < code.count; i++)
-        if (slice_equal(code.items[i].text, wanted))
-            return true;
-    return false;
+        if (slice_equal(code.items[i].text, text))
+            return &code.items[i];
+    return NULL;
 }

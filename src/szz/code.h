@@ -18,4 +18,5 @@ bool code_equal(Code a, Code b);
 /* Whether they are equal but for their names. */
 bool code_same_shape(Code a, Code b);
 
-bool code_has_name(Code code, const char *name);
+/* The first token that is @text, or NULL. */
+const Token *code_find(Code code, Slice text);

@@ -41,3 +41,40 @@ uint32_t line_before_rewrap(Edit *edit, uint32_t line)
             return old.items[at].line;
     return 0;
 }
+
+static size_t indentation(const Side *side, uint32_t line)
+{
+    Slice text = blob_line(side->blob, line);
+    return text.len - slice_trim_start(text).len;
+}
+
+/* Whether @line is indented more than the code before it, as much, or less. */
+static int step_of(Side *side, uint32_t line)
+{
+    Code before = code_of_lines(side_code(side), 1, line - 1);
+    return before.count ? COMPARE(indentation(side, line),
+                                  indentation(side, before.items[before.count - 1].line))
+                        : 0;
+}
+
+bool white_space_matters(Edit *edit, uint32_t line, uint32_t old_line)
+{
+    const char *language = source_language(side_source(&edit->new));
+    Code code = code_of_lines(side_code(&edit->new), line, line);
+    if (!language || !code.count)
+        return false;
+    return !code_equal(code, code_of_lines(side_code(&edit->old), old_line, old_line)) ||
+           (g_str_equal(language, "Python") &&
+            step_of(&edit->new, line) != step_of(&edit->old, old_line));
+}
+
+bool move_matters(Edit *edit, uint32_t line, const SourceLine *from)
+{
+    if (from->file.path != edit->old.file.path)
+        return false;
+    const Function *is_in = source_function_at(side_source(&edit->new), line);
+    const Function *was_in = source_function_at(side_source(&edit->old), from->line);
+    return is_in && was_in && g_str_equal(is_in->name, was_in->name) &&
+           !code_equal(code_of_function(side_code(&edit->new), is_in),
+                       code_of_function(side_code(&edit->old), was_in));
+}

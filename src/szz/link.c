@@ -92,20 +92,31 @@ static bool find(Linker *linker, Edit *edit, uint32_t line, Link *link, GError *
     }
 }
 
+static bool changes_behaviour(Edit *edit, uint32_t line, const Link *link)
+{
+    if (link->kind == LINK_WHITE_SPACE)
+        return white_space_matters(edit, line, link->from.line);
+    return (link->kind == LINK_MOVED || link->kind == LINK_COPIED) &&
+           move_matters(edit, line, &link->from);
+}
+
 bool linker_link(Linker *linker, Edit *edit, uint32_t line, LinkKinds kinds, Link *link,
                  GError **error)
 {
     /* Every kind but the first is about a line that a hunk added. */
     if (!hunks_adding(edit->hunks, line))
-        kinds &= LINKS(WHITE_SPACE);
+        kinds &= LINKS(WHITE_SPACE) | LINKS_BY_TOKENS;
 
     for (link->kind = LINK_WHITE_SPACE; link->kind < LINK_KIND_COUNT; link->kind++) {
         if (!(kinds >> link->kind & 1))
             continue;
         if (!find(linker, edit, line, link, error))
             return false;
-        if (link->from.line)
-            return true;
+        if (!link->from.line)
+            continue;
+        if ((kinds & LINKS_BY_TOKENS) && changes_behaviour(edit, line, link))
+            link->kind = LINK_EDITED;
+        return true;
     }
     *link = (Link){ .kind = linker->patchwork->commit.is_boundary ? LINK_BOUNDARY : LINK_BORN };
     return true;

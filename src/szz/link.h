@@ -27,6 +27,9 @@ typedef enum {
 typedef unsigned LinkKinds;
 #define LINKS(kind) (1u << LINK_##kind)
 
+/* With this in the set, white space or a move that changes what the code does is an edit. */
+#define LINKS_BY_TOKENS (1u << LINK_KIND_COUNT)
+
 /* Those that never lead into unrelated code. */
 #define LINKS_SURE (~(LINKS(COPIED) | LINKS(GUESSED)))
 
@@ -50,5 +53,5 @@ bool linker_link(Linker *linker, Edit *edit, uint32_t line, LinkKinds kinds, Lin
 /* As JSON has it: "white space", "moved". */
 const char *link_kind_name(LinkKind kind);
 
-/* As the reason for skipping a commit: "white space", "move". */
+/* As the reason for skipping a commit: "white space", "move". NULL for a kind that is none. */
 const char *link_kind_reason(LinkKind kind);

@@ -4,7 +4,7 @@
  * would pass for a rename.
  *
  * A function was extracted if it is new and an old one now calls it, and inlined if it is gone and
- * an old one called it. Its lines may then have other names for their variables.
+ * an old one called it. Its lines may then have a parameter in place of an argument.
  */
 #include "szz/refactorings.h"
 
@@ -16,6 +16,8 @@
 typedef struct {
     Edit *edit;
     const Function *function;
+    Code call; /* the line that calls the extracted or inlined function */
+    bool is_caller;
 } Donor;
 
 struct Refactorings {
@@ -60,7 +62,8 @@ static const Usages *usages_in(Refactorings *self, Side *side, const Function *f
 typedef enum {
     SWAP_NONE,
     SWAP_OF_USES,
-    SWAP_WITH_DECLARATION,
+    SWAP_OF_DECLARATION, /* of a name that occurs just once, which proves nothing by itself */
+    SWAP_OF_BOTH,
 } Swap;
 
 static Swap find_swap(const Usages *old, const Usages *new, Slice old_name, Slice new_name)
@@ -69,7 +72,9 @@ static Swap find_swap(const Usages *old, const Usages *new, Slice old_name, Slic
     if (!was.count || was.count != is.count || usages_of(new, old_name).count ||
         usages_of(old, new_name).count)
         return SWAP_NONE;
-    return was.is_declared && is.is_declared ? SWAP_WITH_DECLARATION : SWAP_OF_USES;
+    if (!was.is_declared || !is.is_declared)
+        return SWAP_OF_USES;
+    return was.count > 1 ? SWAP_OF_BOTH : SWAP_OF_DECLARATION;
 }
 
 static Swap swap_in_file(Refactorings *self, Edit *edit, Slice old_name, Slice new_name)
@@ -84,18 +89,19 @@ static bool check_rename(Refactorings *self, Edit *edit, const Token *old, const
     const Function *was_in = source_function_at(side_source(&edit->old), old->line);
     const Function *is_in = source_function_at(side_source(&edit->new), new->line);
     Swap swap = swap_in_file(self, edit, old->text, new->text);
-    *is_rename = swap == SWAP_WITH_DECLARATION ||
+    *is_rename = swap == SWAP_OF_BOTH ||
                  (was_in && is_in &&
                   find_swap(usages_in(self, &edit->old, was_in), usages_in(self, &edit->new, is_in),
-                            old->text, new->text) == SWAP_WITH_DECLARATION);
+                            old->text, new->text) == SWAP_OF_BOTH);
     if (*is_rename || swap == SWAP_NONE)
         return true;
 
-    /* It may be declared in another file of the commit. */
+    /* The declaration and its uses may be in different files of the commit. */
     const GPtrArray *sources = patchwork_sources(self->patchwork, error);
-    for (unsigned i = 0; sources && i < sources->len && !*is_rename; i++)
-        *is_rename =
-            swap_in_file(self, sources->pdata[i], old->text, new->text) == SWAP_WITH_DECLARATION;
+    for (unsigned i = 0; sources && i < sources->len && !*is_rename; i++) {
+        Swap other = swap_in_file(self, sources->pdata[i], old->text, new->text);
+        *is_rename = other != SWAP_NONE && other != swap;
+    }
     return sources != NULL;
 }
 
@@ -119,15 +125,17 @@ bool refactorings_find_rename(Refactorings *self, Edit *edit, uint32_t line, Sou
     return true;
 }
 
-static bool uses(Side *side, const Function *function, const char *name)
+/* The line of @function that uses @name; empty if there is none. */
+static Code find_call(Side *side, const Function *function, const char *name)
 {
-    return function && code_has_name(code_of_function(side_code(side), function), name);
+    Code code = function ? code_of_function(side_code(side), function) : (Code){ 0 };
+    const Token *use = code_find(code, slice_of(name));
+    return use ? code_of_lines(code, use->line, use->line) : (Code){ 0 };
 }
 
-static void add_donor(Refactorings *self, Edit *edit, const Function *function)
+static void add_donor(Refactorings *self, Donor donor)
 {
-    Donor donor = { edit, function };
-    if (function->last_line - function->first_line < MAX_FUNCTION_LINES)
+    if (donor.function->last_line - donor.function->first_line < MAX_FUNCTION_LINES)
         g_array_append_val(self->donors, donor);
 }
 
@@ -137,7 +145,7 @@ static bool was_moved_from(Refactorings *self, Edit *edit, Edit *source)
     if (old && hunks_removing(source->hunks, old->name_line) &&
         code_equal(code_of_function(side_code(&source->old), old),
                    code_of_function(side_code(&edit->new), self->receiver)))
-        add_donor(self, source, old);
+        add_donor(self, (Donor){ .edit = source, .function = old });
     return self->donors->len > 0;
 }
 
@@ -149,10 +157,11 @@ static void add_callers_or_callees(Refactorings *self, Edit *edit)
     for (unsigned i = 0; i < functions->len; i++) {
         const Function *old = &g_array_index(functions, Function, i);
         const Function *now = side_function(&edit->new, old->name);
-        bool was_extracted = !before && uses(&edit->new, now, name);
-        bool was_inlined = !now && uses(&edit->old, before, old->name);
-        if (was_extracted || was_inlined)
-            add_donor(self, edit, old);
+        Code extraction = find_call(&edit->new, before ? NULL : now, name);
+        Code inlining = find_call(&edit->old, now ? NULL : before, old->name);
+        if (extraction.count || inlining.count)
+            add_donor(self, (Donor){ edit, old, extraction.count ? extraction : inlining,
+                                     extraction.count > 0 });
     }
 }
 
@@ -173,15 +182,17 @@ static bool find_donors(Refactorings *self, Edit *edit, GError **error)
     return true;
 }
 
-/* The number of equal names, if that is at least half of them; or else 0. */
-static size_t names_in_common(Code a, Code b)
+/* The number of equal names; or 0, if the caller's side has another that the call does not pass. */
+static size_t names_in_common(const Donor *donor, Code new, Code old)
 {
-    size_t names = 0, equal = 0;
-    for (size_t i = 0; i < a.count; i++) {
-        names += a.items[i].kind == TOKEN_NAME;
-        equal += a.items[i].kind == TOKEN_NAME && slice_equal(a.items[i].text, b.items[i].text);
+    size_t equal = 0;
+    for (size_t i = 0; i < new.count; i++) {
+        if (slice_equal(new.items[i].text, old.items[i].text))
+            equal += new.items[i].kind == TOKEN_NAME;
+        else if (!code_find(donor->call, (donor->is_caller ? old : new).items[i].text))
+            return 0;
     }
-    return equal * 2 >= names ? equal : 0;
+    return equal;
 }
 
 static void find_in_donors(const Refactorings *self, Code code, SourceLine *from)
@@ -192,7 +203,7 @@ static void find_in_donors(const Refactorings *self, Code code, SourceLine *from
         for (uint32_t at = donor->function->name_line + 1; at <= donor->function->last_line; at++) {
             Code old = code_of_lines(side_code(&donor->edit->old), at, at);
             size_t score = hunks_removing(donor->edit->hunks, at) && code_same_shape(code, old)
-                               ? names_in_common(code, old)
+                               ? names_in_common(donor, code, old)
                                : 0;
             if (score > best) {
                 best = score;

@@ -13,9 +13,16 @@ typedef struct {
     Linker *linker;
 } Finder;
 
+/* Comments that tools obey. */
+static bool is_directive(Slice line)
+{
+    return slice_starts(line, "#!") || slice_starts(line, "//go:");
+}
+
 static bool is_wanted(const StartRules *rules, Side *parent, uint32_t line)
 {
-    return (!rules->only_code || source_line_has_code(side_source(parent), line)) &&
+    return (!rules->only_code || source_line_has_code(side_source(parent), line) ||
+            is_directive(blob_line(parent->blob, line))) &&
            (!rules->no_imports || !source_line_is_import(side_source(parent), line));
 }
 
@@ -31,7 +38,7 @@ static bool add_removed(Finder *finder, const FileVersion *file, Edit *edit, con
             (!job_check(finder->undoing->job, error) ||
              !linker_link(finder->linker, edit, line, finder->rules->cosmetic, &link, error)))
             return false;
-        if (!link.from.line)
+        if (!link_kind_reason(link.kind))
             chains_add(finder->chains, &(SourceLine){ *file, line }, false);
     }
     return true;

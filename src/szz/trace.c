@@ -50,9 +50,11 @@ static char *why_empty(const Trace *trace, FixSize size)
                                "--algorithm b names it",
                                algorithm->name);
     if (size.removed)
-        return g_strdup_printf("the fix removes only lines that %s leaves out, such as comments; "
-                               "--algorithm b blames them",
-                               algorithm->name);
+        return g_strdup_printf(
+            "the fix removes only comments%s, which %s leaves out; --algorithm b blames them",
+            algorithm->starts.cosmetic ? ", imports, or lines that it lays out or refactors"
+                                       : " or blank lines",
+            algorithm->name);
     if (!size.added)
         return g_strdup("the fix changes no line of text");
     if (algorithm->starts.blocks)
@@ -93,15 +95,16 @@ static bool find_origins(Trace *trace, Repo *repo, Job *job, GError **error)
 }
 
 /* Blame cannot find a commit that only removed lines, even when the fix is its revert. */
-static void remark_on_revert(Trace *trace, const char *message)
+static void declare_reverted(Trace *trace, Repo *repo, const char *message)
 {
     const char *phrase = strstr(message, REVERT_PHRASE);
+    g_autofree char *hash = phrase ? g_strndup(phrase + strlen(REVERT_PHRASE), OID_HEX_SIZE) : NULL;
     Oid reverted;
-    if (phrase &&
-        oid_parse(slice_head(slice_of(phrase + strlen(REVERT_PHRASE)), OID_HEX_SIZE), &reverted))
-        add_remark(trace,
-                   g_strdup_printf("by its message the fix reverts %s, which is then its origin",
-                                   oid_short(&reverted).text));
+    if (hash && oid_parse(slice_of(hash), &reverted) && repo_resolve(repo, hash, &reverted, NULL)) {
+        oids_add_once(trace->declared, &reverted);
+        add_remark(trace, g_strdup_printf("by its message, the fix reverts %s",
+                                          oid_short(&reverted).text));
+    }
 }
 
 Trace *trace_fix(Repo *repo, const Oid *fix, const TraceOptions *options, Job *job, GError **error)
@@ -120,8 +123,8 @@ Trace *trace_fix(Repo *repo, const Oid *fix, const TraceOptions *options, Job *j
     }
 
     const char *message = commit_book_get(trace->commits, fix)->message;
-    remark_on_revert(trace, message);
     trace->declared = declared_origins(repo, message);
+    declare_reverted(trace, repo, message);
     for (unsigned i = 0; i < trace->declared->len; i++)
         if (!commit_book_add(trace->commits, repo, &g_array_index(trace->declared, Oid, i), error))
             return NULL;

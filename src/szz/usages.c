@@ -27,14 +27,28 @@ static bool is_at(Code code, size_t at, const char *text)
     return at < code.count && slice_is(code.items[at].text, text);
 }
 
+static bool is_word(const Token *token)
+{
+    return token->kind == TOKEN_NAME || token->kind == TOKEN_KEYWORD;
+}
+
 static bool follows_a_type(Code code, size_t at)
 {
     size_t before = at;
     while (before > 0 && (is_at(code, before - 1, "*") || is_at(code, before - 1, "$")))
         before--;
     const Token *word = before ? &code.items[before - 1] : NULL;
-    return word && word->line == code.items[at].line &&
-           (word->kind == TOKEN_NAME || word->kind == TOKEN_KEYWORD) && !leads_to_a_use(word);
+    if (!word || word->line != code.items[at].line || !is_word(word) || leads_to_a_use(word))
+        return false;
+
+    /* "struct frame" uses a name, and so does "= count * size". */
+    if (slice_is(word->text, "struct") || slice_is(word->text, "union") ||
+        slice_is(word->text, "enum"))
+        return is_at(code, at + 1, "{");
+    const Token *lead = before > 1 ? word - 1 : NULL;
+    return !lead ||
+           (is_word(lead) ? !leads_to_a_use(lead)
+                          : lead->line < word->line || !strchr("=+-*/%[?", lead->text.data[0]));
 }
 
 /* Languages without declarations declare a variable by assigning to it. */

@@ -18,7 +18,7 @@ from support.generate import long_history
 from support.repo import Repo
 
 SMALL_HISTORY = 3000
-COMMITS_PER_FIX = 15
+FIXES = 200
 
 
 def git(folder, *args):
@@ -59,7 +59,7 @@ def compare(title, folder, path, scratch):
     env = {**os.environ, "XDG_CACHE_HOME": str(cache)}
     culprit = [CULPRIT, "-C", folder, "--no-session", "--format", "json"]
     commits = git(folder, "rev-list", "--min-parents=1", "--max-parents=1", "HEAD").split()
-    fixes = commits[::COMMITS_PER_FIX]
+    fixes = commits[:: max(1, len(commits) // FIXES)][:FIXES]
     (scratch / "fixes").write_text("\n".join(fixes))
 
     def forget():
@@ -104,7 +104,7 @@ def main(*repositories):
             repo.git("repack", "-adfq")
             costs.append(compare("generated", repo.folder, None, scratch))
         print(
-            "Ten times the history and the fixes: "
+            "Ten times the history: "
             f"{costs[1].seconds / costs[0].seconds:.1f} times the time, "
             f"{costs[1].megabytes / costs[0].megabytes:.1f} times the memory"
         )

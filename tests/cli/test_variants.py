@@ -161,6 +161,48 @@ class Variants(Case):
         self.git.commit({"f.c": function("parse", "0")})
         self.assert_origins(ra=[swap])
 
+    def test_dj_and_ra_do_not_pass_what_changes_behaviour(self):
+        calls = ["\tsend_whole_buffer(connection);", "\trelease_all_the_memory(connection);"]
+        for number, (suffix, before, after, word) in enumerate(
+            [
+                (
+                    "c",
+                    ["int f(int n) {", "\treturn n * WIDTH;", "}"],
+                    ["int f(int n) {", "\treturn n * HEIGHT;", "}"],
+                    "HEIGHT",
+                ),
+                ("c", ["x = sizeof(struct big);"], ["x = sizeof(struct small);"], "small"),
+                ("c", ['puts("a b");'], ['puts("ab");'], "puts"),
+                (
+                    "c",
+                    ["void f(void) {", calls[0], "\ta();", "\tb();", calls[1], "}"],
+                    ["void f(void) {", calls[1], calls[0], "\ta();", "\tb();", "}"],
+                    "release",
+                ),
+                (
+                    "go",
+                    ["func f() {", "\tvar n int64", "}"],
+                    ["func f() {", "\tvar n int32", "}"],
+                    "int32",
+                ),
+                ("py", ["call(timeout=n)"], ["call(retries=n)"], "retries"),
+                (
+                    "py",
+                    ["for x in y:", "  use(x)", "close()"],
+                    ["for x in y:", "  use(x)", "  close()"],
+                    "close",
+                ),
+                ("sh", ["#!/bin/bash"], ["#!/bin/sh"], "sh"),
+            ]
+        ):
+            with self.subTest(after):
+                path = f"f{number}.{suffix}"
+                self.git.commit({path: before})
+                bug = self.git.commit({path: after})
+                self.git.commit({path: [line for line in after if word not in line]})
+                for algorithm in ("dj", "ra"):
+                    self.assertIn(bug, self.trace(algorithm)["inducing_commit_hash"])
+
     def test_ra_passes_an_extracted_function_and_an_inlined_one(self):
         whole = [
             "int a(int n)",
@@ -206,4 +248,4 @@ class Variants(Case):
             bug = self.git.commit({"f.c": lines})
             self.git.git("revert", "--no-edit", bug)
             self.assert_origins(b=[bug] if answers else [])
-            self.assertIn(f"reverts {bug[:7]}", self.trace("b")["remark"])
+            self.assertEqual(self.trace("b")["declared"], [bug])
