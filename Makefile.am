@@ -50,6 +50,28 @@ libculprit_a_SOURCES = \
 	src/cli/console.c src/cli/console.h \
 	src/cli/help.c src/cli/help.h \
 	src/cli/parse.c src/cli/parse.h \
+	src/crash/block.c src/crash/block.h \
+	src/crash/compiler.c \
+	src/crash/crash.h \
+	src/crash/dotnet.c \
+	src/crash/exception.c \
+	src/crash/gdb.c \
+	src/crash/go.c \
+	src/crash/java.c \
+	src/crash/javac.c \
+	src/crash/kernel.c \
+	src/crash/line.c src/crash/line.h \
+	src/crash/linker.c \
+	src/crash/native.c \
+	src/crash/node.c \
+	src/crash/place.c src/crash/place.h \
+	src/crash/python.c \
+	src/crash/rust.c \
+	src/crash/sanitizer.c \
+	src/crash/scanner.c \
+	src/crash/shape.h \
+	src/crash/shapes.c \
+	src/crash/take.c src/crash/take.h \
 	src/git/blame.c src/git/blame.h \
 	src/git/blob.c src/git/blob.h \
 	src/git/cache.c src/git/cache.h \

@@ -12,7 +12,7 @@ LAYERS = [
     ["report"],
     ["session"],
     ["szz", "spectrum", "logs"],
-    ["git", "source"],
+    ["git", "source", "crash"],
     ["base"],
 ]
 DEPTH = {module: depth for depth, layer in enumerate(LAYERS) for module in layer}
