@@ -264,6 +264,9 @@ tests_unit_unit_SOURCES = \
 	tests/unit/base/secrets.c \
 	tests/unit/base/text.c \
 	tests/unit/base/unpack.c \
+	tests/unit/crash/place.c \
+	tests/unit/crash/scanner.c \
+	tests/unit/crash/shapes.c \
 	tests/unit/logs/clean.c \
 	tests/unit/logs/drain.c \
 	tests/unit/logs/segments.c \

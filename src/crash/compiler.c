@@ -41,8 +41,8 @@ static bool is_driver(Slice label)
 static bool is_go_error(const Line *line)
 {
     Slice label = line->label;
-    uint32_t number;
-    return take_last_number(&label, &number) && take_last_number(&label, &number) &&
+    uint32_t column, number;
+    return take_last_number(&label, &column) && take_last_number(&label, &number) &&
            ends_with(label, ".go") && !contains(label, " ") &&
            !starts_with_any(line->message, WORDS("can inline ", "inlining call ", "warning: "));
 }
@@ -152,11 +152,11 @@ void rustc_begin(Block *block, const Line *line, const Recent *recent)
     }
 }
 
-Verdict rustc_read(G_GNUC_UNUSED Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+Verdict rustc_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Slice rest = line->body;
     bool is_suggestion = take_run(&rest, DIGITS) && starts_with_any(rest, WORDS(" +", " -", " ~"));
     bool is_inside = is_suggestion || has_gutter(line) || (line->indent && line->body.len) ||
                      starts_with_any(line->body, WORDS("note: ", "help: ", "...", "--> "));
-    return is_inside ? LINE_INSIDE : LINE_OUTSIDE;
+    return is_inside && block->cause ? LINE_INSIDE : LINE_OUTSIDE;
 }

@@ -1,6 +1,8 @@
 /* Java, Node and .NET print "SomeError: message", perhaps more lines of message, and frames. */
 #include "crash/shape.h"
 
+#define SHORT_MESSAGE_LINES 3
+
 /* Such as com.shop.OutOfStock, which says nothing of errors. */
 static bool is_class_name(Slice word)
 {
@@ -19,7 +21,7 @@ bool exception_is_heading(const Line *line)
     Slice label = line->label;
     take_last(&label, ":");
     Slice name = slice_cut(&label, ' ');
-    if (label.len && !starts_with_any(label, WORDS("[", "(0x", "(")))
+    if (label.len && !starts_with_any(label, WORDS("[", "(")))
         return false;
     return ends_with_any(name, WORDS("Exception", "Error", "Throwable", "Failure")) ||
            (line->message.len && is_class_name(name));
@@ -37,7 +39,7 @@ static bool names_an_exception(const Line *line)
            ends_with_any(line->body, WORDS("Exception", "Error"));
 }
 
-/* How far back the heading is. A message has few lines, unless a heading proves otherwise. */
+/* How far back the heading is. A distant one yields to an exception named above the frame. */
 static unsigned find_heading(const Recent *recent)
 {
     unsigned nearest = recent_find(recent, has_text);
@@ -45,7 +47,7 @@ static unsigned find_heading(const Recent *recent)
     if (is_class_name(line.body) && !contains(line.body, " "))
         return nearest;
     unsigned back = recent_find(recent, exception_is_heading);
-    if (!back || (back > nearest + 3 && names_an_exception(&line)))
+    if (!back || (back > nearest + SHORT_MESSAGE_LINES && names_an_exception(&line)))
         return nearest;
     return back;
 }

@@ -39,13 +39,12 @@ bool go_is_frame(const Line *line)
     return is_call(line) || parse_place(line, &frame);
 }
 
-/* A panic that was raised while another ran is indented under it. */
+/* A panic that was raised while another ran is under it, behind one tab. */
 static bool is_heading(const Line *line)
 {
-    Slice body = line->body;
     return (is_any(line->label, WORDS("panic", "fatal error", "SIGSEGV", "SIGABRT", "SIGQUIT")) &&
             line->indent != 1) ||
-           contains(body, "http: panic serving ");
+           contains(line->body, "http: panic serving ");
 }
 
 void go_begin(Block *block, G_GNUC_UNUSED const Line *line, const Recent *recent)

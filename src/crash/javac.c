@@ -6,10 +6,11 @@ static bool is_warning(Slice message)
 {
     if (slice_starts(message, "error: "))
         return false;
-    return starts_with_any(message, WORDS("[", "(", "warning", "unchecked ", "redundant cast",
-                                          "found raw type", "non-varargs call", "auto-closeable ",
-                                          "possible fall-through", "Possible heap pollution",
-                                          "serializable class ", "Generating equals/hashCode")) ||
+    return starts_with_any(message, WORDS("[", "(", "warning", "unchecked ", "unmappable character",
+                                          "redundant cast", "found raw type", "non-varargs call",
+                                          "auto-closeable ", "possible fall-through",
+                                          "Possible heap pollution", "serializable class ",
+                                          "Generating equals/hashCode")) ||
            contains_any(message,
                         WORDS("deprecated", "internal proprietary API", "unsafe operations",
                               "should be qualified", "serialVersionUID", "Recompile with ",

@@ -6,6 +6,7 @@
 #include "crash/shape.h"
 
 #define PANIC "Kernel panic - not syncing"
+#define MAX_HEADING_GAP 6
 
 enum {
     IN_REPORT,
@@ -69,7 +70,7 @@ void kernel_begin(Block *block, const Line *line, const Recent *recent)
 {
     /* An oops has several headings close together, and the first says most. */
     unsigned first = recent_find(recent, is_heading);
-    for (unsigned back = first + 1; first && back <= first + 6; back++) {
+    for (unsigned back = first + 1; first && back <= first + MAX_HEADING_GAP; back++) {
         Line earlier = recent_line(recent, back);
         if (is_heading(&earlier))
             first = back;

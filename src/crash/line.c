@@ -29,7 +29,7 @@ void recent_add(Recent *recent, uint32_t number, Slice text)
     kept->number = number;
     kept->len = line_cut(text).len;
     if (kept->len)
-        memmove(kept->text, text.data, kept->len); /* GCC inlines memcpy() here, and slowly */
+        memcpy(kept->text, text.data, kept->len);
     recent->next = (recent->next + 1) % RECENT_LINES;
     recent->count = MIN(recent->count + 1, RECENT_LINES);
 }

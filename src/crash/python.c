@@ -14,7 +14,7 @@ enum {
     AFTER_LINK,       /* a sentence has promised another traceback */
 };
 
-/* The text behind a group's margin, with its own indentation. */
+/* Leaves the text behind a group's margin, with its own indentation. */
 static bool take_margin(Slice *body)
 {
     return take(body, "| ") || take(body, "+ ") || take(body, "|");
@@ -115,7 +115,7 @@ Verdict python_read(Block *block, const Line *line, const Recent *recent)
         return LINE_UNSURE;
     if (block->stage == IN_FRAMES && is_indented) {
         read_frame(block, line->body);
-    } else if (ends_with(line->body, TRACEBACK)) {
+    } else if (ends_with(line->body, TRACEBACK) && !slice_starts(line->body, "|")) {
         if (block->stage != AFTER_LINK)
             return LINE_OUTSIDE;
         block->stage = slice_starts(line->body, "+") ? IN_MESSAGE : IN_FRAMES;
