@@ -25,10 +25,13 @@ libculprit_a_SOURCES = \
 	src/app/command_trace.c \
 	src/app/commands.h \
 	src/app/data_files.c src/app/data_files.h \
+	src/app/eval_log.c \
+	src/app/eval_trace.c \
 	src/app/evidence.c src/app/evidence.h \
 	src/app/options.c src/app/options.h \
 	src/app/request.c src/app/request.h \
 	src/app/source_file.c src/app/source_file.h \
+	src/base/bundle.c src/base/bundle.h \
 	src/base/date.c src/base/date.h \
 	src/base/db.c src/base/db.h \
 	src/base/decode.c src/base/decode.h \
@@ -95,14 +98,30 @@ libculprit_a_SOURCES = \
 	src/git/tree.c src/git/tree.h \
 	src/git/walk.c src/git/walk.h \
 	src/git/work_tree.c src/git/work_tree.h \
+	src/logs/alignment.c src/logs/alignment.h \
+	src/logs/cause.c src/logs/cause.h \
 	src/logs/clean.c src/logs/clean.h \
+	src/logs/cues.c src/logs/cues.h \
 	src/logs/drain.c src/logs/drain.h \
+	src/logs/dumps.c src/logs/dumps.h \
+	src/logs/effort.c src/logs/effort.h \
+	src/logs/headers.h \
+	src/logs/headers_stamped.c \
+	src/logs/headers_structured.c \
+	src/logs/headers_tools.c \
+	src/logs/line_index.c src/logs/line_index.h \
+	src/logs/log_line.c src/logs/log_line.h \
+	src/logs/log_reader.c src/logs/log_reader.h \
 	src/logs/log_set.c src/logs/log_set.h \
 	src/logs/mask.c src/logs/mask.h \
 	src/logs/ranking.c src/logs/ranking.h \
+	src/logs/record.c src/logs/record.h \
 	src/logs/segments.c src/logs/segments.h \
+	src/logs/stamp.c src/logs/stamp.h \
+	src/logs/timeline.c src/logs/timeline.h \
 	src/logs/voting_experts.c src/logs/voting_experts.h \
 	src/report/document.c src/report/document.h \
+	src/report/effort_report.c src/report/effort_report.h \
 	src/report/eval_report.c src/report/eval_report.h \
 	src/report/fixes_report.c src/report/fixes_report.h \
 	src/report/format.c src/report/format.h \
@@ -171,7 +190,13 @@ libculprit_a_SOURCES = \
 	ui/panes/fixes.c \
 	ui/panes/help.c \
 	ui/panes/log.c \
-	ui/panes/log_text.c \
+	ui/panes/log_explain.c \
+	ui/panes/log_keys.c \
+	ui/panes/log_missing.c \
+	ui/panes/log_overview.c ui/panes/log_overview.h \
+	ui/panes/log_pager.c \
+	ui/panes/log_rows.c ui/panes/log_rows.h \
+	ui/panes/log_text.c ui/panes/log_text.h \
 	ui/panes/notes.c \
 	ui/panes/panes.h \
 	ui/panes/question.c \

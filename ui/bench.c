@@ -53,7 +53,7 @@ bool bench_allows(const Bench *bench, Action action)
     Place place = pane_place(pane, pane->cursor);
     switch (action_spec(action)->need) {
     case NEEDS_ROWS:
-        return pane_count(pane) > 0;
+        return pane_count(pane) || pane_offering(pane, action);
     case NEEDS_PREVIEW:
         return pane->preview || pane_offering(pane, action);
     case NEEDS_SOURCE:

@@ -73,6 +73,10 @@ static void act(Bench *bench, Action action)
     case ACTION_SEARCH_BACK:
         open_prompt(bench, action, action == ACTION_SEARCH ? "/" : "?");
         break;
+    case ACTION_FILTER:
+    case ACTION_GO_TO:
+        open_prompt(bench, action, action == ACTION_FILTER ? "&" : "Line: ");
+        break;
     case ACTION_FIND_NEXT:
     case ACTION_FIND_PREVIOUS:
         search_start(&bench->search, pane, action == ACTION_FIND_PREVIOUS);
@@ -121,14 +125,24 @@ static bool start_search(Bench *bench, const char *text, GError **error)
     return true;
 }
 
+static bool enter_text(Bench *bench, const char *text, GError **error)
+{
+    Action action = bench->prompt_action;
+    Pane *pane = bench_pane(bench);
+    if (action == ACTION_NOTE)
+        return add_note(bench, text, error);
+    if (action == ACTION_SEARCH || action == ACTION_SEARCH_BACK)
+        return start_search(bench, text, error);
+    return !pane->ops->enter || pane->ops->enter(pane, action, text, error);
+}
+
 /* After an error the prompt stays open, so that nothing typed is lost. */
 static void press_in_prompt(Bench *bench, const Key *key)
 {
     PromptState state = prompt_key(&bench->prompt, key);
     const char *text = bench->prompt.text->str;
     g_autoptr(GError) error = NULL;
-    if (state == PROMPT_ENTERED &&
-        !(bench->prompt_action == ACTION_NOTE ? add_note : start_search)(bench, text, &error))
+    if (state == PROMPT_ENTERED && !enter_text(bench, text, &error))
         desk_complain(&bench->desk, error);
     else if (state != PROMPT_EDITING)
         prompt_close(&bench->prompt);
@@ -144,6 +158,25 @@ static void refuse(Bench *bench, const Key *key, bool is_bound, Action action)
         desk_say(&bench->desk, "%s does nothing here. h lists the keys that do.", key->name);
 }
 
+/* A pane that offers the action comes first, or else a preview; but Enter is about the pane itself.
+ */
+static void perform(Bench *bench, Action action)
+{
+    Pane *pane = bench_pane(bench), *offering = pane_offering(pane, action);
+    pane->is_touched = true;
+    Outcome outcome = offering && (action != ACTION_OPEN || offering == pane)
+                          ? offering->ops->act(offering, action)
+                          : OUTCOME_PASS_ON;
+    if (outcome == OUTCOME_PASS_ON) {
+        act(bench, action);
+    } else if (outcome == OUTCOME_CLOSE) {
+        go_back(bench);
+    } else if (outcome == OUTCOME_AGAIN) {
+        bench_settle(bench);
+        perform(bench, action);
+    }
+}
+
 void bench_press(Bench *bench, const Key *key)
 {
     desk_hush(&bench->desk);
@@ -155,15 +188,8 @@ void bench_press(Bench *bench, const Key *key)
 
     Action action;
     bool is_bound = action_for_key(key->name, &action);
-    if (!is_bound || !bench_allows(bench, action)) {
+    if (is_bound && bench_allows(bench, action))
+        perform(bench, action);
+    else
         refuse(bench, key, is_bound, action);
-        return;
-    }
-
-    /* Enter opens the preview, unless the pane itself knows better. */
-    Pane *pane = bench_pane(bench), *offering = pane_offering(pane, action);
-    if (!offering || (action == ACTION_OPEN && offering != pane))
-        act(bench, action);
-    else if (offering->ops->act(offering, action) == OUTCOME_CLOSE)
-        go_back(bench);
 }

@@ -115,13 +115,26 @@ Pane *pane_settle(Pane *pane)
         pane = successor;
     }
     if (pane->ops->preview && pane->previewed != pane->cursor + 1) {
-        pane_drop_preview(pane);
-        pane->preview = pane->ops->preview(pane, pane->cursor);
+        Pane *preview = pane->ops->preview(pane, pane->cursor);
+        if (preview != pane->preview)
+            pane_drop_preview(pane);
+        pane->preview = preview;
         pane->previewed = pane->cursor + 1;
     }
     if (pane->preview)
         pane->preview = pane_settle(pane->preview);
     return pane;
+}
+
+int pane_tick(Pane *pane)
+{
+    int soonest = TICK_NEVER;
+    for (; pane; pane = pane->preview) {
+        int wanted = pane->ops->tick ? pane->ops->tick(pane) : TICK_NEVER;
+        if (soonest == TICK_NEVER || (wanted != TICK_NEVER && wanted < soonest))
+            soonest = wanted;
+    }
+    return soonest;
 }
 
 Pane *pane_take_preview(Pane *pane)

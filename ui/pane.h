@@ -17,16 +17,21 @@ typedef struct Pane Pane;
 typedef enum {
     OUTCOME_STAY,
     OUTCOME_CLOSE,
+    OUTCOME_PASS_ON, /* the action goes on to do what it does in any pane */
+    OUTCOME_AGAIN,   /* the action goes to the pane that this one opens */
 } Outcome;
+
+#define TICK_NEVER (-1)
 
 /* Only count is required, and format if there can be rows. */
 typedef struct {
     size_t (*count)(const Pane *pane);
     void (*format)(const Pane *pane, size_t row, Row *out);
-    void (*heading)(const Pane *pane, Row *out);
+    void (*heading)(const Pane *pane, Row *out); /* it may add nothing */
     void (*locate)(const Pane *pane, size_t row, Place *out);
 
-    /* May return NULL. It is also asked when there are no rows, with row 0. */
+    /* May return NULL, or the present preview. It is also asked when there are no rows, with row 0.
+     */
     Pane *(*preview)(Pane *pane, size_t row);
 
     /* A sentence for the status line and, after a line feed, the details for "why". */
@@ -34,6 +39,13 @@ typedef struct {
 
     bool (*offers)(const Pane *pane, Action action);
     Outcome (*act)(Pane *pane, Action action);
+
+    /* Takes what the user typed at the prompt for @action. */
+    bool (*enter)(Pane *pane, Action action, const char *text, GError **error);
+
+    /* Does a little work while in sight, and says in how many milliseconds it wants to again. */
+    int (*tick)(Pane *pane);
+
     void (*failed)(Pane *pane); /* its task did, with the pane's error */
     void (*clear)(Pane *pane);
 } PaneOps;
@@ -54,9 +66,11 @@ struct Pane {
     size_t cursor, top, pan;
     bool is_plain_text; /* its gutter holds only line numbers and marks, which search skips */
     bool is_open;       /* it is on a tab's stack, and not a preview */
+    bool is_touched;    /* the user has moved in it */
     bool wraps;
     bool wants_centre; /* the next frame scrolls the cursor to the middle */
     int page;          /* how many rows the last frame had room for */
+    size_t width;      /* and how many cells */
 
     Pane *preview;
     size_t previewed; /* 1 + the row that the preview was made for */
@@ -92,6 +106,9 @@ void pane_drop_preview(Pane *pane);
 
 /* Brings the previews up to date with the selection, and returns @pane or its successor. */
 Pane *pane_settle(Pane *pane);
+
+/* Lets the pane and its previews tick, and returns the soonest that one wants to again. */
+int pane_tick(Pane *pane);
 
 /* Hands over the preview; another takes its place. */
 Pane *pane_take_preview(Pane *pane);

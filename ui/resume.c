@@ -44,13 +44,16 @@ static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, unsigne
     return question_pane_recall(&bench->desk, request, saved, row);
 }
 
-/* "trace" with nothing to trace offers the recent fixes. */
-static Request *opening_request(const Request *request)
+static Pane *opening_pane(Desk *desk, const Request *request)
 {
-    bool names_fixes = request->operands->len || request_has(request, OPTION_FIXES) ||
-                       request_has(request, OPTION_RUN);
-    return request->command == command_find("trace") && !names_fixes ? recent_fixes_request(request)
-                                                                     : request_copy(request);
+    if (request->command == command_find("log"))
+        return log_pager_new(desk, request_copy(request));
+
+    /* "trace" with nothing to trace offers the recent fixes. */
+    bool offers_fixes = request->command == command_find("trace") && !request->operands->len &&
+                        !request_has(request, OPTION_FIXES) && !request_has(request, OPTION_RUN);
+    return question_pane_ask(
+        desk, offers_fixes ? recent_fixes_request(request) : request_copy(request), true);
 }
 
 bool resume_open(Bench *bench, const Request *request, GError **error)
@@ -67,7 +70,7 @@ bool resume_open(Bench *bench, const Request *request, GError **error)
         if (cause && asked == TAB_COUNT)
             return error_pass(error, &cause);
         if (tab == asked)
-            bench_push(bench, tab, question_pane_ask(&bench->desk, opening_request(request), true));
+            bench_push(bench, tab, opening_pane(&bench->desk, request));
     }
 
     unsigned last_seen = tab_of(json_get_text(view, "tab"));

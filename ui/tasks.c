@@ -128,6 +128,11 @@ void task_abandon(Task *task)
     task_stop(task);
 }
 
+void *task_offered(Task *task, unsigned index)
+{
+    return job_offered(task->job, index);
+}
+
 char *task_progress(Task *task)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&task->lock);

@@ -40,5 +40,8 @@ void task_stop(Task *task);
 /* Stops it, and its owner will hear nothing. */
 void task_abandon(Task *task);
 
+/* As job_offered(). */
+void *task_offered(Task *task, unsigned index);
+
 /* What it last reported, or NULL if it has not run for long. */
 char *task_progress(Task *task);

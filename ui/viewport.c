@@ -192,9 +192,11 @@ void viewport_draw(const Viewport *viewport, Pane *pane)
         return;
     }
 
-    if (pane->ops->heading && end - y > 1) {
-        g_autoptr(Row) heading = row_new(pane->desk->charset);
+    g_autoptr(Row) heading = row_new(pane->desk->charset);
+    pane->width = (size_t)(viewport->width - 2 * MARGIN);
+    if (pane->ops->heading)
         pane->ops->heading(pane, heading);
+    if (heading->text->len && end - y > 1) {
         g_autoptr(GPtrArray) lines =
             fit_row(heading, (size_t)viewport->width - MARGIN, 0, false, 1);
         screen_put(viewport->screen, y++, MARGIN, lines->pdata[0], false);

@@ -58,12 +58,12 @@ static void wait_briefly(Bench *bench)
     }
 }
 
-static void wait_for_events(Bench *bench, const sigset_t *usual)
+static void wait_for_events(Bench *bench, int timeout_ms, const sigset_t *usual)
 {
     struct pollfd watches[] = { { .fd = screen_keyboard(bench->screen), .events = POLLIN },
                                 { .fd = tasks_descriptor(bench->desk.tasks), .events = POLLIN } };
-    ppoll(watches, G_N_ELEMENTS(watches), bench->search.left ? &(struct timespec){ 0 } : NULL,
-          usual);
+    struct timespec timeout = { timeout_ms / 1000, timeout_ms % 1000 * 1000000L };
+    ppoll(watches, G_N_ELEMENTS(watches), timeout_ms == TICK_NEVER ? NULL : &timeout, usual);
     if (watches[0].revents & (POLLHUP | POLLERR | POLLNVAL))
         caught_ending = SIGHUP;
 }
@@ -137,8 +137,9 @@ static bool run(App *app, const Request *request, Charset charset, const sigset_
         return false;
 
     while (!bench.is_done && !caught_ending && !bench.desk.fatal) {
+        int timeout_ms = pane_tick(bench_pane(&bench));
         bench_draw(&bench);
-        wait_for_events(&bench, usual);
+        wait_for_events(&bench, bench.search.left ? 0 : timeout_ms, usual);
         handle_events(&bench);
     }
     if (bench.desk.fatal)

@@ -13,6 +13,7 @@ struct App {
 
     GRecMutex lock; /* guards the rest */
     Repo *repo;
+    Input *piped;
     Session *session;
     char *folder;
     char *shelf_directory;
@@ -53,6 +54,7 @@ void app_free(App *app)
 {
     g_clear_pointer(&app->session, session_close);
     g_clear_pointer(&app->repo, repo_free);
+    g_clear_pointer(&app->piped, input_unref);
     if (app->scratch)
         nftw(app->scratch, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 
@@ -86,6 +88,18 @@ Repo *app_repo(App *app, GError **error)
         app->repo = repo_open(here, REPO_AROUND, app->cache_folder, error);
     }
     return app->repo;
+}
+
+void app_keep_piped(App *app, Input *input)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&app->lock);
+    app->piped = app->piped ? app->piped : input_ref(input);
+}
+
+Input *app_piped(App *app)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&app->lock);
+    return app->piped;
 }
 
 const char *app_cache_folder(const App *app)

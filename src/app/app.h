@@ -6,6 +6,7 @@
 #pragma once
 
 #include "app/request.h"
+#include "base/input.h"
 #include "git/repo.h"
 #include "session/session.h"
 #include "session/shelf.h"
@@ -27,6 +28,10 @@ bool app_move(App *app, const char *folder, const char *session_file, bool is_sc
 /* These lend what they return, for the life of the App. */
 Repo *app_repo(App *app, GError **error);
 const Shelf *app_shelf(App *app);
+
+/* From now on "-" stands for @input, which came through a pipe. app_piped() lends it, or NULL. */
+void app_keep_piped(App *app, Input *input);
+Input *app_piped(App *app);
 
 /* Where history indexes go; NULL if none is to be kept. */
 const char *app_cache_folder(const App *app);

@@ -41,7 +41,7 @@ struct Command {
     Face face;
     unsigned least_operands, most_operands;
     uint32_t options;        /* a bit for each Option that it takes besides the common ones */
-    const char *rankings[2]; /* the keys of the lists in its JSON that --top cuts */
+    const char *rankings[4]; /* the keys of the lists in its JSON that --top cuts */
 };
 
 /* The table's row, or NULL past its end. The first, called "", runs when none is named. */

@@ -2,6 +2,7 @@
 #include "app/commands.h"
 #include "app/evidence.h"
 #include "base/decode.h"
+#include "logs/log_reader.h"
 #include "report/log_report.h"
 
 static void log_options_clear(LogOptions *options)
@@ -23,12 +24,10 @@ static LogOptions log_options_of(const Request *request)
     return options;
 }
 
-/* Adds at most @most of the run's logs of @kind. The evidence keeps the unpacked text. */
-static bool add_logs(LogSet *set, const Request *request, Run *run, EvidenceKind kind,
-                     unsigned most, Job *job, GError **error)
+/* The evidence keeps the unpacked text. */
+static bool add_logs(LogReader *reader, Run *run, EvidenceKind kind, Job *job, GError **error)
 {
-    g_auto(LogOptions) options = log_options_of(request);
-    for (unsigned i = 0; i < run->evidence->len && set->logs->len < most; i++) {
+    for (unsigned i = 0; i < run->evidence->len; i++) {
         Evidence *evidence = run_evidence(run, i);
         if (evidence->kind != kind)
             continue;
@@ -36,28 +35,39 @@ static bool add_logs(LogSet *set, const Request *request, Run *run, EvidenceKind
         g_autoptr(Input) packed = evidence->input;
         Input *plain = decode_to_plain(packed, job, error);
         evidence->input = plain ? plain : input_ref(packed);
-        if (!plain || !log_set_add(set, plain, kind == EVIDENCE_FAILED_LOG, &options, job, error))
+        if (!plain || !log_reader_add(reader, plain, kind == EVIDENCE_FAILED_LOG,
+                                      !evidence->continues, job, error))
             return false;
     }
     return true;
+}
+
+static LogSet *read_logs(const Request *request, Run *run, Job *job, GError **error)
+{
+    g_auto(LogOptions) options = log_options_of(request);
+    g_autoptr(LogReader) reader = log_reader_new(&options);
+    if ((command_takes(request->command, OPTION_PASSED) &&
+         !add_logs(reader, run, EVIDENCE_PASSED_LOG, job, error)) ||
+        !add_logs(reader, run, EVIDENCE_FAILED_LOG, job, error))
+        return NULL;
+    return log_reader_finish(g_steal_pointer(&reader));
 }
 
 bool command_log(App *app, const Request *given, Answer *answer, Job *job, GError **error)
 {
     Run *run = answer->run =
         evidence_gather(app, given, given->operands, EVIDENCE_FAILED_LOG, job, error);
-    if (!run || !evidence_add(run, given->values[OPTION_PASSED], EVIDENCE_PASSED_LOG, job, error))
+    if (!run ||
+        !evidence_add(app, run, given->values[OPTION_PASSED], EVIDENCE_PASSED_LOG, job, error))
         return false;
     g_autoptr(Request) request = evidence_inherit(app, given, run);
 
-    /* The passing logs go first, so that they found the templates which failed lines then join. */
-    g_autoptr(LogSet) set = log_set_new();
-    if (!add_logs(set, request, run, EVIDENCE_PASSED_LOG, G_MAXUINT, job, error) ||
-        !add_logs(set, request, run, EVIDENCE_FAILED_LOG, G_MAXUINT, job, error))
+    LogSet *set = read_logs(request, run, job, error);
+    if (!set)
         return false;
 
     const LogOrder *order = log_order_find(request_text(request, OPTION_ORDER));
-    answer->log = log_ranking_new(g_steal_pointer(&set), order, job, error);
+    answer->log = log_ranking_new(set, order, job, error);
     if (!answer->log)
         return false;
 
@@ -72,8 +82,8 @@ bool command_templates(App *app, const Request *given, Answer *answer, Job *job,
         return false;
 
     g_autoptr(Request) request = evidence_inherit(app, given, answer->run);
-    g_autoptr(LogSet) set = log_set_new();
-    if (!add_logs(set, request, answer->run, EVIDENCE_FAILED_LOG, 1, job, error))
+    g_autoptr(LogSet) set = read_logs(request, answer->run, job, error);
+    if (!set)
         return false;
 
     /* The lines name every template, so the list is whole unless the user asks for less. */

@@ -15,5 +15,9 @@ bool command_eval(App *app, const Request *request, Answer *answer, Job *job, GE
 bool command_note(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_session(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 
+/* What "eval" runs. The first operand names the engine. */
+bool eval_trace(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool eval_log(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+
 /* Describes the answer of command_reopen(): each saved result, and the notes. */
 void investigation_describe(const json_t *answer, Document *document);

@@ -1,5 +1,6 @@
 #include "app/evidence.h"
 
+#include "base/bundle.h"
 #include "base/date.h"
 #include "git/work_tree.h"
 
@@ -85,18 +86,39 @@ static bool run_has_file(const Run *run, EvidenceKind kind, const char *path)
     return false;
 }
 
-bool evidence_add(Run *run, const GPtrArray *paths, EvidenceKind kind, Job *job, GError **error)
+/* A log may be a folder or an archive of them. */
+static bool open_operand(App *app, const char *path, EvidenceKind kind, GPtrArray *inputs, Job *job,
+                         GError **error)
+{
+    bool is_log = evidence_is_log(&(Evidence){ .kind = kind });
+    if (is_log && g_file_test(path, G_FILE_TEST_IS_DIR))
+        return bundle_open_folder(path, inputs, job, error);
+
+    Input *piped = g_str_equal(path, "-") ? app_piped(app) : NULL;
+    g_autoptr(Input) input = piped ? input_ref(piped) : input_open(path, job, error);
+    if (input && !is_log)
+        g_ptr_array_add(inputs, input_ref(input));
+    return input && (!is_log || bundle_open(input, inputs, job, error));
+}
+
+bool evidence_add(App *app, Run *run, const GPtrArray *paths, EvidenceKind kind, Job *job,
+                  GError **error)
 {
     for (unsigned i = 0; i < paths->len; i++) {
-        g_autoptr(Input) input = input_open(paths->pdata[i], job, error);
-        if (!input)
+        g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)input_unref);
+        if (!open_operand(app, paths->pdata[i], kind, inputs, job, error))
             return false;
-        if (run_has_file(run, kind, input->path)) {
-            job_notice(job, "%s is given twice, and counts once", input->name);
-            continue;
+
+        for (unsigned at = 0; at < inputs->len; at++) {
+            Input *input = inputs->pdata[at];
+            if (run_has_file(run, kind, input->path)) {
+                job_notice(job, "%s is given twice, and counts once", input->name);
+                continue;
+            }
+            run_add_evidence(run, kind, input_ref(input));
+            run_evidence(run, run->evidence->len - 1)->continues = at > 0;
+            run->id = 0;
         }
-        run_add_evidence(run, kind, g_steal_pointer(&input));
-        run->id = 0;
     }
     return true;
 }
@@ -108,7 +130,7 @@ Run *evidence_gather(App *app, const Request *request, const GPtrArray *paths, E
         return load_run(app, request, kind, job, error);
 
     g_autoptr(Run) run = run_new();
-    return evidence_add(run, paths, kind, job, error) ? g_steal_pointer(&run) : NULL;
+    return evidence_add(app, run, paths, kind, job, error) ? g_steal_pointer(&run) : NULL;
 }
 
 size_t evidence_rows(App *app, const Request *request)

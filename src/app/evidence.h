@@ -11,7 +11,8 @@ Run *evidence_gather(App *app, const Request *request, const GPtrArray *paths, E
                      Job *job, GError **error);
 
 /* Opens each of @paths as further evidence, which makes @run a new one. */
-bool evidence_add(Run *run, const GPtrArray *paths, EvidenceKind kind, Job *job, GError **error);
+bool evidence_add(App *app, Run *run, const GPtrArray *paths, EvidenceKind kind, Job *job,
+                  GError **error);
 
 /* How many rows of a ranking to put in an answer: a session keeps more than are printed. */
 size_t evidence_rows(App *app, const Request *request);

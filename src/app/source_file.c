@@ -32,7 +32,7 @@ static GString *read_work_tree(App *app, const char *path, GError **error)
     return input ? decode_all(input, error) : NULL;
 }
 
-SourceFile *source_file_open(App *app, const Oid *commit, const char *path, GError **error)
+static SourceFile *open_exactly(App *app, const Oid *commit, const char *path, GError **error)
 {
     g_autoptr(SourceFile) source = g_new0(SourceFile, 1);
     g_autoptr(GError) cause = NULL;
@@ -58,6 +58,55 @@ SourceFile *source_file_open(App *app, const Oid *commit, const char *path, GErr
     source->file = (FileVersion){ .path = g_intern_string(path) };
     source->blob = blob_from_text(g_steal_pointer(&text));
     return g_steal_pointer(&source);
+}
+
+/* How many names at the end of two paths are the same. */
+static unsigned shared_ending(const char *a, const char *b)
+{
+    unsigned names = 0;
+    const char *in_a = a + strlen(a), *in_b = b + strlen(b);
+    while (in_a > a && in_b > b && in_a[-1] == in_b[-1]) {
+        in_a--;
+        in_b--;
+        names += (in_a == a || in_a[-1] == '/') && (in_b == b || in_b[-1] == '/');
+    }
+    return names;
+}
+
+/* The file of HEAD whose path ends most like @path, or NULL. */
+static const char *closest_in_head(App *app, const char *path)
+{
+    Repo *repo = app_repo(app, NULL);
+    Oid head;
+    g_autoptr(GArray) files = repo && repo_resolve(repo, "HEAD", &head, NULL)
+                                  ? tree_changes(repo, NULL, &head, NULL, NULL)
+                                  : NULL;
+
+    const char *closest = NULL;
+    unsigned most = 0;
+    for (unsigned i = 0; files && i < files->len; i++) {
+        const char *candidate = g_array_index(files, Change, i).new_path;
+        if (shared_ending(candidate, path) > most) {
+            most = shared_ending(candidate, path);
+            closest = candidate;
+        }
+    }
+    return closest;
+}
+
+SourceFile *source_file_open(App *app, const Oid *commit, const char *path, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    SourceFile *source = open_exactly(app, commit, path, &cause);
+    const char *closest = error_is(cause, ERROR_NOT_FOUND) ? closest_in_head(app, path) : NULL;
+    if (closest)
+        return open_exactly(app, commit, closest, error);
+
+    for (const char *slash = strchr(path, '/'); !source && slash; slash = strchr(slash + 1, '/'))
+        source = open_exactly(app, commit, slash + 1, NULL);
+    if (!source)
+        error_pass(error, &cause);
+    return source;
 }
 
 void source_file_free(SourceFile *source)

@@ -12,7 +12,9 @@ typedef struct {
 
 /*
  * Opens @path as @commit has it or, if that is not set or lacks it, as the work tree has it.
- * A path that leads out of the work tree is refused.
+ * A path from another workspace, or
+ * just a file's name, finds the file whose path ends most like it. None outside the work tree is
+ * read.
  */
 SourceFile *source_file_open(App *app, const Oid *commit, const char *path, GError **error);
 void source_file_free(SourceFile *source);

@@ -68,7 +68,7 @@ Decoder *decoder_new(Input *input, GError **error)
             decoder->start = 2;
     } else if (looks_binary(head)) {
         error_set(
-            error, ERROR_FAILED,
+            error, ERROR_BINARY,
             "%s is a binary file; give text, plain or compressed with gzip, xz, zstd or bzip2",
             input->name);
         return NULL;
@@ -131,6 +131,12 @@ bool decoder_next(Decoder *decoder, Slice *block, GError **error)
     return true;
 }
 
+bool decode_is_plain(Input *input)
+{
+    g_autoptr(Decoder) decoder = decoder_new(input, NULL);
+    return decoder && unpacker_is_plain(decoder->unpacker) && !decoder->is_utf16;
+}
+
 static bool copy_text(Decoder *decoder, Input *copy, Job *job, GError **error)
 {
     Slice block;
@@ -156,6 +162,7 @@ Input *decode_to_plain(Input *input, Job *job, GError **error)
     if (!copy)
         return NULL;
     copy->path = g_strdup(input->path);
+    job_offer(job, input_ref(copy), (GDestroyNotify)input_unref);
 
     g_autoptr(GError) cause = NULL;
     if (!copy_text(decoder, copy, job, &cause)) {

@@ -19,6 +19,9 @@ bool decoder_next(Decoder *decoder, Slice *block, GError **error);
 /* Where in the input's own bytes the text starts: past a byte-order mark. */
 size_t decoder_start(const Decoder *decoder);
 
+/* Whether the input's own bytes, so far as it has any, are text. */
+bool decode_is_plain(Input *input);
+
 /*
  * An input whose own bytes are the text: @input itself if it is plain, or else a scratch copy.
  * Of a stream that breaks off it keeps what can be read, and says so in a notice.

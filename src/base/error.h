@@ -17,6 +17,7 @@ typedef enum {
     ERROR_CANCELLED, /* the job was told to stop */
     ERROR_NOT_FOUND, /* a file, revision or piece of evidence is absent */
     ERROR_DAMAGED,   /* stored data cannot be read to its end */
+    ERROR_BINARY,    /* text was expected */
     ERROR_BUSY,      /* another process holds what is needed */
 } ErrorCode;
 

@@ -114,9 +114,10 @@ Input *input_open(const char *path, Job *job, GError **error)
     }
 
     g_autoptr(Input) copy = input_new_scratch(name, error);
-    if (!copy || !drain_pipe(input, copy, job, error))
+    if (!copy)
         return NULL;
-    return g_steal_pointer(&copy);
+    job_offer(job, input_ref(copy), (GDestroyNotify)input_unref);
+    return drain_pipe(input, copy, job, error) ? g_steal_pointer(&copy) : NULL;
 }
 
 uint64_t input_size(const Input *input)

@@ -18,7 +18,7 @@ typedef struct {
     int fd;
 } Input;
 
-/* Opens @path, or standard input for "-". */
+/* Opens @path, or standard input for "-". A pipe is offered to the job while it is being read. */
 Input *input_open(const char *path, Job *job, GError **error);
 
 /* An empty scratch file, private to this process, to fill with input_append(). */

@@ -5,6 +5,14 @@
 #define FIRST_REPORT_US 200000
 #define REPORT_INTERVAL_US 250000
 
+/* Only the first few are of use, and each may hold a file open. */
+#define MAX_OFFERS 4
+
+typedef struct {
+    void *thing;
+    GDestroyNotify free_thing;
+} Offer;
+
 struct Job {
     ProgressFunc on_progress;
     void *data;
@@ -14,6 +22,8 @@ struct Job {
     GMutex lock; /* guards the rest, and serialises on_progress */
     gint64 next_report;
     GPtrArray *notices;
+    Offer offers[MAX_OFFERS];
+    unsigned offer_count;
 };
 
 Job *job_new(ProgressFunc on_progress, void *data)
@@ -30,6 +40,8 @@ Job *job_new(ProgressFunc on_progress, void *data)
 
 void job_free(Job *job)
 {
+    for (unsigned i = 0; i < job->offer_count; i++)
+        job->offers[i].free_thing(job->offers[i].thing);
     g_ptr_array_unref(job->notices);
     g_mutex_clear(&job->lock);
     g_free(job);
@@ -88,6 +100,21 @@ GPtrArray *job_take_notices(Job *job)
     job->notices = g_ptr_array_new_with_free_func(g_free);
     g_mutex_unlock(&job->lock);
     return notices;
+}
+
+void job_offer(Job *job, void *offer, GDestroyNotify free_offer)
+{
+    g_autoptr(GMutexLocker) locker = job ? g_mutex_locker_new(&job->lock) : NULL;
+    if (job && job->offer_count < MAX_OFFERS)
+        job->offers[job->offer_count++] = (Offer){ offer, free_offer };
+    else
+        free_offer(offer);
+}
+
+void *job_offered(Job *job, unsigned index)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&job->lock);
+    return index < job->offer_count ? job->offers[index].thing : NULL;
 }
 
 char *progress_describe(const Progress *progress)

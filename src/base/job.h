@@ -40,5 +40,12 @@ void job_notice(Job *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Hands over the notices so far, as strings. */
 GPtrArray *job_take_notices(Job *job);
 
+/* Takes something that can be looked at before the work is done, such as a log that is being read.
+ */
+void job_offer(Job *job, void *offer, GDestroyNotify free_offer);
+
+/* Lends offer number @index for the life of the job, or gives NULL. */
+void *job_offered(Job *job, unsigned index);
+
 /* "Tracing fixes 12 of 400 (3%), 2 s" */
 char *progress_describe(const Progress *progress);

@@ -14,6 +14,17 @@
 /* One line of a log. */
 #define LIMIT_LOG_LINE_BYTES ((size_t)65536)
 
+/* The lines of all the logs in one ranking. */
+#define LIMIT_LOG_LINES 500000000u
+
+/* The files in a folder or an archive of logs, and how deep archives may lie in archives. */
+#define LIMIT_BUNDLE_FILES 2000u
+#define LIMIT_ARCHIVE_DEPTH 3u
+
+/* What a compressed file may expand to: so many times its size, or else so many bytes. */
+#define LIMIT_EXPANSION_RATIO 500u
+#define LIMIT_EXPANSION_FLOOR MEGABYTES(512)
+
 /* The templates of all the logs in one ranking. */
 #define LIMIT_TEMPLATES 200000u
 

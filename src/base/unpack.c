@@ -1,5 +1,7 @@
 #include "base/unpack.h"
 
+#include "base/limits.h"
+
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
@@ -9,6 +11,7 @@
 struct Unpacker {
     Input *input;
     uint64_t offset;
+    uint64_t room;           /* what it may still expand to */
     struct archive *archive; /* NULL for plain input */
     char block[BLOCK_SIZE];
 };
@@ -50,13 +53,33 @@ static bool damaged(const Unpacker *unpacker, GError **error)
                      unpacker->input->name, cause ? cause : "it ends too soon");
 }
 
+uint64_t unpack_allowance(const Input *input)
+{
+    return MAX(input_size(input) * LIMIT_EXPANSION_RATIO, LIMIT_EXPANSION_FLOOR);
+}
+
+bool unpack_refuse_expansion(const char *name, GError **error)
+{
+    return error_set(
+        error, ERROR_FAILED,
+        "%s expands to over %zu MB, and %u times its size; if that is right, unpack it first", name,
+        LIMIT_EXPANSION_FLOOR >> 20, LIMIT_EXPANSION_RATIO);
+}
+
+static struct archive *start_reading(Unpacker *unpacker)
+{
+    unpacker->room = unpack_allowance(unpacker->input);
+    unpacker->archive = archive_read_new();
+    archive_read_support_filter_gzip(unpacker->archive);
+    archive_read_support_filter_xz(unpacker->archive);
+    archive_read_support_filter_zstd(unpacker->archive);
+    archive_read_support_filter_bzip2(unpacker->archive);
+    return unpacker->archive;
+}
+
 static bool open_archive(Unpacker *unpacker, GError **error)
 {
-    struct archive *archive = unpacker->archive = archive_read_new();
-    archive_read_support_filter_gzip(archive);
-    archive_read_support_filter_xz(archive);
-    archive_read_support_filter_zstd(archive);
-    archive_read_support_filter_bzip2(archive);
+    struct archive *archive = start_reading(unpacker);
     archive_read_support_format_raw(archive);
     archive_read_support_format_empty(archive);
 
@@ -65,6 +88,42 @@ static bool open_archive(Unpacker *unpacker, GError **error)
         archive_read_next_header(archive, &entry) < ARCHIVE_WARN)
         return damaged(unpacker, error);
     return true;
+}
+
+/* libarchive takes a run of NULs for an empty tar, but a log that was rotated in place starts so.
+ */
+static bool starts_with_nul(const Input *input)
+{
+    char first;
+    return input_read(input, 0, &first, 1, NULL) < 1 || !first;
+}
+
+Unpacker *unpacker_new_archive(Input *input)
+{
+    g_autoptr(Unpacker) unpacker = g_new0(Unpacker, 1);
+    unpacker->input = input_ref(input);
+    struct archive *archive = start_reading(unpacker);
+    archive_read_support_format_zip_streamable(archive);
+    archive_read_support_format_tar(archive);
+    if (starts_with_nul(input) ||
+        archive_read_open(archive, unpacker, NULL, feed_archive, NULL) != ARCHIVE_OK)
+        return NULL;
+    return g_steal_pointer(&unpacker);
+}
+
+const char *unpacker_next_member(Unpacker *unpacker, GError **error)
+{
+    struct archive_entry *entry;
+    int status;
+    while ((status = archive_read_next_header(unpacker->archive, &entry)) == ARCHIVE_OK ||
+           status == ARCHIVE_WARN) {
+        const char *path = archive_entry_pathname(entry);
+        if (archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry))
+            return path ? path + (g_str_has_prefix(path, "./") ? 2 : 0) : "(unnamed)";
+    }
+    if (status != ARCHIVE_EOF)
+        damaged(unpacker, error);
+    return NULL;
 }
 
 Unpacker *unpacker_new(Input *input, GError **error)
@@ -102,10 +161,18 @@ bool unpacker_next(Unpacker *unpacker, Slice *block, GError **error)
     const void *data;
     size_t size;
     la_int64_t offset;
-    int status = archive_read_data_block(unpacker->archive, &data, &size, &offset);
-    if (status == ARCHIVE_OK)
-        *block = (Slice){ data, size };
-    return status == ARCHIVE_OK || status == ARCHIVE_EOF || damaged(unpacker, error);
+    int status;
+    do {
+        status = archive_read_data_block(unpacker->archive, &data, &size, &offset);
+    } while (status == ARCHIVE_OK && size == 0);
+    if (status != ARCHIVE_OK)
+        return status == ARCHIVE_EOF || damaged(unpacker, error);
+    if (size > unpacker->room)
+        return unpack_refuse_expansion(unpacker->input->name, error);
+
+    unpacker->room -= size;
+    *block = (Slice){ data, size };
+    return true;
 }
 
 static la_ssize_t collect(struct archive *archive G_GNUC_UNUSED, void *out, const void *buffer,

@@ -9,6 +9,10 @@
 typedef struct Unpacker Unpacker;
 
 Unpacker *unpacker_new(Input *input, GError **error);
+
+/* NULL unless @input is a zip or tar archive, compressed or not. Its members come one by one. */
+Unpacker *unpacker_new_archive(Input *input);
+
 void unpacker_free(Unpacker *unpacker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unpacker, unpacker_free)
 
@@ -17,6 +21,13 @@ bool unpacker_is_plain(const Unpacker *unpacker);
 
 /* Lends the next block, an empty one at the end. A stream that breaks off is ERROR_DAMAGED. */
 bool unpacker_next(Unpacker *unpacker, Slice *block, GError **error);
+
+/* Moves on to the next regular file, and lends its path; NULL at the end, and on error. */
+const char *unpacker_next_member(Unpacker *unpacker, GError **error);
+
+/* How many bytes @input may expand to, and the error for one that goes past that. */
+uint64_t unpack_allowance(const Input *input);
+bool unpack_refuse_expansion(const char *name, GError **error);
 
 /* Compresses @bytes as one gzip member. Members joined end to end are a gzip file. */
 GBytes *gzip_compress(Slice bytes, GError **error);

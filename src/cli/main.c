@@ -7,9 +7,11 @@
 #include <locale.h>
 #include <malloc.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define HEAP_STEP_BYTES (4 << 20)
+#define OPEN_FILES 16384
 
 enum {
     EXIT_DONE,
@@ -108,11 +110,22 @@ static bool run(char **argv, GError **error)
     return prints ? print_answer(app, request, error) : open_workbench(app, request, error);
 }
 
+/* Each log of a folder or an archive stays open. */
+static void allow_more_files(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < OPEN_FILES) {
+        files.rlim_cur = MIN(files.rlim_max, OPEN_FILES);
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     /* Only the character set follows the locale: numbers and orders are the same everywhere. */
     setlocale(LC_CTYPE, "");
     signal(SIGPIPE, SIG_IGN);
+    allow_more_files();
 
 #ifdef __GLIBC__
     /* Tracing frees and allocates whole files at a great rate, which the defaults make slow. */

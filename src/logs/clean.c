@@ -1,6 +1,7 @@
 #include "logs/clean.h"
 
 #define ESC '\x1b'
+#define CONCEAL "\x1b[8m"
 
 static bool in_range(char byte, char low, char high)
 {
@@ -13,6 +14,12 @@ static size_t escape_length(Slice text)
     size_t at = 2;
     if (text.len < at)
         return text.len;
+
+    /* Jenkins conceals its console notes, up to the next sequence. */
+    const char *next =
+        slice_starts(text, CONCEAL) ? memchr(text.data + 1, ESC, text.len - 1) : NULL;
+    if (next)
+        return (size_t)(next - text.data);
 
     if (text.data[1] == '[') {
         while (at < text.len && in_range(text.data[at], ' ', '?'))

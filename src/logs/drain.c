@@ -1,5 +1,5 @@
 /*
- * Drain sorts a line into a leaf by its number of tokens and its first token, and there looks for
+ * Drain sorts a line into a leaf by its number of tokens and its first word, and there looks for
  * the template that shares the most tokens with it, place by place. If they share enough, the
  * line joins that template, and each place where they differ becomes a wildcard. If not, the line
  * founds a template. The paper's tree has a fixed depth, so one hash look-up stands in for it.
@@ -10,8 +10,12 @@
 #include "base/limits.h"
 #include "logs/mask.h"
 
-/* The share of its tokens that a line must have in common with a template. */
-#define SIMILARITY 0.5
+/*
+ * The share of its tokens, by weight, that a line must have in common with a template. A word
+ * outweighs a masked value or a mark: else a header of ids would make any two messages alike.
+ */
+#define SIMILAR_PERCENT 70
+#define WORD_WEIGHT 4
 
 /* A line is compared with this many of its leaf's latest templates, to keep the time linear. */
 #define LEAF_SEARCH 128
@@ -22,6 +26,10 @@
 
 /* Tokens are compared by hash, and this one stands where a template's lines differ. */
 #define ANY_TOKEN 0
+
+/* Any other has one of these bits. A word has a letter, and no masked value. */
+#define IS_WORD 1u
+#define IS_OTHER 2u
 
 typedef struct {
     const char *text; /* of the line that founded it */
@@ -73,43 +81,62 @@ static uint32_t *tokens_of(const Drain *drain, const Template *template)
     return &g_array_index(drain->tokens, uint32_t, template->first_token);
 }
 
+static bool is_word(Slice token)
+{
+    bool has_letter = false;
+    for (size_t i = 0; i < token.len; i++) {
+        if (token.data[i] == WILDCARD[0] && slice_starts(slice_skip(token, i), WILDCARD))
+            return false;
+        has_letter |= g_ascii_isalpha(token.data[i]) || (unsigned char)token.data[i] >= 0x80;
+    }
+    return has_letter;
+}
+
 static void tokenize(Slice masked, Tokens *line)
 {
-    size_t length = 0;
+    uint32_t length = 0, first_word = ANY_TOKEN;
     line->count = 0;
     do {
         Slice token = slice_cut(&masked, ' ');
-        uint32_t hash = (uint32_t)hash_slice(token) | 1;
-        if (length++ == 0)
-            line->leaf = g_strstr_len(token.data, (gssize)token.len, WILDCARD) ? ANY_TOKEN : hash;
-        if (line->count < MAX_TOKENS)
+        uint32_t hash = (uint32_t)hash_slice(token) << 2 | (is_word(token) ? IS_WORD : IS_OTHER);
+        if (first_word == ANY_TOKEN && (hash & IS_WORD))
+            first_word = hash;
+        if (length++ < MAX_TOKENS)
             line->tokens[line->count++] = hash;
     } while (masked.len);
-    line->leaf |= (uint64_t)length << 32;
+    line->leaf = (uint64_t)length << 32 | first_word;
+}
+
+static uint32_t percent_shared(const uint32_t *tokens, const Tokens *line)
+{
+    uint32_t shared = 0, total = 0;
+    for (uint32_t i = 0; i < line->count; i++) {
+        uint32_t weight = (tokens[i] | line->tokens[i]) & IS_WORD ? WORD_WEIGHT : 1;
+        total += weight;
+        shared += tokens[i] == line->tokens[i] ? weight : 0;
+    }
+    return 100 * shared / MAX(total, 1);
 }
 
 /* The leaf's most similar template, moved to its front; or ID_NONE. */
 static uint32_t find_similar(Drain *drain, const Tokens *line)
 {
     uint32_t head = idmap_get(drain->leaves, line->leaf);
-    uint32_t best = ID_NONE, before_best = ID_NONE, best_shared = 0;
+    uint32_t best = ID_NONE, before_best = ID_NONE, most = 0;
 
     uint32_t id = head, before = ID_NONE;
-    for (unsigned tried = 0; id != ID_NONE && tried < LEAF_SEARCH; tried++) {
+    for (unsigned tried = 0; id != ID_NONE && tried < LEAF_SEARCH && most < 100; tried++) {
         const Template *template = template_at(drain, id);
-        const uint32_t *tokens = tokens_of(drain, template);
-        uint32_t shared = 0;
-        for (uint32_t i = 0; i < line->count; i++)
-            shared += tokens[i] == line->tokens[i];
-        if (shared > best_shared) {
+        uint32_t share = percent_shared(tokens_of(drain, template), line);
+        if (share > most) {
             best = id;
             before_best = before;
-            best_shared = shared;
+            most = share;
         }
         before = id;
         id = template->next;
     }
-    if (best_shared < SIMILARITY * line->count)
+    if (most < SIMILAR_PERCENT)
         return ID_NONE;
 
     if (best != head) {

@@ -1,61 +1,69 @@
 /*
- * The logs of one question, failed and passing, with each line reduced to its template.
- *
- * The text stays in the files; only a few numbers a line are held. One thread adds logs, and
- * after that any may read the set.
+ * The logs of one question, failed and passing, with each line reduced to a few numbers. The text
+ * stays in the files. log_reader.h fills a set, and one thread at a time may then read it.
  */
 #pragma once
 
-#include "base/input.h"
-#include "base/names.h"
-#include "base/pattern.h"
+#include "base/idmap.h"
+#include "crash/crash.h"
+#include "logs/cues.h"
 #include "logs/drain.h"
+#include "logs/log_line.h"
 
-/* Counts the lines of all the logs of a set, from 0, in the order that they were added. */
+/* Counts the lines of all the logs of a set from 0: those of the passing ones, then the failed. */
 typedef uint32_t LineId;
 
 typedef struct {
     Input *input; /* plain text */
     bool failed;
-    LineId first;
-    uint32_t line_count;
-    GArray *offsets; /* of uint64_t: where each line starts, and where the last ends */
+    unsigned run; /* from 0 among the failed or the passing; an archive's logs are one run */
+    LineId first, end;
+    LineIndex *index;
+    GPtrArray *crashes; /* of Crash; only looked for in a failed log */
 } Log;
 
-/* Occurrences in all the failed logs, and in all the passing ones. */
 typedef struct {
-    uint32_t fail, pass;
+    uint32_t template; /* ID_NONE for a blank line */
+    uint32_t text;     /* a hash of its masked message */
+    uint16_t thread;   /* numbered within its log */
+    Cues cues;
+} LineFacts;
+
+typedef struct {
+    uint32_t fail, pass;   /* lines, in all the failed logs and in all the passing ones */
+    uint32_t passing_runs; /* how many runs have it, counting from the first with no gap */
 } Occurrences;
 
-/* What the user asked for. The set only borrows the patterns while it reads. */
 typedef struct {
-    Pattern *thread;  /* its capture names a line's thread; may be NULL */
-    GPtrArray *masks; /* of Pattern, whose captures are variable; may be NULL */
-} LogOptions;
-
-typedef struct {
-    GPtrArray *logs; /* of Log */
-    unsigned failed, passed;
+    GPtrArray *logs;         /* of Log */
+    unsigned failed, passed; /* runs */
+    LineId first_failed;
     Drain *drain;
     GArray *occurrences; /* of Occurrences, by template */
-    GArray *templates;   /* of uint32_t, by LineId; ID_NONE for a blank line */
-    GArray *threads;     /* of uint32_t, by LineId; numbered within each log */
-    IdMap *seen;         /* private: the template of each masked text, by its hash */
+    GArray *facts;       /* of LineFacts, by LineId */
+    GArray *timeline;    /* of LineId: the failed lines but the blank, merged by their times */
 } LogSet;
 
 LogSet *log_set_new(void);
 void log_set_free(LogSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogSet, log_set_free)
 
-/* Reads one more log. After a failure the set is only fit to be freed. */
-bool log_set_add(LogSet *set, Input *input, bool failed, const LogOptions *options, Job *job,
-                 GError **error);
-
 const Log *log_set_log_of(const LogSet *set, LineId line);
+
+static inline LineFacts *log_set_facts(const LogSet *set, LineId line)
+{
+    return &g_array_index(set->facts, LineFacts, line);
+}
 
 static inline uint32_t log_set_template(const LogSet *set, LineId line)
 {
-    return g_array_index(set->templates, uint32_t, line);
+    return log_set_facts(set, line)->template;
+}
+
+/* Whether the line is part of its thread's sequence: neither blank nor set aside. */
+static inline bool log_set_is_event(const LogSet *set, LineId line)
+{
+    return log_set_template(set, line) != ID_NONE && !(log_set_facts(set, line)->cues & CUE_ASIDE);
 }
 
 static inline Occurrences log_set_occurrences(const LogSet *set, uint32_t template)
@@ -66,11 +74,13 @@ static inline Occurrences log_set_occurrences(const LogSet *set, uint32_t templa
 /* The paper's Susp: 1 for a template that no passing log has, 0 for one that no failed log has. */
 double log_set_susp(const LogSet *set, uint32_t template);
 
+LogLine log_set_read(const LogSet *set, LineId line);
+
 /* The line's number in its file, from 1. */
 static inline uint32_t log_line_number(const Log *log, LineId line)
 {
     return line - log->first + 1;
 }
 
-/* Reads the line again, cleaned. What the file has lost since comes back empty. */
-char *log_line_text(const Log *log, LineId line);
+/* The trace or diagnostic that holds the line, or NULL. */
+const Crash *log_crash_at(const Log *log, LineId line);

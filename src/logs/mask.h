@@ -9,6 +9,6 @@
 /*
  * Sets @out to @text with single spaces between its tokens, and a wildcard for each word that
  * holds a digit. Such words with only punctuation between them, as in an address or a time,
- * share one wildcard.
+ * share one wildcard. So do the folders of an absolute path, which differ between workspaces.
  */
 void mask_line(Slice text, GString *out);

@@ -1,97 +1,123 @@
 #include "logs/ranking.h"
 
+#include "logs/cause.h"
+
 #include <math.h>
 
 /* A template with this Susp is as common in passing logs as in failed ones. */
 #define NEUTRAL_SUSP 0.5
+
+/* Scores are sorted as whole hundredths, by counting, so that the time stays linear. */
+#define STEPS_PER_POINT 100
+#define SCORE_STEPS (2 * CAUSE_SCORE_LIMIT * STEPS_PER_POINT)
 
 static double line_susp(const LogRanking *ranking, LineId line)
 {
     return log_set_susp(ranking->set, log_set_template(ranking->set, line));
 }
 
-bool log_ranking_is_rank_one(const LogRanking *ranking, LineId line)
+bool log_ranking_stands_out(const LogRanking *ranking, LineId line)
 {
-    return log_set_template(ranking->set, line) != ID_NONE &&
-           line_susp(ranking, line) >= ranking->top_susp;
+    if (!log_set_is_event(ranking->set, line))
+        return false;
+    return ranking->order->is_scored ? cause_stands_out(ranking->set, line)
+                                     : line_susp(ranking, line) >= ranking->top_susp;
+}
+
+static double score_of(const LogRanking *ranking, LineId line, GArray *terms)
+{
+    const Segment *segment = segments_holding(ranking->segments, line);
+    return cause_score(ranking->set, line, segment ? segment->context : 0, terms);
+}
+
+GArray *log_ranking_explain(const LogRanking *ranking, LineId line)
+{
+    GArray *terms = g_array_new(false, false, sizeof(CauseTerm));
+    if (ranking->order->is_scored && log_set_template(ranking->set, line) != ID_NONE)
+        score_of(ranking, line, terms);
+    return terms;
 }
 
 static void add_line(LogRanking *ranking, LineId line, double score)
 {
-    RankedLine ranked = { line, (float)score };
-    g_array_append_val(ranking->lines, ranked);
+    g_array_append_vals(ranking->lines, &((RankedLine){ line, (float)score }), 1);
 }
 
-static int by_position(const void *left, const void *right)
-{
-    const RankedSegment *a = left, *b = right;
-    return COMPARE(a->best, b->best);
-}
-
-static int by_context(const void *left, const void *right)
-{
-    const RankedSegment *a = left, *b = right;
-    int order = COMPARE(b->segment->context, a->segment->context);
-    return order ? order : by_position(left, right);
-}
-
-/* Lists the segments that hold a rank-1 line, in the order of @compare. */
-static void rank_segments(LogRanking *ranking, GCompareFunc compare)
+/* A segment ranks as its best line. */
+static void rank_segments(LogRanking *ranking)
 {
     const Segments *segments = ranking->segments;
-    for (unsigned i = 0; i < segments->all->len; i++) {
-        const Segment *segment = &g_array_index(segments->all, Segment, i);
-        const LineId *lines = segment_lines(segments, segment);
-        for (uint32_t at = 0; at < segment->length; at++) {
-            if (log_ranking_is_rank_one(ranking, lines[at])) {
-                RankedSegment ranked = { segment, lines[at] };
-                g_array_append_val(ranking->ranked_segments, ranked);
-                break;
-            }
-        }
-    }
-    g_array_sort(ranking->ranked_segments, compare);
-}
+    g_autofree bool *is_listed = g_new0(bool, segments->all->len + 1);
+    for (unsigned i = 0; i < ranking->lines->len; i++) {
+        RankedLine line = g_array_index(ranking->lines, RankedLine, i);
+        if (!log_ranking_stands_out(ranking, line.line))
+            continue;
 
-/* Adds, in the order of the logs, the lines that are or are not of rank 1. */
-static void add_lines_in_time(LogRanking *ranking, bool rank_one, double score_offset)
-{
-    const LogSet *set = ranking->set;
-    for (unsigned i = 0; i < set->logs->len; i++) {
-        const Log *log = set->logs->pdata[i];
-        for (LineId line = log->first; log->failed && line < log->first + log->line_count; line++)
-            if (log_set_template(set, line) != ID_NONE &&
-                log_ranking_is_rank_one(ranking, line) == rank_one)
-                add_line(ranking, line, rank_one * line_susp(ranking, line) + score_offset);
+        const Segment *segment = segments_holding(segments, line.line);
+        bool *listed = &is_listed[segment - &g_array_index(segments->all, Segment, 0)];
+        if (!*listed)
+            g_array_append_vals(ranking->ranked_segments, &((RankedSegment){ segment, line }), 1);
+        *listed = true;
     }
 }
 
 static void rank_by_time(LogRanking *ranking)
 {
-    rank_segments(ranking, by_position);
-    add_lines_in_time(ranking, true, 0);
+    const GArray *timeline = ranking->set->timeline;
+    for (unsigned i = 0; i < timeline->len; i++) {
+        LineId line = g_array_index(timeline, LineId, i);
+        if (log_ranking_stands_out(ranking, line))
+            add_line(ranking, line, line_susp(ranking, line));
+    }
+    rank_segments(ranking);
+}
+
+static int by_context(const void *left, const void *right)
+{
+    const RankedSegment *a = left, *b = right;
+    return COMPARE(b->segment->context, a->segment->context);
 }
 
 static void rank_by_context(LogRanking *ranking)
 {
-    rank_segments(ranking, by_context);
+    rank_by_time(ranking);
+    g_array_sort(ranking->ranked_segments, by_context);
+    g_array_set_size(ranking->lines, 0);
     for (unsigned i = 0; i < ranking->ranked_segments->len; i++) {
-        const Segment *segment = g_array_index(ranking->ranked_segments, RankedSegment, i).segment;
-        const LineId *lines = segment_lines(ranking->segments, segment);
-        for (uint32_t at = 0; at < segment->length; at++)
-            if (log_ranking_is_rank_one(ranking, lines[at]))
-                add_line(ranking, lines[at], segment->context);
+        RankedSegment *ranked = &g_array_index(ranking->ranked_segments, RankedSegment, i);
+        const LineId *lines = segment_lines(ranking->segments, ranked->segment);
+        ranked->best.score = (float)ranked->segment->context;
+        for (uint32_t at = 0; at < ranked->segment->length; at++)
+            if (log_ranking_stands_out(ranking, lines[at]))
+                add_line(ranking, lines[at], ranked->segment->context);
     }
 }
 
+/* Equal scores stay in the order of time, since the first of a burst matters. */
 static void rank_by_cause(LogRanking *ranking)
 {
-    rank_by_context(ranking);
-    add_lines_in_time(ranking, false, -1);
+    const GArray *timeline = ranking->set->timeline;
+    g_autofree uint16_t *steps = g_new(uint16_t, timeline->len + 1); /* below the highest score */
+    g_autofree unsigned *starts = g_new0(unsigned, SCORE_STEPS + 1);
+    for (unsigned i = 0; i < timeline->len; i++) {
+        double score = score_of(ranking, g_array_index(timeline, LineId, i), NULL);
+        steps[i] = (uint16_t)lround((CAUSE_SCORE_LIMIT - score) * STEPS_PER_POINT);
+        g_assert(steps[i] < SCORE_STEPS);
+        starts[steps[i] + 1]++;
+    }
+    for (unsigned step = 1; step < SCORE_STEPS; step++)
+        starts[step] += starts[step - 1];
+
+    g_array_set_size(ranking->lines, timeline->len);
+    for (unsigned i = 0; i < timeline->len; i++)
+        g_array_index(ranking->lines, RankedLine, starts[steps[i]]++) =
+            (RankedLine){ g_array_index(timeline, LineId, i),
+                          (float)(CAUSE_SCORE_LIMIT - (double)steps[i] / STEPS_PER_POINT) };
+    rank_segments(ranking);
 }
 
 static const LogOrder orders[] = {
-    { "cause", "the context order, then every other line", rank_by_cause },
+    { "cause", "every line, the likeliest cause first", rank_by_cause, true },
     { "context", "rank-1 lines, those amid the most familiar lines first", rank_by_context },
     { "time", "rank-1 lines, in the order that they were logged", rank_by_time },
 };
@@ -112,8 +138,11 @@ const LogOrder *log_order_find(const char *name)
 static double top_susp(const LogSet *set)
 {
     double top = 0;
-    for (uint32_t template = 0; template <drain_count(set->drain); template ++)
-        top = fmax(top, log_set_susp(set, template));
+    for (unsigned i = 0; i < set->timeline->len && top < 1; i++) {
+        LineId line = g_array_index(set->timeline, LineId, i);
+        if (log_set_is_event(set, line))
+            top = fmax(top, log_set_susp(set, log_set_template(set, line)));
+    }
     return top > NEUTRAL_SUSP ? top : HUGE_VAL;
 }
 
@@ -122,7 +151,7 @@ LogRanking *log_ranking_new(LogSet *set, const LogOrder *order, Job *job, GError
     g_autoptr(LogRanking) ranking = g_new(LogRanking, 1);
     *ranking = (LogRanking){
         .set = set,
-        .segments = segments_cut(set, job, error),
+        .segments = segments_cut(set, order->is_scored, job, error),
         .order = order,
         .top_susp = top_susp(set),
         .lines = g_array_new(false, false, sizeof(RankedLine)),
@@ -132,11 +161,16 @@ LogRanking *log_ranking_new(LogSet *set, const LogOrder *order, Job *job, GError
         return NULL;
 
     order->rank(ranking);
+    ranking->alignment = set->passed ? alignment_new(set) : NULL;
+    ranking->missing = set->passed ? alignment_find_missing(ranking->alignment)
+                                   : g_array_new(false, false, sizeof(Missing));
     return g_steal_pointer(&ranking);
 }
 
 void log_ranking_free(LogRanking *ranking)
 {
+    g_clear_pointer(&ranking->missing, g_array_unref);
+    g_clear_pointer(&ranking->alignment, alignment_free);
     g_array_unref(ranking->lines);
     g_array_unref(ranking->ranked_segments);
     g_clear_pointer(&ranking->segments, segments_free);

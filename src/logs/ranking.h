@@ -1,9 +1,10 @@
 /*
- * The order in which to read a failed log, after the paper "Log-Based Fault
- * Localization with Unsupervised Log Segmentation". Any thread may read a ranking.
+ * The order in which to read a failed log, after the paper "Log-Based Fault Localization with
+ * Unsupervised Log Segmentation". One thread at a time may read a ranking.
  */
 #pragma once
 
+#include "logs/alignment.h"
 #include "logs/segments.h"
 
 typedef struct LogRanking LogRanking;
@@ -12,6 +13,7 @@ typedef struct {
     const char *name;
     const char *summary;
     void (*rank)(LogRanking *ranking);
+    bool is_scored; /* by cause.h, and not as the paper orders */
 } LogOrder;
 
 typedef struct {
@@ -21,16 +23,18 @@ typedef struct {
 
 typedef struct {
     const Segment *segment;
-    LineId best; /* its line that is to be read first */
+    RankedLine best; /* its line that is to be read first */
 } RankedSegment;
 
 struct LogRanking {
     LogSet *set;
     Segments *segments;
     const LogOrder *order;
-    double top_susp;         /* what a rank-1 line has; above 1 when no line stands out */
+    double top_susp;         /* what a rank-1 line has; above 1 when no line is of rank 1 */
     GArray *lines;           /* of RankedLine, best first */
-    GArray *ranked_segments; /* of RankedSegment, best first: those that hold a rank-1 line */
+    GArray *ranked_segments; /* of RankedSegment, best first: those with a line that stands out */
+    Alignment *alignment;    /* NULL without a passing run */
+    GArray *missing;         /* of Missing */
 };
 
 /* The table's row, or NULL past its end. The first is the default. */
@@ -42,4 +46,8 @@ LogRanking *log_ranking_new(LogSet *set, const LogOrder *order, Job *job, GError
 void log_ranking_free(LogRanking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogRanking, log_ranking_free)
 
-bool log_ranking_is_rank_one(const LogRanking *ranking, LineId line);
+/* Whether a failed line is of rank 1 or, in the scored order, is worth a look. */
+bool log_ranking_stands_out(const LogRanking *ranking, LineId line);
+
+/* A GArray of CauseTerm that add up to the line's score; empty in the paper's orders. */
+GArray *log_ranking_explain(const LogRanking *ranking, LineId line);

@@ -2,32 +2,32 @@
 
 #include "logs/voting_experts.h"
 
-static int by_thread(const void *left, const void *right, void *data)
+static int by_thread(const void *left, const void *right, void *set)
 {
-    const uint32_t *threads = data;
-    return COMPARE(threads[*(const LineId *)left], threads[*(const LineId *)right]);
+    return COMPARE(log_set_facts(set, *(const LineId *)left)->thread,
+                   log_set_facts(set, *(const LineId *)right)->thread);
 }
 
 /* Appends each thread of @log as a sequence of @symbols, and returns the lines in that order. */
 static GArray *add_sequences(const LogSet *set, const Log *log, GArray *symbols)
 {
-    uint32_t *threads = &g_array_index(set->threads, uint32_t, 0);
-    GArray *lines = g_array_sized_new(false, false, sizeof(LineId), log->line_count);
+    GArray *lines = g_array_sized_new(false, false, sizeof(LineId), log->end - log->first);
     bool has_threads = false;
-    for (LineId line = log->first; line < log->first + log->line_count; line++) {
-        has_threads |= threads[line] != 0;
-        if (log_set_template(set, line) != ID_NONE)
+    for (LineId line = log->first; line < log->end; line++) {
+        if (log_set_is_event(set, line)) {
             g_array_append_val(lines, line);
+            has_threads |= by_thread(&line, lines->data, (LogSet *)set) != 0;
+        }
     }
     if (has_threads)
-        g_array_sort_with_data(lines, by_thread, threads);
+        g_array_sort_with_data(lines, by_thread, (LogSet *)set);
 
     const uint32_t end = SEQUENCE_END;
     for (unsigned i = 0; i < lines->len; i++) {
         const LineId *line = &g_array_index(lines, LineId, i);
         uint32_t symbol = log_set_template(set, *line) + 1;
         g_array_append_val(symbols, symbol);
-        if (i + 1 == lines->len || threads[line[1]] != threads[line[0]])
+        if (i + 1 == lines->len || by_thread(line, line + 1, (LogSet *)set) != 0)
             g_array_append_val(symbols, end);
     }
     return lines;
@@ -41,9 +41,24 @@ double context_ranking(const LogSet *set, const LineId *lines, size_t count)
     return 1 - sum / (double)count;
 }
 
-Segments *segments_cut(const LogSet *set, Job *job, GError **error)
+static void add_segment(Segments *segments, const LogSet *set, Segment segment)
 {
-    g_autoptr(Segments) segments = g_new(Segments, 1);
+    const LineId *lines = segment_lines(segments, &segment);
+    segment.context = context_ranking(set, lines, segment.length);
+    g_array_append_val(segments->all, segment);
+    for (uint32_t i = 0; i < segment.length; i++)
+        segments->holders[lines[i] - segments->first] = segments->all->len;
+}
+
+static bool is_within_crash(const Segments *segments, const LogSet *set, uint32_t next)
+{
+    return next < segments->lines->len &&
+           (log_set_facts(set, g_array_index(segments->lines, LineId, next))->cues & CUE_IN_CRASH);
+}
+
+Segments *segments_cut(const LogSet *set, bool keeps_crashes_whole, Job *job, GError **error)
+{
+    g_autoptr(Segments) segments = g_new0(Segments, 1);
     segments->lines = g_array_new(false, false, sizeof(LineId));
     segments->all = g_array_new(false, false, sizeof(Segment));
 
@@ -60,20 +75,21 @@ Segments *segments_cut(const LogSet *set, Job *job, GError **error)
         }
     }
 
-    const uint32_t *symbol = &g_array_index(symbols, uint32_t, 0);
+    const uint32_t *symbol = (const uint32_t *)(const void *)symbols->data;
     g_autofree bool *ends =
         voting_experts(symbol, symbols->len, drain_count(set->drain) + 1, job, error);
     if (!ends)
         return NULL;
 
+    segments->first = set->first_failed;
+    segments->holders = g_new0(uint32_t, set->facts->len - set->first_failed + 1);
     Segment segment = { 0 };
     for (size_t place = 0; segment.start < segments->lines->len; place++) {
         segment.length += symbol[place] != SEQUENCE_END;
-        if (ends[place]) {
-            segment.context =
-                context_ranking(set, segment_lines(segments, &segment), segment.length);
-            g_array_append_val(segments->all, segment);
-            segment = (Segment){ .start = segment.start + segment.length };
+        uint32_t next = segment.start + segment.length;
+        if (ends[place] && !(keeps_crashes_whole && is_within_crash(segments, set, next))) {
+            add_segment(segments, set, segment);
+            segment = (Segment){ .start = next };
         }
     }
     return g_steal_pointer(&segments);
@@ -83,5 +99,6 @@ void segments_free(Segments *segments)
 {
     g_array_unref(segments->lines);
     g_array_unref(segments->all);
+    g_free(segments->holders);
     g_free(segments);
 }

@@ -1,6 +1,9 @@
 #include "report/log_report.h"
 
 #include "base/text.h"
+#include "logs/cause.h"
+
+#include <math.h>
 
 static const Column line_columns[] = {
     { "file", "file", CELL_FILE },
@@ -8,9 +11,27 @@ static const Column line_columns[] = {
     { "template", NULL, CELL_NUMBER },
     { "susp", "susp", CELL_SCORE },
     { "score", "score", CELL_SCORE },
-    { "text", "text", CELL_CODE },
+    { "text", NULL, CELL_CODE },
+    { "message", "message", CELL_CODE },
+    { "reasons", NULL, CELL_TEXT },
     { 0 },
 };
+
+static const Column crash_columns[] = {
+    { "file", "file", CELL_FILE },        { "line", "line", CELL_NUMBER },
+    { "kind", "kind", CELL_TEXT },        { "at", "at", CELL_CODE },
+    { "cause", "root cause", CELL_CODE }, { 0 },
+};
+
+static const Column missing_columns[] = {
+    { "file", "file", CELL_FILE },
+    { "after_line", "after line", CELL_NUMBER },
+    { "message", "a passing run has", CELL_CODE },
+    { 0 },
+};
+
+/* Below the ranking, no more than these are printed; JSON has --top of them. */
+#define ASIDE_ROWS 5
 
 static const Column template_columns[] = {
     { "id", "id", CELL_NUMBER },
@@ -25,15 +46,81 @@ static json_t *template_id(uint32_t template)
     return template == ID_NONE ? json_null() : json_integer(template + 1);
 }
 
-static json_t *line_to_json(const LogSet *set, const RankedLine *ranked)
+static json_t *reasons_to_json(const LogRanking *ranking, LineId line)
 {
-    const Log *log = log_set_log_of(set, ranked->line);
-    uint32_t template = log_set_template(set, ranked->line);
-    g_autofree char *text = log_line_text(log, ranked->line);
-    return json_pack("{s:o, s:I, s:o, s:o, s:f, s:f}", "file", json_text(log->input->name), "line",
-                     (json_int_t)log_line_number(log, ranked->line), "text", json_text(text),
-                     "template", template_id(template), "susp", log_set_susp(set, template),
-                     "score", (double)ranked->score);
+    g_autoptr(GArray) terms = log_ranking_explain(ranking, line);
+    json_t *reasons = json_array();
+    for (unsigned i = 0; i < terms->len; i++)
+        json_array_append_new(reasons, json_string(g_array_index(terms, CauseTerm, i).reason));
+    return reasons;
+}
+
+/* Where a line is, and what it says. */
+static json_t *text_to_json(const LogSet *set, LineId line)
+{
+    const Log *log = log_set_log_of(set, line);
+    g_auto(LogLine) read = log_set_read(set, line);
+    return json_pack("{s:o, s:I, s:o, s:o, s:o}", "file", json_text(log->input->name), "line",
+                     (json_int_t)log_line_number(log, line), "text", json_text(read.text),
+                     "message", json_slice(slice_trim(slice_of(read.message))), "template",
+                     template_id(log_set_template(set, line)));
+}
+
+static json_t *line_to_json(const LogRanking *ranking, const RankedLine *ranked)
+{
+    const LogSet *set = ranking->set;
+    json_t *json = text_to_json(set, ranked->line);
+    json_object_update_new(json, json_pack("{s:f, s:f, s:b, s:o}", "susp",
+                                           log_set_susp(set, log_set_template(set, ranked->line)),
+                                           "score", round(ranked->score * 1e6) / 1e6, "stands_out",
+                                           log_ranking_stands_out(ranking, ranked->line), "reasons",
+                                           reasons_to_json(ranking, ranked->line)));
+    return json;
+}
+
+static json_t *crash_to_json(const Log *log, const Crash *crash)
+{
+    json_t *places = json_array();
+    for (unsigned i = 0; i < crash->places->len; i++) {
+        const CodePlace *place = &g_array_index(crash->places, CodePlace, i);
+        json_array_append_new(places, json_pack("{s:o, s:I, s:o}", "path", json_text(place->path),
+                                                "line", (json_int_t)place->line, "function",
+                                                json_text(place->function)));
+    }
+    return json_pack("{s:o, s:s, s:I, s:I, s:I, s:o, s:o}", "file", json_text(log->input->name),
+                     "kind", crash->kind, "line", (json_int_t)crash->cause_line, "first_line",
+                     (json_int_t)crash->first_line, "last_line", (json_int_t)crash->last_line,
+                     "cause", json_text(crash->cause), "places", places);
+}
+
+/* In the order in which their root causes rank. */
+static json_t *crashes_to_json(const LogRanking *ranking, size_t top)
+{
+    json_t *crashes = json_array();
+    for (unsigned i = 0; i < ranking->lines->len && json_array_size(crashes) < top; i++) {
+        LineId line = g_array_index(ranking->lines, RankedLine, i).line;
+        if ((log_set_facts(ranking->set, line)->cues & CUE_ROOT_CAUSE) &&
+            log_ranking_stands_out(ranking, line)) {
+            const Log *log = log_set_log_of(ranking->set, line);
+            json_array_append_new(crashes, crash_to_json(log, log_crash_at(log, line)));
+        }
+    }
+    return crashes;
+}
+
+static json_t *missing_to_json(const LogSet *set, const Missing *missing)
+{
+    const Log *log =
+        log_set_log_of(set, missing->after == ID_NONE ? set->first_failed : missing->after);
+    json_t *json = text_to_json(set, missing->passing);
+    json_object_set(json, "passed_file", json_object_get(json, "file"));
+    json_object_set(json, "passed_line", json_object_get(json, "line"));
+    json_object_del(json, "line");
+    json_object_set_new(json, "file", json_text(log->input->name));
+    json_object_set_new(
+        json, "after_line",
+        json_integer(missing->after == ID_NONE ? 0 : log_line_number(log, missing->after)));
+    return json;
 }
 
 static json_t *segment_to_json(const LogRanking *ranking, const Segment *segment)
@@ -53,29 +140,79 @@ json_t *log_ranking_to_json(const LogRanking *ranking, size_t top)
     json_t *lines = json_array(), *segments = json_array();
     for (size_t i = 0; i < MIN(top, ranking->lines->len); i++)
         json_array_append_new(lines,
-                              line_to_json(set, &g_array_index(ranking->lines, RankedLine, i)));
+                              line_to_json(ranking, &g_array_index(ranking->lines, RankedLine, i)));
     for (size_t i = 0; i < MIN(top, ranking->ranked_segments->len); i++)
         json_array_append_new(
             segments,
             segment_to_json(ranking,
                             g_array_index(ranking->ranked_segments, RankedSegment, i).segment));
 
-    return json_pack("{s:s, s:I, s:I, s:o, s:o}", "order", ranking->order->name, "failed",
+    json_t *missing = json_array();
+    for (size_t i = 0; i < MIN(top, ranking->missing->len); i++)
+        json_array_append_new(missing,
+                              missing_to_json(set, &g_array_index(ranking->missing, Missing, i)));
+
+    return json_pack("{s:s, s:I, s:I, s:o, s:o, s:o, s:o}", "order", ranking->order->name, "failed",
                      (json_int_t)set->failed, "passed", (json_int_t)set->passed, "lines", lines,
-                     "segments", segments);
+                     "segments", segments, "crashes", crashes_to_json(ranking, top), "missing",
+                     missing);
+}
+
+static void describe_aside(Document *document, const char *heading, const Column *columns,
+                           const json_t *list)
+{
+    g_autoptr(json_t) rows = json_array();
+    for (size_t i = 0; i < MIN(json_array_size(list), ASIDE_ROWS); i++) {
+        json_t *row = json_copy(json_array_get(list, i));
+        const json_t *place = json_array_get(json_object_get(row, "places"), 0);
+        if (place)
+            json_object_set_new(row, "at",
+                                json_sprintf("%s:%lld", json_get_text(place, "path"),
+                                             json_get_integer(place, "line")));
+        json_array_append_new(rows, row);
+    }
+    if (json_array_size(rows)) {
+        document_heading(document, "%s%s", heading,
+                         json_array_size(list) > ASIDE_ROWS ? ": the first few" : "");
+        document_aside(document, columns, rows);
+    }
 }
 
 void log_ranking_describe(const json_t *answer, Document *document)
 {
     json_int_t passed = json_get_integer(answer, "passed");
-    json_t *lines = json_object_get(answer, "lines");
-    document_heading(document, "Log lines by %s, against %lld passing run%s",
-                     json_get_text(answer, "order"), passed, text_plural((size_t)passed));
+    const char *order = json_get_text(answer, "order");
+    document_heading(document, "Log lines by %s, against %lld passing run%s", order, passed,
+                     text_plural((size_t)passed));
     if (!passed)
-        document_sentence(document, "Every line is new. Add a passing run with --passed FILE.");
-    else if (!json_array_size(json_object_get(answer, "segments")))
-        document_sentence(document, "No line is more common here than in a passing run.");
-    document_table(document, line_columns, lines);
+        document_sentence(document, "%s. Add a passing run with --passed FILE.",
+                          log_order_find(order) == log_order_at(0)
+                              ? "This is a guess from error words"
+                              : "Every line is new");
+
+    /* The lines that stand out come first, and the rest are set off from them. */
+    json_t *lines = json_object_get(answer, "lines");
+    g_autoptr(json_t) leading = json_array();
+    g_autoptr(json_t) trailing = json_array();
+    size_t count = json_array_size(lines);
+    while (count && !json_is_true(json_object_get(json_array_get(lines, count - 1), "stands_out")))
+        count--;
+
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        json_array_append(i < count ? leading : trailing, json_array_get(lines, i));
+
+    if (!count)
+        document_sentence(document, passed ? "Every line also occurs in a passing run."
+                                           : "No line sounds like an error.");
+    document_table(document, line_columns, leading);
+    if (json_array_size(trailing)) {
+        document_heading(document, "Other lines");
+        document_table(document, line_columns, trailing);
+    }
+    describe_aside(document, "Crashes and diagnostics", crash_columns,
+                   json_object_get(answer, "crashes"));
+    describe_aside(document, "What is missing", missing_columns,
+                   json_object_get(answer, "missing"));
 }
 
 static int most_frequent_first(const void *left, const void *right, void *set)
@@ -100,7 +237,7 @@ json_t *templates_to_json(const LogSet *set, size_t top)
                                         json_text(text), "count",
                                         (json_int_t)log_set_occurrences(set, template).fail));
     }
-    for (LineId line = 0; line < set->templates->len; line++)
+    for (LineId line = 0; line < set->facts->len; line++)
         json_array_append_new(lines, template_id(log_set_template(set, line)));
     return json_pack("{s:I, s:o, s:o}", "count", (json_int_t)order->len, "templates", templates,
                      "lines", lines);

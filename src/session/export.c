@@ -65,11 +65,11 @@ static void copy_rows(const Export *export)
     }
 
     g_autoptr(DbQuery) evidence =
-        db_query(from, "SELECT id, run, kind, name, digest FROM evidence", "");
+        db_query(from, "SELECT id, run, kind, continues, name, digest FROM evidence", "");
     while (db_next(evidence))
-        db_run(to, "INSERT INTO evidence VALUES (?, ?, ?, ?, NULL, ?)", "iittt",
+        db_run(to, "INSERT INTO evidence VALUES (?, ?, ?, ?, ?, NULL, ?)", "iititt",
                db_integer(evidence, 0), db_integer(evidence, 1), db_text(evidence, 2),
-               db_text(evidence, 3), db_text(evidence, 4));
+               db_integer(evidence, 3), db_text(evidence, 4), db_text(evidence, 5));
 
     g_autoptr(DbQuery) result =
         db_query(from, "SELECT id, run, command, created, request, answer FROM results", "");

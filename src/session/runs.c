@@ -109,9 +109,11 @@ static int64_t store_run(Db *db, const Run *run)
                 "itti", run->created, run->command, run->commit, (int64_t)run->is_dirty);
     for (unsigned i = 0; i < run->evidence->len; i++) {
         const Evidence *evidence = run_evidence(run, i);
-        db_run(db, "INSERT INTO evidence (run, kind, name, path, digest) VALUES (?, ?, ?, ?, ?)",
-               "itttt", id, kind_names[evidence->kind], evidence->input->name,
-               evidence->input->path, evidence->digest);
+        db_run(db,
+               "INSERT INTO evidence (run, kind, name, path, digest, continues)"
+               "    VALUES (?, ?, ?, ?, ?, ?)",
+               "itttti", id, kind_names[evidence->kind], evidence->input->name,
+               evidence->input->path, evidence->digest, (int64_t)evidence->continues);
     }
     return id;
 }
@@ -154,11 +156,12 @@ static void open_original(Evidence *evidence, const char *path, const char *name
 
 static void read_evidence(Db *db, Run *run)
 {
-    g_autoptr(DbQuery) row =
-        db_query(db, "SELECT kind, name, path, digest FROM evidence WHERE run = ? ORDER BY id", "i",
-                 run->id);
+    g_autoptr(DbQuery) row = db_query(db,
+                                      "SELECT kind, name, path, digest, continues FROM evidence"
+                                      "    WHERE run = ? ORDER BY id",
+                                      "i", run->id);
     while (db_next(row)) {
-        Evidence evidence = { 0 };
+        Evidence evidence = { .continues = db_integer(row, 4) };
         while (evidence.kind + 1 < G_N_ELEMENTS(kind_names) &&
                g_strcmp0(kind_names[evidence.kind], db_text(row, 0)) != 0)
             evidence.kind++;

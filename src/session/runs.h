@@ -18,9 +18,10 @@ typedef enum {
 
 typedef struct {
     EvidenceKind kind;
-    Input *input; /* NULL for a log that is gone */
-    char *digest; /* the SHA-256 of its text; NULL until a session has seen it */
-    char *loss;   /* set for a log that has changed or gone since its run, to say so */
+    bool continues; /* it came in one folder or archive with the evidence before it */
+    Input *input;   /* NULL for a log that is gone */
+    char *digest;   /* the SHA-256 of its text; NULL until a session has seen it */
+    char *loss;     /* set for a log that has changed or gone since its run, to say so */
 } Evidence;
 
 typedef struct {

@@ -21,6 +21,7 @@ static const char version_1[] =
     "    id INTEGER PRIMARY KEY,"
     "    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
     "    kind TEXT NOT NULL,"
+    "    continues INTEGER NOT NULL,"
     "    name TEXT NOT NULL,"
     "    path TEXT,"
     "    digest TEXT NOT NULL);"

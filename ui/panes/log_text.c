@@ -1,13 +1,7 @@
-/* The whole of a failed log, with its new lines marked. { and } go through the ranked segments. */
-#include "ui/panes/panes.h"
+#include "ui/panes/log_text.h"
 
-typedef struct {
-    Pane pane;
-    const Answer *answer;
-    const Log *log;
-    size_t place;    /* of the segment that was last gone to */
-    LineId from, to; /* that segment's first and last line */
-} LogTextPane;
+#define USUAL_CONTEXT 3
+#define WATCH_MS 250
 
 Place log_place(const Answer *answer, LineId line)
 {
@@ -21,71 +15,246 @@ Place log_place(const Answer *answer, LineId line)
 
 static size_t count(const Pane *pane)
 {
-    return ((const LogTextPane *)pane)->log->line_count;
+    const LogText *self = (const LogText *)pane;
+    return self->index ? log_rows_count(&self->rows, line_index_count(self->index)) : 0;
 }
 
-static void format(const Pane *pane, size_t row, Row *out)
+/* A line that the file has gained since is not. */
+static bool is_ranked(const LogText *self, uint32_t line)
 {
-    const LogTextPane *self = (const LogTextPane *)pane;
-    LineId line = self->log->first + (LineId)row;
-    bool is_new = log_ranking_is_rank_one(self->answer->log, line);
-    g_autofree char *text = log_line_text(self->log, line);
-
-    row_printf(out, line >= self->from && line <= self->to ? ROLE_NUMBER : ROLE_MUTED, "%5zu ",
-               row + 1);
-    row_add(out, ROLE_NEW_LINE, slice_of(is_new ? "+ " : "  "));
-    row_begin_body(out);
-    row_add(out, is_new ? ROLE_NEW_LINE : ROLE_TEXT, slice_of(text));
+    return self->log && line < self->log->end - self->log->first;
 }
 
-static void locate(const Pane *pane, size_t row, Place *out)
+static bool stands_out(const LogText *self, uint32_t line)
 {
-    const LogTextPane *self = (const LogTextPane *)pane;
-    *out = log_place(self->answer, self->log->first + (LineId)row);
+    return is_ranked(self, line) && self->log->failed &&
+           log_ranking_stands_out(self->answer->log, self->log->first + line);
 }
 
-static void go_to_segment(LogTextPane *self, size_t place)
+static void label(LogText *self)
+{
+    uint32_t lines = line_index_count(self->index);
+    const char *following = self->follows ? ", following" : "";
+    if (self->rows.filter) {
+        const char *source = pattern_source(self->rows.filter);
+        pane_label(&self->pane.detail, "%zu of %u match &%s%s", count(&self->pane), lines, source,
+                   following);
+        pane_label(&self->pane.remark, "0 of %u lines match &%s. f lifts the filter.", lines,
+                   source);
+    } else {
+        pane_label(&self->pane.detail, "%u line%s%s%s", lines, text_plural(lines),
+                   self->is_folded ? ", familiar ones folded" : "", following);
+    }
+}
+
+uint32_t log_text_line(const LogText *self)
+{
+    return count(&self->pane)
+               ? log_rows_at(&self->rows, MIN(self->pane.cursor, count(&self->pane) - 1)).line
+               : 0;
+}
+
+static void make_rows(LogText *self, uint32_t line)
+{
+    if (self->is_folded)
+        log_rows_fold(&self->rows, self->answer->log, self->log, self->context, line);
+    else
+        log_rows_show_all(&self->rows);
+}
+
+void log_text_go_to(LogText *self, uint32_t line)
+{
+    line = MIN(line, MAX(line_index_count(self->index), 1) - 1);
+    size_t row = log_rows_find(&self->rows, line);
+    if (row >= count(&self->pane) || log_rows_at(&self->rows, row).line != line ||
+        log_rows_at(&self->rows, row).hidden)
+        make_rows(self, line);
+    pane_jump(&self->pane, log_rows_find(&self->rows, line));
+    pane_drop_preview(&self->pane);
+    label(self);
+}
+
+void log_text_refold(LogText *self)
+{
+    uint32_t line = log_text_line(self);
+    make_rows(self, line);
+    log_text_go_to(self, line);
+}
+
+static void take_index(LogText *self, Input *input, LineIndex *index)
+{
+    g_clear_pointer(&self->index, line_index_free);
+    g_clear_pointer(&self->input, input_unref);
+    self->index = index;
+    self->input = input_ref(input);
+    pane_label(&self->pane.title, "%s", input->name);
+}
+
+void log_text_open(LogText *self, Input *input)
+{
+    take_index(self, input, line_index_new(input));
+    self->is_catching_up = true;
+}
+
+void log_text_show(LogText *self, LineId line)
 {
     const LogRanking *ranking = self->answer->log;
-    const RankedSegment *ranked = &g_array_index(ranking->ranked_segments, RankedSegment, place);
-    const LineId *lines = segment_lines(ranking->segments, ranked->segment);
-    self->place = place;
-    self->log = log_set_log_of(ranking->set, ranked->best);
-    self->from = lines[0];
-    self->to = lines[ranked->segment->length - 1];
-    pane_label(&self->pane.title, "%s, segment %zu", self->log->input->name, place + 1);
-    pane_label(&self->pane.detail, "%u lines", self->log->line_count);
-    pane_jump(&self->pane, ranked->best - self->log->first);
+    const Log *log = log_set_log_of(ranking->set, line);
+    if (log != self->log) {
+        self->log = log;
+        take_index(self, log->input, line_index_copy(log->index));
+        self->is_folded &= log->failed;
+        make_rows(self, line - log->first);
+        if (log->failed)
+            overview_fill(&self->overview, ranking, log);
+        else
+            pane_label(&self->pane.title, "Same place in %s (passed)", log->input->name);
+    }
+    log_text_go_to(self, line - log->first);
 }
 
-static bool offers(const Pane *pane, Action action)
+static bool has_heading(const Pane *pane)
 {
-    return (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART) && pane->is_open &&
-           ((const LogTextPane *)pane)->answer->log->ranked_segments->len > 1;
+    const LogText *self = (const LogText *)pane;
+    return self->log && self->log->failed;
 }
 
-static Outcome act(Pane *pane, Action action)
+static void heading(const Pane *pane, Row *out)
 {
-    LogTextPane *self = (LogTextPane *)pane;
-    size_t segments = self->answer->log->ranked_segments->len;
-    go_to_segment(self, (self->place + (action == ACTION_NEXT_PART ? 1 : segments - 1)) % segments);
-    return OUTCOME_STAY;
+    const LogText *self = (const LogText *)pane;
+    if (has_heading(pane))
+        overview_format(&self->overview, log_text_line(self), pane->width, out);
+}
+
+static void format(const Pane *pane, size_t index, Row *out)
+{
+    const LogText *self = (const LogText *)pane;
+    LogRow row = log_rows_at(&self->rows, index);
+    int digits = g_snprintf(NULL, 0, "%u", MAX(line_index_count(self->index), 1000));
+    if (row.hidden) {
+        row_printf(out, ROLE_MUTED, "%*s   ... %u familiar lines", digits, "", row.hidden);
+        return;
+    }
+
+    g_auto(LogLine) line = log_line_read(self->index, row.line);
+    Role role = stands_out(self, row.line) ? ROLE_NEW_LINE : ROLE_TEXT;
+    row_printf(out, ROLE_MUTED, "%*u ", digits, row.line + 1);
+    row_add(out, ROLE_NEW_LINE, slice_of(role == ROLE_NEW_LINE ? "+ " : "  "));
+    row_begin_body(out);
+    if (line.is_lost)
+        row_add(out, ROLE_MUTED, slice_of("(the file no longer has this line)"));
+    else if (line.level >= LEVEL_WARNING && !self->shows_headers)
+        row_printf(out, line.level == LEVEL_ERROR ? ROLE_ERROR : ROLE_NOTE, "%s ",
+                   level_name(line.level));
+    row_add(out, role, slice_of(self->shows_headers ? line.text : line.message));
+}
+
+static void locate(const Pane *pane, size_t index, Place *out)
+{
+    const LogText *self = (const LogText *)pane;
+    uint32_t line = log_rows_at(&self->rows, index).line;
+    *out = is_ranked(self, line) ? log_place(self->answer, self->log->first + line)
+                                 : (Place){ .log = self->input->name, .line = line + 1 };
+}
+
+static void explain(const Pane *pane, size_t index, GString *out)
+{
+    const LogText *self = (const LogText *)pane;
+    LogRow row = log_rows_at(&self->rows, index);
+    if (row.hidden)
+        g_string_append(out, "] shows more around the new lines, and f shows all.");
+    else if (is_ranked(self, row.line) && self->log->failed)
+        log_explain(self->answer->log, self->log->first + row.line, out);
+}
+
+static Pane *preview(Pane *pane, size_t index G_GNUC_UNUSED)
+{
+    const LogText *self = (LogText *)pane;
+    uint32_t line = log_text_line(self);
+    if (!self->shows_passing || !is_ranked(self, line))
+        return NULL;
+
+    LogText *passing = log_text_new(pane->desk, self->answer, NULL);
+    passing->shows_headers = self->shows_headers;
+    log_text_show(passing,
+                  alignment_passing_line(self->answer->log->alignment, self->log->first + line));
+    return &passing->pane;
+}
+
+/* Returns whether there is more to read at once. */
+static bool catch_up(LogText *self)
+{
+    Growth growth = line_index_grow(self->index);
+    if (growth == GROWTH_SHRANK) {
+        desk_say(self->pane.desk, "%s has shrunk, so this is its text from the start.",
+                 self->input->name);
+        self->log = NULL;
+        self->is_folded = false;
+        log_rows_show_all(&self->rows);
+        pane_jump(&self->pane, 0);
+    }
+    return growth == GROWTH_MORE || growth == GROWTH_SHRANK;
+}
+
+static int tick(Pane *pane)
+{
+    LogText *self = (LogText *)pane;
+    if (pane->task)
+        log_pager_look(self);
+    if (!self->index)
+        return pane->task ? WATCH_MS / 10 : TICK_NEVER;
+
+    /* Following lets go of the cursor when the user moves it off the last line. */
+    bool is_at_end = pane->cursor + 1 >= count(pane);
+    if (self->follows || self->is_catching_up || pane->task)
+        self->is_catching_up = catch_up(self);
+    bool is_matching = log_rows_match_more(&self->rows, self->index);
+
+    g_autoptr(GError) error = NULL;
+    if (self->rows.filter && !pattern_check(self->rows.filter, &error)) {
+        desk_complain(pane->desk, error);
+        log_text_refold(self);
+    }
+    if (self->follows && is_at_end && count(pane))
+        pane->cursor = count(pane) - 1;
+    label(self);
+
+    if (self->is_catching_up || is_matching)
+        return 0;
+    return self->follows || pane->task ? WATCH_MS : TICK_NEVER;
+}
+
+static void clear(Pane *pane)
+{
+    LogText *self = (LogText *)pane;
+    log_rows_show_all(&self->rows);
+    g_clear_pointer(&self->index, line_index_free);
+    g_clear_pointer(&self->input, input_unref);
+    g_clear_pointer(&self->request, request_free);
 }
 
 static const PaneOps ops = {
-    .count = count, .format = format, .locate = locate, .offers = offers, .act = act
+    .count = count,
+    .format = format,
+    .heading = heading,
+    .locate = locate,
+    .preview = preview,
+    .explain = explain,
+    .offers = log_text_offers,
+    .act = log_text_act,
+    .enter = log_text_enter,
+    .tick = tick,
+    .failed = log_pager_failed,
+    .clear = clear,
 };
 
-Pane *log_text_pane_new(Desk *desk, const Answer *answer, size_t place)
+LogText *log_text_new(Desk *desk, const Answer *answer, const GArray *leads)
 {
-    LogTextPane *self = pane_new(sizeof *self, &ops, desk);
-    const GPtrArray *logs = answer->log->set->logs;
-    self->answer = answer;
+    LogText *self = pane_new(sizeof *self, &ops, desk);
     self->pane.is_plain_text = true;
-    self->log = logs->pdata[answer->log->set->passed];
-    self->from = ID_NONE;
-    pane_label(&self->pane.title, "%s", self->log->input->name);
-    if (place < answer->log->ranked_segments->len)
-        go_to_segment(self, place);
-    return &self->pane;
+    self->answer = answer;
+    self->leads = leads;
+    self->context = USUAL_CONTEXT;
+    self->is_folded = answer && answer->log->set->passed && answer->log->ranked_segments->len;
+    return self;
 }

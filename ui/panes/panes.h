@@ -15,7 +15,7 @@ Pane *question_pane_recall(Desk *desk, Request *request, json_t *saved, size_t r
 /* These take @answer. */
 Pane *suspects_pane_new(Desk *desk, Answer *answer);
 Pane *trace_pane_new(Desk *desk, Answer *answer);
-Pane *log_pane_new(Desk *desk, Answer *answer);
+Pane *log_pane_new(Desk *desk, Answer *answer, const Request *request);
 
 /* Borrows @request, whose options each fix is traced with. */
 Pane *fixes_pane_new(Desk *desk, Answer *answer, const Request *request);
@@ -29,8 +29,11 @@ Request *recent_fixes_request(const Request *trace);
  */
 Pane *chain_pane_new(Desk *desk, GArray *lines, const SkipRules *rules, const Oid *marked);
 
-/* Borrows @answer. It opens at the ranked segment @place or, if there are none, at the top. */
-Pane *log_text_pane_new(Desk *desk, const Answer *answer, size_t place);
+/* Takes @request, a "log", and shows the log's text until it is ranked. It is essential. */
+Pane *log_pager_new(Desk *desk, Request *request);
+
+/* Borrows @answer. */
+Pane *log_missing_pane_new(Desk *desk, const Answer *answer);
 
 Pane *source_pane_new(Desk *desk, const Place *place);
 Pane *diff_pane_new(Desk *desk, const Place *place);
@@ -38,5 +41,8 @@ Pane *text_pane_new(Desk *desk, const char *title, const char *text, bool wraps)
 Pane *help_pane_new(Desk *desk, const bool is_allowed[ACTION_COUNT]);
 Pane *notes_pane_new(Desk *desk);
 
-/* Line @line of @answer's logs, with the digest that a note about it is tied to. */
-Place log_place(const Answer *answer, LineId line);
+/* Runs a Request, and gives its Answer. */
+extern const TaskOps request_task_ops;
+
+/* As a pane's explain, for a line of a failed log. */
+void log_explain(const LogRanking *ranking, LineId line, GString *out);

@@ -15,8 +15,8 @@ static void *run_request(App *app, const void *request, Job *job, GError **error
     return command_run(app, request, job, error);
 }
 
-static const TaskOps task_ops = { run_request, (GDestroyNotify)request_free,
-                                  (GDestroyNotify)answer_free };
+const TaskOps request_task_ops = { run_request, (GDestroyNotify)request_free,
+                                   (GDestroyNotify)answer_free };
 
 static Pane *printed_pane(Desk *desk, const char *title, const json_t *json, DescribeFunc describe)
 {
@@ -46,7 +46,7 @@ static Pane *pane_for(Desk *desk, const Request *request, Answer *answer)
     if (answer->trace)
         return trace_pane_new(desk, answer);
     if (answer->log)
-        return log_pane_new(desk, answer);
+        return log_pane_new(desk, answer, request);
     if (request->command == command_find("trace") || request->command == command_find("fixes"))
         return fixes_pane_new(desk, answer, request);
 
@@ -98,7 +98,7 @@ static void on_failure(Pane *pane)
 
 static Outcome ask(Pane *pane, Action action G_GNUC_UNUSED)
 {
-    pane_load(pane, &task_ops, request_copy(((QuestionPane *)pane)->request), on_answer);
+    pane_load(pane, &request_task_ops, request_copy(((QuestionPane *)pane)->request), on_answer);
     return OUTCOME_STAY;
 }
 

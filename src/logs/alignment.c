@@ -1,0 +1,168 @@
+/*
+ * As in a patience diff, the anchors are the masked texts that occur exactly once on each side, and
+ * of those the longest series that is in the same order on both. From an anchor, both sides are
+ * followed for as long as their templates agree.
+ */
+#include "logs/alignment.h"
+
+/* In larger logs only a share of the texts, chosen by their hashes, can be anchors. */
+#define MOST_CANDIDATES 1000000
+
+/* How far the two sides are followed from an anchor. */
+#define MOST_STEPS 5000
+
+#define NOT_UNIQUE (ID_NONE - 1)
+
+typedef enum {
+    PASSING,
+    FAILED
+} Side;
+
+typedef struct {
+    LineId line[2];
+} Anchor;
+
+struct Alignment {
+    const LogSet *set;
+    LineId first[2], end[2];
+    GArray *anchors; /* rising on both sides */
+};
+
+static IdMap *map_unique(const Alignment *alignment, Side side, uint32_t one_in)
+{
+    IdMap *lines = idmap_new();
+    for (LineId line = alignment->first[side]; line < alignment->end[side]; line++) {
+        uint32_t text = log_set_facts(alignment->set, line)->text;
+        if (log_set_is_event(alignment->set, line) && text % one_in == 0)
+            idmap_set(lines, text, idmap_get(lines, text) == ID_NONE ? line : NOT_UNIQUE);
+    }
+    return lines;
+}
+
+static GArray *find_candidates(const Alignment *alignment)
+{
+    uint32_t one_in = alignment->set->facts->len / MOST_CANDIDATES + 1;
+    g_autoptr(IdMap) passing = map_unique(alignment, PASSING, one_in);
+    g_autoptr(IdMap) failed = map_unique(alignment, FAILED, one_in);
+    GArray *candidates = g_array_new(false, false, sizeof(Anchor));
+    for (LineId line = alignment->first[FAILED]; line < alignment->end[FAILED]; line++) {
+        uint32_t text = log_set_facts(alignment->set, line)->text;
+        if (text % one_in == 0 && idmap_get(failed, text) == line &&
+            idmap_get(passing, text) < NOT_UNIQUE)
+            g_array_append_vals(candidates, &((Anchor){ { idmap_get(passing, text), line } }), 1);
+    }
+    return candidates;
+}
+
+/* The longest series of @candidates that rises on the passing side too. */
+static GArray *longest_rising(const GArray *candidates)
+{
+    const Anchor *all = (const Anchor *)(const void *)candidates->data;
+    g_autofree unsigned *tails = g_new(unsigned, candidates->len + 1); /* by length */
+    g_autofree unsigned *previous = g_new(unsigned, candidates->len + 1);
+    unsigned length = 0;
+    for (unsigned i = 0; i < candidates->len; i++) {
+        unsigned low = 0, high = length;
+        while (low < high) {
+            unsigned middle = low + (high - low) / 2;
+            if (all[tails[middle]].line[PASSING] < all[i].line[PASSING])
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        previous[i] = low ? tails[low - 1] : 0;
+        tails[low] = i;
+        length = MAX(length, low + 1);
+    }
+
+    GArray *anchors = g_array_set_size(g_array_new(false, false, sizeof(Anchor)), length);
+    for (unsigned at = length ? tails[length - 1] : 0; length-- > 0; at = previous[at])
+        g_array_index(anchors, Anchor, length) = all[at];
+    return anchors;
+}
+
+Alignment *alignment_new(const LogSet *set)
+{
+    Alignment *alignment = g_new(Alignment, 1);
+    *alignment = (Alignment){ set, { 0, set->first_failed }, { 0, set->facts->len }, NULL };
+    for (unsigned i = 0; i < set->logs->len; i++) {
+        const Log *log = set->logs->pdata[i];
+        alignment->end[PASSING] =
+            !log->failed && log->run == 0 ? log->end : alignment->end[PASSING];
+    }
+
+    g_autoptr(GArray) candidates = find_candidates(alignment);
+    alignment->anchors = longest_rising(candidates);
+    return alignment;
+}
+
+void alignment_free(Alignment *alignment)
+{
+    g_array_unref(alignment->anchors);
+    g_free(alignment);
+}
+
+static bool is_shared(const LogSet *set, LineId line)
+{
+    Occurrences seen = log_set_is_event(set, line)
+                           ? log_set_occurrences(set, log_set_template(set, line))
+                           : (Occurrences){ 0 };
+    return seen.fail && seen.pass;
+}
+
+/* The last line of the other side that is paired with @line or with one before it; or ID_NONE. */
+static LineId counterpart(const Alignment *alignment, Side side, LineId line)
+{
+    const LogSet *set = alignment->set;
+    const GArray *anchors = alignment->anchors;
+    Side other = !side;
+    unsigned low = 0, high = anchors->len;
+    while (low < high) {
+        unsigned middle = low + (high - low) / 2;
+        if (g_array_index(anchors, Anchor, middle).line[side] <= line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+
+    const Anchor *anchor = low ? &g_array_index(anchors, Anchor, low - 1) : NULL;
+    LineId limit = low < anchors->len ? g_array_index(anchors, Anchor, low).line[other]
+                                      : alignment->end[other];
+    LineId paired = anchor ? anchor->line[other] : ID_NONE;
+    LineId here = anchor ? anchor->line[side] + 1 : alignment->first[side];
+    LineId there = anchor ? paired + 1 : alignment->first[other];
+    for (unsigned step = 0; step < MOST_STEPS && here <= line && there < limit; step++) {
+        if (!is_shared(set, there))
+            there++;
+        else if (log_set_template(set, here++) == log_set_template(set, there))
+            paired = there++;
+    }
+    return paired;
+}
+
+LineId alignment_passing_line(const Alignment *alignment, LineId failed)
+{
+    /* A line that the passing run lacks stands where that run's next line does. */
+    LineId paired = counterpart(alignment, FAILED, failed);
+    LineId line = paired == ID_NONE ? 0 : paired + !is_shared(alignment->set, failed);
+    return MIN(line, MAX(alignment->end[PASSING], 1) - 1);
+}
+
+GArray *alignment_find_missing(const Alignment *alignment)
+{
+    const LogSet *set = alignment->set;
+    GArray *missing = g_array_new(false, false, sizeof(Missing));
+    g_autofree bool *is_listed = g_new0(bool, drain_count(set->drain) + 1);
+    for (LineId line = 0; line < alignment->end[PASSING]; line++) {
+        uint32_t template = log_set_template(set, line);
+        if (!log_set_is_event(set, line) || is_listed[template])
+            continue;
+
+        is_listed[template] = true;
+        Occurrences seen = log_set_occurrences(set, template);
+        if (!seen.fail && seen.passing_runs == set->passed)
+            g_array_append_vals(
+                missing, &((Missing){ template, line, counterpart(alignment, PASSING, line) }), 1);
+    }
+    return missing;
+}

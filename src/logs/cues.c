@@ -1,0 +1,216 @@
+#include "logs/cues.h"
+
+#include "base/idmap.h"
+#include "base/pattern.h"
+#include "crash/crash.h"
+
+/* Known words are kept as hashed bits. When they fill up, no word looks new, which does no harm. */
+#define KNOWN_BITS ((size_t)1 << 23)
+
+/* What a line is about shows within this much of it. The rest is arguments or data. */
+#define READ_BYTES 600
+
+#define MAX_WORD 16
+
+/* Lower-case words, and pairs of words. */
+static const char *const error_words[] = {
+    "abort",    "aborted",   "aborting",  "assert",   "assertion", "crash",  "crashed",
+    "err",      "error",     "errored",   "errors",   "exception", "fail",   "failed",
+    "failing",  "fails",     "failure",   "failures", "fatal",     "not ok", "panic",
+    "panicked", "traceback", "unhandled", "uncaught",
+};
+
+static const char *const trouble_words[] = {
+    "but got",     "but was",      "cannot",        "can t",      "conflict",    "core dumped",
+    "corrupt",     "corrupted",    "could not",     "couldn t",   "deadlock",    "denied",
+    "does not",    "doesn t",      "exceeded",      "exhausted",  "expected",    "forbidden",
+    "illegal",     "incompatible", "incorrect",     "invalid",    "killed",      "malformed",
+    "mismatch",    "missing",      "no rule",       "no space",   "no such",     "not allowed",
+    "not defined", "not found",    "not permitted", "of memory",  "overflow",    "refused",
+    "rejected",    "segfault",     "segmentation",  "terminated", "timed out",   "too many",
+    "unable",      "unauthorized", "unavailable",   "unbound",    "undeclared",  "undefined",
+    "unexpected",  "unreachable",  "unrecognized",  "unresolved", "unsupported", "violation",
+    "wrong",
+};
+
+static const char *const warning_words[] = { "deprecated", "note", "retrying", "warn", "warning" };
+
+/* A count of none, or a promise, takes the alarm out of the next word. */
+static const char *const disarming_words[] = { "0",      "no",       "as", "without", "expecting",
+                                               "ignore", "ignoring", "on", "if" };
+
+static const char wrapper_source[] =
+    "(?i)^g?make(?:\\[\\d+\\])?: (?:\\*\\*\\* \\[|Target )|^collect2|^ninja: build stopped"
+    "|\\bexit(?:ed|ing)?(?: with)?(?: an?| non-zero| failure)*(?: exit)? "
+    "(?:code|status)\\b|\\breturned \\d+ exit"
+    "|marked build as|\\bbuild fail(?:ed|ure)\\b|^finished: |\\bjob failed|\\bprevious errors?\\b"
+    "|\\b(?:re-?run|for more information|for details|please "
+    "(?:see|read|refer|report))\\b|^\\s*(?:see|to see|hint|help|try)\\b"
+    "|^\\s*\\++ |^npm (?:ERR!|error) (?:code|errno|path|command|a "
+    "complete|lifecycle|workspace|location)";
+
+static const char verdict_source[] =
+    "^\\W*(?:FAIL(?:ED|URES?)?|ERRORS?|not ok|(?:[A-Z]+ )ERROR)\\b(?!.* - \\S)(?::? ?\\S*(?: "
+    "\\(.*\\))?|[^a-z]*)\\W*$"
+    "|^\\s*not ok "
+    "\\d|\\*\\*\\*\\s?[A-Z]|(?:\\.\\.\\.|\\s)\\s*(?:FAIL(?:ED|URE)?|ERROR)\\W*(?:\\[.*\\])?$|\\((?:"
+    "Failed|SEGFAULT)\\)$"
+    "|(?i:\\b\\d+ (?:\\w+ "
+    ")?(?:errors?|failed|failures?|failing)\\b|\\b(?:failures|errors|fail|failed)[:= ] *\\d+"
+    "|\\btests? (?:failed|result)|^\\W*(?:failures|errors)\\b|^Traceback )";
+
+struct CueReader {
+    IdMap *words; /* to their Cue, or to DISARMS */
+    uint8_t *known;
+    Pattern *wrapper, *verdict;
+};
+
+#define DISARMS (1u << 16)
+
+static void add_words(CueReader *reader, const char *const *words, size_t count, uint32_t cue)
+{
+    for (size_t i = 0; i < count; i++) {
+        Slice second = slice_of(words[i]), first = slice_cut(&second, ' ');
+        idmap_set(reader->words,
+                  second.len ? hash_mix(hash_slice(first) + 1, hash_slice(second))
+                             : hash_slice(first),
+                  cue);
+    }
+}
+
+CueReader *cue_reader_new(void)
+{
+    CueReader *reader = g_new(CueReader, 1);
+    *reader = (CueReader){ idmap_new(), g_malloc0(KNOWN_BITS / 8), pattern_builtin(wrapper_source),
+                           pattern_builtin(verdict_source) };
+    add_words(reader, error_words, G_N_ELEMENTS(error_words), CUE_ERROR_WORD);
+    add_words(reader, trouble_words, G_N_ELEMENTS(trouble_words), CUE_TROUBLE);
+    add_words(reader, warning_words, G_N_ELEMENTS(warning_words), CUE_WARNING);
+    add_words(reader, disarming_words, G_N_ELEMENTS(disarming_words), DISARMS);
+    return reader;
+}
+
+void cue_reader_free(CueReader *reader)
+{
+    idmap_free(reader->words);
+    g_free(reader->known);
+    pattern_free(reader->wrapper);
+    pattern_free(reader->verdict);
+    g_free(reader);
+}
+
+/* The next run of letters and digits, which is taken off @rest; empty at the end. */
+static Slice next_word(Slice *rest)
+{
+    size_t start = 0;
+    while (start < rest->len && !g_ascii_isalnum(rest->data[start]))
+        start++;
+    size_t end = start;
+    while (end < rest->len && g_ascii_isalnum(rest->data[end]))
+        end++;
+    Slice word = { rest->data + start, end - start };
+    *rest = slice_skip(*rest, end);
+    return word;
+}
+
+void cue_reader_learn(CueReader *reader, Slice masked)
+{
+    masked = slice_head(masked, READ_BYTES);
+    for (Slice word; (word = next_word(&masked)).len;) {
+        size_t bit = hash_slice(word) % KNOWN_BITS;
+        reader->known[bit / 8] |= (uint8_t)(1 << bit % 8);
+    }
+}
+
+static bool has_new_word(const CueReader *reader, Slice masked)
+{
+    for (Slice word; (word = next_word(&masked)).len;) {
+        size_t bit = hash_slice(word) % KNOWN_BITS;
+        if (!(reader->known[bit / 8] >> bit % 8 & 1))
+            return true;
+    }
+    return false;
+}
+
+/* As in -Werror, error.c, on_error or tests/failures/. */
+static bool is_part_of_name(Slice word, Slice line)
+{
+    const char *end = word.data + word.len, *line_end = line.data + line.len;
+    bool follows = word.data > line.data && strchr("_/\\-.=$", word.data[-1]) &&
+                   (word.data - 1 == line.data || word.data[-2] != '.');
+    bool leads = end + 1 < line_end && strchr("_/\\-.=", *end) && g_ascii_isalnum(end[1]);
+    return follows || leads;
+}
+
+/* A class such as IOException, when it is thrown and not just named. */
+static bool is_thrown(Slice word, Slice rest)
+{
+    Slice ending = slice_skip(word, word.len - MIN(word.len, strlen("Exception")));
+    bool is_class = word.len > 5 && (slice_is(ending, "Exception") ||
+                                     slice_is(slice_skip(ending, ending.len - 5), "Error"));
+    return is_class && (!rest.len || slice_starts(rest, ":") || slice_starts(rest, " at "));
+}
+
+static uint64_t hash_in_lower_case(Slice word)
+{
+    char lower[MAX_WORD];
+    for (size_t i = 0; i < MIN(word.len, MAX_WORD); i++)
+        lower[i] = (char)(word.data[i] | ' ');
+    return hash_slice((Slice){ lower, MIN(word.len, MAX_WORD) });
+}
+
+static uint32_t cue_of(const CueReader *reader, uint64_t key)
+{
+    uint32_t cue = idmap_get(reader->words, key);
+    return cue == ID_NONE ? 0 : cue;
+}
+
+static Cues read_words(const CueReader *reader, Slice line)
+{
+    uint32_t cues = 0;
+    uint64_t previous = 0;
+    bool is_disarmed = false;
+    for (Slice rest = line, word; (word = next_word(&rest)).len;) {
+        uint64_t hash = hash_in_lower_case(word);
+        uint32_t pair = cue_of(reader, hash_mix(previous + 1, hash)), own = cue_of(reader, hash);
+        uint32_t found = pair | (is_disarmed ? 0 : own);
+        bool counts_none =
+            slice_starts(rest, ": 0") || slice_starts(rest, " 0") || slice_starts(rest, ":  0");
+        if (found && !counts_none && !is_part_of_name(word, line))
+            cues |= found;
+        if (is_thrown(word, rest))
+            cues |= CUE_ERROR_WORD | CUE_TROUBLE;
+        is_disarmed = own == DISARMS && slice_starts(rest, " ");
+        previous = hash;
+    }
+    return (Cues)(cues & CUES_OF_TEXT);
+}
+
+static bool starts_with_place(Slice line)
+{
+    Slice path;
+    uint32_t number;
+    line = slice_trim_start(line);
+    Slice rest = line, first = slice_cut(&rest, ' ');
+    return memchr(first.data, '.', first.len) && crash_find_place(line, &path, &number) &&
+           path.data == line.data;
+}
+
+Cues cue_reader_read(CueReader *reader, Slice message, Slice masked)
+{
+    message = slice_head(message, READ_BYTES);
+    if (crash_line_is_frame(message))
+        return CUE_FRAME;
+
+    Cues cues = read_words(reader, message);
+    cues |= starts_with_place(message) ? CUE_PLACE : 0;
+    cues |= has_new_word(reader, slice_head(masked, READ_BYTES)) ? CUE_NEW_WORD : 0;
+    if (cues & CUE_PLACE)
+        return cues;
+    if (pattern_find(reader->wrapper, message, 0))
+        return cues | CUE_WRAPPER;
+    if ((cues & CUE_ERROR_WORD) && !(cues & CUE_TROUBLE) &&
+        pattern_find(reader->verdict, message, 0))
+        return cues | CUE_VERDICT;
+    return cues;
+}

@@ -1,0 +1,170 @@
+#include "logs/headers.h"
+#include "logs/stamp.h"
+
+/* Job and step names are looked for no further into a line than this. */
+#define MAX_PREFIX_BYTES 400
+
+Level level_of_priority(long priority)
+{
+    static const Level levels[] = { LEVEL_ERROR,   LEVEL_ERROR, LEVEL_ERROR, LEVEL_ERROR,
+                                    LEVEL_WARNING, LEVEL_INFO,  LEVEL_INFO,  LEVEL_DEBUG };
+    return levels[(unsigned long)priority % G_N_ELEMENTS(levels)];
+}
+
+Level level_of_letter(char letter)
+{
+    static const char letters[] = "VDIWEF";
+    static const Level levels[] = { LEVEL_DEBUG,   LEVEL_DEBUG, LEVEL_INFO,
+                                    LEVEL_WARNING, LEVEL_ERROR, LEVEL_ERROR };
+    const char *found = letter ? strchr(letters, letter) : NULL;
+    return found ? levels[found - letters] : LEVEL_NONE;
+}
+
+/* Takes the header up to and with @ending, if the line has that. */
+static bool consume_through(Record *record, size_t from, const char *ending)
+{
+    Slice rest = slice_head(slice_skip(record->message, from), MAX_PREFIX_BYTES);
+    const char *found = memmem(rest.data, rest.len, ending, strlen(ending));
+    if (found)
+        record_consume(record, (size_t)(found - record->message.data) + strlen(ending));
+    return found != NULL;
+}
+
+bool take_actions_command(Record *record)
+{
+    bool is_rendered = slice_starts(record->message, "##[");
+    if (!is_rendered && !slice_starts(record->message, "::"))
+        return false;
+
+    Slice name = slice_skip(record->message, is_rendered ? 3 : 2);
+    size_t length = 0;
+    while (length < name.len && g_ascii_isalpha(name.data[length]))
+        length++;
+    Level level = level_of(slice_head(name, length));
+    if (!(is_rendered || level) || !consume_through(record, 2, is_rendered ? "]" : "::"))
+        return false;
+    record_note_level(record, level);
+    return true;
+}
+
+/* A debugger's frames start "#1 " too, so the seconds or one of BuildKit's own words must follow.
+ */
+bool take_buildkit_step(Record *record)
+{
+    Slice step = slice_head(record->message, 1 + count_digits(slice_skip(record->message, 1)));
+    Slice rest = slice_skip(record->message, step.len);
+    if (step.len == 1 || !slice_starts(rest, " "))
+        return false;
+
+    rest = slice_skip(rest, 1);
+    Slice after = rest, word = slice_cut(&after, ' ');
+    size_t whole = count_digits(word);
+    bool is_time = whole && slice_starts(slice_skip(word, whole), ".") &&
+                   whole + 1 + count_digits(slice_skip(word, whole + 1)) == word.len;
+    if (!is_time && !slice_starts(word, "[") && !slice_is(word, "DONE") &&
+        !slice_is(word, "CACHED") && !slice_starts(word, "ERROR"))
+        return false;
+
+    record_note_thread(record, step);
+    record->message = is_time ? after : rest;
+    return true;
+}
+
+/* Cleaning has left the mark only where no title followed it. */
+bool take_gitlab_section(Record *record)
+{
+    bool is_mark = slice_starts(record->message, "section_start:") ||
+                   slice_starts(record->message, "section_end:");
+    if (is_mark)
+        record->message.len = 0;
+    return is_mark;
+}
+
+bool take_glog_header(Record *record)
+{
+    Slice line = record->message;
+    size_t digits = count_digits(slice_skip(line, 1));
+    Slice rest = slice_skip(line, digits + 2);
+    Stamp stamp = digits == 4 || digits == 8 ? stamp_read(rest) : (Stamp){ 0 };
+    if (!stamp.length || !consume_through(record, digits + 2 + stamp.length, "]"))
+        return false;
+
+    const char *day = line.data + 1 + digits - 4;
+    int64_t days = ((day[0] - '0') * 10 + day[1] - '0') * 31 + (day[2] - '0') * 10 + day[3] - '0';
+    rest = slice_trim_start(slice_skip(rest, stamp.length));
+    record_note_time(record, stamp.time + days * 86400000);
+    record_note_thread(record, slice_cut(&rest, ' '));
+    record_note_level(record, level_of_letter(line.data[0]));
+    return true;
+}
+
+bool take_logcat_tag(Record *record)
+{
+    Slice line = record->message, rest = line;
+    if (!slice_starts(slice_skip(line, 1), "/") || !consume_through(record, 2, "):"))
+        return false;
+
+    slice_cut(&rest, '(');
+    record_note_thread(record, slice_cut(&rest, ')'));
+    record_note_level(record, level_of_letter(line.data[0]));
+    return true;
+}
+
+bool take_syslog_priority(Record *record)
+{
+    Slice number = slice_skip(record->message, 1);
+    size_t digits = count_digits(number);
+    if (!digits || digits > 3 || !slice_starts(slice_skip(number, digits), ">"))
+        return false;
+
+    record_note_level(record, level_of_priority(strtol(number.data, NULL, 10)));
+    Slice rest = record->message = slice_skip(number, digits + 1);
+
+    /* RFC 5424: a version, the time, host, program, process and type, and structured data. */
+    Stamp stamp = slice_starts(rest, "1 ") ? stamp_read(slice_skip(rest, 2)) : (Stamp){ 0 };
+    if (stamp.length) {
+        record_note_time(record, stamp.time);
+        for (int field = 0; field < 6; field++) {
+            Slice value = slice_cut(&rest, ' ');
+            if (field == 4)
+                record_note_thread(record, value);
+        }
+        record->message = rest;
+        consume_through(record, 0, slice_starts(rest, "[") ? "] " : "-");
+    }
+    return true;
+}
+
+/* "job<TAB>step<TAB>" before a time stamp. */
+static bool take_columns(Record *record)
+{
+    Slice rest = record->message;
+    if (!memchr(rest.data, '\t', MIN(rest.len, MAX_PREFIX_BYTES)))
+        return false;
+
+    Slice job = slice_cut(&rest, '\t');
+    slice_cut(&rest, '\t');
+    if (!stamp_read(rest).has_date)
+        return false;
+    record_note_thread(record, job);
+    record->message = rest;
+    return true;
+}
+
+/* "web-1  | " */
+static bool take_service(Record *record)
+{
+    Slice rest = record->message, name = slice_cut(&rest, ' ');
+    rest = slice_trim_start(rest);
+    if (name.len < 3 || !slice_starts(rest, "|") || !g_ascii_isdigit(name.data[name.len - 1]) ||
+        !strchr("-_", name.data[name.len - 2]))
+        return false;
+    record_note_thread(record, name);
+    record_consume(record, record->message.len - rest.len + 1);
+    return true;
+}
+
+bool take_job_prefix(Record *record)
+{
+    return take_columns(record) || take_service(record);
+}

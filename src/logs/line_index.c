@@ -1,0 +1,133 @@
+#include "logs/line_index.h"
+
+#include "base/limits.h"
+
+/* A mark is set after so many lines or so many bytes, whichever comes first. */
+#define LINES_PER_MARK 32
+#define BYTES_PER_MARK 65536
+
+#define GROWTH_BYTES MEGABYTES(4)
+
+typedef struct {
+    uint64_t offset;
+    uint32_t line;
+} Mark;
+
+struct LineIndex {
+    Input *input;
+    GArray *marks;
+    uint32_t count;
+    uint64_t end;
+    bool is_last_open; /* the last line has no line feed yet */
+
+    /* The lines from one mark to the next, as last read. */
+    GString *block;
+    uint32_t block_first, block_end;
+};
+
+LineIndex *line_index_new(Input *input)
+{
+    LineIndex *index = g_new0(LineIndex, 1);
+    index->input = input_ref(input);
+    index->marks = g_array_new(false, false, sizeof(Mark));
+    index->block = g_string_new(NULL);
+    return index;
+}
+
+LineIndex *line_index_copy(const LineIndex *index)
+{
+    LineIndex *copy = line_index_new(index->input);
+    g_array_append_vals(copy->marks, index->marks->data, index->marks->len);
+    copy->count = index->count;
+    copy->end = index->end;
+    copy->is_last_open = index->is_last_open;
+    return copy;
+}
+
+void line_index_free(LineIndex *index)
+{
+    input_unref(index->input);
+    g_array_unref(index->marks);
+    g_string_free(index->block, true);
+    g_free(index);
+}
+
+static const Mark *mark_at(const LineIndex *index, unsigned place)
+{
+    return &g_array_index(index->marks, Mark, place);
+}
+
+void line_index_add(LineIndex *index, uint64_t start, uint64_t end, bool is_ended)
+{
+    const Mark *last = index->count ? mark_at(index, index->marks->len - 1) : NULL;
+    if (!index->is_last_open) {
+        if (!last || index->count - last->line >= LINES_PER_MARK ||
+            start - last->offset >= BYTES_PER_MARK)
+            g_array_append_vals(index->marks, &((Mark){ start, index->count }), 1);
+        index->count++;
+    }
+    index->end = end;
+    index->is_last_open = !is_ended;
+}
+
+Growth line_index_grow(LineIndex *index)
+{
+    uint64_t size = input_size(index->input);
+    if (size == index->end)
+        return GROWTH_NONE;
+
+    index->block_end = 0;
+    if (size < index->end) {
+        g_array_set_size(index->marks, 0);
+        index->count = 0;
+        index->end = 0;
+        index->is_last_open = false;
+        return GROWTH_SHRANK;
+    }
+
+    size_t wanted = (size_t)MIN(size - index->end, GROWTH_BYTES);
+    g_autofree char *bytes = g_malloc(wanted);
+    gssize got = input_read(index->input, index->end, bytes, wanted, NULL);
+    for (Slice rest = { bytes, (size_t)MAX(got, 0) }; rest.len;) {
+        size_t before = rest.len, length = slice_cut(&rest, '\n').len;
+        line_index_add(index, index->end, index->end + (before - rest.len), length < before);
+    }
+    return got > 0 && index->end < size ? GROWTH_MORE : GROWTH_SOME;
+}
+
+uint32_t line_index_count(const LineIndex *index)
+{
+    return index->count;
+}
+
+static void read_block(LineIndex *index, uint32_t line)
+{
+    unsigned low = 0, high = index->marks->len;
+    while (high - low > 1) {
+        unsigned middle = low + (high - low) / 2;
+        *(mark_at(index, middle)->line <= line ? &low : &high) = middle;
+    }
+
+    Mark mark = *mark_at(index, low);
+    Mark next =
+        high < index->marks->len ? *mark_at(index, high) : (Mark){ index->end, index->count };
+    g_string_set_size(index->block, (size_t)MIN(next.offset - mark.offset,
+                                                BYTES_PER_MARK + LIMIT_LOG_LINE_BYTES));
+    gssize got = input_read(index->input, mark.offset, index->block->str, index->block->len, NULL);
+    g_string_truncate(index->block, (size_t)MAX(got, 0));
+    index->block_first = mark.line;
+    index->block_end = next.line;
+}
+
+Slice line_index_get(LineIndex *index, uint32_t line)
+{
+    if (line >= index->count)
+        return (Slice){ NULL, 0 };
+    if (line < index->block_first || line >= index->block_end)
+        read_block(index, line);
+
+    Slice rest = slice_of_string(index->block);
+    for (uint32_t at = index->block_first; at < line; at++)
+        slice_cut(&rest, '\n');
+    return rest.len ? slice_head(slice_cut(&rest, '\n'), LIMIT_LOG_LINE_BYTES) : (Slice){ NULL, 0 };
+}

@@ -1,0 +1,272 @@
+#include "logs/log_reader.h"
+
+#include "base/limits.h"
+#include "base/reader.h"
+#include "logs/clean.h"
+#include "logs/dumps.h"
+#include "logs/mask.h"
+#include "logs/timeline.h"
+
+#define LINES_PER_STEP 8192
+
+/* What is known of a masked text fits an IdMap's value: its template, its cues, and these. */
+#define SEEN_PASSING (1u << 8)
+#define SEEN_FAILED (1u << 9)
+#define TEMPLATE_SHIFT 10
+G_STATIC_ASSERT(CUES_OF_TEXT < SEEN_PASSING && LIMIT_TEMPLATES < (ID_NONE >> TEMPLATE_SHIFT));
+
+struct LogReader {
+    LogSet *set;
+    const LogOptions *options;
+    IdMap *seen; /* by the hash of a masked text */
+    CueReader *cues;
+    Clock *clock;
+    GString *cleaned, *decoded, *masked, *rewritten[2];
+};
+
+/* What reading one log needs besides. */
+typedef struct {
+    LogReader *reader;
+    Log *log;
+    IdMap *threads; /* to their numbers */
+    uint16_t thread, thread_count;
+    Dump dump;
+    CrashScanner *crashes;
+} Scan;
+
+LogReader *log_reader_new(const LogOptions *options)
+{
+    LogReader *reader = g_new(LogReader, 1);
+    *reader = (LogReader){
+        .set = log_set_new(),
+        .options = options,
+        .seen = idmap_new(),
+        .cues = cue_reader_new(),
+        .clock = clock_new(),
+        .cleaned = g_string_new(NULL),
+        .decoded = g_string_new(NULL),
+        .masked = g_string_new(NULL),
+        .rewritten = { g_string_new(NULL), g_string_new(NULL) },
+    };
+    return reader;
+}
+
+void log_reader_free(LogReader *reader)
+{
+    g_clear_pointer(&reader->set, log_set_free);
+    idmap_free(reader->seen);
+    cue_reader_free(reader->cues);
+    clock_free(reader->clock);
+    g_string_free(reader->cleaned, true);
+    g_string_free(reader->decoded, true);
+    g_string_free(reader->masked, true);
+    g_string_free(reader->rewritten[0], true);
+    g_string_free(reader->rewritten[1], true);
+    g_free(reader);
+}
+
+static void scan_clear(Scan *scan)
+{
+    idmap_free(scan->threads);
+    crash_scanner_free(scan->crashes);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scan, scan_clear)
+
+/* Threads past the last number share it. */
+static void enter_thread(Scan *scan, uint64_t name)
+{
+    uint32_t number = idmap_get(scan->threads, name);
+    if (number == ID_NONE && scan->thread_count < UINT16_MAX)
+        idmap_set(scan->threads, name, number = scan->thread_count++);
+    scan->thread = (uint16_t)MIN(number, UINT16_MAX);
+}
+
+/* One of two buffers, emptied: the one that @text does not lie in. */
+static GString *spare_buffer(LogReader *reader, Slice text)
+{
+    return g_string_truncate(reader->rewritten[text.data == reader->rewritten[0]->str], 0);
+}
+
+/* Enters the thread that the user's pattern names, and returns the line without it. */
+static Slice take_thread(Scan *scan, Slice text)
+{
+    Pattern *pattern = scan->reader->options->thread;
+    if (!pattern || !pattern_find(pattern, text, 0))
+        return text;
+
+    Slice name = pattern_capture(pattern), whole = pattern_group(pattern, 0);
+    size_t start = (size_t)(name.data - text.data);
+    enter_thread(scan, hash_slice(name));
+    if (whole.data == text.data && whole.len < text.len && whole.len > name.len)
+        return slice_skip(text, whole.len);
+
+    GString *rest = spare_buffer(scan->reader, text);
+    slice_append(rest, slice_head(text, start));
+    slice_append(g_string_append(rest, WILDCARD), slice_skip(text, start + name.len));
+    return slice_of_string(rest);
+}
+
+static Slice apply_masks(LogReader *reader, Slice text)
+{
+    const GPtrArray *masks = reader->options->masks;
+    for (unsigned i = 0; masks && i < masks->len; i++) {
+        GString *masked = spare_buffer(reader, text);
+        pattern_replace(masks->pdata[i], text, WILDCARD, masked);
+        text = slice_of_string(masked);
+    }
+    return text;
+}
+
+static bool check_patterns(const LogOptions *options, GError **error)
+{
+    for (unsigned i = 0; options->masks && i < options->masks->len; i++)
+        if (!pattern_check(options->masks->pdata[i], error))
+            return false;
+    return !options->thread || pattern_check(options->thread, error);
+}
+
+/* Most masked texts repeat, so only the first of each is shown to Drain and read for its cues. */
+static uint32_t first_sight(Scan *scan, Slice message, Slice masked)
+{
+    LogReader *reader = scan->reader;
+    uint32_t template = drain_add(reader->set->drain, masked);
+    g_array_set_size(reader->set->occurrences, drain_count(reader->set->drain));
+    if (!scan->log->failed)
+        cue_reader_learn(reader->cues, masked);
+    return template << TEMPLATE_SHIFT |
+           (scan->log->failed ? cue_reader_read(reader->cues, message, masked) : 0);
+}
+
+static void count(const Scan *scan, uint32_t template)
+{
+    Occurrences *occurrences =
+        &g_array_index(scan->reader->set->occurrences, Occurrences, template);
+    bool failed = scan->log->failed;
+    occurrences->fail += failed;
+    occurrences->pass += !failed;
+    occurrences->passing_runs += !failed && occurrences->passing_runs == scan->log->run;
+}
+
+static LineFacts facts_of(Scan *scan, const Record *record)
+{
+    LogReader *reader = scan->reader;
+    mask_line(record->message, reader->masked);
+    uint64_t hash = hash_slice(slice_of_string(reader->masked));
+    uint32_t known = idmap_get(reader->seen, hash);
+    if (known == ID_NONE)
+        known = first_sight(scan, record->message, slice_of_string(reader->masked));
+
+    uint32_t side = scan->log->failed ? SEEN_FAILED : SEEN_PASSING;
+    if (!(known & side))
+        idmap_set(reader->seen, hash, known | side);
+    count(scan, known >> TEMPLATE_SHIFT);
+
+    bool is_aside = dump_holds(&scan->dump, record->message) || !reader->masked->len;
+    uint32_t cues = (known & CUES_OF_TEXT) | (is_aside ? CUE_ASIDE : 0) |
+                    (side == SEEN_FAILED && !(known & SEEN_PASSING) ? CUE_NEW_TEXT : 0) |
+                    (known & SEEN_FAILED ? CUE_REPEAT : 0) |
+                    (record->level == LEVEL_WARNING ? CUE_WARNING : 0) |
+                    (record->level == LEVEL_ERROR ? CUE_ERROR_LEVEL : 0);
+    return (LineFacts){ known >> TEMPLATE_SHIFT, (uint32_t)hash, scan->thread, (Cues)cues };
+}
+
+static void add_line(Scan *scan, const Line *line)
+{
+    LogReader *reader = scan->reader;
+    Slice text = clean_line(line->text, reader->cleaned);
+    Slice rewritten = apply_masks(reader, take_thread(scan, text));
+    Record record = record_parse(rewritten, reader->decoded);
+
+    /* An indented line, such as a frame, continues the thread of the line above. */
+    if (!reader->options->thread && record.message.len && !g_ascii_isspace(record.message.data[0]))
+        enter_thread(scan, record.thread);
+
+    LineFacts facts = text.len ? facts_of(scan, &record) : (LineFacts){ .template = ID_NONE };
+    g_array_append_val(reader->set->facts, facts);
+    scan->log->end++;
+    if (scan->log->failed) {
+        clock_tick(reader->clock, scan->log, record.time);
+        crash_scanner_feed(scan->crashes, (uint32_t)line->number, record.message);
+    }
+}
+
+static bool read_lines(Scan *scan, Job *job, GError **error)
+{
+    const char *name = scan->log->input->name;
+    g_autoptr(Reader) lines = reader_new(scan->log->input, LIMIT_LOG_LINE_BYTES, error);
+    if (!lines)
+        return false;
+
+    for (Line line; reader_next(lines, &line);) {
+        add_line(scan, &line);
+        line_index_add(scan->log->index, line.offset, reader_offset(lines), line.is_ended);
+        if (!check_patterns(scan->reader->options, error)) {
+            g_prefix_error(error, "%s:%zu: ", name, line.number);
+            return false;
+        }
+        if (line.is_cut)
+            job_notice(job, "%s has lines longer than %zu KB; only their starts were read", name,
+                       LIMIT_LOG_LINE_BYTES >> 10);
+        if (scan->log->end >= LIMIT_LOG_LINES)
+            return error_set(error, ERROR_FAILED,
+                             "%s: the logs have more than %u lines; give a part", name,
+                             LIMIT_LOG_LINES);
+        if (line.number % LINES_PER_STEP == 0 &&
+            !job_step(job, "Reading lines:", scan->log->end, 0, error))
+            return false;
+    }
+    if (scan->reader->options->thread && scan->thread_count == 1)
+        job_notice(job, "--thread matches no line of %s, which is read as one thread", name);
+    return reader_finish(lines, error);
+}
+
+static void mark_crashes(const LogSet *set, const Log *log)
+{
+    for (unsigned i = 0; i < log->crashes->len; i++) {
+        const Crash *crash = log->crashes->pdata[i];
+        log_set_facts(set, log->first + crash->cause_line - 1)->cues |= CUE_ROOT_CAUSE;
+        for (uint32_t number = crash->first_line; number <= crash->last_line; number++) {
+            LineFacts *facts = log_set_facts(set, log->first + number - 1);
+            facts->cues |= number > crash->first_line ? CUE_IN_CRASH : 0;
+            facts->thread = log_set_facts(set, log->first + crash->first_line - 1)->thread;
+        }
+    }
+}
+
+bool log_reader_add(LogReader *reader, Input *input, bool failed, bool starts_run, Job *job,
+                    GError **error)
+{
+    LogSet *set = reader->set;
+    g_assert(failed || !set->failed);
+    unsigned *runs = failed ? &set->failed : &set->passed;
+    *runs += starts_run || !*runs;
+
+    Log *log = g_new(Log, 1);
+    *log = (Log){ input_ref(input),      failed, *runs - 1, set->facts->len, set->facts->len,
+                  line_index_new(input), NULL };
+    g_ptr_array_add(set->logs, log);
+
+    g_auto(Scan) scan = {
+        .reader = reader, .log = log, .threads = idmap_new(), .crashes = crash_scanner_new()
+    };
+    enter_thread(&scan, 0);
+    if (!read_lines(&scan, job, error))
+        return false;
+
+    log->crashes = crash_scanner_finish(scan.crashes);
+    mark_crashes(set, log);
+    set->first_failed = failed ? set->first_failed : log->end;
+    if (drain_is_full(set->drain))
+        job_notice(job,
+                   "the logs have more than %u templates, so further new lines share one; "
+                   "hide what varies with --mask",
+                   LIMIT_TEMPLATES);
+    return true;
+}
+
+LogSet *log_reader_finish(LogReader *reader)
+{
+    g_autoptr(LogReader) used = reader;
+    timeline_fill(used->set, used->clock);
+    return g_steal_pointer(&used->set);
+}

@@ -1,0 +1,183 @@
+/* What keys do to a log's text. */
+#include "ui/panes/log_text.h"
+
+#define MOST_CONTEXT 1000
+
+static bool is_ranked_failure(const LogText *self)
+{
+    return self->log && self->log->failed;
+}
+
+/* The source that the selected line names, or else that its crash does. The path is interned. */
+static Place place_named(const LogText *self)
+{
+    uint32_t number = log_text_line(self);
+    g_auto(LogLine) line = log_line_read(self->index, number);
+    Slice path;
+    Place place = { 0 };
+    if (crash_find_place(slice_of(line.message), &path, &place.line)) {
+        g_autofree char *copy = slice_dup(path);
+        place.path = g_intern_string(copy);
+        return place;
+    }
+
+    const Crash *crash =
+        is_ranked_failure(self) ? log_crash_at(self->log, self->log->first + number) : NULL;
+    const CodePlace *first =
+        crash && crash->places->len ? &g_array_index(crash->places, CodePlace, 0) : NULL;
+    return first ? (Place){ .path = g_intern_string(first->path), .line = first->line }
+                 : (Place){ 0 };
+}
+
+bool log_text_offers(const Pane *pane, Action action)
+{
+    const LogText *self = (const LogText *)pane;
+    if (action == ACTION_RETRY)
+        return self->request && !pane->task;
+    if (!self->index)
+        return false;
+
+    switch (action) {
+    case ACTION_OPEN:
+        return pane->is_open && pane_count(pane) && place_named(self).path;
+    case ACTION_NEXT_PART:
+    case ACTION_PREVIOUS_PART:
+        return pane->is_open && self->leads && self->leads->len;
+    case ACTION_OLDER:
+    case ACTION_NEWER:
+        return is_ranked_failure(self);
+    case ACTION_FOLD:
+        return self->rows.filter || (is_ranked_failure(self) && self->answer->log->set->passed);
+    case ACTION_LESS_CONTEXT:
+    case ACTION_MORE_CONTEXT:
+        return self->is_folded;
+    case ACTION_PASSING:
+        return is_ranked_failure(self) && self->answer->log->alignment;
+    case ACTION_SEARCH:
+    case ACTION_SEARCH_BACK:
+    case ACTION_FIND_NEXT:
+    case ACTION_FIND_PREVIOUS:
+    case ACTION_FILTER:
+    case ACTION_GO_TO:
+    case ACTION_FOLLOW:
+        return pane->is_open;
+    default:
+        return action == ACTION_HEADERS;
+    }
+}
+
+/* From a line that is no lead, either way goes to the best. */
+static void go_to_lead(LogText *self, bool forwards)
+{
+    const GArray *leads = self->leads;
+    LineId here = self->log ? self->log->first + log_text_line(self) : ID_NONE;
+    unsigned place = 0;
+    for (unsigned i = 0; i < leads->len; i++)
+        if (g_array_index(leads, LineId, i) == here)
+            place = (i + (forwards ? 1 : leads->len - 1)) % leads->len;
+
+    log_text_show(self, g_array_index(leads, LineId, place));
+    desk_say(self->pane.desk, "Number %u of %u.", place + 1, leads->len);
+}
+
+static void go_to_repeat(LogText *self, bool forwards)
+{
+    const LogSet *set = self->answer->log->set;
+    LineId here = self->log->first + log_text_line(self), step = forwards ? 1 : (LineId)-1;
+    for (LineId line = here + step;
+         here < self->log->end && line >= set->first_failed && line < set->facts->len;
+         line += step) {
+        if (log_set_template(set, line) == log_set_template(set, here)) {
+            log_text_show(self, line);
+            return;
+        }
+    }
+    desk_say(self->pane.desk, "No %s line is like this one.", forwards ? "later" : "earlier");
+}
+
+static void change_context(LogText *self, bool more)
+{
+    uint32_t step = MAX(self->context / (more ? 2 : 3), 1);
+    self->context =
+        more ? MIN(self->context + step, MOST_CONTEXT) : self->context - MIN(self->context, step);
+    log_text_refold(self);
+    desk_say(self->pane.desk, "Lines of context: %u.", self->context);
+}
+
+Outcome log_text_act(Pane *pane, Action action)
+{
+    LogText *self = (LogText *)pane;
+    Place place;
+    switch (action) {
+    case ACTION_RETRY:
+        log_pager_ask(self);
+        break;
+    case ACTION_OPEN:
+        place = place_named(self);
+        pane->opens = source_pane_new(pane->desk, &place);
+        break;
+    case ACTION_NEXT_PART:
+    case ACTION_PREVIOUS_PART:
+        go_to_lead(self, action == ACTION_NEXT_PART);
+        break;
+    case ACTION_OLDER:
+    case ACTION_NEWER:
+        go_to_repeat(self, action == ACTION_NEWER);
+        break;
+    case ACTION_FOLD:
+        self->is_folded = !self->is_folded && !self->rows.filter;
+        log_text_refold(self);
+        break;
+    case ACTION_LESS_CONTEXT:
+    case ACTION_MORE_CONTEXT:
+        change_context(self, action == ACTION_MORE_CONTEXT);
+        break;
+    case ACTION_PASSING:
+    case ACTION_HEADERS:
+        *(action == ACTION_PASSING ? &self->shows_passing : &self->shows_headers) ^= true;
+        pane->wants_centre = true;
+        pane_drop_preview(pane);
+        break;
+    case ACTION_FOLLOW:
+        self->follows = !self->follows;
+        pane_jump(pane, self->follows ? SIZE_MAX : pane->cursor);
+        break;
+    case ACTION_FILTER:
+    case ACTION_GO_TO:
+        return OUTCOME_PASS_ON;
+    default:
+        /* A search goes through the rows, so the folds are lifted for it. */
+        if (self->is_folded) {
+            self->is_folded = false;
+            log_text_refold(self);
+        }
+        return OUTCOME_PASS_ON;
+    }
+    return OUTCOME_STAY;
+}
+
+static bool set_filter(LogText *self, const char *text, GError **error)
+{
+    Pattern *filter = *text ? pattern_new(text, PATTERN_SMART_CASE, error) : NULL;
+    if (*text && !filter)
+        return false;
+
+    self->is_folded = false;
+    log_text_refold(self);
+    if (filter) {
+        log_rows_filter(&self->rows, filter);
+        pane_jump(&self->pane, 0);
+    }
+    return true;
+}
+
+bool log_text_enter(Pane *pane, Action action, const char *text, GError **error)
+{
+    guint64 number;
+    if (action == ACTION_FILTER)
+        return set_filter((LogText *)pane, text, error);
+    if (!g_ascii_string_to_unsigned(text, 10, 1, UINT32_MAX, &number, NULL))
+        return error_set(error, ERROR_USAGE, "'%s' is no line number", text);
+    log_text_go_to((LogText *)pane, (uint32_t)number - 1);
+    return true;
+}

@@ -1,0 +1,55 @@
+/* The pane that shows a log's text: before it is ranked, after, or a passing run's. */
+#pragma once
+
+#include "ui/panes/log_overview.h"
+#include "ui/panes/log_rows.h"
+#include "ui/panes/panes.h"
+
+typedef struct {
+    Pane pane;
+    LineIndex *index; /* its own, so that it can follow the file; NULL until there is one */
+    Input *input;
+
+    /* These are borrowed, and NULL before the ranking. */
+    const Answer *answer;
+    const GArray *leads; /* of LineId: the lines that { and } go through */
+    const Log *log;
+
+    LogRows rows;
+    Overview overview;
+    uint32_t context;
+    bool is_folded, follows, is_catching_up, shows_headers, shows_passing;
+    Request *request; /* set while this pane waits for the ranking itself */
+} LogText;
+
+/* Borrows @answer and @leads, which may be NULL. */
+LogText *log_text_new(Desk *desk, const Answer *answer, const GArray *leads);
+
+/* Shows @input, which is not ranked. */
+void log_text_open(LogText *self, Input *input);
+
+/* Goes to a line of the ranked logs. */
+void log_text_show(LogText *self, LineId line);
+
+/* The selected line, from 0. */
+uint32_t log_text_line(const LogText *self);
+void log_text_go_to(LogText *self, uint32_t line);
+
+/* Makes the rows again after a change of folding or context, and keeps the selected line. */
+void log_text_refold(LogText *self);
+
+/* The line, with the digest that a note about it is tied to. */
+Place log_place(const Answer *answer, LineId line);
+
+/* In log.c: a new pane of the text that @pane, a list of segments, ranks. */
+LogText *log_pane_text(Pane *pane);
+
+/* In log_keys.c. */
+bool log_text_offers(const Pane *pane, Action action);
+Outcome log_text_act(Pane *pane, Action action);
+bool log_text_enter(Pane *pane, Action action, const char *text, GError **error);
+
+/* In log_pager.c: what a pane with a request does besides. */
+void log_pager_ask(LogText *self);
+void log_pager_look(LogText *self);
+void log_pager_failed(Pane *pane);
