@@ -37,6 +37,7 @@ libculprit_a_SOURCES = \
 	src/base/decode.c src/base/decode.h \
 	src/base/error.c src/base/error.h \
 	src/base/folder.c src/base/folder.h \
+	src/base/gunzip.c src/base/gunzip.h \
 	src/base/idmap.c src/base/idmap.h \
 	src/base/input.c src/base/input.h \
 	src/base/job.c src/base/job.h \
@@ -324,31 +325,39 @@ script_tests = \
 	tests/cli/test_fixes.py \
 	tests/cli/test_index.py \
 	tests/cli/test_log.py \
+	tests/cli/test_log_causes.py \
+	tests/cli/test_log_shapes.py \
 	tests/cli/test_random_histories.py \
 	tests/cli/test_session.py \
 	tests/cli/test_suspects.py \
 	tests/cli/test_trace.py \
 	tests/cli/test_usage.py \
 	tests/cli/test_variants.py \
+	tests/screen/test_log_viewer.py \
 	tests/screen/test_panes.py \
 	tests/screen/test_workbench.py \
 	tests/test_layers.py
 
 script_support = \
 	tests/bench/history.py \
+	tests/bench/logs.py \
 	tests/bench/measure.py \
 	tests/support/case.py \
 	tests/support/generate.py \
 	tests/support/repo.py \
 	tests/support/samples.py \
+	tests/support/savings.py \
 	tests/support/tap.py \
 	tests/support/terminal.py
 
 # Speed and memory, as ratios to peers. BENCH_REPOS adds repositories, each as DIR or DIR:FILE.
 RUN_BENCH = CULPRIT='$(abs_builddir)/culprit' PYTHONPATH='$(srcdir)/tests' $(PYTHON) -B -m
 
-.PHONY: bench bench-history
-bench: bench-history
+.PHONY: bench bench-history bench-logs
+bench: bench-history bench-logs
+
+bench-logs: all
+	$(AM_V_at)$(RUN_BENCH) bench.logs $(BENCH_MEGABYTES)
 
 bench-history: all
 	$(AM_V_at)$(RUN_BENCH) bench.history $(BENCH_REPOS)

@@ -19,6 +19,7 @@ PKG_CHECK_MODULES([DEPS], [
     glib-2.0 >= 2.72
     jansson >= 2.13
     libarchive >= 3.4
+    zlib
     libgit2 >= 1.5
     libpcre2-8 >= 10.34
     ncursesw

@@ -24,12 +24,14 @@ CONFINED = {
     r"sqlite3\.h": "src/base/db.c",
     r"pcre2\.h": "src/base/pattern.c",
     r"archive\b": "src/base/",
+    r"zlib\.h": "src/base/gunzip.c",
 }
 
 FACE_CALLS = (
     r"\b(?:v?f?printf|f?puts|putchar|perror|g_print|g_printerr|g_warning|g_message"
     r"|_?exit|g?_?getenv|g_get_user_\w+|g_get_home_dir)\s*\(|\bstd(?:out|err)\b"
 )
+LITERALS = r"""'(?:\\.|[^'\\])+'|"(?:\\.|[^"\\])*\""""
 PROCESS_CALLS = r"\b(?:system|popen|exec[lv]p?e?|g_spawn_\w+|posix_spawnp?)\s*\("
 
 
@@ -95,7 +97,7 @@ class Layers(unittest.TestCase):
             (name, call)
             for name, module, text in sources()
             if DEPTH[module] > DEPTH["app"]
-            for call in re.findall(FACE_CALLS, text)
+            for call in re.findall(FACE_CALLS, re.sub(LITERALS, "", text))
         ]
         self.assertEqual(wrong, [])
 

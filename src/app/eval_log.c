@@ -1,5 +1,4 @@
-/* A case is a folder with one fail* log, any pass* logs, and a truth.json that lists the cause's
- * lines. */
+/* A case is a folder: one fail* log, any pass* logs, and a truth.json with the cause's lines. */
 #include "app/commands.h"
 #include "base/decode.h"
 #include "base/folder.h"
@@ -22,7 +21,8 @@ static json_t *read_truth(const char *path, GError **error)
     g_autoptr(json_t) truth = text ? json_loadb(text->str, text->len, 0, NULL) : NULL;
     json_t *lines = json_object_get(truth, "lines");
     if (text && !json_is_integer(json_array_get(lines, 0))) {
-        error_set(error, ERROR_FAILED, "%s names no line; write {\"lines\": [12, 13]}", path);
+        error_set(error, ERROR_FAILED, "%s %s; write {\"lines\": [12, 13]}", path,
+                  truth ? "names no line" : "is not JSON");
         return NULL;
     }
     return json_incref(lines);
@@ -44,6 +44,23 @@ static Request *request_for(const Evaluation *evaluation, const GPtrArray *paths
     return request;
 }
 
+static GArray *find_causes(const LogSet *set, const json_t *truth, const char *path, GError **error)
+{
+    g_autoptr(GArray) causes = g_array_new(false, false, sizeof(LineId));
+    LineId count = set->facts->len - set->first_failed;
+    for (size_t i = 0; i < json_array_size(truth); i++) {
+        json_int_t number = json_integer_value(json_array_get(truth, i));
+        if (number < 1 || number > count) {
+            error_set(error, ERROR_FAILED, "%s names line %lld, but the log has lines 1 to %u",
+                      path, number, count);
+            return NULL;
+        }
+        LineId line = set->first_failed + (LineId)number - 1;
+        g_array_append_val(causes, line);
+    }
+    return g_steal_pointer(&causes);
+}
+
 static bool measure(const Evaluation *evaluation, const char *folder, const GPtrArray *paths,
                     GError **error)
 {
@@ -63,12 +80,9 @@ static bool measure(const Evaluation *evaluation, const char *folder, const GPtr
         if (!answer)
             return false;
 
-        g_autoptr(GArray) causes = g_array_new(false, false, sizeof(LineId));
-        for (size_t at = 0; at < json_array_size(truth); at++) {
-            LineId line = answer->log->set->first_failed +
-                          (LineId)json_integer_value(json_array_get(truth, at)) - 1;
-            g_array_append_val(causes, line);
-        }
+        g_autoptr(GArray) causes = find_causes(answer->log->set, truth, truth_path, error);
+        if (!causes)
+            return false;
         Effort effort = effort_to_reach(answer->log, causes);
         g_array_append_val(efforts, effort);
     }
@@ -108,8 +122,9 @@ bool eval_log(App *app, const Request *request, Answer *answer, Job *job, GError
     answer->failure = evaluation.failure;
     answer->json = log_evaluation_to_json(cases);
     answer->describe = log_evaluation_describe;
-    return ok &&
-           (json_array_size(cases) || error_set(error, ERROR_FAILED,
-                                                "no folder there has a " TRUTH
-                                                "; a case has that, a fail* log and pass* logs"));
+    if (ok && !json_array_size(cases))
+        return error_set(error, ERROR_FAILED,
+                         "%s holds no case: a folder with a " TRUTH ", a fail* log and pass* logs",
+                         (const char *)request->operands->pdata[request->operands->len - 1]);
+    return ok;
 }

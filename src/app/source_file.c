@@ -1,9 +1,12 @@
 #include "app/source_file.h"
 
 #include "base/decode.h"
-
+#include "base/folder.h"
 #include "git/tree.h"
 #include "source/source.h"
+
+/* A file that git does not know is looked for among so many, the least deep first. */
+#define MOST_FILES_SEARCHED 20000
 
 static bool open_committed(App *app, const Oid *commit, const char *path, SourceFile *source,
                            GError **error)
@@ -94,16 +97,37 @@ static const char *closest_in_head(App *app, const char *path)
     return closest;
 }
 
+/* The same for the files on disk. Hidden folders and links are not entered. */
+static const char *closest_on_disk(App *app, const char *path)
+{
+    g_autoptr(GPtrArray) paths = folder_list(app_folder(app), "", NULL);
+    const char *closest = NULL;
+    unsigned most = 0;
+    for (unsigned i = 0; paths && i < MIN(paths->len, MOST_FILES_SEARCHED); i++) {
+        const char *candidate = paths->pdata[i];
+        if (strrchr(candidate, '/')[1] == '.' || g_file_test(candidate, G_FILE_TEST_IS_SYMLINK))
+            continue;
+
+        GPtrArray *inside = folder_list(candidate, "", NULL);
+        if (inside) {
+            g_ptr_array_extend_and_steal(paths, inside);
+        } else if (shared_ending(candidate, path) > most) {
+            most = shared_ending(candidate, path);
+            closest = candidate + strlen(app_folder(app));
+        }
+    }
+    return closest ? g_intern_string(closest + strspn(closest, "/")) : NULL;
+}
+
 SourceFile *source_file_open(App *app, const Oid *commit, const char *path, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     SourceFile *source = open_exactly(app, commit, path, &cause);
-    const char *closest = error_is(cause, ERROR_NOT_FOUND) ? closest_in_head(app, path) : NULL;
+    const char *closest = NULL;
+    if (error_is(cause, ERROR_NOT_FOUND) && !(closest = closest_in_head(app, path)))
+        closest = closest_on_disk(app, path);
     if (closest)
         return open_exactly(app, commit, closest, error);
-
-    for (const char *slash = strchr(path, '/'); !source && slash; slash = strchr(slash + 1, '/'))
-        source = open_exactly(app, commit, slash + 1, NULL);
     if (!source)
         error_pass(error, &cause);
     return source;

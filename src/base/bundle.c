@@ -5,9 +5,12 @@
 #include "base/limits.h"
 #include "base/unpack.h"
 
+#define NAMED_BINARIES 3u
+
 typedef struct {
     GPtrArray *texts;
     unsigned seen, binary;
+    bool is_folder;
     uint64_t room; /* what archives may still expand to */
     Job *job;
 } Bundle;
@@ -28,7 +31,8 @@ static bool add_text(Bundle *bundle, Input *input, bool is_member, GError **erro
     g_autoptr(GError) cause = NULL;
     g_autoptr(Input) plain = decode_to_plain(input, bundle->job, &cause);
     if (is_member && error_is(cause, ERROR_BINARY)) {
-        bundle->binary++;
+        if (bundle->binary++ < NAMED_BINARIES)
+            job_notice(bundle->job, "%s is a binary file, and is left out", input->name);
         return true;
     }
     if (!plain)
@@ -149,15 +153,15 @@ static bool is_also_in_steps(const GPtrArray *texts, const char *name)
 
 static bool finish(Bundle *bundle, const char *name, GPtrArray *texts, GError **error)
 {
-    if (!bundle->texts->len && !bundle->seen)
+    if (!bundle->texts->len && !bundle->seen && !bundle->is_folder)
         return error_set(
             error, ERROR_FAILED,
             "%s is empty; if the command writes to standard error, capture it with 2>&1", name);
     if (!bundle->texts->len)
         return error_set(error, ERROR_FAILED, "%s holds no text file; name one that has logs",
                          name);
-    if (bundle->binary)
-        job_notice(bundle->job, "%s: binary files left out: %u", name, bundle->binary);
+    if (bundle->binary > NAMED_BINARIES)
+        job_notice(bundle->job, "%s: %u binary files in all are left out", name, bundle->binary);
 
     g_ptr_array_sort(bundle->texts, by_name);
     for (unsigned i = 0; i < bundle->texts->len; i++) {
@@ -178,6 +182,6 @@ bool bundle_open(Input *input, GPtrArray *texts, Job *job, GError **error)
 bool bundle_open_folder(const char *path, GPtrArray *texts, Job *job, GError **error)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)input_unref);
-    Bundle bundle = { .texts = found, .job = job };
+    Bundle bundle = { .texts = found, .is_folder = true, .job = job };
     return add_folder(&bundle, path, error) && finish(&bundle, path, texts, error);
 }

@@ -1,5 +1,6 @@
 #include "base/unpack.h"
 
+#include "base/gunzip.h"
 #include "base/limits.h"
 
 #include <archive.h>
@@ -11,22 +12,23 @@
 struct Unpacker {
     Input *input;
     uint64_t offset;
-    uint64_t room;           /* what it may still expand to */
-    struct archive *archive; /* NULL for plain input */
+    uint64_t room; /* what it may still expand to */
+    Gunzip *gunzip;
+    struct archive *archive; /* both are NULL for plain input */
     char block[BLOCK_SIZE];
 };
 
-/* The first bytes of gzip, xz, zstd and bzip2 streams. */
-static const char *const signatures[] = { "\x1f\x8b", "\xfd\x37zXZ", "\x28\xb5\x2f\xfd", "BZh" };
-
-static bool is_compressed(const Input *input)
+static bool starts_with(const Input *input, const char *signature)
 {
     char head[8];
     gssize got = input_read(input, 0, head, sizeof head, NULL);
-    for (size_t i = 0; got > 0 && i < G_N_ELEMENTS(signatures); i++)
-        if (slice_starts((Slice){ head, (size_t)got }, signatures[i]))
-            return true;
-    return false;
+    return got > 0 && slice_starts((Slice){ head, (size_t)got }, signature);
+}
+
+static bool is_xz_zstd_or_bzip2(const Input *input)
+{
+    return starts_with(input, "\xfd\x37zXZ") || starts_with(input, "\x28\xb5\x2f\xfd") ||
+           starts_with(input, "BZh");
 }
 
 static gssize read_block(Unpacker *unpacker, GError **error)
@@ -46,11 +48,18 @@ static la_ssize_t feed_archive(struct archive *archive, void *data, const void *
     return got;
 }
 
-static bool damaged(const Unpacker *unpacker, GError **error)
+static bool damaged_by(const Unpacker *unpacker, const char *cause, GError **error)
 {
-    const char *cause = archive_error_string(unpacker->archive);
     return error_set(error, ERROR_DAMAGED, "%s is truncated or damaged (%s); copy it again",
                      unpacker->input->name, cause ? cause : "it ends too soon");
+}
+
+static bool damaged(const Unpacker *unpacker, GError **error)
+{
+    if (archive_read_has_encrypted_entries(unpacker->archive) > 0)
+        return error_set(error, ERROR_FAILED, "%s is encrypted; unpack it first",
+                         unpacker->input->name);
+    return damaged_by(unpacker, archive_error_string(unpacker->archive), error);
 }
 
 uint64_t unpack_allowance(const Input *input)
@@ -130,7 +139,10 @@ Unpacker *unpacker_new(Input *input, GError **error)
 {
     g_autoptr(Unpacker) unpacker = g_new0(Unpacker, 1);
     unpacker->input = input_ref(input);
-    if (is_compressed(input) && !open_archive(unpacker, error))
+    unpacker->room = unpack_allowance(input);
+    if (starts_with(input, "\x1f\x8b"))
+        unpacker->gunzip = gunzip_new(input);
+    else if (is_xz_zstd_or_bzip2(input) && !open_archive(unpacker, error))
         return NULL;
     return g_steal_pointer(&unpacker);
 }
@@ -138,22 +150,21 @@ Unpacker *unpacker_new(Input *input, GError **error)
 void unpacker_free(Unpacker *unpacker)
 {
     archive_read_free(unpacker->archive);
+    g_clear_pointer(&unpacker->gunzip, gunzip_free);
     input_unref(unpacker->input);
     g_free(unpacker);
 }
 
 bool unpacker_is_plain(const Unpacker *unpacker)
 {
-    return !unpacker->archive;
+    return !unpacker->archive && !unpacker->gunzip;
 }
 
-bool unpacker_next(Unpacker *unpacker, Slice *block, GError **error)
+static bool expand(Unpacker *unpacker, Slice *block, GError **error)
 {
-    *block = slice_of("");
-    if (!unpacker->archive) {
-        gssize got = read_block(unpacker, error);
-        *block = (Slice){ unpacker->block, (size_t)MAX(got, 0) };
-        return got >= 0;
+    if (unpacker->gunzip) {
+        const char *fault = gunzip_next(unpacker->gunzip, block);
+        return !fault || damaged_by(unpacker, fault, error);
     }
     if (archive_format(unpacker->archive) == ARCHIVE_FORMAT_EMPTY)
         return true;
@@ -167,11 +178,24 @@ bool unpacker_next(Unpacker *unpacker, Slice *block, GError **error)
     } while (status == ARCHIVE_OK && size == 0);
     if (status != ARCHIVE_OK)
         return status == ARCHIVE_EOF || damaged(unpacker, error);
-    if (size > unpacker->room)
-        return unpack_refuse_expansion(unpacker->input->name, error);
-
-    unpacker->room -= size;
     *block = (Slice){ data, size };
+    return true;
+}
+
+bool unpacker_next(Unpacker *unpacker, Slice *block, GError **error)
+{
+    *block = slice_of("");
+    if (unpacker_is_plain(unpacker)) {
+        gssize got = read_block(unpacker, error);
+        *block = (Slice){ unpacker->block, (size_t)MAX(got, 0) };
+        return got >= 0;
+    }
+
+    if (!expand(unpacker, block, error))
+        return false;
+    if (block->len > unpacker->room)
+        return unpack_refuse_expansion(unpacker->input->name, error);
+    unpacker->room -= block->len;
     return true;
 }
 

@@ -1,7 +1,10 @@
 #include "cli/console.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define CLEAR_LINE "\r\033[K"
@@ -42,4 +45,16 @@ void console_clear_progress(bool *is_shown)
     if (*is_shown)
         fputs(CLEAR_LINE, stderr);
     *is_shown = false;
+}
+
+bool console_is_piped(bool needs_data)
+{
+    const int patience_ms = 500;
+    struct stat status;
+    if (fstat(STDIN_FILENO, &status) != 0 || !(S_ISFIFO(status.st_mode) || S_ISREG(status.st_mode)))
+        return false;
+
+    int waiting = 0;
+    return !needs_data || (poll(&(struct pollfd){ STDIN_FILENO, POLLIN, 0 }, 1, patience_ms) > 0 &&
+                           ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0);
 }

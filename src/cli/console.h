@@ -18,3 +18,7 @@ void console_complain(const char *message);
 /* A ProgressFunc whose data is a bool: whether there is a line to clear. */
 void console_show_progress(const Progress *progress, void *is_shown);
 void console_clear_progress(bool *is_shown);
+
+/* Whether standard input is a pipe or a file; with @needs_data, one that has some within a moment.
+ */
+bool console_is_piped(bool needs_data);

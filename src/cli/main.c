@@ -89,6 +89,17 @@ static bool open_workbench(App *app, const Request *request, GError **error)
     return ok;
 }
 
+/*
+ * "make | culprit log" means the pipe, and not the session's last log. But a script's standard
+ * input may be a pipe that nobody writes to, so in print the pipe must show some data.
+ */
+static void take_implied_pipe(Request *request, bool prints)
+{
+    if (command_takes(request->command, OPTION_PASSED) && !request->operands->len &&
+        !request_has(request, OPTION_RUN) && console_is_piped(prints))
+        request_add_operand(request, "-");
+}
+
 static bool run(char **argv, GError **error)
 {
     g_autoptr(Request) request = parse_arguments(argv, error);
@@ -107,6 +118,7 @@ static bool run(char **argv, GError **error)
 
     bool prints = request->command->face == FACE_PRINT || request_has(request, OPTION_FORMAT) ||
                   !console_is_terminal(STDOUT_FILENO) || !workbench_can_open();
+    take_implied_pipe(request, prints);
     return prints ? print_answer(app, request, error) : open_workbench(app, request, error);
 }
 

@@ -59,16 +59,18 @@ double cause_score(const LogSet *set, LineId line, double context, GArray *terms
     add(&tally, set->passed, 3, "no passing run has this line");
     add(&tally, set->passed && (!seen.pass || (cues & CUE_NEW_WORD)), 1,
         seen.pass ? "it has a word that no passing run has" : "no passing run has one like it");
-    if (is_alarming(cues))
+    if (is_alarming(cues)) {
         add_alarm(&tally, cues);
-    else
+    } else {
         add(&tally, context > 0, 2 * context, "it stands amid familiar lines");
+        add(&tally, cues & CUE_WARNING, 0.5, "it is a warning");
+    }
 
     bool is_diagnosed = cues & (CUE_PLACE | CUE_ROOT_CAUSE);
     add(&tally, set->passed && !is_diagnosed && seen.fail >= FLOOD_LINES && context < FLOOD_CONTEXT,
         -3, "it is part of a flood of new lines");
     add(&tally, cues & CUE_FRAME, -2, "it is a frame of a stack");
-    add(&tally, cues & CUE_ASIDE, -2, "it is inside a dump, or has no message");
+    add(&tally, cues & CUE_ASIDE, -2, "it is inside a dump");
     add(&tally, cues & CUE_REPEAT, -4, "it repeats an earlier line");
     add(&tally, (cues & CUE_LIKE_EARLIER) && !(cues & CUE_REPEAT), -0.5,
         "an earlier new line is like it");

@@ -30,7 +30,7 @@ static const char *const trouble_words[] = {
     "rejected",    "segfault",     "segmentation",  "terminated", "timed out",   "too many",
     "unable",      "unauthorized", "unavailable",   "unbound",    "undeclared",  "undefined",
     "unexpected",  "unreachable",  "unrecognized",  "unresolved", "unsupported", "violation",
-    "wrong",
+    "want",        "wanted",       "wrong",
 };
 
 static const char *const warning_words[] = { "deprecated", "note", "retrying", "warn", "warning" };
@@ -39,24 +39,24 @@ static const char *const warning_words[] = { "deprecated", "note", "retrying", "
 static const char *const disarming_words[] = { "0",      "no",       "as", "without", "expecting",
                                                "ignore", "ignoring", "on", "if" };
 
+/* A line that passes on an exit status, gives advice, or echoes a command. */
 static const char wrapper_source[] =
     "(?i)^g?make(?:\\[\\d+\\])?: (?:\\*\\*\\* \\[|Target )|^collect2|^ninja: build stopped"
-    "|\\bexit(?:ed|ing)?(?: with)?(?: an?| non-zero| failure)*(?: exit)? "
-    "(?:code|status)\\b|\\breturned \\d+ exit"
-    "|marked build as|\\bbuild fail(?:ed|ure)\\b|^finished: |\\bjob failed|\\bprevious errors?\\b"
-    "|\\b(?:re-?run|for more information|for details|please "
-    "(?:see|read|refer|report))\\b|^\\s*(?:see|to see|hint|help|try)\\b"
-    "|^\\s*\\++ |^npm (?:ERR!|error) (?:code|errno|path|command|a "
-    "complete|lifecycle|workspace|location)";
+    "|\\bexit(?:ed|ing)?(?: with)?(?: an?| non-zero| failure)*(?: exit)? (?:code|status)\\b"
+    "|\\breturned \\d+ exit|marked build as|\\bbuild fail(?:ed|ure)\\b|^finished: "
+    "|\\bjob failed|\\bprevious errors?\\b"
+    "|\\b(?:re-?run|for more information|for details|please (?:see|read|refer|report))\\b"
+    "|^(?:see|to see|hint|help|try)\\b|^\\++ "
+    "|^npm (?:ERR!|error) (?:code|errno|path|command|a complete|lifecycle|workspace|location)";
 
+/* A line that names a test that failed, or counts them. */
 static const char verdict_source[] =
-    "^\\W*(?:FAIL(?:ED|URES?)?|ERRORS?|not ok|(?:[A-Z]+ )ERROR)\\b(?!.* - \\S)(?::? ?\\S*(?: "
-    "\\(.*\\))?|[^a-z]*)\\W*$"
-    "|^\\s*not ok "
-    "\\d|\\*\\*\\*\\s?[A-Z]|(?:\\.\\.\\.|\\s)\\s*(?:FAIL(?:ED|URE)?|ERROR)\\W*(?:\\[.*\\])?$|\\((?:"
-    "Failed|SEGFAULT)\\)$"
-    "|(?i:\\b\\d+ (?:\\w+ "
-    ")?(?:errors?|failed|failures?|failing)\\b|\\b(?:failures|errors|fail|failed)[:= ] *\\d+"
+    "^\\W*(?:FAIL(?:ED|URES?)?|ERRORS?|not ok|[A-Z]+ ERROR)\\b(?!.* - \\S)"
+    "(?::? ?\\S*(?: \\(.*\\))?|[^a-z]*)\\W*$"
+    "|^not ok \\d|\\*\\*\\*\\s?[A-Z]|\\((?:Failed|SEGFAULT)\\)$"
+    "|(?:\\.\\.\\.|\\s)\\s*(?:FAIL(?:ED|URE)?|ERROR)\\W*(?:\\[.*\\])?$"
+    "|(?i:\\b\\d+ (?:\\w+ )?(?:errors?|failed|failures?|failing)\\b"
+    "|\\b(?:failures|errors|fail|failed)[:= ] *\\d+"
     "|\\btests? (?:failed|result)|^\\W*(?:failures|errors)\\b|^Traceback )";
 
 struct CueReader {
@@ -175,7 +175,8 @@ static Cues read_words(const CueReader *reader, Slice line)
         uint32_t pair = cue_of(reader, hash_mix(previous + 1, hash)), own = cue_of(reader, hash);
         uint32_t found = pair | (is_disarmed ? 0 : own);
         bool counts_none =
-            slice_starts(rest, ": 0") || slice_starts(rest, " 0") || slice_starts(rest, ":  0");
+            found != CUE_TROUBLE &&
+            (slice_starts(rest, ": 0") || slice_starts(rest, " 0") || slice_starts(rest, ":  0"));
         if (found && !counts_none && !is_part_of_name(word, line))
             cues |= found;
         if (is_thrown(word, rest))
@@ -190,7 +191,6 @@ static bool starts_with_place(Slice line)
 {
     Slice path;
     uint32_t number;
-    line = slice_trim_start(line);
     Slice rest = line, first = slice_cut(&rest, ' ');
     return memchr(first.data, '.', first.len) && crash_find_place(line, &path, &number) &&
            path.data == line.data;
@@ -201,6 +201,7 @@ Cues cue_reader_read(CueReader *reader, Slice message, Slice masked)
     message = slice_head(message, READ_BYTES);
     if (crash_line_is_frame(message))
         return CUE_FRAME;
+    message = slice_trim_start(message);
 
     Cues cues = read_words(reader, message);
     cues |= starts_with_place(message) ? CUE_PLACE : 0;

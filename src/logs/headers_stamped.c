@@ -79,8 +79,7 @@ static Level level_in(Slice field)
     return has_any(field, is_lower) ? LEVEL_NONE : level_of(field);
 }
 
-/* Such as org.example.Parser, but not the exception or the source file that a message starts with.
- */
+/* Such as org.example.Parser, but not an exception or a source file that starts a message. */
 static bool is_logger(Slice name)
 {
     size_t dots = 0;
@@ -195,9 +194,14 @@ static bool skip_fields_to_level(Record *record, Slice *rest)
     return false;
 }
 
-/* GitLab's runner follows its stamp with a stream: "00O", or "01E+" for a line's continuation. */
+/* Kubernetes follows its stamp with "stdout F"; GitLab with "00O", or "01E+" to continue a line. */
 static bool skip_stream_field(Slice *rest)
 {
+    if (slice_starts(*rest, " stdout F") || slice_starts(*rest, " stderr F")) {
+        *rest = slice_skip(*rest, strlen(" stdout F"));
+        return true;
+    }
+
     bool is_stream = rest->len >= 4 && rest->data[0] == ' ' &&
                      count_digits(slice_skip(*rest, 1)) == 2 && strchr("OE", rest->data[3]) &&
                      (rest->len == 4 || strchr(" +", rest->data[4]));
@@ -235,9 +239,13 @@ bool take_stamped_header(Record *record)
 
     record_note_time(record, stamp.time);
     (void)(skip_stream_field(&rest) || skip_barred_fields(record, &rest) ||
-           (stamp.has_date && skip_syslog_fields(record, &rest, stamp.is_syslog)) ||
+           ((stamp.has_date || in_brackets) &&
+            skip_syslog_fields(record, &rest, stamp.is_syslog)) ||
            skip_logcat_fields(record, &rest) || skip_fields_to_level(record, &rest));
-    record_consume(record, record->message.len - rest.len);
+    /* Jenkins puts two spaces after a bare time of day. */
+    bool is_bare_time = !in_brackets && stamp.length == strlen("00:00:00");
+    record_consume(record,
+                   record->message.len - rest.len + (is_bare_time && slice_starts(rest, "  ")));
     return true;
 }
 

@@ -47,8 +47,7 @@ bool take_actions_command(Record *record)
     return true;
 }
 
-/* A debugger's frames start "#1 " too, so the seconds or one of BuildKit's own words must follow.
- */
+/* A debugger's frames start "#1 " too, so the seconds or a word of BuildKit's must follow. */
 bool take_buildkit_step(Record *record)
 {
     Slice step = slice_head(record->message, 1 + count_digits(slice_skip(record->message, 1)));

@@ -30,6 +30,7 @@ typedef struct {
     Log *log;
     IdMap *threads; /* to their numbers */
     uint16_t thread, thread_count;
+    bool has_cut_line;
     Dump dump;
     CrashScanner *crashes;
 } Scan;
@@ -161,8 +162,8 @@ static LineFacts facts_of(Scan *scan, const Record *record)
         idmap_set(reader->seen, hash, known | side);
     count(scan, known >> TEMPLATE_SHIFT);
 
-    bool is_aside = dump_holds(&scan->dump, record->message) || !reader->masked->len;
-    uint32_t cues = (known & CUES_OF_TEXT) | (is_aside ? CUE_ASIDE : 0) |
+    uint32_t cues = (known & CUES_OF_TEXT) |
+                    (dump_holds(&scan->dump, record->message) ? CUE_ASIDE : 0) |
                     (side == SEEN_FAILED && !(known & SEEN_PASSING) ? CUE_NEW_TEXT : 0) |
                     (known & SEEN_FAILED ? CUE_REPEAT : 0) |
                     (record->level == LEVEL_WARNING ? CUE_WARNING : 0) |
@@ -181,13 +182,31 @@ static void add_line(Scan *scan, const Line *line)
     if (!reader->options->thread && record.message.len && !g_ascii_isspace(record.message.data[0]))
         enter_thread(scan, record.thread);
 
-    LineFacts facts = text.len ? facts_of(scan, &record) : (LineFacts){ .template = ID_NONE };
+    LineFacts facts = slice_trim(record.message).len ? facts_of(scan, &record)
+                                                     : (LineFacts){ .template = ID_NONE };
     g_array_append_val(reader->set->facts, facts);
     scan->log->end++;
     if (scan->log->failed) {
         clock_tick(reader->clock, scan->log, record.time);
         crash_scanner_feed(scan->crashes, (uint32_t)line->number, record.message);
     }
+}
+
+static void warn_of_loss(Scan *scan, const Line *line, Job *job)
+{
+    const char *name = scan->log->input->name;
+    if (line->is_cut && !scan->has_cut_line)
+        job_notice(job,
+                   "%s has lines longer than %zu KB, from line %zu; only their starts were read",
+                   name, LIMIT_LOG_LINE_BYTES >> 10, line->number);
+    scan->has_cut_line |= line->is_cut;
+
+    Slice text = slice_trim(line->text);
+    if (line->number == 1 && !line->is_ended && memchr(text.data, '\r', text.len))
+        job_notice(job,
+                   "%s has no line feed, so it is one line that carriage returns redrew; "
+                   "if they end its lines, convert it with tr '\\r' '\\n'",
+                   name);
 }
 
 static bool read_lines(Scan *scan, Job *job, GError **error)
@@ -204,9 +223,7 @@ static bool read_lines(Scan *scan, Job *job, GError **error)
             g_prefix_error(error, "%s:%zu: ", name, line.number);
             return false;
         }
-        if (line.is_cut)
-            job_notice(job, "%s has lines longer than %zu KB; only their starts were read", name,
-                       LIMIT_LOG_LINE_BYTES >> 10);
+        warn_of_loss(scan, &line, job);
         if (scan->log->end >= LIMIT_LOG_LINES)
             return error_set(error, ERROR_FAILED,
                              "%s: the logs have more than %u lines; give a part", name,

@@ -66,8 +66,7 @@ static void take_word(Masker *masker)
         hide(masker, word);
 }
 
-/* Of an absolute path or a URL only the last name is kept, and of a temporary file not even that.
- */
+/* Only the last name of an absolute path or a URL is kept, and none of a temporary file. */
 static bool take_folders(Masker *masker)
 {
     const char *end = masker->at, *last_slash = masker->at;

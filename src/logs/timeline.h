@@ -1,5 +1,4 @@
-/* Puts the lines of several failed logs, such as one from each node, in the order of their times.
- */
+/* Merges several failed logs, such as one from each node, by the times of their lines. */
 #pragma once
 
 #include "logs/log_set.h"

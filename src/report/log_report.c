@@ -178,12 +178,23 @@ static void describe_aside(Document *document, const char *heading, const Column
     }
 }
 
+/* A table has no column for the file when its rows share one, so the heading names that. */
+static const char *source_of(const json_t *lines)
+{
+    const char *first = json_get_text(json_array_get(lines, 0), "file");
+    for (size_t i = 1; i < json_array_size(lines); i++)
+        if (g_strcmp0(first, json_get_text(json_array_get(lines, i), "file")) != 0)
+            return "several logs";
+    return json_array_size(lines) ? first : "the log";
+}
+
 void log_ranking_describe(const json_t *answer, Document *document)
 {
     json_int_t passed = json_get_integer(answer, "passed");
     const char *order = json_get_text(answer, "order");
-    document_heading(document, "Log lines by %s, against %lld passing run%s", order, passed,
-                     text_plural((size_t)passed));
+    json_t *lines = json_object_get(answer, "lines");
+    document_heading(document, "Lines of %s by %s, against %lld passing run%s", source_of(lines),
+                     order, passed, text_plural((size_t)passed));
     if (!passed)
         document_sentence(document, "%s. Add a passing run with --passed FILE.",
                           log_order_find(order) == log_order_at(0)
@@ -191,7 +202,6 @@ void log_ranking_describe(const json_t *answer, Document *document)
                               : "Every line is new");
 
     /* The lines that stand out come first, and the rest are set off from them. */
-    json_t *lines = json_object_get(answer, "lines");
     g_autoptr(json_t) leading = json_array();
     g_autoptr(json_t) trailing = json_array();
     size_t count = json_array_size(lines);

@@ -12,7 +12,9 @@ class Demo(Case):
             [candidate["subject"] for candidate in answer["trace"][0]["candidates"]],
             ["Support options longer than 255 bytes"],
         )
-        self.assertTrue(any("overruns" in line["text"] for line in answer["log"]["lines"][:5]))
+        lines = [line["text"] for line in answer["log"]["lines"]]
+        self.assertRegex(lines[0], r"^tests/option.c:\d+: expected \d, got \d")
+        self.assertRegex("\n".join(lines[:10]), "overruns")
         self.assertEqual([path for path in self.home.rglob("*") if not path.is_dir()], [])
 
     def test_it_prints_as_text(self):

@@ -83,7 +83,7 @@ class Panes(TerminalCase):
         self.see(
             rf"^> +1 .*{CAUSE}", rf"^> +{CAUSE_LINE} \+ {CAUSE}", rf"{CAUSE_LINE + 1} +linking"
         )
-        self.press("Enter", "G")
+        self.press("Enter", "f", "G")
         self.see(rf"^> +{len(FAILING_LOG)} +finished")
         self.quit()
 

@@ -3,14 +3,17 @@
 #include "ui/panes/panes.h"
 
 #define MOST_PLACES 8
+#define SUMMARY_CELLS 78
 
 static void summarise(const LogRanking *ranking, LineId line, const GArray *terms, GString *out)
 {
     const Segment *segment = segments_holding(ranking->segments, line);
     g_string_append(out, "Why: ");
-    for (unsigned i = terms->len; i-- > 0;)
-        g_string_append_printf(out, "%s%s", g_array_index(terms, CauseTerm, i).reason,
-                               i ? "; " : "");
+    for (unsigned i = terms->len; i-- > 0;) {
+        const char *reason = g_array_index(terms, CauseTerm, i).reason;
+        if (out->len + strlen(reason) < SUMMARY_CELLS)
+            g_string_append_printf(out, "%s%s", i + 1 < terms->len ? "; " : "", reason);
+    }
 
     if (!ranking->order->is_scored && segment)
         g_string_append_printf(out, "its Susp is %.2f, and its segment's context %.2f",

@@ -45,13 +45,14 @@ bool log_text_offers(const Pane *pane, Action action)
         return pane->is_open && self->leads && self->leads->len;
     case ACTION_OLDER:
     case ACTION_NEWER:
-        return is_ranked_failure(self);
+        return is_ranked_failure(self) && pane->is_open;
     case ACTION_FOLD:
         return self->rows.filter || (is_ranked_failure(self) && self->answer->log->set->passed);
     case ACTION_LESS_CONTEXT:
     case ACTION_MORE_CONTEXT:
         return self->is_folded;
     case ACTION_PASSING:
+    case ACTION_MISSING:
         return is_ranked_failure(self) && self->answer->log->alignment;
     case ACTION_SEARCH:
     case ACTION_SEARCH_BACK:
@@ -115,6 +116,9 @@ Outcome log_text_act(Pane *pane, Action action)
     case ACTION_OPEN:
         place = place_named(self);
         pane->opens = source_pane_new(pane->desk, &place);
+        break;
+    case ACTION_MISSING:
+        pane->opens = log_missing_pane_new(pane->desk, self->answer);
         break;
     case ACTION_NEXT_PART:
     case ACTION_PREVIOUS_PART:

@@ -1,5 +1,4 @@
-/* Shows a log at once, even one that is still arriving, and gives way to its ranking when that is
- * done. */
+/* Shows a log at once, even one that is still arriving, and then gives way to its ranking. */
 #include "base/decode.h"
 #include "ui/panes/log_text.h"
 

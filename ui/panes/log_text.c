@@ -165,6 +165,10 @@ static void explain(const Pane *pane, size_t index, GString *out)
         g_string_append(out, "] shows more around the new lines, and f shows all.");
     else if (is_ranked(self, row.line) && self->log->failed)
         log_explain(self->answer->log, self->log->first + row.line, out);
+    else if (self->log && self->log->failed)
+        g_string_append(out, "This line came after the ranking: q goes back, and R ranks afresh.");
+    else if (pane->task && !self->input->path)
+        g_string_append(out, "It is ranked when the pipe ends; or z stops reading, and R ranks.");
 }
 
 static Pane *preview(Pane *pane, size_t index G_GNUC_UNUSED)

@@ -13,8 +13,15 @@ TEST(like_lines_share_a_template_with_wildcards_where_they_differ)
     ck_assert_uint_eq(add(drain, "user ann logged in"), 0);
     assert_new_str_eq(drain_text(drain, 0), "user ann logged in");
     ck_assert_uint_eq(add(drain, "user bob logged in"), 0);
-    ck_assert_uint_eq(add(drain, "user eve logged out"), 0);
-    assert_new_str_eq(drain_text(drain, 0), "user <*> logged <*>");
+    ck_assert_uint_eq(add(drain, "user eve logged out"), 1);
+    assert_new_str_eq(drain_text(drain, 0), "user <*> logged in");
+}
+
+TEST(shared_values_do_not_make_two_messages_alike)
+{
+    g_autoptr(Drain) drain = drain_new();
+    ck_assert_uint_eq(add(drain, "<*> <*> <*> - <*> <*> <*> node is up"), 0);
+    ck_assert_uint_eq(add(drain, "<*> <*> <*> - <*> <*> <*> node lost power"), 1);
 }
 
 TEST(another_length_or_first_word_or_too_few_shared_words_make_a_new_template)

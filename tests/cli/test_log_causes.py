@@ -1,0 +1,112 @@
+"""What the cause order puts first, what else it reports, and how it is measured."""
+from support.case import Case
+from support.samples import CAUSE, CAUSE_LINE, FAILING_LOG, PASSING_LOG
+
+# The line with the cause is marked by a star.
+FAILURES = {
+    "make": """cc -Werror -c error.c
+src/a.c:3:5: warning: unused variable 'x'
+*src/a.c:9:1: error: expected ';' before '}' token
+src/a.c:12:1: error: expected declaration
+make: *** [Makefile:4: a.o] Error 1""",
+    "ninja": """[3/9] Linking CXX executable till
+FAILED: till
+*main.cc:(.text+0x1c): undefined reference to `total()'
+collect2: error: ld returned 1 exit status
+ninja: build stopped: subcommand failed.""",
+    "maven": """[INFO] BUILD FAILURE
+[ERROR] COMPILATION ERROR :
+*[ERROR] /w/src/Till.java:[12,5] cannot find symbol
+[ERROR] Re-run Maven using the -X switch to enable full debug logging.""",
+    "gradle": """> Task :test FAILED
+java.lang.IllegalStateException: no till
+\tat org.shop.Till.open(Till.java:12)
+*Caused by: java.io.IOException: Disk quota exceeded
+\tat org.shop.Disk.write(Disk.java:40)
+BUILD FAILED in 3s""",
+    "ctest": """2/3 Test #2: totals ...........***Failed    0.01 sec
+*tests/totals.c:18: expected 0, got 4
+67% tests passed, 1 tests failed out of 3""",
+    "go": """=== RUN   TestAdd
+*    add_test.go:9: got 3, want 4
+--- FAIL: TestAdd (0.00s)
+FAIL""",
+    "pytest": """tests/test_till.py .F.
+=========== FAILURES ===========
+*E       AssertionError: assert 3 == 4
+===== 1 failed, 2 passed in 0.12s =====""",
+}
+
+
+class Causes(Case):
+    def rank(self, failed, *args, passed=PASSING_LOG):
+        return self.json(
+            "log", self.write("bad", failed), *args, "--passed", self.write("ok", passed)
+        )
+
+    def test_the_first_specific_error_of_a_build_leads_with_or_without_a_passing_run(self):
+        for tool, output in FAILURES.items():
+            lines = PASSING_LOG + output.splitlines()
+            [cause] = [number for number, line in enumerate(lines, 1) if line.startswith("*")]
+            with self.subTest(tool):
+                answer = self.rank([line.removeprefix("*") for line in lines])
+                self.assertEqual(answer["lines"][0]["line"], cause)
+                self.assertEqual(self.json("log", "bad")["lines"][0]["line"], cause)
+
+    def test_without_a_passing_run_it_says_that_it_guesses(self):
+        done = self.run_culprit("log", self.write("bad", FAILING_LOG), "--format", "text")
+        self.assertRegex(done.stdout + done.stderr, "guess.* from error words")
+
+    def test_an_error_that_passing_runs_have_is_no_cause(self):
+        noise = ["error: cannot reach the mirror"]
+        answer = self.rank(noise + FAILING_LOG, passed=noise + PASSING_LOG)
+        self.assertEqual(answer["lines"][0]["text"], CAUSE)
+
+    def test_a_quiet_line_comes_before_a_flood(self):
+        flood = [f"pool has {number} spare slots" for number in range(200)]
+        quiet = [line.replace(CAUSE, "switching to the standby") for line in FAILING_LOG]
+        [first] = self.rank(flood + quiet, "--top", 1)["lines"]
+        self.assertEqual(first["line"], len(flood) + CAUSE_LINE)
+        self.assertIn("it stands amid familiar lines", first["reasons"])
+
+    def test_the_inside_of_a_dump_is_set_aside(self):
+        dump = ["state = {", "  failed: true,", "}"]
+        answer = self.rank(PASSING_LOG + dump, "--order", "time")
+        self.assertEqual([line["text"] for line in answer["lines"]], dump[:1])
+
+    def test_a_trace_is_one_block_with_its_cause_and_places(self):
+        answer = self.rank(PASSING_LOG + FAILURES["gradle"].replace("*", "").splitlines())
+        [crash] = answer["crashes"]
+        self.assertEqual(crash["cause"], "java.io.IOException: Disk quota exceeded")
+        self.assertEqual(
+            (crash["places"][0]["path"], crash["places"][0]["line"]), ("Disk.java", 40)
+        )
+        self.assertLessEqual({42, 43, 44, 45}, set(answer["segments"][0]["lines"]))
+
+    def test_what_every_passing_run_has_is_missed_at_its_place(self):
+        steps = ["opening", "loading keys", "serving"]
+        self.write("ok2", steps)
+        self.write("ok", steps + ["only here"])
+        answer = self.json("log", self.write("bad", steps[::2]), "--passed", "ok", "ok2")
+        self.assertEqual(
+            [(line["text"], line["after_line"]) for line in answer["missing"]],
+            [("loading keys", 1)],
+        )
+
+    def test_eval_counts_what_each_order_makes_one_read(self):
+        self.write("cases/one/fail.log", ["hello there", "hello there", "bye"] + FAILING_LOG)
+        self.write("cases/one/pass-1.log", PASSING_LOG)
+        self.write("cases/one/truth.json", f'{{"lines": [{CAUSE_LINE + 3}]}}')
+        cases = self.json("eval", "log", "cases")["cases"]
+        self.assertEqual(
+            [(c["order"], c["templates"], c["lines"], c["line_reduction"]) for c in cases],
+            [("cause", 1, 1, 75), ("context", 1, 1, 75), ("time", 3, 4, 0)],
+        )
+
+        self.write("cases/one/truth.json", '{"lines": [999]}')
+        self.assertIn("names line 999", self.run_culprit("eval", "log", "cases", status=1).stderr)
+
+
+def test_eval_names_a_folder_without_cases(self):
+    self.write("cases/log", "x\n")
+    self.assert_refused(["eval", "log", "cases"], "truth.json")

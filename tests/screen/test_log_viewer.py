@@ -1,0 +1,85 @@
+"""The log viewer, at 80x24."""
+import os
+
+from support.samples import CAUSE, CAUSE_LINE, FAILING_LOG, PASSING_LOG
+from support.terminal import TerminalCase
+
+AT_CAUSE = rf"^> +{CAUSE_LINE} \+ {CAUSE}"
+
+
+class Viewer(TerminalCase):
+    def open(self, failed=FAILING_LOG, passed=PASSING_LOG):
+        self.start("log", self.write("bad", failed), "--passed", self.write("ok", passed))
+        self.see(r"^> +1 ", "passing run")
+        self.press("Enter")
+        self.see("familiar ones folded")
+
+    def test_familiar_lines_fold_with_more_or_less_context(self):
+        self.open()
+        self.see(AT_CAUSE, "16 familiar lines")
+        self.press("[")
+        self.see(AT_CAUSE, "17 familiar lines")
+        self.press("f")
+        self.assertNotIn("... 17 familiar", self.see(AT_CAUSE, r"^ +15 +uploading"))
+        self.quit()
+
+    def test_search_filter_and_go_to(self):
+        self.open()
+        self.press("/")
+        self.type("upl.ading")
+        self.see(r"^> +24 +uploading")
+        self.press("&")
+        self.type("^link")
+        self.see(r"4 +linking\n.*12 +linking\n.*21 +linking")
+        self.press("f", ":")
+        self.type("2")
+        self.see(r"^> +2 +configuring")
+        self.quit()
+
+    def test_a_rank_is_explained(self):
+        self.open()
+        self.press("w")
+        self.see("no passing run has this line", "it sounds like an error")
+        self.quit()
+
+    def test_the_same_place_in_a_passing_run_and_what_is_missing(self):
+        self.open(passed=PASSING_LOG[:20] + ["sealing the archive"] + PASSING_LOG[20:])
+        self.press("p")
+        self.see(AT_CAUSE, "sealing the archive")
+        self.press("p", "M")
+        self.see("^> .*sealing the archive")
+        self.quit()
+
+    def test_enter_opens_the_source_that_a_line_names(self):
+        self.write("src/till.c", ["int total;", "int spare = totl;"])
+        self.open(PASSING_LOG + ["../till.c:2:13: error: 'totl' undeclared"])
+        self.press("Enter")
+        self.see(r"^> +2 int spare = totl;")
+        self.quit()
+
+    def test_a_growing_file_is_followed_and_a_shrinking_one_survived(self):
+        self.open()
+        self.press("F")
+        with open(self.folder / "bad", "a") as log:
+            log.write("one more thing\n")
+        self.see(r"^> +42 .*one more thing", "came after the ranking")
+        os.truncate(self.folder / "bad", 0)
+        self.see("bad has shrunk")
+        self.press("q")
+        self.see("the file no longer has this line")
+        self.quit()
+
+    def test_a_pipe_is_paged_before_it_ends(self):
+        os.mkfifo(self.folder / "gate")
+        self.start("log", before=f"(echo building; cat gate; echo {CAUSE}) | ")
+        self.see(r"1 +building")
+        self.write("gate", "")
+        self.see(CAUSE, "guess")
+        self.quit()
+
+    def test_a_runaway_pattern_stops_with_a_message(self):
+        self.open(FAILING_LOG + ["a" * 60 + "!"])
+        self.press("/")
+        self.type("(a|aa)+$")
+        self.see("backtracks")
+        self.quit()
