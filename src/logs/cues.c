@@ -21,15 +21,15 @@ static const char *const error_words[] = {
 };
 
 static const char *const trouble_words[] = {
-    "but got",     "but was",      "cannot",        "can t",      "conflict",    "core dumped",
-    "corrupt",     "corrupted",    "could not",     "couldn t",   "deadlock",    "denied",
-    "does not",    "doesn t",      "exceeded",      "exhausted",  "expected",    "forbidden",
-    "illegal",     "incompatible", "incorrect",     "invalid",    "killed",      "malformed",
-    "mismatch",    "missing",      "no rule",       "no space",   "no such",     "not allowed",
-    "not defined", "not found",    "not permitted", "of memory",  "overflow",    "refused",
-    "rejected",    "segfault",     "segmentation",  "terminated", "timed out",   "too many",
-    "unable",      "unauthorized", "unavailable",   "unbound",    "undeclared",  "undefined",
-    "unexpected",  "unreachable",  "unrecognized",  "unresolved", "unsupported", "violation",
+    "but got",     "but was",      "cannot",        "can t",         "conflict",    "core dumped",
+    "corrupt",     "corrupted",    "could not",     "couldn t",      "deadlock",    "denied",
+    "does not",    "doesn t",      "exceeded",      "exhausted",     "expected",    "forbidden",
+    "illegal",     "incompatible", "incorrect",     "invalid",       "killed",      "malformed",
+    "mismatch",    "missing",      "no rule",       "no space",      "no such",     "not allowed",
+    "not defined", "not found",    "not permitted", "of memory",     "overflow",    "refused",
+    "rejected",    "segfault",     "segmentation",  "terminated by", "timed out",   "too many",
+    "unable",      "unauthorized", "unavailable",   "unbound",       "undeclared",  "undefined",
+    "unexpected",  "unreachable",  "unrecognized",  "unresolved",    "unsupported", "violation",
     "want",        "wanted",       "wrong",
 };
 
@@ -196,7 +196,7 @@ static bool starts_with_place(Slice line)
            path.data == line.data;
 }
 
-Cues cue_reader_read(CueReader *reader, Slice message, Slice masked)
+Cues cue_reader_read(CueReader *reader, Slice message, Slice masked, bool is_error)
 {
     message = slice_head(message, READ_BYTES);
     if (crash_line_is_frame(message))
@@ -206,7 +206,7 @@ Cues cue_reader_read(CueReader *reader, Slice message, Slice masked)
     Cues cues = read_words(reader, message);
     cues |= starts_with_place(message) ? CUE_PLACE : 0;
     cues |= has_new_word(reader, slice_head(masked, READ_BYTES)) ? CUE_NEW_WORD : 0;
-    if (cues & CUE_PLACE)
+    if ((cues & CUE_PLACE) || !(is_error || (cues & (CUE_ERROR_WORD | CUE_TROUBLE))))
         return cues;
     if (pattern_find(reader->wrapper, message, 0))
         return cues | CUE_WRAPPER;

@@ -38,5 +38,5 @@ void cue_reader_free(CueReader *reader);
 
 void cue_reader_learn(CueReader *reader, Slice masked);
 
-/* The CUES_OF_TEXT of a message, given as it is and masked. */
-Cues cue_reader_read(CueReader *reader, Slice message, Slice masked);
+/* The CUES_OF_TEXT of a message, given as it is and masked. @is_error is its header's word. */
+Cues cue_reader_read(CueReader *reader, Slice message, Slice masked, bool is_error);

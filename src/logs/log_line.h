@@ -15,3 +15,6 @@ typedef struct {
 LogLine log_line_read(LineIndex *index, uint32_t line);
 void log_line_clear(LogLine *line);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LogLine, log_line_clear)
+
+/* The message for a narrow list: trimmed, and with each long path cut to its last name. */
+char *log_line_gist(const LogLine *line);

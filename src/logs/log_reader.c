@@ -127,15 +127,17 @@ static bool check_patterns(const LogOptions *options, GError **error)
 }
 
 /* Most masked texts repeat, so only the first of each is shown to Drain and read for its cues. */
-static uint32_t first_sight(Scan *scan, Slice message, Slice masked)
+static uint32_t first_sight(Scan *scan, const Record *record, Slice masked)
 {
     LogReader *reader = scan->reader;
     uint32_t template = drain_add(reader->set->drain, masked);
     g_array_set_size(reader->set->occurrences, drain_count(reader->set->drain));
-    if (!scan->log->failed)
+    Cues cues = 0;
+    if (scan->log->failed)
+        cues = cue_reader_read(reader->cues, record->message, masked, record->level == LEVEL_ERROR);
+    else
         cue_reader_learn(reader->cues, masked);
-    return template << TEMPLATE_SHIFT |
-           (scan->log->failed ? cue_reader_read(reader->cues, message, masked) : 0);
+    return template << TEMPLATE_SHIFT | cues;
 }
 
 static void count(const Scan *scan, uint32_t template)
@@ -155,7 +157,7 @@ static LineFacts facts_of(Scan *scan, const Record *record)
     uint64_t hash = hash_slice(slice_of_string(reader->masked));
     uint32_t known = idmap_get(reader->seen, hash);
     if (known == ID_NONE)
-        known = first_sight(scan, record->message, slice_of_string(reader->masked));
+        known = first_sight(scan, record, slice_of_string(reader->masked));
 
     uint32_t side = scan->log->failed ? SEEN_FAILED : SEEN_PASSING;
     if (!(known & side))

@@ -36,6 +36,12 @@ class Viewer(TerminalCase):
         self.see(r"^> +2 +configuring")
         self.quit()
 
+    def test_a_long_path_does_not_hide_the_message_in_the_list(self):
+        self.write("bad", ["/builds/workspace/shop" * 4 + "/till.c:2:1: error: no total"])
+        self.start("log", "bad")
+        self.see(r"^> +1 +1 +1  \.\.\./till.c:2:1: error: no total")
+        self.quit()
+
     def test_a_rank_is_explained(self):
         self.open()
         self.press("w")

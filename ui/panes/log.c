@@ -52,7 +52,8 @@ static void format(const Pane *pane, size_t row, Row *out)
     row_printf(out, ROLE_MUTED, "%6u  ",
                log_set_occurrences(set, log_set_template(set, lead)).fail);
     row_begin_body(out);
-    row_add(out, ROLE_TEXT, slice_trim(slice_of(line.message)));
+    g_autofree char *gist = log_line_gist(&line);
+    row_add(out, ROLE_TEXT, slice_of(gist));
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)

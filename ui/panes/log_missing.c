@@ -37,7 +37,8 @@ static void format(const Pane *pane, size_t row, Row *out)
                    ? 0
                    : log_line_number(log_set_log_of(set, missing->after), missing->after));
     row_begin_body(out);
-    row_add(out, ROLE_TEXT, slice_trim(slice_of(line.message)));
+    g_autofree char *gist = log_line_gist(&line);
+    row_add(out, ROLE_TEXT, slice_of(gist));
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
