@@ -239,6 +239,18 @@ static bool read_lines(Scan *scan, Job *job, GError **error)
     return reader_finish(lines, error);
 }
 
+/* Maven's warnings and errors differ only in their level, which the scanner is not shown. */
+static void drop_warnings(const LogSet *set, const Log *log)
+{
+    for (unsigned i = log->crashes->len; i-- > 0;) {
+        const Crash *crash = log->crashes->pdata[i];
+        Cues cues = log_set_facts(set, log->first + crash->cause_line - 1)->cues;
+        if (g_str_equal(crash->kind, "compiler") &&
+            (cues & (CUE_WARNING | CUE_ERROR_LEVEL | CUE_ERROR_WORD)) == CUE_WARNING)
+            g_ptr_array_remove_index(log->crashes, i);
+    }
+}
+
 static void mark_crashes(const LogSet *set, const Log *log)
 {
     for (unsigned i = 0; i < log->crashes->len; i++) {
@@ -273,6 +285,7 @@ bool log_reader_add(LogReader *reader, Input *input, bool failed, bool starts_ru
         return false;
 
     log->crashes = crash_scanner_finish(scan.crashes);
+    drop_warnings(set, log);
     mark_crashes(set, log);
     set->first_failed = failed ? set->first_failed : log->end;
     if (drain_is_full(set->drain))

@@ -83,6 +83,11 @@ class Causes(Case):
         )
         self.assertLessEqual({42, 43, 44, 45}, set(answer["segments"][0]["lines"]))
 
+    def test_a_warning_of_maven_is_no_diagnostic(self):
+        line = "/w/Till.java:[3,9] Auditor is an odd name"
+        for level, count in (("WARNING", 0), ("ERROR", 1)):
+            self.assertEqual(len(self.rank([f"[{level}] {line}"])["crashes"]), count)
+
     def test_what_every_passing_run_has_is_missed_at_its_place(self):
         steps = ["opening", "loading keys", "serving"]
         self.write("ok2", steps)

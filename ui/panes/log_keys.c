@@ -23,10 +23,12 @@ static Place place_named(const LogText *self)
 
     const Crash *crash =
         is_ranked_failure(self) ? log_crash_at(self->log, self->log->first + number) : NULL;
-    const CodePlace *first =
-        crash && crash->places->len ? &g_array_index(crash->places, CodePlace, 0) : NULL;
-    return first ? (Place){ .path = g_intern_string(first->path), .line = first->line }
-                 : (Place){ 0 };
+    for (unsigned i = 0; crash && i < crash->places->len; i++) {
+        const CodePlace *frame = &g_array_index(crash->places, CodePlace, i);
+        if (frame->line)
+            return (Place){ .path = g_intern_string(frame->path), .line = frame->line };
+    }
+    return (Place){ 0 };
 }
 
 bool log_text_offers(const Pane *pane, Action action)
