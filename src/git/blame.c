@@ -195,7 +195,7 @@ static bool explain(Tracer *tracer, Bundle *bundle, GError **error)
     const FileVersion *same = NULL;
     if (!find_parents(tracer, &commit, &bundle->file, parents, &same, error))
         return false;
-    bool is_untouched = same == parents && same->path == bundle->file.path;
+    bool is_untouched = same && same == parents && same->path == bundle->file.path;
     if (!is_untouched)
         remember_walk(tracer->repo, bundle);
     if (same)

@@ -59,7 +59,7 @@ static void append_scalar(GString *out, const json_t *json)
 static void start_line(GString *out, unsigned depth)
 {
     g_string_append_c(out, '\n');
-    text_append_spaces(out, depth * INDENT);
+    text_append_spaces(out, (size_t)depth * INDENT);
 }
 
 static void append_value(GString *out, json_t *json, unsigned depth)
