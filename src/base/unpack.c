@@ -75,9 +75,17 @@ bool unpack_refuse_expansion(const char *name, GError **error)
         LIMIT_EXPANSION_FLOOR >> 20, LIMIT_EXPANSION_RATIO);
 }
 
+static Unpacker *allocate(Input *input)
+{
+    Unpacker *unpacker = g_new0(Unpacker, 1);
+    unpacker->input = input_ref(input);
+    unpacker->room = unpack_allowance(input);
+    return unpacker;
+}
+
 static struct archive *start_reading(Unpacker *unpacker)
 {
-    unpacker->room = unpack_allowance(unpacker->input);
+
     unpacker->archive = archive_read_new();
     archive_read_support_filter_gzip(unpacker->archive);
     archive_read_support_filter_xz(unpacker->archive);
@@ -109,8 +117,7 @@ static bool starts_with_nul(const Input *input)
 
 Unpacker *unpacker_new_archive(Input *input)
 {
-    g_autoptr(Unpacker) unpacker = g_new0(Unpacker, 1);
-    unpacker->input = input_ref(input);
+    g_autoptr(Unpacker) unpacker = allocate(input);
     struct archive *archive = start_reading(unpacker);
     archive_read_support_format_zip_streamable(archive);
     archive_read_support_format_tar(archive);
@@ -137,9 +144,8 @@ const char *unpacker_next_member(Unpacker *unpacker, GError **error)
 
 Unpacker *unpacker_new(Input *input, GError **error)
 {
-    g_autoptr(Unpacker) unpacker = g_new0(Unpacker, 1);
-    unpacker->input = input_ref(input);
-    unpacker->room = unpack_allowance(input);
+    g_autoptr(Unpacker) unpacker = allocate(input);
+
     if (starts_with(input, "\x1f\x8b"))
         unpacker->gunzip = gunzip_new(input);
     else if (is_xz_zstd_or_bzip2(input) && !open_archive(unpacker, error))

@@ -110,12 +110,17 @@ static bool is_shared(const LogSet *set, LineId line)
     return seen.fail && seen.pass;
 }
 
-/* The last line of the other side that is paired with @line or with one before it; or ID_NONE. */
-static LineId counterpart(const Alignment *alignment, Side side, LineId line)
+/* How far the two sides have been followed from the last anchor. */
+typedef struct {
+    unsigned anchors_passed; /* UINT_MAX before the first question */
+    unsigned steps;
+    LineId here, there, limit, paired;
+} Walk;
+
+#define NEW_WALK ((Walk){ .anchors_passed = UINT_MAX })
+
+static unsigned anchors_up_to(const GArray *anchors, Side side, LineId line)
 {
-    const LogSet *set = alignment->set;
-    const GArray *anchors = alignment->anchors;
-    Side other = !side;
     unsigned low = 0, high = anchors->len;
     while (low < high) {
         unsigned middle = low + (high - low) / 2;
@@ -124,26 +129,49 @@ static LineId counterpart(const Alignment *alignment, Side side, LineId line)
         else
             high = middle;
     }
+    return low;
+}
 
-    const Anchor *anchor = low ? &g_array_index(anchors, Anchor, low - 1) : NULL;
-    LineId limit = low < anchors->len ? g_array_index(anchors, Anchor, low).line[other]
-                                      : alignment->end[other];
-    LineId paired = anchor ? anchor->line[other] : ID_NONE;
-    LineId here = anchor ? anchor->line[side] + 1 : alignment->first[side];
-    LineId there = anchor ? paired + 1 : alignment->first[other];
-    for (unsigned step = 0; step < MOST_STEPS && here <= line && there < limit; step++) {
-        if (!is_shared(set, there))
-            there++;
-        else if (log_set_template(set, here++) == log_set_template(set, there))
-            paired = there++;
+static Walk walk_from(const Alignment *alignment, Side side, unsigned passed)
+{
+    const GArray *anchors = alignment->anchors;
+    const Anchor *anchor = passed ? &g_array_index(anchors, Anchor, passed - 1) : NULL;
+    Side other = !side;
+    return (Walk){
+        .anchors_passed = passed,
+        .here = anchor ? anchor->line[side] + 1 : alignment->first[side],
+        .there = anchor ? anchor->line[other] + 1 : alignment->first[other],
+        .limit = passed < anchors->len ? g_array_index(anchors, Anchor, passed).line[other]
+                                       : alignment->end[other],
+        .paired = anchor ? anchor->line[other] : ID_NONE,
+    };
+}
+
+/*
+ * The last line of the other side that is paired with @line or with one before it; or ID_NONE.
+ * One @walk serves a rising series of lines.
+ */
+static LineId counterpart(const Alignment *alignment, Side side, LineId line, Walk *walk)
+{
+    const LogSet *set = alignment->set;
+    unsigned passed = anchors_up_to(alignment->anchors, side, line);
+    if (passed != walk->anchors_passed)
+        *walk = walk_from(alignment, side, passed);
+
+    for (; walk->steps < MOST_STEPS && walk->here <= line && walk->there < walk->limit;
+         walk->steps++) {
+        if (!is_shared(set, walk->there))
+            walk->there++;
+        else if (log_set_template(set, walk->here++) == log_set_template(set, walk->there))
+            walk->paired = walk->there++;
     }
-    return paired;
+    return walk->paired;
 }
 
 LineId alignment_passing_line(const Alignment *alignment, LineId failed)
 {
     /* A line that the passing run lacks stands where that run's next line does. */
-    LineId paired = counterpart(alignment, FAILED, failed);
+    LineId paired = counterpart(alignment, FAILED, failed, &NEW_WALK);
     LineId line = paired == ID_NONE ? 0 : paired + !is_shared(alignment->set, failed);
     return MIN(line, MAX(alignment->end[PASSING], 1) - 1);
 }
@@ -153,6 +181,7 @@ GArray *alignment_find_missing(const Alignment *alignment)
     const LogSet *set = alignment->set;
     GArray *missing = g_array_new(false, false, sizeof(Missing));
     g_autofree bool *is_listed = g_new0(bool, drain_count(set->drain) + 1);
+    Walk walk = NEW_WALK;
     for (LineId line = 0; line < alignment->end[PASSING]; line++) {
         uint32_t template = log_set_template(set, line);
         if (!log_set_is_event(set, line) || is_listed[template])
@@ -162,7 +191,8 @@ GArray *alignment_find_missing(const Alignment *alignment)
         Occurrences seen = log_set_occurrences(set, template);
         if (!seen.fail && seen.passing_runs == set->passed)
             g_array_append_vals(
-                missing, &((Missing){ template, line, counterpart(alignment, PASSING, line) }), 1);
+                missing,
+                &((Missing){ template, line, counterpart(alignment, PASSING, line, &walk) }), 1);
     }
     return missing;
 }

@@ -203,8 +203,8 @@ static void warn_of_loss(Scan *scan, const Line *line, Job *job)
                    name, LIMIT_LOG_LINE_BYTES >> 10, line->number);
     scan->has_cut_line |= line->is_cut;
 
-    Slice text = slice_trim(line->text);
-    if (line->number == 1 && !line->is_ended && memchr(text.data, '\r', text.len))
+    bool is_only_line = line->number == 1 && !line->is_ended;
+    if (is_only_line && memchr(slice_trim(line->text).data, '\r', slice_trim(line->text).len))
         job_notice(job,
                    "%s has no line feed, so it is one line that carriage returns redrew; "
                    "if they end its lines, convert it with tr '\\r' '\\n'",
