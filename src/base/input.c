@@ -142,3 +142,11 @@ gssize input_read(const Input *input, uint64_t offset, void *buffer, size_t size
     }
     return (gssize)filled;
 }
+
+bool input_is_replaced(const Input *input)
+{
+    /* A scratch copy has no name, and so was never the file at its path. */
+    struct stat opened, named;
+    return input->path && fstat(input->fd, &opened) == 0 && stat(input->path, &named) == 0 &&
+           opened.st_nlink > 0 && (opened.st_dev != named.st_dev || opened.st_ino != named.st_ino);
+}

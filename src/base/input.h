@@ -31,5 +31,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_unref)
 
 uint64_t input_size(const Input *input);
 
+/* Whether its path has come to name another file, as when a log is rotated. */
+bool input_is_replaced(const Input *input);
+
 /* Reads @size bytes, or fewer at the end of the file; -1 on error. */
 gssize input_read(const Input *input, uint64_t offset, void *buffer, size_t size, GError **error);

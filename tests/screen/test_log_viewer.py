@@ -75,6 +75,17 @@ class Viewer(TerminalCase):
         self.see("the file no longer has this line")
         self.quit()
 
+    def test_following_says_when_the_log_is_rotated(self):
+        self.open()
+        self.press("F")
+        self.see("following")
+        os.rename(self.folder / "bad", self.folder / "bad.1")
+        self.write("bad", ["error: after the rotation"])
+        self.see("was rotated")
+        self.press("q", "R")
+        self.see(r"^> +1 +1 +1  error: after the rotation")
+        self.quit()
+
     def test_a_pipe_is_paged_before_it_ends(self):
         os.mkfifo(self.folder / "gate")
         self.start("log", before=f"(echo building; cat gate; echo {CAUSE}) | ")

@@ -197,6 +197,10 @@ static bool catch_up(LogText *self)
         log_rows_show_all(&self->rows);
         pane_jump(&self->pane, 0);
     }
+    if (growth == GROWTH_NONE && self->follows && input_is_replaced(self->input)) {
+        desk_say(self->pane.desk, "The log was rotated: q goes back, and R opens the new file.");
+        self->follows = false;
+    }
     return growth == GROWTH_MORE || growth == GROWTH_SHRANK;
 }
 
