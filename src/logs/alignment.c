@@ -135,16 +135,21 @@ static unsigned anchors_up_to(const GArray *anchors, Side side, LineId line)
 static Walk walk_from(const Alignment *alignment, Side side, unsigned passed)
 {
     const GArray *anchors = alignment->anchors;
-    const Anchor *anchor = passed ? &g_array_index(anchors, Anchor, passed - 1) : NULL;
     Side other = !side;
-    return (Walk){
-        .anchors_passed = passed,
-        .here = anchor ? anchor->line[side] + 1 : alignment->first[side],
-        .there = anchor ? anchor->line[other] + 1 : alignment->first[other],
-        .limit = passed < anchors->len ? g_array_index(anchors, Anchor, passed).line[other]
-                                       : alignment->end[other],
-        .paired = anchor ? anchor->line[other] : ID_NONE,
-    };
+    Walk walk = { .anchors_passed = passed,
+                  .here = alignment->first[side],
+                  .there = alignment->first[other],
+                  .limit = alignment->end[other],
+                  .paired = ID_NONE };
+    if (passed < anchors->len)
+        walk.limit = g_array_index(anchors, Anchor, passed).line[other];
+    if (passed > 0) {
+        Anchor anchor = g_array_index(anchors, Anchor, passed - 1);
+        walk.paired = anchor.line[other];
+        walk.here = anchor.line[side] + 1;
+        walk.there = walk.paired + 1;
+    }
+    return walk;
 }
 
 /*
