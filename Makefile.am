@@ -1,4 +1,5 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -DPKGDATADIR='"$(pkgdatadir)"' -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -DPKGDATADIR='"$(pkgdatadir)"' -DPKGLIBDIR='"$(pkglibdir)"' \
+	-I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(WERROR_CFLAGS)
 AR_FLAGS = cr
@@ -10,9 +11,12 @@ culprit_LDADD = libculprit.a $(DEPS_LIBS)
 # Everything but main(), so that the unit tests can link it.
 noinst_LIBRARIES = libculprit.a
 libculprit_a_SOURCES = \
-	src/app/app.c src/app/app.h \
-	src/app/batch.c src/app/batch.h \
-	src/app/command.c src/app/command.h \
+	src/app/app.c \
+	src/app/app.h \
+	src/app/batch.c \
+	src/app/batch.h \
+	src/app/command.c \
+	src/app/command.h \
 	src/app/command_blame.c \
 	src/app/command_demo.c \
 	src/app/command_eval.c \
@@ -24,37 +28,64 @@ libculprit_a_SOURCES = \
 	src/app/command_suspects.c \
 	src/app/command_trace.c \
 	src/app/commands.h \
-	src/app/data_files.c src/app/data_files.h \
+	src/app/data_files.c \
+	src/app/data_files.h \
 	src/app/eval_log.c \
 	src/app/eval_trace.c \
-	src/app/evidence.c src/app/evidence.h \
-	src/app/options.c src/app/options.h \
-	src/app/request.c src/app/request.h \
-	src/app/source_file.c src/app/source_file.h \
-	src/base/bundle.c src/base/bundle.h \
-	src/base/date.c src/base/date.h \
-	src/base/db.c src/base/db.h \
-	src/base/decode.c src/base/decode.h \
-	src/base/error.c src/base/error.h \
-	src/base/folder.c src/base/folder.h \
-	src/base/gunzip.c src/base/gunzip.h \
-	src/base/idmap.c src/base/idmap.h \
-	src/base/input.c src/base/input.h \
-	src/base/job.c src/base/job.h \
-	src/base/json.c src/base/json.h \
+	src/app/evidence.c \
+	src/app/evidence.h \
+	src/app/options.c \
+	src/app/options.h \
+	src/app/request.c \
+	src/app/request.h \
+	src/app/source_file.c \
+	src/app/source_file.h \
+	src/base/bundle.c \
+	src/base/bundle.h \
+	src/base/date.c \
+	src/base/date.h \
+	src/base/db.c \
+	src/base/db.h \
+	src/base/decode.c \
+	src/base/decode.h \
+	src/base/error.c \
+	src/base/error.h \
+	src/base/folder.c \
+	src/base/folder.h \
+	src/base/gunzip.c \
+	src/base/gunzip.h \
+	src/base/idmap.c \
+	src/base/idmap.h \
+	src/base/input.c \
+	src/base/input.h \
+	src/base/job.c \
+	src/base/job.h \
+	src/base/json.c \
+	src/base/json.h \
 	src/base/limits.h \
-	src/base/names.c src/base/names.h \
-	src/base/parallel.c src/base/parallel.h \
-	src/base/pattern.c src/base/pattern.h \
-	src/base/reader.c src/base/reader.h \
-	src/base/secrets.c src/base/secrets.h \
+	src/base/names.c \
+	src/base/names.h \
+	src/base/parallel.c \
+	src/base/parallel.h \
+	src/base/pattern.c \
+	src/base/pattern.h \
+	src/base/reader.c \
+	src/base/reader.h \
+	src/base/secrets.c \
+	src/base/secrets.h \
 	src/base/slice.h \
-	src/base/text.c src/base/text.h \
-	src/base/unpack.c src/base/unpack.h \
-	src/cli/console.c src/cli/console.h \
-	src/cli/help.c src/cli/help.h \
-	src/cli/parse.c src/cli/parse.h \
-	src/crash/block.c src/crash/block.h \
+	src/base/text.c \
+	src/base/text.h \
+	src/base/unpack.c \
+	src/base/unpack.h \
+	src/cli/console.c \
+	src/cli/console.h \
+	src/cli/help.c \
+	src/cli/help.h \
+	src/cli/parse.c \
+	src/cli/parse.h \
+	src/crash/block.c \
+	src/crash/block.h \
 	src/crash/compiler.c \
 	src/crash/crash.h \
 	src/crash/dotnet.c \
@@ -64,128 +95,225 @@ libculprit_a_SOURCES = \
 	src/crash/java.c \
 	src/crash/javac.c \
 	src/crash/kernel.c \
-	src/crash/line.c src/crash/line.h \
+	src/crash/line.c \
+	src/crash/line.h \
 	src/crash/linker.c \
 	src/crash/native.c \
 	src/crash/node.c \
-	src/crash/place.c src/crash/place.h \
+	src/crash/place.c \
+	src/crash/place.h \
 	src/crash/python.c \
 	src/crash/rust.c \
 	src/crash/sanitizer.c \
 	src/crash/scanner.c \
 	src/crash/shape.h \
 	src/crash/shapes.c \
-	src/crash/take.c src/crash/take.h \
-	src/git/blame.c src/git/blame.h \
-	src/git/blob.c src/git/blob.h \
-	src/git/cache.c src/git/cache.h \
-	src/git/commit.c src/git/commit.h \
-	src/git/file_history.c src/git/file_history.h \
-	src/git/hunks.c src/git/hunks.h \
-	src/git/import.c src/git/import.h \
-	src/git/index.c src/git/index.h \
-	src/git/index_build.c src/git/index_build.h \
+	src/crash/take.c \
+	src/crash/take.h \
+	src/git/blame.c \
+	src/git/blame.h \
+	src/git/blob.c \
+	src/git/blob.h \
+	src/git/cache.c \
+	src/git/cache.h \
+	src/git/commit.c \
+	src/git/commit.h \
+	src/git/file_history.c \
+	src/git/file_history.h \
+	src/git/hunks.c \
+	src/git/hunks.h \
+	src/git/import.c \
+	src/git/import.h \
+	src/git/index.c \
+	src/git/index.h \
+	src/git/index_build.c \
+	src/git/index_build.h \
 	src/git/internal.h \
-	src/git/layout.c src/git/layout.h \
+	src/git/layout.c \
+	src/git/layout.h \
 	src/git/memo.h \
-	src/git/name.c src/git/name.h \
-	src/git/oid.c src/git/oid.h \
-	src/git/patch.c src/git/patch.h \
-	src/git/prefix.c src/git/prefix.h \
-	src/git/renames.c src/git/renames.h \
-	src/git/repo.c src/git/repo.h \
-	src/git/stats.c src/git/stats.h \
-	src/git/text_diff.c src/git/text_diff.h \
-	src/git/tree.c src/git/tree.h \
-	src/git/walk.c src/git/walk.h \
-	src/git/work_tree.c src/git/work_tree.h \
-	src/logs/alignment.c src/logs/alignment.h \
-	src/logs/cause.c src/logs/cause.h \
-	src/logs/clean.c src/logs/clean.h \
-	src/logs/cues.c src/logs/cues.h \
-	src/logs/drain.c src/logs/drain.h \
-	src/logs/dumps.c src/logs/dumps.h \
-	src/logs/effort.c src/logs/effort.h \
+	src/git/name.c \
+	src/git/name.h \
+	src/git/oid.c \
+	src/git/oid.h \
+	src/git/patch.c \
+	src/git/patch.h \
+	src/git/prefix.c \
+	src/git/prefix.h \
+	src/git/renames.c \
+	src/git/renames.h \
+	src/git/repo.c \
+	src/git/repo.h \
+	src/git/stats.c \
+	src/git/stats.h \
+	src/git/text_diff.c \
+	src/git/text_diff.h \
+	src/git/tree.c \
+	src/git/tree.h \
+	src/git/walk.c \
+	src/git/walk.h \
+	src/git/work_tree.c \
+	src/git/work_tree.h \
+	src/logs/alignment.c \
+	src/logs/alignment.h \
+	src/logs/cause.c \
+	src/logs/cause.h \
+	src/logs/clean.c \
+	src/logs/clean.h \
+	src/logs/cues.c \
+	src/logs/cues.h \
+	src/logs/drain.c \
+	src/logs/drain.h \
+	src/logs/dumps.c \
+	src/logs/dumps.h \
+	src/logs/effort.c \
+	src/logs/effort.h \
 	src/logs/headers.h \
 	src/logs/headers_stamped.c \
 	src/logs/headers_structured.c \
 	src/logs/headers_tools.c \
-	src/logs/line_index.c src/logs/line_index.h \
-	src/logs/log_line.c src/logs/log_line.h \
-	src/logs/log_reader.c src/logs/log_reader.h \
-	src/logs/log_set.c src/logs/log_set.h \
-	src/logs/mask.c src/logs/mask.h \
-	src/logs/ranking.c src/logs/ranking.h \
-	src/logs/record.c src/logs/record.h \
-	src/logs/segments.c src/logs/segments.h \
-	src/logs/stamp.c src/logs/stamp.h \
-	src/logs/timeline.c src/logs/timeline.h \
-	src/logs/voting_experts.c src/logs/voting_experts.h \
-	src/report/document.c src/report/document.h \
-	src/report/effort_report.c src/report/effort_report.h \
-	src/report/eval_report.c src/report/eval_report.h \
-	src/report/fixes_report.c src/report/fixes_report.h \
-	src/report/format.c src/report/format.h \
-	src/report/log_report.c src/report/log_report.h \
+	src/logs/line_index.c \
+	src/logs/line_index.h \
+	src/logs/log_line.c \
+	src/logs/log_line.h \
+	src/logs/log_reader.c \
+	src/logs/log_reader.h \
+	src/logs/log_set.c \
+	src/logs/log_set.h \
+	src/logs/mask.c \
+	src/logs/mask.h \
+	src/logs/ranking.c \
+	src/logs/ranking.h \
+	src/logs/record.c \
+	src/logs/record.h \
+	src/logs/segments.c \
+	src/logs/segments.h \
+	src/logs/stamp.c \
+	src/logs/stamp.h \
+	src/logs/timeline.c \
+	src/logs/timeline.h \
+	src/logs/voting_experts.c \
+	src/logs/voting_experts.h \
+	src/report/document.c \
+	src/report/document.h \
+	src/report/effort_report.c \
+	src/report/effort_report.h \
+	src/report/eval_report.c \
+	src/report/eval_report.h \
+	src/report/fixes_report.c \
+	src/report/fixes_report.h \
+	src/report/format.c \
+	src/report/format.h \
+	src/report/log_report.c \
+	src/report/log_report.h \
 	src/report/render_csv.c \
 	src/report/render_json.c \
 	src/report/render_markdown.c \
 	src/report/render_text.c \
-	src/report/session_report.c src/report/session_report.h \
-	src/report/suspects_report.c src/report/suspects_report.h \
-	src/report/trace_report.c src/report/trace_report.h \
-	src/session/chunks.c src/session/chunks.h \
-	src/session/export.c src/session/export.h \
-	src/session/notes.c src/session/notes.h \
-	src/session/runs.c src/session/runs.h \
-	src/session/session.c src/session/session.h \
-	src/session/shelf.c src/session/shelf.h \
-	src/source/branches.c src/source/branches.h \
-	src/source/forms.c src/source/forms.h \
-	src/source/imports.c src/source/imports.h \
-	src/source/language.c src/source/language.h \
+	src/report/session_report.c \
+	src/report/session_report.h \
+	src/report/suspects_report.c \
+	src/report/suspects_report.h \
+	src/report/trace_report.c \
+	src/report/trace_report.h \
+	src/session/chunks.c \
+	src/session/chunks.h \
+	src/session/export.c \
+	src/session/export.h \
+	src/session/notes.c \
+	src/session/notes.h \
+	src/session/runs.c \
+	src/session/runs.h \
+	src/session/session.c \
+	src/session/session.h \
+	src/session/shelf.c \
+	src/session/shelf.h \
+	src/source/branches.c \
+	src/source/branches.h \
+	src/source/forms.c \
+	src/source/forms.h \
+	src/source/imports.c \
+	src/source/imports.h \
+	src/source/language.c \
+	src/source/language.h \
 	src/source/lexed.h \
-	src/source/lexer.c src/source/lexer.h \
-	src/source/outline.c src/source/outline.h \
+	src/source/lexer.c \
+	src/source/lexer.h \
+	src/source/outline.c \
+	src/source/outline.h \
 	src/source/outline_braces.c \
 	src/source/outline_indents.c \
 	src/source/outline_words.c \
-	src/source/signature.c src/source/signature.h \
-	src/source/source.c src/source/source.h \
-	src/source/vocabulary.c src/source/vocabulary.h \
-	src/spectrum/formula.c src/spectrum/formula.h \
-	src/spectrum/spectrum.c src/spectrum/spectrum.h \
-	src/spectrum/stacks_file.c src/spectrum/stacks_file.h \
-	src/spectrum/suspects.c src/spectrum/suspects.h \
-	src/szz/algorithm.c src/szz/algorithm.h \
-	src/szz/annotation.c src/szz/annotation.h \
-	src/szz/candidates.c src/szz/candidates.h \
-	src/szz/chain.c src/szz/chain.h \
-	src/szz/code.c src/szz/code.h \
-	src/szz/declared.c src/szz/declared.h \
-	src/szz/edits.c src/szz/edits.h \
-	src/szz/evaluation.c src/szz/evaluation.h \
-	src/szz/fix_list.c src/szz/fix_list.h \
-	src/szz/fixes.c src/szz/fixes.h \
-	src/szz/layout_changes.c src/szz/layout_changes.h \
-	src/szz/likeness.c src/szz/likeness.h \
-	src/szz/link.c src/szz/link.h \
-	src/szz/miss.c src/szz/miss.h \
-	src/szz/moves.c src/szz/moves.h \
-	src/szz/patchwork.c src/szz/patchwork.h \
-	src/szz/refactorings.c src/szz/refactorings.h \
-	src/szz/sentences.c src/szz/sentences.h \
-	src/szz/starts.c src/szz/starts.h \
-	src/szz/trace.c src/szz/trace.h \
-	src/szz/trailers.c src/szz/trailers.h \
-	src/szz/usages.c src/szz/usages.h \
-	src/szz/words.c src/szz/words.h \
-	ui/action.c ui/action.h \
-	ui/bench.c ui/bench.h \
-	ui/desk.c ui/desk.h \
+	src/source/signature.c \
+	src/source/signature.h \
+	src/source/source.c \
+	src/source/source.h \
+	src/source/vocabulary.c \
+	src/source/vocabulary.h \
+	src/spectrum/formula.c \
+	src/spectrum/formula.h \
+	src/spectrum/spectrum.c \
+	src/spectrum/spectrum.h \
+	src/spectrum/stacks_file.c \
+	src/spectrum/stacks_file.h \
+	src/spectrum/suspects.c \
+	src/spectrum/suspects.h \
+	src/szz/algorithm.c \
+	src/szz/algorithm.h \
+	src/szz/annotation.c \
+	src/szz/annotation.h \
+	src/szz/candidates.c \
+	src/szz/candidates.h \
+	src/szz/chain.c \
+	src/szz/chain.h \
+	src/szz/code.c \
+	src/szz/code.h \
+	src/szz/declared.c \
+	src/szz/declared.h \
+	src/szz/edits.c \
+	src/szz/edits.h \
+	src/szz/evaluation.c \
+	src/szz/evaluation.h \
+	src/szz/fix_list.c \
+	src/szz/fix_list.h \
+	src/szz/fixes.c \
+	src/szz/fixes.h \
+	src/szz/layout_changes.c \
+	src/szz/layout_changes.h \
+	src/szz/likeness.c \
+	src/szz/likeness.h \
+	src/szz/link.c \
+	src/szz/link.h \
+	src/szz/miss.c \
+	src/szz/miss.h \
+	src/szz/moves.c \
+	src/szz/moves.h \
+	src/szz/patchwork.c \
+	src/szz/patchwork.h \
+	src/szz/refactorings.c \
+	src/szz/refactorings.h \
+	src/szz/sentences.c \
+	src/szz/sentences.h \
+	src/szz/starts.c \
+	src/szz/starts.h \
+	src/szz/trace.c \
+	src/szz/trace.h \
+	src/szz/trailers.c \
+	src/szz/trailers.h \
+	src/szz/usages.c \
+	src/szz/usages.h \
+	src/szz/words.c \
+	src/szz/words.h \
+	ui/action.c \
+	ui/action.h \
+	ui/bench.c \
+	ui/bench.h \
+	ui/desk.c \
+	ui/desk.h \
 	ui/dispatch.c \
 	ui/frame.c \
-	ui/pane.c ui/pane.h \
+	ui/pane.c \
+	ui/pane.h \
 	ui/panes/chain.c \
 	ui/panes/diff.c \
 	ui/panes/fixes.c \
@@ -194,10 +322,13 @@ libculprit_a_SOURCES = \
 	ui/panes/log_explain.c \
 	ui/panes/log_keys.c \
 	ui/panes/log_missing.c \
-	ui/panes/log_overview.c ui/panes/log_overview.h \
+	ui/panes/log_overview.c \
+	ui/panes/log_overview.h \
 	ui/panes/log_pager.c \
-	ui/panes/log_rows.c ui/panes/log_rows.h \
-	ui/panes/log_text.c ui/panes/log_text.h \
+	ui/panes/log_rows.c \
+	ui/panes/log_rows.h \
+	ui/panes/log_text.c \
+	ui/panes/log_text.h \
 	ui/panes/notes.c \
 	ui/panes/panes.h \
 	ui/panes/question.c \
@@ -205,15 +336,31 @@ libculprit_a_SOURCES = \
 	ui/panes/suspects.c \
 	ui/panes/text.c \
 	ui/panes/trace.c \
-	ui/prompt.c ui/prompt.h \
-	ui/resume.c ui/resume.h \
-	ui/row.c ui/row.h \
-	ui/screen.c ui/screen.h \
-	ui/search.c ui/search.h \
-	ui/tasks.c ui/tasks.h \
-	ui/theme.c ui/theme.h \
-	ui/viewport.c ui/viewport.h \
-	ui/workbench.c ui/workbench.h
+	ui/prompt.c \
+	ui/prompt.h \
+	ui/resume.c \
+	ui/resume.h \
+	ui/row.c \
+	ui/row.h \
+	ui/screen.c \
+	ui/screen.h \
+	ui/search.c \
+	ui/search.h \
+	ui/tasks.c \
+	ui/tasks.h \
+	ui/theme.c \
+	ui/theme.h \
+	ui/viewport.c \
+	ui/viewport.h \
+	ui/workbench.c \
+	ui/workbench.h
+
+# What runs inside the user's tests. It is built in probes/, where the program also looks.
+EXTRA_DIST = LICENSE bootstrap $(script_tests) $(script_support)
+CLEANFILES = culprit-data
+include src/probes/java/rules.am
+include src/probes/native/rules.am
+include src/probes/python/rules.am
 
 nobase_dist_pkgdata_DATA = \
 	sample-data/README.md \
@@ -256,9 +403,6 @@ dist_doc_DATA = \
 # Through this link, a program that is not installed finds its themes and sample data.
 all-local:
 	$(AM_V_at)test -L culprit-data || $(LN_S) $(srcdir) culprit-data
-
-CLEANFILES = culprit-data
-EXTRA_DIST = LICENSE bootstrap $(script_tests) $(script_support)
 
 # Every test speaks TAP, so that automake counts cases and not programs.
 TESTS = tests/unit/unit $(script_tests)
@@ -365,5 +509,5 @@ bench-history: all
 # For .ci/lint, which runs from the top of the sources.
 .PHONY: print-lint-flags
 print-lint-flags:
-	@echo -std=c11 -D_GNU_SOURCE '-DPKGDATADIR=""' '-DPACKAGE_STRING=""' -Isrc -I. \
+	@echo -std=c11 -D_GNU_SOURCE '-DPKGDATADIR=""' '-DPKGLIBDIR=""' '-DPACKAGE_STRING=""' -Isrc -I. \
 		$(DEPS_CFLAGS) $(CHECK_CFLAGS)

@@ -13,13 +13,17 @@ AC_PROG_RANLIB
 AM_PROG_AR
 AC_SYS_LARGEFILE
 AC_SEARCH_LIBS([sqrt], [m])
+AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [],
+    [AC_MSG_ERROR([C++ names are demangled by the C++ library; install g++])])
 
 PKG_PROG_PKG_CONFIG
 PKG_CHECK_MODULES([DEPS], [
+    expat >= 2.4
     glib-2.0 >= 2.72
     jansson >= 2.13
     libarchive >= 3.4
     zlib
+    libdw >= 0.180
     libgit2 >= 1.5
     libpcre2-8 >= 10.34
     ncursesw

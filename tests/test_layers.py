@@ -25,6 +25,8 @@ CONFINED = {
     r"pcre2\.h": "src/base/pattern.c",
     r"archive\b": "src/base/",
     r"zlib\.h": "src/base/gunzip.c",
+    r"expat\.h": "src/base/xml.c",
+    r"elfutils/|gelf\.h": "src/record/symbols.c",
 }
 
 FACE_CALLS = (

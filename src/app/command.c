@@ -7,9 +7,9 @@
 #include "report/trace_report.h"
 
 #define ANY G_MAXUINT
-#define TAKES(option) (UINT32_C(1) << OPTION_##option)
+#define TAKES(option) (UINT64_C(1) << OPTION_##option)
 
-G_STATIC_ASSERT(OPTION_FIRST_COMMON <= 32);
+G_STATIC_ASSERT(OPTION_FIRST_COMMON <= 64);
 
 static const Command commands[] = {
     { "", "", "Reopen this repository's investigation", command_reopen, investigation_describe,
@@ -24,7 +24,7 @@ static const Command commands[] = {
       FACE_PANE,
       0,
       ANY,
-      TAKES(FORMULA),
+      TAKES(FORMULA) | TAKES(TEST),
       { "suspects" } },
     { "trace",
       "[FIX...]",
@@ -52,9 +52,10 @@ static const Command commands[] = {
       { "lines", "segments", "crashes", "missing" } },
     { "templates", "[LOG]", "List a log's templates", command_templates, templates_describe,
       FACE_PANE, 0, 1, TAKES(THREAD) | TAKES(MASK) },
-    { "eval", "ENGINE ...", "Measure against known answers: trace ORACLE..., or log CASES...",
-      command_eval, NULL, FACE_PRINT, 2, ANY,
-      TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) | TAKES(THREAD) | TAKES(MASK) },
+    { "eval", "ENGINE ...", "Measure against known answers: suspects, trace or log", command_eval,
+      NULL, FACE_PRINT, 2, ANY,
+      TAKES(FORMULA) | TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) | TAKES(THREAD) |
+          TAKES(MASK) },
     { "note", "[TEXT]", "Add a note, or list them", command_note, notes_describe, FACE_PRINT, 0,
       ANY, 0 },
     { "session", "ACTION", "list, runs, new, open NAME|FILE, export FILE, delete NAME",

@@ -40,7 +40,7 @@ struct Command {
     DescribeFunc describe; /* what an answer starts with */
     Face face;
     unsigned least_operands, most_operands;
-    uint32_t options;        /* a bit for each Option that it takes besides the common ones */
+    uint64_t options;        /* a bit for each Option that it takes besides the common ones */
     const char *rankings[4]; /* the keys of the lists in its JSON that --top cuts */
 };
 

@@ -85,8 +85,15 @@ static bool check_shard(const OptionSpec *spec, const char *value, GError **erro
 }
 
 static const OptionSpec specs[OPTION_COUNT] = {
+    [OPTION_OUTPUT] = { "output", .argument = "FILE", .help = "Also write the stacks to FILE" },
+    [OPTION_SCRATCH] = { "scratch", .help = "Build and test in a copy, and leave this tree alone" },
+    [OPTION_TIMEOUT] = { "timeout", .argument = "SECONDS",
+                         .help = "Stop a test that runs longer, and keep its stack",
+                         .check = check_number, .least = 1 },
     [OPTION_FORMULA] = { "formula", .argument = "NAME", .help = "How to score a function",
                          .check = check_choice, .choice = formula_name, .is_saved = true },
+    [OPTION_TEST] = { "test", .argument = "NAME",
+                      .help = "Rank for this failing test alone; may repeat", .is_saved = true },
     [OPTION_FIXES] = { "fixes", .argument = "FILE",
                        .help = "Trace a JSON list of fixes, or one revision a line" },
     [OPTION_ALGORITHM] = { "algorithm", .argument = "NAME", .help = "How to find the origin",

@@ -6,7 +6,11 @@
 #include <stdint.h>
 
 typedef enum {
+    OPTION_OUTPUT,
+    OPTION_SCRATCH,
+    OPTION_TIMEOUT,
     OPTION_FORMULA,
+    OPTION_TEST,
     OPTION_FIXES,
     OPTION_ALGORITHM,
     OPTION_DEPTH,
