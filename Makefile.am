@@ -252,12 +252,16 @@ libculprit_a_SOURCES = \
 	src/source/vocabulary.h \
 	src/spectrum/formula.c \
 	src/spectrum/formula.h \
+	src/spectrum/load.c \
+	src/spectrum/load.h \
 	src/spectrum/spectrum.c \
 	src/spectrum/spectrum.h \
 	src/spectrum/stacks_file.c \
 	src/spectrum/stacks_file.h \
 	src/spectrum/suspects.c \
 	src/spectrum/suspects.h \
+	src/spectrum/terms.c \
+	src/spectrum/terms.h \
 	src/szz/algorithm.c \
 	src/szz/algorithm.h \
 	src/szz/annotation.c \

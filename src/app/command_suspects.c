@@ -1,7 +1,7 @@
 #include "app/commands.h"
 #include "app/evidence.h"
 #include "report/suspects_report.h"
-#include "spectrum/stacks_file.h"
+#include "spectrum/load.h"
 
 bool command_suspects(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
@@ -9,21 +9,19 @@ bool command_suspects(App *app, const Request *request, Answer *answer, Job *job
     if (!answer->run)
         return false;
 
-    g_autoptr(Spectrum) spectrum = spectrum_new();
-    const char *name = NULL;
-    for (unsigned i = 0; i < answer->run->evidence->len; i++) {
-        const Evidence *evidence = run_evidence(answer->run, i);
-        if (evidence->kind != EVIDENCE_STACKS)
-            continue;
-        if (!stacks_file_read(spectrum, evidence->input, job, error))
-            return false;
-        name = name ? "the stacks files" : evidence->input->name;
-    }
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    for (unsigned i = 0; i < answer->run->evidence->len; i++)
+        if (run_evidence(answer->run, i)->kind == EVIDENCE_STACKS)
+            g_ptr_array_add(inputs, run_evidence(answer->run, i)->input);
+    g_autoptr(Spectrum) spectrum = spectrum_load(inputs, NULL, job, error);
+    if (!spectrum)
+        return false;
 
     const Formula *formula = formula_find(request_text(request, OPTION_FORMULA));
-    answer->suspects = suspects_rank(g_steal_pointer(&spectrum), formula, error);
+    answer->suspects = suspects_rank_for(spectrum, formula, request->values[OPTION_TEST], error);
     if (!answer->suspects) {
-        g_prefix_error(error, "%s: ", name);
+        const Input *first = inputs->pdata[0];
+        g_prefix_error(error, "%s%s: ", first->name, inputs->len > 1 ? " and the other files" : "");
         return false;
     }
 

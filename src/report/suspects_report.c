@@ -29,9 +29,14 @@ json_t *suspects_to_json(const Suspects *suspects, size_t top)
     for (size_t place = 0; place < MIN(top, suspects->ranked->len); place++)
         json_array_append_new(ranked, suspect_to_json(suspects_at(suspects, place)));
 
-    return json_pack("{s:s, s:I, s:I, s:o}", "formula", suspects->formula->name, "passed",
+    json_t *failing = json_array();
+    for (unsigned i = 0; i < suspects->failing->len; i++)
+        json_array_append_new(failing, json_text(((Test *)suspects->failing->pdata[i])->name));
+
+    return json_pack("{s:s, s:I, s:I, s:o, s:o}", "formula", suspects->formula->name, "passed",
                      (json_int_t)suspects->spectrum->passed, "failed",
-                     (json_int_t)suspects->spectrum->failed, "suspects", ranked);
+                     (json_int_t)suspects->failing->len, "failing_tests", failing, "suspects",
+                     ranked);
 }
 
 void suspects_describe(const json_t *answer, Document *document)

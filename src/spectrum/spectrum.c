@@ -16,7 +16,7 @@ static uint32_t add_node(Spectrum *spectrum, StackNode node)
 
 Spectrum *spectrum_new(void)
 {
-    Spectrum *spectrum = g_new0(Spectrum, 1);
+    Spectrum *spectrum = g_atomic_rc_box_new0(Spectrum);
     spectrum->functions = names_new();
     spectrum->nodes = g_array_new(false, false, sizeof(StackNode));
     spectrum->tests = g_array_new(false, false, sizeof(Test));
@@ -27,14 +27,24 @@ Spectrum *spectrum_new(void)
     return spectrum;
 }
 
-void spectrum_free(Spectrum *spectrum)
+static void spectrum_clear(void *data)
 {
+    Spectrum *spectrum = data;
     names_free(spectrum->functions);
     g_array_unref(spectrum->nodes);
     g_array_unref(spectrum->tests);
     idmap_free(spectrum->node_ids);
     g_array_unref(spectrum->last_test);
-    g_free(spectrum);
+}
+
+Spectrum *spectrum_ref(Spectrum *spectrum)
+{
+    return g_atomic_rc_box_acquire(spectrum);
+}
+
+void spectrum_free(Spectrum *spectrum)
+{
+    g_atomic_rc_box_release_full(spectrum, spectrum_clear);
 }
 
 uint32_t spectrum_call(Spectrum *spectrum, uint32_t caller, Slice frame)

@@ -35,6 +35,9 @@ typedef struct {
 } Spectrum;
 
 Spectrum *spectrum_new(void);
+
+/* A spectrum is reference counted: spectrum_free() drops one reference. */
+Spectrum *spectrum_ref(Spectrum *spectrum);
 void spectrum_free(Spectrum *spectrum);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spectrum, spectrum_free)
 

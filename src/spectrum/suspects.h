@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "spectrum/formula.h"
-#include "spectrum/spectrum.h"
+#include "spectrum/terms.h"
 
 typedef struct {
     const char *name; /* "path:function", lent by the spectrum */
@@ -18,11 +17,20 @@ typedef struct {
 typedef struct {
     Spectrum *spectrum;
     const Formula *formula;
-    GArray *ranked; /* of Suspect: best first, ties by name */
+    GPtrArray *failing; /* of Test, lent by the spectrum: the failing tests that count */
+    GArray *ranked;     /* of Suspect: best first, ties by name */
 } Suspects;
 
 /* Takes @spectrum, whatever the outcome. Fails if there is nothing to tell the functions by. */
 Suspects *suspects_rank(Spectrum *spectrum, const Formula *formula, GError **error);
+
+/*
+ * The same, but it shares @spectrum. If @tests has any names, only the failing tests so named
+ * count; it may be NULL.
+ */
+Suspects *suspects_rank_for(Spectrum *spectrum, const Formula *formula, const GPtrArray *tests,
+                            GError **error);
+
 void suspects_free(Suspects *suspects);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suspects, suspects_free)
 
@@ -30,6 +38,9 @@ static inline const Suspect *suspects_at(const Suspects *suspects, size_t place)
 {
     return &g_array_index(suspects->ranked, Suspect, place);
 }
+
+/* What "auto" makes of @suspect, whichever formula ranked it. Returns how many terms it gave. */
+size_t suspects_terms(const Suspects *suspects, const Suspect *suspect, Term terms[TERM_COUNT]);
 
 /* The two halves of a suspect's name. */
 Slice suspect_path(const Suspect *suspect);

@@ -17,6 +17,7 @@ class Suspects(Case):
                 "formula": "jaccard-c",
                 "passed": 2,
                 "failed": 2,
+                "failing_tests": ["long", "short"],
                 "suspects": [
                     dict(name="p.c:parse", score=1, rank=1, ef=2, ep=1, nf=0, np=1, cef=3),
                     dict(name="a.c:main", score=3 / 4, rank=2, ef=2, ep=2, nf=0, np=0, cef=3),

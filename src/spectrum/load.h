@@ -1,0 +1,17 @@
+/* Reads a spectrum from files of any format that doc/formats.md lists, told apart by content. */
+#pragma once
+
+#include "base/input.h"
+#include "spectrum/spectrum.h"
+
+/* The project that was tested, for the formats that name absolute paths, or only lines. */
+typedef struct {
+    const char *root;
+    /* The text of the file at @path, which the caller frees; NULL if there is none. */
+    GString *(*read_source)(const char *path, void *data);
+    void *data;
+} SpectrumProject;
+
+/* @inputs is of Input. @project may be NULL. */
+Spectrum *spectrum_load(const GPtrArray *inputs, const SpectrumProject *project, Job *job,
+                        GError **error);
