@@ -31,6 +31,7 @@ libculprit_a_SOURCES = \
 	src/app/data_files.c \
 	src/app/data_files.h \
 	src/app/eval_log.c \
+	src/app/eval_suspects.c \
 	src/app/eval_trace.c \
 	src/app/evidence.c \
 	src/app/evidence.h \
@@ -42,6 +43,8 @@ libculprit_a_SOURCES = \
 	src/app/source_file.h \
 	src/base/bundle.c \
 	src/base/bundle.h \
+	src/base/cells.c \
+	src/base/cells.h \
 	src/base/date.c \
 	src/base/date.h \
 	src/base/db.c \
@@ -206,6 +209,8 @@ libculprit_a_SOURCES = \
 	src/report/format.h \
 	src/report/log_report.c \
 	src/report/log_report.h \
+	src/report/ranks_report.c \
+	src/report/ranks_report.h \
 	src/report/render_csv.c \
 	src/report/render_json.c \
 	src/report/render_markdown.c \
@@ -250,10 +255,14 @@ libculprit_a_SOURCES = \
 	src/source/source.h \
 	src/source/vocabulary.c \
 	src/source/vocabulary.h \
+	src/spectrum/evaluation.c \
+	src/spectrum/evaluation.h \
 	src/spectrum/formula.c \
 	src/spectrum/formula.h \
 	src/spectrum/load.c \
 	src/spectrum/load.h \
+	src/spectrum/ranks_file.c \
+	src/spectrum/ranks_file.h \
 	src/spectrum/spectrum.c \
 	src/spectrum/spectrum.h \
 	src/spectrum/stacks_file.c \
@@ -262,6 +271,8 @@ libculprit_a_SOURCES = \
 	src/spectrum/suspects.h \
 	src/spectrum/terms.c \
 	src/spectrum/terms.h \
+	src/spectrum/wilcoxon.c \
+	src/spectrum/wilcoxon.h \
 	src/szz/algorithm.c \
 	src/szz/algorithm.h \
 	src/szz/annotation.c \
@@ -400,6 +411,7 @@ dist_doc_DATA = \
 	doc/history.md \
 	doc/limits.md \
 	doc/logs.md \
+	doc/measuring-suspects.md \
 	doc/sessions.md \
 	doc/suspects.md \
 	doc/workbench.md
@@ -455,6 +467,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/spectrum/formula.c \
 	tests/unit/spectrum/stacks_file.c \
 	tests/unit/spectrum/suspects.c \
+	tests/unit/spectrum/wilcoxon.c \
 	tests/unit/szz/hashes.h \
 	tests/unit/szz/likeness.c \
 	tests/unit/szz/sentences.c \
@@ -470,6 +483,7 @@ script_tests = \
 	tests/cli/test_blame.py \
 	tests/cli/test_checkouts.py \
 	tests/cli/test_demo.py \
+	tests/cli/test_eval_suspects.py \
 	tests/cli/test_fixes.py \
 	tests/cli/test_index.py \
 	tests/cli/test_log.py \

@@ -3,7 +3,7 @@
 static const struct {
     const char *name;
     CommandFunc run;
-} engines[] = { { "trace", eval_trace }, { "log", eval_log } };
+} engines[] = { { "suspects", eval_suspects }, { "trace", eval_trace }, { "log", eval_log } };
 
 bool command_eval(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
@@ -11,6 +11,6 @@ bool command_eval(App *app, const Request *request, Answer *answer, Job *job, GE
     for (size_t i = 0; i < G_N_ELEMENTS(engines); i++)
         if (g_str_equal(engines[i].name, name))
             return engines[i].run(app, request, answer, job, error);
-    return error_set(error, ERROR_USAGE, "there is no evaluation of '%s'; choose trace or log",
-                     name);
+    return error_set(error, ERROR_USAGE,
+                     "there is no evaluation of '%s'; choose suspects, trace or log", name);
 }

@@ -16,6 +16,7 @@ bool command_note(App *app, const Request *request, Answer *answer, Job *job, GE
 bool command_session(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 
 /* What "eval" runs. The first operand names the engine. */
+bool eval_suspects(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool eval_trace(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool eval_log(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 
