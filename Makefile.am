@@ -143,10 +143,16 @@ libculprit_a_SOURCES = \
 	src/git/patch.h \
 	src/git/prefix.c \
 	src/git/prefix.h \
+	src/git/products.c \
+	src/git/products.h \
 	src/git/renames.c \
 	src/git/renames.h \
 	src/git/repo.c \
 	src/git/repo.h \
+	src/git/scratch.c \
+	src/git/scratch.h \
+	src/git/sources.c \
+	src/git/sources.h \
 	src/git/stats.c \
 	src/git/stats.h \
 	src/git/text_diff.c \
@@ -227,6 +233,8 @@ libculprit_a_SOURCES = \
 	src/session/export.h \
 	src/session/notes.c \
 	src/session/notes.h \
+	src/session/recordings.c \
+	src/session/recordings.h \
 	src/session/runs.c \
 	src/session/runs.h \
 	src/session/session.c \

@@ -1,9 +1,8 @@
 #include "app/app.h"
 
-#include <ftw.h>
-#include <glib/gstdio.h>
+#include "base/folder.h"
 
-#define MAX_OPEN_FOLDERS 16
+#include <glib/gstdio.h>
 
 struct App {
     bool keeps_session;
@@ -44,19 +43,13 @@ App *app_new(const Request *request, GError **error)
     return app;
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int type G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
-{
-    return g_remove(path);
-}
-
 void app_free(App *app)
 {
     g_clear_pointer(&app->session, session_close);
     g_clear_pointer(&app->repo, repo_free);
     g_clear_pointer(&app->piped, input_unref);
     if (app->scratch)
-        nftw(app->scratch, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        folder_remove(app->scratch);
 
     g_rec_mutex_clear(&app->lock);
     g_free(app->named_session);
@@ -134,7 +127,7 @@ static Session *open_session(App *app, SessionNeed need, GError **error)
         app->named_session ? g_strdup(app->named_session) : shelf_current(app_shelf(app));
     if (need == SESSION_EXISTING && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         error_set(error, ERROR_NOT_FOUND,
-                  "%s has no session yet; suspects, trace or log starts one", app_folder(app));
+                  "%s has no session yet; run, suspects, trace or log starts one", app_folder(app));
         return NULL;
     }
     if (!app->named_session && !shelf_make(app_shelf(app), error))

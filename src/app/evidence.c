@@ -138,6 +138,16 @@ size_t evidence_rows(App *app, const Request *request)
     return MAX(request_top(request), app_keeps_session(app) ? LEAST_KEPT_ROWS : 0);
 }
 
+static void stamp_commit(App *app, Run *run)
+{
+    Repo *repo = app_repo(app, NULL);
+    Oid head;
+    if (repo && repo_resolve(repo, "HEAD", &head, NULL)) {
+        run->commit = g_strdup(oid_hex(&head).text);
+        run->is_dirty = work_tree_is_dirty(repo);
+    }
+}
+
 static void stamp_run(App *app, const Request *request, Run *run)
 {
     run->created = date_now();
@@ -147,12 +157,8 @@ static void stamp_run(App *app, const Request *request, Run *run)
                                : g_steal_pointer(&line);
 
     /* Evidence taken from an earlier run stays with that run's commit. */
-    Repo *repo = run->commit ? NULL : app_repo(app, NULL);
-    Oid head;
-    if (repo && repo_resolve(repo, "HEAD", &head, NULL)) {
-        run->commit = g_strdup(oid_hex(&head).text);
-        run->is_dirty = work_tree_is_dirty(repo);
-    }
+    if (!run->commit)
+        stamp_commit(app, run);
 }
 
 static bool store(App *app, const Request *request, Answer *answer, Job *job, GError **error)
@@ -183,6 +189,24 @@ bool evidence_keep(App *app, const Request *request, Answer *answer, Job *job, G
 
     job_notice(job, "this answer is not kept: %s", cause->message);
     return true;
+}
+
+Run *evidence_begin_recording(App *app, const char *command_line)
+{
+    Run *run = run_new();
+    run->created = date_now();
+    run->command = g_strdup(command_line);
+    stamp_commit(app, run);
+    return run;
+}
+
+bool evidence_keep_recording(App *app, Run *run, int status, bool is_green, Job *job,
+                             GError **error)
+{
+    if (!app_keeps_session(app))
+        return true;
+    Session *session = app_session(app, SESSION_CREATE, error);
+    return session && session_add_recording(session, run, status, is_green, job, error);
 }
 
 Request *evidence_recall(App *app, const Command *command, json_t **saved_answer, GError **error)

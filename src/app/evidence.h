@@ -24,6 +24,16 @@ size_t evidence_rows(App *app, const Request *request);
 bool evidence_keep(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 
 /*
+ * A run of @command_line, stamped with the time and the state of the work tree. Call it before the
+ * command starts, and add the stacks and the log once it has ended.
+ */
+Run *evidence_begin_recording(App *app, const char *command_line);
+
+/* Stores @run as a new run and sets its id. Under --no-session it does nothing. */
+bool evidence_keep_recording(App *app, Run *run, int status, bool is_green, Job *job,
+                             GError **error);
+
+/*
  * The request that recomputes @command's latest result, and stores nothing; NULL, with no error,
  * if it has none.
  */

@@ -1,7 +1,13 @@
-/* Lists folders. */
+/* Lists and removes folders. */
 #pragma once
 
 #include "base/error.h"
 
 /* The paths in @folder whose names end in @suffix, in the order of their bytes. */
 GPtrArray *folder_list(const char *folder, const char *suffix, GError **error);
+
+/*
+ * Removes @path and all under it, read-only folders too. A symbolic link is removed, never
+ * followed. Returns whether nothing is left.
+ */
+bool folder_remove(const char *path);

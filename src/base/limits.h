@@ -30,3 +30,10 @@
 
 /* One piece of evidence that a session keeps a copy of, after compression. */
 #define LIMIT_KEPT_BYTES MEGABYTES(64)
+
+/* The recordings that a session keeps for being recent: so many, with so many bytes of copies. */
+#define LIMIT_RECORDINGS 50u
+#define LIMIT_RECORDINGS_BYTES MEGABYTES(256)
+
+/* The green runs that a red one is compared with. */
+#define LIMIT_BASELINES 3u

@@ -25,7 +25,8 @@ static const Column session_columns[] = {
 static const Column run_columns[] = {
     { "run", "run", CELL_NUMBER },       { "created", "date", CELL_DAY },
     { "commit", "commit", CELL_COMMIT }, { "dirty", "dirty", CELL_TEXT },
-    { "command", "command", CELL_CODE }, { 0 },
+    { "command", "command", CELL_CODE }, { "outcome", "outcome", CELL_TEXT },
+    { "status", "status", CELL_NUMBER }, { 0 },
 };
 
 static json_t *line_or_null(uint32_t line)
@@ -80,7 +81,7 @@ void sessions_describe(const json_t *answer, Document *document)
 void runs_describe(const json_t *answer, Document *document)
 {
     describe_list(json_object_get(answer, "runs"), run_columns,
-                  "No runs yet. suspects, trace and log each add one.", document);
+                  "No runs yet. run, suspects, trace and log each add one.", document);
 }
 
 void message_describe(const json_t *answer, Document *document)

@@ -56,20 +56,26 @@ static void copy_rows(const Export *export)
         db_run(to, "INSERT OR REPLACE INTO state VALUES (?, ?)", "tt", db_text(state, 0),
                db_text(state, 1));
 
-    g_autoptr(DbQuery) run =
-        db_query(from, "SELECT id, created, command, commit_hash, dirty FROM runs", "");
+    g_autoptr(DbQuery) run = db_query(
+        from, "SELECT id, created, command, commit_hash, dirty, status, green, cited FROM runs",
+        "");
     while (db_next(run)) {
         g_autofree char *command = masked(export, db_text(run, 2));
-        db_run(to, "INSERT INTO runs VALUES (?, ?, ?, ?, ?)", "iitti", db_integer(run, 0),
-               db_integer(run, 1), command, db_text(run, 3), db_integer(run, 4));
+        /* As text, a NULL stays NULL; the columns turn the rest back into numbers. */
+        db_run(to, "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", "iittitti",
+               db_integer(run, 0), db_integer(run, 1), command, db_text(run, 3), db_integer(run, 4),
+               db_text(run, 5), db_text(run, 6), db_integer(run, 7));
     }
 
     g_autoptr(DbQuery) evidence =
-        db_query(from, "SELECT id, run, kind, continues, name, digest FROM evidence", "");
-    while (db_next(evidence))
-        db_run(to, "INSERT INTO evidence VALUES (?, ?, ?, ?, ?, NULL, ?)", "iititt",
+        db_query(from, "SELECT id, run, kind, continues, name, digest, baseline FROM evidence", "");
+    while (db_next(evidence)) {
+        /* A recorded log may be named after its command. */
+        g_autofree char *name = masked(export, db_text(evidence, 4));
+        db_run(to, "INSERT INTO evidence VALUES (?, ?, ?, ?, ?, NULL, ?, ?)", "iitittt",
                db_integer(evidence, 0), db_integer(evidence, 1), db_text(evidence, 2),
-               db_integer(evidence, 3), db_text(evidence, 4), db_text(evidence, 5));
+               db_integer(evidence, 3), name, db_text(evidence, 5), db_text(evidence, 6));
+    }
 
     g_autoptr(DbQuery) result =
         db_query(from, "SELECT id, run, command, created, request, answer FROM results", "");
@@ -117,8 +123,9 @@ static bool copy_evidence(const Export *export, int64_t id, GError **error)
         }
 
         /* Stacks and fixes are names, which "token:next" could make look like a secret. */
-        SecretMasker *masker = evidence_is_log(evidence) ? export->masker : NULL;
-        g_autoptr(GPtrArray) chunks = chunks_pack(evidence->input, masker, export->job, error);
+        bool is_log = evidence_is_log(evidence);
+        g_autoptr(GPtrArray) chunks = chunks_pack(
+            evidence->input, is_log, is_log ? export->masker : NULL, export->job, error);
         if (!chunks)
             return false;
 
@@ -135,7 +142,9 @@ static bool fill(Session *session, const char *path, Job *job, GError **error)
     g_autoptr(Session) copy = session_open(path, "", error);
     g_autoptr(SecretMasker) masker = secret_masker_new();
     Export export = { session, copy, masker, job };
-    if (!copy || !copy_tables(&export, error) || !copy_notes(&export, error))
+
+    /* The notes go first, so that adding them cites no run anew. */
+    if (!copy || !copy_notes(&export, error) || !copy_tables(&export, error))
         return false;
 
     g_autoptr(json_t) runs = session_list_runs(copy, error);

@@ -1,6 +1,7 @@
 #include "session/notes.h"
 
 #include "git/oid.h"
+#include "session/recordings.h"
 
 bool session_add_note(Session *session, Note *note, GError **error)
 {
@@ -13,6 +14,7 @@ bool session_add_note(Session *session, Note *note, GError **error)
                       "itttttiit", note->created, note->text, anchor->commit, anchor->path,
                       anchor->function, anchor->digest, (int64_t)anchor->first_line,
                       (int64_t)anchor->last_line, anchor->quote);
+    recordings_cite(session);
     return db_end(session->db, error);
 }
 

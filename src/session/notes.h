@@ -25,7 +25,7 @@ typedef struct {
     GStringChunk *strings;
 } Notes;
 
-/* Stores @note, and fills in its id. */
+/* Stores @note, and fills in its id. The runs that it may be about are kept from then on. */
 bool session_add_note(Session *session, Note *note, GError **error);
 
 Notes *session_load_notes(Session *session, GError **error);

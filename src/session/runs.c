@@ -3,6 +3,7 @@
 #include "base/date.h"
 #include "base/decode.h"
 #include "session/chunks.h"
+#include "session/recordings.h"
 
 static const char *const kind_names[] = {
     [EVIDENCE_STACKS] = "stacks",
@@ -66,14 +67,29 @@ static bool needs_copy(const Evidence *evidence)
     return !evidence->input->path || !evidence_is_log(evidence);
 }
 
-static bool keep_copy(Db *db, const Evidence *evidence, Job *job, GError **error)
+/*
+ * Fills in the digests, and gives the chunks of each piece of evidence, none where it needs no
+ * copy. They are stored along with the run, or another process could prune them as no one's.
+ */
+static GPtrArray *pack_evidence(Run *run, Job *job, GError **error)
 {
-    g_autoptr(GPtrArray) chunks = chunks_pack(evidence->input, NULL, job, error);
-    if (!chunks)
-        return false;
-    db_begin(db, DB_WRITE);
-    chunks_store(db, evidence->digest, chunks);
-    return db_end(db, error);
+    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (unsigned i = 0; i < run->evidence->len; i++) {
+        Evidence *evidence = run_evidence(run, i);
+        if (!evidence->digest)
+            evidence->digest = digest_of(evidence->input, job, error);
+        if (!evidence->digest)
+            return NULL;
+
+        GPtrArray *chunks =
+            needs_copy(evidence)
+                ? chunks_pack(evidence->input, evidence_is_log(evidence), NULL, job, error)
+                : g_ptr_array_new();
+        if (!chunks)
+            return NULL;
+        g_ptr_array_add(copies, chunks);
+    }
+    return g_steal_pointer(&copies);
 }
 
 static bool has_same_evidence(Db *db, int64_t id, const Run *run)
@@ -92,21 +108,29 @@ static bool has_same_evidence(Db *db, int64_t id, const Run *run)
 
 static int64_t newest_run(Db *db, EvidenceKind kind)
 {
-    return db_run(db, "SELECT max(run) FROM evidence WHERE kind = ?", "t", kind_names[kind]);
+    return db_run(db,
+                  "SELECT max(run) FROM evidence JOIN runs ON runs.id = run"
+                  "    WHERE kind = ? AND green IS NOT 1",
+                  "t", kind_names[kind]);
 }
 
-static int64_t store_run(Db *db, const Run *run)
+/* The newest run of its kind, if that is the same as @run; or 0. */
+static int64_t find_same(Db *db, const Run *run)
 {
     int64_t id = newest_run(db, run_evidence(run, 0)->kind);
-    if (db_run(db, "SELECT 1 FROM runs WHERE id = ? AND commit_hash IS ? AND dirty = ?", "iti", id,
-               run->commit, (int64_t)run->is_dirty) &&
-        has_same_evidence(db, id, run))
-        return id;
+    bool is_same = db_run(db, "SELECT 1 FROM runs WHERE id = ? AND commit_hash IS ? AND dirty = ?",
+                          "iti", id, run->commit, (int64_t)run->is_dirty) &&
+                   has_same_evidence(db, id, run);
+    return is_same ? id : 0;
+}
 
-    id = db_run(db,
-                "INSERT INTO runs (created, command, commit_hash, dirty) VALUES (?, ?, ?, ?)"
-                "    RETURNING id",
-                "itti", run->created, run->command, run->commit, (int64_t)run->is_dirty);
+static int64_t insert_run(Db *db, const Run *run, const GPtrArray *copies)
+{
+    int64_t id =
+        db_run(db,
+               "INSERT INTO runs (created, command, commit_hash, dirty) VALUES (?, ?, ?, ?)"
+               "    RETURNING id",
+               "itti", run->created, run->command, run->commit, (int64_t)run->is_dirty);
     for (unsigned i = 0; i < run->evidence->len; i++) {
         const Evidence *evidence = run_evidence(run, i);
         db_run(db,
@@ -114,24 +138,42 @@ static int64_t store_run(Db *db, const Run *run)
                "    VALUES (?, ?, ?, ?, ?, ?)",
                "itttti", id, kind_names[evidence->kind], evidence->input->name,
                evidence->input->path, evidence->digest, (int64_t)evidence->continues);
+        chunks_store(db, evidence->digest, copies->pdata[i]);
     }
     return id;
 }
 
 bool session_add_run(Session *session, Run *run, Job *job, GError **error)
 {
-    for (unsigned i = 0; i < run->evidence->len; i++) {
-        Evidence *evidence = run_evidence(run, i);
-        if (!evidence->digest)
-            evidence->digest = digest_of(evidence->input, job, error);
-        if (!evidence->digest ||
-            (needs_copy(evidence) && !keep_copy(session->db, evidence, job, error)))
-            return false;
-    }
+    g_autoptr(GPtrArray) copies = pack_evidence(run, job, error);
+    if (!copies)
+        return false;
 
     db_begin(session->db, DB_WRITE);
-    run->id = store_run(session->db, run);
+    int64_t same = find_same(session->db, run);
+    run->id = same ? same : insert_run(session->db, run, copies);
     return db_end(session->db, error);
+}
+
+bool session_add_recording(Session *session, Run *run, int status, bool is_green, Job *job,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) copies = pack_evidence(run, job, error);
+    if (!copies)
+        return false;
+
+    Db *db = session->db;
+    db_begin(db, DB_WRITE);
+    int64_t id = insert_run(db, run, copies);
+    db_run(db, "UPDATE runs SET status = ?, green = ? WHERE id = ?", "iii", (int64_t)status,
+           (int64_t)is_green, id);
+    if (!is_green)
+        recordings_add_baselines(db, id);
+    recordings_prune(db);
+    if (!db_end(db, error))
+        return false;
+    run->id = id;
+    return true;
 }
 
 bool session_newest_run(Session *session, EvidenceKind kind, int64_t *id, GError **error)
@@ -208,6 +250,7 @@ Run *session_load_run(Session *session, int64_t id, Job *job, GError **error)
     run->id = id;
     db_begin(session->db, DB_READ);
     read_run(session->db, run);
+    g_array_append_val(session->opened, id);
     bool ok = db_end(session->db, error);
 
     for (unsigned i = 0; ok && i < run->evidence->len; i++) {
@@ -221,16 +264,37 @@ Run *session_load_run(Session *session, int64_t id, Job *job, GError **error)
     return g_steal_pointer(&run);
 }
 
+static json_t *list_baselines(Db *db, int64_t run)
+{
+    g_autoptr(DbQuery) row = db_query(
+        db, "SELECT DISTINCT baseline FROM evidence WHERE run = ? AND baseline NOTNULL ORDER BY 1",
+        "i", run);
+    json_t *baselines = json_array();
+    while (db_next(row))
+        json_array_append_new(baselines, json_integer(db_integer(row, 0)));
+    return baselines;
+}
+
 static void list_runs(Db *db, json_t *runs)
 {
     g_autoptr(DbQuery) row =
-        db_query(db, "SELECT id, created, command, commit_hash, dirty FROM runs ORDER BY id", "");
-    while (db_next(row))
-        json_array_append_new(
-            runs,
-            json_pack("{s:I, s:s, s:o, s:o, s:b}", "run", (json_int_t)db_integer(row, 0), "created",
+        db_query(db,
+                 "SELECT id, created, command, commit_hash, dirty, status,"
+                 "    CASE green WHEN 1 THEN 'green' WHEN 0 THEN 'red' END FROM runs ORDER BY id",
+                 "");
+    while (db_next(row)) {
+        int64_t id = db_integer(row, 0);
+        json_t *run =
+            json_pack("{s:I, s:s, s:o, s:o, s:b}", "run", (json_int_t)id, "created",
                       date_moment(db_integer(row, 1)).text, "command", json_text(db_text(row, 2)),
-                      "commit", json_text(db_text(row, 3)), "dirty", db_integer(row, 4) != 0));
+                      "commit", json_text(db_text(row, 3)), "dirty", db_integer(row, 4) != 0);
+        const char *outcome = db_text(row, 6);
+        json_object_set_new(run, "outcome", json_text(outcome));
+        json_object_set_new(run, "status",
+                            outcome ? json_integer(db_integer(row, 5)) : json_null());
+        json_object_set_new(run, "baselines", list_baselines(db, id));
+        json_array_append_new(runs, run);
+    }
 }
 
 json_t *session_list_runs(Session *session, GError **error)

@@ -54,7 +54,14 @@ static inline bool evidence_is_log(const Evidence *evidence)
 /* Stores @run and fills in its id and digests. The same evidence at the same commit is one run. */
 bool session_add_run(Session *session, Run *run, Job *job, GError **error);
 
-/* Sets *@id to the newest run that has evidence of @kind, or to 0. */
+/*
+ * Stores @run as a new recording that ended with @status, and fills in its id. A red one gets its
+ * baselines, which show once it is loaded. Old recordings are pruned.
+ */
+bool session_add_recording(Session *session, Run *run, int status, bool is_green, Job *job,
+                           GError **error);
+
+/* Sets *@id to the newest run that has evidence of @kind and was not green, or to 0. */
 bool session_newest_run(Session *session, EvidenceKind kind, int64_t *id, GError **error);
 
 /* A run with its evidence open. A log that has changed since is opened as it is now. */

@@ -55,7 +55,18 @@ static const char version_1[] =
     "    last_line INTEGER NOT NULL,"
     "    quote TEXT);";
 
-static const char *const migrations[] = { version_1 };
+static const char version_2[] =
+    /* Both are NULL unless "culprit run" recorded it. */
+    "ALTER TABLE runs ADD COLUMN status INTEGER;"
+    "ALTER TABLE runs ADD COLUMN green INTEGER;"
+
+    /* Set once a note may be about it. */
+    "ALTER TABLE runs ADD COLUMN cited INTEGER NOT NULL DEFAULT 0;"
+
+    /* The green run whose log this is, in a red run that is compared with it. */
+    "ALTER TABLE evidence ADD COLUMN baseline INTEGER;";
+
+static const char *const migrations[] = { version_1, version_2 };
 
 static const DbFormat format = { "session", APPLICATION_ID, migrations, G_N_ELEMENTS(migrations) };
 
@@ -72,7 +83,8 @@ Session *session_open(const char *path, const char *folder, GError **error)
         return NULL;
 
     g_autoptr(Session) session = g_new(Session, 1);
-    *session = (Session){ g_canonicalize_filename(path, NULL), db };
+    *session = (Session){ g_canonicalize_filename(path, NULL), db,
+                          g_array_new(false, false, sizeof(int64_t)) };
 
     db_begin(db, DB_NO_TRANSACTION);
     g_autofree char *known = read_state(db, "folder");
@@ -85,6 +97,7 @@ Session *session_open(const char *path, const char *folder, GError **error)
 void session_close(Session *session)
 {
     db_close(session->db);
+    g_array_unref(session->opened);
     g_free(session->path);
     g_free(session);
 }
@@ -98,6 +111,7 @@ bool session_summarise(Session *session, SessionSummary *summary, GError **error
     summary->notes = db_run(db, "SELECT count(*) FROM notes", "");
     summary->updated = db_run(db,
                               "SELECT max(created) FROM (SELECT created FROM results UNION ALL"
+                              "    SELECT created FROM runs UNION ALL"
                               "    SELECT created FROM notes UNION ALL"
                               "    SELECT CAST(value AS INTEGER) FROM state WHERE key = 'created')",
                               "");

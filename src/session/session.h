@@ -10,7 +10,10 @@
 
 typedef struct {
     char *path;
-    Db *db; /* for the files of this module */
+
+    /* For the files of this module. */
+    Db *db;
+    GArray *opened; /* the ids of the runs loaded through this Session; used within a transaction */
 } Session;
 
 typedef struct {
