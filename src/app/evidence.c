@@ -3,14 +3,21 @@
 #include "base/bundle.h"
 #include "base/date.h"
 #include "git/work_tree.h"
+#include "session/recordings.h"
 
 #define LEAST_KEPT_ROWS 100
 
 static const char *const how_to_give[] = {
-    [EVIDENCE_STACKS] = "name a stacks file, as in culprit suspects FILE",
+    [EVIDENCE_STACKS] = "record with culprit run -- make check, or name a stacks file",
     [EVIDENCE_FAILED_LOG] = "name a log, or - for standard input",
     [EVIDENCE_FIXES] = "name a fix, as in culprit trace HEAD, or give --fixes FILE",
 };
+
+/* The commands that a recording can answer with nothing more typed. */
+static const struct {
+    const char *command;
+    EvidenceKind kind;
+} fed_by_recordings[] = { { "suspects", EVIDENCE_STACKS }, { "log", EVIDENCE_FAILED_LOG } };
 
 static bool run_has(const Run *run, EvidenceKind kind)
 {
@@ -43,6 +50,37 @@ static bool settle_losses(Run *run, EvidenceKind needed, Job *job, GError **erro
     return true;
 }
 
+static void explain_no_run(App *app, const Latest *latest, EvidenceKind kind, GError **error)
+{
+    if (latest->is_green)
+        error_set(error, ERROR_NOT_FOUND,
+                  "the latest run, %" G_GINT64_FORMAT ", was green, and no red one has %s; "
+                  "there is no failure to look into",
+                  latest->run, kind == EVIDENCE_STACKS ? "stacks" : "a log");
+    else
+        error_set(error, app_keeps_session(app) ? ERROR_NOT_FOUND : ERROR_USAGE,
+                  "no earlier run has %s; %s",
+                  kind == EVIDENCE_FAILED_LOG ? "a failed log" : evidence_kind_name(kind),
+                  how_to_give[kind]);
+}
+
+/* A run from before the latest recording must not pass for the present state. */
+static void say_which(const Request *request, const Run *run, const Latest *latest,
+                      const char *lack, Job *job)
+{
+    if (run->id < latest->run && !request_has(request, OPTION_QUIET))
+        job_notice(job,
+                   "the latest run, %" G_GINT64_FORMAT ", %s; using the older run %" G_GINT64_FORMAT
+                   ": %s",
+                   latest->run,
+                   latest->is_green ? "was green"
+                   : lack           ? lack
+                                    : "was red",
+                   run->id, run->command);
+    else if (!request_has(request, OPTION_RUN))
+        job_notice(job, "using run %" G_GINT64_FORMAT ": %s", run->id, run->command);
+}
+
 static Run *load_run(App *app, const Request *request, EvidenceKind kind, Job *job, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -52,14 +90,15 @@ static Run *load_run(App *app, const Request *request, EvidenceKind kind, Job *j
         return NULL;
     }
 
-    int64_t id = request_number(request, OPTION_RUN, 0);
-    if (session && !id && !session_newest_run(session, kind, &id, error))
+    /* A list of fixes does not go stale when tests are run. */
+    Latest latest = { 0 };
+    int64_t newest = 0;
+    if (session && (!session_newest_run(session, kind, &newest, error) ||
+                    (kind != EVIDENCE_FIXES && !session_latest_recording(session, &latest, error))))
         return NULL;
+    int64_t id = request_has(request, OPTION_RUN) ? request_number(request, OPTION_RUN, 0) : newest;
     if (!session || !id) {
-        error_set(error, app_keeps_session(app) ? ERROR_NOT_FOUND : ERROR_USAGE,
-                  "no earlier run has %s; %s",
-                  kind == EVIDENCE_FAILED_LOG ? "a failed log" : evidence_kind_name(kind),
-                  how_to_give[kind]);
+        explain_no_run(app, &latest, kind, error);
         return NULL;
     }
 
@@ -70,11 +109,11 @@ static Run *load_run(App *app, const Request *request, EvidenceKind kind, Job *j
                   evidence_kind_name(kind));
         return NULL;
     }
-    if (run && !request_has(request, OPTION_RUN))
-        job_notice(job, "using run %" G_GINT64_FORMAT ": %s", id, run->command);
-    if (run)
-        run->source = id;
-    return run && settle_losses(run, kind, job, error) ? g_steal_pointer(&run) : NULL;
+    if (!run)
+        return NULL;
+    say_which(request, run, &latest, newest < latest.run ? "recorded no stacks" : NULL, job);
+    run->source = id;
+    return settle_losses(run, kind, job, error) ? g_steal_pointer(&run) : NULL;
 }
 
 static bool run_has_file(const Run *run, EvidenceKind kind, const char *path)
@@ -209,6 +248,23 @@ bool evidence_keep_recording(App *app, Run *run, int status, bool is_green, Job 
     return session && session_add_recording(session, run, status, is_green, job, error);
 }
 
+/* Puts in @result's place the newest red recording, if that is newer and can answer @command. */
+static bool prefer_recording(Session *session, const Command *command, SavedResult *result,
+                             GError **error)
+{
+    int64_t red = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(fed_by_recordings); i++)
+        if (g_str_equal(fed_by_recordings[i].command, command->name) &&
+            !session_newest_red(session, fed_by_recordings[i].kind, &red, error))
+            return false;
+    if (red <= result->run)
+        return true;
+
+    saved_result_clear(result);
+    *result = (SavedResult){ .run = red };
+    return session_load_result(session, command->name, red, result, error);
+}
+
 Request *evidence_recall(App *app, const Command *command, json_t **saved_answer, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -218,7 +274,7 @@ Request *evidence_recall(App *app, const Command *command, json_t **saved_answer
 
     g_auto(SavedResult) result = { 0 };
     if (!session || !session_load_result(session, command->name, 0, &result, error) ||
-        !result.answer)
+        !prefer_recording(session, command, &result, error) || !result.run)
         return NULL;
 
     Request *request = request_from_json(command, result.request);

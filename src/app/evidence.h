@@ -35,7 +35,8 @@ bool evidence_keep_recording(App *app, Run *run, int status, bool is_green, Job 
 
 /*
  * The request that recomputes @command's latest result, and stores nothing; NULL, with no error,
- * if it has none.
+ * if it has none. Where a newer red recording has what @command needs, the request is for that
+ * instead, and *@saved_answer stays NULL unless it has been answered before.
  */
 Request *evidence_recall(App *app, const Command *command, json_t **saved_answer, GError **error);
 

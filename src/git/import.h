@@ -1,4 +1,4 @@
-/* Builds a new repository from patches. The demo's is the only one that culprit ever writes. */
+/* Builds a new repository from patches. It is for the demo. */
 #pragma once
 
 #include "base/error.h"

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "session/session.h"
+#include "session/runs.h"
 
 /* The newest recording; its run is 0 if there is none. */
 typedef struct {
@@ -16,6 +16,9 @@ typedef struct {
 } Latest;
 
 bool session_latest_recording(Session *session, Latest *latest, GError **error);
+
+/* Sets *@id to the newest red recording that has evidence of @kind, or to 0. */
+bool session_newest_red(Session *session, EvidenceKind kind, int64_t *id, GError **error);
 
 /* Gives the red @run, as passed logs, those of the latest green runs of its command. */
 void recordings_add_baselines(Db *db, int64_t run);
