@@ -263,10 +263,14 @@ libculprit_a_SOURCES = \
 	src/source/source.h \
 	src/source/vocabulary.c \
 	src/source/vocabulary.h \
+	src/spectrum/calls.c \
+	src/spectrum/calls.h \
 	src/spectrum/evaluation.c \
 	src/spectrum/evaluation.h \
 	src/spectrum/formula.c \
 	src/spectrum/formula.h \
+	src/spectrum/likeness.c \
+	src/spectrum/likeness.h \
 	src/spectrum/load.c \
 	src/spectrum/load.h \
 	src/spectrum/ranks_file.c \
@@ -509,6 +513,7 @@ script_tests = \
 	tests/test_layers.py
 
 script_support = \
+	src/tools/fit_suspects.py \
 	tests/bench/history.py \
 	tests/bench/logs.py \
 	tests/bench/measure.py \

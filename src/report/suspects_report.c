@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-static const Column columns[] = {
+static const Column stack_columns[] = {
     { "rank", "rank", CELL_NUMBER },
     { "score", "score", CELL_SCORE },
     { "ef", "fail", CELL_NUMBER },
@@ -14,29 +14,69 @@ static const Column columns[] = {
     { 0 },
 };
 
-static json_t *suspect_to_json(const Suspect *suspect)
+static const Column line_columns[] = {
+    { "rank", "rank", CELL_NUMBER },
+    { "score", "score", CELL_SCORE },
+    { "ef", "fail", CELL_NUMBER },
+    { "ep", "pass", CELL_NUMBER },
+    { "nf", NULL, CELL_NUMBER },
+    { "np", NULL, CELL_NUMBER },
+    { "line", "line", CELL_NUMBER },
+    { "name", "function", CELL_CODE },
+    { 0 },
+};
+
+static json_t *values_to_json(const Suspects *suspects, const Suspect *suspect)
+{
+    Term terms[TERM_COUNT];
+    json_t *values = json_object();
+    for (size_t i = 0, count = suspects_terms(suspects, suspect, terms); i < count; i++)
+        json_object_set_new(values, terms[i].name, json_real(terms[i].value));
+    return values;
+}
+
+static json_t *weights_to_json(const Suspects *suspects)
+{
+    Term terms[TERM_COUNT];
+    size_t count = suspects_terms(suspects, suspects_at(suspects, 0), terms);
+    json_t *weights = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(weights, json_pack("{s:s, s:f, s:s}", "name", terms[i].name, "weight",
+                                                 terms[i].weight, "meaning", terms[i].meaning));
+    return weights;
+}
+
+static json_t *suspect_to_json(const Suspects *suspects, const Suspect *suspect)
 {
     const Counts *counts = &suspect->counts;
-    return json_pack("{s:o, s:f, s:f, s:I, s:I, s:I, s:I, s:I}", "name", json_text(suspect->name),
-                     "score", suspect->score, "rank", suspect->rank, "ef", (json_int_t)counts->ef,
-                     "ep", (json_int_t)counts->ep, "nf", (json_int_t)counts->nf, "np",
-                     (json_int_t)counts->np, "cef", (json_int_t)counts->cef);
+    bool has_stacks = spectrum_has_stacks(suspects->spectrum);
+    json_t *row =
+        json_pack("{s:o, s:f, s:f, s:I, s:I, s:I, s:I, s:I}", "name", json_text(suspect->name),
+                  "score", suspect->score, "rank", suspect->rank, "ef", (json_int_t)counts->ef,
+                  "ep", (json_int_t)counts->ep, "nf", (json_int_t)counts->nf, "np",
+                  (json_int_t)counts->np, "cef", (json_int_t)counts->cef);
+    if (!has_stacks)
+        json_object_set_new(row, "line", suspect->line ? json_integer(suspect->line) : json_null());
+    if (suspects->formula->uses_terms)
+        json_object_set_new(row, "terms", values_to_json(suspects, suspect));
+    return row;
 }
 
 json_t *suspects_to_json(const Suspects *suspects, size_t top)
 {
     json_t *ranked = json_array();
     for (size_t place = 0; place < MIN(top, suspects->ranked->len); place++)
-        json_array_append_new(ranked, suspect_to_json(suspects_at(suspects, place)));
+        json_array_append_new(ranked, suspect_to_json(suspects, suspects_at(suspects, place)));
 
     json_t *failing = json_array();
     for (unsigned i = 0; i < suspects->failing->len; i++)
         json_array_append_new(failing, json_text(((Test *)suspects->failing->pdata[i])->name));
 
-    return json_pack("{s:s, s:I, s:I, s:o, s:o}", "formula", suspects->formula->name, "passed",
-                     (json_int_t)suspects->spectrum->passed, "failed",
-                     (json_int_t)suspects->failing->len, "failing_tests", failing, "suspects",
-                     ranked);
+    json_t *weights = suspects->formula->uses_terms ? weights_to_json(suspects) : NULL;
+    return json_pack("{s:s, s:I, s:I, s:o, s:o*, s:o}", "formula", suspects->formula->name,
+                     "passed", (json_int_t)suspects->spectrum->passed, "failed",
+                     (json_int_t)suspects->failing->len, "failing_tests", failing, "terms", weights,
+                     "suspects", ranked);
 }
 
 void suspects_describe(const json_t *answer, Document *document)
@@ -45,5 +85,7 @@ void suspects_describe(const json_t *answer, Document *document)
     document_heading(document, "Suspects by %s: %zu failing test%s, %lld passing",
                      json_get_text(answer, "formula"), failed, text_plural(failed),
                      json_get_integer(answer, "passed"));
-    document_table(document, columns, json_object_get(answer, "suspects"));
+    json_t *rows = json_object_get(answer, "suspects");
+    bool has_lines = json_object_get(json_array_get(rows, 0), "line") != NULL;
+    document_table(document, has_lines ? line_columns : stack_columns, rows);
 }

@@ -18,6 +18,7 @@ typedef struct {
     /* @hits is ef or, in a call-frequency form, C(ef). Only the numerator uses it. */
     double (*score)(const Counts *counts, double hits);
     bool uses_call_frequency;
+    bool uses_terms; /* those of terms.h; then @score only picks a function's best line */
 } Formula;
 
 /* The table's row, or NULL past its end. The first is the default. */

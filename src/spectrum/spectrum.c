@@ -5,6 +5,7 @@ static void test_clear(void *data)
     Test *test = data;
     g_free(test->name);
     g_array_unref(test->udcs);
+    g_array_unref(test->lines);
 }
 
 static uint32_t add_node(Spectrum *spectrum, StackNode node)
@@ -21,7 +22,9 @@ Spectrum *spectrum_new(void)
     spectrum->nodes = g_array_new(false, false, sizeof(StackNode));
     spectrum->tests = g_array_new(false, false, sizeof(Test));
     g_array_set_clear_func(spectrum->tests, test_clear);
+    spectrum->lines = g_array_new(false, false, sizeof(CoveredLine));
     spectrum->node_ids = idmap_new();
+    spectrum->line_ids = idmap_new();
     spectrum->last_test = g_array_new(false, true, sizeof(uint32_t));
     add_node(spectrum, (StackNode){ ID_NONE, ID_NONE });
     return spectrum;
@@ -33,7 +36,9 @@ static void spectrum_clear(void *data)
     names_free(spectrum->functions);
     g_array_unref(spectrum->nodes);
     g_array_unref(spectrum->tests);
+    g_array_unref(spectrum->lines);
     idmap_free(spectrum->node_ids);
+    idmap_free(spectrum->line_ids);
     g_array_unref(spectrum->last_test);
 }
 
@@ -59,10 +64,23 @@ uint32_t spectrum_call(Spectrum *spectrum, uint32_t caller, Slice frame)
     return stack;
 }
 
+uint32_t spectrum_line(Spectrum *spectrum, Slice frame, uint32_t number)
+{
+    CoveredLine covered = { spectrum_call(spectrum, STACK_ROOT, frame), number };
+    uint64_t key = (uint64_t)covered.stack << 32 | number;
+    uint32_t line = idmap_get(spectrum->line_ids, key);
+    if (line == ID_NONE) {
+        line = spectrum->lines->len;
+        g_array_append_val(spectrum->lines, covered);
+        idmap_set(spectrum->line_ids, key, line);
+    }
+    return line;
+}
+
 void spectrum_add_test(Spectrum *spectrum, Slice name, bool failed)
 {
-    Test test = { slice_dup(name), failed, g_array_new(false, false, sizeof(uint32_t)),
-                  STACK_ROOT };
+    Test test = { slice_dup(name), failed, g_array_new(false, false, sizeof(uint32_t)), STACK_ROOT,
+                  g_array_new(false, false, sizeof(uint32_t)) };
     g_array_append_val(spectrum->tests, test);
     spectrum->failed += failed;
     spectrum->passed += !failed;
@@ -86,6 +104,20 @@ void spectrum_add_udcs(Spectrum *spectrum, uint32_t stack)
 void spectrum_set_crash(Spectrum *spectrum, uint32_t stack)
 {
     newest_test(spectrum)->crash = stack;
+}
+
+void spectrum_add_line(Spectrum *spectrum, uint32_t line)
+{
+    CoveredLine *covered = &g_array_index(spectrum->lines, CoveredLine, line);
+    if (covered->last_test == spectrum->tests->len)
+        return;
+
+    covered->last_test = spectrum->tests->len;
+    spectrum_add_udcs(spectrum, covered->stack);
+    if (newest_test(spectrum)->failed)
+        g_array_append_val(newest_test(spectrum)->lines, line);
+    else
+        covered->ep++;
 }
 
 bool spectrum_test_runs(const Spectrum *spectrum, const Test *test, uint32_t function)

@@ -3,6 +3,8 @@
  *
  * All tests share one calling-context tree, and a stack is the number of its innermost node. One
  * thread builds a spectrum; after that any may read it.
+ *
+ * Line coverage has no stacks. There, each function that a test ran is a stack of one frame.
  */
 #pragma once
 
@@ -17,20 +19,29 @@ typedef struct {
 } StackNode;
 
 typedef struct {
+    uint32_t stack;     /* of its function alone */
+    uint32_t number;    /* 0 for the function as a whole */
+    unsigned ep;        /* the passing tests that ran it, which are too many to list */
+    uint32_t last_test; /* private: 1 + the newest test that ran it */
+} CoveredLine;
+
+typedef struct {
     char *name;
     bool failed;
     GArray *udcs;   /* of uint32_t, each stack once */
     uint32_t crash; /* the stack at a signal or time-out, or STACK_ROOT */
+    GArray *lines;  /* of uint32_t: the covered lines of a failing test, each once */
 } Test;
 
 typedef struct {
     Names *functions; /* each "path:function" */
     GArray *nodes;    /* of StackNode */
     GArray *tests;    /* of Test */
+    GArray *lines;    /* of CoveredLine; empty if there are stacks */
     unsigned failed, passed;
 
     /* Private: for building. */
-    IdMap *node_ids;
+    IdMap *node_ids, *line_ids;
     GArray *last_test; /* for each node, 1 + the newest test that has it as a stack */
 } Spectrum;
 
@@ -44,10 +55,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spectrum, spectrum_free)
 /* The stack that is @caller with the frame "path:function" inside it. */
 uint32_t spectrum_call(Spectrum *spectrum, uint32_t caller, Slice frame);
 
-/* Starts a test, to which the next two functions add. */
+/* The covered line that is line @number of the function "path:function". */
+uint32_t spectrum_line(Spectrum *spectrum, Slice frame, uint32_t number);
+
+/* Starts a test, to which the next three functions add. */
 void spectrum_add_test(Spectrum *spectrum, Slice name, bool failed);
 void spectrum_add_udcs(Spectrum *spectrum, uint32_t stack);
 void spectrum_set_crash(Spectrum *spectrum, uint32_t stack);
+void spectrum_add_line(Spectrum *spectrum, uint32_t line);
+
+static inline bool spectrum_has_stacks(const Spectrum *spectrum)
+{
+    return spectrum->lines->len == 0;
+}
 
 static inline const StackNode *spectrum_node(const Spectrum *spectrum, uint32_t stack)
 {

@@ -1,5 +1,7 @@
 #include "spectrum/suspects.h"
 
+#include <math.h>
+
 /* Scores that are equal on paper can differ in their last bits, as 1/sqrt(2) and 3/sqrt(18) do. */
 #define TIE_TOLERANCE 1e-12
 
@@ -74,6 +76,42 @@ static void count(const Spectrum *spectrum, const GPtrArray *tests, GArray *susp
     }
 }
 
+static Counts with_misses(const Suspects *suspects, Counts counts)
+{
+    counts.nf = suspects->failing->len - counts.ef;
+    counts.np = suspects->spectrum->passed - counts.ep;
+    return counts;
+}
+
+/* Gives each function the counts of its best line; of equals, the first in the file. */
+static void count_lines(const Suspects *suspects, TermValues *values)
+{
+    const GArray *lines = suspects->spectrum->lines;
+    g_autofree unsigned *ef = g_new0(unsigned, lines->len);
+    for (unsigned i = 0; i < suspects->failing->len; i++) {
+        const Test *test = suspects->failing->pdata[i];
+        for (unsigned at = 0; at < test->lines->len; at++)
+            ef[g_array_index(test->lines, uint32_t, at)]++;
+    }
+
+    const Formula *ochiai = formula_find("ochiai");
+    for (unsigned i = 0; i < lines->len; i++) {
+        const CoveredLine *line = &g_array_index(lines, CoveredLine, i);
+        uint32_t function = spectrum_node(suspects->spectrum, line->stack)->function;
+        Suspect *suspect = suspect_in(suspects->ranked, function);
+        Counts counts = with_misses(suspects, (Counts){ .ef = ef[i], .ep = line->ep });
+        double score = formula_score(suspects->formula, &counts);
+        double *best_ochiai = &values[function].of[TERM_LINE];
+        *best_ochiai = fmax(*best_ochiai, formula_score(ochiai, &counts));
+        if (ef[i] &&
+            (score > suspect->score || (score == suspect->score && line->number < suspect->line))) {
+            suspect->score = score;
+            suspect->counts = counts;
+            suspect->line = line->number;
+        }
+    }
+}
+
 static int by_score_then_name(const void *left, const void *right)
 {
     const Suspect *a = left, *b = right;
@@ -100,6 +138,30 @@ static void rank_with_ties(GArray *suspects)
     g_array_sort(suspects, by_score_then_name);
 }
 
+/* Returns whether any function is suspect at all. */
+static bool score_functions(Suspects *suspects, const GPtrArray *tests)
+{
+    const Spectrum *spectrum = suspects->spectrum;
+    g_array_set_size(suspects->ranked, names_count(spectrum->functions));
+    g_autofree TermValues *values = terms_measure(spectrum, suspects->failing);
+    count(spectrum, tests, suspects->ranked);
+    count_lines(suspects, values);
+
+    bool has_evidence = false;
+    for (uint32_t function = 0; function < suspects->ranked->len; function++) {
+        Suspect *suspect = suspect_in(suspects->ranked, function);
+        suspect->name = names_get(spectrum->functions, function).data;
+        suspect->function = function;
+        suspect->counts = with_misses(suspects, suspect->counts);
+        suspect->values = values[function];
+        suspect->score = suspects->formula->uses_terms
+                             ? terms_score(spectrum, &suspect->values)
+                             : formula_score(suspects->formula, &suspect->counts);
+        has_evidence |= suspect->score > 0;
+    }
+    return has_evidence;
+}
+
 Suspects *suspects_rank(Spectrum *spectrum, const Formula *formula, GError **error)
 {
     g_autoptr(Spectrum) taken = spectrum;
@@ -117,23 +179,18 @@ Suspects *suspects_rank_for(Spectrum *spectrum, const Formula *formula, const GP
     if (!choose_failing(suspects, tests, error))
         return NULL;
 
-    g_array_set_size(suspects->ranked, names_count(spectrum->functions));
-    count(spectrum, tests, suspects->ranked);
-
-    bool has_evidence = false;
-    for (uint32_t function = 0; function < suspects->ranked->len; function++) {
-        Suspect *suspect = suspect_in(suspects->ranked, function);
-        suspect->name = names_get(spectrum->functions, function).data;
-        suspect->function = function;
-        suspect->counts.nf = suspects->failing->len - suspect->counts.ef;
-        suspect->counts.np = spectrum->passed - suspect->counts.ep;
-        suspect->score = formula_score(formula, &suspect->counts);
-        has_evidence |= suspect->counts.ef > 0;
-    }
-    if (!has_evidence) {
+    if (formula->uses_call_frequency && !spectrum_has_stacks(spectrum)) {
         error_set(error, ERROR_FAILED,
-                  "no failing test has a call stack, so no function is suspect; "
-                  "check that the code under test was recorded");
+                  "%s counts call stacks, and line coverage has none; "
+                  "record them with culprit run, or use a formula without -c",
+                  formula->name);
+        return NULL;
+    }
+    if (!score_functions(suspects, tests)) {
+        error_set(error, ERROR_FAILED,
+                  "no failing test has a %s, so no function is suspect; "
+                  "check that the code under test was recorded",
+                  spectrum_has_stacks(spectrum) ? "call stack" : "covered line");
         return NULL;
     }
 
@@ -149,12 +206,9 @@ void suspects_free(Suspects *suspects)
     g_free(suspects);
 }
 
-size_t suspects_terms(const Suspects *suspects G_GNUC_UNUSED, const Suspect *suspect,
-                      Term terms[TERM_COUNT])
+size_t suspects_terms(const Suspects *suspects, const Suspect *suspect, Term terms[TERM_COUNT])
 {
-    terms[0] = term_at(0);
-    terms[0].value = formula_score(formula_find(terms[0].name), &suspect->counts);
-    return 1;
+    return terms_list(suspects->spectrum, &suspect->values, terms);
 }
 
 Slice suspect_path(const Suspect *suspect)

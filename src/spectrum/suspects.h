@@ -2,12 +2,15 @@
 #pragma once
 
 #include "base/error.h"
+#include "spectrum/formula.h"
 #include "spectrum/terms.h"
 
 typedef struct {
     const char *name; /* "path:function", lent by the spectrum */
     uint32_t function;
+    uint32_t line; /* with line coverage, its best line, whose counts these are; or 0 */
     Counts counts;
+    TermValues values;
     double score;
     double rank;        /* the average of the places that it shares with its ties */
     size_t first_place; /* the best of those places */

@@ -4,10 +4,17 @@
  */
 #pragma once
 
-#include "spectrum/formula.h"
 #include "spectrum/spectrum.h"
 
-#define TERM_COUNT 1
+typedef enum {
+    TERM_CONTEXT,
+    TERM_EDGE,
+    TERM_LINE,
+    TERM_NAME,
+    TERM_SIZE,
+    TERM_CRASH,
+    TERM_COUNT,
+} TermKind;
 
 /* Its factor in the score is value ^ weight. */
 typedef struct {
@@ -17,5 +24,18 @@ typedef struct {
     double value;
 } Term;
 
-/* A row of the table, without a value. */
-Term term_at(size_t index);
+/* What was measured of one function. */
+typedef struct {
+    double of[TERM_COUNT];
+} TermValues;
+
+/*
+ * Measures each function of @spectrum, given the @failing tests that count. The caller frees the
+ * array, and fills in TERM_LINE.
+ */
+TermValues *terms_measure(const Spectrum *spectrum, const GPtrArray *failing);
+
+/* Lists the terms that @spectrum can tell, and returns how many. */
+size_t terms_list(const Spectrum *spectrum, const TermValues *values, Term terms[TERM_COUNT]);
+
+double terms_score(const Spectrum *spectrum, const TermValues *values);
