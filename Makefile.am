@@ -424,6 +424,7 @@ dist_doc_DATA = \
 	doc/limits.md \
 	doc/logs.md \
 	doc/measuring-suspects.md \
+	doc/recording-java.md \
 	doc/recording-python.md \
 	doc/sessions.md \
 	doc/suspects.md \

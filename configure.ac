@@ -39,8 +39,35 @@ AM_PATH_PYTHON([3.9], [], [:])
 
 AC_ARG_ENABLE([werror],
     [AS_HELP_STRING([--enable-werror], [treat compiler warnings in the source as errors])])
-AS_IF([test "$enable_werror" = yes], [WERROR_CFLAGS=-Werror])
+AS_IF([test "$enable_werror" = yes], [WERROR_CFLAGS=-Werror WERROR_JAVACFLAGS=-Werror])
 AC_SUBST([WERROR_CFLAGS])
+AC_SUBST([WERROR_JAVACFLAGS])
+
+dnl Only recording JUnit tests needs these.
+AC_ARG_WITH([java],
+    [AS_HELP_STRING([--without-java], [leave out the agent that records JUnit tests])])
+AC_ARG_WITH([asm],
+    [AS_HELP_STRING([--with-asm=DIR],
+        [find asm.jar, asm-commons.jar and asm-tree.jar in DIR (default: /usr/share/java)])],
+    [ASM_DIR=$withval], [ASM_DIR=/usr/share/java])
+AC_SUBST([ASM_DIR])
+AC_ARG_VAR([JAVAC], [Java compiler, of JDK 9 or later])
+AC_ARG_VAR([JAVA], [Java launcher])
+AC_CHECK_PROGS([JAVAC], [javac], [false])
+AC_CHECK_PROGS([JAVA], [java], [false])
+
+no_java=
+for jar in asm asm-commons asm-tree; do
+    test -f "$ASM_DIR/$jar.jar" || no_java="there is no $ASM_DIR/$jar.jar; install libasm-java"
+done
+{ $JAVAC --release 8 -version && $JAVA -version; } >&AS_MESSAGE_LOG_FD 2>&1 ||
+    no_java="there is no JDK 9 or later; install default-jdk-headless"
+AS_CASE([$with_java:$no_java],
+    [no:*], [no_java=unwanted; AC_MSG_NOTICE([leaving out the Java agent, as asked])],
+    [*:], [],
+    [yes:*], [AC_MSG_ERROR([cannot build the Java agent: $no_java])],
+    [AC_MSG_WARN([leaving out the Java agent, which records JUnit tests: $no_java])])
+AM_CONDITIONAL([HAVE_JAVA], [test -z "$no_java"])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
