@@ -68,7 +68,9 @@ static void explain_no_run(App *app, const Latest *latest, EvidenceKind kind, GE
 static void say_which(const Request *request, const Run *run, const Latest *latest,
                       const char *lack, Job *job)
 {
-    if (run->id < latest->run && !request_has(request, OPTION_QUIET))
+    if (request_has(request, OPTION_QUIET))
+        return;
+    if (run->id < latest->run)
         job_notice(job,
                    "the latest run, %" G_GINT64_FORMAT ", %s; using the older run %" G_GINT64_FORMAT
                    ": %s",

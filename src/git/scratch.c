@@ -17,8 +17,7 @@ struct Scratch {
 static bool write_file(const char *git_folder, const char *name, Slice text, GError **error)
 {
     g_autofree char *path = g_build_filename(git_folder, name, NULL);
-    return g_file_set_contents_full(path, text.data, (gssize)text.len, G_FILE_SET_CONTENTS_NONE,
-                                    0666, error);
+    return g_file_set_contents(path, text.data, (gssize)text.len, error);
 }
 
 /* A file that the original lacks is no failure. */
