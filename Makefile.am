@@ -243,6 +243,8 @@ libculprit_a_SOURCES = \
 	src/session/shelf.h \
 	src/source/branches.c \
 	src/source/branches.h \
+	src/source/definition.c \
+	src/source/definition.h \
 	src/source/forms.c \
 	src/source/forms.h \
 	src/source/imports.c \
@@ -257,12 +259,16 @@ libculprit_a_SOURCES = \
 	src/source/outline_braces.c \
 	src/source/outline_indents.c \
 	src/source/outline_words.c \
+	src/source/qualified_name.c \
+	src/source/qualified_name.h \
 	src/source/signature.c \
 	src/source/signature.h \
 	src/source/source.c \
 	src/source/source.h \
 	src/source/vocabulary.c \
 	src/source/vocabulary.h \
+	src/spectrum/call_tree.c \
+	src/spectrum/call_tree.h \
 	src/spectrum/calls.c \
 	src/spectrum/calls.h \
 	src/spectrum/evaluation.c \
@@ -361,6 +367,12 @@ libculprit_a_SOURCES = \
 	ui/panes/question.c \
 	ui/panes/source.c \
 	ui/panes/suspects.c \
+	ui/panes/suspects.h \
+	ui/panes/suspects_explain.c \
+	ui/panes/suspects_formulas.c \
+	ui/panes/suspects_stacks.c \
+	ui/panes/suspects_subject.c \
+	ui/panes/suspects_tests.c \
 	ui/panes/text.c \
 	ui/panes/trace.c \
 	ui/prompt.c \
@@ -475,6 +487,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/report/render_csv.c \
 	tests/unit/report/render_markdown.c \
 	tests/unit/report/render_text.c \
+	tests/unit/source/definition.c \
 	tests/unit/source/lexer.c \
 	tests/unit/source/outline.c \
 	tests/unit/source/source.c \
@@ -511,6 +524,7 @@ script_tests = \
 	tests/cli/test_variants.py \
 	tests/screen/test_log_viewer.py \
 	tests/screen/test_panes.py \
+	tests/screen/test_suspects.py \
 	tests/screen/test_workbench.py \
 	tests/test_layers.py
 

@@ -2,7 +2,7 @@
 
 static const TabSpec tabs[TAB_COUNT] = {
     { "Suspects", "suspects",
-      "Ranking functions needs the call stacks of a test run: culprit suspects FILE." },
+      "Ranking needs a test run: culprit run -- make check, or culprit suspects FILE." },
     { "Trace", "trace", "Finding a bug's origin needs a repository: culprit -C DIR trace FIX." },
     { "Log", "log", "Ranking lines needs a log: culprit log FAILED --passed OK." },
 };

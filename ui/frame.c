@@ -79,9 +79,12 @@ static void add_hint(const Bench *bench, Action action, Row *row)
         return;
 
     Slice keys = slice_of(spec->keys);
+    Pane *offering = pane_offering(bench_pane(bench), action);
+    const Pane *pane = offering ? offering : bench_pane(bench);
+    const char *word = pane->ops->hint ? pane->ops->hint(pane, action) : NULL;
     bool quits = action == ACTION_BACK && bench->stacks[bench->tab]->len == 1;
     row_add(row, ROLE_KEY, slice_cut(&keys, ' '));
-    row_printf(row, ROLE_MUTED, " %s  ", quits ? "quit" : spec->hint);
+    row_printf(row, ROLE_MUTED, " %s  ", quits ? "quit" : word ? word : spec->hint);
 }
 
 /* Help and the way out always show; the others as far as there is room. */

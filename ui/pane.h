@@ -38,6 +38,7 @@ typedef struct {
     void (*explain)(const Pane *pane, size_t row, GString *out);
 
     bool (*offers)(const Pane *pane, Action action);
+    const char *(*hint)(const Pane *pane, Action action); /* NULL for the action's usual word */
     Outcome (*act)(Pane *pane, Action action);
 
     /* Takes what the user typed at the prompt for @action. */

@@ -53,7 +53,10 @@ class Table(Case):
 
     def test_formula_chooses_columns_and_another_tool_may_have_one(self):
         table = "bug,jaccard,ochiai,mine,remark\n1,2,3,4,hard\n"
-        names = lambda *args: [row["formula"] for row in self.evaluate(table, *args)["formulas"]]
+
+        def names(*args):
+            return [row["formula"] for row in self.evaluate(table, *args)["formulas"]]
+
         self.assertEqual(names(), ["jaccard", "ochiai", "mine"])
         self.assertEqual(names("--formula", "ochiai", "--formula", "ochiai"), ["ochiai"])
         self.assert_refused(["eval", "suspects", "t.csv", "--formula", "dstar"], "no column")

@@ -89,7 +89,7 @@ class Panes(TerminalCase):
 
     def test_an_empty_pane_says_what_to_type(self):
         self.start()
-        self.see("culprit suspects FILE")
+        self.see("culprit run -- make check", "culprit suspects FILE")
         self.press("BTab")
         self.see("culprit log FAILED")
         self.press("q")

@@ -1,6 +1,7 @@
 /* A source file. Its text shows at once, and the commit that wrote each line when blame is done. */
 #include "app/source_file.h"
 #include "base/date.h"
+#include "source/definition.h"
 #include "ui/panes/panes.h"
 
 typedef struct {
@@ -42,19 +43,32 @@ static void on_blamed(Pane *pane, void *result)
     desk_index_history(pane->desk);
 }
 
+/* Selects the line that was asked for; or else the function's first, near the top. */
+static void go_to_place(SourcePane *self)
+{
+    Pane *pane = &self->pane;
+    const char *function = self->place.function;
+    if (!function || self->place.line) {
+        pane_jump(pane, MAX(self->place.line, 1) - 1);
+        return;
+    }
+
+    g_autoptr(Source) outline = source_new(self->source->file.path, self->source->blob->text);
+    uint32_t line = definition_find(outline, function);
+    pane->cursor = MAX(line, 1) - 1;
+    pane->top = pane->cursor - MIN(pane->cursor, 1);
+    pane->wants_centre = false;
+    if (!line && !strstr(function, "<module>"))
+        pane_label(&pane->notices, "%s has no definition of %s.", self->source->file.path,
+                   function);
+}
+
 static void on_opened(Pane *pane, void *result)
 {
     SourcePane *self = (SourcePane *)pane;
     const FileVersion *file = &((SourceFile *)result)->file;
     self->source = result;
-
-    const char *function = self->place.function;
-    uint32_t line = function ? source_file_find(self->source, function) : self->place.line;
-    pane_jump(pane, MAX(line, 1) - 1);
-    if (function) {
-        pane->wants_centre = false;
-        pane->top = pane->cursor - MIN(pane->cursor, 1);
-    }
+    go_to_place(self);
 
     if (!oid_is_set(&file->commit)) {
         pane_label(&pane->detail, "not committed, so no blame");
@@ -178,7 +192,8 @@ Pane *source_pane_new(Desk *desk, const Place *place)
     pane_label(&self->pane.title, "%s", place->path);
     pane_label(&self->pane.remark, "The file is empty, or binary.");
     if (place->function)
-        pane_label(&self->pane.detail, "%s()", place->function);
+        pane_label(&self->pane.detail, "%s%s", place->function,
+                   strchr(place->function, '(') ? "" : "()");
     pane_load(&self->pane, &open_ops, g_memdup2(&self->place, sizeof self->place), on_opened);
     return &self->pane;
 }

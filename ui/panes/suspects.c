@@ -1,13 +1,11 @@
 /* The ranked functions, each with its source. */
-#include "ui/panes/panes.h"
-
-#include <float.h>
-
-#define MOST_TESTS_NAMED 50
+#include "ui/panes/suspects.h"
 
 typedef struct {
     Pane pane;
     Answer *answer;
+    Oid commit;
+    uint32_t selected; /* the function to select in the ranking that is under way, or ID_NONE */
 } SuspectsPane;
 
 static const Suspects *suspects_of(const Pane *pane)
@@ -15,30 +13,37 @@ static const Suspects *suspects_of(const Pane *pane)
     return ((const SuspectsPane *)pane)->answer->suspects;
 }
 
+static Subject subject_at(const Pane *pane, size_t row)
+{
+    return (Subject){ suspects_of(pane), suspects_at(suspects_of(pane), row),
+                      ((const SuspectsPane *)pane)->commit };
+}
+
+static bool is_filtered(const Pane *pane)
+{
+    return suspects_of(pane)->failing->len < suspects_of(pane)->spectrum->failed;
+}
+
 static size_t count(const Pane *pane)
 {
     return suspects_of(pane)->ranked->len;
 }
 
-static void heading(const Pane *pane G_GNUC_UNUSED, Row *out)
+static void heading(const Pane *pane, Row *out)
 {
-    row_add(out, ROLE_HEADING, slice_of("  #     score   fail  pass  function"));
+    const GPtrArray *failing = suspects_of(pane)->failing;
+    row_add(out, ROLE_HEADING, slice_of("   #     score   fail  pass  function"));
+    if (is_filtered(pane) && failing->len == 1)
+        row_printf(out, ROLE_HEADING, ", for %s", ((const Test *)failing->pdata[0])->name);
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
-    const Suspects *suspects = suspects_of(pane);
-    const Suspect *suspect = suspects_at(suspects, row);
-
-    /* Ties show the first place that they share; "why" gives their average rank. */
-    row_printf(out, ROLE_TEXT, "%3zu%c ", suspect->first_place, suspect->is_tied ? '=' : ' ');
-    if (suspect->score == DBL_MAX)
-        row_printf(out, ROLE_NUMBER, "%8s", "inf");
-    else
-        row_printf(out, ROLE_NUMBER, "%8.3f", suspect->score);
-
+    const Suspect *suspect = suspects_at(suspects_of(pane), row);
     g_autofree char *failing =
-        g_strdup_printf("%u/%u", suspect->counts.ef, suspects->spectrum->failed);
+        g_strdup_printf("%u/%u", suspect->counts.ef, suspects_of(pane)->failing->len);
+    row_add_rank(out, suspect);
+    row_add_score(out, suspect);
     row_printf(out, ROLE_TEXT, " %6s %5u  ", failing, suspect->counts.ep);
     row_begin_body(out);
     row_printf(out, suspect->counts.ef ? ROLE_TEXT : ROLE_MUTED, "%s  ", suspect_function(suspect));
@@ -47,13 +52,8 @@ static void format(const Pane *pane, size_t row, Row *out)
 
 static void locate(const Pane *pane, size_t row, Place *out)
 {
-    const Suspect *suspect = suspects_at(suspects_of(pane), row);
-    const Run *run = ((const SuspectsPane *)pane)->answer->run;
-    g_autofree char *path = slice_dup(suspect_path(suspect));
-    out->path = g_intern_string(path);
-    out->function = suspect_function(suspect);
-    if (run->commit && !run->is_dirty)
-        oid_parse(slice_of(run->commit), &out->commit);
+    Subject subject = subject_at(pane, row);
+    *out = subject_place(&subject);
 }
 
 static Pane *preview(Pane *pane, size_t row)
@@ -64,35 +64,79 @@ static Pane *preview(Pane *pane, size_t row)
 
 static void explain(const Pane *pane, size_t row, GString *out)
 {
+    Subject subject = subject_at(pane, row);
+    subject_explain(&subject, out);
+}
+
+static void label(Pane *pane)
+{
     const Suspects *suspects = suspects_of(pane);
     const Spectrum *spectrum = suspects->spectrum;
-    const Suspect *suspect = suspects_at(suspects, row);
-    const Counts *counts = &suspect->counts;
+    g_autofree char *share =
+        is_filtered(pane) ? g_strdup_printf("%u of ", suspects->failing->len) : g_strdup("");
+    pane_label(&pane->title, "Which function: %s%u failing test%s, %u passing", share,
+               spectrum->failed, text_plural(spectrum->failed), spectrum->passed);
+    pane_label(&pane->detail, "%s", suspects->formula->name);
+}
 
-    g_string_append_printf(out,
-                           "Why: run by %u of %u failing tests, in %" G_GUINT64_FORMAT
-                           " stacks, and by %u of %u passing\n\n",
-                           counts->ef, spectrum->failed, counts->cef, counts->ep, spectrum->passed);
-    g_string_append_printf(out, "%s has rank %g of %u, by %s: %s.\n\n", suspect->name,
-                           suspect->rank, suspects->ranked->len, suspects->formula->name,
-                           suspects->formula->definition);
-    g_string_append_printf(out,
-                           "ef     %6u  failing tests ran it\nnf     %6u  did not\n"
-                           "ep     %6u  passing tests ran it\nnp     %6u  did not\n"
-                           "C(ef)  %6" G_GUINT64_FORMAT "  times in the failing tests' stacks\n\n",
-                           counts->ef, counts->nf, counts->ep, counts->np, counts->cef);
+static void *rank(App *app G_GNUC_UNUSED, const void *input, Job *job G_GNUC_UNUSED, GError **error)
+{
+    const Inquiry *inquiry = input;
+    return inquiry_rank(inquiry, inquiry->formula, error);
+}
 
-    unsigned named = 0;
-    for (unsigned i = 0; i < spectrum->tests->len && named < MOST_TESTS_NAMED; i++) {
-        const Test *test = spectrum_test(spectrum, i);
-        if (test->failed)
-            g_string_append_printf(out, "%s %s\n",
-                                   spectrum_test_runs(spectrum, test, suspect->function)
-                                       ? "Failed and ran it:"
-                                       : "Failed without it:",
-                                   test->name);
-        named += test->failed;
+static void on_ranked(Pane *pane, void *result)
+{
+    SuspectsPane *self = (SuspectsPane *)pane;
+    suspects_free(self->answer->suspects);
+    self->answer->suspects = result;
+    label(pane);
+
+    const Suspect *first = suspects_at(result, 0);
+    const Suspect *selected =
+        self->selected == ID_NONE ? first : suspect_of_function(result, self->selected);
+    pane_jump(pane, (size_t)(selected - first));
+
+    /* The session has the ranking that was asked for, in which this row means something else. */
+    pane->run = 0;
+}
+
+void suspects_pane_rank(Pane *pane, Inquiry *inquiry, bool keeps_function)
+{
+    static const TaskOps rank_ops = { rank, (GDestroyNotify)inquiry_free,
+                                      (GDestroyNotify)suspects_free };
+    ((SuspectsPane *)pane)->selected = keeps_function ? inquiry->function : ID_NONE;
+    pane_load(pane, &rank_ops, inquiry, on_ranked);
+}
+
+/* Nothing may borrow a ranking that is about to be replaced. */
+static bool offers(const Pane *pane, Action action)
+{
+    return !pane->task &&
+           (action == ACTION_OPEN || action == ACTION_TESTS || action == ACTION_FORMULAS ||
+            (action == ACTION_FOLD && is_filtered(pane)));
+}
+
+static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
+{
+    return action == ACTION_OPEN ? "stacks" : action == ACTION_FOLD ? "all" : NULL;
+}
+
+static Outcome act(Pane *pane, Action action)
+{
+    Subject subject = subject_at(pane, pane->cursor);
+    if (action == ACTION_OPEN) {
+        pane->opens = stacks_pane_new(pane->desk, &subject, NULL);
+    } else if (action == ACTION_TESTS) {
+        pane->opens = tests_pane_new(pane, &subject);
+    } else if (action == ACTION_FORMULAS) {
+        pane->opens = formulas_pane_new(pane, &subject);
+    } else {
+        Inquiry *inquiry = inquiry_new(&subject);
+        inquiry_choose(inquiry, NULL);
+        suspects_pane_rank(pane, inquiry, false);
     }
+    return OUTCOME_STAY;
 }
 
 static void clear(Pane *pane)
@@ -106,15 +150,17 @@ static const PaneOps ops = { .count = count,
                              .locate = locate,
                              .preview = preview,
                              .explain = explain,
+                             .offers = offers,
+                             .hint = hint,
+                             .act = act,
                              .clear = clear };
 
 Pane *suspects_pane_new(Desk *desk, Answer *answer)
 {
     SuspectsPane *self = pane_new(sizeof *self, &ops, desk);
-    const Spectrum *spectrum = answer->suspects->spectrum;
     self->answer = answer;
-    pane_label(&self->pane.title, "Which function: %u failing test%s, %u passing", spectrum->failed,
-               text_plural(spectrum->failed), spectrum->passed);
-    pane_label(&self->pane.detail, "%s", answer->suspects->formula->name);
+    if (answer->run->commit && !answer->run->is_dirty)
+        oid_parse(slice_of(answer->run->commit), &self->commit);
+    label(&self->pane);
     return &self->pane;
 }

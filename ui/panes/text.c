@@ -14,7 +14,13 @@ static size_t count(const Pane *pane)
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
-    row_add(out, ROLE_TEXT, slice_of(((const TextPane *)pane)->lines[row]));
+    /* The last column of a table wraps under itself. */
+    const char *line = ((const TextPane *)pane)->lines[row];
+    const char *gap = pane->wraps ? g_strrstr(line, "  ") : NULL;
+    size_t start = gap ? (size_t)(gap - line) + 2 : 0;
+    row_add(out, ROLE_TEXT, (Slice){ line, start });
+    row_begin_body(out);
+    row_add(out, ROLE_TEXT, slice_of(line + start));
 }
 
 static void clear(Pane *pane)

@@ -1,0 +1,219 @@
+/*
+ * Of the functions with the right name, the best is the one whose classes and namespaces agree
+ * most with the recorded ones, and then the one whose parameters do.
+ */
+#include "source/definition.h"
+
+#include "source/qualified_name.h"
+
+/* How far above its brace a class's head may start. */
+#define MOST_HEAD_LINES 8
+
+static const char *const scope_words[] = { "class",  "struct", "union",     "namespace",
+                                           "record", "enum",   "interface", "def" };
+
+static bool is_mark(const Token *token, const char *marks)
+{
+    return token->kind == TOKEN_PUNCTUATION && strchr(marks, token->text.data[0]);
+}
+
+/* Whether the token at @at is the name in "class Name" or the like. */
+static bool names_scope(Tokens tokens, size_t at)
+{
+    for (size_t i = 0; at > 0 && i < G_N_ELEMENTS(scope_words); i++)
+        if (slice_is(tokens.items[at - 1].text, scope_words[i]))
+            return tokens.items[at].kind == TOKEN_NAME;
+    return false;
+}
+
+/* The name of the block that opens on @line; empty if it has none. */
+static Slice block_name(const Source *source, uint32_t line)
+{
+    Tokens head = source_tokens(source, line - MIN(line - 1, MOST_HEAD_LINES), line);
+    bool is_braced = false;
+    for (size_t at = head.count; at-- > 0;) {
+        const Token *token = &head.items[at];
+        if (token->line < line && (!is_braced || is_mark(token, ";{}")))
+            break;
+        is_braced |= is_mark(token, "{");
+        if (names_scope(head, at))
+            return token->text;
+    }
+    return slice_of("");
+}
+
+/* Where on its line the function's name starts. */
+static size_t name_token(Tokens tokens, const Function *function)
+{
+    for (size_t at = 0; at < tokens.count; at++) {
+        const Token *token = &tokens.items[at];
+        bool is_special = is_mark(token, "~") || slice_is(token->text, "operator");
+        if (is_special || (slice_is(token->text, function->name) &&
+                           (at + 1 == tokens.count || is_mark(token + 1, "("))))
+            return at;
+    }
+    return 0;
+}
+
+/* Adds the B and the A of "A::B<T>::name". */
+static void add_qualifiers(Tokens tokens, size_t name, GArray *scopes)
+{
+    for (size_t at = name; at > 2 && is_mark(&tokens.items[at - 1], ":");) {
+        at -= 3;
+        for (int depth = 0; at > 0 && (depth > 0 || is_mark(&tokens.items[at], ">")); at--)
+            depth += is_mark(&tokens.items[at], ">") - is_mark(&tokens.items[at], "<");
+        g_array_append_val(scopes, tokens.items[at].text);
+    }
+}
+
+/* The names of what holds @function, as Slices, innermost first. */
+static GArray *scopes_of(const Source *source, const Function *function)
+{
+    GArray *scopes = g_array_new(false, false, sizeof(Slice));
+    Tokens tokens = source_tokens(source, function->name_line, function->name_line);
+    add_qualifiers(tokens, name_token(tokens, function), scopes);
+
+    for (uint32_t line = function->name_line, last;
+         source_block_around(source, line, &line, &last);) {
+        Slice name = block_name(source, line);
+        if (name.len)
+            g_array_append_val(scopes, name);
+    }
+    return scopes;
+}
+
+/* Two points for each scope that agrees, and one if the source has no others. */
+static unsigned scope_agreement(const Source *source, const Function *function,
+                                const GPtrArray *parts)
+{
+    g_autoptr(GArray) scopes = scopes_of(source, function);
+    unsigned same = 0;
+    while (same < scopes->len && same + 2 <= parts->len &&
+           slice_is(g_array_index(scopes, Slice, same), parts->pdata[parts->len - 2 - same]))
+        same++;
+    return 2 * same + (same == scopes->len);
+}
+
+/* The tokens between the first pair of parentheses from @start on. */
+static Tokens between_parentheses(Tokens tokens, size_t start)
+{
+    while (start < tokens.count && !is_mark(&tokens.items[start++], "("))
+        continue;
+    size_t end = start;
+    for (int depth = 1; end < tokens.count; end++)
+        if (!(depth += is_mark(&tokens.items[end], "(") - is_mark(&tokens.items[end], ")")))
+            break;
+    return (Tokens){ tokens.items + start, end - start };
+}
+
+/* Takes the first parameter off *@list. */
+static Tokens take_parameter(Tokens *list)
+{
+    Tokens first = { list->items, 0 };
+    for (int depth = 0; first.count < list->count; first.count++) {
+        const Token *token = &list->items[first.count];
+        depth += is_mark(token, "(<[{") - is_mark(token, ")>]}");
+        if (depth <= 0 && is_mark(token, ","))
+            break;
+    }
+    size_t taken = MIN(first.count + 1, list->count);
+    *list = (Tokens){ list->items + taken, list->count - taken };
+    return first;
+}
+
+/* A point for each token of @tokens that @others has too, and one off for each mark of
+ * an array, pointer or template that it lacks. */
+static int shared_tokens(Tokens tokens, Tokens others)
+{
+    int points = 0;
+    for (size_t i = 0; i < tokens.count; i++) {
+        size_t at = 0;
+        while (at < others.count && !slice_equal(tokens.items[i].text, others.items[at].text))
+            at++;
+        points += at < others.count ? 1 : -is_mark(&tokens.items[i], "[*&<");
+    }
+    return points;
+}
+
+typedef struct {
+    unsigned scopes;
+    bool has_arity;
+    int types;
+} Agreement;
+
+static void compare_parameters(const Source *source, const Function *function, Tokens recorded,
+                               Agreement *agreement)
+{
+    Tokens tokens = source_tokens(source, function->name_line, function->last_line);
+    size_t name =
+        name_token(source_tokens(source, function->name_line, function->name_line), function);
+    Tokens written =
+        between_parentheses(tokens, name + (g_str_has_suffix(function->name, "()") ? 2 : 0));
+    if (written.count == 1 && slice_is(written.items->text, "void"))
+        written.count = 0;
+
+    while (recorded.count && written.count) {
+        Tokens ours = take_parameter(&recorded), theirs = take_parameter(&written);
+        agreement->types += shared_tokens(ours, theirs) + shared_tokens(theirs, ours);
+    }
+    agreement->has_arity = recorded.count == written.count;
+}
+
+static bool is_better(const Agreement *a, const Agreement *b)
+{
+    if (a->scopes != b->scopes)
+        return a->scopes > b->scopes;
+    return a->has_arity != b->has_arity ? a->has_arity : a->types > b->types;
+}
+
+static bool is_called(const Function *function, const char *name)
+{
+    g_autoptr(GString) written = g_string_new(function->name);
+    g_string_replace(written, " ", "", 0);
+    return g_str_equal(written->str, name);
+}
+
+static uint32_t find_function(const Source *source, const QualifiedName *name)
+{
+    g_autoptr(Source) parameters =
+        name->parameters ? source_new("", slice_of(name->parameters)) : NULL;
+    const GArray *functions = source_functions(source);
+    Agreement best = { 0 };
+    uint32_t line = 0;
+    for (unsigned i = 0; i < functions->len; i++) {
+        const Function *function = &g_array_index(functions, Function, i);
+        if (!is_called(function, name->parts->pdata[name->parts->len - 1]))
+            continue;
+
+        Agreement agreement = { .scopes = scope_agreement(source, function, name->parts) };
+        if (parameters)
+            compare_parameters(source, function,
+                               between_parentheses(source_tokens(parameters, 1, 1), 0), &agreement);
+        if (!line || is_better(&agreement, &best)) {
+            best = agreement;
+            line = function->name_line;
+        }
+    }
+    return line;
+}
+
+static uint32_t find_class(const Source *source, const char *name)
+{
+    Tokens tokens = source_tokens(source, 1, UINT32_MAX);
+    for (size_t at = 0; at < tokens.count; at++)
+        if (slice_is(tokens.items[at].text, name) && names_scope(tokens, at))
+            return tokens.items[at].line;
+    return 0;
+}
+
+uint32_t definition_find(const Source *source, const char *name)
+{
+    g_auto(QualifiedName) parsed = qualified_name_parse(name);
+    uint32_t line = 0;
+    while (!line && parsed.parts->len) {
+        line = find_function(source, &parsed);
+        line = line ? line : find_class(source, parsed.parts->pdata[parsed.parts->len - 1]);
+        g_ptr_array_remove_index(parsed.parts, parsed.parts->len - 1);
+    }
+    return line;
+}

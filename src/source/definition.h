@@ -1,0 +1,11 @@
+/* Finds where a function is defined, by the name that a recording has for it. */
+#pragma once
+
+#include "source/source.h"
+
+/*
+ * The line that defines @name, such as "ns::Frame::next(int)", "outer.<locals>.inner" or
+ * "Outer$Inner.<init>". For code with no definition of its own, such as a lambda or an implied
+ * constructor, the line of the function or class around it. 0 if there is none.
+ */
+uint32_t definition_find(const Source *source, const char *name);

@@ -1,0 +1,141 @@
+/* One function's rank under each formula. Enter ranks by the selected one. */
+#include "ui/panes/suspects.h"
+
+#define NAME_WIDTH 16
+
+/* What one formula says. The names are lent by the spectrum. */
+typedef struct {
+    Suspect own, first;
+    GError *error; /* why it has nothing to say */
+} Opinion;
+
+typedef struct {
+    Pane pane;
+    Pane *owner;
+    Subject subject;
+    size_t count;
+    GArray *opinions; /* NULL until all are in */
+} FormulasPane;
+
+static void opinion_clear(void *opinion)
+{
+    g_clear_error(&((Opinion *)opinion)->error);
+}
+
+static void *ask_each(App *app G_GNUC_UNUSED, const void *input, Job *job, GError **error)
+{
+    const Inquiry *inquiry = input;
+    g_autoptr(GArray) opinions = g_array_new(false, false, sizeof(Opinion));
+    g_array_set_clear_func(opinions, opinion_clear);
+    for (size_t i = 0; formula_at(i); i++) {
+        if (!job_step(job, "Comparing formulas", i, 0, error))
+            return NULL;
+
+        Opinion opinion = { 0 };
+        g_autoptr(Suspects) suspects = inquiry_rank(inquiry, formula_at(i), &opinion.error);
+        if (suspects) {
+            opinion.own = *suspect_of_function(suspects, inquiry->function);
+            opinion.first = *suspects_at(suspects, 0);
+        }
+        g_array_append_val(opinions, opinion);
+    }
+    return g_steal_pointer(&opinions);
+}
+
+static void on_answered(Pane *pane, void *result)
+{
+    ((FormulasPane *)pane)->opinions = result;
+}
+
+static const Opinion *opinion_at(const Pane *pane, size_t row)
+{
+    const GArray *opinions = ((const FormulasPane *)pane)->opinions;
+    return opinions ? &g_array_index(opinions, Opinion, row) : NULL;
+}
+
+static size_t count(const Pane *pane)
+{
+    return ((const FormulasPane *)pane)->count;
+}
+
+static void heading(const Pane *pane G_GNUC_UNUSED, Row *out)
+{
+    row_printf(out, ROLE_HEADING, "%-*s   #     score  the formula's first suspect", NAME_WIDTH,
+               "formula");
+}
+
+static void format(const Pane *pane, size_t row, Row *out)
+{
+    const Opinion *opinion = opinion_at(pane, row);
+    row_add_field(out, ROLE_TEXT, formula_at(row)->name, NAME_WIDTH);
+    row_begin_body(out);
+    if (opinion && opinion->error) {
+        row_add(out, ROLE_MUTED, slice_of(opinion->error->message));
+    } else if (opinion) {
+        row_add_rank(out, &opinion->own);
+        row_add_score(out, &opinion->own);
+        row_printf(out, ROLE_TEXT, "  %s", suspect_function(&opinion->first));
+        if (opinion->first.is_tied)
+            row_printf(out, ROLE_MUTED, " and %.0f more", 2 * (opinion->first.rank - 1));
+    }
+}
+
+static void explain(const Pane *pane G_GNUC_UNUSED, size_t row, GString *out)
+{
+    g_string_append_printf(out, "%s: %s", formula_at(row)->name, formula_at(row)->definition);
+}
+
+static bool offers(const Pane *pane G_GNUC_UNUSED, Action action)
+{
+    return action == ACTION_OPEN || action == ACTION_FORMULAS;
+}
+
+static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
+{
+    return action == ACTION_OPEN ? "rank by it" : action == ACTION_FORMULAS ? "next" : NULL;
+}
+
+static Outcome act(Pane *pane, Action action)
+{
+    FormulasPane *self = (FormulasPane *)pane;
+    if (action == ACTION_FORMULAS) {
+        pane->cursor = (pane->cursor + 1) % self->count;
+        return OUTCOME_STAY;
+    }
+
+    Inquiry *inquiry = inquiry_new(&self->subject);
+    inquiry->formula = formula_at(pane->cursor);
+    suspects_pane_rank(self->owner, inquiry, true);
+    return OUTCOME_CLOSE;
+}
+
+static void clear(Pane *pane)
+{
+    g_clear_pointer(&((FormulasPane *)pane)->opinions, g_array_unref);
+}
+
+static const PaneOps ops = { .count = count,
+                             .format = format,
+                             .heading = heading,
+                             .explain = explain,
+                             .offers = offers,
+                             .hint = hint,
+                             .act = act,
+                             .clear = clear };
+
+Pane *formulas_pane_new(Pane *owner, const Subject *subject)
+{
+    static const TaskOps ask_ops = { ask_each, (GDestroyNotify)inquiry_free,
+                                     (GDestroyNotify)g_array_unref };
+    FormulasPane *self = pane_new(sizeof *self, &ops, owner->desk);
+    self->owner = owner;
+    self->subject = *subject;
+    for (; formula_at(self->count); self->count++)
+        if (formula_at(self->count) == subject->suspects->formula)
+            self->pane.cursor = self->count;
+
+    pane_label(&self->pane.title, "Rank of %s by each formula", suspect_function(subject->suspect));
+    pane_label(&self->pane.detail, "of %u", subject->suspects->ranked->len);
+    pane_load(&self->pane, &ask_ops, inquiry_new(subject), on_answered);
+    return &self->pane;
+}

@@ -1,0 +1,179 @@
+/* The failing tests' stacks through a function, as a tree, with the source of the selected frame.
+ */
+#include "spectrum/call_tree.h"
+#include "ui/panes/suspects.h"
+
+#define INDENT 2
+
+/* A deep tree slides left by so many levels at a time, to keep the selected frame in sight. */
+#define SLIDE_LEVELS 8
+
+typedef struct {
+    Pane pane;
+    Subject subject;
+    GArray *frames; /* of CallFrame; NULL until they are merged */
+} StacksPane;
+
+static size_t count(const Pane *pane)
+{
+    const GArray *frames = ((const StacksPane *)pane)->frames;
+    return frames ? frames->len : 0;
+}
+
+static const CallFrame *frame_at(const Pane *pane, size_t row)
+{
+    return &g_array_index(((const StacksPane *)pane)->frames, CallFrame, row);
+}
+
+static Subject subject_at(const Pane *pane, size_t row)
+{
+    const Subject *own = &((const StacksPane *)pane)->subject;
+    return row < count(pane) ? subject_fellow(own, frame_at(pane, row)->function) : *own;
+}
+
+static bool is_own_frame(const Pane *pane, size_t row)
+{
+    return frame_at(pane, row)->function == ((const StacksPane *)pane)->subject.suspect->function;
+}
+
+static void heading(const Pane *pane G_GNUC_UNUSED, Row *out)
+{
+    row_add(out, ROLE_HEADING, slice_of("   # tests depth   calls"));
+}
+
+static void format(const Pane *pane, size_t row, Row *out)
+{
+    const CallFrame *frame = frame_at(pane, row);
+    const Suspect *suspect = subject_at(pane, row).suspect;
+    unsigned slides = MAX(frame_at(pane, pane->cursor)->depth / SLIDE_LEVELS, 1) - 1;
+    unsigned level = frame->depth - MIN(frame->depth, slides * SLIDE_LEVELS);
+
+    row_add_rank(out, suspect);
+    row_printf(out, ROLE_TEXT, "%5u ", frame->tests);
+    row_printf(out, ROLE_MUTED, "%5u ", frame->depth + 1);
+    row_add(out, ROLE_ERROR, slice_of(frame->is_on_crash ? "! " : "  "));
+    row_begin_body(out);
+    row_add_field(out, ROLE_TEXT, "", (size_t)level * INDENT);
+    row_printf(out, is_own_frame(pane, row) ? ROLE_ORIGIN : ROLE_TEXT,
+               is_own_frame(pane, row) ? "[%s]  " : "%s  ", suspect_function(suspect));
+    if (frame->is_crash)
+        row_add(out, ROLE_ERROR, slice_of("CRASH  "));
+    row_add(out, ROLE_MUTED, suspect_path(suspect));
+}
+
+static void locate(const Pane *pane, size_t row, Place *out)
+{
+    Subject subject = subject_at(pane, row);
+    *out = subject_place(&subject);
+}
+
+static Pane *preview(Pane *pane, size_t row)
+{
+    Place place;
+    locate(pane, row, &place);
+    return source_pane_new(pane->desk, &place);
+}
+
+static void explain(const Pane *pane, size_t row, GString *out)
+{
+    const CallFrame *frame = frame_at(pane, row);
+    if (frame->is_on_crash)
+        g_string_append_printf(
+            out, "Crashed or timed out %s: ", frame->is_crash ? "here" : "below here");
+    else if (frame->tests > 1)
+        g_string_append_printf(out, "Called here by %u failing tests, such as ", frame->tests);
+    else
+        g_string_append(out, "Called here by ");
+    g_string_append_printf(out, "%s\n\n", frame->test->name);
+
+    Subject subject = subject_at(pane, row);
+    subject_explain(&subject, out);
+}
+
+/* The nearest row from @row on, in steps of @step, that is the pane's function; or past the end. */
+static size_t own_frame_from(const Pane *pane, size_t row, int step)
+{
+    while (row < count(pane) && !is_own_frame(pane, row))
+        row += (size_t)step;
+    return row;
+}
+
+static bool offers(const Pane *pane, Action action)
+{
+    return count(pane) && (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART);
+}
+
+static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
+{
+    return action == ACTION_OPEN ? "source" : action == ACTION_NEXT_PART ? "next call" : NULL;
+}
+
+static Outcome act(Pane *pane, Action action)
+{
+    int step = action == ACTION_NEXT_PART ? 1 : -1;
+    size_t row = own_frame_from(pane, pane->cursor + (size_t)step, step);
+    if (row < count(pane))
+        pane_jump(pane, row);
+    else
+        desk_say(pane->desk, "There is no %s call of %s.", step > 0 ? "later" : "earlier",
+                 suspect_function(((StacksPane *)pane)->subject.suspect));
+    return OUTCOME_STAY;
+}
+
+static void *merge(App *app G_GNUC_UNUSED, const void *input, Job *job G_GNUC_UNUSED,
+                   GError **error G_GNUC_UNUSED)
+{
+    const Inquiry *inquiry = input;
+    return call_tree_through(inquiry->spectrum, inquiry->tests, inquiry->function);
+}
+
+static void on_merged(Pane *pane, void *result)
+{
+    ((StacksPane *)pane)->frames = result;
+    size_t calls = 0;
+    for (size_t row = 0; row < count(pane); row++)
+        calls += is_own_frame(pane, row);
+    if (calls)
+        pane_label(&pane->detail, "called in %zu way%s", calls, text_plural(calls));
+    pane_jump(pane, own_frame_from(pane, 0, 1));
+}
+
+static void clear(Pane *pane)
+{
+    g_clear_pointer(&((StacksPane *)pane)->frames, g_array_unref);
+}
+
+static const PaneOps ops = { .count = count,
+                             .format = format,
+                             .heading = heading,
+                             .locate = locate,
+                             .preview = preview,
+                             .explain = explain,
+                             .offers = offers,
+                             .hint = hint,
+                             .act = act,
+                             .clear = clear };
+
+Pane *stacks_pane_new(Desk *desk, const Subject *subject, const Test *test)
+{
+    static const TaskOps merge_ops = { merge, (GDestroyNotify)inquiry_free,
+                                       (GDestroyNotify)g_array_unref };
+    StacksPane *self = pane_new(sizeof *self, &ops, desk);
+    Pane *pane = &self->pane;
+    self->subject = *subject;
+    pane_label(&pane->title, "Failing stacks through %s", suspect_function(subject->suspect));
+    if (!spectrum_has_stacks(subject->suspects->spectrum)) {
+        pane_label(&pane->remark, "This is coverage, which has no call stacks. To record them: "
+                                  "culprit run -- make check");
+        return pane;
+    }
+
+    Inquiry *inquiry = inquiry_new(subject);
+    if (test)
+        inquiry_choose(inquiry, test);
+    pane_label(&pane->remark, inquiry->tests->len < inquiry->spectrum->failed
+                                  ? "No chosen test ran it."
+                                  : "No failing test ran it.");
+    pane_load(pane, &merge_ops, inquiry, on_merged);
+    return pane;
+}
