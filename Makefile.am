@@ -81,6 +81,8 @@ libculprit_a_SOURCES = \
 	src/base/text.h \
 	src/base/unpack.c \
 	src/base/unpack.h \
+	src/base/xml.c \
+	src/base/xml.h \
 	src/cli/console.c \
 	src/cli/console.h \
 	src/cli/help.c \
@@ -273,12 +275,21 @@ libculprit_a_SOURCES = \
 	src/spectrum/calls.h \
 	src/spectrum/evaluation.c \
 	src/spectrum/evaluation.h \
+	src/spectrum/format_coverage_py.c \
+	src/spectrum/format_folded.c \
+	src/spectrum/format_gzoltar.c \
+	src/spectrum/format_lcov.c \
+	src/spectrum/formats.h \
 	src/spectrum/formula.c \
 	src/spectrum/formula.h \
+	src/spectrum/import.c \
+	src/spectrum/import.h \
 	src/spectrum/likeness.c \
 	src/spectrum/likeness.h \
 	src/spectrum/load.c \
 	src/spectrum/load.h \
+	src/spectrum/project_files.c \
+	src/spectrum/project_files.h \
 	src/spectrum/ranks_file.c \
 	src/spectrum/ranks_file.h \
 	src/spectrum/spectrum.c \
@@ -289,6 +300,8 @@ libculprit_a_SOURCES = \
 	src/spectrum/suspects.h \
 	src/spectrum/terms.c \
 	src/spectrum/terms.h \
+	src/spectrum/verdicts.c \
+	src/spectrum/verdicts.h \
 	src/spectrum/wilcoxon.c \
 	src/spectrum/wilcoxon.h \
 	src/szz/algorithm.c \
@@ -476,6 +489,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/base/secrets.c \
 	tests/unit/base/text.c \
 	tests/unit/base/unpack.c \
+	tests/unit/base/xml.c \
 	tests/unit/crash/place.c \
 	tests/unit/crash/scanner.c \
 	tests/unit/crash/shapes.c \
@@ -494,6 +508,8 @@ tests_unit_unit_SOURCES = \
 	tests/unit/spectrum/formula.c \
 	tests/unit/spectrum/stacks_file.c \
 	tests/unit/spectrum/suspects.c \
+	tests/unit/spectrum/terms.c \
+	tests/unit/spectrum/verdicts.c \
 	tests/unit/spectrum/wilcoxon.c \
 	tests/unit/szz/hashes.h \
 	tests/unit/szz/likeness.c \
@@ -511,6 +527,7 @@ script_tests = \
 	tests/cli/test_checkouts.py \
 	tests/cli/test_demo.py \
 	tests/cli/test_eval_suspects.py \
+	tests/cli/test_fit_suspects.py \
 	tests/cli/test_fixes.py \
 	tests/cli/test_index.py \
 	tests/cli/test_log.py \
@@ -518,6 +535,7 @@ script_tests = \
 	tests/cli/test_log_shapes.py \
 	tests/cli/test_random_histories.py \
 	tests/cli/test_session.py \
+	tests/cli/test_spectra.py \
 	tests/cli/test_suspects.py \
 	tests/cli/test_trace.py \
 	tests/cli/test_usage.py \

@@ -1,13 +1,133 @@
 #include "spectrum/load.h"
 
+#include "base/decode.h"
+#include "base/unpack.h"
+#include "spectrum/formats.h"
 #include "spectrum/stacks_file.h"
 
-Spectrum *spectrum_load(const GPtrArray *inputs, const SpectrumProject *project G_GNUC_UNUSED,
-                        Job *job, GError **error)
+/* Enough to hold a deep stack, or the list of a database's tables. */
+#define HEAD_BYTES 65536
+
+typedef enum {
+    HOLDS_NAMES, /* of tests or lines, or their verdicts */
+    HOLDS_LINES,
+    HOLDS_STACKS,
+    HOLDS_COUNT,
+} Holds;
+
+typedef struct {
+    const char *name;
+    Holds holds;
+    bool (*recognise)(Slice head);
+    bool (*read)(Import *import, Input *input, GError **error);
+} SpectrumFormat;
+
+static bool junit_is_report(Slice head)
 {
+    return slice_starts(head, "<") && g_strstr_len(head.data, (gssize)head.len, "<testsuite");
+}
+
+static bool junit_read(Import *import, Input *input, GError **error)
+{
+    return verdicts_read(import->verdicts, input, import->job, error);
+}
+
+static bool is_stacks_file(Slice head)
+{
+    while (slice_starts(head, "#") && !slice_starts(head, "# culprit stacks ")) {
+        slice_cut(&head, '\n');
+        head = slice_trim_start(head);
+    }
+    return slice_starts(head, "# culprit stacks ") || slice_starts(head, "test\t") ||
+           slice_starts(head, "test pass ") || slice_starts(head, "test fail ");
+}
+
+static bool read_stacks_file(Import *import, Input *input, GError **error)
+{
+    return stacks_file_read(import->spectrum, input, import->job, error);
+}
+
+/* Files are told and read in this order. One that fits no row is taken for the first. */
+static const SpectrumFormat formats[] = {
+    { "a stacks file", HOLDS_STACKS, is_stacks_file, read_stacks_file },
+    { "JUnit XML", HOLDS_NAMES, junit_is_report, junit_read },
+    { "GZoltar's list of tests", HOLDS_NAMES, gzoltar_is_tests, gzoltar_keep_tests },
+    { "GZoltar's list of lines", HOLDS_NAMES, gzoltar_is_spectra, gzoltar_keep_spectra },
+    { "GZoltar's matrix", HOLDS_LINES, gzoltar_is_matrix, gzoltar_read_matrix },
+    { "an lcov file", HOLDS_LINES, lcov_is_tracefile, lcov_read },
+    { "coverage.py's report", HOLDS_LINES, coverage_py_is_report, coverage_py_read_report },
+    { "coverage.py's data", HOLDS_LINES, coverage_py_is_database, coverage_py_read_database },
+    { "folded stacks", HOLDS_STACKS, folded_is_stacks, folded_read },
+};
+
+/* The start of the text or, of a binary file, of the bytes. Its reader will report any error. */
+static GString *read_head(Input *input)
+{
+    GString *head = g_string_new(NULL);
+    g_autoptr(Decoder) decoder = decoder_new(input, NULL);
+    g_autoptr(Unpacker) unpacker = decoder ? NULL : unpacker_new(input, NULL);
+    Slice block;
+    while (head->len < HEAD_BYTES &&
+           (decoder ? decoder_next(decoder, &block, NULL)
+                    : unpacker && unpacker_next(unpacker, &block, NULL)) &&
+           block.len)
+        slice_append(head, slice_head(block, HEAD_BYTES - head->len));
+    return head;
+}
+
+static const SpectrumFormat *recognise(Input *input)
+{
+    g_autoptr(GString) head = read_head(input);
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (formats[i].recognise(slice_trim_start(slice_of_string(head))))
+            return &formats[i];
+    return NULL;
+}
+
+bool spectrum_knows(Input *input)
+{
+    return recognise(input) != NULL;
+}
+
+/* There must be stacks or lines, and not both. @kinds has the format of each of @inputs. */
+static bool check_mixture(const GPtrArray *inputs, const SpectrumFormat **kinds, GError **error)
+{
+    const char *file[HOLDS_COUNT] = { 0 }, *kind[HOLDS_COUNT] = { 0 };
+    for (unsigned i = inputs->len; i-- > 0;) {
+        file[kinds[i]->holds] = ((const Input *)inputs->pdata[i])->name;
+        kind[kinds[i]->holds] = kinds[i]->name;
+    }
+    if (file[HOLDS_LINES] && file[HOLDS_STACKS])
+        return error_set(
+            error, ERROR_FAILED, "%s is %s and %s is %s; give stacks or line coverage, not both",
+            file[HOLDS_STACKS], kind[HOLDS_STACKS], file[HOLDS_LINES], kind[HOLDS_LINES]);
+    if (file[HOLDS_NAMES] && !file[HOLDS_LINES] && !file[HOLDS_STACKS])
+        return error_set(error, ERROR_FAILED,
+                         "%s is %s, which does not say what each test ran; "
+                         "add the matrix or the coverage files",
+                         file[HOLDS_NAMES], kind[HOLDS_NAMES]);
+    return true;
+}
+
+Spectrum *spectrum_load(const GPtrArray *inputs, const SpectrumProject *project, Job *job,
+                        GError **error)
+{
+    g_autofree const SpectrumFormat **kinds = g_new(const SpectrumFormat *, inputs->len);
+    for (unsigned i = 0; i < inputs->len; i++) {
+        const SpectrumFormat *kind = recognise(inputs->pdata[i]);
+        kinds[i] = kind ? kind : &formats[0];
+    }
+
     g_autoptr(Spectrum) spectrum = spectrum_new();
-    for (unsigned i = 0; i < inputs->len; i++)
-        if (!stacks_file_read(spectrum, inputs->pdata[i], job, error))
-            return NULL;
-    return g_steal_pointer(&spectrum);
+    g_autoptr(Import) import = import_new(spectrum, project, job);
+    size_t done = 0;
+    for (size_t row = 0; row < G_N_ELEMENTS(formats); row++)
+        for (unsigned i = 0; i < inputs->len; i++)
+            if (kinds[i] == &formats[row] &&
+                (!job_step(job, "Reading files", done++, inputs->len, error) ||
+                 !kinds[i]->read(import, inputs->pdata[i], error)))
+                return NULL;
+
+    bool ok = check_mixture(inputs, kinds, error) && import_finish(import, error);
+    return ok ? g_steal_pointer(&spectrum) : NULL;
 }

@@ -12,6 +12,9 @@ typedef struct {
     void *data;
 } SpectrumProject;
 
+/* Whether @input starts like one of the formats. */
+bool spectrum_knows(Input *input);
+
 /* @inputs is of Input. @project may be NULL. */
 Spectrum *spectrum_load(const GPtrArray *inputs, const SpectrumProject *project, Job *job,
                         GError **error);

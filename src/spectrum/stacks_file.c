@@ -77,7 +77,8 @@ static bool parse_stack(Parser *parser, Slice text, uint32_t *stack, GError **er
     if (!parser->in_test)
         return error_set(error, ERROR_FAILED,
                          "expected test<TAB>pass|fail<TAB>NAME before any stack; "
-                         "is this a stacks file?");
+                         "is this a stacks file? GZoltar's, lcov's and coverage.py's files "
+                         "and folded stacks would do too");
 
     KnownFrame at = shared_start(parser, text);
     for (Slice rest = slice_skip(text, at.end + (at.stack != STACK_ROOT));;) {

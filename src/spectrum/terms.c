@@ -17,15 +17,15 @@ static const struct {
     unsigned from;
     const char *meaning;
 } table[TERM_COUNT] = {
-    [TERM_CONTEXT] = { "context", 0.8, FROM_STACKS,
+    [TERM_CONTEXT] = { "context", 0.90, FROM_STACKS,
                        "Best Ochiai score of a call that it makes for one caller" },
-    [TERM_EDGE] = { "edge", 0.5, FROM_STACKS, "Best Ochiai score of a call that it makes" },
-    [TERM_LINE] = { "line", 1.3, FROM_LINES, "Best Ochiai score of its lines" },
-    [TERM_NAME] = { "name", 4.1, FROM_STACKS | FROM_LINES,
+    [TERM_EDGE] = { "edge", 0.47, FROM_STACKS, "Best Ochiai score of a call that it makes" },
+    [TERM_LINE] = { "line", 1.37, FROM_LINES, "Best Ochiai score of its lines" },
+    [TERM_NAME] = { "name", 4.00, FROM_STACKS | FROM_LINES,
                     "Rare words of its name or file are in a failing test's" },
-    [TERM_SIZE] = { "size", 2.0, FROM_STACKS,
+    [TERM_SIZE] = { "size", 1.93, FROM_STACKS,
                     "It calls other functions, so it has more to get wrong" },
-    [TERM_CRASH] = { "crash", 3.3, FROM_STACKS, "It is near the top of the stack at a crash" },
+    [TERM_CRASH] = { "crash", 2.79, FROM_STACKS, "It is near the top of the stack at a crash" },
 };
 
 /* The innermost frame gets e, the next the square root of e, the third its cube root... */

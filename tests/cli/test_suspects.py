@@ -2,6 +2,7 @@ import bz2
 import csv
 import gzip
 import lzma
+import math
 import subprocess
 
 from support.case import Case
@@ -25,6 +26,26 @@ class Suspects(Case):
                 ],
             },
         )
+
+    def test_chosen_tests_leave_the_other_failures_out(self):
+        self.write("s", STACKS)
+        self.write("only", STACKS.replace("test\tfail\tshort\na.c:main;p.c:parse\n", ""))
+        self.assertEqual(
+            self.json("suspects", "s", "--test", "long"), self.json("suspects", "only")
+        )
+        both = self.json("suspects", "s", "--test", "short", "--test", "long")
+        self.assertEqual(both, self.json("suspects", "s"))
+
+    def test_a_chosen_test_must_be_a_failing_one(self):
+        self.write("s", STACKS)
+        self.assert_refused(["suspects", "s", "--test", "sho"], "no test is named", "'short'")
+        self.assert_refused(["suspects", "s", "--test", "plain"], "'plain' passed")
+
+    def test_auto_gives_the_terms_of_each_score(self):
+        answer = self.json("suspects", self.write("s", STACKS))
+        for suspect in answer["suspects"]:
+            factors = (suspect["terms"][t["name"]] ** t["weight"] for t in answer["terms"])
+            self.assertAlmostEqual(suspect["score"], math.prod(factors))
 
     def test_top_cuts_the_ranking(self):
         self.assertEqual(
@@ -72,4 +93,5 @@ class Suspects(Case):
             with self.subTest(words):
                 self.assert_refused(["suspects", self.write("s", content)], words)
         self.assert_refused(["suspects", "absent"], "absent", "No such file")
-        self.assert_refused(["suspects", "."], "folder")
+        self.write("notes/todo", "Nothing\n")
+        self.assert_refused(["suspects", "notes"], "the folder notes holds no stacks")

@@ -1,0 +1,163 @@
+/*
+ * GZoltar's text report. matrix.txt has a row for each test: a 0 or 1 for each line of spectra.csv,
+ * then + or -. tests.csv names the rows.
+ */
+#include "spectrum/formats.h"
+
+typedef struct {
+    Import *import;
+    const Input *spectra;
+    GArray *columns;  /* of uint32_t: covered lines, or ID_NONE */
+    GPtrArray *names; /* of the tests */
+    unsigned rows;
+} Matrix;
+
+static Slice first_line(Slice head)
+{
+    return slice_trim(slice_cut(&head, '\n'));
+}
+
+/* "org.x$Outer$Inner#method(int):12" or, from early versions, "org.x.Outer$Inner#12" */
+static bool is_element(Slice text)
+{
+    Slice type = slice_cut(&text, '#');
+    for (size_t i = 0; i < type.len; i++)
+        if (g_ascii_isspace(type.data[i]) || strchr(",;:/", type.data[i]))
+            return false;
+    uint32_t line;
+    return type.len && (import_number(text, &line) ||
+                        (memchr(text.data, '(', text.len) && !memchr(text.data, ';', text.len)));
+}
+
+bool gzoltar_is_spectra(Slice head)
+{
+    Slice line = first_line(head);
+    return slice_is(line, "name") || (is_element(line) && !memchr(line.data, ' ', line.len));
+}
+
+bool gzoltar_is_tests(Slice head)
+{
+    return slice_starts(head, "name,outcome");
+}
+
+bool gzoltar_is_matrix(Slice head)
+{
+    Slice row = first_line(head);
+    for (size_t i = 0; i < row.len; i++)
+        if (!strchr(i % 2 ? " " : "01+-", row.data[i]))
+            return false;
+    return row.len > 2 && g_ascii_isdigit(row.data[0]);
+}
+
+bool gzoltar_keep_spectra(Import *import, Input *input, GError **error G_GNUC_UNUSED)
+{
+    g_queue_push_tail(&import->gzoltar_spectra, input);
+    return true;
+}
+
+bool gzoltar_keep_tests(Import *import, Input *input, GError **error G_GNUC_UNUSED)
+{
+    g_queue_push_tail(&import->gzoltar_tests, input);
+    return true;
+}
+
+static ProjectFile *file_of(Import *import, Slice package, Slice classes)
+{
+    g_autoptr(GString) path = g_string_new(NULL);
+    slice_append(path, package);
+    g_string_append(path, package.len ? "." : "");
+    slice_append(path, slice_cut(&classes, '$'));
+    g_strdelimit(path->str, ".", '/');
+    return project_files_get(import->files, slice_of_string(g_string_append(path, ".java")));
+}
+
+static bool take_element(Slice text, void *data, GError **error)
+{
+    Matrix *matrix = data;
+    if (!matrix->columns->len && slice_is(text, "name"))
+        return true;
+    if (!is_element(text))
+        return error_set(error, ERROR_FAILED,
+                         "expected package$Class#method():line; "
+                         "have GZoltar report lines or methods");
+
+    Import *import = matrix->import;
+    Slice classes = slice_cut(&text, '#');
+    uint32_t number = 0, line;
+    if (import_number(text, &number)) {
+        line = import_source_line(import, file_of(import, slice_of(""), classes), number);
+    } else {
+        Slice package = slice_cut(&classes, '$'), method = slice_cut(&text, ':');
+        import_number(slice_cut(&text, ':'), &number);
+        g_autofree char *type = g_strdelimit(slice_dup(classes), "$", '.');
+        g_autofree char *name = g_strdup_printf("%s.%.*s", type, (int)method.len, method.data);
+        line = import_line(import, file_of(import, package, classes), name, number);
+    }
+    g_array_append_val(matrix->columns, line);
+    return true;
+}
+
+/* Nothing is quoted: a name may hold commas, and a stack trace may go on for lines. */
+static bool take_test(Slice text, void *data, GError **error G_GNUC_UNUSED)
+{
+    Matrix *matrix = data;
+    Slice rest = text;
+    for (slice_cut(&rest, ','); rest.len;) {
+        Slice field = slice_cut(&rest, ',');
+        if (slice_is(field, "PASS") || slice_is(field, "FAIL")) {
+            g_ptr_array_add(matrix->names,
+                            g_strndup(text.data, (size_t)(field.data - text.data) - 1));
+            break;
+        }
+    }
+    return true;
+}
+
+static bool take_row(Slice text, void *data, GError **error)
+{
+    Matrix *matrix = data;
+    const GArray *columns = matrix->columns;
+    char verdict = text.data[text.len - 1];
+    if (verdict != '+' && verdict != '-')
+        return error_set(error, ERROR_FAILED, "the row has no verdict; end it with + or -");
+    if (text.len / 2 != columns->len)
+        return error_set(error, ERROR_FAILED,
+                         "the row has %zu columns, and %s names %u; give the files of one report",
+                         text.len / 2, matrix->spectra->name, columns->len);
+
+    unsigned row = matrix->rows++;
+    g_autofree char *name = row < matrix->names->len ? g_strdup(matrix->names->pdata[row])
+                                                     : g_strdup_printf("#%u", row + 1);
+    spectrum_add_test(matrix->import->spectrum, slice_of(name), verdict == '-');
+    for (size_t i = 0; i < columns->len; i++) {
+        char cell = text.data[2 * i];
+        if (cell != '0' && cell != '1')
+            return error_set(error, ERROR_FAILED, "column %zu is neither 0 nor 1", i + 1);
+        if (cell == '1' && g_array_index(columns, uint32_t, i) != ID_NONE)
+            spectrum_add_line(matrix->import->spectrum, g_array_index(columns, uint32_t, i));
+    }
+    return true;
+}
+
+bool gzoltar_read_matrix(Import *import, Input *input, GError **error)
+{
+    Input *spectra = g_queue_pop_head(&import->gzoltar_spectra);
+    Input *tests = g_queue_pop_head(&import->gzoltar_tests);
+    if (!spectra)
+        return error_set(error, ERROR_FAILED,
+                         "%s is GZoltar's matrix, and nothing names its columns; "
+                         "add spectra.csv, or give their folder",
+                         input->name);
+
+    g_autoptr(GArray) columns = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    Matrix matrix = { .import = import, .spectra = spectra, .columns = columns, .names = names };
+    if (!import_lines(import, spectra, take_element, &matrix, error) ||
+        (tests && !import_lines(import, tests, take_test, &matrix, error)) ||
+        !import_lines(import, input, take_row, &matrix, error))
+        return false;
+    return !tests || names->len == matrix.rows ||
+           error_set(error, ERROR_FAILED,
+                     "%s has %u rows, and %s names %u; give the files of one report", input->name,
+                     matrix.rows, tests->name, names->len);
+}

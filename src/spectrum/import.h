@@ -1,0 +1,54 @@
+/*
+ * What the readers of other tools' formats share. Those formats spread a test over many files, or
+ * a file over many tests, and keep verdicts apart; so tests are gathered first, and join the
+ * spectrum at the end.
+ */
+#pragma once
+
+#include "spectrum/project_files.h"
+#include "spectrum/verdicts.h"
+
+typedef struct {
+    char *name;
+    Verdict verdict;
+    GArray *lines, *udcs; /* of uint32_t, as the spectrum numbers them */
+} ImportedTest;
+
+typedef struct {
+    Spectrum *spectrum;
+    Verdicts *verdicts; /* all are read before any coverage */
+    ProjectFiles *files;
+    Job *job;
+    GQueue gzoltar_spectra, gzoltar_tests; /* of Input: each waits for its matrix */
+
+    /* Private. */
+    GPtrArray *tests;
+    GHashTable *tests_by_key;
+} Import;
+
+/* Borrows all three. */
+Import *import_new(Spectrum *spectrum, const SpectrumProject *project, Job *job);
+void import_free(Import *import);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Import, import_free)
+
+/* Lends the test that @input calls @name or, if that is empty, the one that it is named for. */
+ImportedTest *import_test(Import *import, const Input *input, Slice name);
+
+/* The spectrum's number for a line of @function, or ID_NONE if that is NULL. */
+uint32_t import_line(Import *import, const ProjectFile *file, const char *function, uint32_t line);
+
+/* The same, with the function that the source has there; ID_NONE if it has none. */
+uint32_t import_source_line(Import *import, ProjectFile *file, uint32_t line);
+
+/* Does nothing for ID_NONE. */
+void import_cover(ImportedTest *test, uint32_t line);
+
+/* Hands each line of @input that is not blank to @take, trimmed; errors gain the file and line. */
+typedef bool (*ImportLineFunc)(Slice text, void *data, GError **error);
+bool import_lines(Import *import, Input *input, ImportLineFunc take, void *data, GError **error);
+
+/* Whether @text is all digits; a number that is too large becomes the largest. */
+bool import_number(Slice text, uint32_t *number);
+
+/* Adds the tests that have a verdict to the spectrum, and tells of the others. */
+bool import_finish(Import *import, GError **error);

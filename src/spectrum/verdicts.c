@@ -1,0 +1,194 @@
+#include "spectrum/verdicts.h"
+
+#include "base/xml.h"
+
+/* What parts a name, where its parameters have not begun. */
+#define SEPARATORS "./:# "
+#define PARAMETER_STARTS "[("
+
+typedef struct {
+    char *name; /* "classname.name" */
+    Verdict verdict;
+    bool is_found;
+} Case;
+
+struct Verdicts {
+    GPtrArray *cases;
+    GHashTable *by_name;   /* a key of a whole name, to a GPtrArray of its cases */
+    GHashTable *by_ending; /* the same, for each ending of a name */
+    Case *open;            /* the one being read */
+};
+
+static void case_free(void *data)
+{
+    Case *test = data;
+    g_free(test->name);
+    g_free(test);
+}
+
+static GHashTable *index_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                 (GDestroyNotify)g_ptr_array_unref);
+}
+
+Verdicts *verdicts_new(void)
+{
+    Verdicts *verdicts = g_new(Verdicts, 1);
+    *verdicts = (Verdicts){ g_ptr_array_new_with_free_func(case_free), index_new(), index_new() };
+    return verdicts;
+}
+
+void verdicts_free(Verdicts *verdicts)
+{
+    g_hash_table_unref(verdicts->by_name);
+    g_hash_table_unref(verdicts->by_ending);
+    g_ptr_array_unref(verdicts->cases);
+    g_free(verdicts);
+}
+
+static size_t bare_length(const char *name)
+{
+    return strcspn(name, PARAMETER_STARTS);
+}
+
+/* @name without its first part, or NULL if it has only one. */
+static const char *next_ending(const char *name)
+{
+    size_t part = strcspn(name, SEPARATORS PARAMETER_STARTS);
+    size_t gap = strspn(name + part, SEPARATORS);
+    return gap && bare_length(name + part + gap) ? name + part + gap : NULL;
+}
+
+typedef enum {
+    KEY_EXACT, /* the parameters stay as they are */
+    KEY_LOOSE, /* only their words do */
+    KEY_BARE,  /* they are left out */
+} KeyKind;
+
+/* The words of @name, with one underscore for whatever lies between them. */
+static char *key_of(const char *name, KeyKind kind)
+{
+    size_t end = kind == KEY_LOOSE ? strlen(name) : bare_length(name);
+    GString *key = g_string_new(NULL);
+    bool is_after_gap = false;
+    for (size_t i = 0; i < end; i++) {
+        if (g_str_has_prefix(name + i, ".py::"))
+            i += strlen(".py");
+        bool is_gap = g_ascii_ispunct(name[i]) || g_ascii_isspace(name[i]);
+        if (!is_gap && is_after_gap && key->len)
+            g_string_append_c(key, '_');
+        if (!is_gap)
+            g_string_append_c(key, name[i]);
+        is_after_gap = is_gap;
+    }
+    return g_string_free(g_string_append(key, kind == KEY_EXACT ? name + end : ""), false);
+}
+
+static void index_add(GHashTable *index, const char *name, Case *test)
+{
+    for (KeyKind kind = KEY_EXACT; kind <= KEY_BARE; kind++) {
+        g_autofree char *key = key_of(name, kind);
+        GPtrArray *cases = g_hash_table_lookup(index, key);
+        if (!cases) {
+            cases = g_ptr_array_new();
+            g_hash_table_insert(index, g_steal_pointer(&key), cases);
+        }
+        if (!cases->len || cases->pdata[cases->len - 1] != test)
+            g_ptr_array_add(cases, test);
+    }
+}
+
+static void open_case(Verdicts *verdicts, const char *const *attributes)
+{
+    const char *group = xml_attribute(attributes, "classname");
+    const char *name = xml_attribute(attributes, "name");
+    const char *status = xml_attribute(attributes, "status");
+    bool has_run = !g_str_equal(status, "notrun") && !g_str_equal(status, "disabled");
+
+    Case *test = verdicts->open = g_new0(Case, 1);
+    test->name =
+        *group && !g_str_equal(group, name) ? g_strconcat(group, ".", name, NULL) : g_strdup(name);
+    test->verdict = has_run ? VERDICT_PASSED : VERDICT_SKIPPED;
+    g_ptr_array_add(verdicts->cases, test);
+    index_add(verdicts->by_name, test->name, test);
+    for (const char *ending = test->name; (ending = next_ending(ending));)
+        index_add(verdicts->by_ending, ending, test);
+}
+
+static void on_open(const char *element, const char *const *attributes, void *data)
+{
+    Verdicts *verdicts = data;
+    Case *test = verdicts->open;
+    if (g_str_equal(element, "testcase"))
+        open_case(verdicts, attributes);
+    else if (test && (g_str_equal(element, "failure") || g_str_equal(element, "error")))
+        test->verdict = VERDICT_FAILED;
+    else if (test && g_str_equal(element, "skipped") && test->verdict != VERDICT_FAILED)
+        test->verdict = VERDICT_SKIPPED;
+}
+
+static void on_close(const char *element, void *data)
+{
+    Verdicts *verdicts = data;
+    if (g_str_equal(element, "testcase"))
+        verdicts->open = NULL;
+}
+
+bool verdicts_read(Verdicts *verdicts, Input *input, Job *job, GError **error)
+{
+    static const XmlHandlers handlers = { on_open, on_close };
+    return xml_read(input, &handlers, verdicts, job, error);
+}
+
+static const GPtrArray *index_find(GHashTable *index, const char *name)
+{
+    g_autofree char *exact = key_of(name, KEY_EXACT), *loose = key_of(name, KEY_LOOSE);
+    const GPtrArray *cases = g_hash_table_lookup(index, exact);
+    return cases ? cases : g_hash_table_lookup(index, loose);
+}
+
+static bool is_same_test(const Case *a, const Case *b)
+{
+    return slice_equal((Slice){ a->name, bare_length(a->name) },
+                       (Slice){ b->name, bare_length(b->name) });
+}
+
+/* Either name may have more folders or packages in front than the other. */
+Verdict verdicts_find(Verdicts *verdicts, const char *name)
+{
+    const GPtrArray *cases = index_find(verdicts->by_name, name);
+    if (!cases)
+        cases = index_find(verdicts->by_ending, name);
+    for (const char *ending = name; !cases && (ending = next_ending(ending));)
+        cases = index_find(verdicts->by_name, ending);
+    if (!cases)
+        return VERDICT_UNKNOWN;
+
+    const Case *first = cases->pdata[0];
+    Verdict verdict = first->verdict;
+    for (unsigned i = 1; i < cases->len; i++) {
+        const Case *test = cases->pdata[i];
+        if (test->verdict != first->verdict && !is_same_test(test, first))
+            return VERDICT_UNKNOWN;
+        verdict = MAX(verdict, test->verdict);
+    }
+    for (unsigned i = 0; i < cases->len; i++)
+        ((Case *)cases->pdata[i])->is_found = true;
+    return verdict;
+}
+
+const char *verdicts_example(const Verdicts *verdicts)
+{
+    return verdicts->cases->len ? ((const Case *)verdicts->cases->pdata[0])->name : NULL;
+}
+
+const char *verdicts_unfound_failure(const Verdicts *verdicts)
+{
+    for (unsigned i = 0; i < verdicts->cases->len; i++) {
+        const Case *test = verdicts->cases->pdata[i];
+        if (test->verdict == VERDICT_FAILED && !test->is_found)
+            return test->name;
+    }
+    return NULL;
+}

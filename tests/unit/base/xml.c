@@ -1,0 +1,57 @@
+#include "base/xml.h"
+
+#include "tests/unit/unit.h"
+
+static void on_open(const char *element, const char *const *attributes, void *data)
+{
+    g_string_append_printf(data, "%s(%s", element, xml_attribute(attributes, "n"));
+}
+
+static void on_close(const char *element G_GNUC_UNUSED, void *data)
+{
+    g_string_append_c(data, ')');
+}
+
+static char *outline(const char *xml, GError **error)
+{
+    static const XmlHandlers handlers = { on_open, on_close };
+    g_autoptr(Input) input = unit_input(slice_of(xml));
+    GString *out = g_string_new(NULL);
+    return g_string_free(out, !xml_read(input, &handlers, out, NULL, error));
+}
+
+TEST(elements_come_in_order_whatever_their_text)
+{
+    const TextCase cases[] = {
+        { "<a n='&lt;é'><b/>text</a>", "a(<éb())" },
+        { "<a><![CDATA[<b/>]]></a>", "a()" },
+        { "<a>\x1b[31m\xff</a>", "a()" },
+        { "<!DOCTYPE a [<!ENTITY e SYSTEM 'absent'>]><a>&e;</a>", "a()" },
+    };
+    for (EACH(c, cases))
+        assert_new_str_eq(outline(c->given, NULL), c->expected);
+}
+
+TEST(a_character_may_lie_across_blocks)
+{
+    g_autoptr(GString) value = g_string_new(NULL);
+    while (value->len < 1000000)
+        g_string_append(value, "€€€€€x");
+    g_autofree char *xml = g_strdup_printf("<a n='%s'/>", value->str);
+    g_autofree char *found = outline(xml, NULL);
+    ck_assert(strstr(found, value->str));
+}
+
+TEST(a_mistake_is_refused_with_its_line)
+{
+    const TextCase cases[] = {
+        { "<a>\n</b>", "sample:2: this is not XML" },
+        { "<a>\n<b", "sample:2: the XML looks truncated" },
+    };
+    for (EACH(c, cases)) {
+        g_autoptr(GError) error = NULL;
+        g_autofree char *found = outline(c->given, &error);
+        ck_assert_ptr_null(found);
+        assert_error_has(error, c->expected);
+    }
+}
