@@ -505,6 +505,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/source/lexer.c \
 	tests/unit/source/outline.c \
 	tests/unit/source/source.c \
+	tests/unit/spectrum/call_tree.c \
 	tests/unit/spectrum/formula.c \
 	tests/unit/spectrum/stacks_file.c \
 	tests/unit/spectrum/suspects.c \

@@ -110,3 +110,17 @@ class Suspects(TerminalCase):
         self.press("Enter")
         self.see("No failing test ran it")
         self.quit()
+
+    def test_coverage_opens_at_the_best_line_and_says_that_it_has_no_stacks(self):
+        self.write("Sum.java", ["class Sum {", "int add(int n) {", "n++;", "return n;", "}", "}"])
+        self.start(
+            "suspects",
+            self.write("spectra.csv", ["name", "x$Sum#add(int):3", "x$Sum#add(int):4"]),
+            self.write("matrix.txt", ["1 1 -", "1 0 +"]),
+        )
+        self.see(r"^> +4 return n", "line 4 is run by 1 of 1 failing and 0 of 1 passing")
+        self.press("Enter")
+        self.see("has no call stacks", r"^> +4 return n")
+        self.press("q", "o")
+        self.see(r"ochiai +1 +1.000", r"ochiai-c +needs call stacks")
+        self.quit()

@@ -67,9 +67,12 @@ static void heading(const Pane *pane G_GNUC_UNUSED, Row *out)
 static void format(const Pane *pane, size_t row, Row *out)
 {
     const Opinion *opinion = opinion_at(pane, row);
+    const Spectrum *spectrum = ((const FormulasPane *)pane)->subject.suspects->spectrum;
     row_add_field(out, ROLE_TEXT, formula_at(row)->name, NAME_WIDTH);
     row_begin_body(out);
-    if (opinion && opinion->error) {
+    if (formula_at(row)->uses_call_frequency && !spectrum_has_stacks(spectrum)) {
+        row_add(out, ROLE_MUTED, slice_of("   needs call stacks"));
+    } else if (opinion && opinion->error) {
         row_add(out, ROLE_MUTED, slice_of(opinion->error->message));
     } else if (opinion) {
         row_add_rank(out, &opinion->own);
