@@ -87,7 +87,9 @@ static bool take_element(Slice text, void *data, GError **error)
     if (import_number(text, &number)) {
         line = import_source_line(import, file_of(import, slice_of(""), classes), number);
     } else {
-        Slice package = slice_cut(&classes, '$'), method = slice_cut(&text, ':');
+        bool has_package = memchr(classes.data, '$', classes.len) != NULL;
+        Slice package = has_package ? slice_cut(&classes, '$') : slice_of("");
+        Slice method = slice_cut(&text, ':');
         import_number(slice_cut(&text, ':'), &number);
         g_autofree char *type = g_strdelimit(slice_dup(classes), "$", '.');
         g_autofree char *name = g_strdup_printf("%s.%.*s", type, (int)method.len, method.data);
