@@ -7,11 +7,8 @@ import java.lang.ref.WeakReference;
  * threads share it, and take its lock only to add a node or an exception.
  */
 final class CallTree {
-    /** Where calls go that are not recorded. Its callees are itself. */
-    static final Node NOWHERE = new Node(null, null, Function.NONE);
-
-    /** A node takes under 100 bytes, so a tree leaves the test nine tenths of the heap. */
-    static final long MAX_NODES = Math.min(1 << 20, Runtime.getRuntime().maxMemory() / 1000);
+    /** A node and its frames take about 200 bytes, so a test keeps nine tenths of the heap. */
+    static final long MAX_NODES = Math.min(1 << 20, Runtime.getRuntime().maxMemory() / 2000);
 
     private static final int KEPT_THROWS = 16;
     private static final int MAX_CAUSES = 64;
@@ -23,6 +20,9 @@ final class CallTree {
         final Node caller;
         final int function;
 
+        /** Nodes are numbered from 0, the root. */
+        final int id;
+
         /** A hash table with open addressing, at most half full. */
         volatile Node[] callees = NO_CALLEES;
         private int calleeCount;
@@ -30,24 +30,18 @@ final class CallTree {
         /** A call here ended without calling anything: this is a unique deepest call stack. */
         boolean isDeepest;
 
-        private Node(CallTree tree, Node caller, int function) {
+        private Node(CallTree tree, Node caller, int function, int id) {
+            this.id = id;
             this.tree = tree;
             this.caller = caller;
             this.function = function;
         }
 
+        /** Null if it is new and the tree is full. */
         Node callee(int wanted) {
             Node[] table = callees;
-            Node first = table[wanted & (table.length - 1)];
-            return first != null && first.function == wanted ? first : search(wanted);
-        }
-
-        private Node search(int wanted) {
-            Node[] table = callees;
             Node found = table[slot(table, wanted)];
-            if (found != null && found.function == wanted)
-                return found;
-            return tree == null ? NOWHERE : tree.add(this, wanted);
+            return found != null && found.function == wanted ? found : tree.add(this, wanted);
         }
 
         private static int slot(Node[] table, int function) {
@@ -86,7 +80,7 @@ final class CallTree {
         }
     }
 
-    final Node root = new Node(this, null, Function.NONE);
+    final Node root = new Node(this, null, Function.NONE, 0);
 
     /** Some stack was too deep, or came when the tree was full, and only its start was kept. */
     volatile boolean isCut;
@@ -102,25 +96,17 @@ final class CallTree {
 
     private synchronized Node add(Node caller, int function) {
         Node callee = caller.callees[Node.slot(caller.callees, function)];
-        if (callee != null)
+        if (callee != null || size >= MAX_NODES)
             return callee;
-        if (size >= MAX_NODES)
-            return cutAt(caller);
-        try {
-            callee = new Node(this, caller, function);
-            caller.put(callee);
-        } catch (OutOfMemoryError full) {
-            return cutAt(caller);
-        }
-        size++;
+        callee = new Node(this, caller, function, ++size);
+        caller.put(callee);
         return callee;
     }
 
-    Node cutAt(Node last) {
+    void cutAt(Node last) {
         last.isDeepest = true;
         if (!isCut)
             isCut = true;
-        return NOWHERE;
     }
 
     /**

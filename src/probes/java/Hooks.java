@@ -25,6 +25,11 @@ public final class Hooks {
         frame.trail.leave(frame);
     }
 
+    public static void leaveLambda(Frame frame) {
+        if (!frame.isAlias())
+            frame.trail.leave(frame);
+    }
+
     public static void leaveBy(Throwable thrown, Frame frame) {
         try {
             frame.trail.leaveBy(thrown, frame);
@@ -35,7 +40,7 @@ public final class Hooks {
 
     /** A constructor is about to call super() or this(), which belongs to the class named. */
     public static void delegate(Frame frame, String className) {
-        frame.delegate = className;
+        frame.trail.delegate(frame, className);
     }
 
     /** The method is innermost again: it has caught an exception, or super() has returned. */

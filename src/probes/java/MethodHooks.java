@@ -72,7 +72,7 @@ final class MethodHooks {
             if (instruction instanceof FrameNode)
                 ((FrameNode) instruction).local = withFrame(((FrameNode) instruction).local);
         for (AbstractInsnNode exit : returns(method))
-            code.insertBefore(exit, frameCall("leave"));
+            code.insertBefore(exit, frameCall(isLambda ? "leaveLambda" : "leave"));
         resumeInHandlers();
 
         LabelNode start = new LabelNode();

@@ -10,12 +10,19 @@ import java.util.WeakHashMap;
 /**
  * One thread's stack of project functions. Only that thread changes it; others may glance at it.
  *
- * Hooks set the depth from their own frame and never count down, so a hook that a stack overflow
- * has skipped is made good by the next one.
+ * A call that was made before in the same context costs one look in a cache, and stores only ints.
+ * Hooks set the top from their own frame and never count, so a hook that a stack overflow has
+ * skipped is made good by the next one.
  */
 final class Trail {
     /** Deeper calls count as part of this one. Runaway recursion would else write gigabytes. */
     static final int MAX_DEPTH = 512;
+
+    /** A power of two. */
+    private static final int CACHE_SLOTS = 4096;
+
+    /** The golden section of the slots, which keeps the functions far apart. */
+    private static final int SPREAD = 2531;
 
     private static final Set<Trail> all = Collections.newSetFromMap(new WeakHashMap<>());
 
@@ -31,7 +38,7 @@ final class Trail {
         }
     };
 
-    /** The trail of the thread that began the latest test, which saves it the ThreadLocal. */
+    /** The trail of the thread that changed scope last. It needs no ThreadLocal and no epoch. */
     private static Trail favourite = new Trail(null);
 
     /** Counts the changes of scope, so that one comparison tells a trail that it is up to date. */
@@ -53,17 +60,26 @@ final class Trail {
     volatile boolean isAbandoned;
 
     private Thread thread;
-    private Frame[] frames = { new Frame(this, 0) };
-    private int depth;
     private int seenEpoch = -1;
+    private CallTree tree;
 
-    /** The innermost function has called nothing so far. */
-    private boolean isLeaf;
+    /** This thread's frames in the tree, by id. */
+    private Frame[] frames = { new Frame(this, null, Function.NONE) };
+
+    /** Recent frames, by slot(). */
+    private Frame[] cache;
+
+    /** The innermost frame's id, or its complement while that frame is in super() or this(). */
+    private int top;
+
+    /** The id of the frame that began last. One that ends while it is the latest called nothing. */
+    private int latest;
 
     private Trail(Scope birthplace) {
         this.birthplace = birthplace;
     }
 
+    /** This thread's trail, in the tree of the present scope. */
     static Trail current() {
         Trail trail = favourite;
         return trail.thread == Thread.currentThread() ? trail : lookUp();
@@ -77,14 +93,18 @@ final class Trail {
             }
             trail.thread = Thread.currentThread();
         }
+        if (trail.seenEpoch != epoch)
+            trail.rebind();
         return trail;
     }
 
     /** Has every thread look again at which scope it is in. Called under the recorder's lock. */
     static void scopesChanged(Scope newFallback) {
-        favourite = current();
+        Trail trail = current();
         fallback = newFallback;
         epoch++;
+        trail.rebind();
+        favourite = trail;
     }
 
     /** The trails whose latest calls went to the tree. */
@@ -92,57 +112,38 @@ final class Trail {
         List<Trail> found = new ArrayList<>();
         synchronized (all) {
             for (Trail trail : all)
-                if (trail.frames[0].node == tree.root)
+                if (trail.tree == tree)
                     found.add(trail);
         }
         return found;
     }
 
     Frame enter(int function) {
-        if (seenEpoch != epoch)
-            rebind();
-        if (frames[depth].delegate != null)
-            settleBefore(function);
-
-        int at = depth;
-        Frame caller = frames[at];
-        if (at + 1 == frames.length && !grow())
-            return cut(caller);
-
-        Frame frame = frames[at + 1];
-        CallTree.Node node = caller.node.callee(function);
-        if (frame.node != node) // to store a reference costs far more than to compare it
-            frame.node = node;
-        if (frame.delegate != null)
-            frame.delegate = null;
-        frame.function = function;
-        depth = at + 1;
-        isLeaf = true;
+        Frame frame = cache[slot(top, function)];
+        if (frame == null || frame.returnTo != top || frame.function != function)
+            return enterSlowly(function);
+        top = latest = frame.id;
         return frame;
     }
 
     Frame enterLambda(int function) {
-        Frame top = frames[depth];
-        return top.function == function ? top.alias : enter(function);
+        Frame innermost = innermost();
+        return innermost.function == function ? innermost.alias : enter(function);
     }
 
     void leave(Frame frame) {
-        if (frame.isAlias())
-            return;
-        if (isLeaf && !frame.node.isDeepest)
+        if (latest == frame.unmarkedId) {
             frame.node.isDeepest = true;
-        isLeaf = false;
-        depth = frame.depth - 1;
+            frame.unmarkedId = Frame.MARKED;
+        }
+        top = frame.returnTo;
     }
 
     void leaveBy(Throwable thrown, Frame frame) {
         if (frame.isAlias())
             return;
-        CallTree.Node origin = frames[Math.max(depth, frame.depth)].node;
-        CallTree.Node left = frame.node;
         try {
-            if (left.tree != null)
-                left.tree.threw(thrown, left, origin.tree == null ? left : origin);
+            tree.threw(thrown, frame.node, innermost().node);
         } catch (VirtualMachineError exhausted) {
             // Only the crash stack is the poorer for it.
         }
@@ -150,77 +151,107 @@ final class Trail {
         leave(frame);
 
         // No handler may cover a call of super(), so its exception ends the caller from here.
-        while (frames[depth].delegate != null && constructs(frames[depth + 1].function, depth))
-            unwindTo(depth - 1);
+        for (Frame left = frame; top < 0 && isDelegatedTo(left.function); left = left.caller)
+            leave(left.caller);
+    }
+
+    void delegate(Frame frame, String className) {
+        if (frame.isAlias() || frames[frame.id] != frame)
+            return;
+        if (frame.delegate == null)
+            frame.delegate = className;
+        top = ~frame.id;
     }
 
     void resume(Frame frame) {
-        unwindTo(frame.depth);
-        frame.delegate = null;
+        if (top != frame.id && top != ~frame.id)
+            leave(innermost());
+        top = frame.id;
     }
 
     /** The stack at this moment, or null if the thread is outside the project. */
     CallTree.Node position() {
         Frame[] seen = frames;
-        for (int at = Math.min(depth, seen.length - 1); at > 0; at--)
-            if (seen[at] != null && seen[at].node != CallTree.NOWHERE)
-                return seen[at].node;
-        return null;
+        int id = idOf(top);
+        return id > 0 && id < seen.length && seen[id] != null ? seen[id].node : null;
     }
 
-    /** Ends the constructors that an exception from a library's super() has ended unseen. */
+    /**
+     * Ends the constructors that an exception from a library's super() has ended unseen, by asking
+     * the JVM. If a constructor is just being entered, its class is given.
+     */
     void settle(String entering) {
-        if (frames[depth].delegate == null)
+        if (top >= 0)
             return;
         StackTraceElement[] trace = new Throwable().getStackTrace();
-        while (frames[depth].delegate != null) {
-            String className = Function.of(frames[depth].function).constructs;
+        while (top < 0) {
+            String className = innermost().constructs();
             int missing = className.equals(entering) ? 1 : 0;
-            for (int at = 1; at <= depth; at++)
-                if (className.equals(Function.of(frames[at].function).constructs))
+            for (Frame frame = innermost(); frame.caller != null; frame = frame.caller)
+                if (className.equals(frame.constructs()))
                     missing++;
             for (StackTraceElement call : trace)
                 if (call.getMethodName().equals("<init>") && call.getClassName().equals(className))
                     missing--;
             if (missing <= 0)
                 return;
-            unwindTo(depth - 1);
+            leave(innermost());
         }
     }
 
-    private void settleBefore(int function) {
-        if (!constructs(function, depth))
+    private Frame enterSlowly(int function) {
+        if (top < 0 && !isDelegatedTo(function))
             settle(Function.of(function).constructs);
+
+        Frame caller = innermost();
+        Frame frame = calleeOf(caller, function);
+        if (frame == null) {
+            tree.cutAt(caller.node);
+            return caller.alias;
+        }
+        if (top >= 0 || isDelegatedTo(function)) // any other call must be settled each time
+            cache[slot(top, function)] = frame;
+        frame.returnTo = top;
+        top = latest = frame.id;
+        return frame;
     }
 
-    /** Whether the function is the super() or this() that the frame at a depth is calling. */
-    private boolean constructs(int function, int callerDepth) {
-        return frames[callerDepth].delegate.equals(Function.of(function).constructs);
-    }
-
-    private void unwindTo(int wanted) {
-        while (depth > wanted)
-            leave(frames[depth]);
-    }
-
-    private boolean grow() {
-        if (frames.length > MAX_DEPTH)
-            return false;
+    /** Null if there is no room for it. */
+    private Frame calleeOf(Frame caller, int function) {
         try {
-            Frame[] grown = Arrays.copyOf(frames, Math.min(2 * frames.length, MAX_DEPTH + 1));
-            for (int at = frames.length; at < grown.length; at++)
-                grown[at] = new Frame(this, at);
-            frames = grown;
-            return true;
+            CallTree.Node node = caller.depth < MAX_DEPTH ? caller.node.callee(function) : null;
+            if (node == null)
+                return null;
+            if (node.id >= frames.length)
+                frames = Arrays.copyOf(frames, 2 * node.id);
+            if (frames[node.id] == null) {
+                Frame frame = new Frame(this, caller, function);
+                frame.moveTo(node);
+                frames[node.id] = frame;
+            }
+            return frames[node.id];
         } catch (OutOfMemoryError full) {
-            return false;
+            return null;
         }
     }
 
-    private static Frame cut(Frame last) {
-        if (last.node.tree != null)
-            last.node.tree.cutAt(last.node);
-        return last.alias;
+    /** Whether the function is the super() or this() that the innermost frame is calling. */
+    private boolean isDelegatedTo(int function) {
+        String constructs = Function.of(function).constructs;
+        return constructs != null && constructs.equals(innermost().delegate);
+    }
+
+    private Frame innermost() {
+        return frames[idOf(top)];
+    }
+
+    private static int idOf(int top) {
+        return top < 0 ? ~top : top;
+    }
+
+    /** The JIT folds the product. An id and its complement never share a slot. */
+    private int slot(int top, int function) {
+        return (top + function * SPREAD) & (cache.length - 1);
     }
 
     private Scope scope() {
@@ -236,16 +267,46 @@ final class Trail {
     private void rebind() {
         int now = epoch;
         Scope scope = scope();
-        CallTree tree = prepared != null || scope == null ? prepared : scope.tree;
-        CallTree.Node root = tree == null ? CallTree.NOWHERE : tree.root;
-        if (frames[0].node != root) {
-            CallTree.Node node = root;
-            for (int at = 1; at < frames.length; at++) {
-                node = at <= depth ? node.callee(frames[at].function) : CallTree.NOWHERE;
-                frames[at].node = node;
-            }
-            frames[0].node = root;
-        }
+        CallTree wanted = prepared != null || scope == null ? prepared : scope.tree;
+        if (wanted == null || wanted != tree)
+            moveTo(wanted == null ? new CallTree() : wanted); // a tree of its own is never written
         seenEpoch = now;
+    }
+
+    /** All that can run out of memory or stack is done before anything changes. */
+    private void moveTo(CallTree wanted) {
+        Frame innermost = innermost();
+        Frame[] live = new Frame[innermost.depth + 1];
+        for (Frame frame = innermost; frame != null; frame = frame.caller)
+            live[frame.depth] = frame;
+        CallTree.Node[] nodes = nodesFor(live, wanted);
+        Frame[] byId =
+            new Frame[nodes[innermost.depth].id + 1]; // a callee is newer than its caller
+        Frame[] emptyCache = new Frame[CACHE_SLOTS];
+
+        boolean isLeaf = latest == innermost.id;
+        for (Frame frame : live) {
+            frame.moveTo(nodes[frame.depth]);
+            if (byId[frame.id] == null)
+                byId[frame.id] = frame;
+            if (frame.caller != null)
+                frame.returnTo = frame.returnTo < 0 ? ~frame.caller.id : frame.caller.id;
+        }
+        frames = byId;
+        cache = emptyCache;
+        tree = wanted;
+        top = top < 0 ? ~innermost.id : innermost.id;
+        latest = isLeaf ? innermost.id : 0;
+    }
+
+    /** In a full tree, a call shares its caller's node. */
+    private static CallTree.Node[] nodesFor(Frame[] stack, CallTree tree) {
+        CallTree.Node[] nodes = new CallTree.Node[stack.length];
+        nodes[0] = tree.root;
+        for (int depth = 1; depth < stack.length; depth++) {
+            CallTree.Node node = nodes[depth - 1].callee(stack[depth].function);
+            nodes[depth] = node == null ? nodes[depth - 1] : node;
+        }
+        return nodes;
     }
 }
