@@ -23,6 +23,7 @@ libculprit_a_SOURCES = \
 	src/app/command_fixes.c \
 	src/app/command_log.c \
 	src/app/command_note.c \
+	src/app/command_record.c \
 	src/app/command_reopen.c \
 	src/app/command_session.c \
 	src/app/command_suspects.c \
@@ -37,6 +38,7 @@ libculprit_a_SOURCES = \
 	src/app/evidence.h \
 	src/app/options.c \
 	src/app/options.h \
+	src/app/record.h \
 	src/app/request.c \
 	src/app/request.h \
 	src/app/source_file.c \
@@ -74,6 +76,8 @@ libculprit_a_SOURCES = \
 	src/base/pattern.h \
 	src/base/reader.c \
 	src/base/reader.h \
+	src/base/save.c \
+	src/base/save.h \
 	src/base/secrets.c \
 	src/base/secrets.h \
 	src/base/slice.h \
@@ -205,6 +209,53 @@ libculprit_a_SOURCES = \
 	src/logs/timeline.h \
 	src/logs/voting_experts.c \
 	src/logs/voting_experts.h \
+	src/record/advice.c \
+	src/record/advice.h \
+	src/record/cases.c \
+	src/record/cases.h \
+	src/record/cxx_name.c \
+	src/record/cxx_name.h \
+	src/record/distil.c \
+	src/record/distil.h \
+	src/record/elf_file.c \
+	src/record/elf_file.h \
+	src/record/environment.c \
+	src/record/environment.h \
+	src/record/episode.c \
+	src/record/episode.h \
+	src/record/framework.c \
+	src/record/framework.h \
+	src/record/journal.c \
+	src/record/journal.h \
+	src/record/judge_check.c \
+	src/record/judge_cmocka.c \
+	src/record/judge_googletest.c \
+	src/record/judge_unity.c \
+	src/record/launch.c \
+	src/record/launch.h \
+	src/record/program.c \
+	src/record/program.h \
+	src/record/project.c \
+	src/record/project.h \
+	src/record/recording.c \
+	src/record/recording.h \
+	src/record/relay.c \
+	src/record/relay.h \
+	src/record/runner.c \
+	src/record/runner.h \
+	src/record/runner_automake.c \
+	src/record/runner_ctest.c \
+	src/record/runner_meson.c \
+	src/record/runner_plain.c \
+	src/record/runner_prove.c \
+	src/record/stacks_writer.c \
+	src/record/stacks_writer.h \
+	src/record/symbols.c \
+	src/record/symbols.h \
+	src/record/tap.c \
+	src/record/tap.h \
+	src/record/watchdog.c \
+	src/record/watchdog.h \
 	src/report/document.c \
 	src/report/document.h \
 	src/report/effort_report.c \
@@ -223,6 +274,8 @@ libculprit_a_SOURCES = \
 	src/report/render_json.c \
 	src/report/render_markdown.c \
 	src/report/render_text.c \
+	src/report/run_report.c \
+	src/report/run_report.h \
 	src/report/session_report.c \
 	src/report/session_report.h \
 	src/report/suspects_report.c \

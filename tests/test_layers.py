@@ -11,9 +11,10 @@ LAYERS = [
     ["app"],
     ["report"],
     ["session"],
+    ["record"],
     ["szz", "spectrum", "logs"],
     ["git", "source", "crash"],
-    ["base"],
+    ["base", "probes"],
 ]
 DEPTH = {module: depth for depth, layer in enumerate(LAYERS) for module in layer}
 
@@ -26,8 +27,10 @@ CONFINED = {
     r"archive\b": "src/base/",
     r"zlib\.h": "src/base/gunzip.c",
     r"expat\.h": "src/base/xml.c",
-    r"elfutils/|gelf\.h": "src/record/symbols.c",
+    r"elfutils/|gelf\.h": "src/record/elf_file.c",
 }
+
+RUNS_PROGRAMS = ("src/record/launch.c", "src/probes/")
 
 FACE_CALLS = (
     r"\b(?:v?f?printf|f?puts|putchar|perror|g_print|g_printerr|g_warning|g_message"
@@ -62,7 +65,9 @@ class Layers(unittest.TestCase):
             (name, header)
             for name, module, text in sources()
             for header in own_includes(text)
-            if module_of(header) != module and DEPTH[module_of(header)] <= DEPTH[module]
+            if "/" in header
+            and module_of(header) != module
+            and DEPTH[module_of(header)] <= DEPTH[module]
         ]
         self.assertEqual(wrong, [])
 
@@ -98,13 +103,16 @@ class Layers(unittest.TestCase):
         wrong = [
             (name, call)
             for name, module, text in sources()
-            if DEPTH[module] > DEPTH["app"]
+            if DEPTH[module] > DEPTH["app"] and not name.startswith(RUNS_PROGRAMS)
             for call in re.findall(FACE_CALLS, re.sub(LITERALS, "", text))
         ]
         self.assertEqual(wrong, [])
 
-    def test_no_other_program_is_run(self):
+    def test_only_the_users_command_is_run(self):
         wrong = [
-            (name, call) for name, _, text in sources() for call in re.findall(PROCESS_CALLS, text)
+            (name, call)
+            for name, _, text in sources()
+            if not name.startswith(RUNS_PROGRAMS)
+            for call in re.findall(PROCESS_CALLS, text)
         ]
         self.assertEqual(wrong, [])

@@ -2,6 +2,7 @@
 
 #include "report/fixes_report.h"
 #include "report/log_report.h"
+#include "report/run_report.h"
 #include "report/session_report.h"
 #include "report/suspects_report.h"
 #include "report/trace_report.h"
@@ -16,6 +17,9 @@ static const Command commands[] = {
       FACE_PANE, 0, 0, 0 },
     { "demo", "[DIR]", "Investigate the sample project; in DIR, it stays", command_demo,
       investigation_describe, FACE_WORKBENCH, 0, 1, 0 },
+    { "run", "-- CMD...", "Run tests, and keep their stacks, verdicts, log and commit",
+      command_record, run_describe, FACE_WRAPPER, 1, ANY,
+      TAKES(OUTPUT) | TAKES(SCRATCH) | TAKES(TIMEOUT) },
     { "suspects",
       "[FILE...]",
       "Rank functions, from the call stacks of tests",
@@ -92,14 +96,19 @@ void command_cut(const Command *command, json_t *json, size_t top)
     }
 }
 
+bool command_fill(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+{
+    answer->describe = request->command->describe;
+    if (!request->command->run(app, request, answer, job, error))
+        return false;
+    command_cut(request->command, answer->json, request_top(request));
+    return true;
+}
+
 Answer *command_run(App *app, const Request *request, Job *job, GError **error)
 {
     g_autoptr(Answer) answer = g_new0(Answer, 1);
-    answer->describe = request->command->describe;
-    if (!request->command->run(app, request, answer, job, error))
-        return NULL;
-    command_cut(request->command, answer->json, request_top(request));
-    return g_steal_pointer(&answer);
+    return command_fill(app, request, answer, job, error) ? g_steal_pointer(&answer) : NULL;
 }
 
 void answer_free(Answer *answer)

@@ -15,6 +15,7 @@ typedef struct {
     DescribeFunc describe;
     Run *run;      /* the evidence that it rests on; may be NULL */
     char *failure; /* set when some items of a batch have an error */
+    int status;    /* of the user's command, as from wait(), which the program then ends with */
 
     /* For the workbench, the engine's whole result: at most one of these. */
     Suspects *suspects;
@@ -27,6 +28,7 @@ typedef enum {
     FACE_PRINT,     /* it always prints */
     FACE_PANE,      /* on a terminal, a pane runs it behind the first frame */
     FACE_WORKBENCH, /* on a terminal, the session's workbench opens once it has run */
+    FACE_WRAPPER,   /* it runs the user's command, whose output and status are the program's */
 } Face;
 
 typedef bool (*CommandFunc)(App *app, const Request *request, Answer *answer, Job *job,
@@ -53,5 +55,8 @@ bool command_takes(const Command *command, Option option);
 void command_cut(const Command *command, json_t *json, size_t top);
 
 Answer *command_run(App *app, const Request *request, Job *job, GError **error);
+
+/* The same, into an empty @answer, which keeps its status after a failure. */
+bool command_fill(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 void answer_free(Answer *answer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Answer, answer_free)

@@ -5,6 +5,7 @@
 
 bool command_reopen(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool command_record(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_suspects(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_trace(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_blame(App *app, const Request *request, Answer *answer, Job *job, GError **error);

@@ -5,3 +5,6 @@
 
 /* The absolute path of @relative, such as "themes/default.theme". */
 char *data_file_find(const char *relative, GError **error);
+
+/* The folder of the probes. */
+char *data_probes_find(GError **error);

@@ -94,6 +94,14 @@ static void append_word(GString *line, const char *word)
     g_string_append_printf(line, " %s", quoted ? quoted : word);
 }
 
+char *request_quote_operands(const Request *request)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (unsigned i = 0; i < request->operands->len; i++)
+        append_word(line, request->operands->pdata[i]);
+    return g_strdup(line->str + (line->len > 0));
+}
+
 char *request_describe(const Request *request)
 {
     GString *line = g_string_new(request->command->name);

@@ -34,8 +34,9 @@ int request_number(const Request *request, Option option, int fallback);
 /* How many rows of a ranking to give; SIZE_MAX for all. */
 size_t request_top(const Request *request);
 
-/* The command line that asks for it, quoted for a shell. */
+/* The command line that asks for it, and its operands alone, quoted for a shell. */
 char *request_describe(const Request *request);
+char *request_quote_operands(const Request *request);
 
 /* The options that shape the result, and back. A saved option that is no longer good is dropped. */
 json_t *request_to_json(const Request *request);

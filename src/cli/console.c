@@ -27,6 +27,11 @@ bool console_print(const GString *text, GError **error)
     return errno == EPIPE || error_from_errno(error, "cannot write to standard output");
 }
 
+void console_print_aside(const GString *text)
+{
+    fwrite(text->str, 1, text->len, stderr);
+}
+
 void console_complain(const char *message)
 {
     g_autofree char *safe = text_safe(message, console_charset());

@@ -12,6 +12,9 @@ bool console_is_terminal(int fd);
 /* Writes to standard output. A reader that has gone, as head does, is no error. */
 bool console_print(const GString *text, GError **error);
 
+/* Writes to standard error. */
+void console_print_aside(const GString *text);
+
 /* One line on standard error: "culprit: <message>". */
 void console_complain(const char *message);
 

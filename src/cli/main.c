@@ -1,13 +1,16 @@
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/parse.h"
+#include "record/launch.h"
 #include "report/format.h"
 #include "ui/workbench.h"
 
 #include <locale.h>
 #include <malloc.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define HEAP_STEP_BYTES (4 << 20)
@@ -44,7 +47,7 @@ static void catch_stop_signals(void)
     }
 }
 
-static Answer *run_on_console(App *app, const Request *request, GError **error)
+static bool run_on_console(App *app, const Request *request, Answer *answer, GError **error)
 {
     bool is_quiet = request_has(request, OPTION_QUIET), is_progress_shown = false;
     bool shows_progress = !is_quiet && console_is_terminal(STDERR_FILENO);
@@ -52,25 +55,32 @@ static Answer *run_on_console(App *app, const Request *request, GError **error)
 
     running_job = job;
     catch_stop_signals();
-    Answer *answer = command_run(app, request, job, error);
+    bool ok = command_fill(app, request, answer, job, error);
     running_job = NULL;
     console_clear_progress(&is_progress_shown);
 
     g_autoptr(GPtrArray) notices = job_take_notices(job);
-    for (unsigned i = 0; answer && !is_quiet && i < notices->len; i++)
+    for (unsigned i = 0; ok && !is_quiet && i < notices->len; i++)
         console_complain(notices->pdata[i]);
-    return answer;
+    return ok;
 }
 
-static bool print_answer(App *app, const Request *request, GError **error)
+static bool print_answer(App *app, const Request *request, int *status, GError **error)
 {
-    g_autoptr(Answer) answer = run_on_console(app, request, error);
-    if (!answer)
+    g_autoptr(Answer) answer = g_new0(Answer, 1);
+    bool ok = run_on_console(app, request, answer, error);
+    *status = answer->status;
+    if (!ok)
         return false;
 
     const Format *format = format_find(request_text(request, OPTION_FORMAT));
     g_autoptr(GString) text =
         format_answer(format, answer->json, answer->describe, console_charset());
+    if (request->command->face == FACE_WRAPPER && !request_has(request, OPTION_FORMAT)) {
+        if (!request_has(request, OPTION_QUIET))
+            console_print_aside(text);
+        return true;
+    }
     return console_print(text, error) &&
            (!answer->failure || error_set(error, ERROR_FAILED, "%s", answer->failure));
 }
@@ -78,8 +88,8 @@ static bool print_answer(App *app, const Request *request, GError **error)
 static bool open_workbench(App *app, const Request *request, GError **error)
 {
     if (request->command->face == FACE_WORKBENCH) {
-        g_autoptr(Answer) answer = run_on_console(app, request, error);
-        if (!answer)
+        g_autoptr(Answer) answer = g_new0(Answer, 1);
+        if (!run_on_console(app, request, answer, error))
             return false;
     }
 
@@ -100,7 +110,17 @@ static void take_implied_pipe(Request *request, bool prints)
         request_add_operand(request, "-");
 }
 
-static bool run(char **argv, GError **error)
+/* Each log of a folder or an archive stays open. */
+static void allow_more_files(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < OPEN_FILES) {
+        files.rlim_cur = MIN(files.rlim_max, OPEN_FILES);
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
+static bool run(char **argv, int *status, GError **error)
 {
     g_autoptr(Request) request = parse_arguments(argv, error);
     if (!request)
@@ -116,28 +136,44 @@ static bool run(char **argv, GError **error)
     if (!app)
         return false;
 
-    bool prints = request->command->face == FACE_PRINT || request_has(request, OPTION_FORMAT) ||
-                  !console_is_terminal(STDOUT_FILENO) || !workbench_can_open();
+    bool is_wrapper = request->command->face == FACE_WRAPPER;
+    if (!is_wrapper)
+        allow_more_files();
+
+    bool prints = is_wrapper || request->command->face == FACE_PRINT ||
+                  request_has(request, OPTION_FORMAT) || !console_is_terminal(STDOUT_FILENO) ||
+                  !workbench_can_open();
     take_implied_pipe(request, prints);
-    return prints ? print_answer(app, request, error) : open_workbench(app, request, error);
+    return prints ? print_answer(app, request, status, error) : open_workbench(app, request, error);
 }
 
-/* Each log of a folder or an archive stays open. */
-static void allow_more_files(void)
+static void on_broken_pipe(int number G_GNUC_UNUSED)
 {
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < OPEN_FILES) {
-        files.rlim_cur = MIN(files.rlim_max, OPEN_FILES);
-        setrlimit(RLIMIT_NOFILE, &files);
+}
+
+/* A handler, since a command that we start would inherit SIG_IGN. */
+static void survive_broken_pipes(void)
+{
+    if (signal(SIGPIPE, on_broken_pipe) == SIG_IGN)
+        signal(SIGPIPE, SIG_IGN);
+}
+
+/* Whoever waits for us is to see what they would have seen of the user's command. */
+static int end_like(int status)
+{
+    if (WIFSIGNALED(status)) {
+        prctl(PR_SET_DUMPABLE, 0);
+        signal(WTERMSIG(status), SIG_DFL);
+        raise(WTERMSIG(status));
     }
+    return launch_exit_code(status);
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     /* Only the character set follows the locale: numbers and orders are the same everywhere. */
     setlocale(LC_CTYPE, "");
-    signal(SIGPIPE, SIG_IGN);
-    allow_more_files();
+    survive_broken_pipes();
 
 #ifdef __GLIBC__
     /* Tracing frees and allocates whole files at a great rate, which the defaults make slow. */
@@ -147,10 +183,13 @@ int main(int argc G_GNUC_UNUSED, char **argv)
 #endif
 
     g_autoptr(GError) error = NULL;
-    bool ok = run(argv, &error);
+    int status = 0;
+    bool ok = run(argv, &status, &error);
     if (!ok)
         console_complain(stop_signal ? "interrupted" : error->message);
 
+    if (status)
+        return end_like(status);
     if (stop_signal)
         return EXIT_SIGNALLED + stop_signal;
     if (ok)

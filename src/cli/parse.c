@@ -82,19 +82,29 @@ static GOptionContext *context_for(Parser *parser)
     return context;
 }
 
+static bool takes_next_word(const char *word)
+{
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        const OptionSpec *spec = option_spec(option);
+        bool is_short = spec->letter && word[1] == spec->letter && !word[2];
+        if (spec->argument && (is_short || (word[1] == '-' && g_str_equal(word + 2, spec->name))))
+            return true;
+    }
+    return false;
+}
+
 /* git takes -L10,20 as well as -L 10,20, and GOption only the second. */
-static GStrv detach_values(char **argv)
+static GStrv detach_values(char **argv, char **end)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     bool may_be_option = false, has_ended = false;
-    for (char **word = argv; *word; word++) {
-        bool is_attached = false, awaits_value = false;
+    for (char **word = argv; *word && word != end; word++) {
+        bool is_attached = false;
+        bool awaits_value = may_be_option && **word == '-' && takes_next_word(*word);
         for (Option option = 0; may_be_option && **word == '-' && option < OPTION_COUNT; option++) {
             const OptionSpec *spec = option_spec(option);
             bool is_short = spec->letter && (*word)[1] == spec->letter;
-            bool is_long = (*word)[1] == '-' && g_str_equal(*word + 2, spec->name);
             is_attached |= spec->argument && is_short && (*word)[2];
-            awaits_value |= spec->argument && (is_long || (is_short && !(*word)[2]));
         }
 
         g_autofree char *head = g_strndup(*word, is_attached ? 2 : strlen(*word));
@@ -105,6 +115,26 @@ static GStrv detach_values(char **argv)
         may_be_option = !has_ended && !awaits_value;
     }
     return g_strv_builder_end(words);
+}
+
+/* The user's command starts at "--", or at the first word after its wrapper that is no option. */
+static char **find_wrapped(char **words)
+{
+    const Command *command = NULL;
+    for (char **word = words + 1; *word; word++) {
+        if (g_str_equal(*word, "--"))
+            return command ? word : NULL;
+        if (**word == '-') {
+            word += takes_next_word(*word) && word[1];
+        } else if (command) {
+            return word;
+        } else {
+            command = command_find(*word);
+            if (!command || command->face != FACE_WRAPPER)
+                return NULL;
+        }
+    }
+    return NULL;
 }
 
 static unsigned count_stdin(const GPtrArray *paths)
@@ -137,7 +167,7 @@ static bool check_request(const Request *request, GError **error)
 
     unsigned readers = count_stdin(request->operands) + count_stdin(request->values[OPTION_FIXES]) +
                        count_stdin(request->values[OPTION_PASSED]);
-    return readers <= 1 || command->face == FACE_PRINT ||
+    return readers <= 1 || command->face == FACE_PRINT || command->face == FACE_WRAPPER ||
            error_set(error, ERROR_USAGE, "standard input can be read only once; give - once");
 }
 
@@ -146,7 +176,8 @@ Request *parse_arguments(char **argv, GError **error)
     g_autoptr(Request) request = request_new(command_at(0));
     Parser parser = { .request = request };
     g_autoptr(GOptionContext) context = context_for(&parser);
-    g_auto(GStrv) words = detach_values(argv);
+    char **wrapped = find_wrapped(argv);
+    g_auto(GStrv) words = detach_values(argv, wrapped);
 
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse_strv(context, &words, &cause) && !parser.error) {
@@ -157,6 +188,10 @@ Request *parse_arguments(char **argv, GError **error)
         error_pass(error, &parser.error);
         return NULL;
     }
+
+    for (char **word = wrapped; word && *word; word++)
+        if (word != wrapped || !g_str_equal(*word, "--"))
+            request_add_operand(request, *word);
 
     bool only_asks = request_has(request, OPTION_HELP) || request_has(request, OPTION_VERSION);
     return only_asks || check_request(request, error) ? g_steal_pointer(&request) : NULL;

@@ -1,0 +1,204 @@
+#include "record/advice.h"
+
+#include "base/limits.h"
+#include "base/pattern.h"
+#include "base/reader.h"
+#include "base/text.h"
+#include "record/elf_file.h"
+
+typedef struct {
+    const char *runner; /* a program by which the command shows that it uses it */
+    const char *sign;   /* a file at the project's root */
+    const char *fresh;  /* what builds and tests it from nothing */
+} BuildSystem;
+
+static const BuildSystem build_systems[] = {
+    { "meson", "meson.build", "sh -c 'meson setup build && meson test -C build'" },
+    { "ctest", "CMakeLists.txt",
+      "sh -c 'cmake -B build && cmake --build build && ctest --test-dir build'" },
+    { "make", "configure.ac", "sh -c 'autoreconf -i && ./configure && make check'" },
+    { "make", "configure", "sh -c './configure && make check'" },
+};
+
+static bool root_has(const Findings *findings, const char *name)
+{
+    g_autofree char *path = g_build_filename(findings->plan->root, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool has_run(const Journal *journal, const char *name)
+{
+    for (unsigned i = 0; i < journal->all->len; i++)
+        if (process_runs(journal->all->pdata[i], name))
+            return true;
+    return false;
+}
+
+static const char *how_to_build_afresh(const Findings *findings)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(build_systems); i++)
+        if (has_run(findings->journal, build_systems[i].runner) &&
+            root_has(findings, build_systems[i].sign))
+            return build_systems[i].fresh;
+    return findings->plan->command_line;
+}
+
+static char *how_to_clean(const Findings *findings)
+{
+    for (unsigned i = 0; i < findings->journal->all->len; i++) {
+        const Process *process = findings->journal->all->pdata[i];
+        bool is_ctest = process_runs(process, "ctest");
+        if (!is_ctest && !process_runs(process, "meson"))
+            continue;
+
+        const char *named = process_option(process, is_ctest ? "--test-dir" : "-C");
+        g_autofree char *quoted = g_shell_quote(named ? named : process->folder);
+        return is_ctest ? g_strdup_printf("culprit run -- cmake --build %s --clean-first", quoted)
+                        : g_strdup_printf("ninja -C %s clean", quoted);
+    }
+    return g_strdup("make clean");
+}
+
+static void say_how_to_get_hooks(const Findings *findings, Job *job)
+{
+    if (findings->plan->is_copy) {
+        job_notice(job,
+                   "the copy starts with nothing built, so the command has to build the project "
+                   "too, with gcc or clang");
+        return;
+    }
+
+    g_autofree char *clean = how_to_clean(findings);
+    job_notice(job, "to build with hooks in a copy: culprit run --scratch -- %s",
+               how_to_build_afresh(findings));
+    job_notice(job, "or here: %s; culprit run -- %s", clean, findings->plan->command_line);
+}
+
+static bool log_has(const Findings *findings, const char *expression)
+{
+    g_autoptr(Pattern) pattern = pattern_builtin(expression);
+    g_autoptr(Reader) reader = reader_new(findings->recording->log, LIMIT_LOG_LINE_BYTES, NULL);
+    for (Line line; reader && reader_next(reader, &line);)
+        if (pattern_find(pattern, line.text, 0))
+            return true;
+    return false;
+}
+
+static bool has_static_program(const Findings *findings)
+{
+    for (unsigned i = 0; i < findings->journal->all->len; i++) {
+        const Process *process = findings->journal->all->pdata[i];
+        const char *const *words = (const char *const *)process->words;
+        if (g_str_has_prefix(process_program(process), "ld") && g_strv_contains(words, "-static") &&
+            g_strcmp0(process_option(process, "-o"), "conftest") != 0)
+            return true;
+    }
+
+    g_autofree char *path = g_find_program_in_path(findings->plan->words[0]);
+    g_autoptr(ElfFile) command = path && !findings->journal->all->len ? elf_file_open(path) : NULL;
+    return command && elf_file_is_static(command);
+}
+
+static bool has_stacks(const Spectrum *spectrum)
+{
+    return spectrum->nodes->len > 1;
+}
+
+/* No hook was ever called. */
+static void explain_silence(const Findings *findings, Job *job)
+{
+    if (has_static_program(findings)) {
+        job_notice(job, "no stacks: the probe cannot be loaded into a static program; link the "
+                        "tests without -static");
+    } else if (findings->journal->compiled && findings->recording->status) {
+        job_notice(job, "no stacks: the command failed before any test that it built had run; "
+                        "culprit log ranks what it printed");
+        if (log_has(findings, "undefined (?:reference|symbol)"))
+            job_notice(job, "the hooks need the C library, and an extern definition of each C99 "
+                            "inline function; if it links without culprit, that is the cause");
+    } else if (findings->journal->compiled) {
+        job_notice(job, "no stacks: the command built the project, and ran none of it; now run its "
+                        "tests, as in culprit run -- make check");
+    } else {
+        job_notice(job,
+                   "no stacks: no pytest, unittest or JUnit test ran, and no C or C++ that has "
+                   "hooks, which only a build under culprit run gives it");
+        say_how_to_get_hooks(findings, job);
+    }
+}
+
+static void explain_no_stacks(const Findings *findings, Job *job)
+{
+    const Omissions *omissions = symbols_omissions(findings->episodes->symbols);
+    if (!g_hash_table_size(findings->episodes->by_process) &&
+        findings->recording->spectrum->tests->len) {
+        job_notice(job,
+                   "no stacks: the tests called nothing under %s; start culprit in the project, "
+                   "and test its sources rather than an installed copy",
+                   findings->plan->root);
+    } else if (!g_hash_table_size(findings->episodes->by_process)) {
+        explain_silence(findings, job);
+    } else if (omissions->outside) {
+        job_notice(job,
+                   "no stacks: %s lies outside %s; start culprit in the sources, as in "
+                   "culprit -C SOURCES run -- make -C BUILD check",
+                   omissions->outside, findings->plan->root);
+    } else if (!findings->recording->spectrum->tests->len) {
+        job_notice(job,
+                   "no verdicts: code with hooks ran, but in no test whose end was seen; run the "
+                   "tests themselves, and in the foreground");
+    } else if (!omissions->stripped && !omissions->gone) {
+        job_notice(job, "no stacks: only the tests have hooks, since the code that they test was "
+                        "built earlier");
+        say_how_to_get_hooks(findings, job);
+    }
+}
+
+static void explain_gaps(const Findings *findings, Job *job)
+{
+    const Omissions *omissions = symbols_omissions(findings->episodes->symbols);
+    if (omissions->stripped)
+        job_notice(job,
+                   "%s is stripped, so its functions are left out; build it without -s or strip",
+                   omissions->stripped);
+    if (omissions->gone)
+        job_notice(job,
+                   "%s was removed or rebuilt, so its functions are left out; leave it in place "
+                   "until the command ends",
+                   omissions->gone);
+    if (findings->episodes->losses & TREE_WAS_FLATTENED)
+        job_notice(job,
+                   "a test made too many different stacks, and its later ones lack their callers");
+    if (findings->episodes->losses & TREE_WAS_FULL)
+        job_notice(job, "some stacks are missing for lack of room; TMPDIR chooses the folder");
+
+    g_autoptr(GList) unhooked =
+        g_list_sort(g_hash_table_get_keys(omissions->unhooked), (GCompareFunc)strcmp);
+    unsigned count = g_list_length(unhooked);
+    if (count && has_stacks(findings->recording->spectrum)) {
+        job_notice(job,
+                   "%u source file%s built earlier, without hooks, and cannot be suspect: %s%s",
+                   count, count == 1 ? " was" : "s were", (const char *)unhooked->data,
+                   count > 1 ? ", ..." : "");
+        say_how_to_get_hooks(findings, job);
+    }
+}
+
+void advice_give(const Findings *findings, Job *job)
+{
+    const Recording *recording = findings->recording;
+    if (!has_stacks(recording->spectrum) && !findings->is_explained)
+        explain_no_stacks(findings, job);
+    explain_gaps(findings, job);
+
+    if (recording->status && has_stacks(recording->spectrum) && !recording->spectrum->failed)
+        job_notice(
+            job, "the command failed, but no recorded test did; culprit log ranks what it printed");
+
+    unsigned compiled = findings->journal->compiled;
+    if (compiled && !findings->plan->is_copy)
+        job_notice(job,
+                   "%u file%s built here will keep the hooks; clean before a release or a "
+                   "benchmark, or use --scratch",
+                   compiled, text_plural(compiled));
+}

@@ -1,0 +1,162 @@
+/*
+ * A runner's test may be a script that starts several programs, and a program may hold many cases.
+ * Finer is better, but only while the parts account for the whole: a program that fails though all
+ * its cases pass, as with a leak found at its exit, stays one failing test.
+ */
+#include "record/cases.h"
+
+#include "record/tap.h"
+
+typedef struct {
+    const Survey *survey;
+    const Episodes *episodes;
+} Cutter;
+
+static void find_recorded(const Process *process, GPtrArray *found)
+{
+    if (process->tree)
+        g_ptr_array_add(found, (void *)process);
+    for (unsigned i = 0; !process->tree && i < process->children->len; i++)
+        find_recorded(process_child(process, i), found);
+}
+
+/* Whether it is a test, and not the product or a tool of the build. */
+static bool is_test_program(const Episodes *episodes, const Process *process)
+{
+    g_autoptr(GPtrArray) own = episodes_under(episodes, process);
+    for (unsigned i = 0; i < own->len; i++) {
+        const Episode *episode = own->pdata[i];
+        const Function *start = episode_find(episodes, episode, "main");
+        if (episode->mark != MARK_NONE || (start && symbols_is_test(episodes->symbols, start)))
+            return true;
+    }
+    return false;
+}
+
+static bool holds_test_program(const Episodes *episodes, const GPtrArray *recorded)
+{
+    for (unsigned i = 0; i < recorded->len; i++)
+        if (is_test_program(episodes, recorded->pdata[i]))
+            return true;
+    return false;
+}
+
+static bool has_failure(const GPtrArray *cases)
+{
+    for (unsigned i = 0; i < cases->len; i++)
+        if (((const Case *)cases->pdata[i])->verdict == VERDICT_FAIL)
+            return true;
+    return false;
+}
+
+static void cut_program(const Cutter *cutter, const Program *program, GPtrArray *cases);
+
+/* Only a test program's status is a verdict: a script may well want the product to refuse. */
+static Verdict verdict_within(const Cutter *cutter, const Program *whole, const Program *part)
+{
+    if (part->verdict != VERDICT_FAIL || whole->authority == BY_STATUS)
+        return part->verdict;
+    if (whole->verdict == VERDICT_PASS)
+        return VERDICT_PASS;
+    return process_has_died(part->process) || is_test_program(cutter->episodes, part->process)
+               ? VERDICT_FAIL
+               : VERDICT_SKIP;
+}
+
+static GPtrArray *cut_script(const Cutter *cutter, const Program *whole, const GPtrArray *recorded)
+{
+    GPtrArray *parts = cases_new();
+    for (unsigned i = 0; i < recorded->len; i++) {
+        const Process *process = recorded->pdata[i];
+        g_autoptr(Program) part =
+            program_new(process, program_name_of(process, cutter->survey->root), BY_STATUS);
+        part->verdict = verdict_within(cutter, whole, part);
+        part->results = whole->results ? g_ref_string_acquire(whole->results) : NULL;
+        cut_program(cutter, part, parts);
+    }
+    return parts;
+}
+
+static GPtrArray *cut_cases(const Cutter *cutter, const Program *whole, const Process *recorded,
+                            const GPtrArray *own)
+{
+    g_autoptr(GRefString) redirected = results_of_file(recorded->folder, recorded->output);
+    Program heard = *whole;
+    heard.results = redirected && *redirected ? redirected : whole->results;
+
+    GPtrArray *parts = framework_find_cases(cutter->episodes, &heard, own);
+    for (unsigned i = 0; i < parts->len; i++) {
+        Case *part = parts->pdata[i];
+        g_autofree char *name = part->name;
+        part->name = parts->len == 1 && strstr(whole->name, name)
+                         ? g_strdup(whole->name)
+                         : g_strconcat(whole->name, "/", name, NULL);
+    }
+    return parts;
+}
+
+static Case *case_of_program(const Program *program, const Process *recorded, GPtrArray *own)
+{
+    Case *whole = case_new(g_strdup(program->name), program->verdict, own);
+    whole->speaker = program->authority == BY_RUNNER ? NULL : recorded;
+    return whole;
+}
+
+static void cut_program(const Cutter *cutter, const Program *program, GPtrArray *cases)
+{
+    g_autoptr(GPtrArray) recorded = g_ptr_array_new();
+    find_recorded(program->process, recorded);
+    if (!recorded->len)
+        return;
+
+    g_autoptr(GPtrArray) own = episodes_under(cutter->episodes, program->process);
+    bool is_script = recorded->len > 1 && (program->authority == BY_STATUS ||
+                                           holds_test_program(cutter->episodes, recorded));
+    g_autoptr(GPtrArray) parts = is_script ? cut_script(cutter, program, recorded)
+                                           : cut_cases(cutter, program, recorded->pdata[0], own);
+
+    bool is_overruled = program->verdict == VERDICT_SKIP ||
+                        (program->verdict == VERDICT_PASS && program->authority == BY_RUNNER);
+    for (unsigned i = 0; is_overruled && i < parts->len; i++)
+        if (((Case *)parts->pdata[i])->verdict == VERDICT_FAIL)
+            ((Case *)parts->pdata[i])->verdict = VERDICT_SKIP;
+
+    if (parts->len && (program->verdict != VERDICT_FAIL || has_failure(parts)))
+        g_ptr_array_extend_and_steal(cases, g_steal_pointer(&parts));
+    else
+        g_ptr_array_add(cases, case_of_program(program, recorded->pdata[0], own));
+}
+
+static bool is_surely_test(const Episodes *episodes, const Program *program)
+{
+    g_autoptr(GPtrArray) recorded = g_ptr_array_new();
+    find_recorded(program->process, recorded);
+    return program->authority != BY_STATUS || holds_test_program(episodes, recorded);
+}
+
+/* Beside sure tests, any other program that ran with success was a tool of the build. */
+static void drop_tools(const Episodes *episodes, GPtrArray *programs)
+{
+    bool has_tests = false;
+    for (unsigned i = 0; !has_tests && i < programs->len; i++)
+        has_tests = is_surely_test(episodes, programs->pdata[i]);
+
+    for (unsigned i = programs->len; has_tests && i-- > 0;) {
+        const Program *program = programs->pdata[i];
+        if (program->verdict == VERDICT_PASS && !is_surely_test(episodes, program))
+            g_ptr_array_remove_index(programs, i);
+    }
+}
+
+GPtrArray *cases_find(const Survey *survey, const Episodes *episodes)
+{
+    g_autoptr(GPtrArray) programs = runners_find_programs(survey);
+    drop_tools(episodes, programs);
+
+    Cutter cutter = { survey, episodes };
+    GPtrArray *cases = cases_new();
+    for (unsigned i = 0; i < programs->len; i++)
+        cut_program(&cutter, programs->pdata[i], cases);
+    tap_judge(survey->results, cases);
+    return cases;
+}

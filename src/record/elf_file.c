@@ -1,0 +1,166 @@
+#include "record/elf_file.h"
+
+#include "base/slice.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <unistd.h>
+
+typedef struct {
+    Dwarf_Addr start, end;
+    Dwarf_Die unit;
+} UnitRange;
+
+struct ElfFile {
+    int fd;
+    Elf *elf;
+    Dwarf *dwarf;        /* NULL without debugging information */
+    GHashTable *defined; /* these two give the symbol for an address */
+    GHashTable *imported;
+    GHashTable *exports; /* and this the address for a symbol */
+    GArray *ranges;      /* of UnitRange, by address. clang writes no index of them */
+};
+
+static void add_symbol(ElfFile *file, const GElf_Sym *symbol, char *name)
+{
+    if (!name || !symbol->st_value || GELF_ST_TYPE(symbol->st_info) != STT_FUNC)
+        return;
+
+    void *address = GUINT_TO_POINTER((uint32_t)symbol->st_value);
+    bool is_defined = symbol->st_shndx != SHN_UNDEF;
+    GHashTable *table = is_defined ? file->defined : file->imported;
+    if (!g_hash_table_contains(table, address))
+        g_hash_table_insert(table, address, name);
+    if (is_defined && GELF_ST_BIND(symbol->st_info) != STB_LOCAL)
+        g_hash_table_insert(file->exports, name, address);
+}
+
+static void read_symbols(ElfFile *file, unsigned table_type)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) || header.sh_type != table_type)
+            continue;
+        Elf_Data *data = elf_getdata(section, NULL);
+        GElf_Sym symbol;
+        for (int i = 0; data && gelf_getsym(data, i, &symbol); i++)
+            add_symbol(file, &symbol, elf_strptr(file->elf, header.sh_link, symbol.st_name));
+    }
+}
+
+static int by_start(const void *left, const void *right)
+{
+    return COMPARE(((const UnitRange *)left)->start, ((const UnitRange *)right)->start);
+}
+
+static void read_ranges(ElfFile *file)
+{
+    UnitRange range;
+    Dwarf_Addr base;
+    for (Dwarf_CU *unit = NULL;
+         dwarf_get_units(file->dwarf, unit, &unit, NULL, NULL, &range.unit, NULL) == 0;)
+        for (ptrdiff_t at = 0;
+             (at = dwarf_ranges(&range.unit, at, &base, &range.start, &range.end)) > 0;)
+            if (range.start > 1) /* the linker moves what it discards to 0 or 1 */
+                g_array_append_val(file->ranges, range);
+    g_array_sort(file->ranges, by_start);
+}
+
+ElfFile *elf_file_open(const char *path)
+{
+    elf_version(EV_CURRENT);
+    g_autoptr(ElfFile) file = g_new0(ElfFile, 1);
+    file->defined = g_hash_table_new(NULL, NULL);
+    file->imported = g_hash_table_new(NULL, NULL);
+    file->exports = g_hash_table_new(g_str_hash, g_str_equal);
+    file->ranges = g_array_new(false, false, sizeof(UnitRange));
+    file->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    file->elf = file->fd >= 0 ? elf_begin(file->fd, ELF_C_READ, NULL) : NULL;
+    if (!file->elf || elf_kind(file->elf) != ELF_K_ELF)
+        return NULL;
+
+    read_symbols(file, SHT_DYNSYM);
+    read_symbols(file, SHT_SYMTAB);
+    file->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    if (file->dwarf)
+        read_ranges(file);
+    return g_steal_pointer(&file);
+}
+
+void elf_file_close(ElfFile *file)
+{
+    dwarf_end(file->dwarf);
+    elf_end(file->elf);
+    if (file->fd >= 0)
+        close(file->fd);
+    g_hash_table_unref(file->defined);
+    g_hash_table_unref(file->imported);
+    g_hash_table_unref(file->exports);
+    g_array_unref(file->ranges);
+    g_free(file);
+}
+
+static Dwarf_Die *unit_around(const ElfFile *file, uint32_t address)
+{
+    UnitRange *ranges = (UnitRange *)(void *)file->ranges->data;
+    size_t low = 0;
+    for (size_t high = file->ranges->len; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (ranges[middle].start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low && address < ranges[low - 1].end ? &ranges[low - 1].unit : NULL;
+}
+
+static const char *attribute_text(Dwarf_Die *unit, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr(unit, name, &attribute));
+}
+
+ElfFunction elf_file_function(ElfFile *file, uint32_t address)
+{
+    ElfFunction function = { g_hash_table_lookup(file->imported, GUINT_TO_POINTER(address)), true };
+    if (function.symbol)
+        return function;
+
+    function = (ElfFunction){ g_hash_table_lookup(file->defined, GUINT_TO_POINTER(address)) };
+    Dwarf_Die *unit = unit_around(file, address);
+    Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address) : NULL;
+    if (line) {
+        function.file = dwarf_linesrc(line, NULL, NULL);
+        function.compiled_in = attribute_text(unit, DW_AT_comp_dir);
+        dwarf_lineno(line, &function.line);
+    }
+    return function;
+}
+
+uint32_t elf_file_export(const ElfFile *file, const char *symbol)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(file->exports, symbol));
+}
+
+bool elf_file_is_static(const ElfFile *file)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++)
+        if (segment.p_type == PT_INTERP)
+            return false;
+    return true;
+}
+
+void elf_file_each_unhooked(const ElfFile *file, SourceFunc visit, void *data)
+{
+    for (unsigned i = 0; i < file->ranges->len; i++) {
+        Dwarf_Die *unit = &g_array_index(file->ranges, UnitRange, i).unit;
+        const char *producer = attribute_text(unit, DW_AT_producer);
+        const char *source = attribute_text(unit, DW_AT_name);
+        if (source && producer && g_str_has_prefix(producer, "GNU C") && strstr(producer, " -") &&
+            !strstr(producer, "-finstrument-functions") && !strstr(producer, "-ffreestanding"))
+            visit(attribute_text(unit, DW_AT_comp_dir), source, data);
+    }
+}

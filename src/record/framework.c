@@ -1,0 +1,150 @@
+#include "record/framework.h"
+
+#include "base/pattern.h"
+
+static const JudgeFunc judges[] = {
+    [MARK_CHECK] = judge_check,
+    [MARK_CMOCKA] = judge_cmocka,
+    [MARK_GOOGLETEST] = judge_googletest,
+    [MARK_UNITY] = judge_unity,
+};
+
+Case *case_new(char *name, Verdict verdict, GPtrArray *episodes)
+{
+    Case *test = g_new0(Case, 1);
+    test->name = name;
+    test->verdict = verdict;
+    test->episodes = episodes ? g_ptr_array_ref(episodes) : g_ptr_array_new();
+    return test;
+}
+
+static void case_free(void *data)
+{
+    Case *test = data;
+    g_free(test->name);
+    g_ptr_array_unref(test->episodes);
+    g_free(test);
+}
+
+GPtrArray *cases_new(void)
+{
+    return g_ptr_array_new_with_free_func(case_free);
+}
+
+static bool opens_case(const Episode *episode)
+{
+    return episode->marked != NO_CALL && episode->mark < G_N_ELEMENTS(judges) &&
+           judges[episode->mark];
+}
+
+/* Check forks for a case, and runs its fixture there before the case itself. */
+static bool precedes_forked_case(const GPtrArray *own, unsigned index)
+{
+    const Episode *episode = own->pdata[index];
+    const Episode *next = index + 1 < own->len ? own->pdata[index + 1] : NULL;
+    return next && opens_case(next) && next->process == episode->process && !opens_case(episode) &&
+           !episode->process->words;
+}
+
+GPtrArray *framework_find_cases(const Episodes *episodes, const Program *program,
+                                const GPtrArray *own)
+{
+    GPtrArray *cases = cases_new();
+    Case *test = NULL;
+    for (unsigned i = 0; i < own->len; i++) {
+        const Episode *opening = own->pdata[i + precedes_forked_case(own, i)];
+        const Case *first = cases->len ? cases->pdata[0] : NULL;
+        if (opens_case(opening) &&
+            (!test || (test->opening != opening && opening->mark == first->opening->mark))) {
+            test = case_new(NULL, VERDICT_UNKNOWN, NULL);
+            test->opening = opening;
+            g_ptr_array_add(cases, test);
+        }
+        if (test)
+            g_ptr_array_add(test->episodes, own->pdata[i]);
+    }
+
+    if (test)
+        judges[test->opening->mark](episodes, program, cases);
+    for (unsigned i = cases->len; i-- > 0;)
+        if (!((Case *)cases->pdata[i])->name)
+            g_ptr_array_remove_index(cases, i);
+    return cases;
+}
+
+const Function *case_marked(const Episodes *episodes, const Case *test)
+{
+    return episodes_call(episodes, test->opening->marked)->function;
+}
+
+const Function *case_find(const Episodes *episodes, const Case *test, const char *ending)
+{
+    const Function *found = NULL;
+    for (unsigned i = 0; !found && i < test->episodes->len; i++)
+        found = episode_find(episodes, test->episodes->pdata[i], ending);
+    return found;
+}
+
+bool case_has_died(const Case *test)
+{
+    for (unsigned i = 0; i < test->episodes->len; i++) {
+        const Episode *episode = test->episodes->pdata[i];
+        if (episode->process == test->opening->process && episode->crash != NO_CALL)
+            return true;
+    }
+    return false;
+}
+
+static void result_clear(void *data)
+{
+    g_free(((Result *)data)->name);
+}
+
+/* A case that begins and never ends has failed. The summary repeats those that did. */
+static void add_result(GArray *results, GHashTable *latest, Slice word, Slice name)
+{
+    Result result = { slice_dup(name), VERDICT_FAIL };
+    if (slice_is(word, "OK") || slice_is(word, "ok"))
+        result.verdict = VERDICT_PASS;
+    if (slice_is(word, "SKIPPED"))
+        result.verdict = VERDICT_SKIP;
+
+    unsigned known = GPOINTER_TO_UINT(g_hash_table_lookup(latest, result.name));
+    if (!known || slice_is(word, "RUN") || g_ascii_islower(word.data[0])) {
+        g_array_append_val(results, result);
+        g_hash_table_insert(latest, result.name, GUINT_TO_POINTER(results->len));
+        return;
+    }
+    if (result.verdict != VERDICT_FAIL)
+        g_array_index(results, Result, known - 1).verdict = result.verdict;
+    g_free(result.name);
+}
+
+GArray *results_parse(const char *results)
+{
+    g_autoptr(Pattern) form = pattern_builtin(
+        "(?|\\[ +(RUN|OK|FAILED|SKIPPED) +\\] (?!\\d+ test)|^(not ok|ok) \\d+ - )([^\\s,]+)");
+    g_autoptr(GHashTable) latest = g_hash_table_new(g_str_hash, g_str_equal);
+    GArray *found = g_array_new(false, false, sizeof(Result));
+    g_array_set_clear_func(found, result_clear);
+    for (Slice rest = slice_of(results ? results : ""); rest.len;)
+        if (pattern_find(form, slice_cut(&rest, '\n'), 0))
+            add_result(found, latest, pattern_group(form, 1), pattern_group(form, 2));
+    return found;
+}
+
+bool case_take_result(Case *test, GArray *results, unsigned *next, ResultMatchFunc matches,
+                      const void *data)
+{
+    for (unsigned i = 0; i < results->len; i++) {
+        unsigned at = (*next + i) % results->len;
+        Result *result = &g_array_index(results, Result, at);
+        if (result->name && matches(result->name, data)) {
+            test->name = g_steal_pointer(&result->name);
+            test->verdict = result->verdict;
+            *next = at + 1;
+            return true;
+        }
+    }
+    return false;
+}

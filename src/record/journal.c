@@ -1,0 +1,199 @@
+#include "record/journal.h"
+
+#include "probes/native/layout.h"
+
+#include <string.h>
+#include <sys/wait.h>
+
+typedef struct {
+    Journal *journal;
+    GHashTable *by_pid; /* the newest Process with each number that has not been reaped */
+} Replay;
+
+static void process_free(void *data)
+{
+    Process *process = data;
+    g_ptr_array_unref(process->children);
+    g_strfreev(process->words);
+    g_free(process->folder);
+    g_free(process->output);
+    g_free(process->tree);
+    g_free(process);
+}
+
+static void module_file_free(void *data)
+{
+    ModuleFile *module = data;
+    g_free(module->path);
+    g_free(module->stamp);
+    g_free(module);
+}
+
+static Process *process_new(Process *parent, int pid, uint64_t started)
+{
+    Process *process = g_new(Process, 1);
+    *process = (Process){ pid, started, parent, g_ptr_array_new(), .status = STATUS_UNKNOWN };
+    if (parent)
+        g_ptr_array_add(parent->children, process);
+    return process;
+}
+
+static Process *living(const Replay *replay, int pid)
+{
+    return g_hash_table_lookup(replay->by_pid, GINT_TO_POINTER(pid));
+}
+
+static void replay_start(Replay *replay, const Event *event, GStrv texts)
+{
+    Process *former = event->kind == EVENT_EXEC ? living(replay, event->pid) : NULL;
+    if (former && !former->has_exited)
+        former->is_replaced = true;
+    Process *parent = former && former->is_replaced ? former : living(replay, event->value);
+
+    Process *process = process_new(parent ? parent : replay->journal->top, event->pid, event->time);
+    bool is_described = g_strv_length(texts) > 2;
+    process->folder = g_strdup(is_described ? texts[0] : process->parent->folder);
+    process->output = g_strdup(is_described ? texts[1] : process->parent->output);
+    process->words = is_described ? g_strdupv(texts + 2) : NULL;
+    g_ptr_array_add(replay->journal->all, process);
+    g_hash_table_insert(replay->by_pid, GINT_TO_POINTER(event->pid), process);
+}
+
+/* Every program that the process has been ends with it. */
+static void set_status(Process *process, int status)
+{
+    for (int pid = process ? process->pid : 0; process && process->pid == pid;) {
+        process->status = status;
+        process = process->parent;
+    }
+}
+
+static void replay_event(Replay *replay, const Event *event, GStrv texts)
+{
+    Process *process = living(replay, event->pid);
+    if (event->kind == EVENT_EXEC || event->kind == EVENT_FORK) {
+        replay_start(replay, event, texts);
+    } else if (event->kind == EVENT_EXIT && process) {
+        process->has_exited = true;
+        set_status(process, W_EXITCODE(event->value & 0xff, 0));
+    } else if (event->kind == EVENT_REAP) {
+        set_status(process, event->value);
+        g_hash_table_remove(replay->by_pid, GINT_TO_POINTER(event->pid));
+    } else if (event->kind == EVENT_TREE && process && !process->tree && texts[0]) {
+        process->tree = g_strdup(path_name(texts[0]));
+    } else if (event->kind == EVENT_MODULE && g_strv_length(texts) == 2) {
+        ModuleFile *module = g_new(ModuleFile, 1);
+        *module = (ModuleFile){ g_strdup(texts[0]), g_strdup(texts[1]) };
+        g_hash_table_insert(replay->journal->modules, GUINT_TO_POINTER((uint32_t)event->value),
+                            module);
+    } else if (event->kind == EVENT_COMPILE) {
+        replay->journal->compiled++;
+    }
+}
+
+static GStrv texts_of(const char *at, const char *end)
+{
+    GPtrArray *texts = g_ptr_array_new();
+    for (size_t length = 0; at < end; at += length + 1) {
+        length = strnlen(at, (size_t)(end - at));
+        g_ptr_array_add(texts, g_strndup(at, length));
+    }
+    g_ptr_array_add(texts, NULL);
+    return (GStrv)g_ptr_array_free(texts, false);
+}
+
+Journal *journal_read(const char *folder, int pid, int status, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, JOURNAL_NAME, NULL);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
+    if (!file)
+        return NULL;
+
+    Journal *journal = g_new(Journal, 1);
+    *journal = (Journal){ g_strdup(folder), process_new(NULL, 0, 0),
+                          g_ptr_array_new_with_free_func(process_free),
+                          g_hash_table_new_full(NULL, NULL, NULL, module_file_free) };
+    journal->top->folder = g_strdup("/");
+    g_autoptr(GHashTable) by_pid = g_hash_table_new(NULL, NULL);
+    Replay replay = { journal, by_pid };
+
+    /* On a full disk the last event may be cut. */
+    const char *bytes = g_mapped_file_get_contents(file);
+    Event event;
+    for (size_t at = 0, size = g_mapped_file_get_length(file); size - at >= sizeof event;) {
+        memcpy(&event, bytes + at, sizeof event);
+        if (event.size < sizeof event || event.size > size - at)
+            break;
+        g_auto(GStrv) texts = texts_of(bytes + at + sizeof event, bytes + at + event.size);
+        replay_event(&replay, &event, texts);
+        at += event.size;
+    }
+    set_status(living(&replay, pid), status);
+    return journal;
+}
+
+void journal_free(Journal *journal)
+{
+    g_free(journal->folder);
+    process_free(journal->top);
+    g_ptr_array_unref(journal->all);
+    g_hash_table_unref(journal->modules);
+    g_free(journal);
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *process_program(const Process *process)
+{
+    return process->words ? path_name(process->words[0]) : "";
+}
+
+static bool is_interpreter(const char *program)
+{
+    static const char *const names[] = { "sh",     "bash", "dash", "ksh", "zsh",
+                                         "python", "perl", "ruby", "lua", "tclsh",
+                                         "expect", "node", NULL };
+    g_autofree char *unversioned = g_strndup(program, strcspn(program, "0123456789"));
+    return g_strv_contains(names, unversioned);
+}
+
+const char *process_script(const Process *process)
+{
+    if (!is_interpreter(process_program(process)))
+        return NULL;
+
+    char **word = process->words + 1;
+    for (; *word && **word == '-'; word++)
+        if ((*word)[1] != '-' && g_str_has_suffix(*word, "c"))
+            return NULL;
+    return *word;
+}
+
+bool process_runs(const Process *process, const char *name)
+{
+    const char *script = process_script(process);
+    return g_str_equal(script ? path_name(script) : process_program(process), name);
+}
+
+const char *process_option(const Process *process, const char *flag)
+{
+    size_t length = strlen(flag);
+    for (char **word = process->words; word && *word && !g_str_equal(*word, "--"); word++) {
+        if (g_str_equal(*word, flag))
+            return word[1];
+        if (g_str_has_prefix(*word, flag) && (*word)[length] == '=')
+            return *word + length + 1;
+    }
+    return NULL;
+}
+
+bool process_has_died(const Process *process)
+{
+    if (process->is_replaced || process->status == 0)
+        return false;
+    return !process->has_exited || WIFSIGNALED(process->status);
+}

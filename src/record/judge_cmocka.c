@@ -1,0 +1,65 @@
+/*
+ * Every function that cmocka calls begins an episode, and those that its output names are cases.
+ * The others are fixtures. Its XML is not used, since asking for it silences the console.
+ */
+#include "record/framework.h"
+
+static bool is_called(const char *name, const void *function)
+{
+    return g_str_equal(name, function);
+}
+
+static bool is_any(const char *name G_GNUC_UNUSED, const void *data G_GNUC_UNUSED)
+{
+    return true;
+}
+
+static bool is_fixture(const char *name, const char *word)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return strstr(lower, word);
+}
+
+static void move_episodes(Case *from, Case *to)
+{
+    g_ptr_array_extend(to->episodes, from->episodes, NULL, NULL);
+    g_ptr_array_set_size(from->episodes, 0);
+}
+
+/* A fixture counts with the case that it serves. */
+static void join_fixtures(const Episodes *episodes, GPtrArray *cases)
+{
+    Case *previous = NULL;
+    for (unsigned i = 0; i < cases->len; i++) {
+        Case *test = cases->pdata[i];
+        if (test->name)
+            previous = test;
+        else if (previous && is_fixture(case_marked(episodes, test)->name.bare, "down"))
+            move_episodes(test, previous);
+        else if (i + 1 < cases->len)
+            move_episodes(test, cases->pdata[i + 1]);
+    }
+}
+
+void judge_cmocka(const Episodes *episodes, const Program *program, GPtrArray *cases)
+{
+    g_autoptr(GArray) results = results_parse(program->results);
+    unsigned next = 0;
+    for (unsigned i = 0; i < cases->len; i++) {
+        Case *test = cases->pdata[i];
+        const Function *function = case_marked(episodes, test);
+        const char *name = function->name.bare;
+        symbols_mark_as_test(episodes->symbols, function);
+
+        /* Where cmocka is compiled with the project, the mark is its own, once for each result. */
+        bool is_own = g_str_has_prefix(name, "cmocka_");
+        if (!case_take_result(test, results, &next, is_own ? is_any : is_called, name) &&
+            !results->len && !is_fixture(name, "setup") && !is_fixture(name, "down")) {
+            test->name = g_strdup(name);
+            test->verdict = case_has_died(test) ? VERDICT_FAIL : VERDICT_PASS;
+        }
+        /* It catches a signal, and jumps out of the handler. */
+        test->crash = test->opening->jumped_from;
+    }
+    join_fixtures(episodes, cases);
+}

@@ -1,0 +1,50 @@
+/*
+ * Unity is compiled with the project, so its own calls tell each verdict, wherever its output went.
+ */
+#include "record/framework.h"
+
+static bool is_scaffolding(const char *name)
+{
+    return g_str_has_prefix(name, "Unity") || g_str_has_prefix(name, "CMock_") ||
+           g_str_equal(name, "setUp") || g_str_equal(name, "tearDown") ||
+           g_str_has_suffix(name, "_SETUP") || g_str_has_suffix(name, "_TEAR_DOWN");
+}
+
+/* What the runner called besides its own functions. */
+static const Function *body_of(const Episodes *episodes, const Episode *opening)
+{
+    for (unsigned i = 0; i < opening->visits->len; i++) {
+        const Call *call = episodes_call(episodes, episode_visit(opening, i)->call);
+        if (call->caller == opening->marked && !is_scaffolding(call->function->name.bare) &&
+            !g_str_equal(call->function->name.bare, "testSelected") &&
+            !g_str_equal(call->function->name.bare, "groupSelected"))
+            return call->function;
+    }
+    return NULL;
+}
+
+static Verdict verdict_of(const Episodes *episodes, const Case *test)
+{
+    if (case_find(episodes, test, "UnityTestResultsFailBegin") ||
+        case_find(episodes, test, "UnityFail"))
+        return VERDICT_FAIL;
+    if (case_find(episodes, test, "UnityIgnore"))
+        return VERDICT_SKIP;
+    bool is_concluded = case_find(episodes, test, "UnityConcludeTest") ||
+                        case_find(episodes, test, "UnityConcludeFixtureTest");
+    return is_concluded || !case_has_died(test) ? VERDICT_PASS : VERDICT_FAIL;
+}
+
+void judge_unity(const Episodes *episodes, const Program *program G_GNUC_UNUSED, GPtrArray *cases)
+{
+    for (unsigned i = 0; i < cases->len; i++) {
+        Case *test = cases->pdata[i];
+        const Function *body = body_of(episodes, test->opening);
+        test->verdict = verdict_of(episodes, test);
+        symbols_mark_as_test(episodes->symbols, case_marked(episodes, test));
+        if (body)
+            symbols_mark_as_test(episodes->symbols, body);
+        if (body || test->verdict == VERDICT_FAIL)
+            test->name = g_strdup(body ? body->name.bare : "setUp");
+    }
+}

@@ -1,0 +1,31 @@
+/* Runs the user's command to its end. This is the only place where culprit starts a program. */
+#pragma once
+
+#include "base/input.h"
+
+typedef enum {
+    /* As if culprit were not there: it has our input, output and signals. For the main thread. */
+    LAUNCH_IN_PLACE,
+    LAUNCH_ONTO_ERRORS, /* the same, but its output joins its errors */
+    LAUNCH_SILENT,      /* it only writes the log, and is killed with its children on a cancel */
+} LaunchMode;
+
+typedef struct {
+    char *const *words;
+    char *const *environment;
+    const char *folder; /* NULL for ours */
+    LaunchMode mode;
+    void (*tick)(void *data); /* called some ten times a second; may be NULL */
+    void *data;
+} Launch;
+
+typedef struct {
+    int pid;    /* 0 if it could not be started; the status is then 126 or 127, as in a shell */
+    int status; /* as from wait() */
+} Ending;
+
+/* Appends what the command prints to @log. */
+bool launch_run(const Launch *launch, Input *log, Ending *ending, Job *job, GError **error);
+
+/* What a shell would give as $? for @status. */
+int launch_exit_code(int status);

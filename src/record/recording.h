@@ -1,0 +1,39 @@
+/* Runs a test command under the probes, and turns what they leave into a spectrum. */
+#pragma once
+
+#include "record/launch.h"
+#include "spectrum/spectrum.h"
+
+/* What LD_PRELOAD, PYTHONPATH or JAVA_TOOL_OPTIONS would split a path at. */
+#define AWKWARD_IN_PATH " \t\n:='\""
+
+/* All of it is lent. */
+typedef struct {
+    GStrv words;
+    const char *command_line; /* the same, as the user would type it */
+    GStrv environment;
+    const char *folder; /* where it runs; NULL for here */
+    const char *root;   /* of the project, as a real path */
+    bool is_copy;       /* the root is a scratch copy */
+    const char *probes; /* their folder; with NULL only the log is recorded */
+    unsigned timeout;   /* for one test, in seconds; 0 for none */
+    LaunchMode mode;
+} RecordingPlan;
+
+typedef struct {
+    int status; /* as from wait(); it is set even if the recording fails */
+    Input *log;
+    Spectrum *spectrum; /* it may have no tests */
+} Recording;
+
+/*
+ * Fails only if the command could not be run, or the job was cancelled. Whatever goes wrong with
+ * the recording is a notice.
+ */
+bool recording_make(const RecordingPlan *plan, Recording *recording, Job *job, GError **error);
+void recording_clear(Recording *recording);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recording, recording_clear)
+
+/* Puts @original for each mention of the scratch folder @copy in the log. */
+bool recording_rename_root(Recording *recording, const char *copy, const char *original,
+                           GError **error);

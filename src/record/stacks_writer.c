@@ -1,0 +1,75 @@
+#include "record/stacks_writer.h"
+
+#define BLOCK_BYTES 65536
+
+/* A leading # would make a comment of the line. */
+static void append_escaped(GString *out, Slice text)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        char byte = text.data[i];
+        if (strchr(";%\t\r\n", byte) || (byte == '#' && i == 0))
+            g_string_append_printf(out, "%%%02X", (unsigned)byte);
+        else
+            g_string_append_c(out, byte);
+    }
+}
+
+typedef struct {
+    const Spectrum *spectrum;
+    GPtrArray *frames; /* each function's, escaped */
+    GArray *path;      /* of uint32_t: one stack's functions, innermost first */
+    GString *out;
+    Input *file;
+} Writer;
+
+static bool write_stack(Writer *writer, uint32_t stack, GError **error)
+{
+    g_array_set_size(writer->path, 0);
+    for (; stack != STACK_ROOT; stack = spectrum_node(writer->spectrum, stack)->caller)
+        g_array_append_val(writer->path, spectrum_node(writer->spectrum, stack)->function);
+    for (unsigned i = writer->path->len; i-- > 0;) {
+        g_string_append(writer->out,
+                        writer->frames->pdata[g_array_index(writer->path, uint32_t, i)]);
+        g_string_append_c(writer->out, i ? ';' : '\n');
+    }
+
+    if (writer->out->len < BLOCK_BYTES)
+        return true;
+    bool ok = input_append(writer->file, slice_of_string(writer->out), error);
+    g_string_truncate(writer->out, 0);
+    return ok;
+}
+
+static bool write_test(Writer *writer, const Test *test, GError **error)
+{
+    g_string_append(writer->out, test->failed ? "test\tfail\t" : "test\tpass\t");
+    append_escaped(writer->out, slice_of(test->name));
+    g_string_append_c(writer->out, '\n');
+    for (unsigned i = 0; i < test->udcs->len; i++)
+        if (!write_stack(writer, g_array_index(test->udcs, uint32_t, i), error))
+            return false;
+
+    if (test->crash == STACK_ROOT)
+        return true;
+    g_string_append(writer->out, "crash\t");
+    return write_stack(writer, test->crash, error);
+}
+
+Input *stacks_write(const Spectrum *spectrum, GError **error)
+{
+    g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t i = 0; i < names_count(spectrum->functions); i++) {
+        GString *frame = g_string_new(NULL);
+        append_escaped(frame, names_get(spectrum->functions, i));
+        g_ptr_array_add(frames, g_string_free(frame, false));
+    }
+
+    g_autoptr(Input) file = input_new_scratch("the run's stacks", error);
+    g_autoptr(GArray) path = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GString) out = g_string_new("# culprit stacks 1\n");
+    Writer writer = { spectrum, frames, path, out, file };
+    bool ok = file != NULL;
+    for (unsigned i = 0; ok && i < spectrum->tests->len; i++)
+        ok = write_test(&writer, spectrum_test(spectrum, i), error);
+    return ok && input_append(file, slice_of_string(out), error) ? g_steal_pointer(&file) : NULL;
+}

@@ -1,0 +1,231 @@
+#include "record/symbols.h"
+
+#include "probes/native/layout.h"
+#include "record/elf_file.h"
+#include "record/project.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+/* A suite may have thousands of programs, each with all the debugging information of a library. */
+#define MOST_OPEN_FILES 16
+
+#define OVERLOADED (-1)
+
+struct Symbols {
+    const Journal *journal;
+    const char *root;
+    GHashTable *files;       /* an ElfFile, or NULL, for some modules' keys */
+    GHashTable *functions;   /* a Function for each key and offset */
+    GHashTable *paths;       /* the path in the project, or NULL, for each name of a source */
+    GHashTable *test_paths;  /* whether each path in the project is a test's */
+    GHashTable *first_lines; /* the line of each "path:name", or OVERLOADED */
+    Omissions omissions;
+};
+
+static void function_free(void *data)
+{
+    Function *function = data;
+    g_free(function->symbol);
+    function_name_clear(&function->name);
+    g_free(function);
+}
+
+static void file_free(void *file)
+{
+    if (file)
+        elf_file_close(file);
+}
+
+Symbols *symbols_new(const Journal *journal, const char *root)
+{
+    Symbols *symbols = g_new(Symbols, 1);
+    *symbols = (Symbols){
+        .journal = journal,
+        .root = root,
+        .files = g_hash_table_new_full(NULL, NULL, NULL, file_free),
+        .functions = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, function_free),
+        .paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .test_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .first_lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .omissions.unhooked = g_hash_table_new(g_str_hash, g_str_equal),
+    };
+    return symbols;
+}
+
+void symbols_free(Symbols *symbols)
+{
+    g_hash_table_unref(symbols->files);
+    g_hash_table_unref(symbols->functions);
+    g_hash_table_unref(symbols->paths);
+    g_hash_table_unref(symbols->test_paths);
+    g_hash_table_unref(symbols->first_lines);
+    g_hash_table_unref(symbols->omissions.unhooked);
+    g_free(symbols->omissions.gone);
+    g_free(symbols->omissions.stripped);
+    g_free(symbols->omissions.outside);
+    g_free(symbols);
+}
+
+static void keep_example(char **example, const char *text)
+{
+    *example = *example ? *example : g_strdup(text);
+}
+
+static char *path_of(Symbols *symbols, const char *compiled_in, const char *source)
+{
+    g_autofree char *key = g_strconcat(source, "\n", compiled_in, NULL);
+    void *path = NULL;
+    if (g_hash_table_lookup_extended(symbols->paths, key, NULL, &path))
+        return path;
+
+    path = project_path(symbols->root, compiled_in, source);
+    g_hash_table_insert(symbols->paths, g_steal_pointer(&key), path);
+    if (path && !g_hash_table_contains(symbols->test_paths, path))
+        g_hash_table_insert(symbols->test_paths, g_strdup(path),
+                            GINT_TO_POINTER(project_is_test_path(path)));
+    return path;
+}
+
+static void note_unhooked(const char *compiled_in, const char *source, void *data)
+{
+    Symbols *symbols = data;
+    char *path = path_of(symbols, compiled_in, source);
+    if (path && !g_hash_table_lookup(symbols->test_paths, path))
+        g_hash_table_add(symbols->omissions.unhooked, path);
+}
+
+static bool is_unchanged(const ModuleFile *module)
+{
+    struct stat status;
+    if (stat(module->path, &status) != 0)
+        return false;
+    g_autofree char *stamp =
+        g_strdup_printf(MODULE_STAMP, (uint64_t)status.st_size, (int64_t)status.st_mtim.tv_sec,
+                        (int64_t)status.st_mtim.tv_nsec);
+    return g_str_equal(stamp, module->stamp);
+}
+
+static const ModuleFile *module_of(const Symbols *symbols, uint32_t key)
+{
+    return g_hash_table_lookup(symbols->journal->modules, GUINT_TO_POINTER(key));
+}
+
+/* Lent until the next call. */
+static ElfFile *file_of(Symbols *symbols, uint32_t key)
+{
+    void *file = NULL;
+    const ModuleFile *module = module_of(symbols, key);
+    if (!module || g_hash_table_lookup_extended(symbols->files, GUINT_TO_POINTER(key), NULL, &file))
+        return file;
+    if (g_hash_table_size(symbols->files) >= MOST_OPEN_FILES)
+        g_hash_table_remove_all(symbols->files);
+
+    g_autofree char *copy =
+        g_strdup_printf("%s/" MODULE_PREFIX "%08" PRIx32, symbols->journal->folder, key);
+    file = elf_file_open(is_unchanged(module) ? module->path : copy);
+    g_hash_table_insert(symbols->files, GUINT_TO_POINTER(key), file);
+    if (file)
+        elf_file_each_unhooked(file, note_unhooked, symbols);
+    else
+        keep_example(&symbols->omissions.gone, module->path);
+    return file;
+}
+
+/*
+ * A program that is not position-independent has an address of its own for a library's function
+ * whose address it takes, and the library then reports that one.
+ */
+static ElfFunction find_definition(Symbols *symbols, const char *imported)
+{
+    g_autofree char *symbol = g_strdup(imported);
+    GHashTableIter modules;
+    g_hash_table_iter_init(&modules, symbols->journal->modules);
+    for (void *key; g_hash_table_iter_next(&modules, &key, NULL);) {
+        ElfFile *file = file_of(symbols, GPOINTER_TO_UINT(key));
+        uint32_t address = file ? elf_file_export(file, symbol) : 0;
+        if (address)
+            return elf_file_function(file, address);
+    }
+    return (ElfFunction){ .is_imported = true };
+}
+
+static void note_overloads(Symbols *symbols, const Function *function)
+{
+    char *key = g_strconcat(function->path, ":", function->name.bare, NULL);
+    int known = GPOINTER_TO_INT(g_hash_table_lookup(symbols->first_lines, key));
+    int line = known && known != function->line ? OVERLOADED : function->line;
+    g_hash_table_insert(symbols->first_lines, key, GINT_TO_POINTER(line));
+}
+
+static Function *look_up(Symbols *symbols, uint32_t key, uint32_t offset)
+{
+    ElfFile *file = file_of(symbols, key);
+    ElfFunction found = file ? elf_file_function(file, offset) : (ElfFunction){ 0 };
+    if (found.is_imported)
+        found = find_definition(symbols, found.symbol);
+
+    Function *function = g_new0(Function, 1);
+    function->symbol = g_strdup(found.symbol ? found.symbol : "");
+    function->name = function_name_of(function->symbol);
+    function->line = found.line;
+    if (found.symbol && found.file)
+        function->path = path_of(symbols, found.compiled_in, found.file);
+
+    if (function->path)
+        note_overloads(symbols, function);
+    else if (found.file && !strstr(found.file, "/usr/"))
+        keep_example(&symbols->omissions.outside, found.file);
+    else if (file && !found.file && !found.is_imported)
+        keep_example(&symbols->omissions.stripped, module_of(symbols, key)->path);
+    return function;
+}
+
+const Function *symbols_function(Symbols *symbols, uint32_t module, uint32_t offset)
+{
+    uint64_t key = (uint64_t)module << 32 | offset;
+    Function *function = g_hash_table_lookup(symbols->functions, &key);
+    if (!function) {
+        function = look_up(symbols, module, offset);
+        g_hash_table_insert(symbols->functions, g_memdup2(&key, sizeof key), function);
+    }
+    return function;
+}
+
+void symbols_mark_as_test(Symbols *symbols, const Function *function)
+{
+    if (function->path)
+        g_hash_table_insert(symbols->test_paths, g_strdup(function->path), GINT_TO_POINTER(true));
+}
+
+bool symbols_is_test(const Symbols *symbols, const Function *function)
+{
+    return function->path && g_hash_table_lookup(symbols->test_paths, function->path);
+}
+
+/* What a compiler makes up to construct a file's static objects. */
+static bool is_initialiser(const char *name)
+{
+    return g_str_has_prefix(name, "_GLOBAL__") || g_str_has_prefix(name, "__cxx_global_") ||
+           g_str_has_prefix(name, "__static_initialization");
+}
+
+char *symbols_frame(const Symbols *symbols, const Function *function)
+{
+    if (!function->path || symbols_is_test(symbols, function) ||
+        is_initialiser(function->name.bare))
+        return NULL;
+
+    /* A frame is split at its first colon. */
+    g_autofree char *path = g_strdelimit(g_strdup(function->path), ":", '_');
+    g_autofree char *key = g_strconcat(function->path, ":", function->name.bare, NULL);
+    bool is_overloaded =
+        GPOINTER_TO_INT(g_hash_table_lookup(symbols->first_lines, key)) == OVERLOADED;
+    return g_strconcat(path, ":", function->name.bare,
+                       is_overloaded ? function->name.parameters : "", NULL);
+}
+
+const Omissions *symbols_omissions(const Symbols *symbols)
+{
+    return &symbols->omissions;
+}

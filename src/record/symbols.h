@@ -1,0 +1,42 @@
+/* What the recorded addresses mean. Each is looked up once, and the table belongs to one thread. */
+#pragma once
+
+#include "record/cxx_name.h"
+#include "record/journal.h"
+
+typedef struct {
+    char *symbol; /* as the linker knows it; "" if the module is stripped or gone */
+    FunctionName name;
+    const char *path; /* from the project's root; NULL outside it, or if unknown */
+    int line;
+} Function;
+
+/* Why functions were left out, for the advice. */
+typedef struct {
+    char *gone;           /* a module that was removed or rebuilt before it was read */
+    char *stripped;       /* one that does not say where its functions come from */
+    char *outside;        /* a source outside the project, and no system header */
+    GHashTable *unhooked; /* the project's sources that ran without hooks, as a set */
+} Omissions;
+
+typedef struct Symbols Symbols;
+
+/* Borrows @journal and @root, the project's real path. */
+Symbols *symbols_new(const Journal *journal, const char *root);
+void symbols_free(Symbols *symbols);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
+
+/* Lent for the life of the table; never NULL. */
+const Function *symbols_function(Symbols *symbols, uint32_t module, uint32_t offset);
+
+/* Takes the file that holds @function for a test, whatever it is called. */
+void symbols_mark_as_test(Symbols *symbols, const Function *function);
+bool symbols_is_test(const Symbols *symbols, const Function *function);
+
+/*
+ * "path:function", with the parameters if the file has overloads of it; NULL for what is not the
+ * product's. It is final only once every function has been looked up.
+ */
+char *symbols_frame(const Symbols *symbols, const Function *function);
+
+const Omissions *symbols_omissions(const Symbols *symbols);
