@@ -588,6 +588,7 @@ script_tests = \
 	tests/cli/test_log_causes.py \
 	tests/cli/test_log_shapes.py \
 	tests/cli/test_random_histories.py \
+	tests/cli/test_run_python.py \
 	tests/cli/test_session.py \
 	tests/cli/test_spectra.py \
 	tests/cli/test_suspects.py \
