@@ -588,6 +588,7 @@ script_tests = \
 	tests/cli/test_log_causes.py \
 	tests/cli/test_log_shapes.py \
 	tests/cli/test_random_histories.py \
+	tests/cli/test_run_java.py \
 	tests/cli/test_run_python.py \
 	tests/cli/test_session.py \
 	tests/cli/test_spectra.py \
@@ -608,6 +609,7 @@ script_support = \
 	tests/bench/measure.py \
 	tests/support/case.py \
 	tests/support/generate.py \
+	tests/support/java_project.py \
 	tests/support/repo.py \
 	tests/support/samples.py \
 	tests/support/savings.py \
