@@ -589,8 +589,11 @@ script_tests = \
 	tests/cli/test_log_shapes.py \
 	tests/cli/test_random_histories.py \
 	tests/cli/test_run_java.py \
+	tests/cli/test_run_kept.py \
 	tests/cli/test_run_python.py \
+	tests/cli/test_run_scratch.py \
 	tests/cli/test_session.py \
+	tests/cli/test_session_versions.py \
 	tests/cli/test_spectra.py \
 	tests/cli/test_suspects.py \
 	tests/cli/test_trace.py \
@@ -598,6 +601,7 @@ script_tests = \
 	tests/cli/test_variants.py \
 	tests/screen/test_log_viewer.py \
 	tests/screen/test_panes.py \
+	tests/screen/test_recordings.py \
 	tests/screen/test_suspects.py \
 	tests/screen/test_workbench.py \
 	tests/test_layers.py

@@ -1,11 +1,13 @@
 /*
- * The demo builds the sample project's repository from its patches, copies its recordings in, and
- * runs three ordinary commands there. It then is a session like any other.
+ * The demo builds the sample project's repository from its patches, records its tests on the way
+ * as a nightly job would, and runs three ordinary commands there. It then is a session like any
+ * other. Where the project cannot be built, the recordings that come with it stand in.
  */
 #include "app/commands.h"
 #include "app/data_files.h"
 #include "base/folder.h"
 #include "git/import.h"
+#include "session/recordings.h"
 
 #include <glib/gstdio.h>
 
@@ -18,10 +20,76 @@
 
 static const char *const passed_logs[] = { "nightly-41.log", "nightly-42.log" };
 
-static bool import_branch(Importer *importer, const char *samples, const char *branch,
-                          GError **error)
+/* How many commits the main branch has at each nightly run. The last is the red one. */
+static const unsigned nights[] = { 8, 9, 14 };
+
+typedef struct {
+    App *app;
+    const Request *request;
+    const char *samples;
+    Job *job;
+    bool is_recorded; /* false once a recording has not come out */
+} Demo;
+
+static bool has_tools(void)
 {
-    g_autofree char *folder = g_build_filename(samples, "history", branch, NULL);
+    g_autofree char *make = g_find_program_in_path("make");
+    g_autofree char *compiler = g_find_program_in_path("cc");
+    return make && compiler;
+}
+
+/*
+ * "culprit run" passes on its command's output and takes over the signals, so it gets a process of
+ * its own. The sample is built with its own flags, whatever make has started us.
+ */
+static bool record(Demo *demo, bool is_green, GError **error)
+{
+    static const char *const unset[] = { "MAKEFLAGS", "MFLAGS",   "MAKELEVEL", "CC",
+                                         "CFLAGS",    "CPPFLAGS", "LDFLAGS" };
+    Session *session = app_session(demo->app, SESSION_CREATE, error);
+    if (!session)
+        return false;
+
+    g_auto(GStrv) environment = g_get_environ();
+    for (size_t i = 0; i < G_N_ELEMENTS(unset); i++)
+        environment = g_environ_unsetenv(environment, unset[i]);
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, program ? program : "culprit", "--session", session->path, "run",
+                            "--scratch", "--", "make", "check", NULL);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+
+    Latest before, after;
+    int64_t with_stacks;
+    if (!session_latest_recording(session, &before, error))
+        return false;
+    g_spawn_sync(NULL, argv, environment,
+                 G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
+                 NULL, NULL, NULL, NULL, NULL, NULL);
+    if (!session_latest_recording(session, &after, error) ||
+        !session_newest_red(session, EVIDENCE_STACKS, &with_stacks, error))
+        return false;
+
+    demo->is_recorded = after.run > before.run && after.is_green == is_green &&
+                        (is_green || with_stacks == after.run);
+    return job_check(demo->job, error);
+}
+
+/* Records the main branch if a nightly run falls after so many @commits. */
+static bool pass_night(Demo *demo, Importer *importer, unsigned commits, GError **error)
+{
+    for (size_t i = 0; demo->is_recorded && i < G_N_ELEMENTS(nights); i++)
+        if (nights[i] == commits)
+            return job_step(demo->job, "Recording the sample's tests, run", i + 1,
+                            G_N_ELEMENTS(nights), error) &&
+                   importer_check_out(importer, RED_BRANCH, error) &&
+                   record(demo, i + 1 < G_N_ELEMENTS(nights), error);
+    return true;
+}
+
+static bool import_branch(Demo *demo, Importer *importer, const char *branch, GError **error)
+{
+    g_autofree char *folder = g_build_filename(demo->samples, "history", branch, NULL);
     g_autoptr(GPtrArray) paths = folder_list(folder, ".patch", error);
     for (unsigned i = 0; paths && i < paths->len; i++) {
         g_autofree char *mail = NULL;
@@ -30,6 +98,8 @@ static bool import_branch(Importer *importer, const char *samples, const char *b
             g_prefix_error(error, "%s: ", (const char *)paths->pdata[i]);
             return false;
         }
+        if (g_str_equal(branch, RED_BRANCH) && !pass_night(demo, importer, i + 1, error))
+            return false;
     }
     return paths != NULL;
 }
@@ -43,11 +113,12 @@ static bool copy_here(const char *samples, const char *folder, const char *name,
            g_file_set_contents(name, contents, (gssize)size, error);
 }
 
-static bool lay_out(const char *samples, GError **error)
+static bool lay_out(Demo *demo, GError **error)
 {
+    const char *samples = demo->samples;
     g_autoptr(Importer) importer = importer_new(".", error);
-    bool ok = importer && import_branch(importer, samples, RED_BRANCH, error) &&
-              import_branch(importer, samples, FIX_BRANCH, error) &&
+    bool ok = importer && import_branch(demo, importer, RED_BRANCH, error) &&
+              import_branch(demo, importer, FIX_BRANCH, error) &&
               importer_check_out(importer, RED_BRANCH, error) &&
               copy_here(samples, ".", STACKS, error) &&
               copy_here(samples, "logs", FAILED_LOG, error);
@@ -80,31 +151,41 @@ static bool enter_scratch(App *app, GError **error)
             error_from_errno(error, "cannot make a folder in %s", scratch));
 }
 
-static bool ask(App *app, const Request *demo, const char *name, const char *operand, Job *job,
-                GError **error)
+/* With no @operand, the command takes the newest recording. Which that is needs no notice. */
+static bool ask(const Demo *demo, const char *name, const char *operand, GError **error)
 {
     g_autoptr(Request) request = request_new(command_find(name));
-    request_add_operand(request, operand);
-    if (request_has(demo, OPTION_TOP))
-        request_set(request, OPTION_TOP, request_text(demo, OPTION_TOP));
-    for (size_t i = 0; i < G_N_ELEMENTS(passed_logs); i++)
+    if (operand)
+        request_add_operand(request, operand);
+    request_set(request, OPTION_QUIET, "");
+    if (request_has(demo->request, OPTION_TOP))
+        request_set(request, OPTION_TOP, request_text(demo->request, OPTION_TOP));
+    for (size_t i = 0; operand && i < G_N_ELEMENTS(passed_logs); i++)
         if (command_takes(request->command, OPTION_PASSED))
             request_add(request, OPTION_PASSED, passed_logs[i], NULL);
     if (command_takes(request->command, OPTION_ALGORITHM))
         request_set(request, OPTION_ALGORITHM, "ra");
 
-    g_autoptr(Answer) answer = command_run(app, request, job, error);
+    g_autoptr(Answer) answer = command_run(demo->app, request, demo->job, error);
     return answer != NULL;
 }
 
 bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     g_autofree char *samples = data_file_find("sample-data", error);
-    return samples &&
-           (request->operands->len ? enter_named(app, request->operands->pdata[0], error)
-                                   : enter_scratch(app, error)) &&
-           lay_out(samples, error) && ask(app, request, "suspects", STACKS, job, error) &&
-           ask(app, request, "trace", FIX_BRANCH, job, error) &&
-           ask(app, request, "log", FAILED_LOG, job, error) &&
+    Demo demo = { app, request, samples, job, has_tools() };
+    if (!samples ||
+        !(request->operands->len ? enter_named(app, request->operands->pdata[0], error)
+                                 : enter_scratch(app, error)) ||
+        !lay_out(&demo, error))
+        return false;
+
+    if (!demo.is_recorded)
+        job_notice(job,
+                   "the sample's tests cannot be recorded here, which takes make and a working "
+                   "cc; using the recordings that come with it");
+    return ask(&demo, "suspects", demo.is_recorded ? NULL : STACKS, error) &&
+           ask(&demo, "trace", FIX_BRANCH, error) &&
+           ask(&demo, "log", demo.is_recorded ? NULL : FAILED_LOG, error) &&
            command_reopen(app, request, answer, job, error);
 }

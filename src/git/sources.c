@@ -105,13 +105,15 @@ static void add_file(Survey *survey, const char *path, const struct stat *status
     survey->sources->oldest = MIN(survey->sources->oldest, status->st_mtime);
 }
 
+/* An untracked folder whose .git leads nowhere is only a folder. */
 static bool is_repository(Survey *survey, const char *full, const char *path)
 {
     g_autofree char *marker = g_build_filename(full, ".git", NULL);
     bool has_marker = g_file_test(marker, G_FILE_TEST_EXISTS);
     const git_index_entry *entry = git_index_get_bypath(survey->index, path, 0);
     if (!entry || entry->mode != GIT_FILEMODE_COMMIT)
-        return has_marker && !g_hash_table_contains(survey->tracked, path);
+        return has_marker && !g_hash_table_contains(survey->tracked, path) &&
+               git_repository_open_ext(NULL, full, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL) == 0;
 
     if (!has_marker)
         job_notice(survey->job,
@@ -185,7 +187,7 @@ void sources_free(Sources *sources)
     g_free(sources);
 }
 
-/* These three leave the cause of a failure in errno. */
+/* These leave the cause of a failure in errno. */
 static bool copy_bytes(int from, int to)
 {
     g_autofree char *block = g_malloc(COPY_BYTES);
@@ -211,14 +213,20 @@ static bool copy_regular(const char *from, const char *to, mode_t mode)
     return copy >= 0 && close(copy) == 0 && ok;
 }
 
+/* A link to a path in the original must lead to the copy, or a build would write through it. */
+static bool copy_link(const char *from, const char *to, const char *root, const char *folder)
+{
+    g_autofree char *target = g_file_read_link(from, NULL);
+    const char *rest = target && g_str_has_prefix(target, root) ? target + strlen(root) : NULL;
+    g_autofree char *moved =
+        rest && (!*rest || *rest == '/') ? g_strconcat(folder, rest, NULL) : NULL;
+    return target && symlink(moved ? moved : target, to) == 0;
+}
+
 static bool copy_file(const SourceFile *file, const char *from, const char *to, time_t committed)
 {
     if (S_ISDIR(file->mode))
         return mkdir(to, ACCESSPERMS) == 0;
-    if (S_ISLNK(file->mode)) {
-        g_autofree char *target = g_file_read_link(from, NULL);
-        return target && symlink(target, to) == 0;
-    }
     struct timespec times[] = { { .tv_nsec = UTIME_OMIT },
                                 file->is_committed ? (struct timespec){ .tv_sec = committed }
                                                    : file->modified };
@@ -234,7 +242,8 @@ bool sources_copy(const Sources *sources, const Repo *repo, const char *folder, 
         g_autofree char *to = g_build_filename(folder, file->path, NULL);
         if (!job_step(job, "Copying files", i, sources->files->len, error))
             return false;
-        if (!copy_file(file, from, to, committed))
+        if (S_ISLNK(file->mode) ? !copy_link(from, to, repo->root, folder)
+                                : !copy_file(file, from, to, committed))
             return error_from_errno(error, "cannot copy %s to %s (TMPDIR chooses the folder)", from,
                                     folder);
     }

@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 
@@ -5,8 +6,7 @@ from support.case import Case
 
 
 class Demo(Case):
-    def test_the_engines_find_the_story_and_nothing_is_left_behind(self):
-        answer = self.json("demo")
+    def assert_story(self, answer):
         self.assertEqual(answer["suspects"]["suspects"][0]["name"], "src/option.c:option_next")
         self.assertEqual(
             [candidate["subject"] for candidate in answer["trace"][0]["candidates"]],
@@ -17,10 +17,26 @@ class Demo(Case):
         self.assertRegex("\n".join(lines[:10]), "overruns")
         self.assertEqual([path for path in self.home.rglob("*") if not path.is_dir()], [])
 
-    def test_it_prints_as_text(self):
-        self.assertRegex(
-            self.text("demo", "--format", "text"), r"(?s)option_next.*Support options.*overruns"
+    def test_the_engines_find_the_story_in_fresh_recordings_and_nothing_is_left_behind(self):
+        done = self.run_culprit("demo", "--format", "json")
+        self.assertEqual(done.stderr, "")
+        answer = json.loads(done.stdout)
+        self.assertEqual(answer["latest"], {"run": 3, "outcome": "red", "status": 2})
+        self.assertEqual(answer["suspects"]["failed"], 3)
+        self.assert_story(answer)
+
+    def test_without_a_compiler_it_uses_the_shipped_recordings_and_says_so(self):
+        done = self.run_culprit("demo", "--format", "json", PATH=str(self.folder))
+        self.assertIn("recordings that come with it", done.stderr)
+        self.assert_story(json.loads(done.stdout))
+
+    def test_a_compiler_that_fails_is_as_good_as_none(self):
+        (self.folder / self.write("cc", "#!/bin/sh\nexit 1\n")).chmod(0o755)
+        done = self.run_culprit(
+            "demo", "--format", "text", PATH=f"{self.folder}:{self.env['PATH']}"
         )
+        self.assertIn("recordings that come with it", done.stderr)
+        self.assertRegex(done.stdout, r"(?s)option_next.*Support options.*overruns")
 
     def test_the_sample_project_fails_as_recorded_and_its_fix_works(self):
         self.text("demo", "kept")
@@ -39,7 +55,7 @@ class Demo(Case):
         self.assertEqual(failures(), [])
 
     def test_the_earlier_fix_names_a_commit_that_exists(self):
-        self.text("demo", "kept")
+        self.text("demo", "kept", PATH=str(self.folder))
         [answer] = self.json("-C", "kept", "trace", "main~8")
         self.assertIn("Count the checksum", answer["fix_subject"])
         self.assertEqual(len(answer["declared"]), 1)

@@ -1,0 +1,32 @@
+"""The workbench, opened on what culprit run has kept."""
+import sqlite3
+from contextlib import closing
+
+from support.samples import CAUSE, FAILING_LOG, PASSING_LOG
+from support.terminal import TerminalCase
+
+
+class Recordings(TerminalCase):
+    def record(self, log, status):
+        self.write("log", log)
+        self.text("run", "--", "sh", "-c", "cat log; exit $S", status=status, S=str(status))
+
+    def test_the_log_pane_fills_itself_and_says_when_its_run_is_not_the_latest(self):
+        self.record(PASSING_LOG, 0)
+        self.record(FAILING_LOG, 1)
+        self.record(PASSING_LOG, 0)
+        self.start()
+        self.see(r"\[3 Log\]", "1 passing run", CAUSE, "latest run, 3, was green")
+
+    def test_a_note_keeps_the_run_on_the_screen_though_newer_ones_have_come(self):
+        self.record(FAILING_LOG, 1)
+        self.start()
+        self.see(CAUSE)
+        self.record("second\n", 1)
+        self.record("third\n", 1)
+        self.press("a")
+        self.press("x", "Enter")
+        self.see("Note 1 saved")
+        [path] = (self.home / ".local/state/culprit").glob("*.session")
+        with closing(sqlite3.connect(path)) as db:
+            self.assertEqual(db.execute("SELECT id FROM runs WHERE cited").fetchall(), [(1,), (3,)])
