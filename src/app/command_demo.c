@@ -5,9 +5,9 @@
  */
 #include "app/commands.h"
 #include "app/data_files.h"
+#include "app/record.h"
 #include "base/folder.h"
 #include "git/import.h"
-#include "session/recordings.h"
 
 #include <glib/gstdio.h>
 
@@ -38,40 +38,27 @@ static bool has_tools(void)
     return make && compiler;
 }
 
-/*
- * "culprit run" passes on its command's output and takes over the signals, so it gets a process of
- * its own. The sample is built with its own flags, whatever make has started us.
- */
+/* The sample is built with its own flags, whatever make has started us. */
+static void forget_make(void)
+{
+    static const char *const names[] = { "MAKEFLAGS", "MFLAGS",   "MAKELEVEL", "CC",
+                                         "CFLAGS",    "CPPFLAGS", "LDFLAGS" };
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        g_unsetenv(names[i]);
+}
+
 static bool record(Demo *demo, bool is_green, GError **error)
 {
-    static const char *const unset[] = { "MAKEFLAGS", "MFLAGS",   "MAKELEVEL", "CC",
-                                         "CFLAGS",    "CPPFLAGS", "LDFLAGS" };
-    Session *session = app_session(demo->app, SESSION_CREATE, error);
-    if (!session)
-        return false;
+    g_autoptr(Request) request = request_new(command_find("run"));
+    request_set(request, OPTION_SCRATCH, "");
+    request_add_operand(request, "make");
+    request_add_operand(request, "check");
 
-    g_auto(GStrv) environment = g_get_environ();
-    for (size_t i = 0; i < G_N_ELEMENTS(unset); i++)
-        environment = g_environ_unsetenv(environment, unset[i]);
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, program ? program : "culprit", "--session", session->path, "run",
-                            "--scratch", "--", "make", "check", NULL);
-    g_auto(GStrv) argv = g_strv_builder_end(words);
-
-    Latest before, after;
-    int64_t with_stacks;
-    if (!session_latest_recording(session, &before, error))
-        return false;
-    g_spawn_sync(NULL, argv, environment,
-                 G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
-                 NULL, NULL, NULL, NULL, NULL, NULL);
-    if (!session_latest_recording(session, &after, error) ||
-        !session_newest_red(session, EVIDENCE_STACKS, &with_stacks, error))
-        return false;
-
-    demo->is_recorded = after.run > before.run && after.is_green == is_green &&
-                        (is_green || with_stacks == after.run);
+    g_autoptr(Answer) answer = g_new0(Answer, 1);
+    demo->is_recorded =
+        record_request(demo->app, request, LAUNCH_SILENT, answer, demo->job, NULL) &&
+        answer->run->id && (answer->status == 0) == is_green &&
+        run_has(answer->run, EVIDENCE_STACKS);
     return job_check(demo->job, error);
 }
 
@@ -173,6 +160,7 @@ static bool ask(const Demo *demo, const char *name, const char *operand, GError 
 bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     g_autofree char *samples = data_file_find("sample-data", error);
+    forget_make();
     Demo demo = { app, request, samples, job, has_tools() };
     if (!samples ||
         !(request->operands->len ? enter_named(app, request->operands->pdata[0], error)

@@ -19,14 +19,6 @@ static const struct {
     EvidenceKind kind;
 } fed_by_recordings[] = { { "suspects", EVIDENCE_STACKS }, { "log", EVIDENCE_FAILED_LOG } };
 
-static bool run_has(const Run *run, EvidenceKind kind)
-{
-    for (unsigned i = 0; i < run->evidence->len; i++)
-        if (run_evidence(run, i)->kind == kind)
-            return true;
-    return false;
-}
-
 /* What is left of a run whose logs have changed or gone is a new run, so the old result stays. */
 static bool settle_losses(Run *run, EvidenceKind needed, Job *job, GError **error)
 {

@@ -47,6 +47,14 @@ void run_add_evidence(Run *run, EvidenceKind kind, Input *input)
     g_array_append_val(run->evidence, evidence);
 }
 
+bool run_has(const Run *run, EvidenceKind kind)
+{
+    for (unsigned i = 0; i < run->evidence->len; i++)
+        if (run_evidence(run, i)->kind == kind)
+            return true;
+    return false;
+}
+
 static char *digest_of(Input *input, Job *job, GError **error)
 {
     g_autoptr(Decoder) decoder = decoder_new(input, error);

@@ -41,6 +41,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 /* Takes @input. */
 void run_add_evidence(Run *run, EvidenceKind kind, Input *input);
 
+bool run_has(const Run *run, EvidenceKind kind);
+
 static inline Evidence *run_evidence(const Run *run, size_t index)
 {
     return &g_array_index(run->evidence, Evidence, index);
