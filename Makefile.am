@@ -551,6 +551,8 @@ tests_unit_unit_SOURCES = \
 	tests/unit/logs/segments.c \
 	tests/unit/logs/voting_experts.c \
 	tests/unit/main.c \
+	tests/unit/record/cxx_name.c \
+	tests/unit/record/project.c \
 	tests/unit/report/render_csv.c \
 	tests/unit/report/render_markdown.c \
 	tests/unit/report/render_text.c \
@@ -588,9 +590,13 @@ script_tests = \
 	tests/cli/test_log_causes.py \
 	tests/cli/test_log_shapes.py \
 	tests/cli/test_random_histories.py \
+	tests/cli/test_run_command.py \
+	tests/cli/test_run_frameworks.py \
 	tests/cli/test_run_java.py \
 	tests/cli/test_run_kept.py \
+	tests/cli/test_run_native.py \
 	tests/cli/test_run_python.py \
+	tests/cli/test_run_runners.py \
 	tests/cli/test_run_scratch.py \
 	tests/cli/test_session.py \
 	tests/cli/test_session_versions.py \
@@ -611,9 +617,11 @@ script_support = \
 	tests/bench/history.py \
 	tests/bench/logs.py \
 	tests/bench/measure.py \
+	tests/bench/recording.py \
 	tests/support/case.py \
 	tests/support/generate.py \
 	tests/support/java_project.py \
+	tests/support/native.py \
 	tests/support/repo.py \
 	tests/support/samples.py \
 	tests/support/savings.py \
@@ -623,8 +631,11 @@ script_support = \
 # Speed and memory, as ratios to peers. BENCH_REPOS adds repositories, each as DIR or DIR:FILE.
 RUN_BENCH = CULPRIT='$(abs_builddir)/culprit' PYTHONPATH='$(srcdir)/tests' $(PYTHON) -B -m
 
-.PHONY: bench bench-history bench-logs
-bench: bench-history bench-logs
+.PHONY: bench bench-history bench-logs bench-recording
+bench: bench-history bench-logs bench-recording
+
+bench-recording: all
+	$(AM_V_at)$(RUN_BENCH) bench.recording
 
 bench-logs: all
 	$(AM_V_at)$(RUN_BENCH) bench.logs $(BENCH_MEGABYTES)

@@ -22,7 +22,7 @@ static const Command commands[] = {
       TAKES(OUTPUT) | TAKES(SCRATCH) | TAKES(TIMEOUT) },
     { "suspects",
       "[FILE...]",
-      "Rank functions, from the call stacks of tests",
+      "Rank functions, from tests' call stacks or coverage",
       command_suspects,
       suspects_describe,
       FACE_PANE,

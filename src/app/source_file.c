@@ -3,7 +3,6 @@
 #include "base/decode.h"
 #include "base/folder.h"
 #include "git/tree.h"
-#include "source/source.h"
 
 /* A file that git does not know is looked for among so many, the least deep first. */
 #define MOST_FILES_SEARCHED 20000
@@ -137,23 +136,4 @@ void source_file_free(SourceFile *source)
 {
     g_clear_pointer(&source->blob, blob_free);
     g_free(source);
-}
-
-uint32_t source_file_find(const SourceFile *source, const char *function)
-{
-    /* A recorded name may be qualified, and may list its parameters: "Frame::next(int)". */
-    Slice name = slice_head(slice_of(function), strcspn(function, "("));
-    for (size_t i = name.len; i-- > 0;) {
-        if (name.data[i] == '.' || name.data[i] == ':') {
-            name = slice_skip(name, i + 1);
-            break;
-        }
-    }
-
-    g_autoptr(Source) outline = source_new(source->file.path, source->blob->text);
-    const GArray *functions = source_functions(outline);
-    for (unsigned i = 0; i < functions->len; i++)
-        if (slice_is(name, g_array_index(functions, Function, i).name))
-            return g_array_index(functions, Function, i).name_line;
-    return 0;
 }

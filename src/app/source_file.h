@@ -19,6 +19,3 @@ typedef struct {
 SourceFile *source_file_open(App *app, const Oid *commit, const char *path, GError **error);
 void source_file_free(SourceFile *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceFile, source_file_free)
-
-/* The line on which @function is defined, or 0. */
-uint32_t source_file_find(const SourceFile *source, const char *function);

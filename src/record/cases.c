@@ -26,7 +26,7 @@ static bool is_test_program(const Episodes *episodes, const Process *process)
     g_autoptr(GPtrArray) own = episodes_under(episodes, process);
     for (unsigned i = 0; i < own->len; i++) {
         const Episode *episode = own->pdata[i];
-        const Function *start = episode_find(episodes, episode, "main");
+        const Symbol *start = episode_find(episodes, episode, "main");
         if (episode->mark != MARK_NONE || (start && symbols_is_test(episodes->symbols, start)))
             return true;
     }
@@ -38,6 +38,20 @@ static bool holds_test_program(const Episodes *episodes, const GPtrArray *record
     for (unsigned i = 0; i < recorded->len; i++)
         if (is_test_program(episodes, recorded->pdata[i]))
             return true;
+    return false;
+}
+
+static bool runs_product(const Episodes *episodes, const Process *process)
+{
+    g_autoptr(GPtrArray) own = episodes_under(episodes, process);
+    for (unsigned i = 0; i < own->len; i++) {
+        const Episode *episode = own->pdata[i];
+        for (unsigned at = 0; at < episode->visits->len; at++) {
+            const Call *call = episodes_call(episodes, episode_visit(episode, at)->call);
+            if (call->function->path && !symbols_is_test(episodes->symbols, call->function))
+                return true;
+        }
+    }
     return false;
 }
 
@@ -68,6 +82,9 @@ static GPtrArray *cut_script(const Cutter *cutter, const Program *whole, const G
     GPtrArray *parts = cases_new();
     for (unsigned i = 0; i < recorded->len; i++) {
         const Process *process = recorded->pdata[i];
+        if (!process->status && !runs_product(cutter->episodes, process))
+            continue; /* such as a run that lists the cases */
+
         g_autoptr(Program) part =
             program_new(process, program_name_of(process, cutter->survey->root), BY_STATUS);
         part->verdict = verdict_within(cutter, whole, part);
@@ -95,11 +112,37 @@ static GPtrArray *cut_cases(const Cutter *cutter, const Program *whole, const Pr
     return parts;
 }
 
-static Case *case_of_program(const Program *program, const Process *recorded, GPtrArray *own)
+static Case *case_of_program(const Cutter *cutter, const Program *program,
+                             const GPtrArray *recorded, GPtrArray *own)
 {
-    Case *whole = case_new(g_strdup(program->name), program->verdict, own);
-    whole->speaker = program->authority == BY_RUNNER ? NULL : recorded;
+    /* A recipe is known by the one test program that it runs. */
+    const Process *first = recorded->pdata[0];
+    bool is_recipe = program->authority == BY_STATUS && recorded->len == 1 &&
+                     is_test_program(cutter->episodes, first);
+    char *name = is_recipe ? program_name_of(first, cutter->survey->root) : g_strdup(program->name);
+    Case *whole = case_new(name, program->verdict, own);
+    whole->speaker = program->authority == BY_RUNNER ? NULL : first;
     return whole;
+}
+
+/* A recipe that reads none of its programs' output fails for some reason of its own. */
+static bool answers_for(const Program *program, const GPtrArray *recorded)
+{
+    bool does = program->authority != BY_STATUS;
+    for (unsigned i = 0; i < recorded->len; i++) {
+        const Process *process = recorded->pdata[i];
+        does |= process == program->process ||
+                g_strcmp0(process->output, program->process->output) != 0;
+    }
+    return does;
+}
+
+static bool is_list_of_tests(const Cutter *cutter, const Program *program,
+                             const GPtrArray *recorded)
+{
+    if (program->authority == BY_STATUS)
+        return recorded->pdata[0] != program->process;
+    return recorded->len > 1 && holds_test_program(cutter->episodes, recorded);
 }
 
 static void cut_program(const Cutter *cutter, const Program *program, GPtrArray *cases)
@@ -110,10 +153,9 @@ static void cut_program(const Cutter *cutter, const Program *program, GPtrArray 
         return;
 
     g_autoptr(GPtrArray) own = episodes_under(cutter->episodes, program->process);
-    bool is_script = recorded->len > 1 && (program->authority == BY_STATUS ||
-                                           holds_test_program(cutter->episodes, recorded));
-    g_autoptr(GPtrArray) parts = is_script ? cut_script(cutter, program, recorded)
-                                           : cut_cases(cutter, program, recorded->pdata[0], own);
+    g_autoptr(GPtrArray) parts = is_list_of_tests(cutter, program, recorded)
+                                     ? cut_script(cutter, program, recorded)
+                                     : cut_cases(cutter, program, recorded->pdata[0], own);
 
     bool is_overruled = program->verdict == VERDICT_SKIP ||
                         (program->verdict == VERDICT_PASS && program->authority == BY_RUNNER);
@@ -121,10 +163,11 @@ static void cut_program(const Cutter *cutter, const Program *program, GPtrArray 
         if (((Case *)parts->pdata[i])->verdict == VERDICT_FAIL)
             ((Case *)parts->pdata[i])->verdict = VERDICT_SKIP;
 
-    if (parts->len && (program->verdict != VERDICT_FAIL || has_failure(parts)))
+    if (parts->len &&
+        (program->verdict != VERDICT_FAIL || has_failure(parts) || !answers_for(program, recorded)))
         g_ptr_array_extend_and_steal(cases, g_steal_pointer(&parts));
     else
-        g_ptr_array_add(cases, case_of_program(program, recorded->pdata[0], own));
+        g_ptr_array_add(cases, case_of_program(cutter, program, recorded, own));
 }
 
 static bool is_surely_test(const Episodes *episodes, const Program *program)

@@ -3,12 +3,12 @@
 typedef struct {
     const Episodes *episodes;
     Spectrum *spectrum;
-    GHashTable *frames; /* the frame, or NULL, for each Function */
+    GHashTable *frames; /* the frame, or NULL, for each Symbol */
     uint32_t *stacks;   /* for each call, what is left of its stack; ID_NONE until it is needed */
     GArray *has_callee; /* for each such stack, the last case in which another extended it */
 } Still;
 
-static const char *frame_of(Still *still, const Function *function)
+static const char *frame_of(Still *still, const Symbol *function)
 {
     void *frame = NULL;
     if (!g_hash_table_lookup_extended(still->frames, function, NULL, &frame)) {

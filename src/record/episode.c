@@ -21,7 +21,7 @@ static void episode_clear(void *data)
     g_array_unref(((Episode *)data)->visits);
 }
 
-static uint32_t number_call(Episodes *all, uint32_t caller, const Function *function)
+static uint32_t number_call(Episodes *all, uint32_t caller, const Symbol *function)
 {
     uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(all->function_numbers, function));
     if (!known) {
@@ -66,7 +66,7 @@ static void read_call(TreeReader *reader, uint32_t number)
     if (caller->call != NO_CALL && !(reader->file->nodes[node->caller].flags & NODE_IS_DEEPEST))
         g_array_index(episode->visits, Visit, caller->visit).is_deepest = false;
 
-    const Function *function =
+    const Symbol *function =
         symbols_function(reader->all->symbols, node->call.module, node->call.offset);
     Visit visit = { number_call(reader->all, caller->call, function), true };
     reader->placed[number] = (Placed){ caller->episode, visit.call, episode->visits->len };
@@ -174,11 +174,10 @@ GPtrArray *episodes_under(const Episodes *episodes, const Process *process)
     return found;
 }
 
-const Function *episode_find(const Episodes *episodes, const Episode *episode, const char *ending)
+const Symbol *episode_find(const Episodes *episodes, const Episode *episode, const char *ending)
 {
     for (unsigned i = 0; i < episode->visits->len; i++) {
-        const Function *function =
-            episodes_call(episodes, episode_visit(episode, i)->call)->function;
+        const Symbol *function = episodes_call(episodes, episode_visit(episode, i)->call)->function;
         if (g_str_has_suffix(function->name.bare, ending))
             return function;
     }

@@ -16,7 +16,7 @@
 
 typedef struct {
     uint32_t caller;
-    const Function *function;
+    const Symbol *function;
 } Call;
 
 typedef struct {
@@ -62,4 +62,4 @@ static inline const Visit *episode_visit(const Episode *episode, size_t index)
 }
 
 /* The first function in @episode whose bare name ends with @ending, or NULL. */
-const Function *episode_find(const Episodes *episodes, const Episode *episode, const char *ending);
+const Symbol *episode_find(const Episodes *episodes, const Episode *episode, const char *ending);

@@ -72,14 +72,14 @@ GPtrArray *framework_find_cases(const Episodes *episodes, const Program *program
     return cases;
 }
 
-const Function *case_marked(const Episodes *episodes, const Case *test)
+const Symbol *case_marked(const Episodes *episodes, const Case *test)
 {
     return episodes_call(episodes, test->opening->marked)->function;
 }
 
-const Function *case_find(const Episodes *episodes, const Case *test, const char *ending)
+const Symbol *case_find(const Episodes *episodes, const Case *test, const char *ending)
 {
-    const Function *found = NULL;
+    const Symbol *found = NULL;
     for (unsigned i = 0; !found && i < test->episodes->len; i++)
         found = episode_find(episodes, test->episodes->pdata[i], ending);
     return found;

@@ -33,10 +33,10 @@ void judge_unity(const Episodes *episodes, const Program *program, GPtrArray *ca
 
 /* For the judges themselves. */
 
-const Function *case_marked(const Episodes *episodes, const Case *test);
+const Symbol *case_marked(const Episodes *episodes, const Case *test);
 
 /* The first function that @test called whose bare name ends with @ending, or NULL. */
-const Function *case_find(const Episodes *episodes, const Case *test, const char *ending);
+const Symbol *case_find(const Episodes *episodes, const Case *test, const char *ending);
 
 /* Whether the process that began @test died within it. */
 bool case_has_died(const Case *test);

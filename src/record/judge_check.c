@@ -51,7 +51,7 @@ void judge_check(const Episodes *episodes, const Program *program, GPtrArray *ca
 {
     for (unsigned i = 0; i < cases->len; i++) {
         Case *test = cases->pdata[i];
-        const Function *body = case_marked(episodes, test);
+        const Symbol *body = case_marked(episodes, test);
         symbols_mark_as_test(episodes->symbols, body);
         test->name = g_strdup(body->name.bare);
         if (g_str_has_suffix(test->name, BODY_SUFFIX))

@@ -47,7 +47,7 @@ void judge_cmocka(const Episodes *episodes, const Program *program, GPtrArray *c
     unsigned next = 0;
     for (unsigned i = 0; i < cases->len; i++) {
         Case *test = cases->pdata[i];
-        const Function *function = case_marked(episodes, test);
+        const Symbol *function = case_marked(episodes, test);
         const char *name = function->name.bare;
         symbols_mark_as_test(episodes->symbols, function);
 

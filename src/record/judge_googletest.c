@@ -31,7 +31,7 @@ void judge_googletest(const Episodes *episodes, const Program *program, GPtrArra
     unsigned next = 0;
     for (unsigned i = 0; i < cases->len; i++) {
         Case *test = cases->pdata[i];
-        const Function *body = case_find(episodes, test, "::TestBody");
+        const Symbol *body = case_find(episodes, test, "::TestBody");
         if (body)
             symbols_mark_as_test(episodes->symbols, body);
 

@@ -11,7 +11,7 @@ static bool is_scaffolding(const char *name)
 }
 
 /* What the runner called besides its own functions. */
-static const Function *body_of(const Episodes *episodes, const Episode *opening)
+static const Symbol *body_of(const Episodes *episodes, const Episode *opening)
 {
     for (unsigned i = 0; i < opening->visits->len; i++) {
         const Call *call = episodes_call(episodes, episode_visit(opening, i)->call);
@@ -39,7 +39,7 @@ void judge_unity(const Episodes *episodes, const Program *program G_GNUC_UNUSED,
 {
     for (unsigned i = 0; i < cases->len; i++) {
         Case *test = cases->pdata[i];
-        const Function *body = body_of(episodes, test->opening);
+        const Symbol *body = body_of(episodes, test->opening);
         test->verdict = verdict_of(episodes, test);
         symbols_mark_as_test(episodes->symbols, case_marked(episodes, test));
         if (body)

@@ -16,7 +16,7 @@ struct Symbols {
     const Journal *journal;
     const char *root;
     GHashTable *files;       /* an ElfFile, or NULL, for some modules' keys */
-    GHashTable *functions;   /* a Function for each key and offset */
+    GHashTable *functions;   /* a Symbol for each key and offset */
     GHashTable *paths;       /* the path in the project, or NULL, for each name of a source */
     GHashTable *test_paths;  /* whether each path in the project is a test's */
     GHashTable *first_lines; /* the line of each "path:name", or OVERLOADED */
@@ -25,7 +25,7 @@ struct Symbols {
 
 static void function_free(void *data)
 {
-    Function *function = data;
+    Symbol *function = data;
     g_free(function->symbol);
     function_name_clear(&function->name);
     g_free(function);
@@ -150,7 +150,7 @@ static ElfFunction find_definition(Symbols *symbols, const char *imported)
     return (ElfFunction){ .is_imported = true };
 }
 
-static void note_overloads(Symbols *symbols, const Function *function)
+static void note_overloads(Symbols *symbols, const Symbol *function)
 {
     char *key = g_strconcat(function->path, ":", function->name.bare, NULL);
     int known = GPOINTER_TO_INT(g_hash_table_lookup(symbols->first_lines, key));
@@ -158,14 +158,14 @@ static void note_overloads(Symbols *symbols, const Function *function)
     g_hash_table_insert(symbols->first_lines, key, GINT_TO_POINTER(line));
 }
 
-static Function *look_up(Symbols *symbols, uint32_t key, uint32_t offset)
+static Symbol *look_up(Symbols *symbols, uint32_t key, uint32_t offset)
 {
     ElfFile *file = file_of(symbols, key);
     ElfFunction found = file ? elf_file_function(file, offset) : (ElfFunction){ 0 };
     if (found.is_imported)
         found = find_definition(symbols, found.symbol);
 
-    Function *function = g_new0(Function, 1);
+    Symbol *function = g_new0(Symbol, 1);
     function->symbol = g_strdup(found.symbol ? found.symbol : "");
     function->name = function_name_of(function->symbol);
     function->line = found.line;
@@ -181,10 +181,10 @@ static Function *look_up(Symbols *symbols, uint32_t key, uint32_t offset)
     return function;
 }
 
-const Function *symbols_function(Symbols *symbols, uint32_t module, uint32_t offset)
+const Symbol *symbols_function(Symbols *symbols, uint32_t module, uint32_t offset)
 {
     uint64_t key = (uint64_t)module << 32 | offset;
-    Function *function = g_hash_table_lookup(symbols->functions, &key);
+    Symbol *function = g_hash_table_lookup(symbols->functions, &key);
     if (!function) {
         function = look_up(symbols, module, offset);
         g_hash_table_insert(symbols->functions, g_memdup2(&key, sizeof key), function);
@@ -192,13 +192,13 @@ const Function *symbols_function(Symbols *symbols, uint32_t module, uint32_t off
     return function;
 }
 
-void symbols_mark_as_test(Symbols *symbols, const Function *function)
+void symbols_mark_as_test(Symbols *symbols, const Symbol *function)
 {
     if (function->path)
         g_hash_table_insert(symbols->test_paths, g_strdup(function->path), GINT_TO_POINTER(true));
 }
 
-bool symbols_is_test(const Symbols *symbols, const Function *function)
+bool symbols_is_test(const Symbols *symbols, const Symbol *function)
 {
     return function->path && g_hash_table_lookup(symbols->test_paths, function->path);
 }
@@ -210,7 +210,7 @@ static bool is_initialiser(const char *name)
            g_str_has_prefix(name, "__static_initialization");
 }
 
-char *symbols_frame(const Symbols *symbols, const Function *function)
+char *symbols_frame(const Symbols *symbols, const Symbol *function)
 {
     if (!function->path || symbols_is_test(symbols, function) ||
         is_initialiser(function->name.bare))

@@ -9,7 +9,7 @@ typedef struct {
     FunctionName name;
     const char *path; /* from the project's root; NULL outside it, or if unknown */
     int line;
-} Function;
+} Symbol;
 
 /* Why functions were left out, for the advice. */
 typedef struct {
@@ -27,16 +27,16 @@ void symbols_free(Symbols *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
 
 /* Lent for the life of the table; never NULL. */
-const Function *symbols_function(Symbols *symbols, uint32_t module, uint32_t offset);
+const Symbol *symbols_function(Symbols *symbols, uint32_t module, uint32_t offset);
 
 /* Takes the file that holds @function for a test, whatever it is called. */
-void symbols_mark_as_test(Symbols *symbols, const Function *function);
-bool symbols_is_test(const Symbols *symbols, const Function *function);
+void symbols_mark_as_test(Symbols *symbols, const Symbol *function);
+bool symbols_is_test(const Symbols *symbols, const Symbol *function);
 
 /*
  * "path:function", with the parameters if the file has overloads of it; NULL for what is not the
  * product's. It is final only once every function has been looked up.
  */
-char *symbols_frame(const Symbols *symbols, const Function *function);
+char *symbols_frame(const Symbols *symbols, const Symbol *function);
 
 const Omissions *symbols_omissions(const Symbols *symbols);

@@ -37,8 +37,9 @@ static GArray *lay_out(const Block *table, Charset charset)
             g_ptr_array_add(strip.cells, safe);
         }
 
-        strip.width =
-            column[1].key ? CLAMP(strip.width, strlen(column->title), MAX_ALIGNED_WIDTH) : 0;
+        strip.width = column[1].key || cell_is_number(column)
+                          ? CLAMP(strip.width, strlen(column->title), MAX_ALIGNED_WIDTH)
+                          : 0;
         g_array_append_val(strips, strip);
     }
     return strips;
