@@ -320,6 +320,8 @@ libculprit_a_SOURCES = \
 	src/source/signature.h \
 	src/source/source.c \
 	src/source/source.h \
+	src/source/test_path.c \
+	src/source/test_path.h \
 	src/source/vocabulary.c \
 	src/source/vocabulary.h \
 	src/spectrum/call_tree.c \
@@ -504,6 +506,7 @@ dist_doc_DATA = \
 	doc/measuring-suspects.md \
 	doc/recording-java.md \
 	doc/recording-python.md \
+	doc/recording.md \
 	doc/sessions.md \
 	doc/suspects.md \
 	doc/workbench.md
@@ -560,6 +563,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/source/lexer.c \
 	tests/unit/source/outline.c \
 	tests/unit/source/source.c \
+	tests/unit/source/test_path.c \
 	tests/unit/spectrum/call_tree.c \
 	tests/unit/spectrum/formula.c \
 	tests/unit/spectrum/stacks_file.c \

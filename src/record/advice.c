@@ -63,8 +63,9 @@ static void say_how_to_get_hooks(const Findings *findings, Job *job)
 {
     if (findings->plan->is_copy) {
         job_notice(job,
-                   "the copy starts with nothing built, so the command has to build the project "
-                   "too, with gcc or clang");
+                   "the copy starts with nothing configured or built, so the command has to do "
+                   "that too: culprit run --scratch -- %s",
+                   how_to_build_afresh(findings));
         return;
     }
 

@@ -3,6 +3,7 @@
 #include "probes/native/layout.h"
 #include "record/elf_file.h"
 #include "record/project.h"
+#include "source/test_path.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -83,7 +84,7 @@ static char *path_of(Symbols *symbols, const char *compiled_in, const char *sour
     g_hash_table_insert(symbols->paths, g_steal_pointer(&key), path);
     if (path && !g_hash_table_contains(symbols->test_paths, path))
         g_hash_table_insert(symbols->test_paths, g_strdup(path),
-                            GINT_TO_POINTER(project_is_test_path(path)));
+                            GINT_TO_POINTER(path_is_test(path)));
     return path;
 }
 

@@ -1,11 +1,7 @@
 #include "spectrum/project_files.h"
 
-/* A test's own lines run in that test alone, so they would outrank any fault. */
-static const char *const test_folders[] = { "test", "tests", "testsuite", "unittests",
-                                            "__tests__" };
-static const char *const test_files[] = { "test_*",   "test-*",       "*_test.*",   "*_tests.*",
-                                          "*-test.*", "*_unittest.*", "*.test.*",   "*.spec.*",
-                                          "test.*",   "tests.*",      "conftest.py" };
+#include "source/test_path.h"
+
 static const char *const system_paths[] = { "/usr/include/*",       "/usr/lib*",
                                             "/usr/local/include/*", "/usr/local/lib*",
                                             "*site-packages/*",     "*dist-packages/*",
@@ -58,15 +54,15 @@ static bool is_system_path(const char *path)
     return matches_any(path, system_paths, G_N_ELEMENTS(system_paths));
 }
 
-/* Of an absolute path only the last folder counts, as a whole project may lie under /home/test. */
+/*
+ * A test's own lines run in that test alone, so they would outrank any fault. Of an absolute path
+ * only the last folder counts, as a whole project may lie under /home/test.
+ */
 static bool is_test_path(const char *path)
 {
-    g_auto(GStrv) names = g_strsplit(path, "/", 0);
-    size_t count = g_strv_length(names);
-    for (size_t i = g_path_is_absolute(path) ? count - 2 : 0; i + 1 < count; i++)
-        if (matches_any(names[i], test_folders, G_N_ELEMENTS(test_folders)))
-            return true;
-    return count && matches_any(names[count - 1], test_files, G_N_ELEMENTS(test_files));
+    g_autofree char *folder = g_path_get_dirname(path);
+    const char *last = g_path_is_absolute(path) ? strrchr(folder, '/') : NULL;
+    return path_is_test(last ? path + (last - folder) + 1 : path);
 }
 
 static char *find_under_root(const char *root, const char *ending)

@@ -83,6 +83,8 @@ def dense(folder, env):
         for rounds in (ROUNDS // 10, ROUNDS):
             title = f"C parser, {level}, {rounds:,} rounds"
             compare(title, ["./plain", rounds], ["./hooked", rounds], env, folder)
+        title = "  over the same with hooks that do nothing"
+        compare(title, ["./hooked", ROUNDS], ["./hooked", ROUNDS], env, folder)
 
     (folder / "calc.py").write_text(PARSER_PY)
     (folder / "test_calc.py").write_text(TEST_PY)

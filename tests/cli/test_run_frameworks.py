@@ -76,7 +76,7 @@ static jmp_buf abort_frame;
 static int failures;
 void setUp(void);
 void UnityTestResultsFailBegin(void) { failures++; }
-void UnityAssert(int holds) { if (!holds) { UnityTestResultsFailBegin(); longjmp(abort_frame, 1); } }
+void UnityAssert(int ok) { if (!ok) { UnityTestResultsFailBegin(); longjmp(abort_frame, 1); } }
 void UnityIgnore(void) { longjmp(abort_frame, 1); }
 void UnityConcludeTest(void) {}
 int UnityEnd(void) { return failures; }

@@ -147,7 +147,7 @@ class Stacks(NativeCase):
     def test_a_function_whose_address_a_fixed_program_takes(self):
         self.write(
             "tests/t.c",
-            '#include "shape.h"\nint main(void) { int (*volatile f)(int, int) = area; return f(0, 0); }\n',
+            program("!(int (*volatile)(int, int)){ area }(0, 0)"),
         )
         tests = self.record(
             "cc -shared -fPIC -o libshape.so src/shape.c &&"

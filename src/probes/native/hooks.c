@@ -36,11 +36,13 @@ typedef struct {
 
 typedef struct {
     Frame *frames; /* the first stands for the root */
-    size_t depth, room;
+    Frame *top;
+    Frame *last_quick; /* a call from here on needs more room, or is too deep */
+    size_t room;
     uint32_t episode; /* the one whose nodes its frames have */
     uint32_t calls;
     ThreadSlot *slot;
-    volatile bool is_busy; /* in a hook: a signal handler that interrupts it goes unrecorded */
+    bool is_busy;
 } Thread;
 
 static _Thread_local Thread self __attribute__((tls_model("initial-exec")));
@@ -60,17 +62,24 @@ static inline _Atomic uint32_t *recent_for(uint32_t caller, uintptr_t function)
     return &recent[((function >> 4) + caller * (uintptr_t)2654435761U) % RECENT_NODES];
 }
 
-static inline uint32_t find_callee(uint32_t caller, uintptr_t function)
+static inline uint32_t find_recent(uint32_t caller, uintptr_t function)
+{
+    uint32_t at = atomic_load_explicit(recent_for(caller, function), memory_order_acquire);
+    const Node *node = &tree_file->nodes[at];
+    return node->caller == caller && node->call.address == function ? at : 0;
+}
+
+static uint32_t find_callee(uint32_t caller, uintptr_t function)
 {
     const Node *nodes = tree_file->nodes;
-    _Atomic uint32_t *hint = recent_for(caller, function);
-    uint32_t at = atomic_load_explicit(hint, memory_order_acquire);
-    if (nodes[at].caller == caller && nodes[at].call.address == function)
+    uint32_t at = find_recent(caller, function);
+    if (at)
         return at;
 
     for (at = nodes[caller].first_callee; at && nodes[at].call.address != function;)
         at = nodes[at].next_sibling;
-    atomic_store_explicit(hint, at, memory_order_release);
+    if (at)
+        atomic_store_explicit(recent_for(caller, function), at, memory_order_release);
     return at;
 }
 
@@ -118,6 +127,7 @@ static void make_ending_key(void)
 
 static bool grow_frames(void)
 {
+    size_t depth = self.room ? (size_t)(self.top - self.frames) : 0;
     size_t room = self.room ? 2 * self.room : FIRST_FRAMES, size = sizeof(Frame);
     Frame *frames = self.room ? mremap(self.frames, self.room * size, room * size, MREMAP_MAYMOVE)
                               : mmap(NULL, room * size, PROT_READ | PROT_WRITE,
@@ -131,6 +141,8 @@ static bool grow_frames(void)
         pthread_setspecific(ending_key, frames);
     }
     self.frames = frames;
+    self.top = frames + depth;
+    self.last_quick = frames + (room < MOST_DEPTH ? room : MOST_DEPTH) - 1;
     self.room = room;
     return true;
 }
@@ -144,24 +156,23 @@ static ThreadSlot *take_slot(void)
 }
 
 /* No signal handler is there to see which thread crashes, so the last one heard from is blamed. */
-static void show_life(void)
+static inline void show_life(void)
 {
     if (self.slot != &spare_slot)
         tree_file->header.active_thread = (uint32_t)(self.slot - tree_file->header.threads);
 }
 
-static inline uint32_t caller_at(size_t depth)
+static uint32_t caller_of(const Frame *frame)
 {
-    return self.frames[depth < MOST_DEPTH ? depth : MOST_DEPTH - 1].node;
+    return (frame - self.frames > MOST_DEPTH ? &self.frames[MOST_DEPTH - 1] : frame - 1)->node;
 }
 
 static void follow_episode(void)
 {
     self.episode = episode;
     self.frames[0].node = root;
-    for (size_t depth = 1; depth <= self.depth; depth++) {
-        Frame *frame = &self.frames[depth];
-        uint32_t caller = caller_at(depth - 1);
+    for (Frame *frame = self.frames + 1; frame <= self.top; frame++) {
+        uint32_t caller = caller_of(frame);
         frame->node = find_callee(caller, frame->function);
         if (!frame->node)
             frame->node = add_callee(caller, frame, modules_locate(frame->function));
@@ -169,10 +180,14 @@ static void follow_episode(void)
 }
 
 /* Readies the tree, the shadow stack and their link for one more call. */
-__attribute__((noinline)) static bool prepare(void)
+static bool prepare(void)
 {
+    bool has_room = self.room && self.top + 1 < self.frames + self.room;
+    if (has_room && self.episode == episode)
+        return true;
+
     int saved = errno;
-    bool is_ready = tree_open() && (self.depth + 1 < self.room || grow_frames());
+    bool is_ready = tree_open() && (has_room || grow_frames());
     if (is_ready && !root)
         begin_episode(MARK_NONE);
     is_ready = is_ready && root;
@@ -189,13 +204,13 @@ __attribute__((noinline)) static bool prepare(void)
 
 static bool is_inside_case(void)
 {
-    for (size_t depth = 1; depth <= self.depth; depth++)
-        if (self.frames[depth].is_mark)
+    for (const Frame *frame = self.top; frame > self.frames; frame--)
+        if (frame->is_mark)
             return true;
     return false;
 }
 
-__attribute__((noinline)) static uint32_t enter_new_context(Frame *frame)
+static uint32_t enter_new_context(Frame *frame)
 {
     int saved = errno;
     Origin origin = modules_locate(frame->function);
@@ -209,7 +224,7 @@ __attribute__((noinline)) static uint32_t enter_new_context(Frame *frame)
         follow_episode();
     }
 
-    uint32_t caller = caller_at(self.depth), node = 0;
+    uint32_t caller = caller_of(frame), node = 0;
     if (tree_file->header.count - self.frames[0].node > MOST_CONTEXTS) {
         tree_file->header.losses |= TREE_WAS_FLATTENED;
         caller = self.frames[0].node;
@@ -222,87 +237,121 @@ __attribute__((noinline)) static uint32_t enter_new_context(Frame *frame)
 }
 
 /*
- * Drops the frames that an exception or an unseen jump has left behind: those that lie no higher on
- * the stack than @call. But one that holds @call inlined lies as high, and has its call site.
+ * Whether an exception or an unseen jump has ended @frame: it lies no higher on the stack than the
+ * new call. But a function that holds the call inlined lies as high, and has the same call site.
  */
-static inline void unwind(const Frame *call)
+static inline bool is_left_behind(const Frame *frame, uintptr_t stack_pointer, uintptr_t call_site,
+                                  uintptr_t entry)
 {
-    for (size_t at = self.depth; self.frames[at].stack_pointer <= call->stack_pointer; at--)
-        if (self.frames[at].call_site != call->call_site || self.frames[at].entry == call->entry)
-            self.depth = at - 1;
+    return frame->stack_pointer <= stack_pointer &&
+           (frame->call_site != call_site || frame->entry == entry);
+}
+
+static void unwind(const Frame *call)
+{
+    for (Frame *frame = self.top; frame->stack_pointer <= call->stack_pointer; frame--)
+        if (is_left_behind(frame, call->stack_pointer, call->call_site, call->entry))
+            self.top = frame - 1;
+}
+
+static inline void note_return(const Frame *frame)
+{
+    uint32_t *flags = &tree_file->nodes[frame->node].flags;
+    if (!frame->has_called && !(*flags & NODE_IS_DEEPEST))
+        *flags |= NODE_IS_DEEPEST;
+}
+
+/* A signal handler that interrupts a hook goes unrecorded. */
+static inline void set_busy(bool is_busy)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    self.is_busy = is_busy;
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
+static inline void push(Frame *frame, uint32_t node)
+{
+    frame[-1].has_called = true;
+    frame->node = node;
+    self.top = frame;
+    self.slot->innermost = node;
+    if (++self.calls % CALLS_PER_SIGN_OF_LIFE == 0)
+        show_life();
+}
+
+__attribute__((noinline)) static void enter_slowly(uintptr_t function, uintptr_t call_site,
+                                                   uintptr_t stack_pointer, uintptr_t entry)
+{
+    if (prepare()) {
+        Frame call = { function, call_site, stack_pointer, entry };
+        unwind(&call);
+        Frame *frame = self.top + 1;
+        *frame = call;
+        uint32_t node = find_callee(caller_of(frame), function);
+        push(frame, node ? node : enter_new_context(frame));
+    }
+    set_busy(false);
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the compilers chose these names */
-EXPORTED void __cyg_profile_func_enter(void *function, void *call_site);
-EXPORTED void __cyg_profile_func_exit(void *function, void *call_site);
+EXPORTED void __cyg_profile_func_enter(void *called, void *from);
+EXPORTED void __cyg_profile_func_exit(void *called, void *from);
 
-void __cyg_profile_func_enter(void *function, void *call_site)
+/* Nearly every call repeats a recent one, and takes the few instructions here. */
+void __cyg_profile_func_enter(void *called, void *from)
 {
     if (self.is_busy)
         return;
-    self.is_busy = true;
-    atomic_signal_fence(memory_order_seq_cst);
+    set_busy(true);
 
-    if ((self.episode == episode && self.depth + 1 < self.room) || prepare()) {
-        Frame call = { (uintptr_t)function, (uintptr_t)call_site, (uintptr_t)__builtin_dwarf_cfa(),
-                       (uintptr_t)__builtin_return_address(0) };
-        unwind(&call);
-
-        Frame *frame = &self.frames[self.depth + 1];
-        *frame = call;
-        frame->node = find_callee(caller_at(self.depth), call.function);
-        if (!frame->node)
-            frame->node = enter_new_context(frame);
-        if (++self.calls % CALLS_PER_SIGN_OF_LIFE == 0)
-            show_life();
-
-        self.frames[self.depth++].has_called = true;
-        self.slot->innermost = frame->node;
+    uintptr_t function = (uintptr_t)called, call_site = (uintptr_t)from;
+    uintptr_t stack_pointer = (uintptr_t)__builtin_dwarf_cfa();
+    uintptr_t entry = (uintptr_t)__builtin_return_address(0);
+    Frame *top = self.top;
+    uint32_t node = 0;
+    if (self.episode == episode && top < self.last_quick &&
+        !is_left_behind(top, stack_pointer, call_site, entry))
+        node = find_recent(top->node, function);
+    if (!node) {
+        enter_slowly(function, call_site, stack_pointer, entry);
+        return;
     }
-    atomic_signal_fence(memory_order_seq_cst);
-    self.is_busy = false;
+
+    top[1] = (Frame){ function, call_site, stack_pointer, entry };
+    push(top + 1, node);
+    set_busy(false);
 }
 
-void __cyg_profile_func_exit(void *function, void *call_site)
+void __cyg_profile_func_exit(void *called, void *from)
 {
-    (void)call_site;
-    if (self.is_busy)
+    (void)from;
+    if (self.is_busy || !self.slot)
         return;
-    self.is_busy = true;
-    atomic_signal_fence(memory_order_seq_cst);
+    set_busy(true);
 
-    size_t depth = self.depth;
-    while (depth && self.frames[depth].function != (uintptr_t)function)
-        depth--;
-    if (depth) {
-        self.depth = depth - 1;
-        const Frame *frame = &self.frames[depth];
-        Node *node = self.slot ? &tree_file->nodes[frame->node] : NULL;
-        if (node && !frame->has_called && !(node->flags & NODE_IS_DEEPEST))
-            node->flags |= NODE_IS_DEEPEST;
-        if (node)
-            self.slot->innermost = frame[-1].node;
+    Frame *frame = self.top;
+    while (frame->function != (uintptr_t)called && frame > self.frames)
+        frame--;
+    if (frame > self.frames) {
+        note_return(frame);
+        self.top = frame - 1;
+        self.slot->innermost = frame[-1].node;
     }
-    atomic_signal_fence(memory_order_seq_cst);
-    self.is_busy = false;
+    set_busy(false);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 void hooks_jump(uintptr_t target)
 {
-    self.is_busy = false;
+    set_busy(false);
     if (!self.slot)
         return;
 
-    Node *nodes = tree_file->nodes;
-    const Frame *top = &self.frames[self.depth];
-    nodes[self.frames[0].node].root.jumped_from = top->node;
-    if (!top->has_called)
-        nodes[top->node].flags |= NODE_IS_DEEPEST;
-
-    while (self.frames[self.depth].stack_pointer < target)
-        self.depth--;
-    self.slot->innermost = self.frames[self.depth].node;
+    tree_file->nodes[self.frames->node].root.jumped_from = self.top->node;
+    note_return(self.top);
+    while (self.top->stack_pointer < target)
+        self.top--;
+    self.slot->innermost = self.top->node;
 }
 
 void hooks_start_over(void)
@@ -323,8 +372,8 @@ void hooks_after_fork(void)
         atomic_store_explicit(&recent[i], 0, memory_order_relaxed);
 
     /* The child may crash before its first call, and its stack is then the parent's. */
-    self.is_busy = true;
-    if (self.depth && prepare())
-        self.slot->innermost = self.frames[self.depth].node;
-    self.is_busy = false;
+    set_busy(true);
+    if (self.top != self.frames && prepare())
+        self.slot->innermost = self.top->node;
+    set_busy(false);
 }

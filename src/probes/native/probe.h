@@ -79,7 +79,7 @@ void marks_free(Marks *marks);
 
 /* tree.c */
 
-extern TreeFile *tree_file;
+extern TreeFile *tree_file __attribute__((visibility("hidden")));
 
 /* Maps this process's tree if it has none yet. */
 bool tree_open(void);

@@ -2,19 +2,6 @@
 
 #include "tests/unit/unit.h"
 
-TEST(tests_and_frameworks_are_told_by_their_names)
-{
-    static const char *const tests[] = { "tests/a.c",        "lib/test/util.h", "src/test_parse.c",
-                                         "src/parse-test.c", "api_test/main.c", "ParseTest.cpp",
-                                         "test1.c",          "vendor/unity.c",  "t/basic.c" };
-    static const char *const products[] = { "src/testing.c",    "latest/a.c",       "contest.c",
-                                            "src/check_disk.c", "src/attest_key.c", "t.c" };
-    for (size_t i = 0; i < G_N_ELEMENTS(tests); i++)
-        ck_assert_msg(project_is_test_path(tests[i]), "%s", tests[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(products); i++)
-        ck_assert_msg(!project_is_test_path(products[i]), "%s", products[i]);
-}
-
 TEST(a_path_is_the_projects_only_below_its_root)
 {
     g_autofree char *inside = project_path("/absent/p", "/absent/p/out", "../src/./a.c");

@@ -1,0 +1,55 @@
+#include "source/test_path.h"
+
+#include <glib.h>
+#include <string.h>
+
+static const char *const test_folders[] = {
+    "t",      "__tests__", "regress", "gtest",  "googletest", "gmock", "googlemock",
+    "cmocka", "unity",     "cmock",   "catch2", "doctest",    "_deps", NULL,
+};
+
+static const char *const frameworks[] = {
+    "unity", "unity_fixture", "unity_memory", "cmock",   "cmocka", "catch", "doctest",
+    "munit", "minunit",       "greatest",     "acutest", "cutest", "utest", NULL,
+};
+
+static bool is_test_word(const char *word)
+{
+    static const char *const words[] = { "test",      "tests",    "unittest",  "unittests",
+                                         "testsuite", "testutil", "testutils", "testlib",
+                                         "conftest",  NULL };
+    return g_strv_contains(words, word);
+}
+
+/* "test", "test_parse", "parse-tests" or "ParseTest", but not "testing", "latest" or "contest". */
+static bool has_test_word(const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_auto(GStrv) words = g_strsplit_set(lower, "-_.0123456789", -1);
+    unsigned count = g_strv_length(words);
+    while (count > 1 && !*words[count - 1])
+        count--;
+    return count && (is_test_word(words[0]) || is_test_word(words[count - 1]) ||
+                     g_str_has_suffix(name, "Test") || g_str_has_suffix(name, "Tests"));
+}
+
+static bool is_named_in(const char *name, const char *const *list)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return g_strv_contains(list, lower);
+}
+
+bool path_is_test(const char *path)
+{
+    g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+    char **part = parts;
+    for (; part[0] && part[1]; part++)
+        if (has_test_word(*part) || is_named_in(*part, test_folders))
+            return true;
+
+    char *ending = *part ? strrchr(*part, '.') : NULL;
+    if (ending)
+        *ending = '\0';
+    return *part && (has_test_word(*part) || g_str_has_suffix(*part, ".spec") ||
+                     is_named_in(*part, frameworks));
+}
