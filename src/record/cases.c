@@ -65,16 +65,37 @@ static bool has_failure(const GPtrArray *cases)
 
 static void cut_program(const Cutter *cutter, const Program *program, GPtrArray *cases);
 
-/* Only a test program's status is a verdict: a script may well want the product to refuse. */
-static Verdict verdict_within(const Cutter *cutter, const Program *whole, const Program *part)
+static bool is_in_passing_script(const Process *process, const Process *top)
 {
+    for (process = process->parent; process && process != top; process = process->parent)
+        if (process_script(process) && process->status == 0)
+            return true;
+    return false;
+}
+
+/* One that is run again and again with the same words is being fed, and its output compared. */
+static bool is_repeated(const Process *process, const GPtrArray *recorded)
+{
+    for (unsigned i = 0; process->words && i < recorded->len; i++) {
+        const Process *other = recorded->pdata[i];
+        if (other != process && other->words &&
+            g_strv_equal((const char *const *)other->words, (const char *const *)process->words))
+            return true;
+    }
+    return false;
+}
+
+/* A script may well want a program to refuse, so a failing status is not always a verdict. */
+static Verdict verdict_within(const Cutter *cutter, const Program *whole, const Program *part,
+                              const GPtrArray *recorded)
+{
+    const Process *process = part->process;
     if (part->verdict != VERDICT_FAIL || whole->authority == BY_STATUS)
         return part->verdict;
-    if (whole->verdict == VERDICT_PASS)
+    if (whole->verdict == VERDICT_PASS || is_in_passing_script(process, whole->process))
         return VERDICT_PASS;
-    return process_has_died(part->process) || is_test_program(cutter->episodes, part->process)
-               ? VERDICT_FAIL
-               : VERDICT_SKIP;
+    bool is_test = is_test_program(cutter->episodes, process) && !is_repeated(process, recorded);
+    return is_test || process_has_died(process) ? VERDICT_FAIL : VERDICT_SKIP;
 }
 
 static GPtrArray *cut_script(const Cutter *cutter, const Program *whole, const GPtrArray *recorded)
@@ -87,7 +108,7 @@ static GPtrArray *cut_script(const Cutter *cutter, const Program *whole, const G
 
         g_autoptr(Program) part =
             program_new(process, program_name_of(process, cutter->survey->root), BY_STATUS);
-        part->verdict = verdict_within(cutter, whole, part);
+        part->verdict = verdict_within(cutter, whole, part, recorded);
         part->results = whole->results ? g_ref_string_acquire(whole->results) : NULL;
         cut_program(cutter, part, parts);
     }

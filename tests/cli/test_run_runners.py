@@ -147,6 +147,20 @@ class Runners(NativeCase):
             tests, {"tests/one.sh": Test("fail", stacks), "tests/two.sh": Test("pass", stacks)}
         )
 
+    def test_a_script_may_expect_a_program_to_fail(self):
+        self.write("tests/refusals.sh", ["! tests/oblong"])
+        self.write("driver", ['sh tests/all.sh || echo :test-result: FAIL >"$4"'])
+        self.write("tests/all.sh", ["sh tests/refusals.sh; tests/fence; tests/null"])
+        tests = self.record(BUILD_ALL + "sh driver --test-name all --trs-file all.trs", status=0)
+        self.assertEqual(
+            tests,
+            {
+                "tests/oblong": Test("pass", AREA),
+                "tests/fence": EXPECTED["fence"],
+                "tests/null": CRASHED,
+            },
+        )
+
     def write_tap(self):
         self.shell("rm tests/*.c")
         self.write("tests/a.c", tap(("area(1, 1) == 1", ""), ("area(1, 2) == 2", " # TODO soon")))
