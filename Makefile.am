@@ -237,6 +237,8 @@ libculprit_a_SOURCES = \
 	src/record/program.h \
 	src/record/project.c \
 	src/record/project.h \
+	src/record/recipe.c \
+	src/record/recipe.h \
 	src/record/recording.c \
 	src/record/recording.h \
 	src/record/relay.c \

@@ -1,4 +1,5 @@
 #include "app/app.h"
+#include "app/command.h"
 
 #include "base/folder.h"
 
@@ -6,6 +7,7 @@
 
 struct App {
     bool keeps_session;
+    int reopened_run;
     char *named_session;
     char *scratch;
     char *cache_folder;
@@ -36,6 +38,8 @@ App *app_new(const Request *request, GError **error)
 
     App *app = g_new0(App, 1);
     app->keeps_session = !request_has(request, OPTION_NO_SESSION);
+    app->reopened_run =
+        request->command == command_at(0) ? request_number(request, OPTION_RUN, 0) : 0;
     app->named_session = named && *named ? g_canonicalize_filename(named, NULL) : NULL;
     app->shelf_directory = g_build_filename(g_get_user_state_dir(), "culprit", NULL);
     app->cache_folder = g_build_filename(g_get_user_cache_dir(), "culprit", NULL);
@@ -160,4 +164,9 @@ bool app_keeps_session(const App *app)
 const char *app_named_session(const App *app)
 {
     return app->named_session;
+}
+
+int app_reopened_run(const App *app)
+{
+    return app->reopened_run;
 }

@@ -50,3 +50,6 @@ bool app_keeps_session(const App *app);
 
 /* The file that --session or $CULPRIT_SESSION names, or NULL. */
 const char *app_named_session(const App *app);
+
+/* The run that "culprit --run N" reopens, or 0 for the latest of each kind. */
+int app_reopened_run(const App *app);

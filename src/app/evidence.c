@@ -259,6 +259,27 @@ static bool prefer_recording(Session *session, const Command *command, SavedResu
     return session_load_result(session, command->name, red, result, error);
 }
 
+/* Leaves @result empty if run @id has nothing for @command. */
+static bool load_for_run(Session *session, const Command *command, int64_t id, SavedResult *result,
+                         GError **error)
+{
+    g_autoptr(Run) run = session_load_run(session, id, NULL, error);
+    if (!run || !session_load_result(session, command->name, id, result, error))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(fed_by_recordings); i++)
+        if (g_str_equal(fed_by_recordings[i].command, command->name) &&
+            run_has(run, fed_by_recordings[i].kind))
+            result->run = id;
+    return true;
+}
+
+static bool load_latest(Session *session, const Command *command, SavedResult *result,
+                        GError **error)
+{
+    return session_load_result(session, command->name, 0, result, error) &&
+           prefer_recording(session, command, result, error);
+}
+
 Request *evidence_recall(App *app, const Command *command, json_t **saved_answer, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -267,8 +288,11 @@ Request *evidence_recall(App *app, const Command *command, json_t **saved_answer
         error_pass(error, &cause);
 
     g_auto(SavedResult) result = { 0 };
-    if (!session || !session_load_result(session, command->name, 0, &result, error) ||
-        !prefer_recording(session, command, &result, error) || !result.run)
+    int chosen = app_reopened_run(app);
+    if (!session ||
+        !(chosen ? load_for_run(session, command, chosen, &result, error)
+                 : load_latest(session, command, &result, error)) ||
+        !result.run)
         return NULL;
 
     Request *request = request_from_json(command, result.request);

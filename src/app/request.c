@@ -1,6 +1,7 @@
 #include "app/request.h"
 
 #include "app/command.h"
+#include "base/text.h"
 
 #define DEFAULT_TOP 20
 
@@ -89,9 +90,8 @@ size_t request_top(const Request *request)
 
 static void append_word(GString *line, const char *word)
 {
-    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+./,:@=";
-    g_autofree char *quoted = *word && !word[strspn(word, plain)] ? NULL : g_shell_quote(word);
-    g_string_append_printf(line, " %s", quoted ? quoted : word);
+    g_autofree char *quoted = text_shell_word(word);
+    g_string_append_printf(line, " %s", quoted);
 }
 
 char *request_quote_operands(const Request *request)

@@ -108,3 +108,9 @@ Slice text_fit(Slice text, size_t cells)
     }
     return (Slice){ text.data, (size_t)(at - text.data) };
 }
+
+char *text_shell_word(const char *word)
+{
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+./,:@=";
+    return *word && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
+}

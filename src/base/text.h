@@ -19,6 +19,9 @@ char *text_safe(const char *text, Charset charset);
 /* Whether @text is all printable ASCII, and so safe as it is. */
 bool text_is_plain(const char *text);
 
+/* @word as one word for a shell, quoted only if it needs to be. */
+char *text_shell_word(const char *word);
+
 /* For loops that run once a row, where printf would take most of the time. */
 void text_append_spaces(GString *out, size_t count);
 void text_append_number(GString *out, long long number);

@@ -5,73 +5,22 @@
 #include "base/reader.h"
 #include "base/text.h"
 #include "record/elf_file.h"
+#include "record/recipe.h"
 
-typedef struct {
-    const char *runner; /* a program by which the command shows that it uses it */
-    const char *sign;   /* a file at the project's root */
-    const char *fresh;  /* what builds and tests it from nothing */
-} BuildSystem;
-
-static const BuildSystem build_systems[] = {
-    { "meson", "meson.build", "sh -c 'meson setup build && meson test -C build'" },
-    { "ctest", "CMakeLists.txt",
-      "sh -c 'cmake -B build && cmake --build build && ctest --test-dir build'" },
-    { "make", "configure.ac", "sh -c 'autoreconf -i && ./configure && make check'" },
-    { "make", "configure", "sh -c './configure && make check'" },
-};
-
-static bool root_has(const Findings *findings, const char *name)
-{
-    g_autofree char *path = g_build_filename(findings->plan->root, name, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
-static bool has_run(const Journal *journal, const char *name)
-{
-    for (unsigned i = 0; i < journal->all->len; i++)
-        if (process_runs(journal->all->pdata[i], name))
-            return true;
-    return false;
-}
-
-static const char *how_to_build_afresh(const Findings *findings)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(build_systems); i++)
-        if (has_run(findings->journal, build_systems[i].runner) &&
-            root_has(findings, build_systems[i].sign))
-            return build_systems[i].fresh;
-    return findings->plan->command_line;
-}
-
-static char *how_to_clean(const Findings *findings)
-{
-    for (unsigned i = 0; i < findings->journal->all->len; i++) {
-        const Process *process = findings->journal->all->pdata[i];
-        bool is_ctest = process_runs(process, "ctest");
-        if (!is_ctest && !process_runs(process, "meson"))
-            continue;
-
-        const char *named = process_option(process, is_ctest ? "--test-dir" : "-C");
-        g_autofree char *quoted = g_shell_quote(named ? named : process->folder);
-        return is_ctest ? g_strdup_printf("culprit run -- cmake --build %s --clean-first", quoted)
-                        : g_strdup_printf("ninja -C %s clean", quoted);
-    }
-    return g_strdup("make clean");
-}
+#include <signal.h>
 
 static void say_how_to_get_hooks(const Findings *findings, Job *job)
 {
+    g_autofree char *afresh = recipe_from_nothing(findings->plan, findings->journal);
+    g_autofree char *clean = recipe_to_clean(findings->plan, findings->journal);
     if (findings->plan->is_copy) {
         job_notice(job,
                    "the copy starts with nothing configured or built, so the command has to do "
                    "that too: culprit run --scratch -- %s",
-                   how_to_build_afresh(findings));
+                   afresh);
         return;
     }
-
-    g_autofree char *clean = how_to_clean(findings);
-    job_notice(job, "to build with hooks in a copy: culprit run --scratch -- %s",
-               how_to_build_afresh(findings));
+    job_notice(job, "to build with hooks in a copy: culprit run --scratch -- %s", afresh);
     job_notice(job, "or here: %s; culprit run -- %s", clean, findings->plan->command_line);
 }
 
@@ -167,6 +116,12 @@ static void explain_gaps(const Findings *findings, Job *job)
                    "%s was removed or rebuilt, so its functions are left out; leave it in place "
                    "until the command ends",
                    omissions->gone);
+    g_autofree char *doubtful = symbols_doubtful_test(findings->episodes->symbols);
+    if (doubtful)
+        job_notice(job,
+                   "%s is left out as a test, by its name alone; with the tests in a folder such "
+                   "as tests/, names do not count",
+                   doubtful);
     if (findings->episodes->losses & TREE_WAS_FLATTENED)
         job_notice(job,
                    "a test made too many different stacks, and its later ones lack their callers");
@@ -195,6 +150,13 @@ void advice_give(const Findings *findings, Job *job)
     if (recording->status && has_stacks(recording->spectrum) && !recording->spectrum->failed)
         job_notice(
             job, "the command failed, but no recorded test did; culprit log ranks what it printed");
+
+    if (!recording->status && recording->spectrum->failed)
+        job_notice(job, "the command succeeded, but a test's own status or output says that it "
+                        "failed, so this run counts as red");
+    if (launch_exit_code(recording->status) == launch_exit_code(SIGINT) &&
+        recording->spectrum->failed)
+        job_notice(job, "interrupted: a test that was running counts as failed, with its stack");
 
     unsigned compiled = findings->journal->compiled;
     if (compiled && !findings->plan->is_copy)

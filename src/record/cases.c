@@ -90,7 +90,10 @@ static Verdict verdict_within(const Cutter *cutter, const Program *whole, const 
                               const GPtrArray *recorded)
 {
     const Process *process = part->process;
-    if (part->verdict != VERDICT_FAIL || whole->authority == BY_STATUS)
+    /* A recipe that lists programs has the status of the last. Around one, its status is meant. */
+    bool is_list =
+        whole->authority == BY_STATUS && (recorded->len > 1 || whole->verdict != VERDICT_PASS);
+    if (part->verdict != VERDICT_FAIL || is_list)
         return part->verdict;
     if (whole->verdict == VERDICT_PASS || is_in_passing_script(process, whole->process))
         return VERDICT_PASS;
@@ -184,11 +187,19 @@ static void cut_program(const Cutter *cutter, const Program *program, GPtrArray 
         if (((Case *)parts->pdata[i])->verdict == VERDICT_FAIL)
             ((Case *)parts->pdata[i])->verdict = VERDICT_SKIP;
 
-    if (parts->len &&
-        (program->verdict != VERDICT_FAIL || has_failure(parts) || !answers_for(program, recorded)))
+    if (parts->len && (program->verdict != VERDICT_FAIL || has_failure(parts) ||
+                       !answers_for(program, recorded))) {
         g_ptr_array_extend_and_steal(cases, g_steal_pointer(&parts));
-    else
-        g_ptr_array_add(cases, case_of_program(cutter, program, recorded, own));
+        return;
+    }
+
+    Case *whole = case_of_program(cutter, program, recorded, own);
+    if (parts->len > 1)
+        job_notice(cutter->survey->job,
+                   "%s failed, but none of its %u cases was seen to, so it counts as one test; let "
+                   "it print their results",
+                   whole->name, parts->len);
+    g_ptr_array_add(cases, whole);
 }
 
 static bool is_surely_test(const Episodes *episodes, const Program *program)

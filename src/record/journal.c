@@ -166,10 +166,13 @@ const char *process_script(const Process *process)
     if (!is_interpreter(process_program(process)))
         return NULL;
 
+    static const char *const with_values[] = { "-o", "-O", "-eo", "-euo", "-W", "-X", "-I", NULL };
     char **word = process->words + 1;
-    for (; *word && **word == '-'; word++)
+    for (; *word && **word == '-'; word++) {
         if ((*word)[1] != '-' && g_str_has_suffix(*word, "c"))
             return NULL;
+        word += word[1] && g_strv_contains(with_values, *word);
+    }
     return *word;
 }
 

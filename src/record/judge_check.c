@@ -8,13 +8,14 @@
 
 #define BODY_SUFFIX "_fn"
 
-static bool has_failing_status(const Case *test)
+/* A failed assertion ends the case's process or, where it has none, jumps out of the case. */
+static bool was_cut_short(const Case *test)
 {
     const Process *process = test->opening->process;
-    return !process->words && process->status != 0;
+    return process->words ? test->opening->jumped_from != NO_CALL : process->status != 0;
 }
 
-/* Of a loop's cases, one whose process failed is meant; without processes, number @iteration. */
+/* Of a loop's cases, one that was cut short is meant; failing that, number @iteration. */
 static void fail_case(GPtrArray *cases, Slice name, uint64_t iteration)
 {
     Case *meant = NULL;
@@ -23,7 +24,7 @@ static void fail_case(GPtrArray *cases, Slice name, uint64_t iteration)
         Case *test = cases->pdata[i];
         if (!slice_is(name, test->name))
             continue;
-        if (has_failing_status(test) && test->verdict == VERDICT_PASS) {
+        if (was_cut_short(test) && test->verdict == VERDICT_PASS) {
             meant = test;
             break;
         }
@@ -63,7 +64,7 @@ void judge_check(const Episodes *episodes, const Program *program, GPtrArray *ca
     for (unsigned i = 0; i < cases->len; i++) {
         Case *test = cases->pdata[i];
         bool is_forked = !test->opening->process->words;
-        if (is_forked ? is_silent && has_failing_status(test) : case_has_died(test))
+        if ((is_silent && was_cut_short(test)) || (!is_forked && case_has_died(test)))
             test->verdict = VERDICT_FAIL;
     }
 }

@@ -1,6 +1,7 @@
 /*
  * Every function that cmocka calls begins an episode, and those that its output names are cases.
- * The others are fixtures. Its XML is not used, since asking for it silences the console.
+ * The others are fixtures. Its XML is not used, since asking for it silences the console; where
+ * the user has asked, a case of a failing program is taken to have failed if it was jumped out of.
  */
 #include "record/framework.h"
 
@@ -56,7 +57,9 @@ void judge_cmocka(const Episodes *episodes, const Program *program, GPtrArray *c
         if (!case_take_result(test, results, &next, is_own ? is_any : is_called, name) &&
             !results->len && !is_fixture(name, "setup") && !is_fixture(name, "down")) {
             test->name = g_strdup(name);
-            test->verdict = case_has_died(test) ? VERDICT_FAIL : VERDICT_PASS;
+            bool has_jumped =
+                test->opening->jumped_from != NO_CALL && program->verdict == VERDICT_FAIL;
+            test->verdict = has_jumped || case_has_died(test) ? VERDICT_FAIL : VERDICT_PASS;
         }
         /* It catches a signal, and jumps out of the handler. */
         test->crash = test->opening->jumped_from;

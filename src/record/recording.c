@@ -75,7 +75,7 @@ static bool collect(const RecordingPlan *plan, const Journal *journal, int64_t b
     bool has_runner = recording->spectrum->tests->len > 0;
     if (g_hash_table_size(episodes->by_process)) {
         g_autoptr(GRefString) results = results_of_input(recording->log);
-        Survey survey = { journal, plan->root, began, results, has_runner };
+        Survey survey = { journal, plan->root, began, results, has_runner, job };
         g_autoptr(GPtrArray) cases = cases_find(&survey, episodes);
         distil_cases(episodes, cases, recording->spectrum);
     }

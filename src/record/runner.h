@@ -13,6 +13,7 @@ typedef struct {
     int64_t began;       /* in seconds since the epoch: an older file is an earlier run's */
     GRefString *results; /* of the command's own output */
     bool has_runner;     /* pytest or JUnit ran tests */
+    Job *job;            /* for notices */
 } Survey;
 
 /* Adds a Program to @programs for each test that @process ran; false if it is not this runner. */

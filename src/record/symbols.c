@@ -19,9 +19,10 @@ struct Symbols {
     GHashTable *files;       /* an ElfFile, or NULL, for some modules' keys */
     GHashTable *functions;   /* a Symbol for each key and offset */
     GHashTable *paths;       /* the path in the project, or NULL, for each name of a source */
-    GHashTable *test_paths;  /* whether each path in the project is a test's */
+    GHashTable *test_paths;  /* a TestSign for each path in the project */
     GHashTable *first_lines; /* the line of each "path:name", or OVERLOADED */
     Omissions omissions;
+    bool has_test_folder; /* where tests have one, a file's name elsewhere says nothing */
 };
 
 static void function_free(void *data)
@@ -84,7 +85,7 @@ static char *path_of(Symbols *symbols, const char *compiled_in, const char *sour
     g_hash_table_insert(symbols->paths, g_steal_pointer(&key), path);
     if (path && !g_hash_table_contains(symbols->test_paths, path))
         g_hash_table_insert(symbols->test_paths, g_strdup(path),
-                            GINT_TO_POINTER(path_is_test(path)));
+                            GINT_TO_POINTER(path_test_sign(path)));
     return path;
 }
 
@@ -151,8 +152,17 @@ static ElfFunction find_definition(Symbols *symbols, const char *imported)
     return (ElfFunction){ .is_imported = true };
 }
 
-static void note_overloads(Symbols *symbols, const Symbol *function)
+static TestSign sign_of(const Symbols *symbols, const char *path)
 {
+    return GPOINTER_TO_INT(g_hash_table_lookup(symbols->test_paths, path));
+}
+
+static void note_function(Symbols *symbols, const Symbol *function)
+{
+    TestSign sign = sign_of(symbols, function->path);
+    symbols->has_test_folder |= sign == TEST_SIGN_FOLDER;
+    if (sign == TEST_SIGN_NAME && g_str_equal(function->symbol, "main"))
+        symbols_mark_as_test(symbols, function);
     char *key = g_strconcat(function->path, ":", function->name.bare, NULL);
     int known = GPOINTER_TO_INT(g_hash_table_lookup(symbols->first_lines, key));
     int line = known && known != function->line ? OVERLOADED : function->line;
@@ -174,7 +184,7 @@ static Symbol *look_up(Symbols *symbols, uint32_t key, uint32_t offset)
         function->path = path_of(symbols, found.compiled_in, found.file);
 
     if (function->path)
-        note_overloads(symbols, function);
+        note_function(symbols, function);
     else if (found.file && !strstr(found.file, "/usr/"))
         keep_example(&symbols->omissions.outside, found.file);
     else if (file && !found.file && !found.is_imported)
@@ -196,12 +206,24 @@ const Symbol *symbols_function(Symbols *symbols, uint32_t module, uint32_t offse
 void symbols_mark_as_test(Symbols *symbols, const Symbol *function)
 {
     if (function->path)
-        g_hash_table_insert(symbols->test_paths, g_strdup(function->path), GINT_TO_POINTER(true));
+        g_hash_table_insert(symbols->test_paths, g_strdup(function->path),
+                            GINT_TO_POINTER(TEST_SIGN_FRAMEWORK));
 }
 
 bool symbols_is_test(const Symbols *symbols, const Symbol *function)
 {
-    return function->path && g_hash_table_lookup(symbols->test_paths, function->path);
+    TestSign sign = function->path ? sign_of(symbols, function->path) : TEST_SIGN_NONE;
+    return sign == TEST_SIGN_NAME ? !symbols->has_test_folder : sign != TEST_SIGN_NONE;
+}
+
+char *symbols_doubtful_test(const Symbols *symbols)
+{
+    g_autoptr(GList) paths =
+        g_list_sort(g_hash_table_get_keys(symbols->test_paths), (GCompareFunc)strcmp);
+    for (const GList *path = paths; path && !symbols->has_test_folder; path = path->next)
+        if (sign_of(symbols, path->data) == TEST_SIGN_NAME)
+            return g_strdup(path->data);
+    return NULL;
 }
 
 /* What a compiler makes up to construct a file's static objects. */

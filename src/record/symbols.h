@@ -33,6 +33,9 @@ const Symbol *symbols_function(Symbols *symbols, uint32_t module, uint32_t offse
 void symbols_mark_as_test(Symbols *symbols, const Symbol *function);
 bool symbols_is_test(const Symbols *symbols, const Symbol *function);
 
+/* A file that is taken for a test by its name alone, or NULL. */
+char *symbols_doubtful_test(const Symbols *symbols);
+
 /*
  * "path:function", with the parameters if the file has overloads of it; NULL for what is not the
  * product's. It is final only once every function has been looked up.

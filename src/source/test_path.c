@@ -39,17 +39,24 @@ static bool is_named_in(const char *name, const char *const *list)
     return g_strv_contains(list, lower);
 }
 
-bool path_is_test(const char *path)
+TestSign path_test_sign(const char *path)
 {
     g_auto(GStrv) parts = g_strsplit(path, "/", -1);
     char **part = parts;
-    for (; part[0] && part[1]; part++)
-        if (has_test_word(*part) || is_named_in(*part, test_folders))
-            return true;
+    for (; part[0] && part[1]; part++) {
+        if (has_test_word(*part))
+            return TEST_SIGN_FOLDER;
+        if (is_named_in(*part, test_folders))
+            return TEST_SIGN_FRAMEWORK;
+    }
+    if (!*part)
+        return TEST_SIGN_NONE;
 
-    char *ending = *part ? strrchr(*part, '.') : NULL;
+    char *ending = strrchr(*part, '.');
     if (ending)
         *ending = '\0';
-    return *part && (has_test_word(*part) || g_str_has_suffix(*part, ".spec") ||
-                     is_named_in(*part, frameworks));
+    if (is_named_in(*part, frameworks))
+        return TEST_SIGN_FRAMEWORK;
+    return has_test_word(*part) || g_str_has_suffix(*part, ".spec") ? TEST_SIGN_NAME
+                                                                    : TEST_SIGN_NONE;
 }

@@ -3,5 +3,17 @@
 
 #include <stdbool.h>
 
-/* Whether @path, from the project's root, is named as a test, a helper of one or a framework is. */
-bool path_is_test(const char *path);
+typedef enum {
+    TEST_SIGN_NONE,
+    TEST_SIGN_NAME, /* the weakest: hit_test.c may be the product's */
+    TEST_SIGN_FOLDER,
+    TEST_SIGN_FRAMEWORK,
+} TestSign;
+
+/* What marks @path, from the project's root, as a test, a helper of one or a framework. */
+TestSign path_test_sign(const char *path);
+
+static inline bool path_is_test(const char *path)
+{
+    return path_test_sign(path) != TEST_SIGN_NONE;
+}

@@ -85,6 +85,12 @@ class Transparent(NativeCase):
     def test_an_output_that_cannot_be_written_is_refused_before_the_run(self):
         self.assert_refused(["run", "--output", "absent/s", "echo", "ran"], "cannot write absent/s")
 
+    def test_reopening_shows_the_run_that_is_asked_for(self):
+        for word in ("first", "second"):
+            self.run_culprit("run", "sh", "-c", f"echo error: {word}; exit 1", status=1)
+        self.assertEqual(self.json("--run", 1)["log"]["lines"][0]["text"], "error: first")
+        self.assertEqual(self.json()["log"]["lines"][0]["text"], "error: second")
+
     def test_with_a_format_standard_output_is_the_answers(self):
         self.write("tests/t.c", program("area(2, 3) == 6"))
         script = "echo building; cc -Isrc tests/t.c src/shape.c && ./a.out"

@@ -18,7 +18,7 @@ int main(void)
     suite_add_tcase(suite, all);
     tcase_set_timeout(all, 0);
     tcase_add_test(all, square);
-    tcase_add_loop_test(all, oblong, 2, 4);
+    tcase_add_loop_test(all, oblong, 1, 3);
     tcase_add_test(all, fence);
     MORE
     SRunner *runner = srunner_create(suite);
@@ -28,8 +28,8 @@ int main(void)
 """
 CHECK_CASES = {
     "tests/t/square": Test("pass", AREA),
-    "tests/t/oblong": Test("pass", AREA),
-    "tests/t/oblong+": Test("fail", AREA),
+    "tests/t/oblong": Test("fail", AREA),
+    "tests/t/oblong+": Test("pass", AREA),
     "tests/t/fence": Test("pass", PERIMETER),
 }
 
@@ -124,8 +124,9 @@ class Frameworks(NativeCase):
     def test_check_when_it_is_silent_or_does_not_fork(self):
         self.record_check("")
         self.assertEqual(self.record("tests/t", CK_VERBOSITY="silent"), CHECK_CASES)
-        without_forks = self.record("tests/t", CK_FORK="no")
-        self.assertEqual(without_forks, CHECK_CASES)
+        for verbosity in ("normal", "silent"):
+            tests = self.record("tests/t", CK_FORK="no", CK_VERBOSITY=verbosity)
+            self.assertEqual(tests, CHECK_CASES)
 
     def test_cmocka(self):
         expected = {
@@ -176,3 +177,4 @@ class Frameworks(NativeCase):
         source = UNITY_TESTS.replace("oblong, square, later, fence, MORE", "square, fence")
         tests = self.record_program(source.replace("return UnityEnd()", "return 1"))
         self.assertEqual(tests, {"tests/t": Test("fail", AREA | PERIMETER)})
+        self.assertIn("none of its 2 cases", self.done.stderr)

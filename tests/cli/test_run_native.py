@@ -1,6 +1,9 @@
 """The stacks of C and C++ come through whatever a program does."""
 import random
+import re
+from pathlib import Path
 
+from support.case import CULPRIT
 from support.native import AREA, CRASHED, HUNG, PERIMETER, NativeCase, Test, program
 
 INCLUDES = "".join(
@@ -105,27 +108,24 @@ class Stacks(NativeCase):
 
     def test_cxx_names_and_exceptions(self):
         source = """
-        #include <vector>
+        #include <string>
         namespace geo {
         template <class T> struct Box {
-            std::vector<T> all;
-            void add(T item) { all.push_back(item); }
+            static void add(T item) { std::string("a") += item; }
         };
         void scale(int) {}
         void scale(double) { throw 1; }
         }
         int main()
         {
-            geo::Box<int> *a = nullptr; geo::Box<char> *b = nullptr;
-            alignas(8) char room[2][sizeof *a] = {};
-            a = (geo::Box<int> *)room[0]; b = (geo::Box<char> *)room[1];
-            a->add(1); b->add(1);
+            geo::Box<int>::add(1);
+            geo::Box<char>::add(1);
             for (int i = 0; i < 3; i++) try { geo::scale(1.0); } catch (int) {}
             geo::scale(1);
         }
         """
         expected = {"main;geo::Box::add", "main;geo::scale(double)", "main;geo::scale(int)"}
-        for compiler in ("g++", "clang++"):
+        for compiler in ("g++ -std=c++20", "clang++ -std=c++17", "clang++ -std=c++20"):
             self.assertEqual(self.product(source, compiler, "p.cc"), expected)
 
     def test_a_library_that_replaces_another_at_its_address(self):
@@ -206,6 +206,31 @@ class Advice(NativeCase):
         self.assertEqual(self.record("make check", status=2), {"tests/t": Test("fail", AREA)})
         self.assert_advised("2 files built here will keep the hooks")
 
+    def test_the_advice_works_as_typed_from_a_build_folder(self):
+        project = [
+            "project(shape C)",
+            "enable_testing()",
+            "add_executable(t tests/t.c src/shape.c)",
+            "include_directories(src)",
+            "add_test(oblong t)",
+            "add_test(other false)",
+        ]
+        self.repo().commit({"CMakeLists.txt": project, ".gitignore": "out/"})
+        self.shell("cmake -B out && make -C out")
+        said = self.run_culprit("-C", "out", "run", "ctest", "-R", "oblong", status=8).stderr
+        for advice in re.findall(r"(?:in a copy|or here): (.*)", said):
+            self.shell(f"PATH={Path(CULPRIT).parent}:$PATH; cd out; {advice} || true")
+        self.assertEqual([self.json("suspects", "--run", n)["failed"] for n in (2, 4)], [1, 1])
+
+    def test_a_name_makes_a_test_only_where_tests_have_no_folder(self):
+        self.write("src/hit_test.c", "int hit(void) { return 1; }\n")
+        for name in ("tests/t.c", "t_test.c"):
+            self.write(name, "int hit(void); int main(void) { return hit(); }\n")
+        tests = self.record("cc tests/t.c src/hit_test.c && ./a.out")
+        self.assertEqual(tests, {"a.out": Test("fail", {"src/hit_test.c:hit"})})
+        self.record("cc t_test.c src/hit_test.c && ./a.out")
+        self.assert_advised("src/hit_test.c is left out")
+
     def test_only_the_tests_have_hooks(self):
         self.shell("make src/shape.o")
         self.record("make check", status=2)
@@ -241,5 +266,5 @@ class Advice(NativeCase):
 
     def test_freestanding_code_is_compiled_as_ever(self):
         self.write("src/boot.c", "void _start(void) { for (;;); }\n")
-        self.record("cc -ffreestanding -nostdlib -static src/boot.c", status=0)
+        self.record("cc -ffreestanding -c src/boot.c && cc -nostdlib -static src/boot.c", status=0)
         self.assertNotIn("keep the hooks", self.done.stderr)

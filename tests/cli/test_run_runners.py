@@ -161,6 +161,11 @@ class Runners(NativeCase):
             },
         )
 
+    def test_a_recipe_may_expect_its_program_to_fail(self):
+        self.write("Makefile", ["check: ; ! tests/oblong"])
+        tests = self.record(BUILD_ALL + "make check", status=0)
+        self.assertEqual(tests, {"tests/oblong": Test("pass", AREA)})
+
     def write_tap(self):
         self.shell("rm tests/*.c")
         self.write("tests/a.c", tap(("area(1, 1) == 1", ""), ("area(1, 2) == 2", " # TODO soon")))

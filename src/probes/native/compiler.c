@@ -14,9 +14,14 @@
 #include <unistd.h>
 
 #define HOOKS_FLAG "-finstrument-functions"
+#define LATE_HOOKS_FLAG HOOKS_FLAG "-after-inlining"
 
 /* -g1 is enough to tell a function's file, and yields to a later -g. */
 static const char *const clang_flags[] = { HOOKS_FLAG, "-g1", NULL };
+
+/* With the plain flag, clang takes the address of library functions that only exist inlined. */
+static const char *const clang_cxx_flags[] = { LATE_HOOKS_FLAG, "-fno-inline-functions", "-g1",
+                                               NULL };
 static const char *const gcc_flags[] = {
     HOOKS_FLAG, "-g1", "-finstrument-functions-exclude-file-list=/usr/include/c++/,/usr/lib/gcc/",
     NULL
@@ -24,8 +29,9 @@ static const char *const gcc_flags[] = {
 
 /* With one of these there is no code, or no C library to find the hooks in, or it has them. */
 static const char *const refusing_flags[] = {
-    HOOKS_FLAG,  "-E",        "-M",   "-MM",   "-fsyntax-only", "-lang-asm", "-ffreestanding",
-    "-nostdinc", "-nostdlib", "-m32", "-mx32", "-cc1",          "-cc1as",    NULL,
+    HOOKS_FLAG,  LATE_HOOKS_FLAG,  "-E",        "-M",        "-MM",  "-fsyntax-only",
+    "-lang-asm", "-ffreestanding", "-nostdinc", "-nostdlib", "-m32", "-mx32",
+    "-cc1",      "-cc1as",         NULL,
 };
 
 /* The programs with which a build system asks about the machine must answer as they always do. */
@@ -66,15 +72,18 @@ static bool refuses_hooks(char **argv)
             (is_target && !is_this_machine(*word)))
             return true;
     }
-    return false;
+
+    /* gcc keeps the linker's flags from cc1. */
+    const char *given = getenv("COLLECT_GCC_OPTIONS");
+    return given && strstr(given, "'-nostdlib'");
 }
 
-/* clang would warn of flags that it has no use for. */
-static bool names_source(char **argv)
+/* The ending of its first source, or NULL. clang would warn of flags that it has no use for. */
+static const char *source_ending(char **argv)
 {
     while (*++argv && !is_one_of(strrchr(*argv, '.'), source_endings))
         continue;
-    return *argv;
+    return *argv ? strrchr(*argv, '.') : NULL;
 }
 
 static const char *const *flags_for(const char *program, const char *name, char **argv)
@@ -84,7 +93,10 @@ static const char *const *flags_for(const char *program, const char *name, char 
 
     const char *version = strncmp(name, "clang", strlen("clang")) ? NULL : name + strlen("clang");
     bool is_clang = version && !version[strspn(version, "+-.0123456789")];
-    return is_clang && names_source(argv) ? clang_flags : NULL;
+    const char *ending = is_clang ? source_ending(argv) : NULL;
+    if (!ending)
+        return NULL;
+    return strcmp(ending, ".c") == 0 && !strstr(argv[0], "++") ? clang_flags : clang_cxx_flags;
 }
 
 static void start_over(const char *program, const char *const *flags, int argc, char **argv)
@@ -116,7 +128,7 @@ void compiler_add_hooks(int argc, char **argv)
         return;
 
     /* Unlike ccache, sccache has no switch that turns it off. */
-    if (strcmp(slash, "/sccache") == 0 && argv[1][0] != '-' && names_source(argv))
+    if (strcmp(slash, "/sccache") == 0 && argv[1][0] != '-' && source_ending(argv))
         execvp(argv[1], argv + 1);
 
     const char *const *flags = flags_for(program, slash + 1, argv);
