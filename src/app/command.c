@@ -38,7 +38,9 @@ static const Command commands[] = {
       FACE_PANE,
       0,
       ANY,
-      TAKES(FIXES) | TAKES(ALGORITHM) | TAKES(DEPTH) | TAKES(BEFORE) | TAKES(SHARD) | TAKES(REPOS),
+      TAKES(FIXES) | TAKES(ALGORITHM) | TAKES(DEPTH) | TAKES(BEFORE) | TAKES(SHARD) | TAKES(REPOS) |
+          TAKES(UNCOMMITTED) | TAKES(FEATURES) | TAKES(ASSIST) | TAKES(ENDPOINT) | TAKES(MODEL) |
+          TAKES(DRY_RUN) | TAKES(TIMEOUT),
       { "candidates" } },
     { "blame", "[REV] PATH", "Show who wrote each line", command_blame, annotation_describe,
       FACE_PANE, 1, 2, TAKES(LINES) | TAKES(CHAIN) },

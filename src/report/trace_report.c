@@ -100,6 +100,14 @@ static json_t *skipped_to_json(const Candidate *candidate)
     return list;
 }
 
+static json_t *reasons_to_json(const Candidate *candidate)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; i < candidate->reasons->len; i++)
+        json_array_append_new(list, json_text(candidate_reason(candidate, i)->text));
+    return list;
+}
+
 void trace_clear_json(json_t *entry)
 {
     json_object_set_new(entry, "inducing_commit_hash", json_array());
@@ -131,7 +139,7 @@ void trace_add_to_json(const Trace *trace, size_t top, json_t *entry)
 
         json_t *json = commit_to_json(trace->commits, &candidate->commit);
         json_object_set_new(json, "score", json_real(candidate->score));
-        json_object_set_new(json, "reasons", json_texts(candidate->reasons));
+        json_object_set_new(json, "reasons", reasons_to_json(candidate));
         json_object_set_new(json, "skipped", skipped_to_json(candidate));
         json_array_append_new(json_object_get(entry, "candidates"), json);
     }

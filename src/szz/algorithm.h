@@ -24,6 +24,7 @@ typedef struct {
     SkipRules skips;
     Pick pick;
     bool follows_chains; /* its answer is every step of a chain, and not just the first */
+    bool weighs;         /* it gathers a wide pool, and ranks it by the model in features.c */
 } Algorithm;
 
 /* The table's row, or NULL past its end. The first is the default. */

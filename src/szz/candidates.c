@@ -8,7 +8,29 @@ static void candidate_clear(void *data)
     Candidate *candidate = data;
     g_array_unref(candidate->chains);
     g_array_unref(candidate->skipped);
-    g_ptr_array_unref(candidate->reasons);
+    g_array_unref(candidate->reasons);
+    g_free(candidate->features);
+}
+
+static void reason_clear(void *data)
+{
+    Reason *reason = data;
+    g_free(reason->text);
+    g_array_unref(reason->lines);
+}
+
+Candidate *candidates_add(Trace *trace, const Oid *oid)
+{
+    Candidate candidate = {
+        .commit = *oid,
+        .time = commit_book_get(trace->commits, oid)->time,
+        .chains = g_array_new(false, false, sizeof(unsigned)),
+        .skipped = g_array_new(false, false, sizeof(Skipped)),
+        .reasons = g_array_new(false, false, sizeof(Reason)),
+    };
+    g_array_set_clear_func(candidate.reasons, reason_clear);
+    g_array_append_val(trace->candidates, candidate);
+    return &g_array_index(trace->candidates, Candidate, trace->candidates->len - 1);
 }
 
 GArray *candidates_new(void)
@@ -22,14 +44,7 @@ GArray *candidates_new(void)
 static Candidate *candidate_for(Trace *trace, GHashTable *places, const Oid *oid)
 {
     if (!g_hash_table_contains(places, oid)) {
-        Candidate candidate = {
-            .commit = *oid,
-            .time = commit_book_get(trace->commits, oid)->time,
-            .chains = g_array_new(false, false, sizeof(unsigned)),
-            .skipped = g_array_new(false, false, sizeof(Skipped)),
-            .reasons = g_ptr_array_new_with_free_func(g_free),
-        };
-        g_array_append_val(trace->candidates, candidate);
+        candidates_add(trace, oid);
         g_hash_table_insert(places, (Oid *)oid, GUINT_TO_POINTER(trace->candidates->len));
     }
     unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(places, oid)) - 1;
@@ -101,13 +116,15 @@ static int best_first(const void *left, const void *right)
     return order ? order : COMPARE(b->time, a->time);
 }
 
-G_GNUC_PRINTF(2, 3)
-static void add_reason(Candidate *candidate, const char *format, ...)
+GArray *candidate_add_reason(Candidate *candidate, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    g_ptr_array_add(candidate->reasons, g_strdup_vprintf(format, args));
+    Reason reason = { g_strdup_vprintf(format, args),
+                      g_array_new(false, false, sizeof(SourceLine)) };
     va_end(args);
+    g_array_append_val(candidate->reasons, reason);
+    return reason.lines;
 }
 
 static void explain_skips(Candidate *candidate)
@@ -121,7 +138,7 @@ static void explain_skips(Candidate *candidate)
     g_ptr_array_add(kinds, NULL);
     g_autofree char *list = g_strjoinv(", ", (char **)kinds->pdata);
     if (*list)
-        add_reason(candidate, "found past: %s", list);
+        candidate_add_reason(candidate, "found past: %s", list);
 }
 
 static void explain(const Trace *trace, Candidate *candidate)
@@ -130,20 +147,21 @@ static void explain(const Trace *trace, Candidate *candidate)
     const char *verb = algorithm->follows_chains ? "once changed" : "wrote";
     unsigned changed = candidate->chains->len - candidate->near;
     if (changed && trace->changed == 1)
-        add_reason(candidate, "%s the line that the fix changed", verb);
+        candidate_add_reason(candidate, "%s the line that the fix changed", verb);
     else if (changed)
-        add_reason(candidate, "%s %u of the %u lines that the fix changed", verb, changed,
-                   trace->changed);
+        candidate_add_reason(candidate, "%s %u of the %u lines that the fix changed", verb, changed,
+                             trace->changed);
     if (candidate->near)
-        add_reason(candidate, "wrote %u line%s of a block that the fix added to", candidate->near,
-                   text_plural(candidate->near));
+        candidate_add_reason(candidate, "wrote %u line%s of a block that the fix added to",
+                             candidate->near, text_plural(candidate->near));
     if (candidate->size)
-        add_reason(candidate, "it changed %" G_GUINT64_FORMAT " lines in all", candidate->size);
+        candidate_add_reason(candidate, "it changed %" G_GUINT64_FORMAT " lines in all",
+                             candidate->size);
 
     explain_skips(candidate);
     if (commit_book_get(trace->commits, &candidate->commit)->is_boundary)
-        add_reason(candidate,
-                   "history stops here, so the origin may be older; run git fetch --unshallow");
+        candidate_add_reason(
+            candidate, "history stops here, so the origin may be older; run git fetch --unshallow");
 }
 
 bool candidates_rank(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GError **error)

@@ -7,3 +7,10 @@ GArray *candidates_new(void);
 
 /* Fills @trace's candidates, and counts in *@too_late the commits that its date limit dropped. */
 bool candidates_rank(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GError **error);
+
+/* Appends a candidate for @oid, which is in the trace's book. It is lent until the next is added.
+ */
+Candidate *candidates_add(Trace *trace, const Oid *oid);
+
+/* Lends the new reason's empty list of lines. */
+GArray *candidate_add_reason(Candidate *candidate, const char *format, ...) G_GNUC_PRINTF(2, 3);

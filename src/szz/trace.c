@@ -18,8 +18,7 @@ void trace_free(Trace *trace)
     g_free(trace);
 }
 
-/* Takes @remark. */
-static void add_remark(Trace *trace, char *remark)
+void trace_add_remark(Trace *trace, char *remark)
 {
     g_autofree char *earlier = trace->remark;
     trace->remark = earlier ? g_strconcat(earlier, "; ", remark, NULL) : g_strdup(remark);
@@ -86,11 +85,11 @@ static bool find_origins(Trace *trace, Repo *repo, Job *job, GError **error)
         return false;
 
     if (too_late)
-        add_remark(trace,
-                   g_strdup_printf("left out: %u commit%s written after %s", too_late,
-                                   text_plural(too_late), date_moment(trace->options.before).text));
+        trace_add_remark(trace, g_strdup_printf("left out: %u commit%s written after %s", too_late,
+                                                text_plural(too_late),
+                                                date_moment(trace->options.before).text));
     else if (!trace->candidates->len)
-        add_remark(trace, why_empty(trace, size));
+        trace_add_remark(trace, why_empty(trace, size));
     return true;
 }
 
@@ -102,8 +101,8 @@ static void declare_reverted(Trace *trace, Repo *repo, const char *message)
     Oid reverted;
     if (hash && oid_parse(slice_of(hash), &reverted) && repo_resolve(repo, hash, &reverted, NULL)) {
         oids_add_once(trace->declared, &reverted);
-        add_remark(trace, g_strdup_printf("by its message, the fix reverts %s",
-                                          oid_short(&reverted).text));
+        trace_add_remark(trace, g_strdup_printf("by its message, the fix reverts %s",
+                                                oid_short(&reverted).text));
     }
 }
 

@@ -20,16 +20,26 @@ typedef struct {
     const char *reason;
 } Skipped;
 
+/* Something that speaks for a candidate, and that a person can check. */
+typedef struct {
+    char *text;
+    /* Of SourceLine: as the candidate wrote them or, if it removed them, as its parent had them. */
+    GArray *lines;
+} Reason;
+
 typedef struct {
     Oid commit;
-    int64_t time;       /* when it was committed */
-    uint64_t size;      /* lines added and removed; only known if the algorithm asks */
-    double score;       /* 1 / its place: these algorithms order commits, but do not weigh them */
-    bool is_answer;     /* false for the runners-up of an algorithm that picks one */
-    GArray *chains;     /* of unsigned: the places in Trace.chains of the lines that lead to it */
-    unsigned near;      /* how many of those lines the fix did not change */
-    GArray *skipped;    /* of Skipped */
-    GPtrArray *reasons; /* of strings */
+    int64_t time;    /* when it was committed */
+    uint64_t size;   /* lines added and removed; only known if the algorithm asks */
+    double score;    /* if the algorithm weighs, its share of the weight; else 1 / its place */
+    bool is_answer;  /* false for the runners-up of an algorithm that picks one */
+    GArray *chains;  /* of unsigned: the places in Trace.chains of the lines that lead to it; may be
+                        empty */
+    unsigned near;   /* how many of those lines the fix did not change */
+    GArray *skipped; /* of Skipped */
+    GArray *reasons; /* of Reason, the strongest first */
+    double *features; /* if the algorithm weighs, what it measured; see features.h */
+    bool is_assisted; /* it wrote a line that the language model chose */
 } Candidate;
 
 /* Any thread may read a trace. */
@@ -41,6 +51,7 @@ typedef struct {
     GArray *candidates;  /* of Candidate, best first */
     GArray *declared;    /* of Oid */
     CommitBook *commits; /* holds every commit above */
+    bool is_clear;       /* the first candidate was weighed, and stands clear of the rest */
     char *remark;        /* why there is no answer, or what limits it; may be NULL */
 } Trace;
 
@@ -48,7 +59,15 @@ Trace *trace_fix(Repo *repo, const Oid *fix, const TraceOptions *options, Job *j
 void trace_free(Trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
 
+/* Takes @remark. */
+void trace_add_remark(Trace *trace, char *remark);
+
 static inline const Candidate *trace_candidate(const Trace *trace, size_t place)
 {
     return &g_array_index(trace->candidates, Candidate, place);
+}
+
+static inline const Reason *candidate_reason(const Candidate *candidate, size_t index)
+{
+    return &g_array_index(candidate->reasons, Reason, index);
 }

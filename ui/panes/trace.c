@@ -98,7 +98,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
 
     for (unsigned i = 0; i < candidate->reasons->len; i++)
         g_string_append_printf(out, "%s%s",
-                               i ? "; " : "Why: ", (const char *)candidate->reasons->pdata[i]);
+                               i ? "; " : "Why: ", candidate_reason(candidate, i)->text);
     g_string_append_printf(out, "\n\n%s, by %s: %s\n\nThe algorithm is %s: %s.\n",
                            oid_short(&info->oid).text, info->author, info->subject, algorithm->name,
                            algorithm->summary);
