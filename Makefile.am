@@ -59,6 +59,8 @@ libculprit_a_SOURCES = \
 	src/base/folder.h \
 	src/base/gunzip.c \
 	src/base/gunzip.h \
+	src/base/http.c \
+	src/base/http.h \
 	src/base/idmap.c \
 	src/base/idmap.h \
 	src/base/input.c \
@@ -537,6 +539,7 @@ tests_unit_unit_LDADD = libculprit.a $(DEPS_LIBS) $(CHECK_LIBS)
 tests_unit_unit_SOURCES = \
 	tests/unit/base/db.c \
 	tests/unit/base/decode.c \
+	tests/unit/base/http.c \
 	tests/unit/base/idmap.c \
 	tests/unit/base/job.c \
 	tests/unit/base/json.c \

@@ -29,6 +29,15 @@ PKG_CHECK_MODULES([DEPS], [
     ncursesw
     sqlite3 >= 3.35])
 
+dnl Only talking to a server needs this. It is loaded when first used, and so is not linked.
+AC_ARG_WITH([curl],
+    [AS_HELP_STRING([--without-curl], [leave out everything that talks to a server])])
+AS_IF([test "$with_curl" != no],
+    [PKG_CHECK_MODULES([CURL], [libcurl >= 7.66], [],
+        [AC_MSG_ERROR([there is no libcurl; install libcurl4-openssl-dev, or pass --without-curl])])
+    AC_SEARCH_LIBS([dlopen], [dl])
+    DEPS_CFLAGS="$DEPS_CFLAGS $CURL_CFLAGS -DHAVE_CURL"])
+
 dnl Warnings are for our code, not for the libraries' headers.
 DEPS_CFLAGS=$(echo " $DEPS_CFLAGS" | sed 's/ -I/ -isystem /g; s/ -D_XOPEN_SOURCE=[[0-9]]*//')
 

@@ -27,6 +27,7 @@ CONFINED = {
     r"archive\b": "src/base/",
     r"zlib\.h": "src/base/gunzip.c",
     r"expat\.h": "src/base/xml.c",
+    r"curl/": "src/base/http.c",
     r"elfutils/|gelf\.h": "src/record/elf_file.c",
 }
 
