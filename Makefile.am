@@ -13,6 +13,8 @@ noinst_LIBRARIES = libculprit.a
 libculprit_a_SOURCES = \
 	src/app/app.c \
 	src/app/app.h \
+	src/app/assist.c \
+	src/app/assist.h \
 	src/app/batch.c \
 	src/app/batch.h \
 	src/app/command.c \
@@ -47,6 +49,8 @@ libculprit_a_SOURCES = \
 	src/base/bundle.h \
 	src/base/cells.c \
 	src/base/cells.h \
+	src/base/chat.c \
+	src/base/chat.h \
 	src/base/date.c \
 	src/base/date.h \
 	src/base/db.c \
@@ -260,6 +264,8 @@ libculprit_a_SOURCES = \
 	src/record/tap.h \
 	src/record/watchdog.c \
 	src/record/watchdog.h \
+	src/report/assist_report.c \
+	src/report/assist_report.h \
 	src/report/document.c \
 	src/report/document.h \
 	src/report/effort_report.c \
@@ -367,6 +373,14 @@ libculprit_a_SOURCES = \
 	src/szz/algorithm.h \
 	src/szz/annotation.c \
 	src/szz/annotation.h \
+	src/szz/assist.c \
+	src/szz/assist.h \
+	src/szz/assist_files.c \
+	src/szz/assist_files.h \
+	src/szz/assist_prompt.c \
+	src/szz/assist_prompt.h \
+	src/szz/assist_reply.c \
+	src/szz/assist_reply.h \
 	src/szz/candidates.c \
 	src/szz/candidates.h \
 	src/szz/chain.c \
@@ -537,6 +551,7 @@ endif
 tests_unit_unit_CFLAGS = -std=c11 -Wall -Wextra -Wno-missing-field-initializers $(CHECK_CFLAGS)
 tests_unit_unit_LDADD = libculprit.a $(DEPS_LIBS) $(CHECK_LIBS)
 tests_unit_unit_SOURCES = \
+	tests/unit/base/chat.c \
 	tests/unit/base/db.c \
 	tests/unit/base/decode.c \
 	tests/unit/base/http.c \
@@ -576,6 +591,8 @@ tests_unit_unit_SOURCES = \
 	tests/unit/spectrum/terms.c \
 	tests/unit/spectrum/verdicts.c \
 	tests/unit/spectrum/wilcoxon.c \
+	tests/unit/szz/assist_prompt.c \
+	tests/unit/szz/assist_reply.c \
 	tests/unit/szz/hashes.h \
 	tests/unit/szz/likeness.c \
 	tests/unit/szz/sentences.c \
@@ -634,6 +651,7 @@ script_support = \
 	tests/support/repo.py \
 	tests/support/samples.py \
 	tests/support/savings.py \
+	tests/support/server.py \
 	tests/support/tap.py \
 	tests/support/terminal.py
 

@@ -1,0 +1,275 @@
+#include "szz/assist.h"
+
+#include "base/date.h"
+#include "base/text.h"
+#include "git/blame.h"
+#include "git/hunks.h"
+#include "git/tree.h"
+#include "source/source.h"
+#include "szz/assist_files.h"
+#include "szz/assist_prompt.h"
+#include "szz/candidates.h"
+
+/* The state of one consultation. Each question fills in what the next needs. */
+typedef struct {
+    Trace *trace;
+    Repo *repo;
+    Chat *chat;
+    Job *job;
+    Consultation *result;
+
+    Commit fix;
+    char *briefing;
+    FileVersion file;
+    Blob *blob;
+    Source *source;
+    uint32_t focus; /* the first line of the file that the fix changed, or else 1 */
+} Inquiry;
+
+static void inquiry_clear(Inquiry *inquiry)
+{
+    commit_clear(&inquiry->fix);
+    g_free(inquiry->briefing);
+    g_clear_pointer(&inquiry->source, source_free);
+    g_clear_pointer(&inquiry->blob, blob_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inquiry, inquiry_clear)
+
+void consultation_free(Consultation *consultation)
+{
+    g_ptr_array_unref(consultation->prompts);
+    g_free(consultation->function);
+    g_clear_pointer(&consultation->lines, g_array_unref);
+    g_free(consultation);
+}
+
+/* Takes @prompt. With no model to ask, the reply is @stand_in. */
+static char *ask(Inquiry *inquiry, char *prompt, const char *stand_in, GError **error)
+{
+    g_ptr_array_add(inquiry->result->prompts, prompt);
+    if (!job_step(inquiry->job, "Asking the model", 0, 0, error))
+        return NULL;
+    return inquiry->chat ? chat_ask(inquiry->chat, prompt, inquiry->job, error)
+                         : g_strdup(stand_in);
+}
+
+static const char *fix_message(const Inquiry *inquiry)
+{
+    return commit_book_get(inquiry->trace->commits, &inquiry->trace->fix)->message;
+}
+
+static bool brief(Inquiry *inquiry, GError **error)
+{
+    if (!commit_load(inquiry->repo, &inquiry->trace->fix, &inquiry->fix, error))
+        return false;
+    if (inquiry->fix.parent_count != 1)
+        return error_set(error, ERROR_FAILED, "it is only asked about a fix with one parent");
+
+    g_autoptr(GArray) patch =
+        patch_of_commit(inquiry->repo, &inquiry->fix.oid, inquiry->job, error);
+    inquiry->briefing =
+        patch ? prompt_briefing(inquiry->repo, fix_message(inquiry), patch, error) : NULL;
+    return inquiry->briefing != NULL;
+}
+
+static bool choose_file(Inquiry *inquiry, GError **error)
+{
+    g_autoptr(GPtrArray) paths =
+        assist_list_files(inquiry->repo, &inquiry->fix, fix_message(inquiry), inquiry->job, error);
+    if (!paths)
+        return false;
+    if (!paths->len)
+        return error_set(error, ERROR_FAILED, "there was no file before the fix");
+
+    g_autofree char *reply =
+        ask(inquiry, prompt_for_file(inquiry->briefing, paths), paths->pdata[0], error);
+    if (!reply)
+        return false;
+    inquiry->result->path = reply_choose_path(reply, paths);
+    return inquiry->result->path ||
+           error_set(error, ERROR_FAILED, "its reply names no file that existed before the fix");
+}
+
+static bool find_focus(Inquiry *inquiry, GError **error)
+{
+    Oid fixed;
+    if (!tree_find(inquiry->repo, &inquiry->fix.tree, inquiry->file.path, &fixed, error))
+        return false;
+    const Hunks *hunks =
+        hunks_between(inquiry->repo, &inquiry->file.blob, &fixed, DIFF_EXACT, error);
+    inquiry->focus = hunks && hunks->count ? hunks->items[0].old_start : 1;
+    return hunks != NULL;
+}
+
+static bool read_file(Inquiry *inquiry, GError **error)
+{
+    const char *path = inquiry->result->path;
+    if (!tree_file_at(inquiry->repo, commit_parent(&inquiry->fix, 0), path, &inquiry->file, error))
+        return false;
+    inquiry->blob = blob_load(inquiry->repo, &inquiry->file.blob, error);
+    if (!inquiry->blob)
+        return false;
+    if (inquiry->blob->is_binary || !inquiry->blob->line_count)
+        return error_set(error, ERROR_FAILED, "%s has no lines of text to ask about", path);
+
+    inquiry->source = source_new(path, inquiry->blob->text);
+    return find_focus(inquiry, error);
+}
+
+/* A file without functions, such as a table or a makefile, goes straight to its lines. */
+static bool choose_function(Inquiry *inquiry, GError **error)
+{
+    const GArray *functions = source_functions(inquiry->source);
+    if (!functions->len)
+        return true;
+
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    unsigned focus = 0;
+    for (unsigned i = 0; i < functions->len; i++) {
+        const Function *function = &g_array_index(functions, Function, i);
+        g_ptr_array_add(names, function->name);
+        focus = function->first_line <= inquiry->focus ? i : focus;
+    }
+
+    const char *path = inquiry->file.path;
+    g_autofree char *reply =
+        ask(inquiry, prompt_for_function(inquiry->briefing, path, names, focus),
+            names->pdata[focus], error);
+    if (!reply)
+        return false;
+    inquiry->result->function = g_strdup(reply_choose_name(reply, names));
+    return inquiry->result->function ||
+           error_set(error, ERROR_FAILED, "its reply names no function of %s", path);
+}
+
+static void show_lines(GArray *shown, const GPtrArray *texts, uint32_t first, uint32_t last)
+{
+    /* A function may lie within another of its name. */
+    if (shown->len)
+        first = MAX(first, g_array_index(shown, ShownLine, shown->len - 1).number + 1);
+    for (uint32_t number = first; number <= MIN(last, texts->len); number++) {
+        ShownLine line = { number, texts->pdata[number - 1] };
+        g_array_append_val(shown, line);
+    }
+}
+
+/* The lines of every function with the chosen name, or else of the file. They borrow @texts. */
+static GArray *lines_to_show(const Inquiry *inquiry, const GPtrArray *texts)
+{
+    GArray *shown = g_array_new(false, false, sizeof(ShownLine));
+    const GArray *functions = source_functions(inquiry->source);
+    for (unsigned i = 0; i < functions->len; i++) {
+        const Function *function = &g_array_index(functions, Function, i);
+        if (g_str_equal(function->name, inquiry->result->function))
+            show_lines(shown, texts, function->first_line, function->last_line);
+    }
+    if (!functions->len)
+        show_lines(shown, texts, 1, texts->len);
+    return shown;
+}
+
+static bool choose_lines(Inquiry *inquiry, GError **error)
+{
+    g_autoptr(GPtrArray) texts = prompt_sendable_lines(inquiry->blob);
+    g_autoptr(GArray) shown = lines_to_show(inquiry, texts);
+    unsigned focus = 0;
+    for (unsigned i = 0; i < shown->len; i++)
+        focus = g_array_index(shown, ShownLine, i).number == inquiry->focus ? i : focus;
+
+    const char *path = inquiry->file.path;
+    g_autofree char *reply =
+        ask(inquiry, prompt_for_lines(inquiry->briefing, path, shown, focus), "", error);
+    if (!reply)
+        return false;
+    inquiry->result->lines = reply_choose_lines(reply, shown);
+    return inquiry->result->lines->len || !inquiry->chat ||
+           error_set(error, ERROR_FAILED,
+                     "its reply names none of the lines of %s that it was shown", path);
+}
+
+static Candidate *candidate_of(Trace *trace, const Oid *commit)
+{
+    for (unsigned place = 0; place < trace->candidates->len; place++)
+        if (oid_equal(&trace_candidate(trace, place)->commit, commit))
+            return &g_array_index(trace->candidates, Candidate, place);
+    return candidates_add(trace, commit);
+}
+
+/* Marks @commit as the writer of some of @origins, which are the chosen lines once blamed. */
+static void credit(const Inquiry *inquiry, const SourceLine *origins, const Oid *commit)
+{
+    const Consultation *result = inquiry->result;
+    g_autoptr(GArray) written = g_array_new(false, false, sizeof(SourceLine));
+    g_autoptr(GString) numbers = g_string_new(NULL);
+    for (unsigned i = 0; i < result->lines->len; i++) {
+        if (!oid_equal(&origins[i].file.commit, commit))
+            continue;
+        g_string_append_printf(numbers, "%s%u", written->len ? "," : "",
+                               g_array_index(result->lines, uint32_t, i));
+        g_array_append_val(written, origins[i]);
+    }
+
+    Candidate *candidate = candidate_of(inquiry->trace, commit);
+    candidate->is_assisted = true;
+    GArray *lines = candidate_add_reason(candidate, "wrote %s that the model chose: %s:%s%s%s",
+                                         written->len == 1 ? "a line" : "lines", result->path,
+                                         numbers->str, result->function ? " in " : "",
+                                         result->function ? result->function : "");
+    g_array_append_vals(lines, written->data, written->len);
+}
+
+static bool add_candidates(const Inquiry *inquiry, GError **error)
+{
+    Trace *trace = inquiry->trace;
+    const GArray *lines = inquiry->result->lines;
+    SourceLine origins[MOST_CHOSEN_LINES];
+    for (unsigned i = 0; i < lines->len; i++)
+        origins[i] = (SourceLine){ inquiry->file, g_array_index(lines, uint32_t, i) };
+    if (!blame_lines(inquiry->repo, origins, lines->len, inquiry->job, error))
+        return false;
+
+    g_autoptr(GArray) commits = g_array_new(false, false, sizeof(Oid));
+    for (unsigned i = 0; i < lines->len; i++)
+        oids_add_once(commits, &origins[i].file.commit);
+
+    unsigned too_late = 0;
+    for (unsigned i = 0; i < commits->len; i++) {
+        const Oid *commit = &g_array_index(commits, Oid, i);
+        if (!commit_book_add(trace->commits, inquiry->repo, commit, error))
+            return false;
+        if (commit_book_get(trace->commits, commit)->author_time > trace->options.before)
+            too_late++;
+        else
+            credit(inquiry, origins, commit);
+    }
+    if (too_late)
+        trace_add_remark(trace,
+                         g_strdup_printf("left out of the model's: %u commit%s written after %s",
+                                         too_late, text_plural(too_late),
+                                         date_moment(trace->options.before).text));
+    return true;
+}
+
+static bool consult(Inquiry *inquiry, GError **error)
+{
+    return brief(inquiry, error) && choose_file(inquiry, error) && read_file(inquiry, error) &&
+           choose_function(inquiry, error) && choose_lines(inquiry, error) &&
+           add_candidates(inquiry, error);
+}
+
+Consultation *assist_trace(Trace *trace, Repo *repo, Chat *chat, Job *job, GError **error)
+{
+    g_autoptr(Consultation) result = g_new0(Consultation, 1);
+    result->prompts = g_ptr_array_new_with_free_func(g_free);
+
+    g_auto(Inquiry) inquiry = { trace, repo, chat, job, result };
+    g_autoptr(GError) cause = NULL;
+    if (consult(&inquiry, &cause))
+        return g_steal_pointer(&result);
+    if (error_is(cause, ERROR_CANCELLED)) {
+        error_pass(error, &cause);
+        return NULL;
+    }
+    trace_add_remark(trace, g_strconcat("no help from the model: ", cause->message, NULL));
+    return g_steal_pointer(&result);
+}
