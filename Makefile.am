@@ -146,6 +146,8 @@ libculprit_a_SOURCES = \
 	src/git/internal.h \
 	src/git/layout.c \
 	src/git/layout.h \
+	src/git/made.c \
+	src/git/made.h \
 	src/git/memo.h \
 	src/git/name.c \
 	src/git/name.h \
@@ -163,14 +165,22 @@ libculprit_a_SOURCES = \
 	src/git/repo.h \
 	src/git/scratch.c \
 	src/git/scratch.h \
+	src/git/snapshot.c \
+	src/git/snapshot.h \
 	src/git/sources.c \
 	src/git/sources.h \
 	src/git/stats.c \
 	src/git/stats.h \
+	src/git/tags.c \
+	src/git/tags.h \
 	src/git/text_diff.c \
 	src/git/text_diff.h \
 	src/git/tree.c \
 	src/git/tree.h \
+	src/git/tree_edit.c \
+	src/git/tree_edit.h \
+	src/git/uncommitted.c \
+	src/git/uncommitted.h \
 	src/git/walk.c \
 	src/git/walk.h \
 	src/git/work_tree.c \

@@ -51,7 +51,8 @@ static Pane *opening_pane(Desk *desk, const Request *request)
 
     /* "trace" with nothing to trace offers the recent fixes. */
     bool offers_fixes = request->command == command_find("trace") && !request->operands->len &&
-                        !request_has(request, OPTION_FIXES) && !request_has(request, OPTION_RUN);
+                        !request_has(request, OPTION_FIXES) && !request_has(request, OPTION_RUN) &&
+                        !request_has(request, OPTION_UNCOMMITTED);
     return question_pane_ask(
         desk, offers_fixes ? recent_fixes_request(request) : request_copy(request), true);
 }

@@ -3,8 +3,8 @@
 #include "base/date.h"
 #include "base/parallel.h"
 #include "git/index_build.h"
+#include "report/trace_report.h"
 #include "szz/fix_list.h"
-#include "szz/trace.h"
 
 /* In a folder of clones, one with fewer fixes is traced without an index, beside other such. */
 #define LEAST_FIXES_TO_INDEX 8
@@ -77,6 +77,9 @@ bool batch_has_many_repos(App *app, const Request *request, const json_t *entrie
 bool batch_pin(Repo *repo, json_t *entry, Oid *fix, GError **error)
 {
     const char *revision = json_get_text(entry, FIX_KEY);
+    if (trace_is_uncommitted(entry))
+        return error_set(error, ERROR_FAILED,
+                         "a batch takes only commits; trace this one with --uncommitted");
     if (!*revision)
         return error_set(error, ERROR_FAILED, "the entry has no string under " FIX_KEY);
     if (!repo_resolve(repo, revision, fix, error))

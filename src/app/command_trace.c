@@ -1,8 +1,14 @@
 #include "app/batch.h"
 #include "app/commands.h"
 #include "app/evidence.h"
+#include "git/prefix.h"
+#include "git/snapshot.h"
+#include "git/tags.h"
 #include "report/trace_report.h"
 #include "szz/fix_list.h"
+
+/* The fewest that Linux's rules for a Fixes: line allow. */
+#define FIXES_LINE_DIGITS 12
 
 typedef struct {
     const Request *request;
@@ -21,6 +27,20 @@ static bool read_options(const Request *request, TraceOptions *options, GError *
                      options->algorithm->name);
 }
 
+static bool check_uncommitted(const Request *request, GError **error)
+{
+    static const Option rivals[] = { OPTION_FIXES, OPTION_SHARD, OPTION_REPOS };
+    if (!request_has(request, OPTION_UNCOMMITTED))
+        return true;
+    if (request->operands->len)
+        return error_set(error, ERROR_USAGE, "give either --uncommitted or a FIX");
+    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
+        if (request_has(request, rivals[i]))
+            return error_set(error, ERROR_USAGE, "give either --uncommitted or --%s",
+                             option_spec(rivals[i])->name);
+    return true;
+}
+
 static bool add_listed(json_t *entries, const Run *run, GError **error)
 {
     for (unsigned i = 0; i < run->evidence->len; i++) {
@@ -34,7 +54,7 @@ static bool add_listed(json_t *entries, const Run *run, GError **error)
     return true;
 }
 
-/* The fixes named as operands, then those in files; or else those of an earlier run. */
+/* The fixes on the command line, then those in files; or else those of an earlier run. */
 static json_t *gather_entries(App *app, const Request *request, Answer *answer, Job *job,
                               GError **error)
 {
@@ -43,12 +63,20 @@ static json_t *gather_entries(App *app, const Request *request, Answer *answer, 
         json_array_append_new(entries,
                               json_pack("{s:o}", FIX_KEY, json_text(request->operands->pdata[i])));
 
+    if (request_has(request, OPTION_UNCOMMITTED) && !request_has(request, OPTION_RUN))
+        json_array_append_new(entries, json_pack("{s:n, s:b}", FIX_KEY, UNCOMMITTED_KEY, true));
+
     const GPtrArray *files = request->values[OPTION_FIXES];
-    answer->run = request->operands->len && !files->len
+    answer->run = json_array_size(entries) && !files->len
                       ? run_new()
                       : evidence_gather(app, request, files, EVIDENCE_FIXES, job, error);
     if (!answer->run || !add_listed(entries, answer->run, error))
         return NULL;
+    if (request_has(request, OPTION_UNCOMMITTED) &&
+        !trace_is_uncommitted(json_array_get(entries, 0))) {
+        error_set(error, ERROR_USAGE, "give either --uncommitted or --run");
+        return NULL;
+    }
     return g_steal_pointer(&entries);
 }
 
@@ -72,6 +100,33 @@ static bool pin_evidence(App *app, const Request *request, json_t *entries, Run 
     return true;
 }
 
+/* An answer is worth more than its release, so tags that cannot be read only cost a notice. */
+static bool add_first_tag(Repo *repo, const Trace *trace, json_t *entry, Job *job, GError **error)
+{
+    if (!trace->candidates->len)
+        return true;
+
+    g_autoptr(GError) cause = NULL;
+    const char *tag;
+    if (tags_first_containing(repo, &trace_candidate(trace, 0)->commit, &tag, job, &cause))
+        json_object_set_new(entry, FIRST_TAG_KEY, json_text(tag));
+    else if (!job_is_cancelled(job))
+        job_notice(job, "cannot tell which release has the origin: %s", cause->message);
+    return job_check(job, error);
+}
+
+static void add_fixes_line(Repo *repo, const Trace *trace, json_t *entry)
+{
+    if (!trace->candidates->len)
+        return;
+
+    const Oid *origin = &trace_candidate(trace, 0)->commit;
+    g_autofree char *line =
+        g_strdup_printf("Fixes: %s (\"%s\")", prefix_unique(repo, origin, FIXES_LINE_DIGITS).text,
+                        commit_book_get(trace->commits, origin)->subject);
+    json_object_set_new(entry, FIXES_LINE_KEY, json_text(line));
+}
+
 static Trace *trace_entry(const Question *question, Repo *repo, const Oid *fix, json_t *entry,
                           Job *job, GError **error)
 {
@@ -79,10 +134,11 @@ static Trace *trace_entry(const Question *question, Repo *repo, const Oid *fix, 
     if (!batch_date_limit(question->request, entry, &options.before, error))
         return NULL;
 
-    Trace *trace = trace_fix(repo, fix, &options, job, error);
-    if (trace)
-        trace_add_to_json(trace, question->top, entry);
-    return trace;
+    g_autoptr(Trace) trace = trace_fix(repo, fix, &options, job, error);
+    if (!trace)
+        return NULL;
+    trace_add_to_json(trace, question->top, entry);
+    return add_first_tag(repo, trace, entry, job, error) ? g_steal_pointer(&trace) : NULL;
 }
 
 static bool answer_entry(Repo *repo, const Oid *fix, json_t *entry, size_t index G_GNUC_UNUSED,
@@ -98,18 +154,21 @@ static bool answer_one(App *app, const Question *question, Answer *answer, Job *
     json_t *entry = json_array_get(answer->json, 0);
     Repo *repo = app_repo(app, error);
     Oid fix;
-    if (!repo || !batch_pin(repo, entry, &fix, error))
+    if (!repo || !(trace_is_uncommitted(entry) ? snapshot_take(repo, &fix, job, error)
+                                               : batch_pin(repo, entry, &fix, error)))
         return false;
 
     repo_notice_rewrites(repo, job);
     answer->trace = trace_entry(question, repo, &fix, entry, job, error);
+    if (answer->trace)
+        add_fixes_line(repo, answer->trace, entry);
     return answer->trace != NULL;
 }
 
 bool command_trace(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     Question question = { .request = request, .top = evidence_rows(app, request) };
-    if (!read_options(request, &question.options, error))
+    if (!check_uncommitted(request, error) || !read_options(request, &question.options, error))
         return false;
     json_t *entries = answer->json = gather_entries(app, request, answer, job, error);
     if (!entries)

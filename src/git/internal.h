@@ -2,7 +2,9 @@
 #pragma once
 
 #include "git/index.h"
+#include "git/made.h"
 #include "git/repo.h"
+#include "git/tags.h"
 
 #include <git2.h>
 
@@ -24,6 +26,8 @@ struct Repo {
     GHashTable *shallow; /* the commits whose parents a shallow clone lacks */
     Cache *cache;
     Index *index;
+    MadeObjects *made;
+    Tags *tags;
 
     GMutex lock;            /* guards the next four */
     git_repository *handle; /* for refs, configuration and the work tree */

@@ -1,5 +1,8 @@
 #include "git/oid.h"
 
+#define UNCOMMITTED_MARK "uncommit"
+#define MARK_SIZE (sizeof UNCOMMITTED_MARK - 1)
+
 #include <git2.h>
 
 OidText oid_hex(const Oid *oid)
@@ -9,8 +12,23 @@ OidText oid_hex(const Oid *oid)
     return hex;
 }
 
+Oid oid_as_uncommitted(const Oid *hash)
+{
+    Oid oid = *hash;
+    memcpy(oid.bytes + OID_SIZE - MARK_SIZE, UNCOMMITTED_MARK, MARK_SIZE);
+    return oid;
+}
+
+bool oid_is_uncommitted(const Oid *oid)
+{
+    return memcmp(oid->bytes + OID_SIZE - MARK_SIZE, UNCOMMITTED_MARK, MARK_SIZE) == 0;
+}
+
 OidText oid_short(const Oid *oid)
 {
+    if (oid_is_uncommitted(oid))
+        return (OidText){ "uncommitted changes" };
+
     OidText hex = oid_hex(oid);
     hex.text[OID_SHORT_SIZE] = '\0';
     return hex;

@@ -20,7 +20,13 @@ typedef struct {
 } OidText;
 
 OidText oid_hex(const Oid *oid);
+
+/* For people: the first digits, or "uncommitted changes". */
 OidText oid_short(const Oid *oid);
+
+/* A snapshot of the work tree has a made-up name, which ends as no hash can be expected to. */
+Oid oid_as_uncommitted(const Oid *hash);
+bool oid_is_uncommitted(const Oid *oid);
 
 /* Takes a whole hash only. */
 bool oid_parse(Slice hex, Oid *oid);

@@ -48,3 +48,19 @@ PrefixMatch prefix_find_commit(Repo *repo, Slice hex, Oid *commit)
     g_autoptr(git_odb) odb = NULL;
     return git_repository_odb(&odb, repo->handle) < 0 ? PREFIX_ABSENT : find(odb, hex, commit);
 }
+
+OidText prefix_unique(Repo *repo, const Oid *oid, size_t least)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
+    g_autoptr(git_odb) odb = NULL;
+    OidText hex = oid_hex(oid);
+    if (git_repository_odb(&odb, repo->handle) < 0)
+        return hex;
+
+    size_t digits = least;
+    while (digits < OID_HEX_SIZE &&
+           git_odb_exists_prefix(NULL, odb, to_git(oid), digits) == GIT_EAMBIGUOUS)
+        digits++;
+    hex.text[digits] = '\0';
+    return hex;
+}

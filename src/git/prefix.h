@@ -15,3 +15,6 @@ typedef enum {
 
 /* @commit is only meaningful after PREFIX_FOUND. */
 PrefixMatch prefix_find_commit(Repo *repo, Slice hex, Oid *commit);
+
+/* The shortest start of @oid's hash, of at least @least digits, that no other object has. */
+OidText prefix_unique(Repo *repo, const Oid *oid, size_t least);

@@ -78,6 +78,8 @@ Repo *repo_open(const char *directory, RepoSearch search, const char *cache_fold
     repo->shallow = layout_parse_commits(shallow);
     repo->cache = cache_new(cache_folder, common, shallow);
     repo->index = index_new(repo->cache);
+    repo->made = made_new();
+    repo->tags = tags_new();
     return repo;
 }
 
@@ -86,6 +88,8 @@ void repo_free(Repo *repo)
     index_free(repo->index);
     cache_free(repo->cache);
     g_async_queue_unref(repo->idle_stores);
+    made_free(repo->made);
+    tags_free(repo->tags);
     git_mailmap_free(repo->mailmap);
     git_repository_free(repo->handle);
     g_clear_pointer(&repo->ignored, g_hash_table_unref);
@@ -160,7 +164,7 @@ static git_repository *borrow_store(Repo *repo, GError **error)
         return store;
 
     g_autoptr(git_odb) odb = NULL;
-    if (git_odb_new(&odb) < 0 || !add_object_folders(repo, odb) ||
+    if (git_odb_new(&odb) < 0 || !add_object_folders(repo, odb) || !made_attach(repo->made, odb) ||
         git_repository_wrap_odb(&store, odb) < 0)
         error_from_git(error, "cannot read the objects of %s", repo->root);
     return store;

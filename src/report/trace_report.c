@@ -108,11 +108,20 @@ static json_t *reasons_to_json(const Candidate *candidate)
     return list;
 }
 
+bool trace_is_uncommitted(const json_t *entry)
+{
+    return json_is_true(json_object_get(entry, UNCOMMITTED_KEY)) &&
+           json_is_null(json_object_get(entry, FIX_KEY));
+}
+
 void trace_clear_json(json_t *entry)
 {
     json_object_set_new(entry, "inducing_commit_hash", json_array());
     json_object_set_new(entry, "declared", json_array());
     json_object_set_new(entry, "candidates", json_array());
+    json_object_del(entry, "clear");
+    json_object_del(entry, FIRST_TAG_KEY);
+    json_object_del(entry, FIXES_LINE_KEY);
     json_object_del(entry, "chains");
     json_object_del(entry, "remark");
     json_object_del(entry, "error");

@@ -5,6 +5,13 @@
 #include "szz/annotation.h"
 #include "szz/trace.h"
 
+#define UNCOMMITTED_KEY "uncommitted"
+#define FIRST_TAG_KEY "first_tag"
+#define FIXES_LINE_KEY "fixes_line"
+
+/* Whether @entry asks for the fix in the work tree. */
+bool trace_is_uncommitted(const json_t *entry);
+
 /* Gives @entry, the object that asks for a fix, an empty answer in place of any earlier one. */
 void trace_clear_json(json_t *entry);
 

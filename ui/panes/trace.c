@@ -59,6 +59,10 @@ static void locate(const Pane *pane, size_t row, Place *out)
     }
 
     const Candidate *candidate = trace_candidate(trace_of(pane), row);
+    out->commit = candidate->commit;
+    if (!candidate->chains->len)
+        return;
+
     const Chain *chain = candidate_chain(trace_of(pane), candidate, 0);
     for (unsigned i = 0; i < chain->steps->len; i++) {
         const SourceLine *at = &chain_step(chain, i)->at;
@@ -74,6 +78,9 @@ static Pane *preview(Pane *pane, size_t row)
         return diff_pane_new(pane->desk, &(Place){ .commit = trace->fix });
 
     const Candidate *candidate = trace_candidate(trace, row);
+    if (!candidate->chains->len)
+        return diff_pane_new(pane->desk, &(Place){ .commit = candidate->commit });
+
     GArray *lines = g_array_new(false, false, sizeof(SourceLine));
     for (unsigned i = 0; i < MIN(candidate->chains->len, MOST_CHAINS); i++)
         g_array_append_vals(lines, &candidate_chain(trace, candidate, i)->start, 1);

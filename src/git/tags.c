@@ -1,0 +1,174 @@
+/*
+ * Tags are tried oldest first, each by a walk down from it. A walk enters nothing that an earlier
+ * one has searched, and ends where commits are older than the one sought, so a question reads
+ * little more than the commits between that one and its release. What is read stays in memory,
+ * and a batch reads no commit twice.
+ */
+#include "git/tags.h"
+
+#include "git/commit.h"
+#include "git/internal.h"
+
+/* A wrong clock can date a commit before its parents. Walks allow a day, then this many commits. */
+#define SKEW_SECONDS (24 * 60 * 60)
+#define SKEW_COMMITS 5
+
+typedef struct Node {
+    Oid oid;
+    int64_t time;
+    struct Node **parents; /* ends with NULL; is itself NULL until the commit has been read */
+    unsigned question;     /* the last that reached it, */
+    unsigned allowance;    /* and for how many too old commits that could go on from here */
+} Node;
+
+typedef struct {
+    const char *name;
+    int64_t time; /* when it was tagged or, for a lightweight tag, committed */
+    int64_t commit_time;
+    Node *commit;
+} Tag;
+
+struct Tags {
+    GMutex lock;
+    GArray *list;      /* of Tag, oldest first; NULL until they are read */
+    GHashTable *nodes; /* a set of Node */
+    unsigned question;
+};
+
+static void node_free(void *node)
+{
+    g_free(((Node *)node)->parents);
+    g_free(node);
+}
+
+Tags *tags_new(void)
+{
+    Tags *tags = g_new0(Tags, 1);
+    g_mutex_init(&tags->lock);
+    tags->nodes = oid_table_new(node_free, NULL);
+    return tags;
+}
+
+void tags_free(Tags *tags)
+{
+    g_clear_pointer(&tags->list, g_array_unref);
+    g_hash_table_unref(tags->nodes);
+    g_mutex_clear(&tags->lock);
+    g_free(tags);
+}
+
+static Node *node_for(Tags *tags, const Oid *oid)
+{
+    Node *node = g_hash_table_lookup(tags->nodes, oid);
+    if (!node) {
+        node = g_memdup2(&(Node){ .oid = *oid }, sizeof *node);
+        g_hash_table_add(tags->nodes, node);
+    }
+    return node;
+}
+
+static bool node_read(Repo *repo, Node *node, Job *job, GError **error)
+{
+    if (node->parents)
+        return true;
+    g_auto(Commit) commit = { 0 };
+    if (!job_check(job, error) || !commit_load(repo, &node->oid, &commit, error))
+        return false;
+
+    node->time = commit.time;
+    node->parents = g_new0(Node *, commit.parent_count + 1);
+    for (unsigned i = 0; i < commit.parent_count; i++)
+        node->parents[i] = node_for(repo->tags, commit_parent(&commit, i));
+    return true;
+}
+
+/* A tag that leads to no commit is passed over. */
+static int add_tag(const char *name, void *data)
+{
+    Repo *repo = data;
+    g_autoptr(git_object) named = NULL;
+    g_autoptr(git_object) commit = NULL;
+    git_oid oid;
+    if (git_reference_name_to_id(&oid, repo->handle, name) < 0 ||
+        git_object_lookup(&named, repo->handle, &oid, GIT_OBJECT_ANY) < 0 ||
+        git_object_peel(&commit, named, GIT_OBJECT_COMMIT) < 0)
+        return 0;
+
+    const git_signature *tagger =
+        git_object_type(named) == GIT_OBJECT_TAG ? git_tag_tagger((git_tag *)named) : NULL;
+    int64_t committed = git_commit_time((git_commit *)commit);
+    Tag tag = { g_intern_string(name + strlen("refs/tags/")),
+                tagger ? tagger->when.time : committed, committed,
+                node_for(repo->tags, from_git(git_object_id(commit))) };
+    g_array_append_val(repo->tags->list, tag);
+    return 0;
+}
+
+static int oldest_first(const void *left, const void *right)
+{
+    const Tag *a = left, *b = right;
+    int order = COMPARE(a->time, b->time);
+    order = order ? order : COMPARE(a->commit_time, b->commit_time);
+    return order ? order : strverscmp(a->name, b->name);
+}
+
+static bool read_tags(Repo *repo, GError **error)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
+    repo->tags->list = g_array_new(false, false, sizeof(Tag));
+    if (git_reference_foreach_glob(repo->handle, "refs/tags/*", add_tag, repo) < 0) {
+        g_clear_pointer(&repo->tags->list, g_array_unref);
+        return error_from_git(error, "cannot list the tags of %s", repo->root);
+    }
+    g_array_sort(repo->tags->list, oldest_first);
+    return true;
+}
+
+static void reach(const Tags *tags, Node *node, unsigned allowance, GPtrArray *waiting)
+{
+    if (node->question == tags->question && node->allowance >= allowance)
+        return;
+    node->question = tags->question;
+    node->allowance = allowance;
+    g_ptr_array_add(waiting, node);
+}
+
+/* Walks down from the commits in @waiting, until it has reached @sought or there are no more. */
+static bool search(Repo *repo, GPtrArray *waiting, const Node *sought, Job *job, GError **error)
+{
+    while (waiting->len && sought->question != repo->tags->question) {
+        Node *node = g_ptr_array_steal_index(waiting, waiting->len - 1);
+        if (!node_read(repo, node, job, error))
+            return false;
+
+        bool is_too_old = node->time < sought->time - SKEW_SECONDS;
+        if (is_too_old && !node->allowance)
+            continue;
+        unsigned allowance = is_too_old ? node->allowance - 1 : SKEW_COMMITS;
+        for (Node **parent = node->parents; *parent; parent++)
+            reach(repo->tags, *parent, allowance, waiting);
+    }
+    return true;
+}
+
+bool tags_first_containing(Repo *repo, const Oid *commit, const char **name, Job *job,
+                           GError **error)
+{
+    Tags *tags = repo->tags;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tags->lock);
+    Node *sought = node_for(tags, commit);
+    if ((!tags->list && !read_tags(repo, error)) || !node_read(repo, sought, job, error))
+        return false;
+
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    tags->question++;
+    *name = NULL;
+    for (unsigned i = 0; i < tags->list->len && !*name; i++) {
+        const Tag *tag = &g_array_index(tags->list, Tag, i);
+        reach(tags, tag->commit, SKEW_COMMITS, waiting);
+        if (!search(repo, waiting, sought, job, error))
+            return false;
+        *name = sought->question == tags->question ? tag->name : NULL;
+    }
+    return true;
+}
