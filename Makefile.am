@@ -288,6 +288,8 @@ libculprit_a_SOURCES = \
 	src/report/format.h \
 	src/report/log_report.c \
 	src/report/log_report.h \
+	src/report/origin_report.c \
+	src/report/origin_report.h \
 	src/report/ranks_report.c \
 	src/report/ranks_report.h \
 	src/report/render_csv.c \
@@ -471,6 +473,8 @@ libculprit_a_SOURCES = \
 	ui/panes/suspects_tests.c \
 	ui/panes/text.c \
 	ui/panes/trace.c \
+	ui/panes/trace.h \
+	ui/panes/trace_reasons.c \
 	ui/prompt.c \
 	ui/prompt.h \
 	ui/resume.c \

@@ -57,7 +57,7 @@ bool bench_allows(const Bench *bench, Action action)
     case NEEDS_PREVIEW:
         return pane->preview || pane_offering(pane, action);
     case NEEDS_SOURCE:
-        return place.path != NULL;
+        return place.path && !place.is_removed;
     case NEEDS_COMMIT:
         return oid_is_set(&place.commit) && !place.function;
     case NEEDS_REASON:

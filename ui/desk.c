@@ -65,12 +65,13 @@ static Anchor anchor_of(const Place *place, OidText *hash)
 {
     *hash = oid_hex(&place->commit);
     return (Anchor){
-        .commit = oid_is_set(&place->commit) ? hash->text : NULL,
+        .commit =
+            oid_is_set(&place->commit) && !oid_is_uncommitted(&place->commit) ? hash->text : NULL,
         .path = place->log ? place->log : place->path,
         .function = place->function,
         .digest = place->digest,
-        .first_line = place->line,
-        .last_line = MAX(place->line, place->last_line),
+        .first_line = place->is_removed ? 0 : place->line,
+        .last_line = place->is_removed ? 0 : MAX(place->line, place->last_line),
     };
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     const char *log; /* the name of a log, in place of a path */
     const char *digest;
     uint32_t line, last_line;
+    bool is_removed; /* the commit removed the line, whose path and number are its parent's */
 } Place;
 
 typedef struct {

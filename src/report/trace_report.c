@@ -1,20 +1,38 @@
 #include "report/trace_report.h"
 
 #include "base/date.h"
+#include "report/origin_report.h"
 #include "szz/fix_list.h"
 
+/* What is left of 80 columns for a subject. */
+#define FIX_SUBJECT_CELLS 67
+#define RANKED_SUBJECT_CELLS 45
+
+/* CSV has one table, whatever the algorithm. */
 static const Column candidate_columns[] = {
     { FIX_KEY, NULL, CELL_COMMIT },
-    { "rank", "rank", CELL_NUMBER },
-    { "commit", "commit", CELL_COMMIT },
+    { "rank", NULL, CELL_NUMBER },
+    { "commit", NULL, CELL_COMMIT },
     { "score", NULL, CELL_SCORE },
-    { "date", "date", CELL_DAY },
+    { "date", NULL, CELL_DAY },
     { "author", NULL, CELL_CODE },
-    { "subject", "subject", CELL_CODE },
-    { "reasons", "why", CELL_TEXT },
+    { "subject", NULL, CELL_CODE },
+    { "reasons", NULL, CELL_TEXT },
     { "remark", NULL, CELL_TEXT },
     { "error", NULL, CELL_TEXT },
     { 0 },
+};
+
+static const Column listed_columns[] = {
+    { "rank", "rank", CELL_NUMBER }, { "commit", "commit", CELL_COMMIT },
+    { "date", "date", CELL_DAY },    { "subject", "subject", CELL_CODE },
+    { "reasons", "why", CELL_TEXT }, { 0 },
+};
+
+static const Column weighed_columns[] = {
+    { "rank", "rank", CELL_NUMBER },     { "score", "score", CELL_SCORE },
+    { "commit", "commit", CELL_COMMIT }, { "date", "date", CELL_DAY },
+    { "subject", "subject", CELL_CODE }, { 0 },
 };
 
 static const Column blame_columns[] = {
@@ -149,10 +167,16 @@ void trace_add_to_json(const Trace *trace, size_t top, json_t *entry)
         json_t *json = commit_to_json(trace->commits, &candidate->commit);
         json_object_set_new(json, "score", json_real(candidate->score));
         json_object_set_new(json, "reasons", reasons_to_json(candidate));
+        if (trace->options.algorithm->weighs) {
+            json_object_set_new(json, "places", places_to_json(candidate));
+            json_object_set_new(json, "assisted", json_boolean(candidate->is_assisted));
+        }
         json_object_set_new(json, "skipped", skipped_to_json(candidate));
         json_array_append_new(json_object_get(entry, "candidates"), json);
     }
 
+    if (trace->options.algorithm->weighs)
+        json_object_set_new(entry, "clear", json_boolean(trace->is_clear));
     if (trace->options.algorithm->follows_chains)
         json_object_set_new(entry, "chains", chains_to_json(trace));
     if (trace->remark)
@@ -172,13 +196,56 @@ static json_t *rows_with(const json_t *list, const json_t *owner, const char *ke
     return rows;
 }
 
-static void describe_trace(json_t *entry, Document *document)
+static void describe_weighed(const json_t *entry, Document *document)
+{
+    g_autoptr(json_t) rows = rows_with(json_object_get(entry, "candidates"), entry, FIX_KEY);
+    size_t i;
+    json_t *row;
+    json_array_foreach(rows, i, row) {
+        const char *mark = json_is_true(json_object_get(row, "assisted")) ? "(model) " : "";
+        g_autofree char *subject = g_strconcat(mark, json_get_text(row, "subject"), NULL);
+        g_autofree char *shown = origin_shorten(subject, RANKED_SUBJECT_CELLS);
+        json_object_set_new(row, "subject", json_text(shown));
+    }
+
+    origin_describe(entry, document);
+    document_heading(document, "Candidates");
+    document_aside(document, weighed_columns, rows);
+}
+
+static void describe_listed(const json_t *entry, json_t *rows, Document *document)
+{
+    g_autofree char *release = origin_release(entry);
+    g_autofree char *first = cell_text(&listed_columns[1], json_array_get(rows, 0), false);
+    document_aside(document, listed_columns, rows);
+    if (json_array_size(json_object_get(entry, "inducing_commit_hash")) < json_array_size(rows))
+        document_sentence(document, "The answer is the first.");
+    if (*release)
+        document_sentence(document, "%s: %s", first, release);
+}
+
+static void describe_fix(const json_t *entry, Document *document)
 {
     g_autofree char *fix = cell_text(&candidate_columns[0], entry, false);
-    document_heading(document, "Fix %s %s", fix, json_get_text(entry, "fix_subject"));
+    g_autofree char *subject =
+        origin_shorten(json_get_text(entry, "fix_subject"),
+                       json_object_get(entry, "clear") ? FIX_SUBJECT_CELLS : SIZE_MAX);
+    if (trace_is_uncommitted(entry))
+        document_heading(document, "Fix in the uncommitted changes");
+    else
+        document_heading(document, "Fix %s %s", fix, subject);
+}
+
+static void describe_trace(json_t *entry, Document *document)
+{
+    g_autoptr(json_t) rows = rows_with(json_object_get(entry, "candidates"), entry, FIX_KEY);
+    describe_fix(entry, document);
+    if (json_array_size(rows) && json_object_get(entry, "clear"))
+        describe_weighed(entry, document);
+    else if (json_array_size(rows))
+        describe_listed(entry, rows, document);
 
     /* A fix with no answer still has its row in CSV. */
-    g_autoptr(json_t) rows = rows_with(json_object_get(entry, "candidates"), entry, FIX_KEY);
     if (!json_array_size(rows))
         json_array_append_new(rows, json_pack("{s:O?, s:O?, s:O?}", FIX_KEY,
                                               json_object_get(entry, FIX_KEY), "remark",
@@ -189,9 +256,6 @@ static void describe_trace(json_t *entry, Document *document)
     g_autofree char *declared = cell_text(&(Column){ "declared", NULL, CELL_COMMIT }, entry, false);
     if (*json_get_text(entry, "error"))
         document_sentence(document, "Error: %s.", json_get_text(entry, "error"));
-    if (json_array_size(json_object_get(entry, "inducing_commit_hash")) <
-        json_array_size(json_object_get(entry, "candidates")))
-        document_sentence(document, "The answer is the first.");
     if (*json_get_text(entry, "remark"))
         document_sentence(document, "Note: %s.", json_get_text(entry, "remark"));
     if (*declared)
@@ -203,6 +267,11 @@ static void describe_trace(json_t *entry, Document *document)
         document_heading(document, "Chain of %s:%lld", json_get_text(chain, "path"),
                          json_get_integer(chain, "line"));
         document_aside(document, step_columns, json_object_get(chain, "chain"));
+    }
+
+    if (*json_get_text(entry, FIXES_LINE_KEY)) {
+        document_heading(document, "For the fix's message");
+        document_sentence(document, "%s", json_get_text(entry, FIXES_LINE_KEY));
     }
 }
 

@@ -70,13 +70,15 @@ static void on_loaded(Pane *pane, void *result)
     DiffPane *self = (DiffPane *)pane;
     self->loaded = result;
     const CommitInfo *info = self->loaded->info;
-    pane_label(&pane->title, "%s %s", oid_short(&info->oid).text, info->subject);
+    pane_label(&pane->title, "%s%s%s", oid_short(&info->oid).text, *info->subject ? " " : "",
+               info->subject);
     pane_label(&pane->detail, "%s", date_day(info->author_time).text);
 
     for (size_t row = self->loaded->message_rows; row < count(pane); row++) {
         const PatchLine *line = patch_line(pane, row);
-        if (line->kind != PATCH_REMOVED && line->source.file.path == self->place.path &&
-            line->source.line && line->source.line <= self->place.line)
+        if ((line->kind == PATCH_REMOVED) == self->place.is_removed &&
+            line->source.file.path == self->place.path && line->source.line &&
+            line->source.line <= self->place.line)
             pane_jump(pane, row);
     }
 }
@@ -156,7 +158,8 @@ Pane *diff_pane_new(Desk *desk, const Place *place)
     DiffPane *self = pane_new(sizeof *self, &ops, desk);
     self->place = (Place){ .commit = place->commit,
                            .path = g_intern_string(place->path),
-                           .line = place->line };
+                           .line = place->line,
+                           .is_removed = place->is_removed };
     self->pane.is_plain_text = true;
     pane_label(&self->pane.title, "%s", oid_short(&place->commit).text);
     pane_load(&self->pane, &task_ops, g_memdup2(&place->commit, sizeof(Oid)), on_loaded);

@@ -103,6 +103,8 @@ static void format(const Pane *pane, size_t row, Row *out)
                          oid_equal(commit, &origin_of(pane, row - 1)->file.commit);
         if (is_repeat)
             row_add_field(out, ROLE_MUTED, "   .", OID_SHORT_SIZE);
+        else if (oid_is_uncommitted(commit))
+            row_add_field(out, ROLE_ORIGIN, "edited", OID_SHORT_SIZE);
         else
             row_add(out, oid_equal(commit, &file->commit) ? ROLE_ORIGIN : ROLE_COMMIT,
                     slice_of(oid_short(commit).text));
@@ -127,6 +129,11 @@ static void explain(const Pane *pane, size_t row, GString *out)
     const SourceLine *origin = origin_of(pane, row);
     if (!origin)
         return;
+    if (oid_is_uncommitted(&origin->file.commit)) {
+        g_string_append(out, "This line is one of the uncommitted changes.");
+        return;
+    }
+
     const CommitInfo *info =
         commit_book_get(((const SourcePane *)pane)->annotation->commits, &origin->file.commit);
     g_string_append_printf(out, "%s %s %s (%s)", oid_short(&info->oid).text,

@@ -1,7 +1,11 @@
-/* The commits that may have brought the bug that a fix fixed, each with the chains that lead to it.
- */
+/* The commits that may have brought the bug that a fix fixed, each above what leads to it. */
+#include "ui/panes/trace.h"
+
 #include "base/date.h"
-#include "ui/panes/panes.h"
+#include "report/origin_report.h"
+#include "report/trace_report.h"
+
+#define BAR_CELLS 5
 
 /* A preview follows no more of a candidate's lines than this. */
 #define MOST_CHAINS 200
@@ -21,9 +25,35 @@ static size_t count(const Pane *pane)
     return trace_of(pane)->candidates->len;
 }
 
-static void heading(const Pane *pane G_GNUC_UNUSED, Row *out)
+static bool weighs(const Pane *pane)
 {
-    row_add(out, ROLE_HEADING, slice_of(" #  commit   date        lines  subject"));
+    return trace_of(pane)->options.algorithm->weighs;
+}
+
+static void heading(const Pane *pane, Row *out)
+{
+    row_printf(out, ROLE_HEADING, " #  commit   date        %s  subject",
+               weighs(pane) ? "score     " : "lines");
+}
+
+static void add_score(Row *out, double score)
+{
+    static const char *const eighths[] = { "", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█" };
+    bool is_ascii = out->charset == CHARSET_ASCII;
+    g_autoptr(GString) bar = g_string_new(NULL);
+    for (int left = (int)(score * BAR_CELLS * 8); left > 0; left -= 8)
+        g_string_append(bar, is_ascii ? (left >= 4 ? "#" : "") : eighths[MIN(left, 8)]);
+
+    row_printf(out, ROLE_NUMBER, "%.2f ", score);
+    row_add_field(out, ROLE_NUMBER, bar->str, BAR_CELLS);
+}
+
+static void add_lines(Row *out, const Trace *trace, const Candidate *candidate)
+{
+    unsigned changed = candidate->chains->len - candidate->near;
+    g_autofree char *share =
+        changed ? g_strdup_printf("%u/%u", changed, trace->changed) : g_strdup("near");
+    row_printf(out, ROLE_TEXT, "%5s", share);
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
@@ -31,17 +61,21 @@ static void format(const Pane *pane, size_t row, Row *out)
     const Trace *trace = trace_of(pane);
     const Candidate *candidate = trace_candidate(trace, row);
     const CommitInfo *info = commit_book_get(trace->commits, &candidate->commit);
-    unsigned changed = candidate->chains->len - candidate->near;
-    g_autofree char *share =
-        changed ? g_strdup_printf("%u/%u", changed, trace->changed) : g_strdup("near");
 
     row_printf(out, ROLE_TEXT, "%2zu  ", row + 1);
     row_printf(out, ROLE_COMMIT, "%s  ", oid_short(&candidate->commit).text);
     row_printf(out, ROLE_DATE, "%s  ", date_day(info->author_time).text);
-    row_printf(out, ROLE_TEXT, "%5s  ", share);
+    if (weighs(pane))
+        add_score(out, candidate->score);
+    else
+        add_lines(out, trace, candidate);
+    row_add(out, ROLE_TEXT, slice_of("  "));
+
     row_begin_body(out);
     if (oids_contain(trace->declared, &candidate->commit))
         row_add(out, ROLE_ORIGIN, slice_of("(declared) "));
+    if (candidate->is_assisted)
+        row_add(out, ROLE_NOTE, slice_of("(model) "));
     row_add(out, candidate->is_answer ? ROLE_TEXT : ROLE_MUTED, slice_of(info->subject));
 }
 
@@ -50,25 +84,42 @@ static const Chain *candidate_chain(const Trace *trace, const Candidate *candida
     return chains_at(trace->chains, g_array_index(candidate->chains, unsigned, index));
 }
 
-/* For the selected row this is the step that the chain below shows, so that keys act on it. */
+bool trace_locate_in_preview(const Pane *pane, size_t row, Place *out)
+{
+    bool is_shown = pane->previewed == row + 1 && pane->preview && pane_count(pane->preview);
+    if (is_shown)
+        *out = pane_place(pane->preview, pane->preview->cursor);
+    return is_shown;
+}
+
+/* Where the preview would start, so that a note made there marks the row. */
 static void locate(const Pane *pane, size_t row, Place *out)
 {
-    if (pane->previewed == row + 1 && pane->preview && pane_count(pane->preview)) {
-        *out = pane_place(pane->preview, pane->preview->cursor);
+    if (trace_locate_in_preview(pane, row, out))
         return;
-    }
 
     const Candidate *candidate = trace_candidate(trace_of(pane), row);
     out->commit = candidate->commit;
-    if (!candidate->chains->len)
-        return;
-
-    const Chain *chain = candidate_chain(trace_of(pane), candidate, 0);
-    for (unsigned i = 0; i < chain->steps->len; i++) {
-        const SourceLine *at = &chain_step(chain, i)->at;
-        if (oid_equal(&at->file.commit, &candidate->commit))
-            *out = (Place){ .commit = at->file.commit, .path = at->file.path, .line = at->line };
+    const SourceLine *at = NULL;
+    if (weighs(pane) && candidate->reasons->len) {
+        const GArray *lines = candidate_reason(candidate, 0)->lines;
+        at = lines->len ? &g_array_index(lines, SourceLine, 0) : NULL;
+    } else if (candidate->chains->len) {
+        const Chain *chain = candidate_chain(trace_of(pane), candidate, 0);
+        for (unsigned i = 0; i < chain->steps->len; i++)
+            if (oid_equal(&chain_step(chain, i)->at.file.commit, &candidate->commit))
+                at = &chain_step(chain, i)->at;
     }
+    if (at && oid_equal(&at->file.commit, &candidate->commit))
+        *out = (Place){ .commit = at->file.commit, .path = at->file.path, .line = at->line };
+}
+
+Pane *trace_chains_pane_new(Desk *desk, const Trace *trace, const Candidate *candidate)
+{
+    GArray *lines = g_array_new(false, false, sizeof(SourceLine));
+    for (unsigned i = 0; i < MIN(candidate->chains->len, MOST_CHAINS); i++)
+        g_array_append_vals(lines, &candidate_chain(trace, candidate, i)->start, 1);
+    return chain_pane_new(desk, lines, &trace->options.algorithm->skips, &candidate->commit);
 }
 
 static Pane *preview(Pane *pane, size_t row)
@@ -78,13 +129,9 @@ static Pane *preview(Pane *pane, size_t row)
         return diff_pane_new(pane->desk, &(Place){ .commit = trace->fix });
 
     const Candidate *candidate = trace_candidate(trace, row);
-    if (!candidate->chains->len)
-        return diff_pane_new(pane->desk, &(Place){ .commit = candidate->commit });
-
-    GArray *lines = g_array_new(false, false, sizeof(SourceLine));
-    for (unsigned i = 0; i < MIN(candidate->chains->len, MOST_CHAINS); i++)
-        g_array_append_vals(lines, &candidate_chain(trace, candidate, i)->start, 1);
-    return chain_pane_new(pane->desk, lines, &trace->options.algorithm->skips, &candidate->commit);
+    return weighs(pane) || !candidate->chains->len
+               ? trace_reasons_pane_new(pane->desk, trace, row)
+               : trace_chains_pane_new(pane->desk, trace, candidate);
 }
 
 static void describe_declared(const Trace *trace, GString *out)
@@ -96,19 +143,41 @@ static void describe_declared(const Trace *trace, GString *out)
     }
 }
 
-static void explain(const Pane *pane, size_t row, GString *out)
+/* A weighed candidate's reasons are on the screen already. */
+static void summarise(const Pane *pane, size_t row, GString *out)
 {
     const Trace *trace = trace_of(pane);
     const Candidate *candidate = trace_candidate(trace, row);
     const CommitInfo *info = commit_book_get(trace->commits, &candidate->commit);
+    if (weighs(pane) && row == 0 && !trace->is_clear)
+        g_string_append(out, "It is a close call, so check the next candidates too.\n\n");
+    else if (weighs(pane))
+        g_string_append_printf(out, "%s (%s)\n\n", info->subject, info->author);
+
+    const char *gap = weighs(pane) ? "\n- " : "; ";
+    g_string_append(out, weighs(pane) ? "Why:" : "Why: ");
+    for (unsigned i = 0; i < candidate->reasons->len; i++)
+        g_string_append_printf(out, "%s%s", i || weighs(pane) ? gap : "",
+                               candidate_reason(candidate, i)->text);
+
+    g_autofree char *release =
+        origin_release(row ? NULL : json_array_get(((const TracePane *)pane)->answer->json, 0));
+    g_string_append_printf(out, "\n\n%s, by %s: %s\n%s%s", oid_short(&info->oid).text, info->author,
+                           info->subject, release, *release ? "\n" : "");
+}
+
+static void explain(const Pane *pane, size_t row, GString *out)
+{
+    const Trace *trace = trace_of(pane);
+    const Candidate *candidate = trace_candidate(trace, row);
     const Algorithm *algorithm = trace->options.algorithm;
 
-    for (unsigned i = 0; i < candidate->reasons->len; i++)
-        g_string_append_printf(out, "%s%s",
-                               i ? "; " : "Why: ", candidate_reason(candidate, i)->text);
-    g_string_append_printf(out, "\n\n%s, by %s: %s\n\nThe algorithm is %s: %s.\n",
-                           oid_short(&info->oid).text, info->author, info->subject, algorithm->name,
+    summarise(pane, row, out);
+    g_string_append_printf(out, "\nThe algorithm is %s: %s.\n", algorithm->name,
                            algorithm->summary);
+    if (algorithm->weighs)
+        g_string_append(out, "A score is a share of the weight of these candidates, and no "
+                             "probability: the origin may be none of them.\n");
     describe_declared(trace, out);
 
     for (unsigned i = 0; i < candidate->skipped->len; i++) {
@@ -118,7 +187,8 @@ static void explain(const Pane *pane, size_t row, GString *out)
                                commit_book_get(trace->commits, &skipped->commit)->subject);
     }
 
-    g_string_append(out, "\nThe lines that lead here, as the fix found them:\n");
+    if (candidate->chains->len)
+        g_string_append(out, "\nThe lines that lead here, as the fix found them:\n");
     for (unsigned i = 0; i < MIN(candidate->chains->len, MOST_CHAINS); i++) {
         const SourceLine *start = &candidate_chain(trace, candidate, i)->start;
         g_string_append_printf(out, "  %s:%u\n", start->file.path, start->line);
@@ -143,10 +213,17 @@ Pane *trace_pane_new(Desk *desk, Answer *answer)
     TracePane *self = pane_new(sizeof *self, &ops, desk);
     const Trace *trace = answer->trace;
     self->answer = answer;
-    pane_label(&self->pane.title, "Fix %s %s", oid_short(&trace->fix).text,
-               commit_book_get(trace->commits, &trace->fix)->subject);
-    pane_label(&self->pane.detail, "%u by %s", trace->candidates->len,
-               trace->options.algorithm->name);
+    if (oid_is_uncommitted(&trace->fix))
+        pane_label(&self->pane.title, "Fix in the uncommitted changes");
+    else
+        pane_label(&self->pane.title, "Fix %s %s", oid_short(&trace->fix).text,
+                   commit_book_get(trace->commits, &trace->fix)->subject);
+
+    const char *tag = json_get_text(json_array_get(answer->json, 0), FIRST_TAG_KEY);
+    bool names_tag = *tag && !weighs(&self->pane);
+    pane_label(&self->pane.detail, "%u by %s%s%s", trace->candidates->len,
+               trace->options.algorithm->name, names_tag ? ", the first in " : "",
+               names_tag ? tag : "");
 
     g_autoptr(GString) declared = g_string_new(NULL);
     describe_declared(trace, declared);

@@ -1,0 +1,175 @@
+/*
+ * What speaks for one candidate of a weighed trace: a row for each reason, above its lines, and a
+ * last row for the chains that lead to the candidate.
+ */
+#include "git/tags.h"
+#include "report/origin_report.h"
+#include "ui/panes/trace.h"
+
+typedef struct {
+    Pane pane;
+    const Trace *trace;
+    const Candidate *candidate;
+    GPtrArray *passages; /* for each reason, a GArray of Passage */
+    unsigned *shown;     /* and which of them is shown */
+} ReasonsPane;
+
+static void *find_tag(App *app, const void *commit, Job *job, GError **error)
+{
+    const char *tag;
+    if (!tags_first_containing(app_repo(app, NULL), commit, &tag, job, error))
+        return NULL;
+    return tag ? g_strconcat("first in ", tag, NULL) : g_strdup("in no release yet");
+}
+
+static const TaskOps tag_ops = { find_tag, g_free, g_free };
+
+static void on_tag_found(Pane *pane, void *words)
+{
+    pane->detail = words;
+    desk_index_history(pane->desk);
+}
+
+static size_t count(const Pane *pane)
+{
+    const Candidate *candidate = ((const ReasonsPane *)pane)->candidate;
+    return candidate->reasons->len + (candidate->chains->len > 0);
+}
+
+static bool is_chains_row(const Pane *pane, size_t row)
+{
+    return row < count(pane) && row == ((const ReasonsPane *)pane)->passages->len;
+}
+
+static unsigned count_passages(const Pane *pane, size_t row)
+{
+    const GPtrArray *passages = ((const ReasonsPane *)pane)->passages;
+    return row < passages->len ? ((const GArray *)passages->pdata[row])->len : 0;
+}
+
+/* NULL for a row without lines. */
+static const Passage *passage_of(const Pane *pane, size_t row)
+{
+    const ReasonsPane *self = (const ReasonsPane *)pane;
+    if (!count_passages(pane, row))
+        return NULL;
+    return &g_array_index((GArray *)self->passages->pdata[row], Passage, self->shown[row]);
+}
+
+static void format(const Pane *pane, size_t row, Row *out)
+{
+    const ReasonsPane *self = (const ReasonsPane *)pane;
+    if (is_chains_row(pane, row)) {
+        unsigned chains = self->candidate->chains->len;
+        row_printf(out, ROLE_MUTED, "the chain%s of the %u line%s that led here",
+                   text_plural(chains), chains, text_plural(chains));
+        return;
+    }
+
+    row_add(out, ROLE_TEXT, slice_of(candidate_reason(self->candidate, row)->text));
+    if (count_passages(pane, row) > 1)
+        row_printf(out, ROLE_MUTED, "  [place %u of %u]", self->shown[row] + 1,
+                   count_passages(pane, row));
+}
+
+static void locate(const Pane *pane, size_t row, Place *out)
+{
+    const Passage *passage = passage_of(pane, row);
+    *out = (Place){ .commit = ((const ReasonsPane *)pane)->candidate->commit };
+    if (passage) {
+        out->path = passage->first.file.path;
+        out->line = passage->first.line;
+        out->is_removed = passage->is_removed;
+    } else if (is_chains_row(pane, row)) {
+        trace_locate_in_preview(pane, row, out);
+    }
+}
+
+static Pane *preview(Pane *pane, size_t row)
+{
+    const ReasonsPane *self = (const ReasonsPane *)pane;
+    if (is_chains_row(pane, row))
+        return trace_chains_pane_new(pane->desk, self->trace, self->candidate);
+
+    Place place;
+    locate(pane, row, &place);
+    return place.path && !place.is_removed ? source_pane_new(pane->desk, &place)
+                                           : diff_pane_new(pane->desk, &place);
+}
+
+static void explain(const Pane *pane, size_t row, GString *out)
+{
+    const Passage *passage = passage_of(pane, row);
+    if (!passage)
+        return;
+    g_string_append_printf(out, "%s:%u", passage->first.file.path, passage->first.line);
+    if (passage->last > passage->first.line)
+        g_string_append_printf(out, "-%u", passage->last);
+    g_string_append_printf(out, ", as %s %s",
+                           oid_short(&((const ReasonsPane *)pane)->candidate->commit).text,
+                           passage->is_removed ? "found it before removing it" : "wrote it");
+}
+
+/* Under the candidates { and } choose a reason. Once opened, j and k do, and these its places. */
+static bool offers(const Pane *pane, Action action)
+{
+    return (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART) &&
+           (pane->is_open ? count_passages(pane, pane->cursor) : count(pane)) > 1;
+}
+
+static const char *hint(const Pane *pane, Action action)
+{
+    if (action != ACTION_NEXT_PART)
+        return NULL;
+    return pane->is_open ? "place" : "reason";
+}
+
+static size_t turn(size_t index, size_t total, Action action)
+{
+    return (index + (action == ACTION_NEXT_PART ? 1 : total - 1)) % total;
+}
+
+static Outcome act(Pane *pane, Action action)
+{
+    unsigned *shown = &((ReasonsPane *)pane)->shown[pane->cursor];
+    if (pane->is_open)
+        *shown = (unsigned)turn(*shown, count_passages(pane, pane->cursor), action);
+    else
+        pane->cursor = turn(pane->cursor, count(pane), action);
+    pane_drop_preview(pane);
+    return OUTCOME_STAY;
+}
+
+static void clear(Pane *pane)
+{
+    g_ptr_array_unref(((ReasonsPane *)pane)->passages);
+    g_free(((ReasonsPane *)pane)->shown);
+}
+
+static const PaneOps ops = { .count = count,
+                             .format = format,
+                             .locate = locate,
+                             .preview = preview,
+                             .explain = explain,
+                             .offers = offers,
+                             .hint = hint,
+                             .act = act,
+                             .clear = clear };
+
+Pane *trace_reasons_pane_new(Desk *desk, const Trace *trace, size_t place)
+{
+    ReasonsPane *self = pane_new(sizeof *self, &ops, desk);
+    const Candidate *candidate = trace_candidate(trace, place);
+    self->trace = trace;
+    self->candidate = candidate;
+    self->shown = g_new0(unsigned, candidate->reasons->len + 1);
+    self->passages = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (unsigned i = 0; i < candidate->reasons->len; i++)
+        g_ptr_array_add(self->passages, reason_passages(candidate, candidate_reason(candidate, i)));
+
+    pane_label(&self->pane.title, "Why %s%s%s", oid_short(&candidate->commit).text,
+               place ? "" : ", which ", place ? "" : origin_standing(trace->is_clear));
+    pane_label(&self->pane.remark, "Nothing in particular speaks for it.");
+    pane_load(&self->pane, &tag_ops, g_memdup2(&candidate->commit, sizeof(Oid)), on_tag_found);
+    return &self->pane;
+}
