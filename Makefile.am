@@ -541,6 +541,7 @@ dist_doc_DATA = \
 	doc/recording.md \
 	doc/sessions.md \
 	doc/suspects.md \
+	doc/uncommitted.md \
 	doc/workbench.md
 
 # Through this link, a program that is not installed finds its themes and sample data.
@@ -629,6 +630,7 @@ script_tests = \
 	tests/cli/test_log.py \
 	tests/cli/test_log_causes.py \
 	tests/cli/test_log_shapes.py \
+	tests/cli/test_origin.py \
 	tests/cli/test_random_histories.py \
 	tests/cli/test_run_command.py \
 	tests/cli/test_run_frameworks.py \
@@ -643,12 +645,14 @@ script_tests = \
 	tests/cli/test_spectra.py \
 	tests/cli/test_suspects.py \
 	tests/cli/test_trace.py \
+	tests/cli/test_uncommitted.py \
 	tests/cli/test_usage.py \
 	tests/cli/test_variants.py \
 	tests/screen/test_log_viewer.py \
 	tests/screen/test_panes.py \
 	tests/screen/test_recordings.py \
 	tests/screen/test_suspects.py \
+	tests/screen/test_trace.py \
 	tests/screen/test_workbench.py \
 	tests/test_layers.py
 

@@ -10,7 +10,7 @@
 #include "git/internal.h"
 
 /* A wrong clock can date a commit before its parents. Walks allow a day, then this many commits. */
-#define SKEW_SECONDS (24 * 60 * 60)
+#define SKEW_SECONDS (G_TIME_SPAN_DAY / G_TIME_SPAN_SECOND)
 #define SKEW_COMMITS 5
 
 typedef struct Node {
@@ -30,7 +30,8 @@ typedef struct {
 
 struct Tags {
     GMutex lock;
-    GArray *list;      /* of Tag, oldest first; NULL until they are read */
+    GArray *list; /* of Tag, oldest first */
+    bool is_read;
     GHashTable *nodes; /* a set of Node */
     unsigned question;
 };
@@ -45,13 +46,14 @@ Tags *tags_new(void)
 {
     Tags *tags = g_new0(Tags, 1);
     g_mutex_init(&tags->lock);
+    tags->list = g_array_new(false, false, sizeof(Tag));
     tags->nodes = oid_table_new(node_free, NULL);
     return tags;
 }
 
 void tags_free(Tags *tags)
 {
-    g_clear_pointer(&tags->list, g_array_unref);
+    g_array_unref(tags->list);
     g_hash_table_unref(tags->nodes);
     g_mutex_clear(&tags->lock);
     g_free(tags);
@@ -115,12 +117,11 @@ static int oldest_first(const void *left, const void *right)
 static bool read_tags(Repo *repo, GError **error)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
-    repo->tags->list = g_array_new(false, false, sizeof(Tag));
-    if (git_reference_foreach_glob(repo->handle, "refs/tags/*", add_tag, repo) < 0) {
-        g_clear_pointer(&repo->tags->list, g_array_unref);
+    g_array_set_size(repo->tags->list, 0);
+    if (git_reference_foreach_glob(repo->handle, "refs/tags/*", add_tag, repo) < 0)
         return error_from_git(error, "cannot list the tags of %s", repo->root);
-    }
     g_array_sort(repo->tags->list, oldest_first);
+    repo->tags->is_read = true;
     return true;
 }
 
@@ -157,7 +158,7 @@ bool tags_first_containing(Repo *repo, const Oid *commit, const char **name, Job
     Tags *tags = repo->tags;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tags->lock);
     Node *sought = node_for(tags, commit);
-    if ((!tags->list && !read_tags(repo, error)) || !node_read(repo, sought, job, error))
+    if ((!tags->is_read && !read_tags(repo, error)) || !node_read(repo, sought, job, error))
         return false;
 
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();

@@ -126,7 +126,9 @@ static const char *hint(const Pane *pane, Action action)
 
 static size_t turn(size_t index, size_t total, Action action)
 {
-    return (index + (action == ACTION_NEXT_PART ? 1 : total - 1)) % total;
+    if (action == ACTION_NEXT_PART)
+        return index + 1 < total ? index + 1 : 0;
+    return (index ? index : total) - 1;
 }
 
 static Outcome act(Pane *pane, Action action)

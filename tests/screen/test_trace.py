@@ -1,0 +1,93 @@
+"""The Trace pane of a weighed trace and of uncommitted changes, at 80x24."""
+import re
+
+from support.samples import function, hidden_bug
+from support.terminal import TerminalCase
+
+
+class Trace(TerminalCase):
+    def setUp(self):
+        super().setUp()
+        self.git = self.repo()
+
+    def see_place(self, commit, place):
+        if place.get("removed"):
+            self.see(rf" {commit[:7]} ", rf"^> +{place['line']} -")
+        else:
+            self.see(rf"{place['path']} at {commit[:7]}", rf"^> {commit[:7]} +{place['line']} ")
+
+    def test_the_first_screen_has_the_standing_the_score_and_the_tag(self):
+        hidden_bug(self.git)
+        self.git.git("tag", "v1.0")
+        [answer] = self.json("trace", "HEAD")
+        first = answer["candidates"][0]
+        self.start("trace", "HEAD", before="LANG=C ")
+        standing = "stands clear" if answer["clear"] else "is a close call"
+        self.see(
+            rf"^> +1  {first['commit'][:7]} .* {first['score']:.2f} #+ ",
+            rf"Why {first['commit'][:7]}, which {standing}.* first in v1.0",
+        )
+        self.quit()
+
+    def test_each_reason_leads_to_its_lines(self):
+        hidden_bug(self.git)
+        first = self.json("trace", "HEAD")[0]["candidates"][0]
+        self.assertTrue(any(first["places"]))
+        self.start("trace", "HEAD")
+        for reason, places in zip(first["reasons"], first["places"]):
+            self.see("^> " + re.escape(reason[:70]), "in no release yet")
+            if places:
+                self.see_place(first["commit"], places[0])
+            self.press("}")
+        self.see("^> the chains? of", "ORIGIN")
+        self.quit()
+
+    def test_a_removed_line_shows_in_the_diff_of_the_commit_that_removed_it(self):
+        whole = function("parse")
+        whole.insert(2, "\trequire_aligned_buffer(frame);")
+        self.git.commit({"p.c": whole}, "Add the parser")
+        bug = self.git.commit({"p.c": function("parse")}, "Drop a check")
+        self.git.commit({"p.c": whole}, "Check again")
+        candidates = self.json("trace", "HEAD")[0]["candidates"]
+        row = [candidate["commit"] for candidate in candidates].index(bug)
+        removed = [any("removed" in place for place in each) for each in candidates[row]["places"]]
+
+        self.start("trace", "HEAD")
+        self.see("by auto")
+        self.press("g", *"j" * row, *"}" * removed.index(True))
+        self.see(rf"Why {bug[:7]}", r"^> +3 -\s+require_aligned_buffer")
+        self.press("d")
+        self.see(rf"^.*Trace.*\n.* {bug[:7]} Drop a check", r"^> +3 -\s+require_aligned_buffer")
+        self.quit()
+
+    def test_uncommitted_changes_have_no_hash(self):
+        bug = self.git.commit({"p.c": function("parse")})
+        self.write("p.c", ["int added;", *function("parse", "0")])
+        self.start("trace", "--uncommitted")
+        self.see("Fix in the uncommitted changes", rf"^> +1  {bug[:7]}")
+        self.quit()
+
+        self.write("p.c", ["int added;", *function("parse")])
+        self.start("trace", "--uncommitted", "--algorithm", "b")
+        self.see("No answer", r"[-─] uncommitted changes [-─]", r"1 \+int added")
+        self.press("Enter")
+        self.press("}", "j", "b")
+        self.see("p.c at uncommitted changes", r"^> edited +1 int added")
+        self.press("a")
+        self.type("why?")
+        self.see("Note 1 saved")
+        self.quit()
+        [note] = self.json("note")["notes"]
+        self.assertEqual((note.get("commit"), note["path"]), (None, "p.c"))
+
+    def test_once_they_are_committed_the_saved_answer_shows(self):
+        bug = self.git.commit({"p.c": function("parse")})
+        self.write("p.c", function("parse", "0"))
+        self.text("trace", "--uncommitted")
+        self.start()
+        self.see("Fix in the uncommitted changes", "by auto")
+        self.quit()
+        self.git.commit({})
+        self.start()
+        self.see("As saved", f"Fixes: {bug[:12]}", "no uncommitted changes")
+        self.quit()
