@@ -526,6 +526,7 @@ nobase_dist_pkgdata_DATA = \
 
 dist_doc_DATA = \
 	README.md \
+	doc/assist.md \
 	doc/batches.md \
 	doc/code.md \
 	doc/commands.md \
@@ -619,6 +620,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/unit.h
 
 script_tests = \
+	tests/cli/test_assist.py \
 	tests/cli/test_batches.py \
 	tests/cli/test_blame.py \
 	tests/cli/test_checkouts.py \

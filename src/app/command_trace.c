@@ -1,3 +1,4 @@
+#include "app/assist.h"
 #include "app/batch.h"
 #include "app/commands.h"
 #include "app/evidence.h"
@@ -14,6 +15,7 @@ typedef struct {
     const Request *request;
     TraceOptions options;
     size_t top;
+    const Assistant *assistant;
 } Question;
 
 static bool read_options(const Request *request, TraceOptions *options, GError **error)
@@ -100,10 +102,16 @@ static bool pin_evidence(App *app, const Request *request, json_t *entries, Run 
     return true;
 }
 
+/* A candidate that only the model found is no answer, even where it is the first. */
+static bool has_answer(const Trace *trace)
+{
+    return trace->candidates->len && trace_candidate(trace, 0)->is_answer;
+}
+
 /* An answer is worth more than its release, so tags that cannot be read only cost a notice. */
 static bool add_first_tag(Repo *repo, const Trace *trace, json_t *entry, Job *job, GError **error)
 {
-    if (!trace->candidates->len)
+    if (!has_answer(trace))
         return true;
 
     g_autoptr(GError) cause = NULL;
@@ -117,7 +125,7 @@ static bool add_first_tag(Repo *repo, const Trace *trace, json_t *entry, Job *jo
 
 static void add_fixes_line(Repo *repo, const Trace *trace, json_t *entry)
 {
-    if (!trace->candidates->len)
+    if (!has_answer(trace))
         return;
 
     const Oid *origin = &trace_candidate(trace, 0)->commit;
@@ -135,7 +143,7 @@ static Trace *trace_entry(const Question *question, Repo *repo, const Oid *fix, 
         return NULL;
 
     g_autoptr(Trace) trace = trace_fix(repo, fix, &options, job, error);
-    if (!trace)
+    if (!trace || !assistant_help(question->assistant, trace, repo, entry, job, error))
         return NULL;
     trace_add_to_json(trace, question->top, entry);
     return add_first_tag(repo, trace, entry, job, error) ? g_steal_pointer(&trace) : NULL;
@@ -167,8 +175,12 @@ static bool answer_one(App *app, const Question *question, Answer *answer, Job *
 
 bool command_trace(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
-    Question question = { .request = request, .top = evidence_rows(app, request) };
-    if (!check_uncommitted(request, error) || !read_options(request, &question.options, error))
+    g_auto(Assistant) assistant = { 0 };
+    Question question = { .request = request,
+                          .top = evidence_rows(app, request),
+                          .assistant = &assistant };
+    if (!check_uncommitted(request, error) || !read_options(request, &question.options, error) ||
+        !assistant_init(&assistant, request, error))
         return false;
     json_t *entries = answer->json = gather_entries(app, request, answer, job, error);
     if (!entries)
@@ -189,5 +201,5 @@ bool command_trace(App *app, const Request *request, Answer *answer, Job *job, G
         return false;
 
     answer->failure = batch_describe_failures(entries);
-    return evidence_keep(app, request, answer, job, error);
+    return assistant.is_dry_run || evidence_keep(app, request, answer, job, error);
 }

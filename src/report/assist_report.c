@@ -1,6 +1,7 @@
 #include "report/assist_report.h"
 
 #include "base/date.h"
+#include "base/text.h"
 #include "szz/fix_list.h"
 
 static const Column prompt_columns[] = {
@@ -53,6 +54,7 @@ void assist_add_cut_rows(const json_t *entry, json_t *rows)
             continue;
         json_t *row = json_copy(json_array_get(candidates, i));
         json_object_set(row, FIX_KEY, json_object_get(entry, FIX_KEY));
+        json_object_set_new(row, "assisted", json_true());
         json_array_append_new(rows, row);
     }
 }
@@ -66,9 +68,8 @@ static void describe_prompt(const json_t *request, Document *document)
     document_aside(document, prompt_columns, rows);
 }
 
-void dry_run_describe(const json_t *entry, Document *document)
+static void describe_requests(const json_t *assist, Document *document)
 {
-    const json_t *assist = json_object_get(entry, ASSIST_KEY);
     const json_t *requests = json_object_get(assist, "requests");
     for (size_t i = 0; i < json_array_size(requests); i++) {
         const json_t *request = json_array_get(requests, i);
@@ -80,4 +81,25 @@ void dry_run_describe(const json_t *entry, Document *document)
                                         "model has chosen by then.");
         describe_prompt(request, document);
     }
+}
+
+static void describe_choice(const json_t *assist, Document *document)
+{
+    const json_t *lines = json_object_get(assist, "lines");
+    if (!json_array_size(lines))
+        return;
+
+    g_autoptr(GString) numbers = g_string_new(NULL);
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        text_append_number(g_string_append(numbers, i ? "," : ""),
+                           json_integer_value(json_array_get(lines, i)));
+    const char *function = json_get_text(assist, "function");
+    document_sentence(document, "The model chose %s:%s%s%s.", json_get_text(assist, "path"),
+                      numbers->str, *function ? " in " : "", function);
+}
+
+void assist_describe(const json_t *entry, Document *document)
+{
+    describe_choice(json_object_get(entry, ASSIST_KEY), document);
+    describe_requests(json_object_get(entry, ASSIST_KEY), document);
 }

@@ -17,5 +17,5 @@ json_t *dry_run_to_json(const Consultation *consultation, const Chat *chat);
 /* Adds to @rows, the table of @entry's candidates, those of the model's that --top cut off. */
 void assist_add_cut_rows(const json_t *entry, json_t *rows);
 
-/* Shows the requests of a dry run, if @entry is of one. */
-void dry_run_describe(const json_t *entry, Document *document);
+/* Tells which lines the model chose for @entry, if any, or shows the requests of a dry run. */
+void assist_describe(const json_t *entry, Document *document);

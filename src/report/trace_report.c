@@ -1,6 +1,7 @@
 #include "report/trace_report.h"
 
 #include "base/date.h"
+#include "report/assist_report.h"
 #include "report/origin_report.h"
 #include "szz/fix_list.h"
 
@@ -141,6 +142,7 @@ void trace_clear_json(json_t *entry)
     json_object_del(entry, FIRST_TAG_KEY);
     json_object_del(entry, FIXES_LINE_KEY);
     json_object_del(entry, "chains");
+    json_object_del(entry, ASSIST_KEY);
     json_object_del(entry, "remark");
     json_object_del(entry, "error");
 }
@@ -199,6 +201,7 @@ static json_t *rows_with(const json_t *list, const json_t *owner, const char *ke
 static void describe_weighed(const json_t *entry, Document *document)
 {
     g_autoptr(json_t) rows = rows_with(json_object_get(entry, "candidates"), entry, FIX_KEY);
+    assist_add_cut_rows(entry, rows);
     size_t i;
     json_t *row;
     json_array_foreach(rows, i, row) {
@@ -213,12 +216,17 @@ static void describe_weighed(const json_t *entry, Document *document)
     document_aside(document, weighed_columns, rows);
 }
 
+static size_t count_answers(const json_t *entry)
+{
+    return json_array_size(json_object_get(entry, "inducing_commit_hash"));
+}
+
 static void describe_listed(const json_t *entry, json_t *rows, Document *document)
 {
     g_autofree char *release = origin_release(entry);
     g_autofree char *first = cell_text(&listed_columns[1], json_array_get(rows, 0), false);
     document_aside(document, listed_columns, rows);
-    if (json_array_size(json_object_get(entry, "inducing_commit_hash")) < json_array_size(rows))
+    if (count_answers(entry) == 1 && json_array_size(rows) > 1)
         document_sentence(document, "The answer is the first.");
     if (*release)
         document_sentence(document, "%s: %s", first, release);
@@ -239,8 +247,9 @@ static void describe_fix(const json_t *entry, Document *document)
 static void describe_trace(json_t *entry, Document *document)
 {
     g_autoptr(json_t) rows = rows_with(json_object_get(entry, "candidates"), entry, FIX_KEY);
+    assist_add_cut_rows(entry, rows);
     describe_fix(entry, document);
-    if (json_array_size(rows) && json_object_get(entry, "clear"))
+    if (count_answers(entry) && json_object_get(entry, "clear"))
         describe_weighed(entry, document);
     else if (json_array_size(rows))
         describe_listed(entry, rows, document);
@@ -260,6 +269,8 @@ static void describe_trace(json_t *entry, Document *document)
         document_sentence(document, "Note: %s.", json_get_text(entry, "remark"));
     if (*declared)
         document_sentence(document, "The fix's own message names %s.", declared);
+
+    assist_describe(entry, document);
 
     size_t i;
     json_t *chain;

@@ -43,6 +43,10 @@ static Pane *pane_for(Desk *desk, const Request *request, Answer *answer)
 {
     if (answer->suspects)
         return suspects_pane_new(desk, answer);
+    if (request_has(request, OPTION_DRY_RUN)) {
+        g_autoptr(Answer) unsent = answer;
+        return printed_pane(desk, "Dry run", unsent->json, unsent->describe);
+    }
     if (answer->trace)
         return trace_pane_new(desk, answer);
     if (answer->log)
