@@ -650,6 +650,7 @@ script_tests = \
 	tests/cli/test_uncommitted.py \
 	tests/cli/test_usage.py \
 	tests/cli/test_variants.py \
+	tests/screen/test_assist.py \
 	tests/screen/test_log_viewer.py \
 	tests/screen/test_panes.py \
 	tests/screen/test_recordings.py \
@@ -667,6 +668,7 @@ script_support = \
 	tests/support/case.py \
 	tests/support/generate.py \
 	tests/support/java_project.py \
+	tests/support/model.py \
 	tests/support/native.py \
 	tests/support/repo.py \
 	tests/support/samples.py \

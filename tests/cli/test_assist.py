@@ -3,62 +3,20 @@ import gzip
 import signal
 import subprocess
 import unittest
-from pathlib import Path
 
 from support.case import CULPRIT, PATIENCE, Case
+from support.model import HAS_CURL, distant_bug, main_c, model, prompt_of, refusal
 from support.server import HANG_UP, STALL, Reply, Server, refusing_url
 
 KEY = "k3y-of-the-tests"
 MOST_PROMPT_BYTES = 16384
-HAS_CURL = b"built without libcurl" not in Path(CULPRIT).read_bytes()
-
-
-def completion(content):
-    message = {"role": "assistant", "content": content}
-    choice = {"index": 0, "message": message, "finish_reason": "stop"}
-    return Reply({"id": "chatcmpl-1", "object": "chat.completion", "choices": [choice]})
-
-
-def refusal(status, words):
-    return Reply({"error": {"message": words, "type": "invalid_request_error"}}, status)
-
-
-def prompt_of(body):
-    (message,) = body["messages"]
-    return message["content"]
-
-
-def model(file="lib/size.c", function="size", lines="8"):
-    """Answers each of the three questions, by the form that the prompt asks for."""
-    replies = {"path": file, "name": function, "number": lines}
-    return lambda request: completion(replies[prompt_of(request.json()).split()[-1]])
-
-
-def size_c(size):
-    return ["int zero(void)", "{", "    return 0;", "}", ""] + [
-        "int size(void)",
-        "{",
-        f"    return {size};",
-        "}",
-    ]
-
-
-def main_c(count):
-    return ["int main(void)", "{", f"    fill({count});", "}"]
 
 
 class Assisted(Case):
-    """The fix changes main.c, though a change to line 8 of lib/size.c brought the bug."""
-
     def setUp(self):
         super().setUp()
         self.git = self.repo()
-        self.first = self.git.commit(
-            {"lib/size.c": size_c(8), "main.c": main_c(1), "limits": ["8"], "logo": b"\0\1\n"}
-        )
-        self.caller = self.git.commit({"main.c": main_c("size()")}, "Fill it all")
-        self.origin = self.git.commit({"lib/size.c": size_c(9)}, "Grow the buffer")
-        self.fix = self.git.commit({"main.c": main_c("size() - 1")}, "Stop an overflow")
+        self.first, self.caller, self.origin, self.fix = distant_bug(self.git)
 
     def serve(self, answer):
         self.server = Server(self, answer)
