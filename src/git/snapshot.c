@@ -2,6 +2,7 @@
 
 #include "base/date.h"
 #include "git/commit.h"
+#include "git/internal.h"
 #include "git/uncommitted.h"
 
 /* A handle of our own, since its index and its settings may have to be replaced. */
@@ -60,10 +61,9 @@ bool snapshot_take(Repo *repo, Oid *commit, Job *job, GError **error)
         !tree_edit(repo, &tree, edits, error))
         return false;
     if (!g_tree_nnodes(edits) || oid_equal(&tree, &head.tree))
-        return error_set(
-            error, ERROR_NOT_FOUND,
-            "%s has no uncommitted changes; edit a file, or name a commit such as HEAD",
-            repo->root);
+        return error_set(error, ERROR_NOT_FOUND,
+                         "%s has no uncommitted changes; git add any new file, or name a commit",
+                         repo->root);
 
     *commit = make_commit(repo, handle, &tree, &head);
     return true;

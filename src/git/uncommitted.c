@@ -1,9 +1,9 @@
 #include "git/uncommitted.h"
 
 #include "base/text.h"
+#include "git/internal.h"
 #include "git/layout.h"
 #include "git/products.h"
-#include "source/language.h"
 
 #include <git2/sys/repository.h>
 
@@ -21,17 +21,15 @@ typedef struct {
     GTree *edits;
     Job *job;
     git_index *index;
-    char *cone;         /* the sparse checkout's patterns, if the index cannot tell what it omits */
-    GHashTable *gone;   /* the extensions of the deleted files */
-    GPtrArray *adopted; /* the paths of the untracked files that count; borrowed */
+    char *cone;        /* the sparse checkout's patterns, if the index cannot tell what it omits */
+    GHashTable *kinds; /* the extensions of the tracked files that have changed */
 } Survey;
 
 static void survey_clear(Survey *survey)
 {
     git_index_free(survey->index);
     g_free(survey->cone);
-    g_hash_table_unref(survey->gone);
-    g_ptr_array_unref(survey->adopted);
+    g_hash_table_unref(survey->kinds);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
 
@@ -94,14 +92,15 @@ static const char *extension_of(const char *path)
     return dot && !strchr(dot, '/') ? dot : "";
 }
 
-/* Logs and notes lie about in a work tree, and are no part of a change. */
+/* Logs and notes lie about in a work tree. A file that is part of a change is like the rest of it.
+ */
 static bool is_worth_adopting(const Survey *survey, const char *path)
 {
     g_autofree char *full = g_build_filename(survey->repo->root, path, NULL);
-    if (g_str_has_suffix(path, "/") || (!language_find(path, slice_of(""))->name &&
-                                        !g_hash_table_contains(survey->gone, extension_of(path))))
+    if (g_str_has_suffix(path, "/") || !g_hash_table_contains(survey->kinds, extension_of(path)))
         return false;
 
+    /* Neither it nor an untracked folder around it may be a build's. */
     for (char *end; strlen(full) > strlen(survey->repo->root) && (end = strrchr(full, '/'));
          *end = '\0')
         if (git_index_find_prefix(NULL, survey->index, full + strlen(survey->repo->root) + 1) < 0 &&
@@ -160,39 +159,40 @@ static bool add_file(Survey *survey, const git_diff_file *file, GError **error)
     return true;
 }
 
-static void add_deletions(Survey *survey, const git_diff *diff)
+static bool add_tracked(Survey *survey, const git_diff_delta *delta, GError **error)
 {
-    for (size_t i = 0; i < git_diff_num_deltas(diff); i++) {
-        const git_diff_delta *delta = git_diff_get_delta(diff, i);
-        const char *path = delta->old_file.path;
-        if (delta->status == GIT_DELTA_DELETED && delta->old_file.mode != GIT_FILEMODE_COMMIT &&
-            !is_left_out(survey, path)) {
-            tree_edits_set(survey->edits, path, (TreeEntry){ 0 });
-            g_hash_table_add(survey->gone, g_strdup(extension_of(path)));
-        }
-    }
+    const char *path = delta->new_file.path;
+    if (delta->status == GIT_DELTA_UNTRACKED || delta->new_file.mode == GIT_FILEMODE_COMMIT)
+        return true;
+    if (delta->new_file.mode && !add_file(survey, &delta->new_file, error))
+        return false;
+
+    bool is_deleted = delta->status == GIT_DELTA_DELETED &&
+                      delta->old_file.mode != GIT_FILEMODE_COMMIT && !is_left_out(survey, path);
+    if (is_deleted)
+        tree_edits_set(survey->edits, path, (TreeEntry){ 0 });
+    if (is_deleted || (*extension_of(path) && g_tree_lookup(survey->edits, path)))
+        g_hash_table_add(survey->kinds, g_strdup(extension_of(path)));
+    return true;
 }
 
-static bool add_files(Survey *survey, const git_diff *diff, GError **error)
+static bool adopt_untracked(Survey *survey, const git_diff *diff, GError **error)
 {
+    unsigned count = 0;
+    const char *example = NULL;
     for (size_t i = 0; i < git_diff_num_deltas(diff); i++) {
         const git_diff_delta *delta = git_diff_get_delta(diff, i);
-        const git_diff_file *file = &delta->new_file;
-        bool is_untracked = delta->status == GIT_DELTA_UNTRACKED;
-        if (!file->mode || file->mode == GIT_FILEMODE_COMMIT ||
-            (is_untracked && !is_worth_adopting(survey, file->path)))
+        if (delta->status != GIT_DELTA_UNTRACKED ||
+            !is_worth_adopting(survey, delta->new_file.path))
             continue;
-        if (!job_step(survey->job, STAGE, i, git_diff_num_deltas(diff), error) ||
-            !add_file(survey, file, error))
+        if (!job_check(survey->job, error) || !add_file(survey, &delta->new_file, error))
             return false;
-        if (is_untracked)
-            g_ptr_array_add(survey->adopted, (char *)file->path);
+        example = delta->new_file.path;
+        count++;
     }
-
-    unsigned adopted = survey->adopted->len;
-    if (adopted)
-        job_notice(survey->job, "the uncommitted changes include %u new file%s, such as %s",
-                   adopted, text_plural(adopted), (const char *)survey->adopted->pdata[0]);
+    if (example)
+        job_notice(survey->job, "the uncommitted changes include %u new file%s, such as %s", count,
+                   text_plural(count), example);
     return true;
 }
 
@@ -205,13 +205,10 @@ static int stop_if_cancelled(const git_diff *diff G_GNUC_UNUSED, const char *old
 bool uncommitted_find(Repo *repo, git_repository *handle, git_tree *head, GTree *edits, Job *job,
                       GError **error)
 {
-    g_auto(Survey) survey = { repo,
-                              handle,
-                              head,
-                              edits,
-                              job,
-                              .gone = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                              .adopted = g_ptr_array_new() };
+    g_auto(Survey)
+        survey = { repo, handle,
+                   head, edits,
+                   job,  .kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
     git_diff_options options = GIT_DIFF_OPTIONS_INIT;
     options.flags = GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_RECURSE_UNTRACKED_DIRS |
                     GIT_DIFF_INCLUDE_TYPECHANGE | GIT_DIFF_IGNORE_SUBMODULES;
@@ -229,6 +226,10 @@ bool uncommitted_find(Repo *repo, git_repository *handle, git_tree *head, GTree 
                          "%s has unresolved conflicts; resolve them and git add the files",
                          repo->root);
 
-    add_deletions(&survey, diff);
-    return add_files(&survey, diff, error);
+    size_t count = git_diff_num_deltas(diff);
+    for (size_t i = 0; i < count; i++)
+        if (!job_step(job, STAGE, i, count, error) ||
+            !add_tracked(&survey, git_diff_get_delta(diff, i), error))
+            return false;
+    return adopt_untracked(&survey, diff, error);
 }

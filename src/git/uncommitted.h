@@ -1,8 +1,9 @@
 /* Finds the files of the work tree that differ from HEAD's, for snapshot.c. */
 #pragma once
 
-#include "git/internal.h"
 #include "git/tree_edit.h"
+
+#include <git2.h>
 
 /*
  * Adds them to @edits, with their content as git would store it. @handle is the caller's own, and

@@ -50,6 +50,7 @@ class Uncommitted(Case):
                     path.unlink()
                 else:
                     self.write(name, [f"int n{turn}_{dice.random()};", f"int in_{len(name)};"])
+            self.write("turn.c", [f"int turn{turn};"])
             found = self.origins() if turn else set()
             self.git.commit({})
             self.assertEqual(found, self.origins("HEAD"))
@@ -128,10 +129,14 @@ class Uncommitted(Case):
         self.assertEqual(self.origins("--uncommitted", "-C", "../linked/c"), {wrote["b"]})
 
     def test_logs_ignored_files_and_build_folders_are_no_change(self):
-        self.git.commit({".gitignore": ["made.c"]})
+        self.git.commit({".gitignore": ["made.c"], "p.c": function("parse")})
         for name in ["build.log", "made.c", "out/CMakeCache.txt", "out/probe/id.c"]:
             self.write(name, ["int x;"])
         self.assert_refused(["trace", "--uncommitted"], "no uncommitted changes")
+        self.write("p.c", function("parse", "0"))
+        self.write("new/q.c", function("quit"))
+        notice = self.run_culprit("trace", "--uncommitted").stderr
+        self.assertIn("1 new file, such as new/q.c", notice)
 
     def test_what_cannot_be_traced_gets_one_line(self):
         args = ["trace", "--uncommitted"]
