@@ -120,10 +120,9 @@ void origin_describe(const json_t *entry, Document *document)
     add_wrapped(document, lead, *subject ? subject : "(no subject)");
 
     g_autofree char *release = origin_release(entry);
-    g_autofree char *facts =
-        g_strdup_printf("Written by %s on %.*s. %s", json_get_text(origin, "author"),
-                        (int)strcspn(date, "T"), date, release);
-    add_wrapped(document, "", facts);
+    document_sentence(document, "Written by %s on %.*s.", json_get_text(origin, "author"),
+                      (int)strcspn(date, "T"), date);
+    add_wrapped(document, "", release);
 
     bool is_clear = json_is_true(json_object_get(entry, "clear"));
     document_sentence(document, "It %s%s. Why:", origin_standing(is_clear),
