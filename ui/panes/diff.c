@@ -120,7 +120,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
 
 static bool offers(const Pane *pane, Action action)
 {
-    return action == ACTION_DIFF ||
+    return (action == ACTION_DIFF && pane->is_open) ||
            (count(pane) && (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART));
 }
 
