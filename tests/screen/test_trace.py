@@ -30,14 +30,18 @@ class Trace(TerminalCase):
         self.quit()
 
     def test_each_reason_leads_to_its_lines(self):
-        hidden_bug(self.git)
-        first = self.json("trace", "HEAD")[0]["candidates"][0]
-        self.assertTrue(any(first["places"]))
+        bug = hidden_bug(self.git)["bug"]
+        candidates = self.json("trace", "HEAD")[0]["candidates"]
+        row = [candidate["commit"] for candidate in candidates].index(bug)
+        self.assertTrue(any(candidates[row]["places"]))
+
         self.start("trace", "HEAD")
-        for reason, places in zip(first["reasons"], first["places"]):
-            self.see("^> " + re.escape(reason[:70]), "in no release yet")
+        self.see("by auto")
+        self.press("g", *"j" * row)
+        for reason, places in zip(candidates[row]["reasons"], candidates[row]["places"]):
+            self.see(f"Why {bug[:7]}.* in no release yet", "^> " + re.escape(reason[:70]))
             if places:
-                self.see_place(first["commit"], places[0])
+                self.see_place(bug, places[0])
             self.press("}")
         self.see("^> the chains? of", "ORIGIN")
         self.quit()
