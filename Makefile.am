@@ -148,6 +148,7 @@ libculprit_a_SOURCES = \
 	src/git/layout.h \
 	src/git/made.c \
 	src/git/made.h \
+	src/git/memo.c \
 	src/git/memo.h \
 	src/git/name.c \
 	src/git/name.h \
@@ -393,22 +394,32 @@ libculprit_a_SOURCES = \
 	src/szz/assist_prompt.h \
 	src/szz/assist_reply.c \
 	src/szz/assist_reply.h \
+	src/szz/blind.c \
+	src/szz/blind.h \
 	src/szz/candidates.c \
 	src/szz/candidates.h \
 	src/szz/chain.c \
 	src/szz/chain.h \
+	src/szz/clues.c \
+	src/szz/clues.h \
 	src/szz/code.c \
 	src/szz/code.h \
 	src/szz/declared.c \
 	src/szz/declared.h \
+	src/szz/digest.c \
+	src/szz/digest.h \
 	src/szz/edits.c \
 	src/szz/edits.h \
 	src/szz/evaluation.c \
 	src/szz/evaluation.h \
+	src/szz/features.c \
+	src/szz/features.h \
 	src/szz/fix_list.c \
 	src/szz/fix_list.h \
 	src/szz/fixes.c \
 	src/szz/fixes.h \
+	src/szz/gist.c \
+	src/szz/gist.h \
 	src/szz/layout_changes.c \
 	src/szz/layout_changes.h \
 	src/szz/likeness.c \
@@ -421,6 +432,15 @@ libculprit_a_SOURCES = \
 	src/szz/moves.h \
 	src/szz/patchwork.c \
 	src/szz/patchwork.h \
+	src/szz/pool.c \
+	src/szz/pool.h \
+	src/szz/pool_history.c \
+	src/szz/pool_lines.c \
+	src/szz/pool_words.c \
+	src/szz/ranker.c \
+	src/szz/ranker.h \
+	src/szz/reasons.c \
+	src/szz/reasons.h \
 	src/szz/refactorings.c \
 	src/szz/refactorings.h \
 	src/szz/sentences.c \
@@ -537,6 +557,7 @@ dist_doc_DATA = \
 	doc/limits.md \
 	doc/logs.md \
 	doc/measuring-suspects.md \
+	doc/ranker.md \
 	doc/recording-java.md \
 	doc/recording-python.md \
 	doc/recording.md \
@@ -634,6 +655,7 @@ script_tests = \
 	tests/cli/test_log_shapes.py \
 	tests/cli/test_origin.py \
 	tests/cli/test_random_histories.py \
+	tests/cli/test_ranker.py \
 	tests/cli/test_run_command.py \
 	tests/cli/test_run_frameworks.py \
 	tests/cli/test_run_java.py \
@@ -660,7 +682,9 @@ script_tests = \
 	tests/test_layers.py
 
 script_support = \
+	src/tools/fit_origins.py \
 	src/tools/fit_suspects.py \
+	src/tools/softmax.py \
 	tests/bench/history.py \
 	tests/bench/logs.py \
 	tests/bench/measure.py \

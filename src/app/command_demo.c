@@ -150,8 +150,6 @@ static bool ask(const Demo *demo, const char *name, const char *operand, GError 
     for (size_t i = 0; operand && i < G_N_ELEMENTS(passed_logs); i++)
         if (command_takes(request->command, OPTION_PASSED))
             request_add(request, OPTION_PASSED, passed_logs[i], NULL);
-    if (command_takes(request->command, OPTION_ALGORITHM))
-        request_set(request, OPTION_ALGORITHM, "ra");
 
     g_autoptr(Answer) answer = command_run(demo->app, request, demo->job, error);
     return answer != NULL;

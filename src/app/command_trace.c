@@ -146,6 +146,8 @@ static Trace *trace_entry(const Question *question, Repo *repo, const Oid *fix, 
     if (!trace || !assistant_help(question->assistant, trace, repo, entry, job, error))
         return NULL;
     trace_add_to_json(trace, question->top, entry);
+    if (request_has(question->request, OPTION_FEATURES) && options.algorithm->weighs)
+        trace_add_features(trace, entry);
     return add_first_tag(repo, trace, entry, job, error) ? g_steal_pointer(&trace) : NULL;
 }
 

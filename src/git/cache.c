@@ -133,6 +133,11 @@ CacheStatus cache_end(Cache *cache)
     return error_is(error, ERROR_BUSY) ? CACHE_BUSY : CACHE_FAILED;
 }
 
+bool cache_is_kept(const Cache *cache)
+{
+    return cache->folder != NULL;
+}
+
 unsigned cache_generation(const Cache *cache)
 {
     return cache->generation;

@@ -18,6 +18,9 @@ Cache *cache_new(const char *folder, const char *identity, const char *state);
 /* Writes the memos that are still waiting. */
 void cache_free(Cache *cache);
 
+/* Whether it was given a folder. */
+bool cache_is_kept(const Cache *cache);
+
 /* Locks the cache and starts a transaction; or returns NULL, unlocked, if there is no file. */
 Db *cache_begin(Cache *cache, DbAccess access);
 

@@ -24,44 +24,49 @@ static size_t size_of(uint32_t count)
     return sizeof(Hunks) + count * sizeof(Hunk);
 }
 
-static Hunks *compare(Repo *repo, const Oid *old_oid, const Oid *new_oid, DiffMode mode,
-                      GError **error)
+static MemoKind kind_for(DiffMode mode)
 {
-    g_autoptr(git_blob) old = NULL;
-    g_autoptr(git_blob) new = NULL;
-    if (!load_if_set(repo, old_oid, &old, error) || !load_if_set(repo, new_oid, &new, error))
-        return NULL;
+    return mode == DIFF_EXACT ? MEMO_HUNKS : MEMO_HUNKS_SANS_SPACE;
+}
 
+static const Hunks *compare(Repo *repo, const Oid *old_oid, Slice old, const Oid *new_oid,
+                            Slice new, DiffMode mode, GError **error)
+{
     g_autoptr(GArray) list = g_array_new(false, false, sizeof(Hunk));
-    bool is_old_binary = bytes_are_binary(text_of(old));
-    bool is_new_binary = bytes_are_binary(text_of(new));
+    bool is_old_binary = bytes_are_binary(old), is_new_binary = bytes_are_binary(new);
     if (is_old_binary && is_new_binary)
         g_array_append_vals(list, &((Hunk){ 1, EVERY_LINE, 1, EVERY_LINE }), 1);
-    else if (!text_diff(text_of(old), text_of(new), mode, list, error))
+    else if (!text_diff(old, new, mode, list, error))
         return NULL;
 
-    Hunks *hunks = g_malloc0(size_of(list->len));
+    g_autofree Hunks *hunks = g_malloc0(size_of(list->len));
     hunks->count = list->len;
     hunks->is_binary = is_old_binary || is_new_binary;
     if (list->len)
         memcpy(hunks->items, list->data, list->len * sizeof(Hunk));
-    return hunks;
+    return memo_remember(repo, kind_for(mode), old_oid, new_oid,
+                         (Slice){ (const char *)hunks, size_of(hunks->count) });
 }
 
-const Hunks *hunks_between(Repo *repo, const Oid *old, const Oid *new, DiffMode mode,
+const Hunks *hunks_between(Repo *repo, const Oid *old_oid, const Oid *new_oid, DiffMode mode,
                            GError **error)
 {
-    g_autoptr(GString) key =
-        memo_key(mode == DIFF_EXACT ? MEMO_HUNKS : MEMO_HUNKS_SANS_SPACE, old, new, NULL);
-    const Hunks *known = cache_recall(repo->cache, slice_of_string(key));
+    const Hunks *known = memo_recall(repo, kind_for(mode), old_oid, new_oid);
     if (known)
         return known;
 
-    g_autofree Hunks *fresh = compare(repo, old, new, mode, error);
-    if (!fresh)
+    g_autoptr(git_blob) old = NULL;
+    g_autoptr(git_blob) new = NULL;
+    if (!load_if_set(repo, old_oid, &old, error) || !load_if_set(repo, new_oid, &new, error))
         return NULL;
-    return cache_remember(repo->cache, slice_of_string(key),
-                          (Slice){ (const char *)fresh, size_of(fresh->count) });
+    return compare(repo, old_oid, text_of(old), new_oid, text_of(new), mode, error);
+}
+
+const Hunks *hunks_of_texts(Repo *repo, const Oid *old, Slice old_text, const Oid *new,
+                            Slice new_text, GError **error)
+{
+    const Hunks *known = memo_recall(repo, MEMO_HUNKS, old, new);
+    return known ? known : compare(repo, old, old_text, new, new_text, DIFF_EXACT, error);
 }
 
 /* The last hunk that starts at or before @line of one side, or NULL. */

@@ -24,6 +24,10 @@ typedef enum {
 const Hunks *hunks_between(Repo *repo, const Oid *old, const Oid *new, DiffMode mode,
                            GError **error);
 
+/* The same with DIFF_EXACT, for a caller that has loaded the two blobs already. */
+const Hunks *hunks_of_texts(Repo *repo, const Oid *old, Slice old_text, const Oid *new,
+                            Slice new_text, GError **error);
+
 /* The hunk that added new line @line, or NULL. */
 const Hunk *hunks_adding(const Hunks *hunks, uint32_t line);
 

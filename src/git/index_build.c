@@ -143,3 +143,8 @@ bool index_build(Repo *repo, const GArray *tips, unsigned threads, Job *job, GEr
     }
     return job_check(job, error);
 }
+
+bool index_lacks(Repo *repo, const Oid *commit)
+{
+    return cache_is_kept(repo->cache) && !index_has(repo->index, commit);
+}

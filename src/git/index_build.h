@@ -8,3 +8,6 @@
  * one for each core. It fails only if the job is cancelled, and then keeps what it has done.
  */
 bool index_build(Repo *repo, const GArray *tips, unsigned threads, Job *job, GError **error);
+
+/* Whether an index is to be kept, and lacks @commit. Unlike index_build(), this is quick. */
+bool index_lacks(Repo *repo, const Oid *commit);

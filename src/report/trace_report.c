@@ -3,6 +3,7 @@
 #include "base/date.h"
 #include "report/assist_report.h"
 #include "report/origin_report.h"
+#include "szz/features.h"
 #include "szz/fix_list.h"
 
 /* What is left of 80 columns for a subject. */
@@ -352,5 +353,27 @@ void annotation_describe(const json_t *answer, Document *document)
         g_autoptr(json_t) steps = rows_with(json_object_get(line, "chain"), line, "line");
         document_heading(document, "Chain of %s:%lld", path, json_get_integer(line, "line"));
         document_table(document, step_columns, steps);
+    }
+}
+
+void trace_add_features(const Trace *trace, json_t *entry)
+{
+    json_t *weights = json_object();
+    for (FeatureKind kind = 0; kind < FEATURE_COUNT; kind++)
+        json_object_set_new(weights, feature_at(kind)->name, json_real(feature_at(kind)->weight));
+    json_object_set_new(entry, "weights", weights);
+    json_object_set_new(entry, "only_adds", json_boolean(trace->only_adds));
+
+    /* Past --top, only the language model's candidates are listed. */
+    const json_t *listed = json_object_get(entry, "candidates");
+    for (size_t place = 0;
+         place < json_array_size(listed) && trace_candidate(trace, place)->features; place++) {
+        if (!g_str_equal(json_get_text(json_array_get(listed, place), "commit"),
+                         oid_hex(&trace_candidate(trace, place)->commit).text))
+            break;
+        json_t *values = json_array();
+        for (FeatureKind kind = 0; kind < FEATURE_COUNT; kind++)
+            json_array_append_new(values, json_real(trace_candidate(trace, place)->features[kind]));
+        json_object_set_new(json_array_get(listed, place), "features", values);
     }
 }

@@ -18,6 +18,9 @@ void trace_clear_json(json_t *entry);
 /* Fills that answer in. */
 void trace_add_to_json(const Trace *trace, size_t top, json_t *entry);
 
+/* Adds to that answer what the fitting tool needs. */
+void trace_add_features(const Trace *trace, json_t *entry);
+
 void traces_describe(const json_t *answer, Document *document);
 
 json_t *annotation_to_json(const Annotation *annotation);

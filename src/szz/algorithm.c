@@ -12,8 +12,9 @@
     }
 
 static const Algorithm algorithms[] = {
-    { "auto", "as b, but past the commits that blame is told to ignore",
-      .skips.ignored_commits = true },
+    { "auto", "a wide pool of commits, weighed by their lines, names, words and age",
+      .skips = { LINKS(WHITE_SPACE) | LINKS(MOVED) | LINKS_BY_TOKENS, true, false, true },
+      .weighs = true },
     { "b", "the commits that last changed the lines which the fix removed" },
     { "ag",
       "as b, but past white space and large commits, and not from comments",

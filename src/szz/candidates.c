@@ -73,7 +73,9 @@ static void gather_chain(Trace *trace, GHashTable *places, unsigned index)
 
     for (unsigned i = 0; i < chain->steps->len; i++) {
         const Step *step = chain_step(chain, i);
-        if (step->skipped || (++depth != wanted && wanted))
+        bool is_left_out = trace->options.algorithm->weighs &&
+                           !g_hash_table_contains(places, &step->at.file.commit);
+        if (step->skipped || (++depth != wanted && wanted) || is_left_out)
             continue;
 
         Candidate *candidate = candidate_for(trace, places, &step->at.file.commit);
@@ -83,6 +85,16 @@ static void gather_chain(Trace *trace, GHashTable *places, unsigned index)
             if (chain_step(chain, passed)->skipped)
                 add_skipped(candidate, chain_step(chain, passed));
     }
+}
+
+void candidates_attach_chains(Trace *trace)
+{
+    g_autoptr(GHashTable) places = oid_table_new(NULL, NULL);
+    for (unsigned i = 0; i < trace->candidates->len; i++)
+        g_hash_table_insert(places, (Oid *)&trace_candidate(trace, i)->commit,
+                            GUINT_TO_POINTER(i + 1));
+    for (unsigned i = 0; i < trace->chains->len; i++)
+        gather_chain(trace, places, i);
 }
 
 static unsigned drop_late(Trace *trace)
@@ -127,7 +139,7 @@ GArray *candidate_add_reason(Candidate *candidate, const char *format, ...)
     return reason.lines;
 }
 
-static void explain_skips(Candidate *candidate)
+void candidate_explain_skips(Candidate *candidate)
 {
     g_autoptr(GPtrArray) kinds = g_ptr_array_new();
     for (unsigned i = 0; i < candidate->skipped->len; i++) {
@@ -139,6 +151,13 @@ static void explain_skips(Candidate *candidate)
     g_autofree char *list = g_strjoinv(", ", (char **)kinds->pdata);
     if (*list)
         candidate_add_reason(candidate, "found past: %s", list);
+}
+
+void candidate_explain_boundary(const Trace *trace, Candidate *candidate)
+{
+    if (commit_book_get(trace->commits, &candidate->commit)->is_boundary)
+        candidate_add_reason(
+            candidate, "history stops here, so the origin may be older; run git fetch --unshallow");
 }
 
 static void explain(const Trace *trace, Candidate *candidate)
@@ -158,17 +177,13 @@ static void explain(const Trace *trace, Candidate *candidate)
         candidate_add_reason(candidate, "it changed %" G_GUINT64_FORMAT " lines in all",
                              candidate->size);
 
-    explain_skips(candidate);
-    if (commit_book_get(trace->commits, &candidate->commit)->is_boundary)
-        candidate_add_reason(
-            candidate, "history stops here, so the origin may be older; run git fetch --unshallow");
+    candidate_explain_skips(candidate);
+    candidate_explain_boundary(trace, candidate);
 }
 
 bool candidates_rank(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GError **error)
 {
-    g_autoptr(GHashTable) places = oid_table_new(NULL, NULL);
-    for (unsigned i = 0; i < trace->chains->len; i++)
-        gather_chain(trace, places, i);
+    candidates_attach_chains(trace);
     *too_late = drop_late(trace);
 
     Pick pick = trace->options.algorithm->pick;

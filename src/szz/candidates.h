@@ -14,3 +14,11 @@ Candidate *candidates_add(Trace *trace, const Oid *oid);
 
 /* Lends the new reason's empty list of lines. */
 GArray *candidate_add_reason(Candidate *candidate, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Gives each candidate the chains that lead to it. An algorithm that does not weigh gets new ones.
+ */
+void candidates_attach_chains(Trace *trace);
+
+/* These add a reason if commits were skipped on the way, or if a shallow clone ends here. */
+void candidate_explain_skips(Candidate *candidate);
+void candidate_explain_boundary(const Trace *trace, Candidate *candidate);

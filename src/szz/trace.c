@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "szz/candidates.h"
 #include "szz/declared.h"
+#include "szz/ranker.h"
 #include "szz/starts.h"
 
 #define REVERT_PHRASE "This reverts commit "
@@ -62,6 +63,21 @@ static char *why_empty(const Trace *trace, FixSize size)
                     "--algorithm a blames the block around the added ones");
 }
 
+static bool walk_variant(Trace *trace, Repo *repo, FixSize *size, unsigned *too_late, Job *job,
+                         GError **error)
+{
+    const Algorithm *algorithm = trace->options.algorithm;
+    if (!starts_find(trace->chains, repo, &trace->fix, &algorithm->starts, size, job, error))
+        return false;
+    for (unsigned i = 0; i < trace->chains->len; i++)
+        trace->changed += !chains_at(trace->chains, i)->is_near;
+
+    unsigned length = algorithm->follows_chains ? CHAIN_WHOLE : 1;
+    return chains_walk(trace->chains, repo, &algorithm->skips, length, job, error) &&
+           chains_add_commits(trace->chains, repo, trace->commits, job, error) &&
+           candidates_rank(trace, repo, too_late, job, error);
+}
+
 static bool find_origins(Trace *trace, Repo *repo, Job *job, GError **error)
 {
     g_auto(Commit) fix = { 0 };
@@ -72,16 +88,11 @@ static bool find_origins(Trace *trace, Repo *repo, Job *job, GError **error)
         return true;
 
     const Algorithm *algorithm = trace->options.algorithm;
-    FixSize size = { 0 };
-    if (!starts_find(trace->chains, repo, &trace->fix, &algorithm->starts, &size, job, error))
-        return false;
-    for (unsigned i = 0; i < trace->chains->len; i++)
-        trace->changed += !chains_at(trace->chains, i)->is_near;
 
-    unsigned too_late, length = algorithm->follows_chains ? CHAIN_WHOLE : 1;
-    if (!chains_walk(trace->chains, repo, &algorithm->skips, length, job, error) ||
-        !chains_add_commits(trace->chains, repo, trace->commits, job, error) ||
-        !candidates_rank(trace, repo, &too_late, job, error))
+    FixSize size = { 0 };
+    unsigned too_late = 0;
+    if (algorithm->weighs ? !ranker_weigh(trace, repo, &too_late, job, error)
+                          : !walk_variant(trace, repo, &size, &too_late, job, error))
         return false;
 
     if (too_late)

@@ -8,28 +8,22 @@ of the scores, and the weights are those under which the known faults are likeli
 import argparse
 import json
 import math
-import operator
 import statistics
 import subprocess
 import sys
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-# Pulls the weights towards 0, so that a term which few bugs show cannot run away.
-PENALTY = 0.5
-MOST_ROUNDS = 200
-SETTLED = 1e-3
+from softmax import Question, Vector, fit, fit_without_each, rank
 
-Vector = Sequence[float]
+PENALTY = 0.5
 
 
 @dataclass
-class Bug:
-    project: str
-    language: str
-    rows: list[Vector]  # the logarithms of the terms, for each function that a failing test ran
-    faulty: list[int]  # of those rows
+class Bug(Question):
+    """Its rows are the logarithms of the terms, for each function that a failing test ran."""
+
+    language: str = ""
 
 
 def read_bugs(culprit: str, folder: Path) -> tuple[dict[str, float], list[Bug]]:
@@ -53,56 +47,12 @@ def read_bugs(culprit: str, folder: Path) -> tuple[dict[str, float], list[Bug]]:
         faulty = [i for i, suspect in enumerate(scored) if suspect["name"] in entry["faulty"]]
         if faulty:
             language = Path(scored[faulty[0]]["name"].partition(":")[0]).suffix
-            bugs.append(Bug(entry["repo"], language, rows, faulty))
+            bugs.append(Bug(entry["repo"], rows, faulty, language=language))
         else:
             print(f"{path} is left out: no failing test ran a faulty function", file=sys.stderr)
     if not bugs:
         raise ValueError("there is no bug to fit to")
     return weights, bugs
-
-
-def dot(a: Vector, b: Vector) -> float:
-    return float(sum(map(operator.mul, a, b)))
-
-
-def shares(rows: list[Vector], weights: Vector) -> list[float]:
-    """Each row's part of the sum of the scores."""
-    logarithms = [dot(row, weights) for row in rows]
-    top = max(logarithms)
-    scores = [math.exp(logarithm - top) for logarithm in logarithms]
-    total = sum(scores)
-    return [score / total for score in scores]
-
-
-def improve(bugs: list[Bug], weights: Vector) -> list[float]:
-    """A step of Newton's method on each weight alone, shortened because the terms overlap."""
-    slopes = [-PENALTY * weight for weight in weights]
-    curves = [PENALTY] * len(weights)
-    for bug in bugs:
-        faults = [bug.rows[i] for i in bug.faulty]
-        of_all, of_faults = shares(bug.rows, weights), shares(faults, weights)
-        for term, (column, at_faults) in enumerate(zip(zip(*bug.rows), zip(*faults))):
-            mean = dot(column, of_all)
-            slopes[term] += dot(at_faults, of_faults) - mean
-            curves[term] += dot([value * value for value in column], of_all) - mean * mean
-    steps = (0.7 * slope / curve for slope, curve in zip(slopes, curves))
-    return [weight + max(-0.5, min(step, 0.5)) for weight, step in zip(weights, steps)]
-
-
-def fit(bugs: list[Bug], terms: int) -> Vector:
-    weights: Vector = [0.0] * terms
-    for _ in range(MOST_ROUNDS):
-        before, weights = weights, improve(bugs, weights)
-        if math.dist(before, weights) < SETTLED:
-            break
-    return weights
-
-
-def rank(bug: Bug, weights: Vector) -> float:
-    """That of the best faulty function, with ties averaged."""
-    scores = [round(dot(row, weights), 9) for row in bug.rows]
-    best = max(scores[i] for i in bug.faulty)
-    return (sum(score > best for score in scores) + sum(score >= best for score in scores) + 1) / 2
 
 
 def report(title: str, bugs: list[Bug], ranks: list[float]) -> None:
@@ -126,7 +76,7 @@ def main() -> None:
     except (OSError, ValueError) as error:
         sys.exit(f"fit_suspects: {error}")
 
-    fitted = fit(bugs, len(current))
+    fitted = fit(bugs, [0.0] * len(current), PENALTY)
     print("term        now  fitted")
     for (name, weight), new in zip(current.items(), fitted):
         print(f"{name:9} {weight:5.2f} {new:7.2f}")
@@ -135,7 +85,7 @@ def main() -> None:
 
     projects = {bug.project for bug in bugs}
     if len(projects) > 1:
-        without = {p: fit([b for b in bugs if b.project != p], len(current)) for p in projects}
+        without = fit_without_each(bugs, fitted, PENALTY)
         report("Fitted to the other projects", bugs, [rank(b, without[b.project]) for b in bugs])
 
 

@@ -8,10 +8,8 @@ from support.case import Case
 class Demo(Case):
     def assert_story(self, answer):
         self.assertEqual(answer["suspects"]["suspects"][0]["name"], "src/option.c:option_next")
-        self.assertEqual(
-            [candidate["subject"] for candidate in answer["trace"][0]["candidates"]],
-            ["Support options longer than 255 bytes"],
-        )
+        origin = answer["trace"][0]["candidates"][0]
+        self.assertEqual(origin["subject"], "Support options longer than 255 bytes")
         lines = [line["text"] for line in answer["log"]["lines"]]
         self.assertRegex(lines[0], r"^tests/option.c:\d+: expected \d, got \d")
         self.assertRegex("\n".join(lines[:10]), "overruns")

@@ -16,7 +16,7 @@ class FitSuspects(Case):
         self.write("bugs.json", json.dumps(bugs))
         script = SOURCE / "src/tools/fit_suspects.py"
         return subprocess.run(
-            [sys.executable, script, self.folder, "--culprit", CULPRIT],
+            [sys.executable, "-B", script, self.folder, "--culprit", CULPRIT],
             env=self.env,
             capture_output=True,
             text=True,

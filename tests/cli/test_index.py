@@ -31,8 +31,8 @@ class Index(Case):
             self.assertEqual(db.execute("PRAGMA integrity_check").fetchall(), [("ok",)])
             return db.execute("SELECT count(*) FROM commits").fetchone()[0]
 
-    def test_one_question_does_not_wait_for_it_and_a_batch_builds_and_extends_it(self):
-        self.text("trace", "HEAD")
+    def test_one_blame_does_not_wait_for_it_and_a_batch_builds_and_extends_it(self):
+        self.text("trace", "HEAD", "--algorithm", "b")
         self.assertEqual(self.indexed(), 0)
         self.assertEqual(self.json(*self.batch), self.expected)
         self.assertEqual(self.indexed(), COMMITS)

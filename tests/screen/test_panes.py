@@ -8,7 +8,7 @@ class Panes(TerminalCase):
         self.start("demo")
         self.see(r"^> +1 .* option_next", r"^> \w{7} +\d+ int option_next\(")
         self.press("2")
-        self.see(r"\[2 Trace\]", "ORIGIN", "skipped .* from src/frame.c", "skipped +white space")
+        self.see(r"\[2 Trace\]", r"^> +1 .* Support options", "found past: move, white space")
         self.press("3")
         self.see("2 passing runs", "overruns", r"^> +\d+ \+ ")
         self.quit()

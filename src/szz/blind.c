@@ -1,0 +1,55 @@
+#include "szz/blind.h"
+
+#include "base/pattern.h"
+
+typedef struct {
+    Pattern *quotation, *gap, *claim, *trailer;
+} Patterns;
+
+static void patterns_free(void *data)
+{
+    Patterns *patterns = data;
+    pattern_free(patterns->quotation);
+    pattern_free(patterns->gap);
+    pattern_free(patterns->claim);
+    pattern_free(patterns->trailer);
+    g_free(patterns);
+}
+
+/* Compiling them would cost more than all the matching. */
+static const Patterns *own_patterns(void)
+{
+    static GPrivate key = G_PRIVATE_INIT(patterns_free);
+    Patterns *patterns = g_private_get(&key);
+    if (!patterns) {
+        patterns = g_new(Patterns, 1);
+        *patterns = (Patterns){
+            pattern_builtin("\"[^\"]*\"|\xe2\x80\x9c(?s:.*?)\xe2\x80\x9d"),
+            pattern_builtin("\\n\\s*\\n"),
+            pattern_builtin("(?im)\\b[0-9a-f]{7,40}\\b|^\\s*fixes:"),
+            pattern_builtin("(?im)^\\h*(?:[\\w-]+-(?:by|at|to)|cc|closes|link)\\h*:.*$"),
+        };
+        g_private_set(&key, patterns);
+    }
+    return patterns;
+}
+
+char *message_blind(const char *message)
+{
+    const Patterns *patterns = own_patterns();
+    g_autoptr(GString) unquoted = g_string_new(NULL);
+    pattern_replace(patterns->quotation, slice_of(message), " ", unquoted);
+
+    GString *kept = g_string_new(NULL);
+    for (Slice rest = slice_of_string(unquoted); rest.len;) {
+        Slice gap = pattern_find(patterns->gap, rest, 0) ? pattern_group(patterns->gap, 0)
+                                                         : slice_skip(rest, rest.len);
+        Slice paragraph = slice_head(rest, (size_t)(gap.data - rest.data));
+        rest = slice_skip(rest, paragraph.len + gap.len);
+        if (pattern_find(patterns->claim, paragraph, 0))
+            continue;
+        pattern_replace(patterns->trailer, paragraph, "", kept);
+        g_string_append(kept, "\n\n");
+    }
+    return g_strstrip(g_string_free(kept, false));
+}

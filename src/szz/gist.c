@@ -1,0 +1,186 @@
+#include "szz/gist.h"
+
+#include "base/idmap.h"
+#include "git/memo.h"
+#include "git/renames.h"
+#include "szz/blind.h"
+#include "szz/words.h"
+
+#define LEAST_WORD_BYTES 2
+#define STEM_BYTES 6
+#define MOST_WORDS 400
+
+static const char *const tidying_words[] = {
+    "clean",  "cleanu", "refact", "renam",  "mov",    "style", "format", "reform",
+    "typo",   "spell",  "simpli", "whites", "indent", "tidy",  "reorde", "split",
+    "factor", "conver", "lint",   "warn",   "const",  "chore", NULL,
+};
+static const char *const fixing_words[] = { "fix", "avoid", "correc", "preven", NULL };
+
+/* "Parses", "parsed" and "parsing" are all "pars". */
+static size_t stem_length(const char *lower, size_t length)
+{
+    static const char *const endings[] = { "ing", "ed", "es", "s", "e" };
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        size_t ending = strlen(endings[i]);
+        if (length >= ending + 3 && memcmp(lower + length - ending, endings[i], ending) == 0)
+            return MIN(length - ending, STEM_BYTES);
+    }
+    return MIN(length, STEM_BYTES);
+}
+
+static uint32_t stem_of(Slice word)
+{
+    char lower[4 * STEM_BYTES];
+    size_t length = MIN(word.len, sizeof lower);
+    for (size_t i = 0; i < length; i++)
+        lower[i] = g_ascii_tolower(word.data[i]);
+    return (uint32_t)hash_slice((Slice){ lower, stem_length(lower, length) });
+}
+
+bool stem_next(Slice *rest, Slice *word, uint32_t *stem)
+{
+    while (rest->len) {
+        size_t length = 0;
+        while (length < rest->len && g_ascii_isalnum(rest->data[length]) &&
+               !(length && g_ascii_isupper(rest->data[length]) &&
+                 g_ascii_islower(rest->data[length - 1])))
+            length++;
+        *word = slice_head(*rest, length);
+        *rest = slice_skip(*rest, MAX(length, 1));
+        if (length >= LEAST_WORD_BYTES) {
+            *stem = stem_of(*word);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_stems(GArray *stems, IdMap *seen, Slice text)
+{
+    Slice word;
+    for (uint32_t stem; stems->len < MOST_WORDS && stem_next(&text, &word, &stem);) {
+        if (idmap_get(seen, stem) == ID_NONE)
+            g_array_append_val(stems, stem);
+        idmap_set(seen, stem, 0);
+    }
+}
+
+static bool has_any(const IdMap *seen, const char *const *stems)
+{
+    while (*stems && idmap_get(seen, (uint32_t)hash_slice(slice_of(*stems))) == ID_NONE)
+        stems++;
+    return *stems;
+}
+
+uint32_t gist_key_of(const Oid *commit)
+{
+    return (uint32_t)g_ascii_strtoull(oid_short(commit).text, NULL, 16);
+}
+
+static void read_cited(Slice message, uint32_t *cited)
+{
+    Word word;
+    for (size_t count = 0; count < MOST_CITED && word_next(&message, &word);) {
+        g_autofree char *digits =
+            word.roles & ROLE_HASH ? slice_dup(slice_head(word.text, OID_SHORT_SIZE)) : NULL;
+        uint32_t key = digits ? (uint32_t)g_ascii_strtoull(digits, NULL, 16) : 0;
+        if (key && (!count || cited[count - 1] != key))
+            cited[count++] = key;
+    }
+}
+
+static GString *gist_from(const Commit *commit, const CommitInfo *info)
+{
+    g_autofree char *message = message_blind(info->message);
+    Slice body = slice_of(message), subject = slice_cut(&body, '\n');
+    g_autoptr(GArray) stems = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(IdMap) seen = idmap_new();
+
+    Gist head;
+    memset(&head, 0, sizeof head);
+    head.time = commit->time;
+    head.author_time = commit->author_time;
+    head.parent = commit->parent_count > 0 ? *commit_parent(commit, 0) : (Oid){ 0 };
+    head.merged = commit->parent_count > 1 ? *commit_parent(commit, 1) : (Oid){ 0 };
+
+    read_cited(slice_of(info->message), head.cited);
+
+    add_stems(stems, seen, subject);
+    head.subject_words = stems->len;
+    head.is_tidying = has_any(seen, tidying_words);
+    head.is_fix = has_any(seen, fixing_words);
+
+    add_stems(stems, seen, body);
+    head.word_count = stems->len;
+
+    GString *bytes = g_string_new_len((const char *)&head, offsetof(Gist, words));
+    g_string_append_len(bytes, stems->data, (gssize)(stems->len * sizeof(uint32_t)));
+    return g_string_set_size(bytes, MAX(bytes->len, sizeof head));
+}
+
+const Gist *gist_of(Repo *repo, const Oid *oid, GError **error)
+{
+    const Gist *known = memo_recall(repo, MEMO_GIST, oid, NULL);
+    if (known)
+        return known;
+
+    g_auto(Commit) commit = { 0 };
+    g_autoptr(CommitInfo) info =
+        commit_load(repo, oid, &commit, error) ? commit_info_load(repo, oid, error) : NULL;
+    g_autoptr(GString) fresh = info ? gist_from(&commit, info) : NULL;
+    return fresh ? memo_remember(repo, MEMO_GIST, oid, NULL, slice_of_string(fresh)) : NULL;
+}
+
+/* A count; then for each change its two blobs and its two paths, each ended by a NUL. */
+static GString *pack_changes(const GArray *changes)
+{
+    GString *bytes = g_string_new_len((const char *)&changes->len, sizeof changes->len);
+    for (unsigned i = 0; i < changes->len; i++) {
+        const Change *change = &g_array_index(changes, Change, i);
+        slice_append(bytes, oid_slice(&change->old_blob));
+        slice_append(bytes, oid_slice(&change->new_blob));
+        g_string_append_printf(bytes, "%s%c%s%c", change->old_path ? change->old_path : "", 0,
+                               change->new_path ? change->new_path : "", 0);
+    }
+    return bytes;
+}
+
+static const char *take_path(const char **at)
+{
+    const char *path = *at;
+    *at += strlen(path) + 1;
+    return *path ? g_intern_string(path) : NULL;
+}
+
+static GArray *unpack_changes(const char *at)
+{
+    unsigned count;
+    memcpy(&count, at, sizeof count);
+    at += sizeof count;
+    GArray *changes = g_array_set_size(g_array_new(false, false, sizeof(Change)), count);
+    for (unsigned i = 0; i < count; i++) {
+        Change *change = &g_array_index(changes, Change, i);
+        memcpy(&change->old_blob, at, sizeof(Oid));
+        memcpy(&change->new_blob, at + sizeof(Oid), sizeof(Oid));
+        at += 2 * sizeof(Oid);
+        change->old_path = take_path(&at);
+        change->new_path = take_path(&at);
+    }
+    return changes;
+}
+
+GArray *gist_changes(Repo *repo, const Oid *oid, Job *job, GError **error)
+{
+    const char *known = memo_recall(repo, MEMO_FILES, oid, NULL);
+    if (known)
+        return unpack_changes(known);
+
+    g_auto(Commit) commit = { 0 };
+    GArray *changes =
+        commit_load(repo, oid, &commit, error) ? commit_changes(repo, &commit, job, error) : NULL;
+    g_autoptr(GString) fresh = changes ? pack_changes(changes) : NULL;
+    if (fresh)
+        memo_remember(repo, MEMO_FILES, oid, NULL, slice_of_string(fresh));
+    return changes;
+}

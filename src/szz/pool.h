@@ -1,0 +1,108 @@
+/* Every commit that something about a fix points to, with what points there. It belongs to one
+ * thread. */
+#pragma once
+
+#include "git/file_history.h"
+#include "szz/clues.h"
+#include "szz/gist.h"
+#include "szz/trace.h"
+
+/* A clue that a commit gained or lost. */
+typedef struct {
+    uint32_t clue;
+    bool is_gained;
+
+    SourceLine at;
+} Hit;
+
+typedef struct Lead Lead;
+
+struct Lead {
+    Oid commit;
+    const Gist *gist;
+    bool is_chosen; /* to be weighed */
+
+    /* By blame. */
+    unsigned wrote[LINE_ROLE_COUNT];
+    GArray *lines[LINE_ROLE_COUNT]; /* of SourceLine, the first few; may be NULL */
+    double closeness; /* its share of all lines, each weighed by its distance from a hunk */
+    bool is_in_block;
+
+    /* How many chains, of changed lines and of those above insertions, end at it or pass it. */
+    unsigned origins, skips;
+    bool has_moved; /* it was passed for a move, and not for white space alone */
+
+    /* Its place from the latest, from 1, among the changes to each of these; or 0. */
+    unsigned hunk_turn, function_turn, file_turn, history_turn;
+    SourceLine touched; /* where it changed the first three */
+    bool has_made_file;
+
+    GArray *hits;        /* of Hit; may be NULL */
+    GPtrArray *searched; /* the paths whose changes have been searched for clues; may be NULL */
+    unsigned files;      /* how many it changed; known once it is chosen */
+
+    /* How alike its message is to the fix's, its subject alone, and its message to the fix's code.
+     */
+    double words, subject_words, code_words;
+    double citations;
+    const Lead *cited_by; /* the latest to do so */
+};
+
+/* Some stems, each with a weight for its rarity. */
+typedef struct {
+    IdMap *places;
+    GArray *weights; /* of double */
+} Stems;
+
+typedef struct Pool {
+    Repo *repo;
+    Job *job;
+    Clues *clues;
+    const Gist *fix;
+    GPtrArray *leads;
+    GHashTable *by_commit;
+    unsigned lines[LINE_ROLE_COUNT]; /* how many have each role */
+    unsigned chains;
+    Stems stems; /* of the fix's message */
+} Pool;
+
+/* Borrows @clues, and adds the chains that it follows to @trace. */
+Pool *pool_gather(Repo *repo, Clues *clues, Trace *trace, Job *job, GError **error);
+void pool_free(Pool *pool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
+
+static inline Lead *pool_at(const Pool *pool, size_t index)
+{
+    return pool->leads->pdata[index];
+}
+
+static inline bool lead_only_passed(const Lead *lead)
+{
+    return lead->skips && !lead->origins;
+}
+
+/* How strongly @lead's hits point to it: rare clues with one of @roles, gained or lost. */
+double lead_clue_weight(const Pool *pool, const Lead *lead, unsigned roles, bool of_lines,
+                        bool is_gained);
+
+/* The rarest of those hits, or NULL. */
+const Hit *lead_rarest_hit(const Pool *pool, const Lead *lead, unsigned roles, bool of_lines,
+                           bool is_gained);
+
+/* 0 for a stem that is not among them. */
+double stems_weight(const Stems *stems, uint32_t stem);
+
+/* For the files of the pool. */
+
+/* The lead for @commit, added if need be. */
+Lead *pool_lead(Pool *pool, const Oid *commit, GError **error);
+
+bool pool_blame(Pool *pool, GError **error);
+bool pool_follow_chains(Pool *pool, Trace *trace, GError **error);
+bool pool_read_histories(Pool *pool, GError **error);
+bool pool_read_recent(Pool *pool, GError **error);
+void pool_compare_words(Pool *pool);
+void stems_clear(Stems *stems);
+
+/* Searches the files of @lead that have not been, and counts them. */
+bool pool_read_whole(Pool *pool, Lead *lead, GError **error);

@@ -1,0 +1,121 @@
+"""trace --algorithm auto finds origins that blame cannot, and says why."""
+import json
+import re
+import subprocess
+import sys
+
+from support.case import CULPRIT, PATIENCE, SOURCE, Case
+from support.repo import DAY
+
+
+def function(name, *body):
+    return [f"int {name}(struct queue *queue)", "{", *(f"    {line}" for line in body), "}", ""]
+
+
+class History(Case):
+    def setUp(self):
+        super().setUp()
+        self.git = self.repo()
+        self.others = function("queue_size", "return queue->length;")
+        self.git.commit({"queue.c": self.others, "limits.h": ["/* limits */"]}, "Start")
+
+    def commit(self, body, message):
+        return self.git.commit({"queue.c": self.others + function("queue_pop", *body)}, message)
+
+    def noise(self):
+        """A year of unrelated work."""
+        self.git.time += 365 * DAY
+        for number in range(3):
+            self.others = function(f"unrelated_{number}", f"return {number};") + self.others
+            text = (self.folder / "queue.c").read_text().splitlines()
+            self.git.commit({"queue.c": self.others[:5] + text}, f"Count item {number}")
+
+    def traced(self, *options):
+        return self.json("trace", "HEAD", "--top", 0, *options)[0]
+
+    def assert_first(self, origin, reason):
+        answer = self.traced()
+        self.assertEqual(answer["inducing_commit_hash"], [origin])
+        self.assertIn(reason, answer["candidates"][0]["reasons"])
+        self.assertAlmostEqual(sum(c["score"] for c in answer["candidates"]), 1)
+        self.assertTrue(all(c["reasons"] for c in answer["candidates"]))
+        return answer
+
+
+class Ranker(History):
+    def test_a_fix_that_only_adds(self):
+        self.commit(["return take(queue);"], "Pop")
+        self.noise()
+        origin = self.commit(["lock_queue(queue);", "return take(queue);"], "Lock while popping")
+        self.commit(["lock_queue(queue);", "defer_unlock(queue);", "return take(queue);"], "Unlock")
+        self.assert_first(origin, "wrote 1 line just above what the fix added")
+
+    def test_a_commit_that_only_removed(self):
+        whole = ["prepare(queue);", "check_not_empty(queue);", "return take(queue);"]
+        self.commit(whole, "Pop")
+        self.noise()
+        origin = self.commit(whole[::2], "Pop faster")
+        self.commit(whole, "Do not crash")
+        answer = self.assert_first(origin, "removed a line that the fix puts back")
+        self.assertTrue(answer["clear"])
+
+    def test_a_commit_in_another_file(self):
+        self.commit(["return take(queue, OLD_DEPTH);"], "Pop")
+        self.git.commit({"limits.h": ["#define OLD_DEPTH 8"]}, "Limit")
+        self.noise()
+        origin = self.git.commit({"limits.h": ["#define QUEUE_DEPTH 8"]}, "Name the depth better")
+        self.commit(["return take(queue, QUEUE_DEPTH);"], "Mend the build")
+        self.assert_first(origin, "added QUEUE_DEPTH, which the fix adds")
+
+    def test_white_space_is_passed(self):
+        self.commit(["return take(queue, 1);"], "Pop")
+        self.noise()
+        origin = self.commit(["return take(queue, limit + 1);"], "Pop up to the limit")
+        self.commit(["    return take(queue,  limit + 1);"], "Indent")
+        self.commit(["    return take(queue,  limit);"], "Do not overrun")
+        answer = self.assert_first(origin, "found past: white space")
+        self.assertNotIn(origin, json.dumps(self.traced("--before", "2021-01-01")["candidates"]))
+        self.assertEqual(answer["candidates"][0]["skipped"][0]["reason"], "white space")
+
+    def test_what_the_message_declares_changes_nothing(self):
+        wrong = self.commit(["return take(queue, 1);"], "Pop zebras")
+        self.commit(["return take(queue, 2);"], "Pop two")
+        self.commit(["return take(queue, 3);"], "Pop enough\n\nIt was short.")
+        plain = self.traced("--features")
+
+        claim = f'Broken since {wrong[:9]}, of zebras.\n\nFixes: {wrong[:12]} ("Pop zebras")'
+        message = f'Pop enough\n\nIt was short. "Pop zebras"\n\n{claim}\nReported-by: zebras'
+        self.git.git("commit", "--amend", "-m", message)
+        declaring = self.traced("--features")
+        self.assertEqual(declaring["declared"], [wrong])
+        self.assertEqual(declaring["candidates"], plain["candidates"])
+
+    def test_the_answer_is_the_same_without_a_cache_and_on_any_threads(self):
+        for number in range(12):
+            self.commit([f"step_{i * number % 5}(queue);" for i in range(4)], f"Step {number}")
+        batch = ["trace", *self.git.git("rev-list", "HEAD").split(), "--top", 0]
+        first = self.json(*batch, "--jobs", 1, XDG_CACHE_HOME="/dev/null")
+        for _ in ("cold", "warm"):
+            self.assertEqual(self.json(*batch, "--jobs", 4), first)
+
+
+class Fitting(History):
+    def test_the_tool_learns_from_the_output_of_fixes(self):
+        """Here the origin is always a commit that calls itself a clean-up."""
+        for number in range(6):
+            origin = self.commit([f"first({number});", "second(0);"], "Refactor the queue")
+            self.commit([f"first({number});", f"second({number + 1});"], "Change the queue")
+            self.commit(["first(-1);", "second(0);"], f'Mend it\n\nFixes: {origin[:12]} ("x")')
+        self.write("oracle.json", json.dumps(self.json("fixes", "--declared")))
+
+        script = SOURCE / "src/tools/fit_origins.py"
+        text = subprocess.check_output(
+            [sys.executable, "-B", script, "oracle.json", "--culprit", CULPRIT],
+            cwd=self.folder,
+            env=self.env,
+            text=True,
+            timeout=PATIENCE,
+        )
+        now, fitted = map(float, re.search(r"^tidying +(\S+) +(\S+)$", text, re.M).groups())
+        self.assertTrue(now < 0 < fitted, text)
+        self.assertRegex(text, r"Fitted to all.*\n.* 6 +1\.000")
