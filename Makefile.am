@@ -319,6 +319,13 @@ libculprit_a_SOURCES = \
 	src/session/session.h \
 	src/session/shelf.c \
 	src/session/shelf.h \
+	src/similar/bug.c \
+	src/similar/bug.h \
+	src/similar/corpus.h \
+	src/similar/match.c \
+	src/similar/match.h \
+	src/similar/similar.c \
+	src/similar/similar.h \
 	src/source/branches.c \
 	src/source/branches.h \
 	src/source/definition.c \

@@ -12,6 +12,7 @@ LAYERS = [
     ["report"],
     ["session"],
     ["record"],
+    ["similar"],
     ["szz", "spectrum", "logs"],
     ["git", "source", "crash"],
     ["base", "probes"],

@@ -121,6 +121,7 @@ void answer_free(Answer *answer)
     g_clear_pointer(&answer->trace, trace_free);
     g_clear_pointer(&answer->annotation, annotation_free);
     g_clear_pointer(&answer->log, log_ranking_free);
+    g_clear_pointer(&answer->similar, similar_free);
     g_free(answer->failure);
     g_free(answer);
 }

@@ -5,6 +5,7 @@
 #include "logs/ranking.h"
 #include "report/document.h"
 #include "session/runs.h"
+#include "similar/similar.h"
 #include "spectrum/suspects.h"
 #include "szz/annotation.h"
 #include "szz/trace.h"
@@ -22,6 +23,7 @@ typedef struct {
     Trace *trace;
     Annotation *annotation;
     LogRanking *log;
+    Similar *similar;
 } Answer;
 
 typedef enum {

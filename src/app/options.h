@@ -31,6 +31,12 @@ typedef enum {
     OPTION_ORDER,
     OPTION_THREAD,
     OPTION_MASK,
+    OPTION_CORPUS,
+    OPTION_QUERY,
+    OPTION_RANKING,
+    OPTION_GITHUB,
+    OPTION_LIST,
+    OPTION_REMOVE,
     OPTION_FORCE,
 
     /* Those from here on go with any command. */

@@ -1,0 +1,66 @@
+#include "similar/bug.h"
+
+static const size_t texts[] = {
+    offsetof(Bug, key),        offsetof(Bug, url),     offsetof(Bug, project),
+    offsetof(Bug, number),     offsetof(Bug, title),   offsetof(Bug, body),
+    offsetof(Bug, discussion), offsetof(Bug, labels),  offsetof(Bug, fix_commit),
+    offsetof(Bug, fix_folder), offsetof(Bug, fix_url),
+};
+
+static char **text_at(Bug *bug, size_t index)
+{
+    return G_STRUCT_MEMBER_P(bug, texts[index]);
+}
+
+Bug *bug_copy(const Bug *bug)
+{
+    Bug *copy = g_memdup2(bug, sizeof *bug);
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *text_at(copy, i) = g_strdup(*text_at(copy, i));
+    return copy;
+}
+
+void bug_free(Bug *bug)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(*text_at(bug, i));
+    g_free(bug);
+}
+
+const char *bug_state_name(BugState state)
+{
+    static const char *const names[] = {
+        [BUG_OPEN] = "open", [BUG_CLOSED] = "closed", [BUG_FIXED] = "fixed"
+    };
+    return names[state];
+}
+
+static void manifest_free(void *data)
+{
+    Manifest *manifest = data;
+    g_free(manifest->path);
+    g_string_free(manifest->text, true);
+    g_free(manifest);
+}
+
+BugDetails *bug_details_new(void)
+{
+    BugDetails *details = g_new0(BugDetails, 1);
+    details->manifests = g_ptr_array_new_with_free_func(manifest_free);
+    return details;
+}
+
+void bug_details_add_manifest(BugDetails *details, const char *path, GString *text)
+{
+    Manifest *manifest = g_new(Manifest, 1);
+    *manifest = (Manifest){ g_strdup(path), text };
+    g_ptr_array_add(details->manifests, manifest);
+}
+
+void bug_details_free(BugDetails *details)
+{
+    if (details->patch)
+        g_string_free(details->patch, true);
+    g_ptr_array_unref(details->manifests);
+    g_free(details);
+}

@@ -1,0 +1,44 @@
+#include "similar/match.h"
+
+#include "base/slice.h"
+
+static void factor_clear(void *data)
+{
+    g_free(((Factor *)data)->detail);
+}
+
+Match *match_new(Bug *bug, const char *source)
+{
+    Match *match = g_new0(Match, 1);
+    match->bug = bug;
+    match->source = g_intern_string(source);
+    match->terms = g_ptr_array_new_with_free_func(g_free);
+    match->factors = g_array_new(false, false, sizeof(Factor));
+    g_array_set_clear_func(match->factors, factor_clear);
+    return match;
+}
+
+static void match_free(void *data)
+{
+    Match *match = data;
+    bug_free(match->bug);
+    g_ptr_array_unref(match->terms);
+    g_array_unref(match->factors);
+    g_clear_pointer(&match->details, bug_details_free);
+    g_free(match);
+}
+
+GPtrArray *matches_new(void)
+{
+    return g_ptr_array_new_with_free_func(match_free);
+}
+
+static int best_first(const void *left, const void *right)
+{
+    return COMPARE((*(Match *const *)right)->score, (*(Match *const *)left)->score);
+}
+
+void matches_sort(GPtrArray *matches)
+{
+    g_ptr_array_sort(matches, best_first);
+}
