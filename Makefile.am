@@ -322,6 +322,8 @@ libculprit_a_SOURCES = \
 	src/similar/bug.c \
 	src/similar/bug.h \
 	src/similar/corpus.h \
+	src/similar/ladder.c \
+	src/similar/ladder.h \
 	src/similar/match.c \
 	src/similar/match.h \
 	src/similar/similar.c \
@@ -623,6 +625,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/report/render_csv.c \
 	tests/unit/report/render_markdown.c \
 	tests/unit/report/render_text.c \
+	tests/unit/similar/ladder.c \
 	tests/unit/source/definition.c \
 	tests/unit/source/lexer.c \
 	tests/unit/source/outline.c \
