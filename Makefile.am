@@ -182,6 +182,8 @@ libculprit_a_SOURCES = \
 	src/git/tree_edit.h \
 	src/git/uncommitted.c \
 	src/git/uncommitted.h \
+	src/git/unified.c \
+	src/git/unified.h \
 	src/git/walk.c \
 	src/git/walk.h \
 	src/git/work_tree.c \
@@ -319,15 +321,26 @@ libculprit_a_SOURCES = \
 	src/session/session.h \
 	src/session/shelf.c \
 	src/session/shelf.h \
+	src/similar/analyses.h \
+	src/similar/analysis.c \
+	src/similar/analysis.h \
+	src/similar/analysis_quality.c \
 	src/similar/bug.c \
 	src/similar/bug.h \
+	src/similar/codebase.c \
+	src/similar/codebase.h \
 	src/similar/corpus.h \
+	src/similar/details.c \
+	src/similar/details.h \
 	src/similar/ladder.c \
 	src/similar/ladder.h \
 	src/similar/match.c \
 	src/similar/match.h \
+	src/similar/ranking.c \
+	src/similar/ranking.h \
 	src/similar/similar.c \
 	src/similar/similar.h \
+	src/similar/subject.h \
 	src/source/branches.c \
 	src/source/branches.h \
 	src/source/definition.c \

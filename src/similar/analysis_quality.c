@@ -1,0 +1,81 @@
+/*
+ * How much a report has to tell. The paper does not say how its counts become factors, so each
+ * rises evenly to 1 at what is plenty.
+ */
+#include "similar/analyses.h"
+
+#include "base/text.h"
+
+#define PLENTY_OF_WORDS 200u
+#define PLENTY_OF_COMMENTS 10u
+#define PLENTY_OF_KEYWORDS 4u
+
+/* About as much as is plenty of words: a pasted log after it tells no more. */
+#define OPENING_BYTES 1500
+
+static void find_count(Finding *finding, unsigned count, unsigned plenty, const char *noun)
+{
+    finding->applies = true;
+    finding->value = (double)MIN(count, plenty) / plenty;
+    count = MIN(count, plenty);
+    finding->detail = g_strdup_printf("%u %s%s%s", count, noun, text_plural(count),
+                                      count == plenty ? " or more" : "");
+}
+
+static const char *body_of(const Finding *finding)
+{
+    return finding->match->bug->body ? finding->match->bug->body : "";
+}
+
+static unsigned count_words(const char *text)
+{
+    unsigned count = 0;
+    for (bool was_space = true; *text && count < PLENTY_OF_WORDS; text++) {
+        bool is_space = (unsigned char)*text <= ' ';
+        count += was_space & !is_space;
+        was_space = is_space;
+    }
+    return count;
+}
+
+static unsigned count_keywords(const char *text)
+{
+    static const char *const stems[] = { "reproduc", "steps",  "expect", "actual",    "observ",
+                                         "defect",   "caused", "trace",  "workaround" };
+    char opening[OPENING_BYTES + 1];
+    size_t length = strnlen(text, OPENING_BYTES);
+    for (size_t i = 0; i < length; i++)
+        opening[i] = (char)(text[i] | ('a' - 'A'));
+    opening[length] = '\0';
+
+    unsigned count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(stems); i++)
+        count += strstr(opening, stems[i]) != NULL;
+    return count;
+}
+
+void quality_measure_fixed(const Study *study)
+{
+    for (Finding *finding = study->findings; finding < study->findings + study->count; finding++) {
+        finding->applies = true;
+        finding->value = finding->match->bug->state == BUG_FIXED;
+    }
+}
+
+void quality_measure_length(const Study *study)
+{
+    for (Finding *finding = study->findings; finding < study->findings + study->count; finding++)
+        find_count(finding, count_words(body_of(finding)), PLENTY_OF_WORDS, "word");
+}
+
+void quality_measure_comments(const Study *study)
+{
+    for (Finding *finding = study->findings; finding < study->findings + study->count; finding++)
+        find_count(finding, finding->match->bug->comments, PLENTY_OF_COMMENTS, "comment");
+}
+
+void quality_measure_keywords(const Study *study)
+{
+    for (Finding *finding = study->findings; finding < study->findings + study->count; finding++)
+        find_count(finding, count_keywords(body_of(finding)), PLENTY_OF_KEYWORDS, "keyword");
+}
