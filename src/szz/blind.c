@@ -38,17 +38,18 @@ char *message_blind(const char *message)
 {
     const Patterns *patterns = own_patterns();
     g_autoptr(GString) unquoted = g_string_new(NULL);
-    pattern_replace(patterns->quotation, slice_of(message), " ", unquoted);
-
     GString *kept = g_string_new(NULL);
-    for (Slice rest = slice_of_string(unquoted); rest.len;) {
+    for (Slice rest = slice_of(message); rest.len;) {
         Slice gap = pattern_find(patterns->gap, rest, 0) ? pattern_group(patterns->gap, 0)
                                                          : slice_skip(rest, rest.len);
         Slice paragraph = slice_head(rest, (size_t)(gap.data - rest.data));
         rest = slice_skip(rest, paragraph.len + gap.len);
         if (pattern_find(patterns->claim, paragraph, 0))
             continue;
-        pattern_replace(patterns->trailer, paragraph, "", kept);
+        /* Within a paragraph, so that a stray quote cannot pair with one of a trailer. */
+        g_string_truncate(unquoted, 0);
+        pattern_replace(patterns->quotation, paragraph, " ", unquoted);
+        pattern_replace(patterns->trailer, slice_of_string(unquoted), "", kept);
         g_string_append(kept, "\n\n");
     }
     return g_strstrip(g_string_free(kept, false));

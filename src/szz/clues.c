@@ -194,7 +194,7 @@ static bool add_site(Clues *clues, const Change *change, bool is_aside, GError *
                                 : NULL;
     if (hunks && !hunks->count)
         hunks = hunks_between(repo, &change->old_blob, &change->new_blob, DIFF_EXACT, error);
-    if (!hunks || hunks->is_binary)
+    if (!hunks || hunks->is_binary || !hunks->count)
         return hunks != NULL;
 
     Edit *edit = patchwork_edit(clues->undoing, &file, error);
@@ -240,9 +240,7 @@ static void read_surroundings(Clues *clues, Site *site)
 static void read_message(Clues *clues)
 {
     for (Slice rest = slice_of(clues->message), name; name_next(&rest, &name);) {
-        bool is_name = slice_starts(rest, "(") || memchr(name.data, '_', name.len);
-        for (size_t i = 1; i < name.len; i++)
-            is_name |= g_ascii_isupper(name.data[i]) || g_ascii_isdigit(name.data[i]);
+        bool is_name = slice_starts(rest, "(") || name_stands_out(name);
         if (is_name || clue_for(clues, print_of_name(name)))
             add_clue(clues, print_of_name(name), name, CLUE_MESSAGE);
     }
@@ -262,11 +260,14 @@ static bool add_sites(Clues *clues, const GArray *changes, GError **error)
         g_ptr_array_add(clues->paths,
                         (char *)(change->old_path ? change->old_path : change->new_path));
 
+        clues->unread += change->old_path && !is_aside && !room[is_aside];
         if (!change->old_path || !room[is_aside])
             continue;
-        room[is_aside]--;
+
+        unsigned before = clues->sites->len;
         if (!job_check(clues->undoing->job, error) || !add_site(clues, change, is_aside, error))
             return false;
+        room[is_aside] -= clues->sites->len - before;
     }
     return true;
 }

@@ -61,7 +61,8 @@ typedef struct {
     GArray *all;      /* of Clue */
     IdMap *places;    /* in that list, by print */
 
-    bool removes;
+    unsigned unread; /* files of the product past the limit */
+ bool removes;
 } Clues;
 
 /* @fix has one parent. */

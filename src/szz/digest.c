@@ -44,6 +44,14 @@ bool name_next(Slice *rest, Slice *name)
     return false;
 }
 
+bool name_stands_out(Slice name)
+{
+    bool does = memchr(name.data, '_', name.len);
+    for (size_t i = 1; i < name.len; i++)
+        does |= g_ascii_isupper(name.data[i]) || g_ascii_isdigit(name.data[i]);
+    return does;
+}
+
 uint32_t print_of_name(Slice name)
 {
     return (uint32_t)hash_slice(name) << 1;

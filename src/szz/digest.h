@@ -24,6 +24,9 @@ const Digest *digest_between(Repo *repo, const Oid *old, const Oid *new, GError 
 /* Takes the first name of three or more characters off *@rest. */
 bool name_next(Slice *rest, Slice *name);
 
+/* Whether @name could be neither a keyword nor plain English. */
+bool name_stands_out(Slice name);
+
 /* A name's fingerprint is even, and a line's odd. That of a line that says too little is 0. */
 uint32_t print_of_name(Slice name);
 uint32_t print_of_line(Slice line);

@@ -8,6 +8,6 @@
 
 /*
  * Fills in the chains and the candidates of @trace, whose fix has one parent. *@too_late counts the
- * writers of its lines that the date limit left out.
+ * writers of lines at the fix that the date limit left out.
  */
 bool ranker_weigh(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GError **error);

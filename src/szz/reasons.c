@@ -60,7 +60,7 @@ static void tell_other_lines(const Plea *plea)
         LineRole role;
         const char *place;
     } places[] = {
-        { LINE_ABOVE, "just above what the fix added" },
+        { LINE_ABOVE, "of the code just above what the fix added" },
         { LINE_NEAR, "beside the fix" },
         { LINE_BLOCK, "of a block that the fix changed" },
         { LINE_FUNCTION, "of a function that the fix changed" },
@@ -79,15 +79,16 @@ static void tell_other_lines(const Plea *plea)
     const Lead *lead = plea->lead;
     if (!plea->candidate->reasons->len && (lead->hunk_turn || lead->function_turn))
         g_array_append_val(candidate_add_reason(plea->candidate,
-                                                "once changed %s that the fix changed",
-                                                lead->hunk_turn ? "lines" : "a function"),
+                                                "once changed %s",
+                                                lead->hunk_turn ? "the place of the fix" : "a function that the fix changed"),
                            lead->touched);
 }
 
 static const Hit *rare_hit(const Plea *plea, unsigned roles, bool of_lines, bool is_gained)
 {
     const Hit *hit = lead_rarest_hit(plea->pool, plea->lead, roles, of_lines, is_gained);
-    return hit && clues_at(plea->pool->clues, hit->clue)->commits <= RARE_COMMITS ? hit : NULL;
+    const Clue *clue = hit ? clues_at(plea->pool->clues, hit->clue) : NULL;
+    return clue && clue->commits <= RARE_COMMITS && (!clue->name || name_stands_out(slice_of(clue->name))) ? hit : NULL;
 }
 
 static void tell_name(const Plea *plea, const Hit *hit)
@@ -108,10 +109,10 @@ static void tell_clues(const Plea *plea)
     const Hit *restored = rare_hit(plea, CLUES(GAINED), true, false);
     const Hit *brought = rare_hit(plea, CLUES_CHANGED | CLUES(MESSAGE), false, true);
     const Hit *dropped = rare_hit(plea, CLUES_CHANGED | CLUES(MESSAGE), false, false);
-    if (restored)
-        g_array_append_val(
-            candidate_add_reason(plea->candidate, "removed a line that the fix puts back"),
-            restored->at);
+    if (restored && g_ptr_array_find(plea->pool->clues->paths, restored->at.file.path, NULL))
+        g_array_append_val(candidate_add_reason(plea->candidate, "removed a line that the fix puts back"), restored->at);
+    else if (restored)
+        g_array_append_val(candidate_add_reason(plea->candidate, "removed from %s a line that the fix adds", restored->at.file.path), restored->at);
     if (brought)
         tell_name(plea, brought);
     else if (dropped && !restored)

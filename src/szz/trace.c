@@ -43,6 +43,8 @@ static char *obstacle(const Commit *fix)
 static char *why_empty(const Trace *trace, FixSize size)
 {
     const Algorithm *algorithm = trace->options.algorithm;
+    if (algorithm->weighs)
+        return g_strdup("the fix changes no line of text in a file that was there before");
     if (trace->chains->len && trace->options.depth > 0)
         return g_strdup_printf("no line's chain has %d steps", trace->options.depth);
     if (trace->chains->len)

@@ -48,7 +48,7 @@ class Ranker(History):
         self.noise()
         origin = self.commit(["lock_queue(queue);", "return take(queue);"], "Lock while popping")
         self.commit(["lock_queue(queue);", "defer_unlock(queue);", "return take(queue);"], "Unlock")
-        self.assert_first(origin, "wrote 1 line just above what the fix added")
+        self.assert_first(origin, "wrote 1 line of the code just above what the fix added")
 
     def test_a_commit_that_only_removed(self):
         whole = ["prepare(queue);", "check_not_empty(queue);", "return take(queue);"]
@@ -77,14 +77,26 @@ class Ranker(History):
         self.assertNotIn(origin, json.dumps(self.traced("--before", "2021-01-01")["candidates"]))
         self.assertEqual(answer["candidates"][0]["skipped"][0]["reason"], "white space")
 
+    def test_binary_files_neither_hide_the_change_nor_get_an_answer(self):
+        def pictures(shade):
+            return {f"{number}.png": bytes([0, shade]) for number in range(20)}
+
+        self.git.commit(pictures(1))
+        self.git.commit(pictures(2))
+        self.assertEqual(self.traced()["candidates"], [])
+        origin = self.commit(["return take(queue, 1);"], "Pop")
+        fixed = self.others + function("queue_pop", "return take(queue, 2);")
+        self.git.commit({**pictures(3), "queue.c": fixed})
+        self.assert_first(origin, "wrote the line that the fix changed")
+
     def test_what_the_message_declares_changes_nothing(self):
         wrong = self.commit(["return take(queue, 1);"], "Pop zebras")
         self.commit(["return take(queue, 2);"], "Pop two")
-        self.commit(["return take(queue, 3);"], "Pop enough\n\nIt was short.")
+        self.commit(["return take(queue, 3);"], 'Pop 3.5" more\n\nIt was short.')
         plain = self.traced("--features")
 
         claim = f'Broken since {wrong[:9]}, of zebras.\n\nFixes: {wrong[:12]} ("Pop zebras")'
-        message = f'Pop enough\n\nIt was short. "Pop zebras"\n\n{claim}\nReported-by: zebras'
+        message = f'Pop 3.5" more\n\nIt was short. "Pop zebras"\n\n{claim}\nReported-by: zebras'
         self.git.git("commit", "--amend", "-m", message)
         declaring = self.traced("--features")
         self.assertEqual(declaring["declared"], [wrong])
