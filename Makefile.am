@@ -31,6 +31,8 @@ libculprit_a_SOURCES = \
 	src/app/command_suspects.c \
 	src/app/command_trace.c \
 	src/app/commands.h \
+	src/app/corpus.c \
+	src/app/corpus.h \
 	src/app/data_files.c \
 	src/app/data_files.h \
 	src/app/eval_log.c \
@@ -329,6 +331,7 @@ libculprit_a_SOURCES = \
 	src/similar/bug.h \
 	src/similar/codebase.c \
 	src/similar/codebase.h \
+	src/similar/corpus.c \
 	src/similar/corpus.h \
 	src/similar/details.c \
 	src/similar/details.h \
@@ -336,11 +339,19 @@ libculprit_a_SOURCES = \
 	src/similar/ladder.h \
 	src/similar/match.c \
 	src/similar/match.h \
+	src/similar/query.c \
+	src/similar/query.h \
 	src/similar/ranking.c \
 	src/similar/ranking.h \
+	src/similar/search.c \
+	src/similar/search.h \
 	src/similar/similar.c \
 	src/similar/similar.h \
+	src/similar/store.c \
+	src/similar/store.h \
 	src/similar/subject.h \
+	src/similar/terms.c \
+	src/similar/terms.h \
 	src/source/branches.c \
 	src/source/branches.h \
 	src/source/definition.c \

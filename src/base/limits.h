@@ -37,3 +37,6 @@
 
 /* The green runs that a red one is compared with. */
 #define LIMIT_BASELINES 3u
+
+/* The part of a report, or of a bug's text, that is searched. */
+#define LIMIT_BUG_TEXT_BYTES ((size_t)256 << 10)

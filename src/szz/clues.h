@@ -62,7 +62,7 @@ typedef struct {
     IdMap *places;    /* in that list, by print */
 
     unsigned unread; /* files of the product past the limit */
- bool removes;
+    bool removes;
 } Clues;
 
 /* @fix has one parent. */

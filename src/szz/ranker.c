@@ -1,10 +1,10 @@
 #include "szz/ranker.h"
 
+#include "base/text.h"
 #include "git/index_build.h"
 #include "szz/candidates.h"
 #include "szz/features.h"
 #include "szz/reasons.h"
-#include "base/text.h"
 
 #include <math.h>
 
@@ -33,7 +33,9 @@ static void score(Trace *trace)
     g_array_sort(trace->candidates, best_first);
     if (trace->candidates->len) {
         candidate_at(trace, 0)->is_answer = true;
-        trace->is_clear = candidate_at(trace, 0)->score >= CLEAR_SHARE && !commit_book_get(trace->commits, &candidate_at(trace, 0)->commit)->is_boundary;
+        trace->is_clear =
+            candidate_at(trace, 0)->score >= CLEAR_SHARE &&
+            !commit_book_get(trace->commits, &candidate_at(trace, 0)->commit)->is_boundary;
     }
 }
 
@@ -85,7 +87,9 @@ bool ranker_weigh(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GError
     score(trace);
     trace->only_adds = !clues->removes;
     if (clues->unread)
-        trace_add_remark(trace, g_strdup_printf("the fix is large, and its last %u file%s went unread", clues->unread, text_plural(clues->unread)));
+        trace_add_remark(trace,
+                         g_strdup_printf("the fix is large, and its last %u file%s went unread",
+                                         clues->unread, text_plural(clues->unread)));
     for (unsigned i = 0; i < pool->leads->len; i++)
         *too_late += (pool_at(pool, i)->origins || pool_at(pool, i)->closeness > 0) &&
                      pool_at(pool, i)->gist->author_time > trace->options.before;

@@ -78,9 +78,10 @@ static void tell_other_lines(const Plea *plea)
 
     const Lead *lead = plea->lead;
     if (!plea->candidate->reasons->len && (lead->hunk_turn || lead->function_turn))
-        g_array_append_val(candidate_add_reason(plea->candidate,
-                                                "once changed %s",
-                                                lead->hunk_turn ? "the place of the fix" : "a function that the fix changed"),
+        g_array_append_val(candidate_add_reason(plea->candidate, "once changed %s",
+                                                lead->hunk_turn
+                                                    ? "the place of the fix"
+                                                    : "a function that the fix changed"),
                            lead->touched);
 }
 
@@ -88,7 +89,10 @@ static const Hit *rare_hit(const Plea *plea, unsigned roles, bool of_lines, bool
 {
     const Hit *hit = lead_rarest_hit(plea->pool, plea->lead, roles, of_lines, is_gained);
     const Clue *clue = hit ? clues_at(plea->pool->clues, hit->clue) : NULL;
-    return clue && clue->commits <= RARE_COMMITS && (!clue->name || name_stands_out(slice_of(clue->name))) ? hit : NULL;
+    return clue && clue->commits <= RARE_COMMITS &&
+                   (!clue->name || name_stands_out(slice_of(clue->name)))
+               ? hit
+               : NULL;
 }
 
 static void tell_name(const Plea *plea, const Hit *hit)
@@ -110,9 +114,14 @@ static void tell_clues(const Plea *plea)
     const Hit *brought = rare_hit(plea, CLUES_CHANGED | CLUES(MESSAGE), false, true);
     const Hit *dropped = rare_hit(plea, CLUES_CHANGED | CLUES(MESSAGE), false, false);
     if (restored && g_ptr_array_find(plea->pool->clues->paths, restored->at.file.path, NULL))
-        g_array_append_val(candidate_add_reason(plea->candidate, "removed a line that the fix puts back"), restored->at);
+        g_array_append_val(
+            candidate_add_reason(plea->candidate, "removed a line that the fix puts back"),
+            restored->at);
     else if (restored)
-        g_array_append_val(candidate_add_reason(plea->candidate, "removed from %s a line that the fix adds", restored->at.file.path), restored->at);
+        g_array_append_val(candidate_add_reason(plea->candidate,
+                                                "removed from %s a line that the fix adds",
+                                                restored->at.file.path),
+                           restored->at);
     if (brought)
         tell_name(plea, brought);
     else if (dropped && !restored)

@@ -1,0 +1,233 @@
+#include "similar/corpus.h"
+
+#include "base/date.h"
+#include "similar/store.h"
+
+#include <glib/gstdio.h>
+
+/* "CLPB" */
+#define APPLICATION_ID 0x434c5042
+
+static const char version_1[] =
+    "CREATE TABLE sources ("
+    "    id INTEGER PRIMARY KEY,"
+    "    name TEXT NOT NULL UNIQUE,"
+    "    kind TEXT NOT NULL,"
+    "    indexed INTEGER NOT NULL,"
+    "    bookmark TEXT);"
+
+    /* The state is 0 for open, 1 for closed and 2 for fixed. The long texts come last. */
+    "CREATE TABLE bugs ("
+    "    id INTEGER PRIMARY KEY,"
+    "    key TEXT NOT NULL UNIQUE,"
+    "    source INTEGER NOT NULL REFERENCES sources,"
+    "    url TEXT, project TEXT, number TEXT, labels TEXT,"
+    "    comments INTEGER NOT NULL,"
+    "    created INTEGER NOT NULL,"
+    "    state INTEGER NOT NULL,"
+    "    is_commit INTEGER NOT NULL,"
+    "    fix_commit TEXT, fix_folder TEXT, fix_url TEXT,"
+    "    title TEXT NOT NULL, body TEXT, discussion TEXT);"
+    "CREATE INDEX bugs_by_source ON bugs (source);"
+
+    /* What commits say that they fix. The issue may be in no source yet. */
+    "CREATE TABLE links ("
+    "    project TEXT NOT NULL COLLATE NOCASE,"
+    "    number TEXT NOT NULL COLLATE NOCASE,"
+    "    source INTEGER NOT NULL REFERENCES sources,"
+    "    fix_commit TEXT NOT NULL,"
+    "    fix_folder TEXT,"
+    "    PRIMARY KEY (project, number, source));"
+
+    /* store.c explains these, which can all be made again from the bugs. */
+    "CREATE VIRTUAL TABLE words USING fts5 (title, body, content = '', tokenize = \"ascii "
+    "tokenchars '.'\");"
+    "CREATE TABLE terms (term BLOB PRIMARY KEY, bugs INTEGER NOT NULL) WITHOUT ROWID;"
+    "CREATE TABLE totals (bugs INTEGER NOT NULL, length INTEGER NOT NULL, terms_version INTEGER "
+    "NOT NULL);"
+    "INSERT INTO totals VALUES (0, 0, 0);";
+
+static const char *const migrations[] = { version_1 };
+
+static Db *open_file(const char *path, CorpusUse use, GError **error)
+{
+    static const DbFormat kept = { "corpus", APPLICATION_ID, migrations, G_N_ELEMENTS(migrations) };
+    g_autoptr(GError) cause = NULL;
+    Db *db = db_open(path, &kept, &cause);
+    if (!db && use == CORPUS_CACHE && !error_is(cause, ERROR_BUSY) && g_unlink(path) == 0)
+        return db_open(path, &kept, error);
+    if (!db)
+        error_pass(error, &cause);
+    return db;
+}
+
+Corpus *corpus_open(const char *path, CorpusUse use, GError **error)
+{
+    Db *db = open_file(path, use, error);
+    if (!db)
+        return NULL;
+    g_autoptr(Corpus) corpus = g_new0(Corpus, 1);
+    corpus->db = db;
+    return store_renew(corpus, error) ? g_steal_pointer(&corpus) : NULL;
+}
+
+void corpus_close(Corpus *corpus)
+{
+    db_close(corpus->db);
+    g_free(corpus);
+}
+
+void corpus_begin_import(Corpus *corpus, const char *source, const char *kind)
+{
+    db_begin(corpus->db, DB_WRITE);
+    corpus->counts = (ImportCounts){ 0 };
+    corpus->source = db_run(corpus->db,
+                            "INSERT INTO sources (name, kind, indexed) VALUES (?, ?, ?)"
+                            "    ON CONFLICT DO UPDATE SET kind = excluded.kind, indexed = "
+                            "excluded.indexed RETURNING id",
+                            "tti", source, kind, date_now());
+}
+
+bool corpus_end_import(Corpus *corpus, bool is_good, ImportCounts *counts, GError **error)
+{
+    /* A failure of the database is ours to tell, even where the reader has only seen it stop. */
+    bool is_own_failure = db_has_failed(corpus->db);
+    if (!is_good && !is_own_failure)
+        db_fail(corpus->db, g_error_new(CULPRIT_ERROR, ERROR_CANCELLED, "the import was given up"));
+    store_flush(corpus);
+    if (counts)
+        *counts = corpus->counts;
+    if (is_own_failure && error)
+        g_clear_error(error);
+    return db_end(corpus->db, is_good || is_own_failure ? error : NULL);
+}
+
+typedef struct {
+    int64_t id;
+    bool has_same_text;
+} Known;
+
+static Known look_up(Db *db, const Bug *bug)
+{
+    g_autoptr(DbQuery) row =
+        db_query(db, "SELECT id, title IS ? AND body IS ? FROM bugs WHERE key = ?", "ttt",
+                 bug->title, bug->body, bug->key);
+    return db_next(row) ? (Known){ db_integer(row, 0), db_integer(row, 1) } : (Known){ 0 };
+}
+
+/* It changes no row if nothing is new. A dump of fewer fields loses none. */
+static void write_bug(Corpus *corpus, const Bug *bug)
+{
+    db_run(
+        corpus->db,
+        "INSERT INTO bugs (key, source, url, project, number, labels, comments, created, state,"
+        "        is_commit, fix_commit, fix_folder, fix_url, title, body, discussion)"
+        "    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)"
+        "    ON CONFLICT DO UPDATE SET source = ?2, url = ?3, project = ?4, number = ?5, labels = "
+        "?6,"
+        "        comments = ?7, created = ?8, state = iif(?9 = 1 AND state = 2, 2, ?9),"
+        "        fix_commit = coalesce(?11, fix_commit), fix_folder = coalesce(?12, fix_folder),"
+        "        fix_url = coalesce(?13, fix_url), title = ?14, body = ?15,"
+        "        discussion = coalesce(?16, discussion)"
+        "    WHERE (source, url, project, number, labels, comments, created, state, fix_commit,"
+        "            fix_folder, fix_url, title, body, discussion)"
+        "        IS NOT (?2, ?3, ?4, ?5, ?6, ?7, ?8, iif(?9 = 1 AND state = 2, 2, ?9),"
+        "            coalesce(?11, fix_commit), coalesce(?12, fix_folder), coalesce(?13, fix_url),"
+        "            ?14, ?15, coalesce(?16, discussion))",
+        "tittttiiiitttttt", bug->key, corpus->source, bug->url, bug->project, bug->number,
+        bug->labels, (int64_t)bug->comments, bug->created, (int64_t)bug->state,
+        (int64_t)bug->is_commit, bug->fix_commit, bug->fix_folder, bug->fix_url, bug->title,
+        bug->body, bug->discussion);
+}
+
+bool corpus_add(const Bug *bug, void *data, GError **error)
+{
+    Corpus *corpus = data;
+    Known known = look_up(corpus->db, bug);
+    if (known.id && !known.has_same_text)
+        store_unindex(corpus, known.id);
+
+    write_bug(corpus, bug);
+    bool has_changed = db_run(corpus->db, "SELECT changes()", "");
+    if (!known.has_same_text)
+        store_index(corpus,
+                    known.id ? known.id : db_run(corpus->db, "SELECT last_insert_rowid()", ""),
+                    bug->title, bug->body);
+
+    corpus->counts.added += !known.id;
+    corpus->counts.updated += known.id && has_changed;
+    corpus->counts.unchanged += known.id && !has_changed;
+    return !db_has_failed(corpus->db) || error_set(error, ERROR_FAILED, "cannot write the corpus");
+}
+
+char *corpus_bookmark(Corpus *corpus)
+{
+    g_autoptr(DbQuery) row =
+        db_query(corpus->db, "SELECT bookmark FROM sources WHERE id = ?", "i", corpus->source);
+    return db_next(row) ? g_strdup(db_text(row, 0)) : NULL;
+}
+
+void corpus_set_bookmark(Corpus *corpus, const char *bookmark)
+{
+    db_run(corpus->db, "UPDATE sources SET bookmark = ? WHERE id = ?", "ti", bookmark,
+           corpus->source);
+}
+
+void corpus_link_fix(Corpus *corpus, const char *project, const char *number, const char *commit,
+                     const char *folder)
+{
+    db_run(corpus->db, "INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?, ?)", "ttitt", project,
+           number, corpus->source, commit, folder);
+}
+
+static void list_sources(Db *db, json_t *list)
+{
+    g_autoptr(DbQuery) row =
+        db_query(db,
+                 "SELECT name, kind, indexed, count(bugs.id), total(state = 2 OR EXISTS"
+                 "        (SELECT 1 FROM links WHERE links.project = bugs.project AND links.number "
+                 "= bugs.number))"
+                 "    FROM sources LEFT JOIN bugs ON bugs.source = sources.id GROUP BY sources.id "
+                 "ORDER BY name",
+                 "");
+    while (db_next(row))
+        json_array_append_new(
+            list, json_pack("{s:o, s:o, s:I, s:I, s:s}", "source", json_text(db_text(row, 0)),
+                            "kind", json_text(db_text(row, 1)), "bugs",
+                            (json_int_t)db_integer(row, 3), "fixed", (json_int_t)db_integer(row, 4),
+                            "indexed", date_moment(db_integer(row, 2)).text));
+}
+
+json_t *corpus_list_sources(Corpus *corpus, GError **error)
+{
+    g_autoptr(json_t) list = json_array();
+    db_begin(corpus->db, DB_READ);
+    list_sources(corpus->db, list);
+    return db_end(corpus->db, error) ? g_steal_pointer(&list) : NULL;
+}
+
+static size_t unindex_source(Corpus *corpus, int64_t source)
+{
+    size_t count = 0;
+    g_autoptr(DbQuery) row =
+        db_query(corpus->db, "SELECT id FROM bugs WHERE source = ?", "i", source);
+    for (; db_next(row); count++)
+        store_unindex(corpus, db_integer(row, 0));
+    store_flush(corpus);
+    return count;
+}
+
+bool corpus_remove_source(Corpus *corpus, const char *source, size_t *count, GError **error)
+{
+    Db *db = corpus->db;
+    db_begin(db, DB_WRITE);
+    int64_t id = db_run(db, "SELECT id FROM sources WHERE name = ?", "t", source);
+    *count = unindex_source(corpus, id);
+    db_run(db, "DELETE FROM bugs WHERE source = ?", "i", id);
+    db_run(db, "DELETE FROM links WHERE source = ?", "i", id);
+    db_run(db, "DELETE FROM sources WHERE id = ?", "i", id);
+    return db_end(db, error) &&
+           (id ||
+            error_set(error, ERROR_NOT_FOUND,
+                      "the corpus has no source %s; culprit index --list names them", source));
+}

@@ -1,0 +1,25 @@
+/* Finds the bugs whose text is most like a query's: roughly in each corpus, then exactly among
+ * those. */
+#pragma once
+
+#include "similar/corpus.h"
+#include "similar/match.h"
+#include "similar/query.h"
+
+/* Adds the size of @corpus, and how many of its bugs have each term, to the counts of @query. */
+bool search_count(Corpus *corpus, Query *query, GError **error);
+
+/* The same for bugs that are in no corpus: a list of Match. */
+void search_count_matches(const GPtrArray *matches, Query *query);
+
+/* Adds to @matches, as from @source, the best for the chosen terms of @query that it lacks. */
+bool search_any(Corpus *corpus, const char *source, const Query *query, GPtrArray *matches,
+                GError **error);
+
+/* The same for the bugs that have all of @words, as the paper searches: in "title", "body" or, with
+ * NULL, either. */
+bool search_all(Corpus *corpus, const char *source, char *const *words, const char *column,
+                GPtrArray *matches, GError **error);
+
+/* Sets each match's text, score and terms, drops those that share nothing, and sorts. */
+void search_score(const Query *query, GPtrArray *matches);
