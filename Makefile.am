@@ -23,6 +23,7 @@ libculprit_a_SOURCES = \
 	src/app/command_demo.c \
 	src/app/command_eval.c \
 	src/app/command_fixes.c \
+	src/app/command_index.c \
 	src/app/command_log.c \
 	src/app/command_note.c \
 	src/app/command_record.c \
@@ -137,6 +138,8 @@ libculprit_a_SOURCES = \
 	src/git/commit.h \
 	src/git/file_history.c \
 	src/git/file_history.h \
+	src/git/forge.c \
+	src/git/forge.h \
 	src/git/hunks.c \
 	src/git/hunks.h \
 	src/git/import.c \
@@ -291,6 +294,8 @@ libculprit_a_SOURCES = \
 	src/report/fixes_report.h \
 	src/report/format.c \
 	src/report/format.h \
+	src/report/index_report.c \
+	src/report/index_report.h \
 	src/report/log_report.c \
 	src/report/log_report.h \
 	src/report/origin_report.c \
@@ -335,6 +340,23 @@ libculprit_a_SOURCES = \
 	src/similar/corpus.h \
 	src/similar/details.c \
 	src/similar/details.h \
+	src/similar/dump.c \
+	src/similar/dump.h \
+	src/similar/dump_csv.c \
+	src/similar/dump_date.c \
+	src/similar/dump_gh.c \
+	src/similar/dump_github.c \
+	src/similar/dump_gitlab.c \
+	src/similar/dump_jira.c \
+	src/similar/dump_jira_csv.c \
+	src/similar/dump_json.c \
+	src/similar/dump_records.h \
+	src/similar/dump_shape.c \
+	src/similar/dump_shape.h \
+	src/similar/history.c \
+	src/similar/history.h \
+	src/similar/history_message.c \
+	src/similar/history_message.h \
 	src/similar/ladder.c \
 	src/similar/ladder.h \
 	src/similar/match.c \
@@ -583,6 +605,7 @@ dist_doc_DATA = \
 	doc/batches.md \
 	doc/code.md \
 	doc/commands.md \
+	doc/corpus.md \
 	doc/figures.md \
 	doc/fixes.md \
 	doc/formats.md \
@@ -679,6 +702,8 @@ script_tests = \
 	tests/cli/test_batches.py \
 	tests/cli/test_blame.py \
 	tests/cli/test_checkouts.py \
+	tests/cli/test_corpus_dumps.py \
+	tests/cli/test_corpus_history.py \
 	tests/cli/test_demo.py \
 	tests/cli/test_eval_suspects.py \
 	tests/cli/test_fit_suspects.py \
@@ -723,7 +748,9 @@ script_support = \
 	tests/bench/logs.py \
 	tests/bench/measure.py \
 	tests/bench/recording.py \
+	tests/bench/similar.py \
 	tests/support/case.py \
+	tests/support/corpus.py \
 	tests/support/generate.py \
 	tests/support/java_project.py \
 	tests/support/model.py \
@@ -738,8 +765,11 @@ script_support = \
 # Speed and memory, as ratios to peers. BENCH_REPOS adds repositories, each as DIR or DIR:FILE.
 RUN_BENCH = CULPRIT='$(abs_builddir)/culprit' PYTHONPATH='$(srcdir)/tests' $(PYTHON) -B -m
 
-.PHONY: bench bench-history bench-logs bench-recording
-bench: bench-history bench-logs bench-recording
+.PHONY: bench bench-history bench-logs bench-recording bench-similar
+bench: bench-history bench-logs bench-recording bench-similar
+
+bench-similar: all
+	$(AM_V_at)$(RUN_BENCH) bench.similar $(BENCH_ISSUES)
 
 bench-recording: all
 	$(AM_V_at)$(RUN_BENCH) bench.recording

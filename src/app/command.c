@@ -1,6 +1,7 @@
 #include "app/commands.h"
 
 #include "report/fixes_report.h"
+#include "report/index_report.h"
 #include "report/log_report.h"
 #include "report/run_report.h"
 #include "report/session_report.h"
@@ -58,6 +59,8 @@ static const Command commands[] = {
       { "lines", "segments", "crashes", "missing" } },
     { "templates", "[LOG]", "List a log's templates", command_templates, templates_describe,
       FACE_PANE, 0, 1, TAKES(THREAD) | TAKES(MASK) },
+    { "index", "SOURCE...", "Add git repositories and dumps of issues to the corpus", command_index,
+      index_describe, FACE_PRINT, 0, ANY, TAKES(CORPUS) | TAKES(LIST) | TAKES(REMOVE) },
     { "eval", "ENGINE ...", "Measure against known answers: suspects, trace or log", command_eval,
       NULL, FACE_PRINT, 2, ANY,
       TAKES(FORMULA) | TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) | TAKES(THREAD) |

@@ -1,0 +1,48 @@
+#include "report/index_report.h"
+
+static const Column import_columns[] = {
+    { "source", "source", CELL_CODE },
+    { "kind", "kind", CELL_TEXT },
+    { "added", "added", CELL_NUMBER },
+    { "updated", "updated", CELL_NUMBER },
+    { "unchanged", "unchanged", CELL_NUMBER },
+    { "skipped", "skipped", CELL_NUMBER },
+    { "error", NULL, CELL_CODE },
+    { 0 },
+};
+
+static const Column removed_columns[] = {
+    { "source", "source", CELL_CODE },
+    { "bugs", "removed", CELL_NUMBER },
+    { "error", NULL, CELL_CODE },
+    { 0 },
+};
+
+static const Column source_columns[] = {
+    { "source", "source", CELL_CODE },  { "kind", "kind", CELL_TEXT },
+    { "bugs", "bugs", CELL_NUMBER },    { "fixed", "fixed", CELL_NUMBER },
+    { "indexed", "indexed", CELL_DAY }, { 0 },
+};
+
+json_t *import_to_json(const char *source, const char *kind, const ImportCounts *counts,
+                       size_t skipped)
+{
+    return json_pack("{s:o, s:s, s:I, s:I, s:I, s:I}", "source", json_text(source), "kind", kind,
+                     "added", (json_int_t)counts->added, "updated", (json_int_t)counts->updated,
+                     "unchanged", (json_int_t)counts->unchanged, "skipped", (json_int_t)skipped);
+}
+
+void index_describe(const json_t *answer, Document *document)
+{
+    json_t *imports = json_object_get(answer, "imports");
+    json_t *removed = json_object_get(answer, "removed");
+    json_t *sources = json_object_get(answer, "sources");
+    if (imports)
+        document_table(document, import_columns, imports);
+    if (removed)
+        document_table(document, removed_columns, removed);
+    if (sources && !json_array_size(sources))
+        document_sentence(document, "No sources yet. Add one with culprit index SOURCE.");
+    if (sources)
+        (imports || removed ? document_aside : document_table)(document, source_columns, sources);
+}

@@ -1,0 +1,30 @@
+/* Cuts a dump into records, which are JSON objects whatever the file's syntax. */
+#pragma once
+
+#include "base/input.h"
+#include "base/json.h"
+#include "base/limits.h"
+
+#define RECORD_BYTES MEGABYTES(16)
+#define RECORD_TOO_LARGE "it is larger than 16 MB"
+
+typedef struct {
+    size_t line;         /* where it starts, from 1 */
+    const json_t *json;  /* NULL if it is broken */
+    const char *problem; /* and then, why */
+} DumpRecord;
+
+/* Borrows @record. Returning false stops the cutting, which then returns false too. */
+typedef bool (*DumpRecordFunc)(const DumpRecord *record, void *data, GError **error);
+
+typedef bool (*DumpCutFunc)(Input *input, DumpRecordFunc take, void *data, GError **error);
+
+/* Objects one after another, in arrays, or in pages that list them under "items" or "issues". */
+bool dump_cut_json(Input *input, DumpRecordFunc take, void *data, GError **error);
+
+/*
+ * The rows of a table that has a "Summary" column. Each has, under every heading in lower case, an
+ * array of the cells that are not empty, since a heading may be repeated.
+ */
+bool dump_is_csv(Input *input);
+bool dump_cut_csv(Input *input, DumpRecordFunc take, void *data, GError **error);

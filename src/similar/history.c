@@ -1,0 +1,179 @@
+/*
+ * The bookmark is a list of lines: the commit that was read up to, the repository's name and web
+ * address, which are in every bug, and the commits at which a shallow clone ended.
+ */
+#include "similar/history.h"
+
+#include "git/forge.h"
+#include "git/name.h"
+#include "git/walk.h"
+#include "similar/history_message.h"
+
+#define KIND "git"
+
+typedef struct {
+    Corpus *corpus;
+    Repo *repo;
+    Job *job;
+    char *project;
+    char *commit_url; /* as in a Forge; may be NULL */
+    char *identity;   /* those two, on one line */
+    CommitRange range;
+    GString *boundaries; /* a hash a line */
+    MessageReader *reader;
+    OidText current;
+} History;
+
+static void history_clear(History *history)
+{
+    g_free(history->project);
+    g_free(history->commit_url);
+    g_free(history->identity);
+    g_string_free(history->boundaries, true);
+    g_clear_pointer(&history->reader, message_reader_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(History, history_clear)
+
+static void identify(History *history)
+{
+    g_autoptr(Forge) forge = forge_of_repo(history->repo);
+    history->project = forge ? g_strdup(forge->project) : repo_name(history->repo);
+    history->commit_url = forge ? g_strdup(forge->commit_url) : NULL;
+    history->identity = g_strescape(forge ? forge->commit_url : history->project, NULL);
+}
+
+static bool is_still_boundary(Repo *repo, Slice hash)
+{
+    Oid oid;
+    g_auto(Commit) commit = { 0 };
+    return oid_parse(hash, &oid) && commit_load(repo, &oid, &commit, NULL) && commit.is_boundary;
+}
+
+static bool stop_at_first(const Commit *commit G_GNUC_UNUSED, void *found,
+                          GError **error G_GNUC_UNUSED)
+{
+    *(bool *)found = true;
+    return false;
+}
+
+static bool head_reaches(const History *history, const Oid *commit)
+{
+    CommitRange lost = { .base = history->range.tip, .tip = *commit };
+    bool has_lost = false;
+    return oid_equal(&lost.base, &lost.tip) ||
+           (walk_commits(history->repo, &lost, stop_at_first, &has_lost, history->job, NULL) &&
+            !has_lost);
+}
+
+/* Goes on from @bookmark, if all that was read up to it still holds. */
+static bool resume(History *history, Slice bookmark)
+{
+    Oid last;
+    if (!oid_parse(slice_cut(&bookmark, '\n'), &last) ||
+        !slice_is(slice_cut(&bookmark, '\n'), history->identity))
+        return false;
+    for (Slice rest = bookmark; rest.len;)
+        if (!is_still_boundary(history->repo, slice_cut(&rest, '\n')))
+            return false;
+    if (!head_reaches(history, &last))
+        return false;
+
+    history->range.base = last;
+    slice_append(history->boundaries, bookmark);
+    return true;
+}
+
+static void link_issue(const char *project, const char *number, void *data)
+{
+    const History *history = data;
+    corpus_link_fix(history->corpus, project ? project : history->project, number,
+                    history->current.text, repo_root(history->repo));
+}
+
+static bool add_commit(History *history, const CommitInfo *info, GError **error)
+{
+    char *hash = history->current.text;
+    g_autofree char *url =
+        history->commit_url ? g_strconcat(history->commit_url, hash, NULL) : NULL;
+    g_autofree char *body = message_body(history->reader, info);
+    g_autofree char *folder = g_strdup(repo_root(history->repo));
+    OidText number = oid_short(&info->oid);
+    Bug bug = {
+        .key = url ? url : hash,
+        .url = url,
+        .project = history->project,
+        .number = number.text,
+        .title = info->subject,
+        .body = body,
+        .created = info->author_time,
+        .state = BUG_FIXED,
+        .is_commit = true,
+        .fix_commit = hash,
+        .fix_folder = folder,
+        .fix_url = url,
+    };
+    return corpus_add(&bug, history->corpus, error);
+}
+
+static bool read_commit(const Commit *commit, void *data, GError **error)
+{
+    History *history = data;
+    g_autoptr(CommitInfo) info = commit_info_load(history->repo, &commit->oid, error);
+    if (!info)
+        return false;
+
+    history->current = oid_hex(&commit->oid);
+    if (commit->is_boundary)
+        g_string_append_printf(history->boundaries, "%s\n", history->current.text);
+    message_find_fixed(history->reader, info, link_issue, history);
+
+    /* A merge's message repeats what its commits say. */
+    return commit->parent_count > 1 || add_commit(history, info, error);
+}
+
+static bool read_new_commits(History *history, GError **error)
+{
+    const CommitRange *range = &history->range;
+    if (oid_equal(&range->base, &range->tip))
+        return true;
+
+    history->reader = message_reader_new();
+    if (!walk_commits(history->repo, range, read_commit, history, history->job, error))
+        return false;
+    g_autofree char *bookmark = g_strjoin("\n", oid_hex(&range->tip).text, history->identity,
+                                          history->boundaries->str, NULL);
+    corpus_set_bookmark(history->corpus, bookmark);
+    return true;
+}
+
+/* After a rebase or on another branch, the corpus holds commits that HEAD does not reach. */
+static bool start_over(History *history, GError **error)
+{
+    const char *source = repo_root(history->repo);
+    size_t dropped;
+    corpus_end_import(history->corpus, false, &(ImportCounts){ 0 }, NULL);
+    bool is_removed = job_check(history->job, error) &&
+                      corpus_remove_source(history->corpus, source, &dropped, error);
+    corpus_begin_import(history->corpus, source, KIND);
+    return is_removed;
+}
+
+bool history_import(Corpus *corpus, Repo *repo, ImportCounts *counts, Job *job, GError **error)
+{
+    g_auto(History) history = {
+        .corpus = corpus,
+        .repo = repo,
+        .job = job,
+        .boundaries = g_string_new(NULL),
+    };
+    if (!repo_resolve(repo, "HEAD", &history.range.tip, error))
+        return false;
+    identify(&history);
+
+    corpus_begin_import(corpus, repo_root(repo), KIND);
+    g_autofree char *bookmark = corpus_bookmark(corpus);
+    bool is_good = !bookmark || resume(&history, slice_of(bookmark)) || start_over(&history, error);
+    is_good = is_good && read_new_commits(&history, error);
+    return corpus_end_import(corpus, is_good, counts, error) && is_good;
+}
