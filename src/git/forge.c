@@ -14,9 +14,10 @@ static GUri *origin_of(Repo *repo)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
     git_config *config = NULL;
-    const char *url = "";
-    if (git_repository_config_snapshot(&config, repo->handle) == 0)
-        git_config_get_string(&url, config, "remote.origin.url");
+    const char *url;
+    if (git_repository_config_snapshot(&config, repo->handle) < 0 ||
+        git_config_get_string(&url, config, "remote.origin.url") < 0)
+        url = "";
 
     const char *scheme_end = strstr(url, "://"), *at = strrchr(url, '@');
     const char *host = at ? at + 1 : scheme_end ? scheme_end + strlen("://") : url;

@@ -111,5 +111,5 @@ class History(CorpusCase):
         self.assertCountEqual(self.bugs("fix_commit"), commits)
 
     def test_other_folders_are_refused(self):
-        self.assert_refused(["index", "lib"], "no commits yet")
+        self.assert_refused(["index", "lib"], "HEAD", "lib")
         self.assert_refused(["index", "."], "not the top of a git repository")
