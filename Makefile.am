@@ -331,6 +331,10 @@ libculprit_a_SOURCES = \
 	src/similar/analyses.h \
 	src/similar/analysis.c \
 	src/similar/analysis.h \
+	src/similar/analysis_code.c \
+	src/similar/analysis_dependencies.c \
+	src/similar/analysis_layouts.c \
+	src/similar/analysis_permissions.c \
 	src/similar/analysis_quality.c \
 	src/similar/bug.c \
 	src/similar/bug.h \
@@ -338,6 +342,8 @@ libculprit_a_SOURCES = \
 	src/similar/codebase.h \
 	src/similar/corpus.c \
 	src/similar/corpus.h \
+	src/similar/declared.c \
+	src/similar/declared.h \
 	src/similar/details.c \
 	src/similar/details.h \
 	src/similar/dump.c \
@@ -359,8 +365,22 @@ libculprit_a_SOURCES = \
 	src/similar/history_message.h \
 	src/similar/ladder.c \
 	src/similar/ladder.h \
+	src/similar/manifest_readers.h \
+	src/similar/manifests.c \
+	src/similar/manifests.h \
+	src/similar/manifests_java.c \
+	src/similar/manifests_native.c \
+	src/similar/manifests_packages.c \
+	src/similar/markup.c \
+	src/similar/markup.h \
 	src/similar/match.c \
 	src/similar/match.h \
+	src/similar/overlap.c \
+	src/similar/overlap.h \
+	src/similar/passage.c \
+	src/similar/passage.h \
+	src/similar/pieces.c \
+	src/similar/pieces.h \
 	src/similar/query.c \
 	src/similar/query.h \
 	src/similar/ranking.c \
@@ -374,6 +394,8 @@ libculprit_a_SOURCES = \
 	src/similar/subject.h \
 	src/similar/terms.c \
 	src/similar/terms.h \
+	src/similar/tiling.c \
+	src/similar/tiling.h \
 	src/source/branches.c \
 	src/source/branches.h \
 	src/source/definition.c \
@@ -673,6 +695,10 @@ tests_unit_unit_SOURCES = \
 	tests/unit/report/render_markdown.c \
 	tests/unit/report/render_text.c \
 	tests/unit/similar/ladder.c \
+	tests/unit/similar/manifests.c \
+	tests/unit/similar/passage.c \
+	tests/unit/similar/ranking.c \
+	tests/unit/similar/tiling.c \
 	tests/unit/source/definition.c \
 	tests/unit/source/lexer.c \
 	tests/unit/source/outline.c \

@@ -1,8 +1,18 @@
 #include "similar/analysis.h"
 
 #include "similar/analyses.h"
+#include "similar/manifests.h"
 
 static const Analysis analyses[ANALYSIS_COUNT] = {
+    [ANALYSIS_CODE] = { "code", "the code that it fixed is like code here", code_measure, NULL },
+    [ANALYSIS_DEPENDENCIES] = { "dependencies", "both reports name dependencies of their projects",
+                                dependencies_measure, manifest_has_dependencies },
+    [ANALYSIS_LIBRARIES] = { "libraries", "the two projects depend on the same libraries",
+                             libraries_measure, manifest_has_dependencies },
+    [ANALYSIS_PERMISSIONS] = { "permissions", "both reports name permissions of their apps",
+                               permissions_measure, permissions_reads },
+    [ANALYSIS_UI] = { "ui", "both reports name elements of their apps' screens", layouts_measure,
+                      layouts_reads },
     [ANALYSIS_FIXED] = { "fixed", "it has a fix", quality_measure_fixed, NULL },
     [ANALYSIS_LENGTH] = { "length", "it is told at length", quality_measure_length, NULL },
     [ANALYSIS_COMMENTS] = { "comments", "it was discussed", quality_measure_comments, NULL },

@@ -10,7 +10,7 @@ static const SimilarRanking rankings[] = {
         .name = "auto",
         .is_text_first = true,
         .weights = {
-            [ANALYSIS_CODE] = 0.25,
+            [ANALYSIS_CODE] = 0.3,
             [ANALYSIS_DEPENDENCIES] = 0.2,
             [ANALYSIS_LIBRARIES] = 0.05,
             [ANALYSIS_PERMISSIONS] = 0.1,
@@ -20,6 +20,8 @@ static const SimilarRanking rankings[] = {
             [ANALYSIS_COMMENTS] = 0.002,
             [ANALYSIS_KEYWORDS] = 0.001,
         },
+        /* Unrelated code in one language often shares up to half of its token kinds. */
+        .floors = { [ANALYSIS_CODE] = 0.5 },
     },
     {
         .name = "crossfix",
@@ -66,15 +68,15 @@ static void apply(AnalysisKind kind, const SimilarRanking *ranking, const Study 
                   GPtrArray *matches)
 {
     const Analysis *analysis = analysis_get(kind);
-    if (!analysis->measure)
-        return;
     analysis->measure(study);
     for (unsigned i = 0; i < matches->len; i++) {
         Match *match = matches->pdata[i];
         Finding *finding = &study->findings[i];
         double weight = ranking->weights[kind] * (ranking->is_text_first ? match->text : 1);
+        double least = ranking->floors[kind];
+        double value = MAX(finding->value - least, 0) / (1 - least);
         if (finding->applies)
-            add_factor(match, (Factor){ analysis->name, analysis->meaning, finding->value, weight,
+            add_factor(match, (Factor){ analysis->name, analysis->meaning, value, weight,
                                         finding->detail });
         *finding = (Finding){ .match = match, .is_own = finding->is_own };
     }
