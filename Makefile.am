@@ -29,6 +29,7 @@ libculprit_a_SOURCES = \
 	src/app/command_record.c \
 	src/app/command_reopen.c \
 	src/app/command_session.c \
+	src/app/command_similar.c \
 	src/app/command_suspects.c \
 	src/app/command_trace.c \
 	src/app/commands.h \
@@ -41,11 +42,15 @@ libculprit_a_SOURCES = \
 	src/app/eval_trace.c \
 	src/app/evidence.c \
 	src/app/evidence.h \
+	src/app/failure.c \
+	src/app/failure.h \
 	src/app/options.c \
 	src/app/options.h \
 	src/app/record.h \
 	src/app/request.c \
 	src/app/request.h \
+	src/app/similar.c \
+	src/app/similar.h \
 	src/app/source_file.c \
 	src/app/source_file.h \
 	src/base/bundle.c \
@@ -310,6 +315,8 @@ libculprit_a_SOURCES = \
 	src/report/run_report.h \
 	src/report/session_report.c \
 	src/report/session_report.h \
+	src/report/similar_report.c \
+	src/report/similar_report.h \
 	src/report/suspects_report.c \
 	src/report/suspects_report.h \
 	src/report/trace_report.c \
@@ -640,6 +647,7 @@ dist_doc_DATA = \
 	doc/recording-python.md \
 	doc/recording.md \
 	doc/sessions.md \
+	doc/similar.md \
 	doc/suspects.md \
 	doc/uncommitted.md \
 	doc/workbench.md
@@ -698,6 +706,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/similar/manifests.c \
 	tests/unit/similar/passage.c \
 	tests/unit/similar/ranking.c \
+	tests/unit/similar/terms.c \
 	tests/unit/similar/tiling.c \
 	tests/unit/source/definition.c \
 	tests/unit/source/lexer.c \
@@ -751,6 +760,7 @@ script_tests = \
 	tests/cli/test_run_scratch.py \
 	tests/cli/test_session.py \
 	tests/cli/test_session_versions.py \
+	tests/cli/test_similar.py \
 	tests/cli/test_spectra.py \
 	tests/cli/test_suspects.py \
 	tests/cli/test_trace.py \

@@ -5,6 +5,7 @@
 #include "report/log_report.h"
 #include "report/run_report.h"
 #include "report/session_report.h"
+#include "report/similar_report.h"
 #include "report/suspects_report.h"
 #include "report/trace_report.h"
 
@@ -61,6 +62,16 @@ static const Command commands[] = {
       FACE_PANE, 0, 1, TAKES(THREAD) | TAKES(MASK) },
     { "index", "SOURCE...", "Add git repositories and dumps of issues to the corpus", command_index,
       index_describe, FACE_PRINT, 0, ANY, TAKES(CORPUS) | TAKES(LIST) | TAKES(REMOVE) },
+    { "similar",
+      "[REPORT]",
+      "Find fixed bugs that are like this one",
+      command_similar,
+      similar_describe,
+      FACE_PANE,
+      0,
+      1,
+      TAKES(CORPUS) | TAKES(QUERY) | TAKES(RANKING) | TAKES(GITHUB) | TAKES(TIMEOUT),
+      { "matches" } },
     { "eval", "ENGINE ...", "Measure against known answers: suspects, trace or log", command_eval,
       NULL, FACE_PRINT, 2, ANY,
       TAKES(FORMULA) | TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) | TAKES(THREAD) |

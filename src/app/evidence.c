@@ -11,6 +11,7 @@ static const char *const how_to_give[] = {
     [EVIDENCE_STACKS] = "record with culprit run -- make check, or name a stacks file",
     [EVIDENCE_FAILED_LOG] = "name a log, or - for standard input",
     [EVIDENCE_FIXES] = "name a fix, as in culprit trace HEAD, or give --fixes FILE",
+    [EVIDENCE_REPORT] = "name a report, give --query TEXT, or record a failure with culprit run",
 };
 
 /* The commands that a recording can answer with nothing more typed. */
@@ -52,7 +53,9 @@ static void explain_no_run(App *app, const Latest *latest, EvidenceKind kind, GE
     else
         error_set(error, app_keeps_session(app) ? ERROR_NOT_FOUND : ERROR_USAGE,
                   "no earlier run has %s; %s",
-                  kind == EVIDENCE_FAILED_LOG ? "a failed log" : evidence_kind_name(kind),
+                  kind == EVIDENCE_FAILED_LOG ? "a failed log"
+                  : kind == EVIDENCE_REPORT   ? "a report or a failed log"
+                                              : evidence_kind_name(kind),
                   how_to_give[kind]);
 }
 

@@ -4,6 +4,7 @@
 #include "base/pattern.h"
 #include "logs/ranking.h"
 #include "report/format.h"
+#include "similar/ranking.h"
 #include "spectrum/formula.h"
 #include "szz/trace.h"
 
@@ -20,6 +21,11 @@ static const char *algorithm_name(size_t index)
 static const char *order_name(size_t index)
 {
     return log_order_at(index) ? log_order_at(index)->name : NULL;
+}
+
+static const char *ranking_name(size_t index)
+{
+    return similar_ranking_at(index) ? similar_ranking_at(index)->name : NULL;
 }
 
 static const char *format_name(size_t index)
@@ -135,10 +141,10 @@ static const OptionSpec specs[OPTION_COUNT] = {
     [OPTION_CORPUS] = { "corpus", .argument = "FILE",
                         .help = "Use this corpus of bugs, and not the usual one",
                         .is_saved = true },
-    [OPTION_QUERY] = { "query", .argument = "TEXT", .help = "Search for this, and not for a report",
-                       .is_saved = true },
+    [OPTION_QUERY] = { "query", .argument = "TEXT",
+                       .help = "Search for this, and not for a report" },
     [OPTION_RANKING] = { "ranking", .argument = "NAME", .help = "How to find and order the matches",
-                         .is_saved = true },
+                         .check = check_choice, .choice = ranking_name, .is_saved = true },
     [OPTION_GITHUB] = { "github", .help = "Also search GitHub" },
     [OPTION_LIST] = { "list", .help = "List the sources of the corpus" },
     [OPTION_REMOVE] = { "remove", .help = "Remove these sources from the corpus" },

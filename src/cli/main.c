@@ -105,7 +105,9 @@ static bool open_workbench(App *app, const Request *request, GError **error)
  */
 static void take_implied_pipe(Request *request, bool prints)
 {
-    if (command_takes(request->command, OPTION_PASSED) && !request->operands->len &&
+    bool reads_text = command_takes(request->command, OPTION_PASSED) ||
+                      command_takes(request->command, OPTION_QUERY);
+    if (reads_text && !request->operands->len && !request_has(request, OPTION_QUERY) &&
         !request_has(request, OPTION_RUN) && console_is_piped(prints))
         request_add_operand(request, "-");
 }

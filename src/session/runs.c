@@ -6,10 +6,9 @@
 #include "session/recordings.h"
 
 static const char *const kind_names[] = {
-    [EVIDENCE_STACKS] = "stacks",
-    [EVIDENCE_FAILED_LOG] = "failed log",
-    [EVIDENCE_PASSED_LOG] = "passed log",
-    [EVIDENCE_FIXES] = "fixes",
+    [EVIDENCE_STACKS] = "stacks",         [EVIDENCE_FAILED_LOG] = "failed log",
+    [EVIDENCE_PASSED_LOG] = "passed log", [EVIDENCE_FIXES] = "fixes",
+    [EVIDENCE_REPORT] = "report",
 };
 
 const char *evidence_kind_name(EvidenceKind kind)

@@ -14,6 +14,7 @@ typedef enum {
     EVIDENCE_FAILED_LOG,
     EVIDENCE_PASSED_LOG,
     EVIDENCE_FIXES,
+    EVIDENCE_REPORT,
 } EvidenceKind;
 
 typedef struct {

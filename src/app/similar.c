@@ -1,0 +1,160 @@
+#include "app/similar.h"
+
+#include "app/corpus.h"
+#include "base/folder.h"
+#include "similar/history.h"
+#include "similar/ladder.h"
+#include "similar/search.h"
+
+enum {
+    SHELF_HISTORY,
+    SHELF_CORPUS,
+    SHELF_COUNT
+};
+
+static const char *const shelf_names[SHELF_COUNT] = { "this repository", "corpus" };
+
+struct Library {
+    Repo *repo; /* may be NULL */
+    const SimilarRanking *ranking;
+    Corpus *shelves[SHELF_COUNT]; /* each may be NULL */
+    char *scratch;                /* holds the history, if the cache cannot */
+};
+
+void library_close(Library *library)
+{
+    for (size_t i = 0; i < SHELF_COUNT; i++)
+        g_clear_pointer(&library->shelves[i], corpus_close);
+    if (library->scratch)
+        folder_remove(library->scratch);
+    g_free(library->scratch);
+    g_free(library);
+}
+
+static Corpus *history_in(const char *folder, Repo *repo, Job *job, GError **error)
+{
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, repo_root(repo), -1);
+    g_autofree char *path = g_strdup_printf("%s/commits-%.16s.db", folder, digest);
+    g_mkdir_with_parents(folder, 0700);
+
+    for (int tries = 2; tries-- > 0;) {
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(Corpus) corpus = corpus_open(path, CORPUS_CACHE, &cause);
+        ImportCounts counts;
+        if (corpus && history_import(corpus, repo, &counts, job, &cause))
+            return g_steal_pointer(&corpus);
+        if (!tries || !error_is(cause, ERROR_DAMAGED) || !folder_remove(path)) {
+            error_pass(error, &cause);
+            break;
+        }
+    }
+    return NULL;
+}
+
+/* The history is a bonus: what goes wrong with it is a notice. */
+static bool open_history(Library *library, App *app, Job *job, GError **error)
+{
+    Oid head;
+    if (!library->repo || !repo_resolve(library->repo, "HEAD", &head, NULL))
+        return true;
+
+    Corpus **history = &library->shelves[SHELF_HISTORY];
+    *history =
+        app_cache_folder(app) ? history_in(app_cache_folder(app), library->repo, job, NULL) : NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!*history && !job_is_cancelled(job)) {
+        library->scratch = g_dir_make_tmp("culprit-commits-XXXXXX", &cause);
+        *history =
+            library->scratch ? history_in(library->scratch, library->repo, job, &cause) : NULL;
+    }
+    if (cause && !job_is_cancelled(job))
+        job_notice(job, "this repository's commits are not searched: %s", cause->message);
+    return job_check(job, error);
+}
+
+Library *library_open(App *app, const Request *request, Job *job, GError **error)
+{
+    g_autoptr(Library) library = g_new0(Library, 1);
+    library->repo = app_repo(app, NULL);
+    library->ranking = similar_ranking_find(request_text(request, OPTION_RANKING));
+
+    g_autoptr(GError) cause = NULL;
+    library->shelves[SHELF_CORPUS] = app_open_corpus(request, false, &cause);
+    if (cause && (request_has(request, OPTION_CORPUS) || !error_is(cause, ERROR_NOT_FOUND))) {
+        error_pass(error, &cause);
+        return NULL;
+    }
+    return open_history(library, app, job, error) ? g_steal_pointer(&library) : NULL;
+}
+
+static bool climb_ladder(Library *library, const Report *report, GPtrArray *matches, GError **error)
+{
+    g_autoptr(GPtrArray) rungs = ladder_build(report->title, report->body, report->cause);
+    for (unsigned at = 0, before = matches->len;
+         at < rungs->len && matches->len - before < LADDER_ENOUGH; at++) {
+        const Rung *rung = rungs->pdata[at];
+        const char *column = rung->is_title_only ? "title" : rung->is_body_only ? "body" : NULL;
+        for (size_t i = 0; i < SHELF_COUNT; i++)
+            if (library->shelves[i] && !search_all(library->shelves[i], shelf_names[i], rung->words,
+                                                   column, matches, error))
+                return false;
+    }
+    return true;
+}
+
+static bool retrieve(Library *library, const Report *report, Query *query, Similar *similar,
+                     GError **error)
+{
+    for (size_t i = 0; i < SHELF_COUNT; i++)
+        if (library->shelves[i] && !search_count(library->shelves[i], query, error))
+            return false;
+    similar->searched = (size_t)query->bugs;
+    search_count_matches(similar->matches, query);
+    query_choose(query);
+
+    if (library->ranking->uses_ladder)
+        return climb_ladder(library, report, similar->matches, error);
+    for (size_t i = 0; i < SHELF_COUNT; i++)
+        if (library->shelves[i] &&
+            !search_any(library->shelves[i], shelf_names[i], query, similar->matches, error))
+            return false;
+    return true;
+}
+
+static void drop_own(GPtrArray *matches, const char *key)
+{
+    for (unsigned i = matches->len; key && i-- > 0;)
+        if (g_ascii_strcasecmp(((const Match *)matches->pdata[i])->bug->key, key) == 0)
+            g_ptr_array_remove_index(matches, i);
+}
+
+Similar *similar_ask(Library *library, const SimilarQuestion *question, Job *job, GError **error)
+{
+    const Report *report = question->report;
+    g_autoptr(Similar) similar = g_new(Similar, 1);
+    *similar = (Similar){ g_strdup(report->title),
+                          g_strdup(report->body),
+                          g_strdup(question->origin),
+                          g_strdup(report->cause),
+                          g_ptr_array_new_with_free_func(g_free),
+                          0,
+                          matches_new() };
+    while (question->found && question->found->len)
+        g_ptr_array_add(similar->matches, g_ptr_array_steal_index(question->found, 0));
+
+    g_autoptr(Query) query = query_new(report);
+    if (!retrieve(library, report, query, similar, error))
+        return NULL;
+    for (unsigned i = 0; i < query->terms->len; i++)
+        if (!g_ptr_array_find_with_equal_func(similar->words, query_term(query, i)->word,
+                                              g_str_equal, NULL))
+            g_ptr_array_add(similar->words, g_strdup(query_term(query, i)->word));
+
+    drop_own(similar->matches, question->own_key);
+    search_score(query, similar->matches);
+    Subject subject = { library->repo,      report->title,   report->body,
+                        question->suspects, question->fetch, question->data };
+    return matches_rank(similar->matches, library->ranking, &subject, job, error)
+               ? g_steal_pointer(&similar)
+               : NULL;
+}

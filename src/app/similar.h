@@ -1,0 +1,28 @@
+/* Asks for similar bugs: for "culprit similar", and for its evaluation. */
+#pragma once
+
+#include "app/app.h"
+#include "similar/query.h"
+#include "similar/ranking.h"
+#include "similar/similar.h"
+
+/* The corpus and this repository's history, open for any number of questions. It belongs to one
+ * thread. */
+typedef struct Library Library;
+
+/* It may have neither. A corpus that the request names must exist. */
+Library *library_open(App *app, const Request *request, Job *job, GError **error);
+void library_close(Library *library);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Library, library_close)
+
+typedef struct {
+    const Report *report;
+    const char *origin;
+    const char *own_key;       /* of the bug that the report is, which is no match; may be NULL */
+    const GPtrArray *suspects; /* "path:function", best first; may be NULL */
+    GPtrArray *found;          /* of Match, from elsewhere; it is emptied, and may be NULL */
+    BugDetails *(*fetch)(Bug *bug, void *data, Job *job); /* as in a Subject */
+    void *data;
+} SimilarQuestion;
+
+Similar *similar_ask(Library *library, const SimilarQuestion *question, Job *job, GError **error);

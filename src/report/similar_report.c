@@ -1,0 +1,92 @@
+#include "report/similar_report.h"
+
+#include "base/date.h"
+#include "base/text.h"
+
+#define SHOWN_WORDS 12
+#define SHOWN_TERMS 3
+
+static const Column columns[] = {
+    { "rank", "rank", CELL_NUMBER }, { "number", "bug", CELL_CODE },
+    { "state", "state", CELL_TEXT }, { "score", NULL, CELL_SCORE },
+    { "title", "title", CELL_CODE }, { "shared", "shared", CELL_CODE },
+    { "project", NULL, CELL_CODE },  { "fix_commit", NULL, CELL_COMMIT },
+    { "url", NULL, CELL_CODE },      { 0 },
+};
+
+static json_t *factors_to_json(const Match *match)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; i < match->factors->len; i++) {
+        const Factor *factor = &g_array_index(match->factors, Factor, i);
+        json_array_append_new(list, json_pack("{s:s, s:f, s:f, s:o}", "name", factor->name, "value",
+                                              factor->value, "weight", factor->weight, "detail",
+                                              json_text(factor->detail)));
+    }
+    return list;
+}
+
+static json_t *match_to_json(const Match *match)
+{
+    const Bug *bug = match->bug;
+    return json_pack("{s:o, s:o, s:f, s:o, s:s, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "url",
+                     json_text(bug->url), "title", json_text(bug->title), "score", match->score,
+                     "terms", json_texts(match->terms), "state", bug_state_name(bug->state), "kind",
+                     bug->is_commit ? "commit" : "issue", "source", match->source, "project",
+                     json_text(bug->project), "number", json_text(bug->number), "created",
+                     json_text(bug->created ? date_moment(bug->created).text : NULL), "fix_commit",
+                     json_text(bug->fix_commit), "fix_url", json_text(bug->fix_url), "factors",
+                     factors_to_json(match));
+}
+
+json_t *similar_to_json(const Similar *similar, const char *ranking, size_t top)
+{
+    json_t *matches = json_array();
+    for (size_t i = 0; i < MIN(top, similar->matches->len); i++)
+        json_array_append_new(matches, match_to_json(similar->matches->pdata[i]));
+    return json_pack("{s:s, s:{s:o, s:o, s:o, s:o}, s:I, s:o}", "ranking", ranking, "query",
+                     "origin", json_text(similar->origin), "title", json_text(similar->title),
+                     "cause", json_text(similar->cause), "words", json_texts(similar->words),
+                     "searched", (json_int_t)similar->searched, "matches", matches);
+}
+
+static char *join_first(const json_t *list, size_t most)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < MIN(json_array_size(list), most); i++)
+        g_string_append_printf(text, "%s%s", i ? " " : "",
+                               json_string_value(json_array_get(list, i)));
+    return g_string_free(text, false);
+}
+
+void similar_describe(const json_t *answer, Document *document)
+{
+    const json_t *query = json_object_get(answer, "query"),
+                 *matches = json_object_get(answer, "matches");
+    size_t searched = (size_t)json_get_integer(answer, "searched");
+    g_autofree char *words = join_first(json_object_get(query, "words"), SHOWN_WORDS);
+    document_heading(document, "Bugs like %s", json_get_text(query, "origin"));
+    if (*words)
+        document_sentence(document, "Searched for: %s", words);
+
+    g_autoptr(json_t) rows = json_array();
+    for (size_t i = 0; i < json_array_size(matches); i++) {
+        json_t *row = json_copy(json_array_get(matches, i));
+        g_autofree char *shared = join_first(json_object_get(row, "terms"), SHOWN_TERMS);
+        json_object_set_new(row, "rank", json_integer((json_int_t)i + 1));
+        json_object_set_new(row, "shared", json_text(shared));
+        json_array_append_new(rows, row);
+    }
+    document_table(document, columns, rows);
+
+    const char *url = json_get_text(json_array_get(matches, 0), "url");
+    if (*url)
+        document_sentence(document, "The first is at %s", url);
+    else if (!json_array_size(matches) && searched)
+        document_sentence(document, "None of %zu bug%s is like it.", searched,
+                          text_plural(searched));
+    else if (!json_array_size(matches))
+        document_sentence(
+            document,
+            "There are no bugs to search here; culprit index adds some, and --github asks GitHub.");
+}

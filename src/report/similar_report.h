@@ -1,0 +1,8 @@
+/* The answer of "culprit similar", as JSON and as a document. */
+#pragma once
+
+#include "report/document.h"
+#include "similar/similar.h"
+
+json_t *similar_to_json(const Similar *similar, const char *ranking, size_t top);
+void similar_describe(const json_t *answer, Document *document);

@@ -1,0 +1,93 @@
+"""culprit similar: the query, and the search of a corpus and of this repository."""
+import json
+import sqlite3
+
+from support.case import Case
+
+ISSUES = {
+    1: ("Crash in parseHeader on an empty frame", "It dereferences NULL."),
+    2: ("Update zlib to 1.2.13", "For a CVE."),
+    3: ("Update zlib to 1.3.1", "For a CVE."),
+    4: ("Timers drift", "java.lang.IllegalStateException: clock went backwards"),
+    5: ("Document the flags", 'Such as "--all" OR NOT (none).'),
+}
+TRACE = """java.lang.RuntimeException: job failed
+\tat app.Job.run(Job.java:10)
+Caused by: java.lang.IllegalStateException: clock went backwards
+\tat app.Timer.tick(Timer.java:22)
+"""
+
+
+class Similar(Case):
+    def index(self, issues):
+        records = [
+            dict(number=n, title=title, body=body, state="open", html_url=f"https://x.invalid/{n}")
+            for n, (title, body) in issues.items()
+        ]
+        self.text("index", self.write("dump.jsonl", [json.dumps(record) for record in records]))
+
+    def numbers(self, *args, **options):
+        matches = self.json("similar", *args, **options)["matches"]
+        return [int(match["url"].rpartition("/")[2]) for match in matches]
+
+    def test_names_are_split_words_stemmed_and_versions_kept(self):
+        self.index(ISSUES)
+        self.assertEqual(self.numbers("--query", "parse_header crashes"), [1])
+        self.assertEqual(self.numbers("--query", "updating to zlib 1.3.1"), [3, 2])
+        self.assertEqual(self.numbers("--query", "the 0xdeadbeef of 12"), [])
+
+    def test_a_crash_is_asked_about_by_its_root_cause(self):
+        self.index(ISSUES)
+        answer = self.json("similar", "-", stdin=TRACE.encode())
+        self.assertIn("clock went backwards", answer["query"]["title"])
+        self.assertIn("backwards", answer["matches"][0]["terms"])
+        self.assertEqual(
+            self.numbers("--ranking", "crossfix", self.write("r", "Bug\n" + TRACE)), [4]
+        )
+
+    def test_a_report_as_people_save_it(self):
+        self.index(ISSUES)
+        text = "\n\n# Empty frame\r\n\r\n\033[31mcrash\033[0m\r\n"
+        for encoding in ("utf-8-sig", "utf-16"):
+            answer = self.json("similar", self.write("report", text.encode(encoding)))
+            self.assertEqual(answer["query"]["title"], "Empty frame")
+            self.assertEqual(sorted(answer["matches"][0]["terms"]), ["Empty", "crash", "frame"])
+
+    def test_a_query_is_never_syntax(self):
+        self.index(ISSUES)
+        for ranking in ("auto", "crossfix"):
+            query = "flags\" OR title:* NEAR(a b) ^ -- '; DROP"
+            found = self.numbers("--query", query, "--ranking", ranking)
+            self.assertEqual(found[:1], [5] if ranking == "auto" else [])
+
+    def test_an_updated_bug_is_found_only_by_its_new_words(self):
+        self.index(ISSUES)
+        self.index({1: ("Leak in the decoder", "")})
+        self.assertEqual(self.numbers("--query", "parseHeader"), [])
+        self.assertEqual(self.numbers("--query", "decoder"), [1])
+        self.assertEqual(self.json("similar", "--query", "x")["searched"], len(ISSUES))
+
+    def test_terms_of_another_version_are_made_again(self):
+        self.index(ISSUES)
+        with sqlite3.connect(self.home / ".local/share/culprit/corpus.db") as db:
+            db.executescript("DELETE FROM terms; UPDATE totals SET terms_version = 0")
+        self.assertEqual(self.numbers("--query", "timers"), [4])
+
+    def test_this_repository_needs_no_set_up_and_the_failure_no_report(self):
+        git = self.repo()
+        git.commit({"a.c": "1"}, "Add the reader")
+        fix = git.commit({"a.c": "2"}, "Close the socket when the handshake times out")
+        self.run_culprit("run", "sh", "-c", "echo error: handshake timed out; exit 1", status=1)
+        for cache in (self.home / "cache", "/dev/null"):
+            answer = self.json("similar", XDG_CACHE_HOME=str(cache))
+            self.assertEqual([match["fix_commit"] for match in answer["matches"]], [fix])
+        self.assertEqual(self.json()["similar"], answer)
+
+    def test_what_is_missing_is_said(self):
+        self.assert_refused(["similar"], "--query")
+        self.assert_refused(["similar", self.write("empty", " \n")], "is empty")
+        self.assert_refused(
+            ["similar", "--query", "x", "--corpus", "absent"], "no corpus at absent"
+        )
+        self.assert_refused(["similar", "--query", "x", "--corpus", "empty"], "empty")
+        self.assertIn("culprit index", self.text("similar", "--query", "x"))
