@@ -101,9 +101,9 @@ static bool for_each_source(const Indexer *indexer, SourceFunc work, json_t *row
     for (unsigned i = 0; i < operands->len; i++) {
         g_autoptr(GError) cause = NULL;
         json_t *row = work(indexer, operands->pdata[i], &cause);
-        if (!row && (operands->len == 1 || error_is(cause, ERROR_CANCELLED)))
+        if (cause && (operands->len == 1 || error_is(cause, ERROR_CANCELLED)))
             return error_pass(error, &cause);
-        if (!row) {
+        if (cause) {
             job_notice(indexer->job, "%s", cause->message);
             row = json_pack("{s:o, s:o}", "source", json_text(operands->pdata[i]), "error",
                             json_text(cause->message));

@@ -32,6 +32,15 @@ json_t *import_to_json(const char *source, const char *kind, const ImportCounts 
                      "unchanged", (json_int_t)counts->unchanged, "skipped", (json_int_t)skipped);
 }
 
+static void describe_sources(json_t *sources, bool is_aside, Document *document)
+{
+    if (is_aside)
+        document_heading(document, "Sources");
+    if (!json_array_size(sources))
+        document_sentence(document, "No sources yet. Add one with culprit index SOURCE.");
+    (is_aside ? document_aside : document_table)(document, source_columns, sources);
+}
+
 void index_describe(const json_t *answer, Document *document)
 {
     json_t *imports = json_object_get(answer, "imports");
@@ -41,8 +50,6 @@ void index_describe(const json_t *answer, Document *document)
         document_table(document, import_columns, imports);
     if (removed)
         document_table(document, removed_columns, removed);
-    if (sources && !json_array_size(sources))
-        document_sentence(document, "No sources yet. Add one with culprit index SOURCE.");
     if (sources)
-        (imports || removed ? document_aside : document_table)(document, source_columns, sources);
+        describe_sources(sources, imports || removed, document);
 }

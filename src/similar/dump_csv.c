@@ -78,7 +78,8 @@ static bool open_table(Table *table, Input *input, GError **error)
     for (const char *separator = SEPARATORS; has_line && !is_json && *separator; separator++)
         if (take_headings(table, line.text, *separator))
             return true;
-    return error_set(error, ERROR_FAILED, "%s has no Summary column", input->name);
+    error_set(error, ERROR_FAILED, "%s has no Summary column", input->name);
+    return false;
 }
 
 bool dump_is_csv(Input *input)
