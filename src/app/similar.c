@@ -146,9 +146,7 @@ Similar *similar_ask(Library *library, const SimilarQuestion *question, Job *job
     if (!retrieve(library, report, query, similar, error))
         return NULL;
     for (unsigned i = 0; i < query->terms->len; i++)
-        if (!g_ptr_array_find_with_equal_func(similar->words, query_term(query, i)->word,
-                                              g_str_equal, NULL))
-            g_ptr_array_add(similar->words, g_strdup(query_term(query, i)->word));
+        words_add(similar->words, query_term(query, i)->word);
 
     drop_own(similar->matches, question->own_key);
     search_score(query, similar->matches);

@@ -134,3 +134,18 @@ void query_choose(Query *query)
         kept--;
     g_array_set_size(query->terms, kept);
 }
+
+void words_add(GPtrArray *words, const char *word)
+{
+    unsigned place = words->len;
+    for (unsigned i = 0; i < words->len; i++)
+        if (strstr(words->pdata[i], word))
+            return;
+    for (unsigned i = words->len; i-- > 0;) {
+        if (strstr(word, words->pdata[i])) {
+            g_ptr_array_remove_index(words, i);
+            place = i;
+        }
+    }
+    g_ptr_array_insert(words, (int)place, g_strdup(word));
+}

@@ -45,3 +45,6 @@ static inline QueryTerm *query_term(const Query *query, size_t index)
 {
     return &g_array_index(query->terms, QueryTerm, index);
 }
+
+/* Adds a copy of @word to a list for people, in which an identifier stands for its parts. */
+void words_add(GPtrArray *words, const char *word);

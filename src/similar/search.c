@@ -191,9 +191,8 @@ static Likeness compare(const Query *query, Match *match)
         likeness.bm25 += term->weight * count /
                          (count + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length));
         likeness.cosine += term->weight * term->rarity * (1 + log(count)) / sqrt(norm);
-        if (match->terms->len < SHOWN_TERMS &&
-            !g_ptr_array_find_with_equal_func(match->terms, term->word, g_str_equal, NULL))
-            g_ptr_array_add(match->terms, g_strdup(term->word));
+        if (match->terms->len < SHOWN_TERMS)
+            words_add(match->terms, term->word);
     }
     return likeness;
 }
