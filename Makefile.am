@@ -38,6 +38,7 @@ libculprit_a_SOURCES = \
 	src/app/data_files.c \
 	src/app/data_files.h \
 	src/app/eval_log.c \
+	src/app/eval_similar.c \
 	src/app/eval_suspects.c \
 	src/app/eval_trace.c \
 	src/app/evidence.c \
@@ -311,6 +312,8 @@ libculprit_a_SOURCES = \
 	src/report/render_json.c \
 	src/report/render_markdown.c \
 	src/report/render_text.c \
+	src/report/retrieval_report.c \
+	src/report/retrieval_report.h \
 	src/report/run_report.c \
 	src/report/run_report.h \
 	src/report/session_report.c \
@@ -366,6 +369,8 @@ libculprit_a_SOURCES = \
 	src/similar/dump_records.h \
 	src/similar/dump_shape.c \
 	src/similar/dump_shape.h \
+	src/similar/evaluation.c \
+	src/similar/evaluation.h \
 	src/similar/history.c \
 	src/similar/history.h \
 	src/similar/history_message.c \
@@ -549,6 +554,9 @@ libculprit_a_SOURCES = \
 	ui/frame.c \
 	ui/pane.c \
 	ui/pane.h \
+	ui/panes/bug.c \
+	ui/panes/bug_text.c \
+	ui/panes/bug_text.h \
 	ui/panes/chain.c \
 	ui/panes/diff.c \
 	ui/panes/fixes.c \
@@ -567,6 +575,8 @@ libculprit_a_SOURCES = \
 	ui/panes/notes.c \
 	ui/panes/panes.h \
 	ui/panes/question.c \
+	ui/panes/similar.c \
+	ui/panes/similar_explain.c \
 	ui/panes/source.c \
 	ui/panes/suspects.c \
 	ui/panes/suspects.h \
@@ -593,6 +603,8 @@ libculprit_a_SOURCES = \
 	ui/tasks.h \
 	ui/theme.c \
 	ui/theme.h \
+	ui/topic.c \
+	ui/topic.h \
 	ui/viewport.c \
 	ui/viewport.h \
 	ui/workbench.c \
@@ -641,6 +653,7 @@ dist_doc_DATA = \
 	doc/history.md \
 	doc/limits.md \
 	doc/logs.md \
+	doc/measuring-similar.md \
 	doc/measuring-suspects.md \
 	doc/ranker.md \
 	doc/recording-java.md \
@@ -702,6 +715,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/report/render_csv.c \
 	tests/unit/report/render_markdown.c \
 	tests/unit/report/render_text.c \
+	tests/unit/similar/evaluation.c \
 	tests/unit/similar/ladder.c \
 	tests/unit/similar/manifests.c \
 	tests/unit/similar/passage.c \
@@ -727,6 +741,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/szz/sentences.c \
 	tests/unit/szz/trailers.c \
 	tests/unit/ui/action.c \
+	tests/unit/ui/panes/bug_text.c \
 	tests/unit/ui/prompt.c \
 	tests/unit/ui/row.c \
 	tests/unit/ui/theme.c \
@@ -740,6 +755,7 @@ script_tests = \
 	tests/cli/test_corpus_dumps.py \
 	tests/cli/test_corpus_history.py \
 	tests/cli/test_demo.py \
+	tests/cli/test_eval_similar.py \
 	tests/cli/test_eval_suspects.py \
 	tests/cli/test_fit_suspects.py \
 	tests/cli/test_fixes.py \
@@ -771,6 +787,7 @@ script_tests = \
 	tests/screen/test_log_viewer.py \
 	tests/screen/test_panes.py \
 	tests/screen/test_recordings.py \
+	tests/screen/test_similar.py \
 	tests/screen/test_suspects.py \
 	tests/screen/test_trace.py \
 	tests/screen/test_workbench.py \

@@ -8,6 +8,8 @@ typedef enum {
     ACTION_OPEN,
     ACTION_BLAME,
     ACTION_DIFF,
+    ACTION_TRACE,
+    ACTION_EDIT_QUERY,
     ACTION_TESTS,
     ACTION_FORMULAS,
     ACTION_FOLD,
@@ -20,6 +22,7 @@ typedef enum {
     ACTION_NEXT_PART,
     ACTION_NOTE,
     ACTION_LIST_NOTES,
+    ACTION_SIMILAR,
     ACTION_SEARCH,
     ACTION_SEARCH_BACK,
     ACTION_FIND_NEXT,
@@ -44,6 +47,7 @@ typedef enum {
     ACTION_TAB_1,
     ACTION_TAB_2,
     ACTION_TAB_3,
+    ACTION_TAB_4,
     ACTION_NEXT_TAB,
     ACTION_PREVIOUS_TAB,
     ACTION_STOP,
@@ -63,6 +67,7 @@ typedef enum {
     NEEDS_SOURCE, /* a row that names a source file */
     NEEDS_COMMIT, /* a row that names a commit */
     NEEDS_REASON, /* a row that can explain itself */
+    NEEDS_TOPIC,  /* a row that gives words to search for */
     NEEDS_SESSION,
     NEEDS_WORK, /* something running */
     NEEDS_PANE, /* a pane, or a preview of it, that offers it */

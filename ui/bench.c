@@ -1,10 +1,13 @@
 #include "ui/bench.h"
 
+#include "ui/topic.h"
+
 static const TabSpec tabs[TAB_COUNT] = {
     { "Suspects", "suspects",
       "Ranking needs a test run: culprit run -- make check, or culprit suspects FILE." },
     { "Trace", "trace", "Finding a bug's origin needs a repository: culprit -C DIR trace FIX." },
     { "Log", "log", "Ranking lines needs a log: culprit log FAILED --passed OK." },
+    { "Similar", "similar", NULL },
 };
 
 const TabSpec *tab_spec(unsigned tab)
@@ -59,7 +62,9 @@ bool bench_allows(const Bench *bench, Action action)
     case NEEDS_SOURCE:
         return place.path && !place.is_removed;
     case NEEDS_COMMIT:
-        return oid_is_set(&place.commit) && !place.function;
+        return (oid_is_set(&place.commit) && !place.function) || pane_offering(pane, action);
+    case NEEDS_TOPIC:
+        return topic_exists(pane);
     case NEEDS_REASON:
         return can_explain(pane);
     case NEEDS_SESSION:

@@ -4,12 +4,12 @@
 #include "ui/prompt.h"
 #include "ui/search.h"
 
-#define TAB_COUNT 3
+#define TAB_COUNT 4
 
 typedef struct {
     const char *title;
-    const char *command; /* whose result it shows */
-    const char *if_empty;
+    const char *command;  /* whose result it shows */
+    const char *if_empty; /* NULL if its pane needs no earlier result */
 } TabSpec;
 
 typedef struct {

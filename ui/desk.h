@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     App *app;
+    const Request *command_line; /* what the workbench was opened with */
     Tasks *tasks;
     Charset charset;
     Notes *notes; /* NULL while there is no session */

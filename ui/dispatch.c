@@ -1,6 +1,7 @@
 /* Turns keys into actions, and does those that are the same in every pane. */
 #include "ui/bench.h"
 #include "ui/panes/panes.h"
+#include "ui/topic.h"
 #include "ui/viewport.h"
 
 static void open_pane(Bench *bench, Pane *pane)
@@ -34,6 +35,21 @@ static void open_prompt(Bench *bench, Action action, const char *label)
 {
     bench->prompt_action = action;
     prompt_open(&bench->prompt, label);
+
+    const Pane *pane = bench_pane(bench);
+    if (pane->ops->draft)
+        pane->ops->draft(pane, action, bench->prompt.text);
+    bench->prompt.point = bench->prompt.text->len;
+}
+
+static void open_similar(Bench *bench, const Pane *pane)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(Topic) topic = { 0 };
+    if (topic_read(pane, &topic, &error))
+        open_pane(bench, similar_pane_about(&bench->desk, &topic));
+    else
+        desk_complain(&bench->desk, error);
 }
 
 static void stop_work(Pane *pane)
@@ -60,6 +76,12 @@ static void act(Bench *bench, Action action)
     case ACTION_WHY:
         open_why(bench, pane);
         break;
+    case ACTION_SIMILAR:
+        open_similar(bench, pane);
+        break;
+    case ACTION_EDIT_QUERY:
+        open_prompt(bench, action, "Query: ");
+        break;
     case ACTION_LIST_NOTES:
         open_pane(bench, notes_pane_new(&bench->desk));
         break;
@@ -84,6 +106,7 @@ static void act(Bench *bench, Action action)
     case ACTION_TAB_1:
     case ACTION_TAB_2:
     case ACTION_TAB_3:
+    case ACTION_TAB_4:
         bench->tab = action - ACTION_TAB_1;
         break;
     case ACTION_NEXT_TAB:

@@ -37,9 +37,15 @@ typedef struct {
     /* A sentence for the status line and, after a line feed, the details for "why". */
     void (*explain)(const Pane *pane, size_t row, GString *out);
 
+    /* What to look for, to find bugs like this row, where its place does not say. */
+    void (*topic)(const Pane *pane, size_t row, GString *out);
+
     bool (*offers)(const Pane *pane, Action action);
     const char *(*hint)(const Pane *pane, Action action); /* NULL for the action's usual word */
     Outcome (*act)(Pane *pane, Action action);
+
+    /* What the prompt for @action starts with. */
+    void (*draft)(const Pane *pane, Action action, GString *out);
 
     /* Takes what the user typed at the prompt for @action. */
     bool (*enter)(Pane *pane, Action action, const char *text, GError **error);

@@ -28,6 +28,13 @@ static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, unsigne
     const TabSpec *spec = tab_spec(tab);
     json_t *saved = NULL;
     Request *request = evidence_recall(bench->desk.app, command_find(spec->command), &saved, error);
+    if (tab == tab_of("similar")) {
+        /* Its saved request is not run again, since that may have asked for the network. */
+        *first_filled = request ? MIN(*first_filled, tab) : *first_filled;
+        g_clear_pointer(&request, request_free);
+        json_decref(saved);
+        return similar_pane_new(&bench->desk);
+    }
     if (!request && tab == tab_of("fixes") && app_repo(bench->desk.app, NULL))
         return question_pane_ask(&bench->desk, recent_fixes_request(NULL), false);
     if (!request) {
@@ -48,6 +55,8 @@ static Pane *opening_pane(Desk *desk, const Request *request)
 {
     if (request->command == command_find("log"))
         return log_pager_new(desk, request_copy(request));
+    if (request->command == command_find("similar"))
+        return similar_pane_ask(desk, request_copy(request));
 
     /* "trace" with nothing to trace offers the recent fixes. */
     bool offers_fixes = request->command == command_find("trace") && !request->operands->len &&

@@ -119,7 +119,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bench, bench_clear)
 static bool run(App *app, const Request *request, Charset charset, const sigset_t *usual,
                 GError **error)
 {
-    g_auto(Bench) bench = { .desk = { .app = app, .charset = charset } };
+    g_auto(Bench) bench = { .desk = { .app = app, .command_line = request, .charset = charset } };
     for (unsigned tab = 0; tab < TAB_COUNT; tab++)
         bench.stacks[tab] = g_ptr_array_new();
 

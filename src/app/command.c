@@ -75,7 +75,7 @@ static const Command commands[] = {
     { "eval", "ENGINE ...", "Measure against known answers: suspects, trace or log", command_eval,
       NULL, FACE_PRINT, 2, ANY,
       TAKES(FORMULA) | TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) | TAKES(THREAD) |
-          TAKES(MASK) },
+          TAKES(MASK) | TAKES(CORPUS) | TAKES(RANKING) },
     { "note", "[TEXT]", "Add a note, or list them", command_note, notes_describe, FACE_PRINT, 0,
       ANY, 0 },
     { "session", "ACTION", "list, runs, new, open NAME|FILE, export FILE, delete NAME",

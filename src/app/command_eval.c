@@ -3,7 +3,10 @@
 static const struct {
     const char *name;
     CommandFunc run;
-} engines[] = { { "suspects", eval_suspects }, { "trace", eval_trace }, { "log", eval_log } };
+} engines[] = { { "suspects", eval_suspects },
+                { "trace", eval_trace },
+                { "log", eval_log },
+                { "similar", eval_similar } };
 
 bool command_eval(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
@@ -12,5 +15,6 @@ bool command_eval(App *app, const Request *request, Answer *answer, Job *job, GE
         if (g_str_equal(engines[i].name, name))
             return engines[i].run(app, request, answer, job, error);
     return error_set(error, ERROR_USAGE,
-                     "there is no evaluation of '%s'; choose suspects, trace or log", name);
+                     "there is no evaluation of '%s'; choose suspects, trace, log or similar",
+                     name);
 }

@@ -22,6 +22,7 @@ bool command_session(App *app, const Request *request, Answer *answer, Job *job,
 bool eval_suspects(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool eval_trace(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool eval_log(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool eval_similar(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 
 /* Describes the answer of command_reopen(): each saved result, and the notes. */
 void investigation_describe(const json_t *answer, Document *document);

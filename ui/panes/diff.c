@@ -1,6 +1,5 @@
 /* A commit: its message, then its change. It opens at the line that led here. */
 #include "base/date.h"
-#include "git/patch.h"
 #include "ui/panes/panes.h"
 
 typedef struct {
@@ -83,15 +82,8 @@ static void on_loaded(Pane *pane, void *result)
     }
 }
 
-static void format(const Pane *pane, size_t row, Row *out)
+void diff_format_line(const PatchLine *line, Row *out)
 {
-    const PatchLine *line = patch_line(pane, row);
-    if (!line) {
-        const char *text = ((const DiffPane *)pane)->loaded->message[row];
-        row_add(out, row ? ROLE_TEXT : ROLE_TITLE, slice_of(text ? text : ""));
-        return;
-    }
-
     if (line->source.line)
         row_printf(out, ROLE_MUTED, "%5u ", line->source.line);
     row_add(out, looks[line->kind].role, slice_of(looks[line->kind].mark));
@@ -99,14 +91,30 @@ static void format(const Pane *pane, size_t row, Row *out)
     row_add(out, looks[line->kind].role, slice_of(line->text));
 }
 
-static void locate(const Pane *pane, size_t row, Place *out)
+static void format(const Pane *pane, size_t row, Row *out)
 {
     const PatchLine *line = patch_line(pane, row);
-    out->commit = ((const DiffPane *)pane)->place.commit;
+    if (line) {
+        diff_format_line(line, out);
+        return;
+    }
+
+    const char *text = ((const DiffPane *)pane)->loaded->message[row];
+    row_add(out, row ? ROLE_TEXT : ROLE_TITLE, slice_of(text ? text : ""));
+}
+
+void diff_locate_line(const PatchLine *line, Place *out)
+{
     if (line && line->source.line)
         *out = (Place){ .commit = line->source.file.commit,
                         .path = line->source.file.path,
                         .line = line->source.line };
+}
+
+static void locate(const Pane *pane, size_t row, Place *out)
+{
+    out->commit = ((const DiffPane *)pane)->place.commit;
+    diff_locate_line(patch_line(pane, row), out);
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)

@@ -80,6 +80,11 @@ static void explain(const Pane *pane, size_t row, GString *out)
     log_explain(ranking_of(pane), lead_at(pane, row), out);
 }
 
+static void topic(const Pane *pane, size_t row, GString *out)
+{
+    log_topic(ranking_of(pane)->set, lead_at(pane, row), out);
+}
+
 static bool can_read_again(const LogPane *self)
 {
     for (unsigned i = 0; i < self->answer->run->evidence->len; i++)
@@ -137,6 +142,7 @@ static const PaneOps ops = { .count = count,
                              .locate = locate,
                              .preview = preview,
                              .explain = explain,
+                             .topic = topic,
                              .offers = offers,
                              .act = act,
                              .clear = clear };

@@ -3,6 +3,9 @@
 #define USUAL_CONTEXT 3
 #define WATCH_MS 250
 
+/* Of a longer crash, this many lines are searched for. */
+#define MOST_TOPIC_LINES 200
+
 Place log_place(const Answer *answer, LineId line)
 {
     const Log *log = log_set_log_of(answer->log->set, line);
@@ -11,6 +14,20 @@ Place log_place(const Answer *answer, LineId line)
         if (run_evidence(answer->run, i)->input == log->input)
             place.digest = run_evidence(answer->run, i)->digest;
     return place;
+}
+
+void log_topic(const LogSet *set, LineId line, GString *out)
+{
+    const Log *log = log_set_log_of(set, line);
+    const Crash *crash = log_crash_at(log, line);
+    LineId first = crash ? log->first + crash->first_line - 1 : line;
+    LineId last = crash ? log->first + crash->last_line - 1 : line;
+    if (crash && first < last)
+        g_string_append_printf(out, "%s\n\n", crash->cause);
+    for (LineId at = first; at <= last && at - first < MOST_TOPIC_LINES; at++) {
+        g_auto(LogLine) read = log_set_read(set, at);
+        g_string_append_printf(out, "%s\n", read.message);
+    }
 }
 
 static size_t count(const Pane *pane)
@@ -171,6 +188,21 @@ static void explain(const Pane *pane, size_t index, GString *out)
         g_string_append(out, "It is ranked when the pipe ends; or z stops reading, and R ranks.");
 }
 
+static void topic(const Pane *pane, size_t index, GString *out)
+{
+    const LogText *self = (const LogText *)pane;
+    LogRow row = log_rows_at(&self->rows, index);
+    if (row.hidden)
+        return;
+    if (is_ranked(self, row.line)) {
+        log_topic(self->answer->log->set, self->log->first + row.line, out);
+        return;
+    }
+
+    g_auto(LogLine) line = log_line_read(self->index, row.line);
+    g_string_append(out, line.message);
+}
+
 static Pane *preview(Pane *pane, size_t index G_GNUC_UNUSED)
 {
     const LogText *self = (LogText *)pane;
@@ -248,6 +280,7 @@ static const PaneOps ops = {
     .locate = locate,
     .preview = preview,
     .explain = explain,
+    .topic = topic,
     .offers = log_text_offers,
     .act = log_text_act,
     .enter = log_text_enter,

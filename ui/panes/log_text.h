@@ -41,6 +41,9 @@ void log_text_refold(LogText *self);
 /* The line, with the digest that a note about it is tied to. */
 Place log_place(const Answer *answer, LineId line);
 
+/* As a pane's topic: the line's message or, within a crash, the whole crash under its cause. */
+void log_topic(const LogSet *set, LineId line, GString *out);
+
 /* In log.c: a new pane of the text that @pane, a list of segments, ranks. */
 LogText *log_pane_text(Pane *pane);
 

@@ -43,8 +43,16 @@ static Pane *preview(Pane *pane, size_t row)
     return text_pane_new(pane->desk, about, anchor->quote ? anchor->quote : "", true);
 }
 
+static void topic(const Pane *pane, size_t row, GString *out)
+{
+    const Note *note = notes_at(pane->desk->notes, row);
+    g_string_append_printf(out, "%s\n%s\n%s", note->text,
+                           note->anchor.function ? note->anchor.function : "",
+                           note->anchor.quote ? note->anchor.quote : "");
+}
+
 static const PaneOps ops = {
-    .count = count, .format = format, .locate = locate, .preview = preview
+    .count = count, .format = format, .locate = locate, .preview = preview, .topic = topic
 };
 
 Pane *notes_pane_new(Desk *desk)

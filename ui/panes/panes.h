@@ -2,7 +2,8 @@
 #pragma once
 
 #include "app/command.h"
-#include "ui/pane.h"
+#include "git/patch.h"
+#include "ui/topic.h"
 
 /*
  * These take @request, run it, and then become the pane for its answer. If an essential one
@@ -35,6 +36,17 @@ Pane *log_pager_new(Desk *desk, Request *request);
 /* Borrows @answer. */
 Pane *log_missing_pane_new(Desk *desk, const Answer *answer);
 
+/*
+ * The bugs that are like the session's failure, like @topic, or that @request asks for, which it
+ * takes. Each searches when it first comes into sight.
+ */
+Pane *similar_pane_new(Desk *desk);
+Pane *similar_pane_about(Desk *desk, const Topic *topic);
+Pane *similar_pane_ask(Desk *desk, Request *request);
+
+/* Borrows @match. If @is_local, its fix is a commit of the repository under study. */
+Pane *bug_pane_new(Desk *desk, const Match *match, bool is_local);
+
 Pane *source_pane_new(Desk *desk, const Place *place);
 Pane *diff_pane_new(Desk *desk, const Place *place);
 Pane *text_pane_new(Desk *desk, const char *title, const char *text, bool wraps);
@@ -43,6 +55,13 @@ Pane *notes_pane_new(Desk *desk);
 
 /* Runs a Request, and gives its Answer. */
 extern const TaskOps request_task_ops;
+
+/* As a pane's format and locate, for a line of a diff. */
+void diff_format_line(const PatchLine *line, Row *out);
+void diff_locate_line(const PatchLine *line, Place *out);
+
+/* As a pane's explain, for a similar bug. */
+void match_explain(const Similar *similar, const Match *match, GString *out);
 
 /* As a pane's explain, for a line of a failed log. */
 void log_explain(const LogRanking *ranking, LineId line, GString *out);

@@ -1,0 +1,232 @@
+/* A similar bug: its report, its discussion and its fix, with the shared terms marked. */
+#include "base/date.h"
+#include "ui/panes/bug_text.h"
+#include "ui/panes/panes.h"
+
+typedef struct {
+    Role role;
+    char *text;
+} Prose;
+
+typedef struct {
+    Pane pane;
+    const Match *match;
+    bool is_local;
+    GArray *prose; /* of Prose */
+    GArray *patch; /* of PatchLine; NULL until there is one */
+} BugPane;
+
+typedef struct {
+    char *folder; /* NULL for the repository under study */
+    char *commit;
+} Fix;
+
+static void fix_free(Fix *fix)
+{
+    g_free(fix->folder);
+    g_free(fix->commit);
+    g_free(fix);
+}
+
+static void *load(App *app, const void *input, Job *job, GError **error)
+{
+    const Fix *fix = input;
+    g_autoptr(Repo) other = fix->folder ? repo_open(fix->folder, REPO_AT, NULL, error) : NULL;
+    Repo *repo = fix->folder ? other : app_repo(app, error);
+    Oid commit;
+    return repo && repo_resolve(repo, fix->commit, &commit, error)
+               ? patch_of_commit(repo, &commit, job, error)
+               : NULL;
+}
+
+static const TaskOps task_ops = { load, (GDestroyNotify)fix_free, (GDestroyNotify)g_array_unref };
+
+static void prose_clear(void *data)
+{
+    g_free(((Prose *)data)->text);
+}
+
+static void add_line(BugPane *self, Role role, Slice text)
+{
+    Prose line = { role, slice_dup(text) };
+    g_array_append_val(self->prose, line);
+}
+
+/* Room is scarce, so blank lines shrink to one, and one ends the text. */
+static void add_text(BugPane *self, const char *text)
+{
+    Slice rest = slice_trim(slice_of(text ? text : ""));
+    bool was_blank = true;
+    while (rest.len) {
+        Slice line = slice_cut(&rest, '\n');
+        while (line.len && g_ascii_isspace(line.data[line.len - 1]))
+            line.len--;
+        if (line.len || !was_blank)
+            add_line(self, ROLE_TEXT, line);
+        was_blank = !line.len;
+    }
+    if (!was_blank)
+        add_line(self, ROLE_TEXT, slice_of(""));
+}
+
+static void add_field(BugPane *self, const char *name, const char *value)
+{
+    g_autofree char *line = value && *value ? g_strconcat(name, value, NULL) : NULL;
+    if (line)
+        add_line(self, ROLE_MUTED, slice_of(line));
+}
+
+static void add_report(BugPane *self)
+{
+    const Bug *bug = self->match->bug;
+    add_line(self, ROLE_TITLE, slice_of(bug->title));
+    add_field(self, "", bug->url);
+    add_field(self, "Labels: ", bug->labels);
+    if (!bug->is_commit)
+        add_field(self, "Fixed by ", bug->fix_url ? bug->fix_url : bug->fix_commit);
+    add_text(self, bug->body);
+
+    if (bug->discussion && *bug->discussion) {
+        add_line(self, ROLE_HEADING, slice_of("Discussion"));
+        add_text(self, bug->discussion);
+    }
+}
+
+static void on_loaded(Pane *pane, void *patch)
+{
+    ((BugPane *)pane)->patch = patch;
+}
+
+static bool use_fetched_patch(BugPane *self)
+{
+    const BugDetails *details = self->match->details;
+    if (details && details->patch)
+        self->patch = bug_text_parse_patch(slice_of_string(details->patch));
+    return self->patch != NULL;
+}
+
+static void on_failure(Pane *pane)
+{
+    if (!use_fetched_patch((BugPane *)pane))
+        add_field((BugPane *)pane, "The fix cannot be shown: ", pane->error->message);
+}
+
+static size_t count(const Pane *pane)
+{
+    const BugPane *self = (const BugPane *)pane;
+    return self->prose->len + (self->patch ? self->patch->len : 0);
+}
+
+/* NULL for a row of prose. */
+static const PatchLine *patch_line(const Pane *pane, size_t row)
+{
+    const BugPane *self = (const BugPane *)pane;
+    return row < self->prose->len ? NULL
+                                  : &g_array_index(self->patch, PatchLine, row - self->prose->len);
+}
+
+static const Prose *prose_at(const Pane *pane, size_t row)
+{
+    return &g_array_index(((const BugPane *)pane)->prose, Prose, row);
+}
+
+static void format(const Pane *pane, size_t row, Row *out)
+{
+    const PatchLine *line = patch_line(pane, row);
+    if (line)
+        diff_format_line(line, out);
+    else
+        row_add(out, prose_at(pane, row)->role, slice_of(prose_at(pane, row)->text));
+    bug_text_mark_terms(out, ((const BugPane *)pane)->match->terms);
+}
+
+/* Another repository's lines lead nowhere in this one. */
+static void locate(const Pane *pane, size_t row, Place *out)
+{
+    const BugPane *self = (const BugPane *)pane;
+    if (self->is_local) {
+        oid_parse(slice_of(self->match->bug->fix_commit), &out->commit);
+        diff_locate_line(patch_line(pane, row), out);
+    }
+}
+
+static bool starts_part(const Pane *pane, size_t row)
+{
+    const PatchLine *line = patch_line(pane, row);
+    return line ? line->kind == PATCH_HUNK : !row || prose_at(pane, row)->role == ROLE_HEADING;
+}
+
+static bool offers(const Pane *pane, Action action)
+{
+    if (action == ACTION_DIFF)
+        return count(pane) > ((const BugPane *)pane)->prose->len;
+    return action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART;
+}
+
+static Outcome show(Pane *pane, size_t row)
+{
+    /* A file's name goes with its first hunk. */
+    const PatchLine *above = row ? patch_line(pane, row - 1) : NULL;
+    pane->cursor = row;
+    pane->top = above && above->kind == PATCH_FILE ? row - 1 : row;
+    pane->wants_centre = false;
+    return OUTCOME_STAY;
+}
+
+static Outcome act(Pane *pane, Action action)
+{
+    if (action == ACTION_DIFF)
+        return show(pane, ((BugPane *)pane)->prose->len);
+
+    size_t step = action == ACTION_NEXT_PART ? 1 : (size_t)-1;
+    for (size_t row = pane->cursor + step; row < count(pane); row += step)
+        if (starts_part(pane, row))
+            return show(pane, row);
+    desk_say(pane->desk, "No more parts that way.");
+    return OUTCOME_STAY;
+}
+
+static void clear(Pane *pane)
+{
+    BugPane *self = (BugPane *)pane;
+    g_array_unref(self->prose);
+    g_clear_pointer(&self->patch, g_array_unref);
+}
+
+static const PaneOps ops = { .count = count,
+                             .format = format,
+                             .locate = locate,
+                             .offers = offers,
+                             .act = act,
+                             .failed = on_failure,
+                             .clear = clear };
+
+static void label(Pane *pane, const Match *match)
+{
+    const Bug *bug = match->bug;
+    pane_label(&pane->title, "%s in %s", bug->number ? bug->number : "A bug",
+               bug->project ? bug->project : match->source);
+    pane_label(&pane->detail, "%s%s%s", bug_state_name(bug->state), bug->created ? ", " : "",
+               bug->created ? date_day(bug->created).text : "");
+}
+
+Pane *bug_pane_new(Desk *desk, const Match *match, bool is_local)
+{
+    BugPane *self = pane_new(sizeof *self, &ops, desk);
+    const Bug *bug = match->bug;
+    self->match = match;
+    self->is_local = is_local;
+    self->pane.is_plain_text = self->pane.wraps = true;
+    self->prose = g_array_new(false, false, sizeof(Prose));
+    g_array_set_clear_func(self->prose, prose_clear);
+    label(&self->pane, match);
+    add_report(self);
+
+    if (bug->fix_commit && (is_local || bug->fix_folder)) {
+        Fix fix = { is_local ? NULL : g_strdup(bug->fix_folder), g_strdup(bug->fix_commit) };
+        pane_load(&self->pane, &task_ops, g_memdup2(&fix, sizeof fix), on_loaded);
+    } else if (!use_fetched_patch(self) && bug->state == BUG_FIXED) {
+        add_line(self, ROLE_MUTED, slice_of("The fix's diff is not on this machine."));
+    }
+    return &self->pane;
+}
