@@ -642,6 +642,7 @@ nobase_dist_pkgdata_DATA = \
 
 dist_doc_DATA = \
 	README.md \
+	doc/analyses.md \
 	doc/assist.md \
 	doc/batches.md \
 	doc/code.md \
@@ -748,6 +749,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/unit.h
 
 script_tests = \
+	tests/cli/test_analyses.py \
 	tests/cli/test_assist.py \
 	tests/cli/test_batches.py \
 	tests/cli/test_blame.py \

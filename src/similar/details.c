@@ -1,8 +1,16 @@
 #include "similar/details.h"
 
 #include "git/commit.h"
+#include "git/forge.h"
 #include "git/unified.h"
 #include "similar/analysis.h"
+
+/*
+ * The details of one match may take several requests. A project's own history reads most like its
+ * reports, so it has a share of its own, lest it crowd out every other project.
+ */
+#define DETAILED_OF_A_KIND 10
+#define MATCHES_CONSIDERED 30
 
 /* A wider commit is an import or a sweep, which would take long to compare and teach nothing. */
 #define MAX_PATCH_FILES 200
@@ -45,11 +53,21 @@ static bool fix_of(const Bug *bug, Oid *fix)
     return bug->fix_commit && oid_parse(slice_of(bug->fix_commit), fix);
 }
 
-bool bug_is_fixed_in(const Bug *bug, Repo *repo)
+static bool bug_is_fixed_in(const Bug *bug, Repo *repo)
 {
     Oid fix;
     g_auto(Commit) commit = { 0 };
     return repo && fix_of(bug, &fix) && commit_load(repo, &fix, &commit, NULL);
+}
+
+bool bug_is_of(const Bug *bug, Repo *repo)
+{
+    if (!repo)
+        return false;
+    if (g_strcmp0(bug->fix_folder, repo_root(repo)) == 0 || bug_is_fixed_in(bug, repo))
+        return true;
+    g_autoptr(Forge) forge = bug->project ? forge_of_repo(repo) : NULL;
+    return forge && g_ascii_strcasecmp(forge->project, bug->project) == 0;
 }
 
 static BugDetails *read_patch(Repo *repo, const Oid *fix, Job *job)
@@ -85,16 +103,18 @@ static BugDetails *read_details(const Bug *bug, Repo *own, GHashTable *clones, J
     return details;
 }
 
-bool matches_fetch_details(GPtrArray *matches, size_t count, const Subject *subject, Job *job,
-                           GError **error)
+bool matches_fetch_details(GPtrArray *matches, const Subject *subject, Job *job, GError **error)
 {
     g_autoptr(GHashTable) clones =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, clone_free);
-    count = MIN(count, matches->len);
+    size_t count = MIN(MATCHES_CONSIDERED, matches->len), own = 0, others = 0;
     for (size_t i = 0; i < count; i++) {
         Match *match = matches->pdata[i];
         if (!job_step(job, "Reading fixes", i, count, error))
             return false;
+        size_t *taken = bug_is_of(match->bug, subject->repo) ? &own : &others;
+        if (++*taken > DETAILED_OF_A_KIND)
+            continue;
         if (!match->details)
             match->details = read_details(match->bug, subject->repo, clones, job);
         if (!match->details && subject->fetch)

@@ -5,11 +5,10 @@
 #include "similar/subject.h"
 
 /*
- * Gives details to those of the first @count matches that have none. A fix that cannot be read is
- * a notice; only being cancelled is a failure.
+ * Gives details to the first few matches of the subject's own project, and to the first few of
+ * others. A fix that cannot be read is a notice; only being cancelled is a failure.
  */
-bool matches_fetch_details(GPtrArray *matches, size_t count, const Subject *subject, Job *job,
-                           GError **error);
+bool matches_fetch_details(GPtrArray *matches, const Subject *subject, Job *job, GError **error);
 
-/* Whether @repo, which may be NULL, has the fix of @bug, as every clone of its project does. */
-bool bug_is_fixed_in(const Bug *bug, Repo *repo);
+/* Whether @bug is of the project in @repo, which may be NULL, or of another clone of it. */
+bool bug_is_of(const Bug *bug, Repo *repo);

@@ -2,9 +2,6 @@
 
 #include "similar/details.h"
 
-/* The details of each may take several requests. */
-#define DETAILED_MATCHES 10
-
 static const SimilarRanking rankings[] = {
     {
         .name = "auto",
@@ -87,7 +84,7 @@ bool matches_rank(GPtrArray *matches, const SimilarRanking *ranking, const Subje
 {
     if (!matches->len)
         return true;
-    if (!matches_fetch_details(matches, DETAILED_MATCHES, subject, job, error))
+    if (!matches_fetch_details(matches, subject, job, error))
         return false;
 
     g_autofree Finding *findings = g_new0(Finding, matches->len);
@@ -95,7 +92,7 @@ bool matches_rank(GPtrArray *matches, const SimilarRanking *ranking, const Subje
     for (unsigned i = 0; i < matches->len; i++) {
         Match *match = matches->pdata[i];
         findings[i].match = match;
-        findings[i].is_own = match->details && bug_is_fixed_in(match->bug, subject->repo);
+        findings[i].is_own = match->details && bug_is_of(match->bug, subject->repo);
         needs_codebase |= match->details && (!findings[i].is_own || subject->suspects);
         start_score(match, ranking);
     }
