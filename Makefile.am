@@ -45,6 +45,8 @@ libculprit_a_SOURCES = \
 	src/app/evidence.h \
 	src/app/failure.c \
 	src/app/failure.h \
+	src/app/github.c \
+	src/app/github.h \
 	src/app/options.c \
 	src/app/options.h \
 	src/app/record.h \
@@ -371,6 +373,24 @@ libculprit_a_SOURCES = \
 	src/similar/dump_shape.h \
 	src/similar/evaluation.c \
 	src/similar/evaluation.h \
+	src/similar/github_address.c \
+	src/similar/github_address.h \
+	src/similar/github_api.c \
+	src/similar/github_api.h \
+	src/similar/github_cache.c \
+	src/similar/github_cache.h \
+	src/similar/github_details.c \
+	src/similar/github_details.h \
+	src/similar/github_import.c \
+	src/similar/github_import.h \
+	src/similar/github_issue.c \
+	src/similar/github_issue.h \
+	src/similar/github_query.c \
+	src/similar/github_query.h \
+	src/similar/github_search.c \
+	src/similar/github_search.h \
+	src/similar/github_status.c \
+	src/similar/github_status.h \
 	src/similar/history.c \
 	src/similar/history.h \
 	src/similar/history_message.c \
@@ -651,6 +671,7 @@ dist_doc_DATA = \
 	doc/figures.md \
 	doc/fixes.md \
 	doc/formats.md \
+	doc/github.md \
 	doc/history.md \
 	doc/limits.md \
 	doc/logs.md \
@@ -717,6 +738,9 @@ tests_unit_unit_SOURCES = \
 	tests/unit/report/render_markdown.c \
 	tests/unit/report/render_text.c \
 	tests/unit/similar/evaluation.c \
+	tests/unit/similar/github_address.c \
+	tests/unit/similar/github_query.c \
+	tests/unit/similar/github_status.c \
 	tests/unit/similar/ladder.c \
 	tests/unit/similar/manifests.c \
 	tests/unit/similar/passage.c \
@@ -761,6 +785,7 @@ script_tests = \
 	tests/cli/test_eval_suspects.py \
 	tests/cli/test_fit_suspects.py \
 	tests/cli/test_fixes.py \
+	tests/cli/test_github.py \
 	tests/cli/test_index.py \
 	tests/cli/test_log.py \
 	tests/cli/test_log_causes.py \
@@ -807,6 +832,7 @@ script_support = \
 	tests/support/case.py \
 	tests/support/corpus.py \
 	tests/support/generate.py \
+	tests/support/github.py \
 	tests/support/java_project.py \
 	tests/support/model.py \
 	tests/support/native.py \

@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/corpus.h"
+#include "app/github.h"
 #include "base/text.h"
 #include "report/index_report.h"
 #include "similar/dump.h"
@@ -56,11 +57,23 @@ static json_t *import_dump(const Indexer *indexer, const char *operand, GError *
     return import_to_json(source, dump_kind(dump), &counts, dump_skipped(dump));
 }
 
+static bool is_on_github(const Indexer *indexer, const char *operand)
+{
+    return request_has(indexer->request, OPTION_GITHUB) || github_is_address(operand);
+}
+
+static json_t *import_github(const Indexer *indexer, const char *operand, GError **error)
+{
+    return github_index(indexer->app, indexer->request, operand, indexer->corpus, indexer->job,
+                        error);
+}
+
 /* The first row that claims an operand imports it. Any other operand is a dump. */
 static const struct {
     bool (*claims)(const Indexer *indexer, const char *operand);
     SourceFunc import;
 } importers[] = {
+    { is_on_github, import_github },
     { is_folder, import_history },
 };
 
@@ -77,7 +90,9 @@ static json_t *remove_source(const Indexer *indexer, const char *operand, GError
 {
     g_autoptr(Repo) repo = repo_open(operand, REPO_AT, NULL, NULL);
     g_autofree char *path = g_canonicalize_filename(repo ? repo_root(repo) : operand, NULL);
-    const char *source = g_str_equal(operand, "-") ? PIPED : path;
+    g_autofree char *address =
+        is_on_github(indexer, operand) ? github_source_name(operand, NULL) : NULL;
+    const char *source = g_str_equal(operand, "-") ? PIPED : address ? address : path;
 
     size_t count;
     g_autoptr(GError) cause = NULL;

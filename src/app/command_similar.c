@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "app/evidence.h"
 #include "app/failure.h"
+#include "app/github.h"
 #include "app/similar.h"
 #include "report/similar_report.h"
 
@@ -45,6 +46,15 @@ static Run *run_of_text(const char *name, const char *text, GError **error)
     return run;
 }
 
+/* An issue is kept like a report too, so that asking again needs no network. */
+static bool take_issue(Remote *remote, Asked *asked, Answer *answer, Job *job, GError **error)
+{
+    g_autoptr(Bug) issue = remote_read_report(remote, job, error);
+    g_autofree char *text = issue ? g_strjoin("\n\n", issue->title, issue->body, NULL) : NULL;
+    answer->run = text ? run_of_text(issue->key, text, error) : NULL;
+    return answer->run && take_report(answer->run, asked, error);
+}
+
 static bool take_failure(App *app, const Run *run, Asked *asked, Job *job, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -76,12 +86,14 @@ static EvidenceKind kind_to_recall(App *app, const Request *request, Job *job)
     return is_report ? EVIDENCE_REPORT : EVIDENCE_FAILED_LOG;
 }
 
-static bool gather(App *app, const Request *request, Asked *asked, Answer *answer, Job *job,
-                   GError **error)
+static bool gather(App *app, const Request *request, Remote *remote, Asked *asked, Answer *answer,
+                   Job *job, GError **error)
 {
     const char *typed = request_text(request, OPTION_QUERY);
     if (typed && request->operands->len)
         return error_set(error, ERROR_USAGE, "give either --query or a REPORT");
+    if (remote_has_report(remote))
+        return take_issue(remote, asked, answer, job, error);
 
     EvidenceKind kind =
         typed || request->operands->len ? EVIDENCE_REPORT : kind_to_recall(app, request, job);
@@ -96,7 +108,8 @@ static bool gather(App *app, const Request *request, Asked *asked, Answer *answe
 bool command_similar(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     g_auto(Asked) asked = { 0 };
-    if (!gather(app, request, &asked, answer, job, error))
+    g_autoptr(Remote) remote = remote_new(app, request, error);
+    if (!remote || !gather(app, request, remote, &asked, answer, job, error))
         return false;
     g_autoptr(Library) library = library_open(app, request, job, error);
     if (!library)
@@ -105,12 +118,16 @@ bool command_similar(App *app, const Request *request, Answer *answer, Job *job,
     g_autoptr(GPtrArray) suspects = failure_suspects(asked.suspects, COMPARED_SUSPECTS);
     SimilarQuestion question = { .report = asked.report,
                                  .origin = asked.origin,
+                                 .own_key = github_is_address(asked.origin) ? asked.origin : NULL,
                                  .suspects = suspects };
+    if (!remote_search(remote, &question, job, error))
+        return false;
     answer->similar = similar_ask(library, &question, job, error);
     if (!answer->similar)
         return false;
 
     answer->json = similar_to_json(answer->similar, request_text(request, OPTION_RANKING),
                                    evidence_rows(app, request));
-    return evidence_keep(app, request, answer, job, error);
+    return remote_conclude(remote, answer, job, error) &&
+           evidence_keep(app, request, answer, job, error);
 }

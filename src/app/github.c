@@ -1,0 +1,306 @@
+#include "app/github.h"
+
+#include "base/http.h"
+#include "base/text.h"
+#include "report/index_report.h"
+#include "similar/github_details.h"
+#include "similar/github_import.h"
+#include "similar/github_issue.h"
+#include "similar/github_search.h"
+
+#define HOST_VARIABLE "GH_HOST"
+#define BASE_VARIABLE "GITHUB_API_URL"
+#define VERSION_VARIABLE "GITHUB_API_VERSION"
+
+typedef struct {
+    size_t bugs, manifests; /* to follow, and to read for each */
+} Allowance;
+
+/* A bug takes three requests besides its manifests, and without a token an hour has only 60. */
+static const Allowance without_token = { 3, 2 }, with_token = { 6, 8 };
+
+struct Remote {
+    const Request *request;
+    GithubPlace report; /* empty unless the request has an address */
+    Github *github;     /* NULL unless it was asked for */
+    char *site;
+    GPtrArray *found; /* of Match */
+    GHashTable *keys; /* of those */
+    size_t followed;
+    char *failure;
+};
+
+/* An empty variable counts as unset. */
+static const char *variable(const char *name)
+{
+    const char *value = g_getenv(name);
+    return value && *value ? value : NULL;
+}
+
+/* The host that the user has set up, and so the only one that the token is for. */
+typedef struct {
+    char *site, *base;
+} Home;
+
+static void home_clear(Home *home)
+{
+    g_free(home->site);
+    g_free(home->base);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Home, home_clear)
+
+static bool check_base(const char *base, GError **error)
+{
+    g_autoptr(GUri) uri = http_parse_url(base, error);
+    if (uri && !g_uri_get_query(uri) && !g_uri_get_fragment(uri))
+        return true;
+    if (uri)
+        error_set(error, ERROR_USAGE, "the address has a ? or # part; leave it out");
+    g_prefix_error(error, BASE_VARIABLE ": ");
+    return false;
+}
+
+static bool home_init(Home *home, GError **error)
+{
+    const char *host = variable(HOST_VARIABLE), *base = variable(BASE_VARIABLE);
+    if (base && !check_base(base, error))
+        return false;
+
+    if (host) {
+        g_autofree char *url = g_strconcat(github_is_address(host) ? "" : "https://", host, NULL);
+        home->site = http_origin(url);
+        if (!home->site)
+            return error_set(error, ERROR_USAGE, HOST_VARIABLE " is not of the form HOST[:PORT]");
+    } else {
+        home->site = base ? github_site_of_base(base) : g_strdup(GITHUB_SITE);
+    }
+    home->base = base ? g_strdup(base) : github_base_of_site(home->site);
+    return true;
+}
+
+static bool read_token(const char **token, GError **error)
+{
+    const char *name = variable("GH_TOKEN") ? "GH_TOKEN" : "GITHUB_TOKEN";
+    *token = variable(name);
+    return !*token || text_is_plain(*token) ||
+           error_set(error, ERROR_USAGE,
+                     "%s holds a line end or another odd character; set it again", name);
+}
+
+static Github *client_for(const char *site, const Home *home, App *app, const Request *request,
+                          GError **error)
+{
+    g_autofree char *api_origin = http_origin(home->base);
+    bool is_home = g_str_equal(site, home->site) || g_str_equal(site, api_origin);
+    g_autofree char *base = is_home ? g_strdup(home->base) : github_base_of_site(site);
+    g_autofree char *folder =
+        app_cache_folder(app) ? g_build_filename(app_cache_folder(app), "github", NULL) : NULL;
+
+    GithubSettings settings = { .base = base,
+                                .version = variable(VERSION_VARIABLE),
+                                .cache_folder = folder,
+                                .patience = (unsigned)request_number(request, OPTION_TIMEOUT, 0) };
+    return !is_home || read_token(&settings.token, error) ? github_new(&settings) : NULL;
+}
+
+Remote *remote_new(App *app, const Request *request, GError **error)
+{
+    g_autoptr(Remote) remote = g_new0(Remote, 1);
+    remote->request = request;
+    remote->found = matches_new();
+    remote->keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    const char *operand = request->operands->len ? request->operands->pdata[0] : "";
+    if (github_is_address(operand) && !github_place_parse(operand, &remote->report, error))
+        return NULL;
+    if (!remote_has_report(remote) && !request_has(request, OPTION_GITHUB))
+        return g_steal_pointer(&remote);
+
+    g_auto(Home) home = { 0 };
+    if (!home_init(&home, error))
+        return NULL;
+    remote->site = g_strdup(remote_has_report(remote) ? remote->report.site : home.site);
+    remote->github = client_for(remote->site, &home, app, request, error);
+    return remote->github ? g_steal_pointer(&remote) : NULL;
+}
+
+void remote_free(Remote *remote)
+{
+    github_place_clear(&remote->report);
+    g_clear_pointer(&remote->github, github_free);
+    g_free(remote->site);
+    g_ptr_array_unref(remote->found);
+    g_hash_table_unref(remote->keys);
+    g_free(remote->failure);
+    g_free(remote);
+}
+
+bool remote_has_report(const Remote *remote)
+{
+    return remote->report.site != NULL;
+}
+
+Bug *remote_read_report(Remote *remote, Job *job, GError **error)
+{
+    const GithubPlace *place = &remote->report;
+    if (place->kind != GITHUB_ISSUE && place->kind != GITHUB_PULL_REQUEST) {
+        error_set(error, ERROR_USAGE, "the address names no issue; give %s/%s/issues/N",
+                  place->site, place->project);
+        return NULL;
+    }
+
+    Bug *bug = github_read_issue(remote->github, place, job, error);
+    g_prefix_error(error, "cannot read %s#%s: ", place->project, place->id);
+    return bug;
+}
+
+static Allowance allowance_of(const Remote *remote)
+{
+    return github_has_token(remote->github) ? with_token : without_token;
+}
+
+static bool add_patch(Remote *remote, const Bug *bug, const GithubPlace *place, BugDetails *details,
+                      Job *job, GError **error)
+{
+    g_auto(GithubPlace) fix = { 0 };
+    if (!bug->fix_url || !github_place_parse(bug->fix_url, &fix, NULL) ||
+        !g_str_equal(fix.site, place->site) ||
+        (fix.kind != GITHUB_COMMIT && fix.kind != GITHUB_PULL_REQUEST))
+        return true;
+    details->patch = github_read_patch(remote->github, &fix, job, error);
+    return details->patch != NULL;
+}
+
+/* Something that is gone or private leaves one match the poorer; any other failure ends it all. */
+static bool may_go_on(Remote *remote, const char *part, const GithubPlace *place, GError **error,
+                      Job *job)
+{
+    g_autoptr(GError) failure = g_steal_pointer(error);
+    if (!failure)
+        return true;
+
+    g_autofree char *line = g_strdup_printf("cannot read the %s of %s#%s: %s", part, place->project,
+                                            place->id, failure->message);
+    if (error_is(failure, ERROR_NOT_FOUND))
+        job_notice(job, "%s", line);
+    else
+        remote->failure = g_steal_pointer(&line);
+    return !remote->failure;
+}
+
+/* A bug of the corpus is followed too, but only if it is on this host. */
+static BugDetails *fetch_details(Bug *bug, void *data, Job *job)
+{
+    Remote *remote = data;
+    g_auto(GithubPlace) place = { 0 };
+    if (remote->failure || remote->followed >= allowance_of(remote).bugs || !bug->url ||
+        !github_place_parse(bug->url, &place, NULL) || !place.id ||
+        !(g_str_equal(place.site, remote->site) || g_hash_table_contains(remote->keys, bug->key)))
+        return NULL;
+    remote->followed++;
+
+    g_autoptr(GError) error = NULL;
+    if (place.kind == GITHUB_ISSUE && !bug->fix_url)
+        github_follow_issue(remote->github, &place, bug, job, &error);
+    if (!may_go_on(remote, "timeline", &place, &error, job))
+        return NULL;
+
+    BugDetails *details = bug_details_new();
+    add_patch(remote, bug, &place, details, job, &error);
+    if (may_go_on(remote, "patch", &place, &error, job)) {
+        github_read_manifests(remote->github, place.project, allowance_of(remote).manifests,
+                              details, job, &error);
+        may_go_on(remote, "manifests", &place, &error, job);
+    }
+    return details;
+}
+
+bool remote_search(Remote *remote, SimilarQuestion *question, Job *job, GError **error)
+{
+    const Request *request = remote->request;
+    if (!request_has(request, OPTION_GITHUB))
+        return true;
+
+    GithubSearch search = {
+        .title = question->report->title,
+        .body = question->report->body,
+        .cause = question->report->cause,
+        .own_key = question->own_key,
+        .wanted = (size_t)request_number(request, OPTION_TOP, 0),
+        .is_ladder_only = similar_ranking_find(request_text(request, OPTION_RANKING))->uses_ladder,
+    };
+    g_autoptr(GError) failure = NULL;
+    if (!github_search(remote->github, &search, remote->found, job, &failure))
+        remote->failure = g_strdup_printf("cannot search GitHub: %s", failure->message);
+    for (unsigned i = 0; i < remote->found->len; i++)
+        g_hash_table_add(remote->keys,
+                         g_strdup(((const Match *)remote->found->pdata[i])->bug->key));
+
+    question->found = remote->found;
+    question->fetch = fetch_details;
+    question->data = remote;
+    return job_check(job, error);
+}
+
+bool remote_conclude(const Remote *remote, Answer *answer, Job *job, GError **error)
+{
+    if (!remote->failure)
+        return true;
+    if (!answer->similar->matches->len)
+        return error_set(error, ERROR_FAILED, "%s", remote->failure);
+
+    /* The cause is a notice, which the workbench shows too. */
+    bool is_quiet = request_has(remote->request, OPTION_QUIET);
+    if (!is_quiet)
+        job_notice(job, "%s", remote->failure);
+    answer->failure =
+        g_strdup(is_quiet ? remote->failure : "GitHub failed, so this answer is incomplete");
+    json_object_set_new(answer->json, "error", json_text(remote->failure));
+    return true;
+}
+
+char *github_source_name(const char *operand, GError **error)
+{
+    g_auto(Home) home = { 0 };
+    if (!home_init(&home, error))
+        return NULL;
+
+    bool is_address = github_is_address(operand);
+    g_autofree char *url =
+        is_address ? g_strdup(operand) : g_strjoin("/", home.site, operand, NULL);
+    g_auto(GithubPlace) place = { 0 };
+    if (github_place_parse(url, &place, NULL) && place.kind == GITHUB_REPOSITORY) {
+        /* GitHub ignores the case of names. */
+        g_autofree char *project = g_ascii_strdown(place.project, -1);
+        return g_strjoin("/", place.site, project, NULL);
+    }
+    error_set(error, ERROR_USAGE,
+              "name a repository on GitHub as https://HOST/OWNER/NAME, or as --github OWNER/NAME");
+    return NULL;
+}
+
+json_t *github_index(App *app, const Request *request, const char *operand, Corpus *corpus,
+                     Job *job, GError **error)
+{
+    g_autofree char *source = github_source_name(operand, error);
+    g_auto(GithubPlace) place = { 0 };
+    g_auto(Home) home = { 0 };
+    if (!source || !github_place_parse(source, &place, error) || !home_init(&home, error))
+        return NULL;
+    g_autoptr(Github) github = client_for(place.site, &home, app, request, error);
+    if (!github)
+        return NULL;
+
+    GithubImport import = { .repository = &place, .source = source, .corpus = corpus };
+    if (github_import(github, &import, job, error))
+        return import_to_json(source, GITHUB_SOURCE_KIND, &import.counts, import.skipped);
+
+    size_t kept = import.counts.added + import.counts.updated;
+    if (kept)
+        g_prefix_error(error,
+                       "indexed %zu bug%s of %s, and will go on from there next time: ", kept,
+                       text_plural(kept), source);
+    else
+        g_prefix_error(error, "cannot index %s: ", source);
+    return NULL;
+}
