@@ -91,6 +91,8 @@ class Panes(TerminalCase):
         self.start()
         self.see("culprit run -- make check", "culprit suspects FILE")
         self.press("BTab")
+        self.see(r"\[4 Similar\]", "S types a query")
+        self.press("BTab")
         self.see("culprit log FAILED")
         self.press("q")
         self.see_end()

@@ -139,3 +139,25 @@ class Similar(TerminalCase):
     def test_a_missing_report_ends_the_workbench(self):
         self.start("similar", "absent.txt")
         self.assertIn("absent.txt", self.see_end(1))
+
+    def test_a_piped_report_is_there_again_when_the_session_reopens(self):
+        self.history()
+        self.start("similar", "-", before=f"cat {self.write('report.txt', REPORT)} | ")
+        self.see(rf"^> +1  {self.fix[:7]}")
+        self.quit()
+        self.start()
+        self.see(r"\[4 Similar\]", rf"^> +1  {self.fix[:7]}")
+
+    def test_s_within_a_crash_asks_about_all_of_it(self):
+        self.history()
+        crash = [
+            "Traceback (most recent call last):",
+            '  File "net.py", line 3, in jumbo_checksum',
+            "    total += part",
+            "OverflowError: too large",
+        ]
+        failed = self.write("failed.log", PASSING_LOG + crash)
+        self.start("log", failed, "--passed", self.write("passed.log", PASSING_LOG))
+        self.see("Which lines", "OverflowError")
+        self.press("s")
+        self.see(r"Like failed.log:\d+: .*jumbo", rf"^> +1  {self.fix[:7]}")

@@ -172,6 +172,7 @@ static void on_failure(Pane *pane)
                !request_has(self->request, OPTION_QUERY)) {
         pane_label(&pane->remark, "%s. S types a query, and s in another pane asks about its row.",
                    pane->error->message);
+        pane->remark[0] = g_ascii_toupper(pane->remark[0]);
         g_clear_error(&pane->error);
     }
 }

@@ -16,7 +16,7 @@ static void append_factors(GString *out, const GArray *factors)
     g_string_append_printf(out, "\n%-*s  value  weight  meaning\n", width, "factor");
     for (unsigned i = 0; i < factors->len; i++) {
         const Factor *factor = &g_array_index(factors, Factor, i);
-        g_string_append_printf(out, "%-*s  %5.2f  %6.2f  %s%s%s\n", width, factor->name,
+        g_string_append_printf(out, "%-*s  %5.2f  %6.3f  %s%s%s\n", width, factor->name,
                                factor->value, factor->weight, factor->meaning,
                                factor->detail ? ": " : "", factor->detail ? factor->detail : "");
     }
