@@ -4,6 +4,9 @@
 
 #include <fnmatch.h>
 
+/* Far more than any real file lists, and it keeps a generated one from taking long. */
+#define MAX_MATCHES 2000
+
 static const struct {
     const char *name; /* a shell pattern */
     ManifestReader *read;
@@ -55,7 +58,8 @@ void manifest_scan(Slice text, const char *source, NameFunc *take, Declared *dec
 {
     g_autofree char *by_lines = g_strconcat("(?m)", source, NULL);
     g_autoptr(Pattern) pattern = pattern_builtin(by_lines);
-    for (size_t from = 0; from < text.len && pattern_find(pattern, text, from);) {
+    for (size_t from = 0, count = 0; count < MAX_MATCHES && pattern_find(pattern, text, from);
+         count++) {
         Slice match = pattern_group(pattern, 0);
         from = MAX(from + 1, (size_t)(match.data - text.data) + match.len);
         take(pattern_capture(pattern), declared);

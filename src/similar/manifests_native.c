@@ -14,9 +14,9 @@ static void take_modules(Slice list, Declared *declared)
 void autoconf_declare(const Manifest *manifest, Declared *declared)
 {
     static const char *const lists[] = {
-        "\\bPKG_CHECK_MODULES(?:_STATIC)?\\([^,]*,\\s*(\\[[^\\]]*|[^,)]*)",
+        "\\bPKG_CHECK_MODULES(?:_STATIC)?\\([^,]{0,200},\\s*(\\[[^\\]]*|[^,)]*)",
         "\\b(?:PKG_CHECK_EXISTS|AC_CHECK_LIB)\\(\\s*(\\[[^\\]]*|[^,)]*)",
-        "\\bAC_SEARCH_LIBS\\([^,]*,([^,)]*)",
+        "\\bAC_SEARCH_LIBS\\([^,]{0,200},([^,)]*)",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         manifest_scan_code(manifest, "#|dnl\\b", lists[i], take_modules, declared);

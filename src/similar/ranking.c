@@ -17,8 +17,8 @@ static const SimilarRanking rankings[] = {
             [ANALYSIS_COMMENTS] = 0.002,
             [ANALYSIS_KEYWORDS] = 0.001,
         },
-        /* Unrelated code in one language often shares up to half of its token kinds. */
-        .floors = { [ANALYSIS_CODE] = 0.5 },
+        /* Unrelated code in one language seldom has more of its token kinds tiled than this. */
+        .floors = { [ANALYSIS_CODE] = 2.0 / 3 },
     },
     {
         .name = "crossfix",
