@@ -1,5 +1,8 @@
 """similar and index with GitHub, against a loopback server written from its documentation."""
 import json
+import os
+import re
+import select
 import signal
 import subprocess
 import time
@@ -233,16 +236,22 @@ class RateLimits(Connected):
         self.assertEqual((len(found), len(self.hub.requests)), (1, 1))
         self.assertIn("rate limit", said)
 
-    def test_a_wait_can_be_interrupted(self):
+    def test_a_wait_shows_progress_and_can_be_interrupted(self):
         self.hub.interfere = lambda request: refusal(429, "Slow down", retry_after=250)
-        command = [CULPRIT, "similar", "--github", "report.txt"]
-        with subprocess.Popen(
-            command, cwd=self.folder, env=self.env, stderr=subprocess.DEVNULL
-        ) as process:
-            self.addCleanup(process.kill)
-            self.assertTrue(self.hub.server.was_asked.wait(PATIENCE))
-            process.send_signal(signal.SIGTERM)
-            self.assertEqual(process.wait(PATIENCE), 128 + signal.SIGTERM)
+        screen, terminal = os.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        command = [CULPRIT, "similar", "--github", "report.txt", "--format", "json"]
+        env = {**self.env, "TERM": "xterm"}
+        process = subprocess.Popen(command, cwd=self.folder, env=env, stderr=terminal)
+        self.addCleanup(process.kill)
+
+        shown = b""
+        while not re.search(rb"rate limit.* of 250", shown):
+            self.assertTrue(select.select([screen], [], [], PATIENCE)[0], shown)
+            shown += os.read(screen, 4096)
+        process.send_signal(signal.SIGTERM)
+        self.assertEqual(process.wait(PATIENCE), 128 + signal.SIGTERM)
 
 
 class Tokens(Connected):
