@@ -20,6 +20,7 @@ libculprit_a_SOURCES = \
 	src/app/command.c \
 	src/app/command.h \
 	src/app/command_blame.c \
+	src/app/command_commits.c \
 	src/app/command_demo.c \
 	src/app/command_eval.c \
 	src/app/command_fixes.c \
@@ -56,6 +57,8 @@ libculprit_a_SOURCES = \
 	src/app/similar.h \
 	src/app/source_file.c \
 	src/app/source_file.h \
+	src/app/suspect_commits.c \
+	src/app/suspect_commits.h \
 	src/base/bundle.c \
 	src/base/bundle.h \
 	src/base/cells.c \
@@ -292,6 +295,8 @@ libculprit_a_SOURCES = \
 	src/record/watchdog.h \
 	src/report/assist_report.c \
 	src/report/assist_report.h \
+	src/report/commits_report.c \
+	src/report/commits_report.h \
 	src/report/document.c \
 	src/report/document.h \
 	src/report/effort_report.c \
@@ -564,6 +569,12 @@ libculprit_a_SOURCES = \
 	src/szz/usages.h \
 	src/szz/words.c \
 	src/szz/words.h \
+	src/verdict/ballot.h \
+	src/verdict/ballot_changes.c \
+	src/verdict/ballot_lines.c \
+	src/verdict/commits.c \
+	src/verdict/commits.h \
+	src/verdict/cosmetic.c \
 	ui/action.c \
 	ui/action.h \
 	ui/bench.c \

@@ -11,7 +11,7 @@ LAYERS = [
     ["app"],
     ["report"],
     ["session"],
-    ["record"],
+    ["record", "verdict"],
     ["similar"],
     ["szz", "spectrum", "logs"],
     ["git", "source", "crash"],

@@ -1,5 +1,6 @@
 #include "app/commands.h"
 
+#include "report/commits_report.h"
 #include "report/fixes_report.h"
 #include "report/index_report.h"
 #include "report/log_report.h"
@@ -73,8 +74,18 @@ static const Command commands[] = {
       1,
       TAKES(CORPUS) | TAKES(QUERY) | TAKES(RANKING) | TAKES(GITHUB) | TAKES(TIMEOUT),
       { "matches" } },
-    { "eval", "ENGINE ...", "Measure against known answers: suspects, trace or log", command_eval,
-      NULL, FACE_PRINT, 2, ANY,
+    { "commits",
+      "[FILE...]",
+      "Rank the commits that may have broken the tests",
+      command_commits,
+      suspect_commits_describe,
+      FACE_PANE,
+      0,
+      ANY,
+      TAKES(GOOD) | TAKES(BAD) | TAKES(MARKS),
+      { "commits" } },
+    { "eval", "ENGINE ...", "Measure against known answers: suspects, trace, log or similar",
+      command_eval, NULL, FACE_PRINT, 2, ANY,
       TAKES(FORMULA) | TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) | TAKES(THREAD) |
           TAKES(MASK) | TAKES(CORPUS) | TAKES(RANKING) },
     { "note", "[TEXT]", "Add a note, or list them", command_note, notes_describe, FACE_PRINT, 0,
@@ -137,6 +148,7 @@ void answer_free(Answer *answer)
     g_clear_pointer(&answer->annotation, annotation_free);
     g_clear_pointer(&answer->log, log_ranking_free);
     g_clear_pointer(&answer->similar, similar_free);
+    g_clear_pointer(&answer->commits, suspect_commits_free);
     g_free(answer->failure);
     g_free(answer);
 }

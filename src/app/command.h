@@ -9,6 +9,7 @@
 #include "spectrum/suspects.h"
 #include "szz/annotation.h"
 #include "szz/trace.h"
+#include "verdict/commits.h"
 
 /* It must not outlive its App. */
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     Annotation *annotation;
     LogRanking *log;
     Similar *similar;
+    SuspectCommits *commits;
 } Answer;
 
 typedef enum {

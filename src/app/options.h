@@ -37,6 +37,11 @@ typedef enum {
     OPTION_GITHUB,
     OPTION_LIST,
     OPTION_REMOVE,
+    OPTION_GOOD,
+    OPTION_BAD,
+    OPTION_MARKS,
+    OPTION_REPEAT,
+    OPTION_RESTART,
     OPTION_FORCE,
 
     /* Those from here on go with any command. */

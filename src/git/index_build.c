@@ -144,7 +144,10 @@ bool index_build(Repo *repo, const GArray *tips, unsigned threads, Job *job, GEr
     return job_check(job, error);
 }
 
-bool index_lacks(Repo *repo, const Oid *commit)
+bool index_ensure(Repo *repo, const Oid *commit, Job *job, GError **error)
 {
-    return cache_is_kept(repo->cache) && !index_has(repo->index, commit);
+    g_autoptr(GArray) tips = g_array_new(false, false, sizeof(Oid));
+    g_array_append_vals(tips, commit, 1);
+    return !cache_is_kept(repo->cache) || index_has(repo->index, commit) ||
+           index_build(repo, tips, 0, job, error);
 }

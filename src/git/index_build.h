@@ -9,5 +9,5 @@
  */
 bool index_build(Repo *repo, const GArray *tips, unsigned threads, Job *job, GError **error);
 
-/* Whether an index is to be kept, and lacks @commit. Unlike index_build(), this is quick. */
-bool index_lacks(Repo *repo, const Oid *commit);
+/* Indexes the history of @commit, unless that is done or no index is kept. It is quick then. */
+bool index_ensure(Repo *repo, const Oid *commit, Job *job, GError **error);

@@ -28,6 +28,25 @@ bool session_newest_red(Session *session, EvidenceKind kind, int64_t *id, GError
     return db_end(session->db, error);
 }
 
+static void read_green_commits(Db *db, int64_t run, GPtrArray *commits)
+{
+    g_autoptr(DbQuery) row =
+        db_query(db,
+                 "SELECT commit_hash FROM runs WHERE green AND NOT dirty AND commit_hash NOTNULL"
+                 "    AND command = (SELECT command FROM runs WHERE id = ?) ORDER BY id DESC",
+                 "i", run);
+    while (db_next(row))
+        g_ptr_array_add(commits, g_strdup(db_text(row, 0)));
+}
+
+GPtrArray *session_green_commits(Session *session, int64_t run, GError **error)
+{
+    g_autoptr(GPtrArray) commits = g_ptr_array_new_with_free_func(g_free);
+    db_begin(session->db, DB_READ);
+    read_green_commits(session->db, run, commits);
+    return db_end(session->db, error) ? g_steal_pointer(&commits) : NULL;
+}
+
 void recordings_add_baselines(Db *db, int64_t run)
 {
     db_run(db,

@@ -211,10 +211,10 @@ static void credit(const Inquiry *inquiry, const SourceLine *origins, const Oid 
 
     Candidate *candidate = candidate_of(inquiry->trace, commit);
     candidate->is_assisted = true;
-    GArray *lines = candidate_add_reason(candidate, "wrote %s that the model chose: %s:%s%s%s",
-                                         written->len == 1 ? "a line" : "lines", result->path,
-                                         numbers->str, result->function ? " in " : "",
-                                         result->function ? result->function : "");
+    GArray *lines =
+        reasons_add(candidate->reasons, "wrote %s that the model chose: %s:%s%s%s",
+                    written->len == 1 ? "a line" : "lines", result->path, numbers->str,
+                    result->function ? " in " : "", result->function ? result->function : "");
     g_array_append_vals(lines, written->data, written->len);
 }
 

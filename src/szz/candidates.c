@@ -19,6 +19,13 @@ static void reason_clear(void *data)
     g_array_unref(reason->lines);
 }
 
+GArray *reasons_new(void)
+{
+    GArray *reasons = g_array_new(false, false, sizeof(Reason));
+    g_array_set_clear_func(reasons, reason_clear);
+    return reasons;
+}
+
 Candidate *candidates_add(Trace *trace, const Oid *oid)
 {
     Candidate candidate = {
@@ -26,9 +33,9 @@ Candidate *candidates_add(Trace *trace, const Oid *oid)
         .time = commit_book_get(trace->commits, oid)->time,
         .chains = g_array_new(false, false, sizeof(unsigned)),
         .skipped = g_array_new(false, false, sizeof(Skipped)),
-        .reasons = g_array_new(false, false, sizeof(Reason)),
+        .reasons = reasons_new(),
     };
-    g_array_set_clear_func(candidate.reasons, reason_clear);
+
     g_array_append_val(trace->candidates, candidate);
     return &g_array_index(trace->candidates, Candidate, trace->candidates->len - 1);
 }
@@ -128,14 +135,14 @@ static int best_first(const void *left, const void *right)
     return order ? order : COMPARE(b->time, a->time);
 }
 
-GArray *candidate_add_reason(Candidate *candidate, const char *format, ...)
+GArray *reasons_add(GArray *reasons, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
     Reason reason = { g_strdup_vprintf(format, args),
                       g_array_new(false, false, sizeof(SourceLine)) };
     va_end(args);
-    g_array_append_val(candidate->reasons, reason);
+    g_array_append_val(reasons, reason);
     return reason.lines;
 }
 
@@ -150,14 +157,14 @@ void candidate_explain_skips(Candidate *candidate)
     g_ptr_array_add(kinds, NULL);
     g_autofree char *list = g_strjoinv(", ", (char **)kinds->pdata);
     if (*list)
-        candidate_add_reason(candidate, "found past: %s", list);
+        reasons_add(candidate->reasons, "found past: %s", list);
 }
 
 void candidate_explain_boundary(const Trace *trace, Candidate *candidate)
 {
     if (commit_book_get(trace->commits, &candidate->commit)->is_boundary)
-        candidate_add_reason(
-            candidate, "history stops here, so the origin may be older; run git fetch --unshallow");
+        reasons_add(candidate->reasons,
+                    "history stops here, so the origin may be older; run git fetch --unshallow");
 }
 
 static void explain(const Trace *trace, Candidate *candidate)
@@ -166,16 +173,16 @@ static void explain(const Trace *trace, Candidate *candidate)
     const char *verb = algorithm->follows_chains ? "once changed" : "wrote";
     unsigned changed = candidate->chains->len - candidate->near;
     if (changed && trace->changed == 1)
-        candidate_add_reason(candidate, "%s the line that the fix changed", verb);
+        reasons_add(candidate->reasons, "%s the line that the fix changed", verb);
     else if (changed)
-        candidate_add_reason(candidate, "%s %u of the %u lines that the fix changed", verb, changed,
-                             trace->changed);
+        reasons_add(candidate->reasons, "%s %u of the %u lines that the fix changed", verb, changed,
+                    trace->changed);
     if (candidate->near)
-        candidate_add_reason(candidate, "wrote %u line%s of a block that the fix added to",
-                             candidate->near, text_plural(candidate->near));
+        reasons_add(candidate->reasons, "wrote %u line%s of a block that the fix added to",
+                    candidate->near, text_plural(candidate->near));
     if (candidate->size)
-        candidate_add_reason(candidate, "it changed %" G_GUINT64_FORMAT " lines in all",
-                             candidate->size);
+        reasons_add(candidate->reasons, "it changed %" G_GUINT64_FORMAT " lines in all",
+                    candidate->size);
 
     candidate_explain_skips(candidate);
     candidate_explain_boundary(trace, candidate);

@@ -12,8 +12,9 @@ bool candidates_rank(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GEr
  */
 Candidate *candidates_add(Trace *trace, const Oid *oid);
 
-/* Lends the new reason's empty list of lines. */
-GArray *candidate_add_reason(Candidate *candidate, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A GArray of Reason. Adding one lends its empty list of lines. */
+GArray *reasons_new(void);
+GArray *reasons_add(GArray *reasons, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Gives each candidate the chains that lead to it. An algorithm that does not weigh gets new ones.
  */

@@ -62,14 +62,6 @@ static bool add_candidates(Trace *trace, const Pool *pool, GError **error)
     return true;
 }
 
-/* Without the index, each file's history would take a walk over every commit. */
-static bool ensure_index(Repo *repo, const Oid *parent, Job *job, GError **error)
-{
-    g_autoptr(GArray) tips = g_array_new(false, false, sizeof(Oid));
-    g_array_append_vals(tips, parent, 1);
-    return !index_lacks(repo, parent) || index_build(repo, tips, 0, job, error);
-}
-
 bool ranker_weigh(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GError **error)
 {
     g_autoptr(Clues) clues =
@@ -77,7 +69,8 @@ bool ranker_weigh(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GError
     if (!clues || !clues->sites->len)
         return clues != NULL;
 
-    g_autoptr(Pool) pool = ensure_index(repo, &clues->parent, job, error)
+    /* Without the index, each file's history would take a walk over every commit. */
+    g_autoptr(Pool) pool = index_ensure(repo, &clues->parent, job, error)
                                ? pool_gather(repo, clues, trace, job, error)
                                : NULL;
     if (!pool || !chains_add_commits(trace->chains, repo, trace->commits, job, error) ||

@@ -40,17 +40,16 @@ static void tell_changed_lines(const Plea *plea)
     unsigned own = lead->wrote[LINE_REMOVED], all = plea->pool->lines[LINE_REMOVED];
     const char *verb = lead_only_passed(lead) ? "only laid out or moved" : "wrote";
     if (own && all == 1)
-        add_lines(candidate_add_reason(candidate, "%s the line that the fix changed", verb), lead,
+        add_lines(reasons_add(candidate->reasons, "%s the line that the fix changed", verb), lead,
                   LINE_REMOVED);
     else if (own)
-        add_lines(candidate_add_reason(candidate, "%s %u of the %u lines that the fix changed",
-                                       verb, own, all),
+        add_lines(reasons_add(candidate->reasons, "%s %u of the %u lines that the fix changed",
+                              verb, own, all),
                   lead, LINE_REMOVED);
     else if (candidate->skipped->len)
-        add_origins(plea,
-                    candidate_add_reason(candidate, "first wrote a line that the fix %s",
-                                         candidate->near < candidate->chains->len ? "changed"
-                                                                                  : "added below"));
+        add_origins(plea, reasons_add(candidate->reasons, "first wrote a line that the fix %s",
+                                      candidate->near < candidate->chains->len ? "changed"
+                                                                               : "added below"));
     candidate_explain_skips(candidate);
 }
 
@@ -71,17 +70,16 @@ static void tell_other_lines(const Plea *plea)
     for (size_t i = 0; i < G_N_ELEMENTS(places) && !plea->candidate->reasons->len; i++) {
         unsigned count = plea->lead->wrote[places[i].role];
         if (count)
-            add_lines(candidate_add_reason(plea->candidate, "wrote %u line%s %s", count,
-                                           text_plural(count), places[i].place),
+            add_lines(reasons_add(plea->candidate->reasons, "wrote %u line%s %s", count,
+                                  text_plural(count), places[i].place),
                       plea->lead, places[i].role);
     }
 
     const Lead *lead = plea->lead;
     if (!plea->candidate->reasons->len && (lead->hunk_turn || lead->function_turn))
-        g_array_append_val(candidate_add_reason(plea->candidate, "once changed %s",
-                                                lead->hunk_turn
-                                                    ? "the place of the fix"
-                                                    : "a function that the fix changed"),
+        g_array_append_val(reasons_add(plea->candidate->reasons, "once changed %s",
+                                       lead->hunk_turn ? "the place of the fix"
+                                                       : "a function that the fix changed"),
                            lead->touched);
 }
 
@@ -102,9 +100,8 @@ static void tell_name(const Plea *plea, const Hit *hit)
                         : clue->roles & CLUES(LOST)   ? "which the fix removes"
                         : clue->roles & CLUES_CHANGED ? "which the changed lines have"
                                                       : "which the fix's message names";
-    g_array_append_val(candidate_add_reason(plea->candidate, "%s %s, %s",
-                                            hit->is_gained ? "added" : "removed", clue->name,
-                                            whose),
+    g_array_append_val(reasons_add(plea->candidate->reasons, "%s %s, %s",
+                                   hit->is_gained ? "added" : "removed", clue->name, whose),
                        hit->at);
 }
 
@@ -115,12 +112,12 @@ static void tell_clues(const Plea *plea)
     const Hit *dropped = rare_hit(plea, CLUES_CHANGED | CLUES(MESSAGE), false, false);
     if (restored && g_ptr_array_find(plea->pool->clues->paths, restored->at.file.path, NULL))
         g_array_append_val(
-            candidate_add_reason(plea->candidate, "removed a line that the fix puts back"),
+            reasons_add(plea->candidate->reasons, "removed a line that the fix puts back"),
             restored->at);
     else if (restored)
-        g_array_append_val(candidate_add_reason(plea->candidate,
-                                                "removed from %s a line that the fix adds",
-                                                restored->at.file.path),
+        g_array_append_val(reasons_add(plea->candidate->reasons,
+                                       "removed from %s a line that the fix adds",
+                                       restored->at.file.path),
                            restored->at);
     if (brought)
         tell_name(plea, brought);
@@ -173,28 +170,27 @@ static void tell_words(const Plea *plea)
     for (unsigned i = 0; i < MIN(shared->len, SHOWN_WORDS); i++)
         slice_append(g_string_append(list, i ? ", " : ""), g_array_index(shared, Shared, i).word);
     if (list->len)
-        candidate_add_reason(plea->candidate, "both messages say: %s", list->str);
+        reasons_add(plea->candidate->reasons, "both messages say: %s", list->str);
 }
 
 static void tell_history(const Plea *plea)
 {
     const Lead *lead = plea->lead;
     if (lead->file_turn == 1)
-        g_array_append_val(candidate_add_reason(plea->candidate, "the latest change to %s",
-                                                lead->touched.file.path),
+        g_array_append_val(reasons_add(plea->candidate->reasons, "the latest change to %s",
+                                       lead->touched.file.path),
                            lead->touched);
     else if (lead->file_turn)
-        g_array_append_val(candidate_add_reason(plea->candidate,
-                                                "change %u back from the fix in %s",
-                                                lead->file_turn, lead->touched.file.path),
+        g_array_append_val(reasons_add(plea->candidate->reasons,
+                                       "change %u back from the fix in %s", lead->file_turn,
+                                       lead->touched.file.path),
                            lead->touched);
     else if (lead->history_turn)
-        candidate_add_reason(plea->candidate, "%u commit%s before the fix", lead->history_turn,
-                             text_plural(lead->history_turn));
+        reasons_add(plea->candidate->reasons, "%u commit%s before the fix", lead->history_turn,
+                    text_plural(lead->history_turn));
     else
-        candidate_add_reason(
-            plea->candidate,
-            "changed a file that the fix changed, or one that its lines came from");
+        reasons_add(plea->candidate->reasons,
+                    "changed a file that the fix changed, or one that its lines came from");
 }
 
 void reasons_give(const Pool *pool, const Lead *lead, const Trace *trace, Candidate *candidate)
@@ -206,8 +202,8 @@ void reasons_give(const Pool *pool, const Lead *lead, const Trace *trace, Candid
     if (candidate->features[FEATURE_WORDS] >= LEAST_WORDS_SHARE)
         tell_words(&plea);
     if (lead->citations >= LEAST_CITATIONS)
-        candidate_add_reason(candidate, "the earlier commit %s cites it",
-                             oid_short(&lead->cited_by->commit).text);
+        reasons_add(candidate->reasons, "the earlier commit %s cites it",
+                    oid_short(&lead->cited_by->commit).text);
     if (!candidate->reasons->len || lead->file_turn == 1)
         tell_history(&plea);
     candidate_explain_boundary(trace, candidate);
