@@ -335,6 +335,8 @@ libculprit_a_SOURCES = \
 	src/session/chunks.h \
 	src/session/export.c \
 	src/session/export.h \
+	src/session/marks.c \
+	src/session/marks.h \
 	src/session/notes.c \
 	src/session/notes.h \
 	src/session/recordings.c \

@@ -6,6 +6,7 @@
 #include "session/export.h"
 
 #include "session/chunks.h"
+#include "session/marks.h"
 #include "session/notes.h"
 #include "session/runs.h"
 
@@ -111,6 +112,19 @@ static bool copy_notes(const Export *export, GError **error)
     return notes != NULL;
 }
 
+static bool copy_marks(const Export *export, GError **error)
+{
+    g_autoptr(Rulings) rulings = session_load_marks(export->from, error);
+    for (unsigned i = 0; rulings && i < rulings->all->len; i++) {
+        Ruling ruling = *rulings_at(rulings, i);
+        g_autofree char *label = masked(export, ruling.label);
+        ruling.label = label;
+        if (!session_set_mark(export->to, &ruling, error))
+            return false;
+    }
+    return rulings != NULL;
+}
+
 static bool copy_evidence(const Export *export, int64_t id, GError **error)
 {
     g_autoptr(Run) run = session_load_run(export->from, id, export->job, error);
@@ -143,8 +157,9 @@ static bool fill(Session *session, const char *path, Job *job, GError **error)
     g_autoptr(SecretMasker) masker = secret_masker_new();
     Export export = { session, copy, masker, job };
 
-    /* The notes go first, so that adding them cites no run anew. */
-    if (!copy || !copy_notes(&export, error) || !copy_tables(&export, error))
+    /* Notes and marks go first, so that adding them cites no run anew. */
+    if (!copy || !copy_notes(&export, error) || !copy_marks(&export, error) ||
+        !copy_tables(&export, error))
         return false;
 
     g_autoptr(json_t) runs = session_list_runs(copy, error);

@@ -66,7 +66,28 @@ static const char version_2[] =
     /* The green run whose log this is, in a red run that is compared with it. */
     "ALTER TABLE evidence ADD COLUMN baseline INTEGER;";
 
-static const char *const migrations[] = { version_1, version_2 };
+static const char version_3[] =
+    /* A mark that is not confirmed is ruled out. */
+    "CREATE TABLE marks ("
+    "    id INTEGER PRIMARY KEY,"
+    "    confirmed INTEGER NOT NULL,"
+    "    subject TEXT NOT NULL,"
+    "    name TEXT NOT NULL,"
+    "    label TEXT NOT NULL,"
+    "    author TEXT NOT NULL,"
+    "    created INTEGER NOT NULL,"
+    "    UNIQUE (subject, name));"
+
+    /* What a bisection's runs of a command on a commit gave. Status and output are the last's. */
+    "CREATE TABLE trials ("
+    "    command TEXT NOT NULL,"
+    "    commit_hash TEXT NOT NULL,"
+    "    runs INTEGER NOT NULL,"
+    "    status INTEGER NOT NULL,"
+    "    output TEXT NOT NULL,"
+    "    PRIMARY KEY (command, commit_hash));";
+
+static const char *const migrations[] = { version_1, version_2, version_3 };
 
 static const DbFormat format = { "session", APPLICATION_ID, migrations, G_N_ELEMENTS(migrations) };
 
@@ -113,6 +134,7 @@ bool session_summarise(Session *session, SessionSummary *summary, GError **error
                               "SELECT max(created) FROM (SELECT created FROM results UNION ALL"
                               "    SELECT created FROM runs UNION ALL"
                               "    SELECT created FROM notes UNION ALL"
+                              "    SELECT created FROM marks UNION ALL"
                               "    SELECT CAST(value AS INTEGER) FROM state WHERE key = 'created')",
                               "");
     return db_end(db, error);
