@@ -678,6 +678,7 @@ dist_doc_DATA = \
 	doc/analyses.md \
 	doc/assist.md \
 	doc/batches.md \
+	doc/ci.md \
 	doc/code.md \
 	doc/commands.md \
 	doc/corpus.md \
@@ -696,6 +697,7 @@ dist_doc_DATA = \
 	doc/recording.md \
 	doc/sessions.md \
 	doc/similar.md \
+	doc/suspect-commits.md \
 	doc/suspects.md \
 	doc/uncommitted.md \
 	doc/workbench.md
@@ -791,6 +793,7 @@ script_tests = \
 	tests/cli/test_batches.py \
 	tests/cli/test_blame.py \
 	tests/cli/test_checkouts.py \
+	tests/cli/test_commits.py \
 	tests/cli/test_corpus_dumps.py \
 	tests/cli/test_corpus_history.py \
 	tests/cli/test_demo.py \

@@ -120,6 +120,11 @@ static const char *closest_on_disk(App *app, const char *path)
 
 SourceFile *source_file_open(App *app, const Oid *commit, const char *path, GError **error)
 {
+    g_autofree char *inside = g_build_filename(app_folder(app), "/", NULL);
+    g_autofree char *whole = g_canonicalize_filename(path, app_folder(app));
+    if (g_path_is_absolute(path) && g_str_has_prefix(whole, inside))
+        path = whole + strlen(inside);
+
     g_autoptr(GError) cause = NULL;
     SourceFile *source = open_exactly(app, commit, path, &cause);
     const char *closest = NULL;

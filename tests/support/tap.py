@@ -3,6 +3,7 @@
 Usage: CULPRIT=build/culprit tap.py FILE [PATTERN]
 """
 import importlib.util
+import signal
 import sys
 import unittest
 from pathlib import Path
@@ -37,6 +38,8 @@ class TapResult(unittest.TestResult):
 
 
 def main(path, pattern=""):
+    # A job in the background ignores SIGINT, and the programs that we interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.path[0] = str(Path(__file__).resolve().parent.parent)
     spec = importlib.util.spec_from_file_location(Path(path).stem, path)
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

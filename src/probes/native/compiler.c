@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #define HOOKS_FLAG "-finstrument-functions"
-#define LATE_HOOKS_FLAG HOOKS_FLAG "-after-inlining"
+#define LATE_HOOKS_FLAG "-finstrument-functions-after-inlining"
 
 /* -g1 is enough to tell a function's file, and yields to a later -g. */
 static const char *const clang_flags[] = { HOOKS_FLAG, "-g1", NULL };
