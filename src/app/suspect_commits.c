@@ -7,6 +7,7 @@
 #include "git/index_build.h"
 #include "git/snapshot.h"
 #include "git/work_tree.h"
+#include "session/marks.h"
 #include "session/recordings.h"
 #include "spectrum/load.h"
 
@@ -20,9 +21,9 @@ typedef struct {
     GStringChunk *strings;
     GString *tests, *log;
     GPtrArray *remarks;
-} Case;
+} Facts;
 
-static void case_clear(Case *facts)
+static void facts_clear(Facts *facts)
 {
     g_array_unref(facts->votes);
     g_string_chunk_free(facts->strings);
@@ -30,20 +31,27 @@ static void case_clear(Case *facts)
     g_string_free(facts->log, true);
     g_ptr_array_unref(facts->remarks);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Facts, facts_clear)
 
-static void hear_suspects(Case *facts, const json_t *answer)
+/* It has no function unless @name is "path:function". */
+static Vote vote_for(Facts *facts, const char *name, double weight)
+{
+    char *path = g_string_chunk_insert(facts->strings, name);
+    char *colon = strchr(path, ':');
+    if (colon)
+        *colon = '\0';
+    return (Vote){ path, colon ? colon + 1 : NULL, 0, weight };
+}
+
+static void hear_suspects(Facts *facts, const json_t *answer)
 {
     const json_t *ranked = json_object_get(answer, "suspects");
     for (size_t i = 0; i < MIN(json_array_size(ranked), VOTING_SUSPECTS); i++) {
         const json_t *suspect = json_array_get(ranked, i);
-        char *path = g_string_chunk_insert(facts->strings, json_get_text(suspect, "name"));
-        char *colon = strchr(path, ':');
-        Vote vote = { path, colon ? colon + 1 : NULL, 0, json_get_number(suspect, "score") };
-        if (!colon || vote.weight <= 0)
-            continue;
-        *colon = '\0';
-        g_array_append_val(facts->votes, vote);
+        Vote vote =
+            vote_for(facts, json_get_text(suspect, "name"), json_get_number(suspect, "score"));
+        if (vote.function && vote.weight > 0)
+            g_array_append_val(facts->votes, vote);
     }
 
     const json_t *tests = json_object_get(answer, "failing_tests");
@@ -52,7 +60,7 @@ static void hear_suspects(Case *facts, const json_t *answer)
 }
 
 /* A log names files as the build saw them, from its own folder or from the top of the disk. */
-static void hear_place(App *app, Case *facts, const Oid *bad, const char *path, uint32_t line,
+static void hear_place(App *app, Facts *facts, const Oid *bad, const char *path, uint32_t line,
                        double weight)
 {
     g_autoptr(SourceFile) source = source_file_open(app, bad, path, NULL);
@@ -60,7 +68,7 @@ static void hear_place(App *app, Case *facts, const Oid *bad, const char *path, 
         g_array_append_val(facts->votes, ((Vote){ source->file.path, NULL, line, weight }));
 }
 
-static void hear_log(App *app, Case *facts, const Oid *bad, const json_t *answer)
+static void hear_log(App *app, Facts *facts, const Oid *bad, const json_t *answer)
 {
     const json_t *crash = json_array_get(json_object_get(answer, "crashes"), 0);
     const json_t *places = json_object_get(crash, "places");
@@ -104,7 +112,7 @@ static json_t *ask(App *app, const char *command, const GPtrArray *paths, const 
     return answer ? json_incref(answer->json) : NULL;
 }
 
-static bool hear_evidence(App *app, Case *facts, const GPtrArray *paths, const Run *run,
+static bool hear_evidence(App *app, Facts *facts, const GPtrArray *paths, const Run *run,
                           const Oid *bad, Job *job, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -187,7 +195,7 @@ static bool is_ancestor(Repo *repo, const Oid *old, const Oid *new)
 }
 
 /* The work tree counts as the bad end only while it is still the one that failed. */
-static bool find_bad(Repo *repo, const Request *request, const Run *run, Case *facts, Oid *base,
+static bool find_bad(Repo *repo, const Request *request, const Run *run, Facts *facts, Oid *base,
                      Oid *bad, Job *job, GError **error)
 {
     const char *named = request_text(request, OPTION_BAD);
@@ -209,7 +217,7 @@ static bool find_bad(Repo *repo, const Request *request, const Run *run, Case *f
     return true;
 }
 
-static bool find_good(App *app, Repo *repo, const Request *request, const Run *run, Case *facts,
+static bool find_good(App *app, Repo *repo, const Request *request, const Run *run, Facts *facts,
                       const Oid *bad, Oid *good, GError **error)
 {
     const char *named = request_text(request, OPTION_GOOD);
@@ -236,10 +244,43 @@ static bool find_good(App *app, Repo *repo, const Request *request, const Run *r
     return true;
 }
 
+/* A confirmed function has the whole vote, whether it is among the suspects or not. */
+static void heed_mark(Facts *facts, const Ruling *ruling, bool *has_confirmed, GArray *ruled_out)
+{
+    Oid commit;
+    if (g_str_equal(ruling->subject, MARK_ON_COMMIT) && ruling->kind == MARK_RULED_OUT &&
+        oid_parse(slice_of(ruling->name), &commit))
+        g_array_append_val(ruled_out, commit);
+    Vote marked = vote_for(facts, ruling->name, 1);
+    if (!g_str_equal(ruling->subject, MARK_ON_FUNCTION) || !marked.function)
+        return;
+
+    bool is_confirmed = ruling->kind == MARK_CONFIRMED;
+    for (unsigned i = facts->votes->len; i-- > 0;) {
+        const Vote *vote = &g_array_index(facts->votes, Vote, i);
+        if ((is_confirmed && !*has_confirmed) || (g_str_equal(vote->path, marked.path) &&
+                                                  g_strcmp0(vote->function, marked.function) == 0))
+            g_array_remove_index(facts->votes, i);
+    }
+    if (is_confirmed)
+        g_array_append_val(facts->votes, marked);
+    *has_confirmed |= is_confirmed;
+}
+
+static bool heed_marks(App *app, Facts *facts, GArray *ruled_out, GError **error)
+{
+    Session *session = app_session(app, SESSION_EXISTING, error);
+    g_autoptr(Rulings) rulings = session ? session_load_marks(session, error) : NULL;
+    bool has_confirmed = false;
+    for (unsigned i = 0; rulings && i < rulings->all->len; i++)
+        heed_mark(facts, rulings_at(rulings, i), &has_confirmed, ruled_out);
+    return rulings != NULL;
+}
+
 SuspectCommits *suspect_commits_ask(App *app, const Request *request, const GPtrArray *paths,
                                     Run **run, Job *job, GError **error)
 {
-    g_auto(Case)
+    g_auto(Facts)
         facts = { g_array_new(false, false, sizeof(Vote)), g_string_chunk_new(1024),
                   g_string_new(NULL), g_string_new(NULL), g_ptr_array_new_with_free_func(g_free) };
     CommitRange range = { 0 };
@@ -252,8 +293,12 @@ SuspectCommits *suspect_commits_ask(App *app, const Request *request, const GPtr
         !index_ensure(repo, &committed, job, error))
         return NULL;
 
+    g_autoptr(GArray) ruled_out = g_array_new(false, false, sizeof(Oid));
+    if (request_has(request, OPTION_MARKS) && !heed_marks(app, &facts, ruled_out, error))
+        return NULL;
+
     CommitQuestion question = { range, facts.votes, facts.tests->str,
-                                facts.log->len ? facts.log->str : NULL };
+                                facts.log->len ? facts.log->str : NULL, ruled_out };
     SuspectCommits *commits = commits_rank(repo, &question, job, error);
     if (commits && oid_equal(&range.base, &range.tip))
         g_ptr_array_add(

@@ -27,7 +27,7 @@ static bool is_test_program(const Episodes *episodes, const Process *process)
     for (unsigned i = 0; i < own->len; i++) {
         const Episode *episode = own->pdata[i];
         const Symbol *start = episode_find(episodes, episode, "main");
-        if (episode->mark != MARK_NONE || (start && symbols_is_test(episodes->symbols, start)))
+        if (episode->mark != FRAMEWORK_NONE || (start && symbols_is_test(episodes->symbols, start)))
             return true;
     }
     return false;

@@ -33,7 +33,9 @@ static const char *skip_operator(const char *at)
 
 static bool is_operator_at(const char *start, const char *at)
 {
-    char next = g_str_has_prefix(at, OPERATOR) ? at[strlen(OPERATOR)] : '_';
+    if (!g_str_has_prefix(at, OPERATOR))
+        return false;
+    char next = at[strlen(OPERATOR)];
     return next != '_' && !g_ascii_isalnum(next) && (at == start || strchr(": ", at[-1]));
 }
 

@@ -48,7 +48,7 @@ static Episode *episode_of(const TreeReader *reader, uint32_t node)
 static void read_root(TreeReader *reader, uint32_t number)
 {
     const Node *node = &reader->file->nodes[number];
-    Episode episode = { reader->process, node->root.time, (Mark)node->root.mark,
+    Episode episode = { reader->process, node->root.time, (Framework)node->root.mark,
                         .visits = g_array_new(false, false, sizeof(Visit)) };
     g_array_append_val(reader->own, episode);
     reader->placed[number] = (Placed){ reader->own->len, NO_CALL };
@@ -71,7 +71,7 @@ static void read_call(TreeReader *reader, uint32_t number)
     Visit visit = { number_call(reader->all, caller->call, function), true };
     reader->placed[number] = (Placed){ caller->episode, visit.call, episode->visits->len };
     g_array_append_val(episode->visits, visit);
-    if (node->flags & NODE_IS_MARK && episode->mark != MARK_NONE && episode->marked == NO_CALL)
+    if (node->flags & NODE_IS_MARK && episode->mark != FRAMEWORK_NONE && episode->marked == NO_CALL)
         episode->marked = visit.call;
 }
 

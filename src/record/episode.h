@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     const Process *process;
     uint64_t began;
-    Mark mark;
+    Framework mark;
     uint32_t marked;      /* the call that began it, if it has a mark */
     GArray *visits;       /* of Visit, in the order of their first calls */
     uint32_t jumped_from; /* the stack at its last longjmp() */

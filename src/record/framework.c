@@ -3,10 +3,10 @@
 #include "base/pattern.h"
 
 static const JudgeFunc judges[] = {
-    [MARK_CHECK] = judge_check,
-    [MARK_CMOCKA] = judge_cmocka,
-    [MARK_GOOGLETEST] = judge_googletest,
-    [MARK_UNITY] = judge_unity,
+    [FRAMEWORK_CHECK] = judge_check,
+    [FRAMEWORK_CMOCKA] = judge_cmocka,
+    [FRAMEWORK_GOOGLETEST] = judge_googletest,
+    [FRAMEWORK_UNITY] = judge_unity,
 };
 
 Case *case_new(char *name, Verdict verdict, GPtrArray *episodes)
@@ -53,9 +53,9 @@ GPtrArray *framework_find_cases(const Episodes *episodes, const Program *program
     Case *test = NULL;
     for (unsigned i = 0; i < own->len; i++) {
         const Episode *opening = own->pdata[i + precedes_forked_case(own, i)];
-        const Case *first = cases->len ? cases->pdata[0] : NULL;
+
         if (opens_case(opening) &&
-            (!test || (test->opening != opening && opening->mark == first->opening->mark))) {
+            (!test || (test->opening != opening && opening->mark == test->opening->mark))) {
             test = case_new(NULL, VERDICT_UNKNOWN, NULL);
             test->opening = opening;
             g_ptr_array_add(cases, test);

@@ -1,4 +1,6 @@
 """culprit commits ranks the commits that may have broken the tests."""
+import sqlite3
+
 from support.case import Case
 
 STACKS = "test\tfail\tsums\na.c:add\ntest\tpass\tscales\na.c:scale\n"
@@ -21,6 +23,11 @@ class Commits(Case):
 
     def ranked(self, *args):
         return [entry["commit"] for entry in self.json("commits", *args)["commits"]]
+
+    def mark(self, kind, subject, name):
+        with sqlite3.connect(self.env["CULPRIT_SESSION"]) as db:
+            row = (kind == "confirmed", subject, name)
+            db.execute("INSERT INTO marks VALUES (NULL, ?, ?, ?, '', 'user', 1)", row)
 
     def test_the_writer_of_the_suspect_is_first_and_a_reformat_is_dropped(self):
         bad = self.git.commit(source(add="a - b"), "One")
@@ -74,6 +81,19 @@ class Commits(Case):
         self.git.commit({"README": "after the run"})
         self.assertEqual(self.ranked(), [bad, other])
         self.assertEqual(self.json("commits")["good"], self.good)
+
+    def test_marks_count_only_when_asked(self):
+        adder = self.git.commit(source(add="a - b"))
+        scaler = self.git.commit(source(add="a - b", scale="a * 3"))
+        self.env["CULPRIT_SESSION"] = str(self.home / "session")
+        question = ["s", "--good", self.good]
+        self.assertEqual(self.ranked(*question), [adder, scaler])
+
+        self.mark("confirmed", "function", "a.c:scale")
+        self.assertEqual(self.ranked(*question), [adder, scaler])
+        self.assertEqual(self.ranked(*question, "--marks"), [scaler, adder])
+        self.mark("ruled out", "commit", scaler)
+        self.assertEqual(self.ranked(*question, "--marks"), [adder])
 
     def test_what_is_missing_is_said(self):
         self.assertIn("only age ranks", self.text("commits"))

@@ -100,7 +100,7 @@ static uint32_t add_callee(uint32_t caller, const Frame *frame, Origin origin)
     return added;
 }
 
-static void begin_episode(Mark mark)
+static void begin_episode(Framework mark)
 {
     uint32_t added = tree_add(&(Node){ .root = { system_now(), mark }, .flags = NODE_IS_ROOT });
     if (added) {
@@ -189,7 +189,7 @@ static bool prepare(void)
     int saved = errno;
     bool is_ready = tree_open() && (has_room || grow_frames());
     if (is_ready && !root)
-        begin_episode(MARK_NONE);
+        begin_episode(FRAMEWORK_NONE);
     is_ready = is_ready && root;
 
     if (is_ready && !self.slot)
@@ -214,10 +214,10 @@ static uint32_t enter_new_context(Frame *frame)
 {
     int saved = errno;
     Origin origin = modules_locate(frame->function);
-    if (origin.mark == MARK_NONE && modules_is_cmocka(frame->call_site))
-        origin.mark = MARK_CMOCKA;
+    if (origin.mark == FRAMEWORK_NONE && modules_is_cmocka(frame->call_site))
+        origin.mark = FRAMEWORK_CMOCKA;
 
-    frame->is_mark = origin.mark != MARK_NONE && !is_inside_case();
+    frame->is_mark = origin.mark != FRAMEWORK_NONE && !is_inside_case();
     if (frame->is_mark) {
         begin_episode(origin.mark);
         tree_note_progress();
@@ -357,7 +357,7 @@ void hooks_jump(uintptr_t target)
 void hooks_start_over(void)
 {
     if (tree_file && !self.is_busy)
-        begin_episode(MARK_NONE);
+        begin_episode(FRAMEWORK_NONE);
 }
 
 void hooks_after_fork(void)

@@ -37,14 +37,14 @@ typedef struct {
     uint64_t time; /* nanoseconds of CLOCK_MONOTONIC, like all times here */
 } Event;
 
-/* The call with which a test framework begins a case. */
+/* A mark is the call with which a test framework begins a case. This tells whose it is. */
 typedef enum {
-    MARK_NONE,
-    MARK_CHECK,
-    MARK_CMOCKA,
-    MARK_GOOGLETEST,
-    MARK_UNITY,
-} Mark;
+    FRAMEWORK_NONE,
+    FRAMEWORK_CHECK,
+    FRAMEWORK_CMOCKA,
+    FRAMEWORK_GOOGLETEST,
+    FRAMEWORK_UNITY,
+} Framework;
 
 enum {
     NODE_IS_ROOT = 1,

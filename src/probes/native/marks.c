@@ -60,16 +60,16 @@ static bool ends_with(const char *name, const char *ending)
     return length >= wanted && strcmp(name + length - wanted, ending) == 0;
 }
 
-static Mark mark_of_function(const char *name, bool has_unity)
+static Framework mark_of_function(const char *name, bool has_unity)
 {
     static const char gtest_internal[] = "_ZN7testing8internal";
     if (strcmp(name, "UnityDefaultTestRun") == 0 || strcmp(name, "UnityTestRunner") == 0 ||
         (has_unity && strcmp(name, "run_test") == 0))
-        return MARK_UNITY;
+        return FRAMEWORK_UNITY;
     if (strncmp(name, gtest_internal, strlen(gtest_internal)) == 0 &&
         ends_with(name, "10CreateTestEv"))
-        return MARK_GOOGLETEST;
-    return strcmp(name, "cmocka_run_one_tests") == 0 ? MARK_CMOCKA : MARK_NONE;
+        return FRAMEWORK_GOOGLETEST;
+    return strcmp(name, "cmocka_run_one_tests") == 0 ? FRAMEWORK_CMOCKA : FRAMEWORK_NONE;
 }
 
 static MarkedFunction mark_of(const Symbols *symbols, const ElfW(Sym) * symbol, uintptr_t base)
@@ -78,11 +78,11 @@ static MarkedFunction mark_of(const Symbols *symbols, const ElfW(Sym) * symbol, 
     unsigned type = ELF64_ST_TYPE(symbol->st_info);
     if (type == STT_OBJECT && symbol->st_size >= sizeof(CheckTest) && ends_with(name, "_ttest")) {
         const CheckTest *test = (const void *)(base + symbol->st_value);
-        return (MarkedFunction){ (uint32_t)(test->function - base), MARK_CHECK };
+        return (MarkedFunction){ (uint32_t)(test->function - base), FRAMEWORK_CHECK };
     }
     return (MarkedFunction){ (uint32_t)symbol->st_value,
                              type == STT_FUNC ? mark_of_function(name, symbols->has_unity)
-                                              : MARK_NONE };
+                                              : FRAMEWORK_NONE };
 }
 
 /* Counts the marks, and writes them to @out unless it is NULL. */
@@ -91,9 +91,9 @@ static size_t list_marks(const Symbols *symbols, uintptr_t base, MarkedFunction 
     size_t count = 0;
     for (size_t i = 0; i < symbols->count; i++) {
         MarkedFunction found = mark_of(symbols, &symbols->all[i], base);
-        if (found.mark != MARK_NONE && out)
+        if (found.mark != FRAMEWORK_NONE && out)
             out[count] = found;
-        count += found.mark != MARK_NONE;
+        count += found.mark != FRAMEWORK_NONE;
     }
     return count;
 }

@@ -171,7 +171,7 @@ Origin modules_locate(uintptr_t function)
     if (!module->key)
         examine(module);
 
-    Origin origin = { module->key, (uint32_t)(function - module->extent.base), MARK_NONE };
+    Origin origin = { module->key, (uint32_t)(function - module->extent.base), FRAMEWORK_NONE };
     for (size_t i = 0; i < module->marks.count; i++)
         if (module->marks.all[i].offset == origin.offset)
             origin.mark = module->marks.all[i].mark;

@@ -52,7 +52,7 @@ void compiler_add_hooks(int argc, char **argv);
 
 typedef struct {
     uint32_t module, offset;
-    Mark mark;
+    Framework mark;
 } Origin;
 
 Origin modules_locate(uintptr_t function);
@@ -65,7 +65,7 @@ bool modules_forget_unloaded(void);
 
 typedef struct {
     uint32_t offset;
-    Mark mark;
+    Framework mark;
 } MarkedFunction;
 
 typedef struct {
