@@ -577,6 +577,8 @@ libculprit_a_SOURCES = \
 	src/verdict/commits.c \
 	src/verdict/commits.h \
 	src/verdict/cosmetic.c \
+	src/verdict/writers.c \
+	src/verdict/writers.h \
 	ui/action.c \
 	ui/action.h \
 	ui/bench.c \
@@ -591,6 +593,7 @@ libculprit_a_SOURCES = \
 	ui/panes/bug_text.c \
 	ui/panes/bug_text.h \
 	ui/panes/chain.c \
+	ui/panes/commits.c \
 	ui/panes/diff.c \
 	ui/panes/fixes.c \
 	ui/panes/help.c \

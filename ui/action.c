@@ -7,7 +7,7 @@ static const ActionSpec actions[ACTION_COUNT] = {
     [ACTION_BLAME] = { "blame", "b", NEEDS_SOURCE, "blame", "Show this line's file, with blame" },
     [ACTION_DIFF] = { "diff", "d", NEEDS_COMMIT, "diff", "Show this commit's change" },
     [ACTION_TRACE] = { "trace-fix", "t", NEEDS_PANE, "trace",
-                       "Find what brought the bug that this fixed" },
+                       "Trace a fix to its origin, or a function to its commits" },
     [ACTION_EDIT_QUERY] = { "edit-query", "S", NEEDS_PANE, "query",
                             "Edit the query, and search again" },
     [ACTION_TESTS] = { "tests", "r", NEEDS_PANE, "tests",

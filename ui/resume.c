@@ -1,12 +1,15 @@
 #include "ui/resume.h"
 
 #include "app/evidence.h"
+#include "session/recordings.h"
 #include "ui/panes/panes.h"
 
 /* The commands that have no tab of their own open on top of another's. */
 static const struct {
     const char *command, *host;
-} guests[] = { { "blame", "trace" }, { "fixes", "trace" }, { "templates", "log" } };
+} guests[] = {
+    { "blame", "trace" }, { "fixes", "trace" }, { "commits", "trace" }, { "templates", "log" }
+};
 
 /* The tab for the command called @name, or TAB_COUNT. */
 static unsigned tab_of(const char *name)
@@ -19,6 +22,50 @@ static unsigned tab_of(const char *name)
     while (tab < TAB_COUNT && !g_str_equal(tab_spec(tab)->command, name))
         tab++;
     return tab;
+}
+
+static int64_t run_of(const Request *request)
+{
+    return request ? request_number(request, OPTION_RUN, 0) : 0;
+}
+
+/* As evidence_recall(), but a red recording that is newer needs no saved result. */
+static Request *recall_commits(App *app, json_t **saved)
+{
+    g_autoptr(Request) request = evidence_recall(app, command_find("commits"), saved, NULL);
+    json_t *saved_log = NULL;
+    g_autoptr(Request) log = evidence_recall(app, command_find("log"), &saved_log, NULL);
+    json_decref(saved_log);
+
+    Session *session = app_session(app, SESSION_EXISTING, NULL);
+    int64_t red = 0;
+    if (session)
+        session_newest_red(session, EVIDENCE_FAILED_LOG, &red, NULL);
+    if (app_reopened_run(app))
+        red = run_of(log);
+    if (red <= run_of(request) || !app_repo(app, NULL))
+        return g_steal_pointer(&request);
+
+    g_clear_pointer(saved, json_decref);
+    return request_about_run("commits", red);
+}
+
+/*
+ * Until a fix is traced, and again after a later failure, the tab shows the suspect commits. The
+ * demo has a fix too, but tells its story from the failure.
+ */
+static void prefer_commits(const Desk *desk, Request **request, json_t **saved)
+{
+    g_autoptr(json_t) saved_commits = NULL;
+    g_autoptr(Request) commits = recall_commits(desk->app, &saved_commits);
+    bool is_demo = desk->command_line->command == command_find("demo");
+    if (!commits || (run_of(commits) < run_of(*request) && !is_demo))
+        return;
+
+    g_clear_pointer(request, request_free);
+    json_decref(*saved);
+    *request = g_steal_pointer(&commits);
+    *saved = g_steal_pointer(&saved_commits);
 }
 
 /* Lowers *@first_filled to @tab if that has a result. */
@@ -35,6 +82,8 @@ static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, unsigne
         json_decref(saved);
         return similar_pane_new(&bench->desk);
     }
+    if (tab == tab_of("commits"))
+        prefer_commits(&bench->desk, &request, &saved);
     if (!request && tab == tab_of("fixes") && app_repo(bench->desk.app, NULL))
         return question_pane_ask(&bench->desk, recent_fixes_request(NULL), false);
     if (!request) {
@@ -45,7 +94,7 @@ static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, unsigne
 
     /* A row only means the same in the same run. */
     const json_t *was = json_object_get(view, spec->command);
-    bool is_same = json_get_integer(was, "run") == request_number(request, OPTION_RUN, 0);
+    bool is_same = json_get_integer(was, "run") == run_of(request);
     size_t row = is_same ? (size_t)json_get_integer(was, "row") : 0;
     *first_filled = MIN(*first_filled, tab);
     return question_pane_recall(&bench->desk, request, saved, row);

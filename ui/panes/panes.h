@@ -18,6 +18,12 @@ Pane *suspects_pane_new(Desk *desk, Answer *answer);
 Pane *trace_pane_new(Desk *desk, Answer *answer);
 Pane *log_pane_new(Desk *desk, Answer *answer, const Request *request);
 
+/* Takes @commits, which @request ranked. */
+Pane *commits_pane_new(Desk *desk, SuspectCommits *commits, const Request *request);
+
+/* The commits that wrote the function at @place. */
+Pane *writers_pane_new(Desk *desk, const Place *place);
+
 /* Borrows @request, whose options each fix is traced with. */
 Pane *fixes_pane_new(Desk *desk, Answer *answer, const Request *request);
 
@@ -52,6 +58,9 @@ Pane *diff_pane_new(Desk *desk, const Place *place);
 Pane *text_pane_new(Desk *desk, const char *title, const char *text, bool wraps);
 Pane *help_pane_new(Desk *desk, const bool is_allowed[ACTION_COUNT]);
 Pane *notes_pane_new(Desk *desk);
+
+/* Asks @command about the session's run @run, and stores nothing. */
+Request *request_about_run(const char *command, int64_t run);
 
 /* Runs a Request, and gives its Answer. */
 extern const TaskOps request_task_ops;

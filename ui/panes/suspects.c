@@ -114,11 +114,13 @@ static bool offers(const Pane *pane, Action action)
 {
     return !pane->task &&
            (action == ACTION_OPEN || action == ACTION_TESTS || action == ACTION_FORMULAS ||
-            (action == ACTION_FOLD && is_filtered(pane)));
+            action == ACTION_TRACE || (action == ACTION_FOLD && is_filtered(pane)));
 }
 
 static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
 {
+    if (action == ACTION_TRACE)
+        return "commits";
     return action == ACTION_OPEN ? "stacks" : action == ACTION_FOLD ? "all" : NULL;
 }
 
@@ -127,6 +129,9 @@ static Outcome act(Pane *pane, Action action)
     Subject subject = subject_at(pane, pane->cursor);
     if (action == ACTION_OPEN) {
         pane->opens = stacks_pane_new(pane->desk, &subject, NULL);
+    } else if (action == ACTION_TRACE) {
+        Place place = subject_place(&subject);
+        pane->opens = writers_pane_new(pane->desk, &place);
     } else if (action == ACTION_TESTS) {
         pane->opens = tests_pane_new(pane, &subject);
     } else if (action == ACTION_FORMULAS) {

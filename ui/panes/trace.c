@@ -36,7 +36,7 @@ static void heading(const Pane *pane, Row *out)
                weighs(pane) ? "score     " : "lines");
 }
 
-static void add_score(Row *out, double score)
+void row_add_share(Row *out, double score)
 {
     static const char *const eighths[] = { "", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█" };
     bool is_ascii = out->charset == CHARSET_ASCII;
@@ -66,7 +66,7 @@ static void format(const Pane *pane, size_t row, Row *out)
     row_printf(out, ROLE_COMMIT, "%s  ", oid_short(&candidate->commit).text);
     row_printf(out, ROLE_DATE, "%s  ", date_day(info->author_time).text);
     if (weighs(pane))
-        add_score(out, candidate->score);
+        row_add_share(out, candidate->score);
     else
         add_lines(out, trace, candidate);
     row_add(out, ROLE_TEXT, slice_of("  "));

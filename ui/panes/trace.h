@@ -1,7 +1,13 @@
-/* What the Trace pane shares with the list of a candidate's reasons. */
+/* What the lists of commits share with each other, and with the list of a commit's reasons. */
 #pragma once
 
 #include "ui/panes/panes.h"
+
+/* A score of at most 1, and a bar of it, in 10 cells. */
+void row_add_share(Row *out, double score);
+
+/* Borrows @reasons, a GArray of Reason. */
+Pane *reasons_pane_new(Desk *desk, const Oid *commit, GArray *reasons);
 
 /* Borrows @trace. */
 Pane *trace_reasons_pane_new(Desk *desk, const Trace *trace, size_t place);

@@ -1,6 +1,6 @@
 /*
- * What speaks for one candidate of a weighed trace: a row for each reason, above its lines, and a
- * last row for the chains that lead to the candidate.
+ * What speaks for one commit: a row for each reason, above its lines, and for a trace's candidate a
+ * last row for the chains that lead to it.
  */
 #include "git/tags.h"
 #include "report/origin_report.h"
@@ -8,8 +8,8 @@
 
 typedef struct {
     Pane pane;
-    const Trace *trace;
-    const Candidate *candidate;
+    const Trace *trace;  /* NULL for a suspect commit, which has no chains */
+    Candidate candidate; /* its arrays are borrowed */
     GPtrArray *passages; /* for each reason, a GArray of Passage */
     unsigned *shown;     /* and which of them is shown */
 } ReasonsPane;
@@ -32,8 +32,8 @@ static void on_tag_found(Pane *pane, void *words)
 
 static size_t count(const Pane *pane)
 {
-    const Candidate *candidate = ((const ReasonsPane *)pane)->candidate;
-    return candidate->reasons->len + (candidate->chains->len > 0);
+    const ReasonsPane *self = (const ReasonsPane *)pane;
+    return self->candidate.reasons->len + (self->trace && self->candidate.chains->len);
 }
 
 static bool is_chains_row(const Pane *pane, size_t row)
@@ -60,13 +60,13 @@ static void format(const Pane *pane, size_t row, Row *out)
 {
     const ReasonsPane *self = (const ReasonsPane *)pane;
     if (is_chains_row(pane, row)) {
-        unsigned chains = self->candidate->chains->len;
+        unsigned chains = self->candidate.chains->len;
         row_printf(out, ROLE_MUTED, "the chain%s of the %u line%s that led here",
                    text_plural(chains), chains, text_plural(chains));
         return;
     }
 
-    row_add(out, ROLE_TEXT, slice_of(candidate_reason(self->candidate, row)->text));
+    row_add(out, ROLE_TEXT, slice_of(candidate_reason(&self->candidate, row)->text));
     if (count_passages(pane, row) > 1)
         row_printf(out, ROLE_MUTED, "  [place %u of %u]", self->shown[row] + 1,
                    count_passages(pane, row));
@@ -75,7 +75,7 @@ static void format(const Pane *pane, size_t row, Row *out)
 static void locate(const Pane *pane, size_t row, Place *out)
 {
     const Passage *passage = passage_of(pane, row);
-    *out = (Place){ .commit = ((const ReasonsPane *)pane)->candidate->commit };
+    *out = (Place){ .commit = ((const ReasonsPane *)pane)->candidate.commit };
     if (passage) {
         out->path = passage->first.file.path;
         out->line = passage->first.line;
@@ -89,7 +89,7 @@ static Pane *preview(Pane *pane, size_t row)
 {
     const ReasonsPane *self = (const ReasonsPane *)pane;
     if (is_chains_row(pane, row))
-        return trace_chains_pane_new(pane->desk, self->trace, self->candidate);
+        return trace_chains_pane_new(pane->desk, self->trace, &self->candidate);
 
     Place place;
     locate(pane, row, &place);
@@ -106,7 +106,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
     if (passage->last > passage->first.line)
         g_string_append_printf(out, "-%u", passage->last);
     g_string_append_printf(out, ", as %s %s",
-                           oid_short(&((const ReasonsPane *)pane)->candidate->commit).text,
+                           oid_short(&((const ReasonsPane *)pane)->candidate.commit).text,
                            passage->is_removed ? "found it before removing it" : "wrote it");
 }
 
@@ -158,20 +158,36 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *trace_reasons_pane_new(Desk *desk, const Trace *trace, size_t place)
+static ReasonsPane *pane_for(Desk *desk, const Candidate *candidate)
 {
     ReasonsPane *self = pane_new(sizeof *self, &ops, desk);
-    const Candidate *candidate = trace_candidate(trace, place);
-    self->trace = trace;
-    self->candidate = candidate;
+    self->candidate = *candidate;
     self->shown = g_new0(unsigned, candidate->reasons->len + 1);
     self->passages = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (unsigned i = 0; i < candidate->reasons->len; i++)
         g_ptr_array_add(self->passages, reason_passages(candidate, candidate_reason(candidate, i)));
 
-    pane_label(&self->pane.title, "Why %s%s%s", oid_short(&candidate->commit).text,
-               place ? "" : ", which ", place ? "" : origin_standing(trace->is_clear));
     pane_label(&self->pane.remark, "Nothing in particular speaks for it.");
-    pane_load(&self->pane, &tag_ops, g_memdup2(&candidate->commit, sizeof(Oid)), on_tag_found);
+    if (oid_is_uncommitted(&candidate->commit)) {
+        pane_label(&self->pane.title, "Why the uncommitted changes");
+    } else {
+        pane_label(&self->pane.title, "Why %s", oid_short(&candidate->commit).text);
+        pane_load(&self->pane, &tag_ops, g_memdup2(&candidate->commit, sizeof(Oid)), on_tag_found);
+    }
+    return self;
+}
+
+Pane *reasons_pane_new(Desk *desk, const Oid *commit, GArray *reasons)
+{
+    return &pane_for(desk, &(Candidate){ .commit = *commit, .reasons = reasons })->pane;
+}
+
+Pane *trace_reasons_pane_new(Desk *desk, const Trace *trace, size_t place)
+{
+    ReasonsPane *self = pane_for(desk, trace_candidate(trace, place));
+    self->trace = trace;
+    if (place == 0)
+        pane_label(&self->pane.title, "%s, which %s", self->pane.title,
+                   origin_standing(trace->is_clear));
     return &self->pane;
 }

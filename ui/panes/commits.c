@@ -1,0 +1,209 @@
+/* The commits that may have broken the tests, or that wrote a function, each above its reasons. */
+#include "app/evidence.h"
+#include "app/source_file.h"
+#include "base/date.h"
+#include "git/tree.h"
+#include "ui/panes/trace.h"
+#include "verdict/writers.h"
+
+typedef struct {
+    Pane pane;
+    SuspectCommits *commits; /* NULL until they are known */
+    Request *request;        /* that ranked them; NULL for the writers of a function */
+} CommitsPane;
+
+static const SuspectCommits *commits_of(const Pane *pane)
+{
+    return ((const CommitsPane *)pane)->commits;
+}
+
+static const Request *request_of(const Pane *pane)
+{
+    return ((const CommitsPane *)pane)->request;
+}
+
+static size_t count(const Pane *pane)
+{
+    return commits_of(pane) ? commits_of(pane)->ranked->len : 0;
+}
+
+static void heading(const Pane *pane, Row *out)
+{
+    row_printf(out, ROLE_HEADING, " #  commit   date        %s       subject",
+               request_of(pane) ? "score" : "lines");
+}
+
+static void format(const Pane *pane, size_t row, Row *out)
+{
+    const SuspectCommit *suspect = suspect_commit_at(commits_of(pane), row);
+    const CommitInfo *info = commit_book_get(commits_of(pane)->commits, &suspect->commit);
+    bool is_committed = !oid_is_uncommitted(&suspect->commit);
+
+    row_printf(out, ROLE_TEXT, "%2zu  ", row + 1);
+    row_printf(out, ROLE_COMMIT, "%-*s  ", OID_SHORT_SIZE,
+               is_committed ? oid_short(&suspect->commit).text : "edited");
+    row_printf(out, ROLE_DATE, "%-10s  ", is_committed ? date_day(info->author_time).text : "");
+    row_add_share(out, suspect->score);
+    row_add(out, ROLE_TEXT, slice_of("  "));
+    row_begin_body(out);
+    row_add(out, ROLE_TEXT, slice_of(is_committed ? info->subject : "Uncommitted changes"));
+}
+
+/* Where the preview would start, so that a note made there marks the row. */
+static void locate(const Pane *pane, size_t row, Place *out)
+{
+    if (trace_locate_in_preview(pane, row, out))
+        return;
+
+    const SuspectCommit *suspect = suspect_commit_at(commits_of(pane), row);
+    const GArray *lines =
+        suspect->reasons->len ? g_array_index(suspect->reasons, Reason, 0).lines : NULL;
+    const SourceLine *at = lines && lines->len ? &g_array_index(lines, SourceLine, 0) : NULL;
+    out->commit = suspect->commit;
+    if (at && oid_equal(&at->file.commit, &suspect->commit))
+        *out = (Place){ .commit = at->file.commit, .path = at->file.path, .line = at->line };
+}
+
+static Pane *preview(Pane *pane, size_t row)
+{
+    if (row >= count(pane))
+        return NULL;
+    const SuspectCommit *suspect = suspect_commit_at(commits_of(pane), row);
+    return reasons_pane_new(pane->desk, &suspect->commit, suspect->reasons);
+}
+
+static void append_remarks(GString *out, const SuspectCommits *commits, const char *end)
+{
+    for (unsigned i = 0; i < commits->remarks->len; i++)
+        g_string_append_printf(out, "Note: %s.%s", (const char *)commits->remarks->pdata[i], end);
+}
+
+static void explain(const Pane *pane, size_t row, GString *out)
+{
+    const SuspectCommits *commits = commits_of(pane);
+    const SuspectCommit *suspect = suspect_commit_at(commits, row);
+    const CommitInfo *info = commit_book_get(commits->commits, &suspect->commit);
+    if (oid_is_uncommitted(&suspect->commit))
+        g_string_append(out, "The changes in the work tree that no commit has.");
+    else
+        g_string_append_printf(out, "%s (%s)", info->subject, info->author);
+    if (!request_of(pane))
+        return;
+
+    g_string_append(out, "\n\nWhy:\n");
+    for (unsigned i = 0; i < suspect->reasons->len; i++)
+        g_string_append_printf(out, "- %s\n", g_array_index(suspect->reasons, Reason, i).text);
+    g_string_append(out, "\nA score is a share of the weight of these commits, and no probability. "
+                         "culprit bisect confirms one by running the tests.\n");
+    if (commits->cosmetic)
+        g_string_append_printf(out, "Left out: %zu commit%s that changed no token.\n",
+                               commits->cosmetic, text_plural(commits->cosmetic));
+    append_remarks(out, commits, "\n");
+}
+
+static bool offers(const Pane *pane, Action action)
+{
+    return request_of(pane) && action == ACTION_TRACE;
+}
+
+static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
+{
+    return action == ACTION_TRACE ? "fix" : NULL;
+}
+
+/* The fix that the session traced last, or else a list of fixes to choose from. */
+static Pane *fix_pane(Desk *desk)
+{
+    json_t *saved = NULL;
+    Request *request = evidence_recall(desk->app, command_find("trace"), &saved, NULL);
+    return request ? question_pane_recall(desk, request, saved, 0)
+                   : question_pane_ask(desk, recent_fixes_request(NULL), false);
+}
+
+static Outcome act(Pane *pane, Action action G_GNUC_UNUSED)
+{
+    pane->opens = fix_pane(pane->desk);
+    return OUTCOME_STAY;
+}
+
+static void clear(Pane *pane)
+{
+    CommitsPane *self = (CommitsPane *)pane;
+    g_clear_pointer(&self->commits, suspect_commits_free);
+    g_clear_pointer(&self->request, request_free);
+}
+
+static const PaneOps ops = { .count = count,
+                             .format = format,
+                             .heading = heading,
+                             .locate = locate,
+                             .preview = preview,
+                             .explain = explain,
+                             .offers = offers,
+                             .hint = hint,
+                             .act = act,
+                             .clear = clear };
+
+Pane *commits_pane_new(Desk *desk, SuspectCommits *commits, const Request *request)
+{
+    CommitsPane *self = pane_new(sizeof *self, &ops, desk);
+    Pane *pane = &self->pane;
+    self->commits = commits;
+    self->request = request_copy(request);
+
+    bool has_good = oid_is_set(&commits->range.base);
+    pane_label(&pane->title, "Which commit: %zu suspect%s%s%s", count(pane),
+               text_plural(count(pane)), has_good ? " since " : "",
+               has_good ? oid_short(&commits->range.base).text : "");
+    if (request_has(request, OPTION_MARKS))
+        pane_label(&pane->detail, "with your marks");
+    else if (commits->cosmetic)
+        pane_label(&pane->detail, "%zu cosmetic left out", commits->cosmetic);
+
+    g_autoptr(GString) remarks = g_string_new(NULL);
+    append_remarks(remarks, commits, " ");
+    pane_label(&pane->remark, "No commit is suspect. %s", remarks->str);
+    if (count(pane) && remarks->len)
+        pane_label(&pane->notices, "%s", g_strchomp(remarks->str));
+    return pane;
+}
+
+static void *find_writers(App *app, const void *input, Job *job, GError **error)
+{
+    const Place *place = input;
+    Repo *repo = app_repo(app, error);
+    g_autoptr(SourceFile) source =
+        repo ? source_file_open(app, &place->commit, place->path, error) : NULL;
+    if (!source)
+        return NULL;
+
+    /* A file that has been edited has no blame, but its last commit's version does. */
+    Oid head;
+    FileVersion file = source->file;
+    if (!oid_is_set(&file.commit)) {
+        if (!repo_resolve(repo, "HEAD", &head, error) ||
+            !tree_file_at(repo, &head, source->file.path, &file, error))
+            return NULL;
+        job_notice(job, "%s has uncommitted changes; these lines are HEAD's", file.path);
+    }
+    return writers_of_function(repo, &file, place->function, place->line, job, error);
+}
+
+static void on_writers_found(Pane *pane, void *writers)
+{
+    ((CommitsPane *)pane)->commits = writers;
+    pane_label(&pane->detail, "newest first");
+}
+
+Pane *writers_pane_new(Desk *desk, const Place *place)
+{
+    static const TaskOps task_ops = { find_writers, g_free, (GDestroyNotify)suspect_commits_free };
+    Place kept = { .commit = place->commit,
+                   .path = g_intern_string(place->path),
+                   .function = g_intern_string(place->function),
+                   .line = place->line };
+    Pane *pane = pane_new(sizeof(CommitsPane), &ops, desk);
+    pane_label(&pane->title, "Who wrote %s", place->function);
+    pane_load(pane, &task_ops, g_memdup2(&kept, sizeof kept), on_writers_found);
+    return pane;
+}
