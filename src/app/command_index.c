@@ -131,16 +131,20 @@ static bool for_each_source(const Indexer *indexer, SourceFunc work, json_t *row
 static char *describe_failures(const json_t *rows)
 {
     size_t failed = 0, skipped = 0;
+    bool can_be_mended = false;
     for (size_t i = 0; i < json_array_size(rows); i++) {
-        failed += json_object_get(json_array_get(rows, i), "error") != NULL;
-        skipped += (size_t)json_get_integer(json_array_get(rows, i), "skipped");
+        const json_t *row = json_array_get(rows, i);
+        size_t broken = (size_t)json_get_integer(row, "skipped");
+        failed += json_object_get(row, "error") != NULL;
+        skipped += broken;
+        can_be_mended |= broken && !github_is_address(json_get_text(row, "source"));
     }
     if (failed)
         return g_strdup_printf("%zu of %zu sources failed", failed, json_array_size(rows));
     if (skipped)
-        return g_strdup_printf("skipped %zu broken record%s and indexed the rest; mend the dump "
-                               "and index it again",
-                               skipped, text_plural(skipped));
+        return g_strdup_printf("skipped %zu broken record%s and indexed the rest%s", skipped,
+                               text_plural(skipped),
+                               can_be_mended ? "; mend the dump and index it again" : "");
     return NULL;
 }
 

@@ -1,9 +1,15 @@
 #include "app/failure.h"
 
+#include "base/pattern.h"
+
 #define REPORTED_LINES 5
 #define REPORTED_PLACES 3
 #define REPORTED_SUSPECTS 2
 #define ROWS "100"
+
+/* The folders of a path: two or more, or one before a file's name, so that "read/write" is none. */
+#define FOLDER "[\\w.@+~-]*+/"
+#define FOLDERS "(?<![\\w.@+~/-])(?:(?:" FOLDER "){2,}+|" FOLDER "(?=[\\w+-]++\\.\\w))"
 
 json_t *failure_result(App *app, const char *command, int64_t run, int64_t *used, Job *job,
                        GError **error)
@@ -46,7 +52,7 @@ static void append_crash(GString *text, const json_t *crash)
 
 char *failure_as_report(const json_t *log, const json_t *suspects)
 {
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     const json_t *crash = json_array_get(json_object_get(log, "crashes"), 0);
     if (crash)
         append_crash(text, crash);
@@ -63,7 +69,12 @@ char *failure_as_report(const json_t *log, const json_t *suspects)
         const char *colon = strchr(names->pdata[i], ':');
         g_string_append_printf(text, "%s\n", colon ? colon + 1 : "");
     }
-    return g_string_free(text, false);
+
+    /* Where the build ran says nothing of the bug, yet a folder is named on line after line. */
+    g_autoptr(Pattern) folders = pattern_builtin(FOLDERS);
+    GString *report = g_string_new(NULL);
+    pattern_replace(folders, slice_of_string(text), "", report);
+    return g_string_free(report, false);
 }
 
 GPtrArray *failure_suspects(const json_t *suspects, size_t most)

@@ -38,5 +38,8 @@
 /* The green runs that a red one is compared with. */
 #define LIMIT_BASELINES 3u
 
+/* One issue in a dump. */
+#define LIMIT_RECORD_BYTES MEGABYTES(16)
+
 /* The part of a report, or of a bug's text, that is searched. */
 #define LIMIT_BUG_TEXT_BYTES ((size_t)256 << 10)

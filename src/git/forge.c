@@ -12,12 +12,9 @@ static const struct {
 /* The origin without its credentials, and "host:path" as the ssh address that it stands for. */
 static GUri *origin_of(Repo *repo)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
-    git_config *config = NULL;
-    const char *url;
-    if (git_repository_config_snapshot(&config, repo->handle) < 0 ||
-        git_config_get_string(&url, config, "remote.origin.url") < 0)
-        url = "";
+    g_autofree char *url = repo_origin_url(repo);
+    if (!url)
+        return NULL;
 
     const char *scheme_end = strstr(url, "://"), *at = strrchr(url, '@');
     const char *host = at ? at + 1 : scheme_end ? scheme_end + strlen("://") : url;
@@ -25,7 +22,6 @@ static GUri *origin_of(Repo *repo)
     if (!scheme_end && !g_string_replace(plain, ":", "/", 1))
         g_string_truncate(plain, 0);
     g_string_prepend(plain, g_str_has_prefix(url, "http") && scheme_end ? "https://" : "ssh://");
-    git_config_free(config);
     return g_uri_parse(plain->str, G_URI_FLAGS_ENCODED, NULL);
 }
 

@@ -55,5 +55,8 @@ static inline const Oid *from_git(const git_oid *oid)
 /* Sets "<message>: <libgit2's last error on this thread>". */
 bool error_from_git(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The URL of the remote "origin", with any credentials in it; or NULL. Free it with g_free(). */
+char *repo_origin_url(Repo *repo);
+
 /* A git_commit, git_tree or git_blob, by @type. It must not outlive @repo. */
 void *repo_lookup(Repo *repo, const Oid *oid, git_object_t type, GError **error);

@@ -5,7 +5,7 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
 
 /* Not git_remote_lookup(), which leaks memory in libgit2 1.5. */
-static char *origin_url(Repo *repo)
+char *repo_origin_url(Repo *repo)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
     g_autoptr(git_config) config = NULL;
@@ -50,7 +50,7 @@ static char *last_two_parts(Slice path)
 
 char *repo_name(Repo *repo)
 {
-    g_autofree char *url = origin_url(repo);
+    g_autofree char *url = repo_origin_url(repo);
     char *name = url ? last_two_parts(path_on_host(url)) : NULL;
     if (!name)
         name = g_path_get_basename(repo_root(repo));

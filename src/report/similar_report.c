@@ -7,11 +7,11 @@
 #define SHOWN_TERMS 3
 
 static const Column columns[] = {
-    { "rank", "rank", CELL_NUMBER }, { "number", "bug", CELL_CODE },
-    { "state", "state", CELL_TEXT }, { "score", NULL, CELL_SCORE },
-    { "title", "title", CELL_CODE }, { "shared", "shared", CELL_CODE },
-    { "project", NULL, CELL_CODE },  { "fix_commit", NULL, CELL_COMMIT },
-    { "url", NULL, CELL_CODE },      { 0 },
+    { "rank", "rank", CELL_NUMBER },   { "number", "bug", CELL_CODE },
+    { "state", "state", CELL_TEXT },   { "score", NULL, CELL_SCORE },
+    { "shared", "shared", CELL_CODE }, { "title", "title", CELL_CODE },
+    { "project", NULL, CELL_CODE },    { "fix_commit", NULL, CELL_COMMIT },
+    { "url", NULL, CELL_CODE },        { 0 },
 };
 
 static json_t *factors_to_json(const Match *match)
@@ -75,6 +75,10 @@ void similar_describe(const json_t *answer, Document *document)
         g_autofree char *shared = join_first(json_object_get(row, "terms"), SHOWN_TERMS);
         json_object_set_new(row, "rank", json_integer((json_int_t)i + 1));
         json_object_set_new(row, "shared", json_text(shared));
+
+        /* Any commit may be the fix, but most fix nothing. */
+        if (g_str_equal(json_get_text(row, "kind"), "commit"))
+            json_object_set_new(row, "state", json_string("commit"));
         json_array_append_new(rows, row);
     }
     document_table(document, columns, rows);

@@ -8,6 +8,9 @@
 /* "CLPB" */
 #define APPLICATION_ID 0x434c5042
 
+/* Starts the bookmark of a source that may have lost bugs which it had read. */
+#define GAPS "!"
+
 static const char version_1[] =
     "CREATE TABLE sources ("
     "    id INTEGER PRIMARY KEY,"
@@ -160,11 +163,13 @@ bool corpus_add(const Bug *bug, void *data, GError **error)
     return !db_has_failed(corpus->db) || error_set(error, ERROR_FAILED, "cannot write the corpus");
 }
 
-char *corpus_bookmark(Corpus *corpus)
+char *corpus_bookmark(Corpus *corpus, bool *has_gaps)
 {
     g_autoptr(DbQuery) row =
         db_query(corpus->db, "SELECT bookmark FROM sources WHERE id = ?", "i", corpus->source);
-    return db_next(row) ? g_strdup(db_text(row, 0)) : NULL;
+    const char *bookmark = db_next(row) ? db_text(row, 0) : NULL;
+    *has_gaps = bookmark && g_str_has_prefix(bookmark, GAPS);
+    return g_strdup(*has_gaps ? bookmark + strlen(GAPS) : bookmark);
 }
 
 void corpus_set_bookmark(Corpus *corpus, const char *bookmark)
@@ -217,12 +222,23 @@ static size_t unindex_source(Corpus *corpus, int64_t source)
     return count;
 }
 
+/* Any repository may share a commit, but only the tracker at its address shares an issue. */
+static void mark_gaps(Db *db, int64_t removed)
+{
+    db_run(db,
+           "UPDATE sources SET bookmark = ?2 || ltrim(bookmark, ?2)"
+           "    WHERE bookmark IS NOT NULL AND EXISTS (SELECT 1 FROM bugs WHERE source = ?1"
+           "        AND iif(is_commit, kind = 'git', url LIKE name || '/%'))",
+           "it", removed, GAPS);
+}
+
 bool corpus_remove_source(Corpus *corpus, const char *source, size_t *count, GError **error)
 {
     Db *db = corpus->db;
     db_begin(db, DB_WRITE);
     int64_t id = db_run(db, "SELECT id FROM sources WHERE name = ?", "t", source);
     *count = unindex_source(corpus, id);
+    mark_gaps(db, id);
     db_run(db, "DELETE FROM bugs WHERE source = ?", "i", id);
     db_run(db, "DELETE FROM links WHERE source = ?", "i", id);
     db_run(db, "DELETE FROM sources WHERE id = ?", "i", id);

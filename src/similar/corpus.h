@@ -37,9 +37,11 @@ bool corpus_end_import(Corpus *corpus, bool is_good, ImportCounts *counts, GErro
  */
 bool corpus_add(const Bug *bug, void *corpus, GError **error);
 
-/* Within an import: what the source's reader noted last time in order to resume, or NULL; and its
- * new note. */
-char *corpus_bookmark(Corpus *corpus);
+/*
+ * Within an import: what the source's reader noted last time in order to resume, or NULL; and its
+ * new note. With *@has_gaps, bugs from before the note may have gone with another source.
+ */
+char *corpus_bookmark(Corpus *corpus, bool *has_gaps);
 void corpus_set_bookmark(Corpus *corpus, const char *bookmark);
 
 /*

@@ -103,27 +103,6 @@ size_t dump_skipped(const Dump *dump)
     return dump->skipped;
 }
 
-/* Drops carriage returns, and the HTML comments in which issue templates give instructions. */
-static void tidy_text(char *text)
-{
-    bool may_have_comments = true;
-    char *out = text;
-    for (const char *at = text; *at; at++) {
-        if (*at == '<' && may_have_comments && g_str_has_prefix(at, "<!--")) {
-            const char *end = strstr(at, "-->");
-            may_have_comments = end != NULL;
-            if (end) {
-                at = end + strlen("--");
-                continue;
-            }
-        }
-        if (at[0] != '\r' || at[1] != '\n')
-            *out++ = *at;
-    }
-    *out = '\0';
-    g_strstrip(text);
-}
-
 /* A number alone tells bugs apart only within one file. */
 static char *key_of(const Dump *dump, const Bug *bug)
 {
@@ -148,10 +127,8 @@ static Bug *bug_of(const Dump *dump, const json_t *record)
     shape->read(record, bug);
     if (!bug->title)
         return NULL;
-    if (bug->body)
-        tidy_text(bug->body);
-    if (bug->discussion)
-        tidy_text(bug->discussion);
+    dump_tidy(bug->body);
+    dump_tidy(bug->discussion);
     if (!bug->key)
         bug->key = key_of(dump, bug);
     return g_steal_pointer(&bug);

@@ -64,7 +64,7 @@ static bool take_headings(Table *table, Slice line, char separator)
 static bool open_table(Table *table, Input *input, GError **error)
 {
     table->row = g_string_new(NULL);
-    table->reader = reader_new(input, RECORD_BYTES + 1, error);
+    table->reader = reader_new(input, LIMIT_RECORD_BYTES + 1, error);
     if (!table->reader)
         return false;
 
@@ -98,7 +98,7 @@ static bool next_row(Table *table)
         table->first_line = table->first_line ? table->first_line : line.number;
         table->last_line = line.number;
         scan_line(table, line.text);
-        if (table->row->len <= RECORD_BYTES) {
+        if (table->row->len <= LIMIT_RECORD_BYTES) {
             slice_append(table->row, line.text);
             g_string_append_c(table->row, '\n');
         }
@@ -135,7 +135,7 @@ static char *find_problem(const Table *table)
 {
     if (table->is_quoted)
         return g_strdup("a quote in it is never closed");
-    if (table->row->len > RECORD_BYTES)
+    if (table->row->len > LIMIT_RECORD_BYTES)
         return g_strdup(RECORD_TOO_LARGE);
     if (table->cells != table->columns)
         return g_strdup_printf("it has %zu of %zu cells, and ends on line %zu", table->cells,

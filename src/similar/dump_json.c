@@ -75,7 +75,7 @@ static char *mend(const GString *record)
 
 static bool end_record(Cutter *cutter, GError **error)
 {
-    if (cutter->text->len > RECORD_BYTES)
+    if (cutter->text->len > LIMIT_RECORD_BYTES)
         return report(cutter, RECORD_TOO_LARGE, error);
 
     json_error_t cause;
@@ -122,7 +122,7 @@ static bool take_in_object(Cutter *cutter, char byte, GError **error)
         cutter->depth += byte == '{' || byte == '[';
         cutter->depth -= byte == '}' || byte == ']';
     }
-    if (cutter->text->len <= RECORD_BYTES)
+    if (cutter->text->len <= LIMIT_RECORD_BYTES)
         g_string_append_c(cutter->text, byte);
     if (cutter->depth)
         return true;

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "base/limits.h"
 
-#define RECORD_BYTES MEGABYTES(16)
+/* The problem of a record past LIMIT_RECORD_BYTES. */
 #define RECORD_TOO_LARGE "it is larger than 16 MB"
 
 typedef struct {

@@ -89,3 +89,26 @@ void dump_name_jira(Bug *bug, const char *key, const char *id)
     bug->number = g_strdup(key ? key : id);
     bug->key = bug->number ? g_strdup_printf("jira:%s:%s", key ? key : "", id ? id : "") : NULL;
 }
+
+void dump_tidy(char *text)
+{
+    if (!text)
+        return;
+
+    bool may_have_comments = true;
+    char *out = text;
+    for (const char *at = text; *at; at++) {
+        if (*at == '<' && may_have_comments && g_str_has_prefix(at, "<!--")) {
+            const char *end = strstr(at, "-->");
+            may_have_comments = end != NULL;
+            if (end) {
+                at = end + strlen("--");
+                continue;
+            }
+        }
+        if (at[0] != '\r' || at[1] != '\n')
+            *out++ = *at;
+    }
+    *out = '\0';
+    g_strstrip(text);
+}

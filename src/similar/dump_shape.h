@@ -39,5 +39,11 @@ void dump_place(Bug *bug, char *url, char sign, const json_t *number);
 /* Sets the key, number and project of a Jira issue from its key and id, which may be NULL. */
 void dump_name_jira(Bug *bug, const char *key, const char *id);
 
+/*
+ * Drops carriage returns, and the HTML comments in which issue templates give the instructions
+ * that every report then shares. @text may be NULL.
+ */
+void dump_tidy(char *text);
+
 /* A date in any spelling that trackers and spreadsheets use; 0 if it is none. */
 int64_t dump_date(const char *text);

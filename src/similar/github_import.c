@@ -78,10 +78,12 @@ static bool take_page(Pull *pull, const json_t *page, GError **error)
 static char *first_address(const Pull *pull, const char *project)
 {
     corpus_begin_import(pull->import->corpus, pull->import->source, GITHUB_SOURCE_KIND);
-    g_autofree char *bookmark = corpus_bookmark(pull->import->corpus);
+    bool has_gaps;
+    g_autofree char *bookmark = corpus_bookmark(pull->import->corpus, &has_gaps);
     corpus_end_import(pull->import->corpus, false, &(ImportCounts){ 0 }, NULL);
 
-    g_autofree char *since = g_uri_escape_string(bookmark ? bookmark : "", NULL, false);
+    g_autofree char *since =
+        g_uri_escape_string(bookmark && !has_gaps ? bookmark : "", NULL, false);
     return g_strdup_printf(
         "/repos/%s/issues?state=closed&sort=updated&direction=asc&per_page=100%s%s", project,
         *since ? "&since=" : "", since);

@@ -11,18 +11,6 @@
     "(?i)\\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\\s+"                                       \
     "(?|([\\w.-]+/[\\w.-]+)?#|https?://[^/\\s]+/([\\w.-]+/[\\w.-]+)/issues/)(\\d+)\\b"
 
-/* Issue templates give their instructions in HTML comments, which every report then shares. */
-static void tidy(char **text)
-{
-    if (!*text)
-        return;
-    g_autoptr(Pattern) noise = pattern_builtin("(?s)<!--.*?-->|\\r(?=\\n)");
-    GString *rest = g_string_new(NULL);
-    pattern_replace(noise, slice_of(*text), "", rest);
-    g_free(*text);
-    *text = g_strstrip(g_string_free(rest, false));
-}
-
 static Bug *bug_of(const json_t *object, GError **error)
 {
     g_autoptr(Bug) bug = g_new0(Bug, 1);
@@ -33,7 +21,7 @@ static Bug *bug_of(const json_t *object, GError **error)
     }
     if (!bug->key)
         bug->key = g_strdup(bug->url);
-    tidy(&bug->body);
+    dump_tidy(bug->body);
     return g_steal_pointer(&bug);
 }
 
@@ -142,7 +130,7 @@ static void tell(Story *story, Bug *bug)
     if (story->discussion->len) {
         g_free(bug->discussion);
         bug->discussion = g_strdup(story->discussion->str);
-        tidy(&bug->discussion);
+        dump_tidy(bug->discussion);
     }
     if (story->fix_url && !story->is_declined && bug->state != BUG_OPEN && !bug->fix_url &&
         !bug->fix_commit) {

@@ -66,8 +66,9 @@ static bool head_reaches(const History *history, const Oid *commit)
             !has_lost);
 }
 
-/* Goes on from @bookmark, if all that was read up to it still holds. */
-static bool resume(History *history, Slice bookmark)
+/* Goes on from @bookmark, if all that was read up to it still holds; from the root, if it has gaps.
+ */
+static bool resume(History *history, Slice bookmark, bool has_gaps)
 {
     Oid last;
     if (!oid_parse(slice_cut(&bookmark, '\n'), &last) ||
@@ -79,8 +80,10 @@ static bool resume(History *history, Slice bookmark)
     if (!head_reaches(history, &last))
         return false;
 
-    history->range.base = last;
-    slice_append(history->boundaries, bookmark);
+    if (!has_gaps) {
+        history->range.base = last;
+        slice_append(history->boundaries, bookmark);
+    }
     return true;
 }
 
@@ -172,8 +175,10 @@ bool history_import(Corpus *corpus, Repo *repo, ImportCounts *counts, Job *job, 
     identify(&history);
 
     corpus_begin_import(corpus, repo_root(repo), KIND);
-    g_autofree char *bookmark = corpus_bookmark(corpus);
-    bool is_good = !bookmark || resume(&history, slice_of(bookmark)) || start_over(&history, error);
+    bool has_gaps;
+    g_autofree char *bookmark = corpus_bookmark(corpus, &has_gaps);
+    bool is_good =
+        !bookmark || resume(&history, slice_of(bookmark), has_gaps) || start_over(&history, error);
     is_good = is_good && read_new_commits(&history, error);
     return corpus_end_import(corpus, is_good, counts, error) && is_good;
 }

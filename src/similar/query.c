@@ -4,6 +4,7 @@
 #include "base/reader.h"
 #include "crash/crash.h"
 #include "logs/clean.h"
+#include "logs/record.h"
 
 #include <math.h>
 
@@ -21,17 +22,55 @@ static char *name_frames(const Crash *crash)
     return g_string_free(frames, false);
 }
 
+/* What a line says without Markdown's quoting and a log's headers. It may lie in @buffer. */
+static Record read_pasted(Slice line, GString *buffer)
+{
+    while (line.len && g_ascii_isspace(line.data[line.len - 1]))
+        line.len--;
+    while (slice_starts(line, "> ") || slice_is(line, ">"))
+        line = slice_skip(line, strlen("> "));
+    return record_parse(line, buffer);
+}
+
+/* Code within a line, as in ```a```, is none. */
+static bool is_fence(Slice line)
+{
+    while (slice_starts(line, "````"))
+        line = slice_skip(line, 1);
+    Slice language = slice_skip(line, strlen("```"));
+    return slice_starts(line, "~~~") ||
+           (slice_starts(line, "```") && !memchr(language.data, '`', language.len));
+}
+
+/* The messages of @text, as a log, from the first that is not blank. */
+static char *messages_of(const char *text)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    GString *messages = g_string_new(NULL);
+    for (Slice rest = slice_of(text); rest.len;) {
+        Slice message = read_pasted(slice_cut(&rest, '\n'), buffer).message;
+        if (!is_fence(message))
+            slice_append(messages, message);
+        g_string_append_c(messages, '\n');
+    }
+    return g_strchug(g_string_free(messages, false));
+}
+
+/* No title is a fence or has a time stamp. */
+static bool starts_as_log(Slice text)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    Record first = read_pasted(slice_cut(&text, '\n'), buffer);
+    return is_fence(first.message) || first.time != TIME_UNKNOWN;
+}
+
 /* Returns the first line of the first crash, counted from 1, or 0. */
-static uint32_t find_crash(Report *report, const char *text)
+static uint32_t find_crash(Report *report, const char *messages)
 {
     g_autoptr(CrashScanner) scanner = crash_scanner_new();
-    Slice rest = slice_of(text);
-    for (uint32_t number = 1; rest.len; number++) {
-        Slice line = slice_cut(&rest, '\n');
-        while (line.len && g_ascii_isspace(line.data[line.len - 1]))
-            line.len--;
-        crash_scanner_feed(scanner, number, line);
-    }
+    Slice rest = slice_of(messages);
+    for (uint32_t number = 1; rest.len; number++)
+        crash_scanner_feed(scanner, number, slice_cut(&rest, '\n'));
 
     g_autoptr(GPtrArray) crashes = crash_scanner_finish(scanner);
     const Crash *crash = crashes->len ? crashes->pdata[0] : NULL;
@@ -45,7 +84,8 @@ Report *report_new(const char *title, const char *body)
     Report *report = g_new0(Report, 1);
     report->title = g_strstrip(g_utf8_make_valid(title, -1));
     report->body = g_utf8_make_valid(body ? body : "", -1);
-    find_crash(report, report->body);
+    g_autofree char *messages = messages_of(report->body);
+    find_crash(report, messages);
     return report;
 }
 
@@ -53,8 +93,10 @@ Report *report_from_text(const char *given)
 {
     g_autofree char *text = g_strchug(g_utf8_make_valid(given, -1));
     Report *report = g_new0(Report, 1);
-    bool is_log = find_crash(report, text) == 1;
-    Slice body = slice_of(text), title = is_log ? slice_of(report->cause) : slice_cut(&body, '\n');
+    g_autofree char *messages = messages_of(text);
+    bool is_log = find_crash(report, messages) == 1 || starts_as_log(slice_of(text));
+    Slice body = slice_of(is_log ? messages : text);
+    Slice title = is_log && report->cause ? slice_of(report->cause) : slice_cut(&body, '\n');
     while (slice_starts(title, "#"))
         title = slice_skip(title, 1);
     report->title = slice_dup(slice_trim(title));

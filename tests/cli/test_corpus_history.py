@@ -110,6 +110,20 @@ class History(CorpusCase):
         self.index("clone")
         self.assertCountEqual(self.bugs("fix_commit"), commits)
 
+    def test_a_clone_gets_back_the_commits_that_went_with_another(self):
+        shared = [self.git.commit({}) for _ in range(2)]
+        self.git.git("clone", "-q", ".", "../clone")
+        for is_rewritten in False, True:
+            own = self.git.commit({})
+            self.index("lib", "clone")
+            self.index("--remove", "clone")
+            if is_rewritten:
+                self.git.git("commit", "-q", "--amend", "--allow-empty", "-m", "Reworded")
+            self.index("lib")
+            shared.append(self.git.git("rev-parse", "HEAD") if is_rewritten else own)
+            self.assertCountEqual(self.bugs("fix_commit"), shared)
+            self.assertEqual(self.counts("lib"), (0, 0, 0))
+
     def test_other_folders_are_refused(self):
         self.assert_refused(["index", "lib"], "HEAD", "lib")
         self.assert_refused(["index", "."], "not the top of a git repository")

@@ -456,6 +456,19 @@ class Indexing(Connected):
         self.assertEqual((row["added"], self.sources()[0][1]), (1, 5))
         self.assertEqual(list(map(path_of, self.hub.requests)), ["/repos/o/r/issues"])
 
+    def test_it_gets_back_the_issues_that_went_with_a_dump(self):
+        self.text("index", "--github", "o/r")
+        self.text("index", self.write("dump.json", json.dumps(self.known)))
+        self.text("index", "--remove", "dump.json")
+        self.text("index", "--github", "o/r")
+        self.assertEqual(self.sources()[0][1], 5)
+
+    def test_a_broken_record_is_not_the_users_to_mend(self):
+        self.hub.interfere = first(1, Reply([{"title": None}, self.known]))
+        said = self.run_culprit("index", "--github", "o/r", status=1).stderr
+        self.assertIn("skipped 1 broken record", said)
+        self.assertNotIn("dump", said)
+
     def test_a_bad_name_leaves_no_source(self):
         self.assert_refused(["index", "--github", "no/such"], "no/such", "private")
         self.assert_refused(["index", "--github", "o"], "OWNER/NAME", status=2)

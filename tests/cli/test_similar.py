@@ -1,6 +1,7 @@
 """culprit similar: the query, and the search of a corpus and of this repository."""
 import json
 import sqlite3
+import textwrap
 
 from support.case import Case
 
@@ -44,6 +45,38 @@ class Similar(Case):
         self.assertEqual(
             self.numbers("--ranking", "crossfix", self.write("r", "Bug\n" + TRACE)), [4]
         )
+
+    def test_a_crash_is_the_same_however_it_was_pasted(self):
+        self.index({**ISSUES, 6: ("The web text of 2026", "")})
+        plain = self.json("similar", "-", stdin=TRACE.encode())["query"]
+        pastes = [f"```text\n{TRACE}```\n"] + [
+            textwrap.indent(TRACE, prefix)
+            for prefix in ("2026-01-02T03:04:05.1234567Z ", "web-1  | ", "> ")
+        ]
+        for paste in pastes:
+            self.assertEqual(self.json("similar", "-", stdin=paste.encode())["query"], plain)
+            titled = self.json("similar", "--query", f"```tick``` fails\n\n{paste}")["query"]
+            self.assertEqual(titled["title"], "```tick``` fails")
+            self.assertEqual(titled["cause"], plain["cause"])
+
+    def test_lines_of_a_log_are_titled_by_the_first_message(self):
+        for text in "```\nframe lost\n```", "2026-01-02 03:04:05 WARN frame lost\nretrying":
+            self.assertEqual(self.json("similar", "--query", text)["query"]["title"], "frame lost")
+
+    def test_the_failure_is_asked_about_without_its_folders(self):
+        self.index({1: ("Move the tests home", ""), 2: ("A short read in frame.c", "")})
+        line = "error: read/write of /home/ci/tests/data failed in tests/frame.c"
+        self.run_culprit("run", "sh", "-c", f"echo {line}; exit 1", status=1)
+        self.assertIn(
+            "read/write of data failed in frame.c", self.json("similar")["query"]["title"]
+        )
+        self.assertEqual(self.numbers(), [2])
+
+    def test_a_commit_is_not_called_fixed_in_text(self):
+        self.repo().commit({"a.c": "1"}, "Add a ring buffer")
+        self.assertRegex(self.text("similar", "--query", "ring"), r" commit +ring +Add a ring")
+        (match,) = self.json("similar", "--query", "ring")["matches"]
+        self.assertEqual((match["kind"], match["state"]), ("commit", "fixed"))
 
     def test_a_report_as_people_save_it(self):
         self.index(ISSUES)
