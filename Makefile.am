@@ -29,6 +29,7 @@ libculprit_a_SOURCES = \
 	src/app/command_note.c \
 	src/app/command_record.c \
 	src/app/command_reopen.c \
+	src/app/command_report.c \
 	src/app/command_session.c \
 	src/app/command_similar.c \
 	src/app/command_suspects.c \
@@ -46,6 +47,8 @@ libculprit_a_SOURCES = \
 	src/app/evidence.h \
 	src/app/failure.c \
 	src/app/failure.h \
+	src/app/flaky.c \
+	src/app/flaky.h \
 	src/app/github.c \
 	src/app/github.h \
 	src/app/options.c \
@@ -318,6 +321,7 @@ libculprit_a_SOURCES = \
 	src/report/render_csv.c \
 	src/report/render_json.c \
 	src/report/render_markdown.c \
+	src/report/render_sarif.c \
 	src/report/render_text.c \
 	src/report/retrieval_report.c \
 	src/report/retrieval_report.h \
@@ -331,6 +335,8 @@ libculprit_a_SOURCES = \
 	src/report/suspects_report.h \
 	src/report/trace_report.c \
 	src/report/trace_report.h \
+	src/report/verdict_report.c \
+	src/report/verdict_report.h \
 	src/session/chunks.c \
 	src/session/chunks.h \
 	src/session/export.c \
@@ -577,6 +583,16 @@ libculprit_a_SOURCES = \
 	src/verdict/commits.c \
 	src/verdict/commits.h \
 	src/verdict/cosmetic.c \
+	src/verdict/finding.c \
+	src/verdict/finding.h \
+	src/verdict/links.c \
+	src/verdict/links.h \
+	src/verdict/machine.c \
+	src/verdict/machine.h \
+	src/verdict/verdict.c \
+	src/verdict/verdict.h \
+	src/verdict/verdict_leads.c \
+	src/verdict/verdict_next.c \
 	src/verdict/writers.c \
 	src/verdict/writers.h \
 	ui/action.c \

@@ -9,6 +9,7 @@
 #include "report/similar_report.h"
 #include "report/suspects_report.h"
 #include "report/trace_report.h"
+#include "report/verdict_report.h"
 
 #define ANY G_MAXUINT
 #define TAKES(option) (UINT64_C(1) << OPTION_##option)
@@ -84,6 +85,8 @@ static const Command commands[] = {
       ANY,
       TAKES(GOOD) | TAKES(BAD) | TAKES(MARKS),
       { "commits" } },
+    { "report", "", "Give the verdict on a failed run, and what to type next", command_report,
+      verdict_describe, FACE_PRINT, 0, 0, 0 },
     { "eval", "ENGINE ...", "Measure against known answers: suspects, trace, log or similar",
       command_eval, NULL, FACE_PRINT, 2, ANY,
       TAKES(FORMULA) | TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) | TAKES(THREAD) |

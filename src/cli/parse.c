@@ -1,5 +1,7 @@
 #include "cli/parse.h"
 
+#include "report/format.h"
+
 typedef struct {
     Request *request;
     bool has_command;
@@ -154,6 +156,11 @@ static bool check_request(const Request *request, GError **error)
             return error_set(error, ERROR_USAGE, "%s takes no --%s; see culprit%s%s --help",
                              *space ? command->name : "reopening", option_spec(option)->name, space,
                              command->name);
+
+    const Format *format = format_find(request_text(request, OPTION_FORMAT));
+    if (format->command && !g_str_equal(format->command, command->name))
+        return error_set(error, ERROR_USAGE, "--format %s is only for culprit %s", format->name,
+                         format->command);
 
     unsigned count = request->operands->len;
     if (count < command->least_operands || count > command->most_operands)

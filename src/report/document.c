@@ -9,6 +9,8 @@ static void block_clear(void *data)
 {
     Block *block = data;
     g_free(block->text);
+    g_free(block->label);
+    g_free(block->title);
     json_decref(block->rows);
 }
 
@@ -40,6 +42,15 @@ void document_sentence(Document *document, const char *format, ...)
     va_start(args, format);
     add_words(document, BLOCK_SENTENCE, format, args);
     va_end(args);
+}
+
+void document_entry(Document *document, BlockKind kind, const char *label, const char *title,
+                    const char *sentence)
+{
+    Block block = {
+        .kind = kind, .text = g_strdup(sentence), .label = g_strdup(label), .title = g_strdup(title)
+    };
+    g_array_append_val(document, block);
 }
 
 void document_table(Document *document, const Column *columns, json_t *rows)

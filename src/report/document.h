@@ -29,12 +29,15 @@ typedef enum {
     BLOCK_HEADING,
     BLOCK_SENTENCE,
     BLOCK_TABLE,
-    BLOCK_ASIDE, /* a table that CSV, which holds one kind of row, leaves out */
+    BLOCK_ASIDE,   /* a table that CSV, which holds one kind of row, leaves out */
+    BLOCK_ENTRY,   /* a label, other people's words, and a sentence about them */
+    BLOCK_COMMAND, /* an entry whose words are for a shell, and so are never cut */
 } BlockKind;
 
 typedef struct {
     BlockKind kind;
     char *text;
+    char *label, *title; /* of an entry */
     const Column *columns;
     json_t *rows;
 } Block;
@@ -47,6 +50,10 @@ typedef void (*DescribeFunc)(const json_t *answer, Document *document);
 Document *document_new(void);
 void document_heading(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void document_sentence(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* @kind is BLOCK_ENTRY or BLOCK_COMMAND. Any of the three strings may be empty. */
+void document_entry(Document *document, BlockKind kind, const char *label, const char *title,
+                    const char *sentence);
 
 /* These borrow @columns for good, and add a reference to @rows. */
 void document_table(Document *document, const Column *columns, json_t *rows);

@@ -5,6 +5,7 @@ static const Format formats[] = {
     { "json", NULL },
     { "csv", render_csv },
     { "markdown", render_markdown },
+    { "sarif", NULL, "report", sarif_from_verdict },
 };
 
 const Format *format_at(size_t index)
@@ -23,12 +24,23 @@ const Format *format_find(const char *name)
 GString *format_answer(const Format *format, const json_t *answer, DescribeFunc describe,
                        Charset charset)
 {
+    g_autoptr(json_t) converted = format->convert ? format->convert(answer) : NULL;
     if (!format->render)
-        return render_json(answer);
+        return render_json(converted ? converted : answer);
 
     GString *out = g_string_new(NULL);
     g_autoptr(GArray) document = document_new();
     describe(answer, document);
     format->render(document, charset, out);
     return out;
+}
+
+void format_append_lines(GString *out, Slice text, Charset charset)
+{
+    for (Slice rest = text; rest.len;) {
+        Slice line = slice_cut(&rest, '\n');
+        text_append_safe(out, line, charset);
+        if (line.data + line.len < text.data + text.len)
+            g_string_append_c(out, '\n');
+    }
 }

@@ -1,15 +1,23 @@
 /* GitHub's Markdown. Other people's words go in code spans, where no link or mention is live. */
 #include "report/format.h"
 
-static void append_code(GString *out, const char *safe)
+#define FENCE_LENGTH 3
+
+static size_t longest_backquotes(const char *safe)
 {
     size_t longest = 0;
     for (const char *at = strchr(safe, '`'); at; at = strchr(at + strspn(at, "`"), '`'))
         longest = MAX(longest, strspn(at, "`"));
+    return longest;
+}
 
+static void append_code(GString *out, const char *safe, bool in_table)
+{
+    size_t longest = longest_backquotes(safe);
     g_autofree char *fence = g_strnfill(longest + 1, '`');
     g_autoptr(GString) code = g_string_new(safe);
-    g_string_replace(code, "|", "\\|", 0);
+    if (in_table)
+        g_string_replace(code, "|", "\\|", 0);
     const char *padding = longest || g_str_has_suffix(safe, "\\") ? " " : "";
     g_string_append_printf(out, "%s%s%s%s%s", fence, padding, code->str, padding, fence);
 }
@@ -31,7 +39,7 @@ static void append_text(GString *out, const char *text, CellKind kind)
 {
     g_autofree char *safe = text_safe(text, CHARSET_UTF8);
     if ((kind == CELL_CODE || kind == CELL_FILE) && safe[strspn(safe, " ")])
-        append_code(out, safe);
+        append_code(out, safe, true);
     else
         append_words(out, safe);
 }
@@ -71,11 +79,77 @@ static void render_table(const Block *table, GString *out)
     }
 }
 
+/* Letters and digits can link to nothing but a commit, which is wanted. "GH-1" is an issue. */
+static bool is_inert(Slice word)
+{
+    for (size_t i = 0; i < word.len; i++) {
+        bool joins = i && i + 1 < word.len && strchr("-'", word.data[i]) &&
+                     g_ascii_isalpha(word.data[i + 1]);
+        if (!g_ascii_isalnum(word.data[i]) && !joins)
+            return false;
+    }
+    return true;
+}
+
+/* An entry's sentence quotes names and notes, so each word that is not plain is a code span. */
+static void append_sentence(GString *out, const char *sentence)
+{
+    g_autofree char *safe = text_safe(sentence, CHARSET_UTF8);
+    for (Slice rest = slice_trim(slice_of(safe)); rest.len; rest = slice_trim(rest)) {
+        Slice whole = slice_cut(&rest, ' '), word = whole;
+        word.len -= word.len > 1 && strchr(".,;:", word.data[word.len - 1]);
+
+        g_autofree char *text = slice_dup(word);
+        if (is_inert(word))
+            g_string_append(out, text);
+        else
+            append_code(out, text, false);
+        slice_append(out, slice_skip(whole, word.len));
+        g_string_append(out, rest.len ? " " : "");
+    }
+}
+
+static void append_command(GString *out, const char *command)
+{
+    g_autoptr(GString) safe = g_string_new(NULL);
+    format_append_lines(safe, slice_of(command), CHARSET_UTF8);
+    g_autofree char *fence = g_strnfill(MAX(longest_backquotes(safe->str) + 1, FENCE_LENGTH), '`');
+
+    /* Commands that follow each other share a block. */
+    g_autofree char *end = g_strdup_printf("\n%s\n", fence);
+    if (g_str_has_suffix(out->str, end))
+        g_string_truncate(out, out->len - strlen(end) + 1);
+    else
+        g_string_append_printf(out, "\n%ssh\n", fence);
+    g_string_append_printf(out, "%s%s", safe->str, end);
+}
+
+static void render_entry(const Block *entry, const Block *previous, GString *out)
+{
+    if (*entry->label) {
+        if (!previous || previous->kind != BLOCK_ENTRY)
+            start_block(out);
+        g_string_append_printf(out, "- **%s:** ", entry->label);
+
+        g_autofree char *title = text_safe(entry->title, CHARSET_UTF8);
+        if (entry->kind == BLOCK_ENTRY && *g_strstrip(title)) {
+            append_code(out, title, false);
+            g_string_append(out, *entry->text ? "<br>" : "");
+        }
+        append_sentence(out, entry->text);
+        g_string_append_c(out, '\n');
+    }
+    if (entry->kind == BLOCK_COMMAND)
+        append_command(out, entry->title);
+}
+
 void render_markdown(const Document *document, Charset charset G_GNUC_UNUSED, GString *out)
 {
     for (unsigned i = 0; i < document->len; i++) {
         const Block *block = &g_array_index(document, Block, i);
-        if (block->text) {
+        if (block->label) {
+            render_entry(block, i ? block - 1 : NULL, out);
+        } else if (block->text) {
             start_block(out);
             g_string_append(out, block->kind == BLOCK_HEADING ? "### " : "");
             append_text(out, block->text, CELL_TEXT);

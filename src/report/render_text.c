@@ -6,6 +6,12 @@
 
 #define COLUMN_GAP 2
 
+/* Entries fit the screen. */
+#define SCREEN_WIDTH 80
+#define LABEL_WIDTH 10
+#define TITLE_ROWS 2
+#define ELLIPSIS "..."
+
 typedef struct {
     const Column *column;
     GPtrArray *cells; /* the title, then a safe string for each row */
@@ -65,6 +71,82 @@ static void render_table(const Block *table, Charset charset, GString *out)
     }
 }
 
+/* As much of @text as fits @cells, up to a space if there is one in the second half. */
+static Slice first_row(Slice text, size_t cells)
+{
+    Slice row = text_fit(text, cells);
+    for (size_t end = row.len; row.len < text.len && end > row.len / 2; end--)
+        if (text.data[end] == ' ')
+            return slice_head(row, end);
+    return row;
+}
+
+/* The first row goes on from the label; the last of @most_rows is cut. */
+static void append_wrapped(GString *out, const char *text, size_t most_rows, Charset charset)
+{
+    g_autofree char *safe = text_safe(text, charset);
+    Slice rest = slice_trim(slice_of(safe));
+    for (size_t rows = 1; rest.len && rows <= most_rows; rows++) {
+        size_t cells = SCREEN_WIDTH - LABEL_WIDTH;
+        bool is_cut = rows == most_rows && text_width(rest) > cells;
+        Slice row = is_cut ? text_fit(rest, cells - strlen(ELLIPSIS)) : first_row(rest, cells);
+        text_append_spaces(out, out->len && out->str[out->len - 1] == '\n' ? LABEL_WIDTH : 0);
+        slice_append(out, slice_trim(row));
+        g_string_append(out, is_cut ? ELLIPSIS "\n" : "\n");
+        rest = slice_trim(slice_skip(rest, row.len));
+    }
+}
+
+/* The length of the first word of @command, with all that it quotes. */
+static size_t shell_word_length(const char *command)
+{
+    size_t length = 0;
+    for (bool is_quoted = false; command[length] && (is_quoted || command[length] != ' ');
+         length++) {
+        if (command[length] == '\'')
+            is_quoted = !is_quoted;
+        else if (command[length] == '\\' && !is_quoted && command[length + 1])
+            length++;
+    }
+    return length;
+}
+
+/* Rows are joined as a shell joins them. A word that is too long for one juts out. */
+static void append_command(GString *out, const char *command, size_t indent, Charset charset)
+{
+    size_t column = indent;
+    for (const char *at = command; *at; at += strspn(at, " ")) {
+        Slice word = { at, shell_word_length(at) };
+        g_autoptr(GString) safe = g_string_new(NULL);
+        format_append_lines(safe, word, charset);
+        size_t width = text_width(slice_of_string(safe));
+        if (at > command && column + width + strlen("  \\") > SCREEN_WIDTH) {
+            text_append_spaces(g_string_append(out, " \\\n"), indent);
+            column = indent;
+        } else if (at > command) {
+            g_string_append_c(out, ' ');
+            column++;
+        }
+        g_string_append(out, safe->str);
+        column += width;
+        at += word.len;
+    }
+    g_string_append_c(out, '\n');
+}
+
+static void render_entry(const Block *entry, Charset charset, GString *out)
+{
+    size_t indent = *entry->label ? LABEL_WIDTH : COLUMN_GAP;
+    g_string_append_printf(out, "%-*s", (int)indent, entry->label);
+    if (entry->kind == BLOCK_COMMAND)
+        append_command(out, entry->title, indent, charset);
+    else
+        append_wrapped(out, entry->title, TITLE_ROWS, charset);
+    append_wrapped(out, entry->text, G_MAXSIZE, charset);
+    if (out->str[out->len - 1] != '\n')
+        g_string_append_c(out, '\n');
+}
+
 void render_text(const Document *document, Charset charset, GString *out)
 {
     for (unsigned i = 0; i < document->len; i++) {
@@ -72,7 +154,9 @@ void render_text(const Document *document, Charset charset, GString *out)
         if (block->kind == BLOCK_HEADING && out->len)
             g_string_append_c(out, '\n');
 
-        if (block->text) {
+        if (block->label) {
+            render_entry(block, charset, out);
+        } else if (block->text) {
             text_append_safe(out, slice_of(block->text), charset);
             g_string_append_c(out, '\n');
         } else {

@@ -1,0 +1,32 @@
+/*
+ * Where a log and the suspects meet. A suspect is a "path:function"; @log and @suspects are the
+ * JSON of those commands, may be NULL, and lend every string that is returned.
+ */
+#pragma once
+
+#include "base/json.h"
+
+#include <stdint.h>
+
+/* A line of a log that names a function. */
+typedef struct {
+    const char *log; /* the log's name */
+    uint32_t line;
+    const char *text;
+    bool is_crash; /* the line is a crash's cause, and the function one of its frames */
+} Mention;
+
+/* The identifier that a log would use: "next" of "src/a.cc:ring::Reader::next(int)". */
+Slice links_identifier(const char *suspect);
+
+/*
+ * Whether @text has the suspect's identifier, whole. One that is also a plain word, such as
+ * "error", counts only where it is written as code, or beside the name of its file.
+ */
+bool links_text_names(Slice text, const char *suspect);
+
+/* Of Mention: the crashes that pass through @suspect, then the top lines that name it. */
+GArray *links_mentions(const json_t *log, const char *suspect);
+
+/* The names of the suspects that have a mention, best first. */
+GPtrArray *links_named_suspects(const json_t *log, const json_t *suspects);
