@@ -603,6 +603,8 @@ libculprit_a_SOURCES = \
 	ui/desk.h \
 	ui/dispatch.c \
 	ui/frame.c \
+	ui/marks.c \
+	ui/marks.h \
 	ui/pane.c \
 	ui/pane.h \
 	ui/panes/bug.c \
@@ -616,6 +618,7 @@ libculprit_a_SOURCES = \
 	ui/panes/log.c \
 	ui/panes/log_explain.c \
 	ui/panes/log_keys.c \
+	ui/panes/log_mentions.c \
 	ui/panes/log_missing.c \
 	ui/panes/log_overview.c \
 	ui/panes/log_overview.h \
@@ -641,8 +644,11 @@ libculprit_a_SOURCES = \
 	ui/panes/trace.c \
 	ui/panes/trace.h \
 	ui/panes/trace_reasons.c \
+	ui/panes/verdict.c \
 	ui/prompt.c \
 	ui/prompt.h \
+	ui/recall.c \
+	ui/recall.h \
 	ui/resume.c \
 	ui/resume.h \
 	ui/row.c \

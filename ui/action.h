@@ -9,6 +9,8 @@ typedef enum {
     ACTION_BLAME,
     ACTION_DIFF,
     ACTION_TRACE,
+    ACTION_MENTIONS,
+    ACTION_USE_MARKS,
     ACTION_EDIT_QUERY,
     ACTION_TESTS,
     ACTION_FORMULAS,
@@ -17,6 +19,8 @@ typedef enum {
     ACTION_MISSING,
     ACTION_WHY,
     ACTION_SIMILAR,
+    ACTION_CONFIRM,
+    ACTION_RULE_OUT,
     ACTION_OLDER,
     ACTION_NEWER,
     ACTION_PREVIOUS_PART,
@@ -48,6 +52,7 @@ typedef enum {
     ACTION_TAB_2,
     ACTION_TAB_3,
     ACTION_TAB_4,
+    ACTION_TAB_5,
     ACTION_NEXT_TAB,
     ACTION_PREVIOUS_TAB,
     ACTION_STOP,
@@ -64,10 +69,11 @@ typedef enum {
     NEEDS_NOTHING,
     NEEDS_ROWS,
     NEEDS_PREVIEW,
-    NEEDS_SOURCE, /* a row that names a source file */
-    NEEDS_COMMIT, /* a row that names a commit */
-    NEEDS_REASON, /* a row that can explain itself */
-    NEEDS_TOPIC,  /* a row that gives words to search for */
+    NEEDS_SOURCE,   /* a row that names a source file */
+    NEEDS_COMMIT,   /* a row that names a commit */
+    NEEDS_REASON,   /* a row that can explain itself */
+    NEEDS_TOPIC,    /* a row that gives words to search for */
+    NEEDS_MARKABLE, /* a row that takes a mark, and a session to keep it */
     NEEDS_SESSION,
     NEEDS_WORK, /* something running */
     NEEDS_PANE, /* a pane, or a preview of it, that offers it */

@@ -1,5 +1,6 @@
 #include "ui/bench.h"
 
+#include "ui/marks.h"
 #include "ui/topic.h"
 
 static const TabSpec tabs[TAB_COUNT] = {
@@ -8,6 +9,7 @@ static const TabSpec tabs[TAB_COUNT] = {
     { "Trace", "trace", "Finding a bug's origin needs a repository: culprit -C DIR trace FIX." },
     { "Log", "log", "Ranking lines needs a log: culprit log FAILED --passed OK." },
     { "Similar", "similar", NULL },
+    { "Verdict", "report", NULL },
 };
 
 const TabSpec *tab_spec(unsigned tab)
@@ -67,6 +69,8 @@ bool bench_allows(const Bench *bench, Action action)
         return topic_exists(pane);
     case NEEDS_REASON:
         return can_explain(pane);
+    case NEEDS_MARKABLE:
+        return marks_can_take(pane);
     case NEEDS_SESSION:
         return app_keeps_session(bench->desk.app);
     case NEEDS_WORK:

@@ -4,7 +4,7 @@
 #include "ui/prompt.h"
 #include "ui/search.h"
 
-#define TAB_COUNT 4
+#define TAB_COUNT 5
 
 typedef struct {
     const char *title;
@@ -19,6 +19,7 @@ typedef struct {
 
     GPtrArray *stacks[TAB_COUNT]; /* of Pane: the tab's own, then those opened from it */
     unsigned tab;
+    int64_t recording; /* the session's newest when the panes were opened */
 
     Prompt prompt;
     Action prompt_action; /* what the prompt was opened for */

@@ -56,6 +56,8 @@ void desk_load_notes(Desk *desk)
     Session *session = app_session(desk->app, SESSION_EXISTING, &error);
     g_clear_pointer(&desk->notes, notes_free);
     desk->notes = session ? session_load_notes(session, &error) : NULL;
+    g_clear_pointer(&desk->marks, rulings_free);
+    desk->marks = desk->notes ? session_load_marks(session, &error) : NULL;
     if (error && !error_is(error, ERROR_NOT_FOUND))
         desk_complain(desk, error);
 }
@@ -73,6 +75,18 @@ static Anchor anchor_of(const Place *place, OidText *hash)
         .first_line = place->is_removed ? 0 : place->line,
         .last_line = place->is_removed ? 0 : MAX(place->line, place->last_line),
     };
+}
+
+Place anchor_place(const Anchor *anchor)
+{
+    Place place = { .function = anchor->function,
+                    .digest = anchor->digest,
+                    .line = anchor->first_line,
+                    .last_line = anchor->last_line };
+    *(anchor->digest ? &place.log : &place.path) = anchor->path;
+    if (anchor->commit)
+        oid_parse(slice_of(anchor->commit), &place.commit);
+    return place;
 }
 
 bool desk_add_note(Desk *desk, const Place *place, const char *quote, const char *text,

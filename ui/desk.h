@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "session/marks.h"
 #include "session/notes.h"
 #include "ui/tasks.h"
 
@@ -16,12 +17,16 @@ typedef struct {
     bool is_removed; /* the commit removed the line, whose path and number are its parent's */
 } Place;
 
+/* What a note is about. It borrows the strings. */
+Place anchor_place(const Anchor *anchor);
+
 typedef struct {
     App *app;
     const Request *command_line; /* what the workbench was opened with */
     Tasks *tasks;
     Charset charset;
-    Notes *notes; /* NULL while there is no session */
+    Notes *notes;   /* NULL while there is no session */
+    Rulings *marks; /* likewise */
     Task *indexing;
     bool has_indexed;
 
@@ -37,6 +42,7 @@ void desk_hush(Desk *desk);
 /* Starts building the history index, once. Call it after an answer, so as not to delay one. */
 void desk_index_history(Desk *desk);
 
+/* Reads the notes and the marks again. */
 void desk_load_notes(Desk *desk);
 
 /* The note is on disk by the time that the screen says so. */

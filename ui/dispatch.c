@@ -1,5 +1,6 @@
 /* Turns keys into actions, and does those that are the same in every pane. */
 #include "ui/bench.h"
+#include "ui/marks.h"
 #include "ui/panes/panes.h"
 #include "ui/topic.h"
 #include "ui/viewport.h"
@@ -52,6 +53,13 @@ static void open_similar(Bench *bench, const Pane *pane)
         desk_complain(&bench->desk, error);
 }
 
+static void mark(Pane *pane, MarkKind kind)
+{
+    g_autoptr(GError) error = NULL;
+    if (!marks_toggle(pane, kind, &error))
+        desk_complain(pane->desk, error);
+}
+
 static void stop_work(Pane *pane)
 {
     for (; pane; pane = pane->preview)
@@ -78,6 +86,10 @@ static void act(Bench *bench, Action action)
         break;
     case ACTION_SIMILAR:
         open_similar(bench, pane);
+        break;
+    case ACTION_CONFIRM:
+    case ACTION_RULE_OUT:
+        mark(pane, action == ACTION_CONFIRM ? MARK_CONFIRMED : MARK_RULED_OUT);
         break;
     case ACTION_EDIT_QUERY:
         open_prompt(bench, action, "Query: ");
@@ -107,6 +119,7 @@ static void act(Bench *bench, Action action)
     case ACTION_TAB_2:
     case ACTION_TAB_3:
     case ACTION_TAB_4:
+    case ACTION_TAB_5:
         bench->tab = action - ACTION_TAB_1;
         break;
     case ACTION_NEXT_TAB:
@@ -177,6 +190,9 @@ static void refuse(Bench *bench, const Key *key, bool is_bound, Action action)
         desk_say(&bench->desk, "Nothing is running. Q quits.");
     else if (is_bound && action_spec(action)->need == NEEDS_SESSION)
         desk_say(&bench->desk, "Notes need a session, and --no-session was given.");
+    else if (is_bound && action_spec(action)->need == NEEDS_MARKABLE &&
+             !app_keeps_session(bench->desk.app))
+        desk_say(&bench->desk, "Marks need a session, and --no-session was given.");
     else if (*key->name && !g_str_equal(key->name, "Esc"))
         desk_say(&bench->desk, "%s does nothing here. h lists the keys that do.", key->name);
 }

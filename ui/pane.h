@@ -21,6 +21,12 @@ typedef enum {
     OUTCOME_AGAIN,   /* the action goes to the pane that this one opens */
 } Outcome;
 
+/* What a mark on a row is about. It owns its name and label, which are those of a Ruling. */
+typedef struct {
+    const char *subject; /* NULL for a row that takes no mark */
+    char *name, *label;
+} Markable;
+
 #define TICK_NEVER (-1)
 
 /* Only count is required, and format if there can be rows. */
@@ -39,6 +45,9 @@ typedef struct {
 
     /* What to look for, to find bugs like this row, where its place does not say. */
     void (*topic)(const Pane *pane, size_t row, GString *out);
+
+    /* What the row stands for when it is marked, if not the function or log line of its place. */
+    void (*identify)(const Pane *pane, size_t row, Markable *out);
 
     bool (*offers)(const Pane *pane, Action action);
     const char *(*hint)(const Pane *pane, Action action); /* NULL for the action's usual word */

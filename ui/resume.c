@@ -47,7 +47,7 @@ static Request *recall_commits(App *app, json_t **saved)
         return g_steal_pointer(&request);
 
     g_clear_pointer(saved, json_decref);
-    return request_about_run("commits", red);
+    return request_about_run(app, "commits", red);
 }
 
 /*
@@ -73,6 +73,9 @@ static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, unsigne
                          GError **error)
 {
     const TabSpec *spec = tab_spec(tab);
+    if (tab == tab_of("report"))
+        return verdict_pane_new(&bench->desk);
+
     json_t *saved = NULL;
     Request *request = evidence_recall(bench->desk.app, command_find(spec->command), &saved, error);
     if (tab == tab_of("similar")) {
@@ -115,6 +118,23 @@ static Pane *opening_pane(Desk *desk, const Request *request)
         desk, offers_fixes ? recent_fixes_request(request) : request_copy(request), true);
 }
 
+static int64_t latest_recording(Session *session)
+{
+    Latest latest = { 0 };
+    if (session)
+        session_latest_recording(session, &latest, NULL);
+    return latest.run;
+}
+
+/* What has been recorded since the user last looked is met at its verdict. */
+static unsigned tab_to_resume(const Bench *bench, const json_t *view, const Request *request)
+{
+    bool has_news = bench->recording > json_get_integer(view, "recording");
+    return tab_of(has_news || request->command == command_find("demo")
+                      ? "report"
+                      : json_get_text(view, "tab"));
+}
+
 bool resume_open(Bench *bench, const Request *request, GError **error)
 {
     Session *session = app_session(bench->desk.app, SESSION_EXISTING, NULL);
@@ -132,7 +152,8 @@ bool resume_open(Bench *bench, const Request *request, GError **error)
             bench_push(bench, tab, opening_pane(&bench->desk, request));
     }
 
-    unsigned last_seen = tab_of(json_get_text(view, "tab"));
+    bench->recording = latest_recording(session);
+    unsigned last_seen = tab_to_resume(bench, view, request);
     bench->tab = asked < TAB_COUNT       ? asked
                  : last_seen < TAB_COUNT ? last_seen
                                          : first_filled % TAB_COUNT;
@@ -150,6 +171,7 @@ void resume_save(const Bench *bench)
     g_autoptr(json_t) view = session_load_view(session);
     view = view ? view : json_object();
     json_object_set_new(view, "tab", json_string(tab_spec(bench->tab)->command));
+    json_object_set_new(view, "recording", json_integer(bench->recording));
     for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
         const Pane *pane = bench->stacks[tab]->pdata[0];
         if (pane->run)

@@ -3,7 +3,8 @@
 Row *row_new(Charset charset)
 {
     Row *row = g_new(Row, 1);
-    *row = (Row){ g_string_new(NULL), g_array_new(false, false, sizeof(RowRun)), 0, charset };
+    *row =
+        (Row){ g_string_new(NULL), g_array_new(false, false, sizeof(RowRun)), .charset = charset };
     return row;
 }
 
@@ -81,6 +82,12 @@ void row_mark(Row *row, size_t start, size_t end, Role role)
 void row_begin_body(Row *row)
 {
     row->body = row->text->len;
+}
+
+void row_break(Row *row)
+{
+    row_add(row, ROLE_TEXT, slice_of(" "));
+    row->second = row->text->len;
 }
 
 size_t row_width(const Row *row)

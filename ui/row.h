@@ -14,8 +14,9 @@ typedef struct {
 
 typedef struct {
     GString *text;
-    GArray *runs; /* of RowRun */
-    size_t body;  /* the offset at which panning and wrapping begin; the gutter before it stays */
+    GArray *runs;  /* of RowRun */
+    size_t body;   /* the offset at which panning and wrapping begin; the gutter before it stays */
+    size_t second; /* the offset at which a wrapped row starts a new line in any case, or 0 */
     Charset charset;
 } Row;
 
@@ -36,4 +37,8 @@ void row_add_part(Row *row, const Row *from, size_t start, size_t end);
 void row_mark(Row *row, size_t start, size_t end, Role role);
 
 void row_begin_body(Row *row);
+
+/* What is added next starts a line of its own where rows wrap, and else follows a gap. */
+void row_break(Row *row);
+
 size_t row_width(const Row *row);

@@ -1,6 +1,8 @@
 #include "ui/viewport.h"
 
-/* The columns for the cursor's > and a note's *. */
+#include "ui/marks.h"
+
+/* The columns for the cursor's > and for a mark or else a note's *. */
 #define MARGIN 2
 
 #define PAN_STEP 20
@@ -31,6 +33,12 @@ static Slice wrap_point(Slice rest, size_t cells)
     return fit;
 }
 
+static Slice before_break(const Row *row, Slice rest)
+{
+    size_t start = offset_in(row, rest);
+    return row->second > start ? slice_head(rest, row->second - start) : rest;
+}
+
 /* The screen lines of @row, as a GPtrArray of at most @most Row that are each at most @width wide.
  */
 static GPtrArray *fit_row(Row *row, size_t width, size_t pan, bool wraps, size_t most)
@@ -49,7 +57,7 @@ static GPtrArray *fit_row(Row *row, size_t width, size_t pan, bool wraps, size_t
         else
             row_add_part(line, row, 0, row->body);
 
-        Slice shown = wraps ? wrap_point(rest, room) : text_fit(rest, room);
+        Slice shown = wraps ? wrap_point(before_break(row, rest), room) : text_fit(rest, room);
         bool is_cut = !wraps && shown.len < rest.len;
         shown = is_cut ? text_fit(rest, room - 1) : shown;
         row_add_part(line, row, offset_in(row, shown), offset_in(row, shown) + shown.len);
@@ -122,7 +130,11 @@ static void draw_margin(const Viewport *viewport, const Pane *pane, size_t index
     bool is_current = index == pane->cursor;
     g_autoptr(Row) margin = row_new(pane->desk->charset);
     row_add(margin, ROLE_KEY, slice_of(is_current ? ">" : " "));
-    row_add(margin, ROLE_NOTE, slice_of(desk_note_at(pane->desk, &place) ? "*" : " "));
+    const char *mark = mark_symbol(marks_of_row(pane, index));
+    row_add(margin, ROLE_NOTE,
+            slice_of(*mark                              ? mark
+                     : desk_note_at(pane->desk, &place) ? "*"
+                                                        : " "));
     screen_put(viewport->screen, y, 0, margin, is_current && viewport->has_focus);
 }
 

@@ -109,6 +109,7 @@ static void bench_clear(Bench *bench)
     g_clear_pointer(&bench->desk.indexing, task_abandon);
     g_clear_pointer(&bench->desk.tasks, tasks_free);
     g_clear_pointer(&bench->desk.notes, notes_free);
+    g_clear_pointer(&bench->desk.marks, rulings_free);
     desk_hush(&bench->desk);
     prompt_close(&bench->prompt);
     search_clear(&bench->search);

@@ -1,6 +1,6 @@
 /*
  * The demo builds the sample project's repository from its patches, records its tests on the way
- * as a nightly job would, and runs three ordinary commands there. It then is a session like any
+ * as a nightly job would, and runs the ordinary commands there. It then is a session like any
  * other. Where the project cannot be built, the recordings that come with it stand in.
  */
 #include "app/commands.h"
@@ -14,6 +14,8 @@
 #define PROJECT "ringd"
 #define RED_BRANCH "main"
 #define FIX_BRANCH "fix"
+
+#define LAST_GREEN RED_BRANCH "~5"
 
 #define STACKS "tests.stacks"
 #define FAILED_LOG "nightly-43.log"
@@ -139,7 +141,7 @@ static bool enter_scratch(App *app, GError **error)
 }
 
 /* With no @operand, the command takes the newest recording. Which that is needs no notice. */
-static bool ask(const Demo *demo, const char *name, const char *operand, GError **error)
+static Answer *answer_to(const Demo *demo, const char *name, const char *operand, GError **error)
 {
     g_autoptr(Request) request = request_new(command_find(name));
     if (operand)
@@ -150,9 +152,24 @@ static bool ask(const Demo *demo, const char *name, const char *operand, GError 
     for (size_t i = 0; operand && i < G_N_ELEMENTS(passed_logs); i++)
         if (command_takes(request->command, OPTION_PASSED))
             request_add(request, OPTION_PASSED, passed_logs[i], NULL);
+    if (!demo->is_recorded && command_takes(request->command, OPTION_GOOD))
+        request_set(request, OPTION_GOOD, LAST_GREEN);
+    return command_run(demo->app, request, demo->job, error);
+}
 
-    g_autoptr(Answer) answer = command_run(demo->app, request, demo->job, error);
+static bool ask(const Demo *demo, const char *name, const char *operand, GError **error)
+{
+    g_autoptr(Answer) answer = answer_to(demo, name, operand, error);
     return answer != NULL;
+}
+
+/* A session keeps no verdict, which is reached afresh from the other answers. */
+static bool add_verdict(const Demo *demo, json_t *investigation, GError **error)
+{
+    g_autoptr(Answer) verdict = answer_to(demo, "report", NULL, error);
+    if (verdict)
+        json_object_set(investigation, "report", verdict->json);
+    return verdict != NULL;
 }
 
 bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GError **error)
@@ -171,7 +188,8 @@ bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GE
                    "the sample's tests cannot be recorded here, which takes make and a working "
                    "cc; using the recordings that come with it");
     return ask(&demo, "suspects", demo.is_recorded ? NULL : STACKS, error) &&
-           ask(&demo, "trace", FIX_BRANCH, error) &&
+           ask(&demo, "commits", NULL, error) && ask(&demo, "trace", FIX_BRANCH, error) &&
            ask(&demo, "log", demo.is_recorded ? NULL : FAILED_LOG, error) &&
-           command_reopen(app, request, answer, job, error);
+           ask(&demo, "similar", NULL, error) && command_reopen(app, request, answer, job, error) &&
+           add_verdict(&demo, answer->json, error);
 }

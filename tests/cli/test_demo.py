@@ -13,6 +13,14 @@ class Demo(Case):
         lines = [line["text"] for line in answer["log"]["lines"]]
         self.assertRegex(lines[0], r"^tests/option.c:\d+: expected \d, got \d")
         self.assertRegex("\n".join(lines[:10]), "overruns")
+        self.assertEqual(answer["commits"]["commits"][0]["subject"], origin["subject"])
+        leads = {finding["kind"]: finding["title"] for finding in answer["report"]["findings"]}
+        self.assertEqual(leads["function"], "src/option.c:option_next")
+        self.assertIn(origin["subject"], leads["commit"])
+        self.assertIn(leads["log"], lines[0])
+        self.assertIn(
+            leads["similar"].split()[0], [bug["number"] for bug in answer["similar"]["matches"]]
+        )
         self.assertEqual([path for path in self.home.rglob("*") if not path.is_dir()], [])
 
     def test_the_engines_find_the_story_in_fresh_recordings_and_nothing_is_left_behind(self):

@@ -4,15 +4,6 @@ from support.terminal import TerminalCase
 
 
 class Panes(TerminalCase):
-    def test_the_demo_fills_all_three(self):
-        self.start("demo")
-        self.see(r"^> +1 .* option_next", r"^> \w{7} +\d+ int option_next\(")
-        self.press("2")
-        self.see(r"\[2 Trace\]", r"^> +1 .* Support options", "found past: move, white space")
-        self.press("3")
-        self.see("2 passing runs", "overruns", r"^> +\d+ \+ ")
-        self.quit()
-
     def test_a_suspect_shows_its_source_without_a_repository(self):
         self.write(
             "p.c", ["int next(void);", "", "int parse(void)", "{", "    return next();", "}"]

@@ -16,12 +16,36 @@ class Recordings(TerminalCase):
         self.record(FAILING_LOG, 1)
         self.record(PASSING_LOG, 0)
         self.start()
+        self.see(r"\[5 Verdict\]", r"^> Passed")
+        self.press("3")
         self.see(r"\[3 Log\]", "1 passing run", CAUSE, "latest run, 3, was green")
+
+    def test_it_opens_where_it_was_left_until_there_is_a_new_recording(self):
+        self.record(FAILING_LOG, 1)
+        self.start()
+        self.see("Verdict on run 1", r"^  Missing +No commit: this is no git repository")
+        self.press("3")
+        self.quit()
+        self.start()
+        self.see(r"\[3 Log\]")
+        self.quit()
+        self.record(FAILING_LOG, 1)
+        self.start()
+        self.see("Verdict on run 2")
+
+    def test_the_machine_is_named_before_the_log_and_leads_to_its_line(self):
+        self.record("step one\ncp: error writing 'out': No space left on device\nlast words\n", 1)
+        self.start()
+        self.see(r"(?s)^> Failed.*^  Machine.*^  Log .*^  Next")
+        self.press("j", "Enter")
+        self.see("Line 2 of", r"^> +2 +cp: error writing", "last words")
 
     def test_a_note_keeps_the_run_on_the_screen_though_newer_ones_have_come(self):
         self.record(FAILING_LOG, 1)
         self.start()
-        self.see(CAUSE)
+        self.see("Verdict on run 1")
+        self.press("3")
+        self.see(r"\[3 Log\]", CAUSE)
         self.record("second\n", 1)
         self.record("third\n", 1)
         self.press("a")

@@ -101,13 +101,26 @@ static void explain(const Pane *pane, size_t row, GString *out)
     append_remarks(out, commits, "\n");
 }
 
-static bool offers(const Pane *pane, Action action)
+static void identify(const Pane *pane, size_t row, Markable *out)
 {
-    return request_of(pane) && action == ACTION_TRACE;
+    const SuspectCommits *commits = commits_of(pane);
+    markable_set_commit(
+        out, commit_book_get(commits->commits, &suspect_commit_at(commits, row)->commit));
 }
 
-static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
+static bool offers(const Pane *pane, Action action)
 {
+    const Request *request = request_of(pane);
+    const Rulings *marks = pane->desk->marks;
+    if (request && action == ACTION_USE_MARKS)
+        return request_has(request, OPTION_MARKS) || (marks && marks->all->len);
+    return request && action == ACTION_TRACE;
+}
+
+static const char *hint(const Pane *pane, Action action)
+{
+    if (action == ACTION_USE_MARKS && request_has(request_of(pane), OPTION_MARKS))
+        return "ignore marks";
     return action == ACTION_TRACE ? "fix" : NULL;
 }
 
@@ -120,9 +133,25 @@ static Pane *fix_pane(Desk *desk)
                    : question_pane_ask(desk, recent_fixes_request(NULL), false);
 }
 
-static Outcome act(Pane *pane, Action action G_GNUC_UNUSED)
+/* The session keeps the ranking that was asked for on the command line. */
+static Request *with_marks_toggled(const Request *ranked)
 {
-    pane->opens = fix_pane(pane->desk);
+    Request *request = request_copy(ranked);
+    request_set(request, OPTION_NO_SESSION, "");
+    if (request_has(request, OPTION_MARKS))
+        g_ptr_array_set_size(request->values[OPTION_MARKS], 0);
+    else
+        request_set(request, OPTION_MARKS, "");
+    return request;
+}
+
+static Outcome act(Pane *pane, Action action)
+{
+    if (action == ACTION_TRACE)
+        pane->opens = fix_pane(pane->desk);
+    else
+        pane->successor =
+            question_pane_ask(pane->desk, with_marks_toggled(request_of(pane)), false);
     return OUTCOME_STAY;
 }
 
@@ -139,6 +168,7 @@ static const PaneOps ops = { .count = count,
                              .locate = locate,
                              .preview = preview,
                              .explain = explain,
+                             .identify = identify,
                              .offers = offers,
                              .hint = hint,
                              .act = act,

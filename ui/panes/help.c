@@ -41,6 +41,7 @@ Pane *help_pane_new(Desk *desk, const bool is_allowed[ACTION_COUNT])
         if (is_allowed[action])
             self->actions[self->count++] = action;
     pane_label(&self->pane.title, "Keys");
-    pane_label(&self->pane.detail, "> selected or cut  = tie  + new line  ! crash  * note");
+    pane_label(&self->pane.detail,
+               "> selected or cut  = tie  + new line  ! crash  * note  L in log");
     return &self->pane;
 }

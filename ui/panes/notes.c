@@ -20,14 +20,7 @@ static void format(const Pane *pane, size_t row, Row *out)
 
 static void locate(const Pane *pane, size_t row, Place *out)
 {
-    const Anchor *anchor = &notes_at(pane->desk->notes, row)->anchor;
-    *out = (Place){ .function = anchor->function,
-                    .digest = anchor->digest,
-                    .line = anchor->first_line,
-                    .last_line = anchor->last_line };
-    *(anchor->digest ? &out->log : &out->path) = anchor->path;
-    if (anchor->commit)
-        oid_parse(slice_of(anchor->commit), &out->commit);
+    *out = anchor_place(&notes_at(pane->desk->notes, row)->anchor);
 }
 
 static Pane *preview(Pane *pane, size_t row)

@@ -3,6 +3,8 @@
 
 #include "app/command.h"
 #include "git/patch.h"
+#include "ui/marks.h"
+#include "ui/recall.h"
 #include "ui/topic.h"
 
 /*
@@ -39,14 +41,23 @@ Pane *chain_pane_new(Desk *desk, GArray *lines, const SkipRules *rules, const Oi
 /* Takes @request, a "log", and shows the log's text until it is ranked. It is essential. */
 Pane *log_pager_new(Desk *desk, Request *request);
 
+/* Of the failed log of the session's run @run: the lines that name @suspect, or the one at @place.
+ */
+Pane *log_mentions_pane_new(Desk *desk, int64_t run, const Suspect *suspect);
+Pane *log_line_pane_new(Desk *desk, int64_t run, const Place *place);
+
+/* It asks for the report when it first comes into sight. */
+Pane *verdict_pane_new(Desk *desk);
+
 /* Borrows @answer. */
 Pane *log_missing_pane_new(Desk *desk, const Answer *answer);
 
 /*
- * The bugs that are like the session's failure, like @topic, or that @request asks for, which it
- * takes. Each searches when it first comes into sight.
+ * The bugs that are like the session's failure or @run's, like @topic, or that @request asks for,
+ * which it takes. Each searches when it first comes into sight.
  */
 Pane *similar_pane_new(Desk *desk);
+Pane *similar_pane_for_run(Desk *desk, int64_t run, size_t row);
 Pane *similar_pane_about(Desk *desk, const Topic *topic);
 Pane *similar_pane_ask(Desk *desk, Request *request);
 
@@ -58,9 +69,6 @@ Pane *diff_pane_new(Desk *desk, const Place *place);
 Pane *text_pane_new(Desk *desk, const char *title, const char *text, bool wraps);
 Pane *help_pane_new(Desk *desk, const bool is_allowed[ACTION_COUNT]);
 Pane *notes_pane_new(Desk *desk);
-
-/* Asks @command about the session's run @run, and stores nothing. */
-Request *request_about_run(const char *command, int64_t run);
 
 /* Runs a Request, and gives its Answer. */
 extern const TaskOps request_task_ops;

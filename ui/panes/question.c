@@ -18,16 +18,6 @@ static void *run_request(App *app, const void *request, Job *job, GError **error
 const TaskOps request_task_ops = { run_request, (GDestroyNotify)request_free,
                                    (GDestroyNotify)answer_free };
 
-Request *request_about_run(const char *command, int64_t run)
-{
-    Request *request = request_new(command_find(command));
-    g_autofree char *number = g_strdup_printf("%" G_GINT64_FORMAT, run);
-    if (run)
-        request_set(request, OPTION_RUN, number);
-    request_set(request, OPTION_NO_SESSION, "");
-    return request;
-}
-
 static Pane *printed_pane(Desk *desk, const char *title, const json_t *json, DescribeFunc describe)
 {
     g_autoptr(GString) text = format_answer(format_at(0), json, describe, desk->charset);

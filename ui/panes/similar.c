@@ -21,6 +21,7 @@ typedef struct {
     Answer *answer;
     GArray *entries; /* of Entry */
     size_t number_cells;
+    size_t first_row; /* to select in its first answer */
     bool has_asked, is_essential, is_typed, hides_weak;
 } SimilarPane;
 
@@ -84,6 +85,12 @@ static Pane *preview(Pane *pane, size_t row)
 static void explain(const Pane *pane, size_t row, GString *out)
 {
     match_explain(((const SimilarPane *)pane)->answer->similar, entry_at(pane, row)->match, out);
+}
+
+static void identify(const Pane *pane, size_t row, Markable *out)
+{
+    const Bug *bug = entry_at(pane, row)->match->bug;
+    *out = (Markable){ MARK_ON_BUG, g_strdup(bug->key), g_strdup(bug->title) };
 }
 
 /* The query's own words will not do, as they leave out those that no bug has. */
@@ -158,6 +165,8 @@ static void on_answer(Pane *pane, void *result)
     self->is_essential = false;
     list_matches(self);
     label(self);
+    pane_jump(pane, self->first_row);
+    self->first_row = 0;
 }
 
 static void on_failure(Pane *pane)
@@ -283,6 +292,7 @@ static const PaneOps ops = { .count = count,
                              .locate = locate,
                              .preview = preview,
                              .explain = explain,
+                             .identify = identify,
                              .offers = offers,
                              .act = act,
                              .draft = draft,
@@ -317,6 +327,15 @@ Pane *similar_pane_new(Desk *desk)
     if (app_reopened_run(desk->app))
         request_set(request, OPTION_RUN, request_text(desk->command_line, OPTION_RUN));
     return &pane_for(desk, request)->pane;
+}
+
+Pane *similar_pane_for_run(Desk *desk, int64_t run, size_t row)
+{
+    SimilarPane *self = pane_for(desk, own_request(desk));
+    g_autofree char *number = g_strdup_printf("%" G_GINT64_FORMAT, run);
+    request_set(self->request, OPTION_RUN, number);
+    self->first_row = row;
+    return &self->pane;
 }
 
 Pane *similar_pane_about(Desk *desk, const Topic *topic)

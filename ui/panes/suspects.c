@@ -1,11 +1,19 @@
 /* The ranked functions, each with its source. */
 #include "ui/panes/suspects.h"
 
+#include "app/failure.h"
+#include "verdict/links.h"
+
 typedef struct {
     Pane pane;
     Answer *answer;
     Oid commit;
     uint32_t selected; /* the function to select in the ranking that is under way, or ID_NONE */
+
+    /* The log of the same failure. It is ranked beside the pane's own task, and nothing waits. */
+    int64_t log_run; /* 0 if there is none */
+    Task *reading;
+    json_t *log;
 } SuspectsPane;
 
 static const Suspects *suspects_of(const Pane *pane)
@@ -32,9 +40,15 @@ static size_t count(const Pane *pane)
 static void heading(const Pane *pane, Row *out)
 {
     const GPtrArray *failing = suspects_of(pane)->failing;
-    row_add(out, ROLE_HEADING, slice_of("   #     score   fail  pass  function"));
+    row_add(out, ROLE_HEADING, slice_of("   #     score   fail  pass    function"));
     if (is_filtered(pane) && failing->len == 1)
         row_printf(out, ROLE_HEADING, ", for %s", ((const Test *)failing->pdata[0])->name);
+}
+
+static bool is_in_log(const Pane *pane, const Suspect *suspect)
+{
+    g_autoptr(GArray) mentions = links_mentions(((const SuspectsPane *)pane)->log, suspect->name);
+    return mentions->len > 0;
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
@@ -44,7 +58,8 @@ static void format(const Pane *pane, size_t row, Row *out)
         g_strdup_printf("%u/%u", suspect->counts.ef, suspects_of(pane)->failing->len);
     row_add_rank(out, suspect);
     row_add_score(out, suspect);
-    row_printf(out, ROLE_TEXT, " %6s %5u  ", failing, suspect->counts.ep);
+    row_printf(out, ROLE_TEXT, " %6s %5u ", failing, suspect->counts.ep);
+    row_add(out, ROLE_NEW_LINE, slice_of(is_in_log(pane, suspect) ? "L  " : "   "));
     row_begin_body(out);
     row_printf(out, suspect->counts.ef ? ROLE_TEXT : ROLE_MUTED, "%s  ", suspect_function(suspect));
     row_add(out, ROLE_MUTED, suspect_path(suspect));
@@ -112,6 +127,8 @@ void suspects_pane_rank(Pane *pane, Inquiry *inquiry, bool keeps_function)
 /* Nothing may borrow a ranking that is about to be replaced. */
 static bool offers(const Pane *pane, Action action)
 {
+    if (action == ACTION_MENTIONS)
+        return ((const SuspectsPane *)pane)->log_run != 0;
     return !pane->task &&
            (action == ACTION_OPEN || action == ACTION_TESTS || action == ACTION_FORMULAS ||
             action == ACTION_TRACE || (action == ACTION_FOLD && is_filtered(pane)));
@@ -132,6 +149,9 @@ static Outcome act(Pane *pane, Action action)
     } else if (action == ACTION_TRACE) {
         Place place = subject_place(&subject);
         pane->opens = writers_pane_new(pane->desk, &place);
+    } else if (action == ACTION_MENTIONS) {
+        pane->opens =
+            log_mentions_pane_new(pane->desk, ((SuspectsPane *)pane)->log_run, subject.suspect);
     } else if (action == ACTION_TESTS) {
         pane->opens = tests_pane_new(pane, &subject);
     } else if (action == ACTION_FORMULAS) {
@@ -146,7 +166,35 @@ static Outcome act(Pane *pane, Action action)
 
 static void clear(Pane *pane)
 {
-    answer_free(((SuspectsPane *)pane)->answer);
+    SuspectsPane *self = (SuspectsPane *)pane;
+    g_clear_pointer(&self->reading, task_abandon);
+    json_decref(self->log);
+    answer_free(self->answer);
+}
+
+static void *rank_log(App *app, const void *run, Job *job, GError **error)
+{
+    return failure_result(app, "log", *(const int64_t *)run, NULL, job, error);
+}
+
+/* The Log pane says so if the log cannot be read. */
+static void on_log_ranked(void *owner, void *log, const GError *error G_GNUC_UNUSED,
+                          const GPtrArray *notices G_GNUC_UNUSED)
+{
+    SuspectsPane *self = owner;
+    self->reading = NULL;
+    self->log = log;
+}
+
+static void read_log(SuspectsPane *self)
+{
+    static const TaskOps log_ops = { rank_log, g_free, (GDestroyNotify)json_decref };
+    Desk *desk = self->pane.desk;
+    self->log_run = run_beside(desk->app, self->answer->run, EVIDENCE_FAILED_LOG);
+    if (self->log_run)
+        self->reading =
+            tasks_start(desk->tasks, &log_ops, g_memdup2(&self->log_run, sizeof self->log_run),
+                        on_log_ranked, self);
 }
 
 static const PaneOps ops = { .count = count,
@@ -167,5 +215,6 @@ Pane *suspects_pane_new(Desk *desk, Answer *answer)
     if (answer->run->commit && !answer->run->is_dirty)
         oid_parse(slice_of(answer->run->commit), &self->commit);
     label(&self->pane);
+    read_log(self);
     return &self->pane;
 }

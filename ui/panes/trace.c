@@ -195,6 +195,12 @@ static void explain(const Pane *pane, size_t row, GString *out)
     }
 }
 
+static void identify(const Pane *pane, size_t row, Markable *out)
+{
+    const Trace *trace = trace_of(pane);
+    markable_set_commit(out, commit_book_get(trace->commits, &trace_candidate(trace, row)->commit));
+}
+
 static void clear(Pane *pane)
 {
     answer_free(((TracePane *)pane)->answer);
@@ -206,6 +212,7 @@ static const PaneOps ops = { .count = count,
                              .locate = locate,
                              .preview = preview,
                              .explain = explain,
+                             .identify = identify,
                              .clear = clear };
 
 Pane *trace_pane_new(Desk *desk, Answer *answer)

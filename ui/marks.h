@@ -1,0 +1,20 @@
+/* What a row stands for when the user confirms it or rules it out, and the marks that rows show. */
+#pragma once
+
+#include "git/commit.h"
+#include "ui/pane.h"
+
+/* Names a commit as a pane's identify; the uncommitted changes cannot be marked. */
+void markable_set_commit(Markable *out, const CommitInfo *info);
+
+/* A function or a line of a log, which is the same in whichever pane it shows. */
+Markable markable_of_place(const Place *place);
+
+bool marks_can_take(const Pane *pane);
+MarkKind marks_of_row(const Pane *pane, size_t row);
+
+/* "c", "x" or "". */
+const char *mark_symbol(MarkKind kind);
+
+/* Gives the selected row the mark @kind or, if it has that, none. It is stored at once. */
+bool marks_toggle(Pane *pane, MarkKind kind, GError **error);
