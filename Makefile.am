@@ -35,6 +35,8 @@ libculprit_a_SOURCES = \
 	src/app/command_suspects.c \
 	src/app/command_trace.c \
 	src/app/commands.h \
+	src/app/confirmed.c \
+	src/app/confirmed.h \
 	src/app/corpus.c \
 	src/app/corpus.h \
 	src/app/data_files.c \
@@ -725,6 +727,7 @@ dist_doc_DATA = \
 	doc/suspect-commits.md \
 	doc/suspects.md \
 	doc/uncommitted.md \
+	doc/verdict.md \
 	doc/workbench.md
 
 # Through this link, a program that is not installed finds its themes and sample data.
@@ -810,7 +813,8 @@ tests_unit_unit_SOURCES = \
 	tests/unit/ui/prompt.c \
 	tests/unit/ui/row.c \
 	tests/unit/ui/theme.c \
-	tests/unit/unit.h
+	tests/unit/unit.h \
+	tests/unit/verdict/links.c
 
 script_tests = \
 	tests/cli/test_analyses.py \
@@ -834,6 +838,7 @@ script_tests = \
 	tests/cli/test_origin.py \
 	tests/cli/test_random_histories.py \
 	tests/cli/test_ranker.py \
+	tests/cli/test_report.py \
 	tests/cli/test_run_command.py \
 	tests/cli/test_run_frameworks.py \
 	tests/cli/test_run_java.py \

@@ -1,10 +1,12 @@
 /* "report" gathers what each engine says of one run. One that cannot answer hides no other. */
 #include "app/commands.h"
+#include "app/confirmed.h"
 #include "app/failure.h"
 #include "app/flaky.h"
 #include "app/source_file.h"
 #include "base/text.h"
 #include "report/session_report.h"
+#include "session/marks.h"
 #include "session/recordings.h"
 #include "source/source.h"
 #include "verdict/links.h"
@@ -167,6 +169,17 @@ static GPtrArray *logs_of(const Run *run, EvidenceKind kind)
     return logs;
 }
 
+static json_t *digests_of(const Run *run)
+{
+    json_t *digests = json_object();
+    for (unsigned i = 0; i < run->evidence->len; i++) {
+        const Evidence *evidence = run_evidence(run, i);
+        if (evidence->kind == EVIDENCE_FAILED_LOG && evidence->input)
+            json_object_set_new(digests, evidence->input->name, json_text(evidence->digest));
+    }
+    return digests;
+}
+
 static bool examine_machine(const Subject *subject, const Run *chosen, Dossier *dossier, Job *job,
                             GError **error)
 {
@@ -177,6 +190,7 @@ static bool examine_machine(const Subject *subject, const Run *chosen, Dossier *
     g_autoptr(GPtrArray) passed = logs_of(joined ? joined : chosen, EVIDENCE_PASSED_LOG);
     g_autoptr(GError) cause = NULL;
     dossier->machine = json_array();
+    dossier->digests = digests_of(joined ? joined : chosen);
     if (!machine_examine(failed, passed, (int)json_get_integer(dossier->run, "status"),
                          dossier->machine, job, &cause))
         job_notice(job, "the log is not searched for the machine's faults: %s", cause->message);
@@ -189,6 +203,9 @@ static bool gather_run(App *app, const Subject *subject, const Run *run, Dossier
 {
     dossier->run = json_incref(row_of(subject, subject->id));
     take_command(dossier);
+    int64_t other = subject->log == subject->id ? subject->stacks : subject->log;
+    if (other && other != subject->id)
+        dossier->joined = g_strdup(json_get_text(row_of(subject, other), "command"));
     if (!g_str_equal(json_get_text(dossier->run, "outcome"), "green"))
         return examine_machine(subject, run, dossier, job, error) &&
                ask_engines(app, subject, dossier, job, error);
@@ -205,8 +222,12 @@ static bool gather_run(App *app, const Subject *subject, const Run *run, Dossier
 static bool gather_users_words(Session *session, Dossier *dossier, GError **error)
 {
     g_autoptr(Notes) notes = session_load_notes(session, error);
-    dossier->notes = notes ? notes_to_json(notes) : NULL;
-    return notes != NULL;
+    g_autoptr(Rulings) marks = notes ? session_load_marks(session, error) : NULL;
+    if (!marks)
+        return false;
+    dossier->notes = notes_to_json(notes);
+    dossier->marks = rulings_to_json(marks);
+    return true;
 }
 
 static uint32_t line_of_function(const SourceFile *file, const char *suspect)
@@ -258,6 +279,12 @@ bool command_report(App *app, const Request *request, Answer *answer, Job *job, 
         return false;
     if (subject.id && !gather_run(app, &subject, answer->run, &dossier, job, error))
         return false;
+    if (dossier.answers[ENGINE_COMMITS] && app_repo(app, NULL)) {
+        dossier.confirmed =
+            confirmed_find(app_repo(app, NULL), subject.session, subject.id, &dossier, job);
+        dossier.likely_good =
+            confirmed_guess_good(app_repo(app, NULL), dossier.answers[ENGINE_COMMITS]);
+    }
     spell_programs(app, request, &dossier);
 
     answer->json = verdict_reach(&dossier);

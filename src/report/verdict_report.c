@@ -1,5 +1,7 @@
 #include "report/verdict_report.h"
 
+#include "git/oid.h"
+#include "session/marks.h"
 #include "verdict/finding.h"
 
 static void describe_finding(const json_t *finding, Document *document)
@@ -7,12 +9,9 @@ static void describe_finding(const json_t *finding, Document *document)
     const char *label = json_get_text(finding, "label"), *title = json_get_text(finding, "title");
     const char *url = json_get_text(finding, "url"), *why = json_get_text(finding, "why");
     json_int_t log_line = json_get_integer(finding, "log_line");
-    g_autofree char *located =
-        finding_is(finding, FINDING_MACHINE) && log_line
-            ? g_strdup_printf("Line %lld: %s", log_line, why)
-        : finding_is(finding, FINDING_FUNCTION) && json_get_integer(finding, "line")
-            ? g_strdup_printf("Line %lld: %s", json_get_integer(finding, "line"), why)
-            : g_strjoin(*url ? " " : "", why, url, NULL);
+    g_autofree char *located = finding_is(finding, FINDING_MACHINE) && log_line
+                                   ? g_strdup_printf("Log line %lld. %s", log_line, why)
+                                   : g_strjoin(*url ? " " : "", why, url, NULL);
     document_entry(document, finding_is(finding, FINDING_NEXT) ? BLOCK_COMMAND : BLOCK_ENTRY, label,
                    title, located);
 }
@@ -27,6 +26,17 @@ void verdict_describe(const json_t *answer, Document *document)
                  *notes = json_object_get(answer, "notes");
     if (json_array_size(marks) || json_array_size(notes))
         document_heading(document, "Marks and notes");
+    for (size_t i = 0; i < json_array_size(marks); i++) {
+        const json_t *mark = json_array_get(marks, i);
+        const char *label = json_get_text(mark, "label"), *name = json_get_text(mark, "name");
+        g_autofree char *title = g_str_equal(json_get_text(mark, "subject"), MARK_ON_COMMIT) &&
+                                         strncmp(label, name, OID_SHORT_SIZE) != 0
+                                     ? g_strdup_printf("%.*s %s", OID_SHORT_SIZE, name, label)
+                                     : g_strdup(*label ? label : name);
+        bool is_confirmed =
+            g_str_equal(json_get_text(mark, "mark"), mark_kind_name(MARK_CONFIRMED));
+        document_entry(document, BLOCK_ENTRY, is_confirmed ? "Confirmed" : "Ruled out", title, "");
+    }
     for (size_t i = 0; i < json_array_size(notes); i++) {
         const json_t *note = json_array_get(notes, i);
         document_entry(document, BLOCK_ENTRY, "Note", json_get_text(note, "about"),

@@ -75,8 +75,9 @@ bool links_text_names(Slice text, const char *suspect)
     for (size_t at = find_whole(text, name, 0); at < text.len;
          at = find_whole(text, name, at + 1)) {
         bool is_file = at == file_at || slice_starts(slice_skip(text, at + name.len), "/");
+        bool is_frame = file_at < text.len && !slice_starts(slice_skip(text, at + name.len), ":");
         if (!is_file &&
-            (!is_plain_word(name) || file_at < text.len || is_written_as_code(text, at, name.len)))
+            (!is_plain_word(name) || is_frame || is_written_as_code(text, at, name.len)))
             return true;
     }
     return false;

@@ -22,7 +22,10 @@ void dossier_clear(Dossier *dossier)
         g_free(dossier->lacks[engine]);
     }
     json_decref(dossier->machine);
-    json_decref(dossier->bisection);
+    json_decref(dossier->digests);
+    json_decref(dossier->confirmed);
+    g_free(dossier->likely_good);
+    g_free(dossier->joined);
     json_decref(dossier->marks);
     json_decref(dossier->notes);
 }

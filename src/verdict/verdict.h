@@ -19,6 +19,7 @@ typedef struct {
     json_t *run;          /* its row of "culprit session runs" */
     json_int_t older_red; /* for a green run, the last red one before it */
     char *command;        /* of a recording: the user's, quoted for a shell */
+    char *joined;         /* the command line of another run that has part of the evidence */
     char *folder;         /* of a recording: where it ran, from the project's root */
     char *culprit;        /* what to type to reach this session from that folder */
     char *git;            /* and to reach the repository */
@@ -26,8 +27,11 @@ typedef struct {
     json_t *answers[ENGINE_COUNT]; /* each engine's JSON */
     char *lacks[ENGINE_COUNT];     /* or why there is none */
     json_t *machine;               /* findings */
-    json_t *bisection;             /* the JSON of "bisect" */
-    json_t *marks, *notes;         /* arrays of the user's */
+    json_t *digests;               /* of the failed logs, by name */
+    json_t
+        *confirmed; /* the "commit", "subject" and "by" of the confirmed one in the run's range */
+    char *likely_good; /* where no commit is known to be good, one from before the best suspects */
+    json_t *marks, *notes; /* arrays of the user's */
 } Dossier;
 
 void dossier_clear(Dossier *dossier);

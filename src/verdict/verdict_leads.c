@@ -4,7 +4,7 @@
 #include "verdict/links.h"
 #include "verdict/verdict.h"
 
-#define SHOWN_REASONS 2
+#define SAME_START 12
 #define SHOWN_TERMS 4
 #define CLOSE_TERMS 2
 #define NEAR_SUSPECTS 5
@@ -21,9 +21,17 @@ static char *join_first(const json_t *list, size_t most, const char *separator)
     return g_string_free(text, false);
 }
 
+/* The strongest, and the next that does not start in the same way. */
 static char *reasons_of(const json_t *row)
 {
-    return join_first(json_object_get(row, "reasons"), SHOWN_REASONS, "; ");
+    const json_t *reasons = json_object_get(row, "reasons");
+    const char *first = json_string_value(json_array_get(reasons, 0));
+    for (size_t i = 1; i < json_array_size(reasons); i++) {
+        const char *next = json_string_value(json_array_get(reasons, i));
+        if (first && next && strncmp(first, next, SAME_START) != 0)
+            return g_strjoin("; ", first, next, NULL);
+    }
+    return g_strdup(first ? first : "it ranks first");
 }
 
 static size_t count_ties(const json_t *ranked, const json_t *row)
@@ -74,7 +82,7 @@ static json_t *lead_commit(const Dossier *dossier G_GNUC_UNUSED, const json_t *r
                            json_t *findings)
 {
     g_autofree char *reasons = reasons_of(row);
-    return add_commit(row, *reasons ? reasons : "it ranks first", findings);
+    return add_commit(row, reasons, findings);
 }
 
 static const json_t *crash_at(const json_t *log, const json_t *line)
@@ -96,18 +104,25 @@ static json_t *lead_log(const Dossier *dossier, const json_t *row, json_t *findi
 
     g_autofree char *reasons = reasons_of(row);
     const char *message = json_get_text(row, "message");
-    json_t *finding =
-        finding_add(findings, FINDING_LOG, message, "Line %lld: %s.", json_get_integer(row, "line"),
-                    *reasons ? reasons : "it ranks first");
+    json_t *finding = finding_add(findings, FINDING_LOG, message, "Line %lld: %s.",
+                                  json_get_integer(row, "line"), reasons);
     finding_set_text(finding, "log", json_get_text(row, "file"));
     finding_set_number(finding, "log_line", json_get_integer(row, "line"));
     finding_set_text(finding, "quote", message);
+    finding_set_text(finding, "digest",
+                     json_get_text(dossier->digests, json_get_text(row, "file")));
 
     const json_t *crash = crash_at(dossier->answers[ENGINE_LOG], row);
     const json_t *place = json_array_get(json_object_get(crash, "places"), 0);
     finding_set_text(finding, "path", json_get_text(place, "path"));
     finding_set_number(finding, "line", json_get_integer(place, "line"));
     return finding;
+}
+
+/* A bug is known by its address or, in a history that has none, by its fix. */
+static const char *key_of_bug(const json_t *row)
+{
+    return json_get_text(row, *json_get_text(row, "url") ? "url" : "fix_commit");
 }
 
 static json_t *lead_similar(const Dossier *dossier G_GNUC_UNUSED, const json_t *row,
@@ -125,32 +140,105 @@ static json_t *lead_similar(const Dossier *dossier G_GNUC_UNUSED, const json_t *
                                   json_get_text(row, "state"), shared);
     finding_set_text(finding, "commit", json_get_text(row, "fix_commit"));
     finding_set_text(finding, "url", json_get_text(row, "url"));
+    finding_set_text(finding, "key", key_of_bug(row));
     return finding;
 }
 
 static const struct {
-    const char *list, *subject, *if_weak;
+    const char *list, *marked_as, *subject, *if_weak;
     LeadFunc lead;
 } leads[] = {
-    [ENGINE_SUSPECTS] = { "suspects", "function", "no failing test ran one", lead_function },
-    [ENGINE_COMMITS] = { "commits", "commit", "none changed a token since the good commit",
-                         lead_commit },
-    [ENGINE_LOG] = { "lines", "log line", "none stands out", lead_log },
-    [ENGINE_SIMILAR] = { "matches", "similar fix", "none is close; culprit index adds more",
+    [ENGINE_SUSPECTS] = { "suspects", "function", "function", "no failing test ran one",
+                          lead_function },
+    [ENGINE_COMMITS] = { "commits", "commit", "commit",
+                         "none changed a token since the good commit", lead_commit },
+    [ENGINE_LOG] = { "lines", "line", "log line", "none stands out", lead_log },
+    [ENGINE_SIMILAR] = { "matches", "bug", "similar fix", "none is close; culprit index adds more",
                          lead_similar },
 };
 
-static json_t *add_best(const Dossier *dossier, Engine engine, json_t *findings)
+static char *name_of_row(const Dossier *dossier, Engine engine, const json_t *row)
+{
+    if (engine == ENGINE_LOG)
+        return g_strdup_printf("%s:%lld",
+                               json_get_text(dossier->digests, json_get_text(row, "file")),
+                               json_get_integer(row, "line"));
+    return g_strdup(engine == ENGINE_SIMILAR
+                        ? key_of_bug(row)
+                        : json_get_text(row, engine == ENGINE_COMMITS ? "commit" : "name"));
+}
+
+/* "confirmed", "ruled out" or "". */
+static const char *mark_of_row(const Dossier *dossier, Engine engine, const json_t *row)
+{
+    g_autofree char *name = name_of_row(dossier, engine, row);
+    for (size_t i = 0; i < json_array_size(dossier->marks); i++) {
+        const json_t *mark = json_array_get(dossier->marks, i);
+        if (g_str_equal(json_get_text(mark, "subject"), leads[engine].marked_as) &&
+            g_str_equal(json_get_text(mark, "name"), name))
+            return json_get_text(mark, "mark");
+    }
+    return "";
+}
+
+static json_t *add_first_marked(const Dossier *dossier, Engine engine, const char *mark,
+                                json_t *findings)
 {
     const json_t *rows = json_object_get(dossier->answers[engine], leads[engine].list);
     for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_t *finding = leads[engine].lead(dossier, json_array_get(rows, i), findings);
+        const json_t *row = json_array_get(rows, i);
+        json_t *finding = g_str_equal(mark_of_row(dossier, engine, row), mark)
+                              ? leads[engine].lead(dossier, row, findings)
+                              : NULL;
         if (finding) {
             finding_set_number(finding, "rank", (json_int_t)i + 1);
             return finding;
         }
     }
     return NULL;
+}
+
+/* It need not be among the ranked commits at all. */
+static json_t *add_confirmed_commit(const Dossier *dossier, json_t *findings)
+{
+    const json_t *confirmed = dossier->confirmed;
+    bool is_bisected = g_str_equal(json_get_text(confirmed, "by"), "bisect");
+    json_t *finding =
+        add_commit(confirmed,
+                   is_bisected ? "confirmed: a bisection found it to be the first that fails"
+                               : "confirmed by the user",
+                   findings);
+    json_object_set_new(finding, "confirmed", json_true());
+
+    const json_t *rows = json_object_get(dossier->answers[ENGINE_COMMITS], "commits");
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (g_str_equal(json_get_text(json_array_get(rows, i), "commit"),
+                        json_get_text(confirmed, "commit")))
+            finding_set_number(finding, "rank", (json_int_t)i + 1);
+    return finding;
+}
+
+static json_t *add_best(const Dossier *dossier, Engine engine, json_t *findings)
+{
+    if (engine == ENGINE_COMMITS && dossier->confirmed)
+        return add_confirmed_commit(dossier, findings);
+
+    json_t *finding = add_first_marked(dossier, engine, "confirmed", findings);
+    if (!finding)
+        return add_first_marked(dossier, engine, "", findings);
+    json_object_set_new(finding, "confirmed", json_true());
+    json_object_set_new(finding, "why",
+                        json_sprintf("Confirmed by the user. %s", json_get_text(finding, "why")));
+    return finding;
+}
+
+static const char *why_none(const Dossier *dossier, Engine engine)
+{
+    g_autoptr(json_t) unused = json_array();
+    if (dossier->lacks[engine])
+        return dossier->lacks[engine];
+    return add_first_marked(dossier, engine, "ruled out", unused) ? "all are ruled out"
+                                                                  : leads[engine].if_weak;
 }
 
 /* The log may name another of the first few suspects, which is worth as much to know. */
@@ -161,7 +249,9 @@ static void add_log_agreement(const Dossier *dossier, const json_t *function, js
     for (size_t i = first; i < MIN(json_array_size(ranked), first + NEAR_SUSPECTS); i++) {
         const char *name = json_get_text(json_array_get(ranked, i), "name");
         g_autoptr(GArray) mentions = links_mentions(dossier->answers[ENGINE_LOG], name);
-        if (!mentions->len)
+        if (!mentions->len ||
+            g_str_equal(mark_of_row(dossier, ENGINE_SUSPECTS, json_array_get(ranked, i)),
+                        "ruled out"))
             continue;
 
         const Mention *mention = &g_array_index(mentions, Mention, 0);
@@ -232,7 +322,6 @@ void verdict_add_leads(const Dossier *dossier, json_t *findings)
 
     for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
         if (!best[engine])
-            add_missing(findings, engine, leads[engine].subject,
-                        dossier->lacks[engine] ? dossier->lacks[engine] : leads[engine].if_weak);
+            add_missing(findings, engine, leads[engine].subject, why_none(dossier, engine));
     add_limits(dossier, findings);
 }

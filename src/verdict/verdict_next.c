@@ -1,7 +1,9 @@
 /* The commands of a verdict. Each works as it is typed. */
 #include "base/text.h"
-#include "git/oid.h"
 #include "verdict/verdict.h"
+
+/* Long enough to stay unique in a very large history. */
+#define TYPED_HASH_SIZE 12
 
 G_GNUC_PRINTF(3, 4)
 static void suggest(json_t *findings, const char *why, const char *format, ...)
@@ -13,13 +15,14 @@ static void suggest(json_t *findings, const char *why, const char *format, ...)
     finding_set_text(finding_add(findings, FINDING_NEXT, command, "%s", why), "command", command);
 }
 
-static void suggest_bisection(const Dossier *dossier, json_t *findings)
+static void suggest_bisection(const Dossier *dossier, const char *good, json_t *findings)
 {
-    const char *good = json_get_text(dossier->answers[ENGINE_COMMITS], "good");
-    suggest(findings, "It confirms the commit in a scratch copy, which the command must build.",
-            "%s bisect --run %lld%s%.*s -- %s", dossier->culprit,
-            json_get_integer(dossier->run, "run"), *good ? " --good " : "", OID_SHORT_SIZE, good,
-            dossier->command);
+    suggest(findings,
+            *good ? "It confirms the commit, in a clean copy that the command must build."
+                  : "It confirms the commit, in a clean copy; the good end is a guess.",
+            "%s bisect --run %lld --good %.*s -- %s", dossier->culprit,
+            json_get_integer(dossier->run, "run"), TYPED_HASH_SIZE,
+            *good ? good : dossier->likely_good, dossier->command);
 }
 
 /* Another version of a tool will still be there in another run. */
@@ -33,18 +36,19 @@ static void suggest_for_failure(const Dossier *dossier, json_t *findings)
 {
     const json_t *commit = finding_find(findings, FINDING_COMMIT);
     const char *hash = json_get_text(commit, "commit");
+    const char *good = json_get_text(dossier->answers[ENGINE_COMMITS], "good");
     json_int_t run = json_get_integer(dossier->run, "run");
 
     if (*hash && json_object_get(commit, "confirmed"))
         suggest(findings, "It shows the confirmed change.", "%s show %.*s", dossier->git,
-                OID_SHORT_SIZE, hash);
+                TYPED_HASH_SIZE, hash);
     else if (dossier->command && may_pass_next_time(findings))
         suggest(findings, "See to the machine, then try again before you blame the code.",
                 "%s run -- %s", dossier->culprit, dossier->command);
     else if (commit && !*hash)
         suggest(findings, "It shows the uncommitted changes.", "%s diff HEAD", dossier->git);
-    else if (commit && dossier->command)
-        suggest_bisection(dossier, findings);
+    else if (commit && dossier->command && (*good || dossier->likely_good))
+        suggest_bisection(dossier, good, findings);
     else
         suggest(findings, "It opens the evidence.", "%s --run %lld", dossier->culprit, run);
 }
@@ -84,6 +88,8 @@ json_t *verdict_reproduction(const Dossier *dossier)
     }
     if (*commit)
         json_array_append_new(commands, json_sprintf("git checkout %s", commit));
+    if (dossier->joined)
+        json_array_append_new(commands, json_sprintf("culprit %s", dossier->joined));
     json_array_append_new(commands, json_text(run));
     json_array_append_new(commands, json_string("culprit report"));
     return commands;
