@@ -863,6 +863,7 @@ script_tests = \
 	tests/screen/test_similar.py \
 	tests/screen/test_suspects.py \
 	tests/screen/test_trace.py \
+	tests/screen/test_verdict.py \
 	tests/screen/test_workbench.py \
 	tests/test_layers.py
 

@@ -141,9 +141,9 @@ static bool enter_scratch(App *app, GError **error)
 }
 
 /* With no @operand, the command takes the newest recording. Which that is needs no notice. */
-static Answer *answer_to(const Demo *demo, const char *name, const char *operand, GError **error)
+static Request *request_for(const Demo *demo, const char *name, const char *operand)
 {
-    g_autoptr(Request) request = request_new(command_find(name));
+    Request *request = request_new(command_find(name));
     if (operand)
         request_add_operand(request, operand);
     request_set(request, OPTION_QUIET, "");
@@ -154,6 +154,12 @@ static Answer *answer_to(const Demo *demo, const char *name, const char *operand
             request_add(request, OPTION_PASSED, passed_logs[i], NULL);
     if (!demo->is_recorded && command_takes(request->command, OPTION_GOOD))
         request_set(request, OPTION_GOOD, LAST_GREEN);
+    return request;
+}
+
+static Answer *answer_to(const Demo *demo, const char *name, const char *operand, GError **error)
+{
+    g_autoptr(Request) request = request_for(demo, name, operand);
     return command_run(demo->app, request, demo->job, error);
 }
 
@@ -161,6 +167,21 @@ static bool ask(const Demo *demo, const char *name, const char *operand, GError 
 {
     g_autoptr(Answer) answer = answer_to(demo, name, operand, error);
     return answer != NULL;
+}
+
+/* Asks @name, of @file where nothing is recorded, and then @sequel about the same run. */
+static bool ask_both(const Demo *demo, const char *name, const char *file, const char *sequel,
+                     GError **error)
+{
+    g_autoptr(Answer) first = answer_to(demo, name, demo->is_recorded ? NULL : file, error);
+    if (!first)
+        return false;
+
+    g_autoptr(Request) request = request_for(demo, sequel, NULL);
+    g_autofree char *run = g_strdup_printf("%" G_GINT64_FORMAT, first->run->id);
+    request_set(request, OPTION_RUN, run);
+    g_autoptr(Answer) second = command_run(demo->app, request, demo->job, error);
+    return second != NULL;
 }
 
 /* A session keeps no verdict, which is reached afresh from the other answers. */
@@ -187,9 +208,9 @@ bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GE
         job_notice(job,
                    "the sample's tests cannot be recorded here, which takes make and a working "
                    "cc; using the recordings that come with it");
-    return ask(&demo, "suspects", demo.is_recorded ? NULL : STACKS, error) &&
-           ask(&demo, "commits", NULL, error) && ask(&demo, "trace", FIX_BRANCH, error) &&
-           ask(&demo, "log", demo.is_recorded ? NULL : FAILED_LOG, error) &&
-           ask(&demo, "similar", NULL, error) && command_reopen(app, request, answer, job, error) &&
+    return ask_both(&demo, "suspects", STACKS, "commits", error) &&
+           ask(&demo, "trace", FIX_BRANCH, error) &&
+           ask_both(&demo, "log", FAILED_LOG, "similar", error) &&
+           command_reopen(app, request, answer, job, error) &&
            add_verdict(&demo, answer->json, error);
 }

@@ -2,8 +2,12 @@
 
 #include "base/text.h"
 #include "source/definition.h"
-#include "szz/annotation.h"
 #include "szz/candidates.h"
+
+static const SkipRules cosmetic = {
+    .changes = LINKS(WHITE_SPACE) | LINKS(COMMENT) | LINKS(MOVED) | LINKS_BY_TOKENS,
+    .ignored_commits = true,
+};
 
 static void writer_clear(void *data)
 {
@@ -37,23 +41,25 @@ static int newest_first(const void *left, const void *right, void *book)
                    commit_book_get(book, one)->author_time);
 }
 
-static SuspectCommits *gather(const Annotation *annotation, const Source *source, const char *name)
+static SuspectCommits *writers_new(const Oid *tip)
 {
     SuspectCommits *writers = g_new(SuspectCommits, 1);
-    *writers = (SuspectCommits){ .range.tip = annotation->file.commit,
+    *writers = (SuspectCommits){ .range.tip = *tip,
                                  .ranked = g_array_new(false, false, sizeof(SuspectCommit)),
-                                 .commits = g_hash_table_ref(annotation->commits),
+                                 .commits = commit_book_new(),
                                  .remarks = g_ptr_array_new_with_free_func(g_free) };
     g_array_set_clear_func(writers->ranked, writer_clear);
+    return writers;
+}
 
-    unsigned total = 0;
-    for (unsigned i = 0; i < annotation->chains->len; i++) {
-        const Chain *chain = chains_at(annotation->chains, i);
-        const SourceLine *origin = &chain_step(chain, 0)->at;
-        if (source_line_has_code(source, chain->start.line)) {
-            g_array_append_vals(lines_of(writers, &origin->file.commit), origin, 1);
-            total++;
-        }
+/* Each chain has been walked to its first step that counts. */
+static void tally(SuspectCommits *writers, const Chains *chains, const char *name)
+{
+    unsigned total = chains->len;
+    for (unsigned i = 0; i < total; i++) {
+        const Chain *chain = chains_at(chains, i);
+        const SourceLine *origin = &chain_step(chain, chain->steps->len - 1)->at;
+        g_array_append_vals(lines_of(writers, &origin->file.commit), origin, 1);
     }
 
     for (unsigned i = 0; i < writers->ranked->len; i++) {
@@ -61,11 +67,10 @@ static SuspectCommits *gather(const Annotation *annotation, const Source *source
         Reason *reason = reason_of(writer);
         writer->score = (double)reason->lines->len / total;
         g_free(reason->text);
-        reason->text = g_strdup_printf("last changed %u of the %u line%s of %s", reason->lines->len,
-                                       total, text_plural(total), name);
+        reason->text = g_strdup_printf("wrote %u of the %u line%s of %s", reason->lines->len, total,
+                                       text_plural(total), name);
     }
     g_array_sort_with_data(writers->ranked, newest_first, writers->commits);
-    return writers;
 }
 
 SuspectCommits *writers_of_function(Repo *repo, const FileVersion *file, const char *name,
@@ -85,7 +90,15 @@ SuspectCommits *writers_of_function(Repo *repo, const FileVersion *file, const c
         return NULL;
     }
 
-    LineRange range = { function->first_line, function->last_line };
-    g_autoptr(Annotation) annotation = annotation_new(repo, file, range, 1, job, error);
-    return annotation ? gather(annotation, source, name) : NULL;
+    g_autoptr(GArray) chains = chains_new();
+    for (uint32_t at = function->first_line; at <= function->last_line; at++)
+        if (source_line_has_code(source, at))
+            chains_add(chains, &(SourceLine){ *file, at }, false);
+
+    g_autoptr(SuspectCommits) writers = writers_new(&file->commit);
+    if (!chains_walk(chains, repo, &cosmetic, 1, job, error) ||
+        !chains_add_commits(chains, repo, writers->commits, job, error))
+        return NULL;
+    tally(writers, chains, name);
+    return g_steal_pointer(&writers);
 }

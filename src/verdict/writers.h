@@ -1,4 +1,4 @@
-/* The commits that wrote a function, as its lines' blame has them. */
+/* The commits that wrote a function, past those that only moved or reformatted its lines. */
 #pragma once
 
 #include "git/blob.h"

@@ -82,6 +82,8 @@ class Panes(TerminalCase):
         self.start()
         self.see("culprit run -- make check", "culprit suspects FILE")
         self.press("BTab")
+        self.see(r"\[5 Verdict\]", "No run is recorded", "culprit run -- make check")
+        self.press("BTab")
         self.see(r"\[4 Similar\]", "S types a query")
         self.press("BTab")
         self.see("culprit log FAILED")

@@ -65,6 +65,8 @@ class Similar(TerminalCase):
             self.write("log", log)
             self.text("run", "--", "sh", "-c", "cat log; exit $S", status=status, S=str(status))
         self.start()
+        self.see(rf"^  Similar +{self.disk[:7]}")
+        self.press("3")
         self.see(r"\[3 Log\]", CAUSE)
         self.press("s")
         self.see(r"Like .*log:20: ", rf"^> +1  {self.disk[:7]}")

@@ -72,9 +72,9 @@ class Suspects(TerminalCase):
         self.press("G")
         self.see("No chosen test ran it")
         self.press("Enter")
-        self.see("1 of 3 failing tests", "for blank", r"^> +1 +1.000 +1/1 +0  print", "f all")
+        self.see("1 of 3 failing tests", "for blank", r"^> +1 +1.000 +1/1 +0 +print", "f all")
         self.press("r", "g", "Enter")
-        self.see("function: 3 failing tests", r"^> +1 +0.600 +3/3 +2  main")
+        self.see("function: 3 failing tests", r"^> +1 +0.600 +3/3 +2 +main")
         self.quit()
 
     def test_f_lifts_the_test_that_the_command_line_chose(self):

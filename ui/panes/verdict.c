@@ -93,17 +93,6 @@ static void format(const Pane *pane, size_t row, Row *out)
     }
 }
 
-static const char *digest_of(const Run *run, const char *log)
-{
-    for (unsigned i = 0; run && i < run->evidence->len; i++) {
-        const Evidence *evidence = run_evidence(run, i);
-        if (evidence->kind == EVIDENCE_FAILED_LOG && evidence->input &&
-            g_str_equal(evidence->input->name, log))
-            return evidence->digest;
-    }
-    return NULL;
-}
-
 static void locate_finding(const Run *run, const json_t *finding, Place *out)
 {
     if (finding_is(finding, FINDING_FUNCTION)) {
@@ -115,7 +104,7 @@ static void locate_finding(const Run *run, const json_t *finding, Place *out)
         oid_parse(slice_of(json_get_text(finding, "commit")), &out->commit);
     } else if (json_object_get(finding, "log_line")) {
         *out = (Place){ .log = json_get_text(finding, "log"),
-                        .digest = digest_of(run, json_get_text(finding, "log")),
+                        .digest = json_string_value(json_object_get(finding, "digest")),
                         .line = (uint32_t)json_get_integer(finding, "log_line") };
     }
 }
@@ -131,12 +120,6 @@ static void locate(const Pane *pane, size_t row, Place *out)
         oid_parse(slice_of(entry.mark->name), &out->commit);
 }
 
-/* A bug goes by its web address or, in a repository without one, by its commit. */
-static const char *key_of_bug(const json_t *finding)
-{
-    return json_get_text(finding, json_object_get(finding, "url") ? "url" : "commit");
-}
-
 static void identify(const Pane *pane, size_t row, Markable *out)
 {
     Entry entry = entry_at(pane, row);
@@ -148,8 +131,8 @@ static void identify(const Pane *pane, size_t row, Markable *out)
                            g_strdup(entry.mark->label) };
     else if (finding_is(finding, FINDING_COMMIT) && oid_is_set(&place.commit))
         *out = (Markable){ MARK_ON_COMMIT, g_strdup(oid_hex(&place.commit).text), g_strdup(title) };
-    else if (finding_is(finding, FINDING_SIMILAR) && *key_of_bug(finding))
-        *out = (Markable){ MARK_ON_BUG, g_strdup(key_of_bug(finding)), g_strdup(title) };
+    else if (finding_is(finding, FINDING_SIMILAR) && json_object_get(finding, "key"))
+        *out = (Markable){ MARK_ON_BUG, g_strdup(json_get_text(finding, "key")), g_strdup(title) };
     else if (finding_is(finding, FINDING_FUNCTION) || finding_is(finding, FINDING_LOG))
         *out = markable_of_place(&place);
 }
@@ -184,12 +167,15 @@ static Pane *evidence_of_finding(Pane *pane, const json_t *finding, const Place 
         return ranking_pane(pane, "suspects", EVIDENCE_STACKS, finding);
     if (finding_is(finding, FINDING_SIMILAR))
         return similar_pane_for_run(pane->desk, log, (size_t)json_get_integer(finding, "rank") - 1);
-    if (finding_is(finding, FINDING_FAILURE) || finding_is(finding, FINDING_LOG))
+
+    /* The list of segments starts at the best line, but need not have a later one. */
+    bool is_best_line = finding_is(finding, FINDING_LOG) && json_get_integer(finding, "rank") == 1;
+    if (finding_is(finding, FINDING_FAILURE) || is_best_line)
         return ranking_pane(pane, log ? "log" : "suspects", EVIDENCE_FAILED_LOG, NULL);
     if (place->log)
         return log_line_pane_new(pane->desk, log, place);
 
-    /* A commit that a bisection found need not be the first of the ranking. */
+    /* A confirmed commit need not be in the ranking at all. */
     if (json_object_get(finding, "confirmed"))
         return diff_pane_new(pane->desk, place);
     return ranking_pane(pane, "commits", EVIDENCE_STACKS, finding);

@@ -1,0 +1,134 @@
+"""The Verdict pane, the suspect commits, marks, and the links between the panes."""
+from support.samples import STACKS
+from support.terminal import TerminalCase
+
+NEXT = ["int next(void)", "{", "    return 0;", "}"]
+LOG = ["building", "p.c:4: error: parse() ran past the end", "done"]
+
+
+def parse(limit, indent="    "):
+    return ["int parse(void)", "{", f"{indent}int limit = {limit};", f"{indent}return next();", "}"]
+
+
+class Demo(TerminalCase):
+    def test_it_opens_on_a_whole_verdict_whose_rows_lead_to_their_evidence(self):
+        self.start("demo")
+        self.see(
+            r"\[5 Verdict\]",
+            r"^> Failed +make check$",
+            r"^  Function +src/option.c:option_next\n +It ran in 3 of 3 failing",
+            r"^  Commit +\w{7} Support options",
+            r"^  Log +tests/option.c",
+            r"^  Similar +\w{7} ",
+            r"^  Next +culprit bisect",
+        )
+        for evidence in (
+            r"^> +1 .* option_next",
+            r"^> +1 .* Support options",
+            "2 passing runs",
+            "Like the failure",
+        ):
+            self.press("j", "Enter")
+            self.see(evidence)
+            self.press("q")
+            self.see("Verdict on run 3")
+
+        self.press("1")
+        self.see(r"^> \w{7} +\d+ int option_next\(", r" L  option_find")
+        self.press("2")
+        self.see("Which commit: 4 suspects since", r"^> +1 .* Support options")
+        self.press("t")
+        self.see(r"Fix \w{7}", r"^> +1 .* Support options", "found past: move, white space")
+        self.press("3")
+        self.see("2 passing runs", "overruns", r"^> +\d+ \+ ")
+        self.press("4")
+        self.see("Like the failure of run 3", r"^> +1 +\w{7} +fixed")
+        self.quit()
+
+
+class Links(TerminalCase):
+    def setUp(self):
+        super().setUp()
+        repo = self.repo()
+        repo.commit({".gitignore": ["s", "log"], "p.c": parse(8) + NEXT}, "Start")
+        self.bad = repo.commit({"p.c": parse(9) + NEXT}, "Raise the limit")
+        repo.commit({"p.c": parse(9, "\t") + NEXT}, "Use tabs")
+        repo.commit({"other.c": ["int other;"]}, "Add a variable")
+        self.write("s", STACKS)
+        self.write("log", LOG)
+
+    def marks(self):
+        return [(mark["subject"], mark["name"]) for mark in self.json("report")["marks"]]
+
+    def test_a_suspect_commit_leads_to_its_lines_and_its_diff(self):
+        self.start("commits", "s", "--good", "HEAD~3")
+        self.see(
+            rf"^> +1 +{self.bad[:7]} .* Raise the limit",
+            "1 cosmetic left out",
+            "wrote 1 of the 5 lines of parse",
+            rf"^> {self.bad[:7]} +3 +int limit = 9;",
+        )
+        self.press("d")
+        self.see(r"^> +3 \+ +int limit = 9;", r"- +int limit = 8;")
+
+    def test_uncommitted_changes_are_a_row_that_takes_no_mark(self):
+        self.write("p.c", parse(10, "\t") + NEXT)
+        self.start("commits", "s", "--good", "HEAD")
+        self.see(r"^> +1 +edited .* Uncommitted changes", r"^> edited +3 +int limit = 10;")
+        self.press("c")
+        self.see("c does nothing here")
+        self.press("d")
+        self.see(r"^> +3 \+\s+int limit = 10;")
+
+    def test_a_remark_shows_at_first_and_again_under_why(self):
+        self.start("commits", "s")
+        self.see("no good commit is known")
+        self.press("w")
+        self.see("Why this rank", "no good commit is known")
+
+    def test_a_suspect_leads_to_its_commits_and_its_log_lines(self):
+        self.text("log", "log")
+        self.start("suspects", "s")
+        self.see(r"^> +1 .* L  parse", r"^ +\d.*\d +next")
+        self.press("t")
+        screen = self.see("Who wrote parse", r"1 .* 0.20 .* Raise the limit", r"2 .* 0.80 .* Start")
+        self.assertNotIn("Use tabs", screen)
+        self.press("q", "L")
+        self.see("Where the log names parse", r"^> +2 +p.c:4: error", "building")
+
+    def test_a_mark_is_stored_at_once_and_reorders_only_when_asked(self):
+        self.start("commits", "s", "--good", "HEAD~3")
+        self.see(r"^> +1 .* Raise the limit")
+        self.press("x")
+        self.see(r"^>x +1 .* Raise the limit", "Ruled out: ")
+        self.assertEqual(self.marks(), [("commit", self.bad)])
+        self.press("U")
+        self.see("with your marks", r"^> +1 .* Add a variable")
+        self.press("U")
+        self.see(r"^>x +1 .* Raise the limit")
+        self.press("c")
+        self.see(r"^>c +1 ")
+        self.press("c")
+        self.see("No longer marked", r"^> +1 .* Raise the limit")
+        self.assertEqual(self.marks(), [])
+
+    def test_marks_and_notes_show_beneath_the_verdict_and_in_the_other_panes(self):
+        self.text("log", "log")
+        self.text("suspects", "s")
+        self.text("note", "ask about the limit")
+        self.start()
+        self.see(r"^> +1 .* parse")
+        self.press("5")
+        self.see(r"^  Function +p.c:parse")
+        self.press("1", "c", "3")
+        self.see(r"^> +1 +2 .* ran past")
+        self.press("x", "5")
+        self.see(r"^ cFunction +p.c:parse", r"^ xLog ")
+        self.press("G")
+        self.see(r"Confirmed parse in p.c\n.*Ruled out log:2\n> Note +ask about the limit")
+
+    def test_without_a_session_a_mark_is_refused(self):
+        self.start("suspects", "s", "--no-session")
+        self.see(r"^> +1 .* parse")
+        self.press("c")
+        self.see("Marks need a session")
