@@ -81,7 +81,18 @@ static Slice first_row(Slice text, size_t cells)
     return row;
 }
 
-/* The first row goes on from the label; the last of @most_rows is cut. */
+static Slice last_cells(Slice text, size_t cells)
+{
+    while (text_width(text) > cells)
+        text = slice_skip(text, MAX(text_fit(text, text_width(text) - cells).len,
+                                    (size_t)(g_utf8_next_char(text.data) - text.data)));
+    return text;
+}
+
+/*
+ * The first row goes on from the label. What does not fit @most_rows is cut before the last, since
+ * a long log line has its cause at the end.
+ */
 static void append_wrapped(GString *out, const char *text, size_t most_rows, Charset charset)
 {
     g_autofree char *safe = text_safe(text, charset);
@@ -89,10 +100,10 @@ static void append_wrapped(GString *out, const char *text, size_t most_rows, Cha
     for (size_t rows = 1; rest.len && rows <= most_rows; rows++) {
         size_t cells = SCREEN_WIDTH - LABEL_WIDTH;
         bool is_cut = rows == most_rows && text_width(rest) > cells;
-        Slice row = is_cut ? text_fit(rest, cells - strlen(ELLIPSIS)) : first_row(rest, cells);
+        Slice row = is_cut ? last_cells(rest, cells - strlen(ELLIPSIS)) : first_row(rest, cells);
         text_append_spaces(out, out->len && out->str[out->len - 1] == '\n' ? LABEL_WIDTH : 0);
-        slice_append(out, slice_trim(row));
-        g_string_append(out, is_cut ? ELLIPSIS "\n" : "\n");
+        slice_append(g_string_append(out, is_cut ? ELLIPSIS : ""), slice_trim(row));
+        g_string_append_c(out, '\n');
         rest = slice_trim(slice_skip(rest, row.len));
     }
 }

@@ -46,7 +46,7 @@ static const Sign signs[] = {
 /* A test of how a shortage is handled, or source that a traceback quotes. */
 static const char harmless_source[] =
     "^\\s*(?:ok \\d|PASS|XFAIL|SKIP|\\[ +OK +\\]|raise |throw |assert|>? *\\d+ \\| )|\\bPASSED\\b"
-    "|\\.\\.\\. ok$|AssertionError|(?i:\\bexpected\\b|\\bsimulat|\\binject(?:ed|ing)\\b)";
+    "|\\.\\.\\. ok$|AssertionError|(?i:\\b(?:expected|(?:simulat|inject)(?:ed|ing))[ :])";
 
 /*
  * Group 1 is the tool and group 2 its version. Only tools are listed, since the version of the

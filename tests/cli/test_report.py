@@ -251,6 +251,10 @@ class Formats(Report):
         done = self.type_in(text.partition("root\n")[2])
         self.assertIn("|".join(words), done.stdout)
 
+    def test_a_long_line_keeps_its_start_and_its_end(self):
+        self.fail_with("error: " + "漢字 " * 90 + "is the cause")
+        self.assertRegex(self.text("report"), r"Log +error: .*\n +\.\.\..{,46} is the cause\n")
+
     def test_sarif_places_are_encoded_relative_uris(self):
         self.repo().commit({"é/a#1.c": "int x = y;\n"})
         self.fail_with(f"{self.folder}/é/a#1.c:1:9: error: 'y' undeclared [-Wall] {{0}}")
