@@ -19,6 +19,7 @@ libculprit_a_SOURCES = \
 	src/app/batch.h \
 	src/app/command.c \
 	src/app/command.h \
+	src/app/command_bisect.c \
 	src/app/command_blame.c \
 	src/app/command_commits.c \
 	src/app/command_demo.c \
@@ -64,6 +65,10 @@ libculprit_a_SOURCES = \
 	src/app/source_file.h \
 	src/app/suspect_commits.c \
 	src/app/suspect_commits.h \
+	src/app/test_bed.c \
+	src/app/test_bed.h \
+	src/app/tester.c \
+	src/app/tester.h \
 	src/base/bundle.c \
 	src/base/bundle.h \
 	src/base/cells.c \
@@ -300,6 +305,8 @@ libculprit_a_SOURCES = \
 	src/record/watchdog.h \
 	src/report/assist_report.c \
 	src/report/assist_report.h \
+	src/report/bisect_report.c \
+	src/report/bisect_report.h \
 	src/report/commits_report.c \
 	src/report/commits_report.h \
 	src/report/document.c \
@@ -355,6 +362,8 @@ libculprit_a_SOURCES = \
 	src/session/session.h \
 	src/session/shelf.c \
 	src/session/shelf.h \
+	src/session/trials.c \
+	src/session/trials.h \
 	src/similar/analyses.h \
 	src/similar/analysis.c \
 	src/similar/analysis.h \
@@ -582,6 +591,8 @@ libculprit_a_SOURCES = \
 	src/verdict/ballot.h \
 	src/verdict/ballot_changes.c \
 	src/verdict/ballot_lines.c \
+	src/verdict/bisection.c \
+	src/verdict/bisection.h \
 	src/verdict/commits.c \
 	src/verdict/commits.h \
 	src/verdict/cosmetic.c \
@@ -591,6 +602,8 @@ libculprit_a_SOURCES = \
 	src/verdict/links.h \
 	src/verdict/machine.c \
 	src/verdict/machine.h \
+	src/verdict/range_graph.c \
+	src/verdict/range_graph.h \
 	src/verdict/verdict.c \
 	src/verdict/verdict.h \
 	src/verdict/verdict_leads.c \
@@ -705,6 +718,7 @@ dist_doc_DATA = \
 	doc/analyses.md \
 	doc/assist.md \
 	doc/batches.md \
+	doc/bisect.md \
 	doc/ci.md \
 	doc/code.md \
 	doc/commands.md \
@@ -814,12 +828,14 @@ tests_unit_unit_SOURCES = \
 	tests/unit/ui/row.c \
 	tests/unit/ui/theme.c \
 	tests/unit/unit.h \
+	tests/unit/verdict/bisection.c \
 	tests/unit/verdict/links.c
 
 script_tests = \
 	tests/cli/test_analyses.py \
 	tests/cli/test_assist.py \
 	tests/cli/test_batches.py \
+	tests/cli/test_bisect.py \
 	tests/cli/test_blame.py \
 	tests/cli/test_checkouts.py \
 	tests/cli/test_commits.py \

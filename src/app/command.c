@@ -1,5 +1,6 @@
 #include "app/commands.h"
 
+#include "report/bisect_report.h"
 #include "report/commits_report.h"
 #include "report/fixes_report.h"
 #include "report/index_report.h"
@@ -87,6 +88,16 @@ static const Command commands[] = {
       { "commits" } },
     { "report", "", "Give the verdict on a failed run, and what to type next", command_report,
       verdict_describe, FACE_PRINT, 0, 0, 0 },
+    { "bisect",
+      "-- CMD...",
+      "Confirm the commit that broke the tests, by running them",
+      command_bisect,
+      bisect_describe,
+      FACE_PRINT,
+      1,
+      ANY,
+      TAKES(GOOD) | TAKES(BAD) | TAKES(MARKS) | TAKES(REPEAT) | TAKES(RESTART) | TAKES(TIMEOUT),
+      { "candidates" } },
     { "eval", "ENGINE ...", "Measure against known answers: suspects, trace, log or similar",
       command_eval, NULL, FACE_PRINT, 2, ANY,
       TAKES(FORMULA) | TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) | TAKES(THREAD) |

@@ -16,6 +16,7 @@ bool command_index(App *app, const Request *request, Answer *answer, Job *job, G
 bool command_similar(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_commits(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_report(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool command_bisect(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_eval(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_note(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_session(App *app, const Request *request, Answer *answer, Job *job, GError **error);

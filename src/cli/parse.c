@@ -119,6 +119,12 @@ static GStrv detach_values(char **argv, char **end)
     return g_strv_builder_end(words);
 }
 
+/* Whether the operands are a command of the user's, whose own options are not for us. */
+static bool wraps(const Command *command)
+{
+    return g_str_has_prefix(command->operands, "-- ");
+}
+
 /* The user's command starts at "--", or at the first word after its wrapper that is no option. */
 static char **find_wrapped(char **words)
 {
@@ -132,7 +138,7 @@ static char **find_wrapped(char **words)
             return word;
         } else {
             command = command_find(*word);
-            if (!command || command->face != FACE_WRAPPER)
+            if (!command || !wraps(command))
                 return NULL;
         }
     }
@@ -169,7 +175,8 @@ static bool check_request(const Request *request, GError **error)
                          command->operands);
     if (request_has(request, OPTION_SESSION) && request_has(request, OPTION_NO_SESSION))
         return error_set(error, ERROR_USAGE, "give either --session or --no-session");
-    if (request_has(request, OPTION_RUN) && (count || request_has(request, OPTION_FIXES)))
+    bool brings_evidence = count && !(wraps(command) && command->face == FACE_PRINT);
+    if (request_has(request, OPTION_RUN) && (brings_evidence || request_has(request, OPTION_FIXES)))
         return error_set(error, ERROR_USAGE, "give either --run or new evidence");
 
     unsigned readers = count_stdin(request->operands) + count_stdin(request->values[OPTION_FIXES]) +

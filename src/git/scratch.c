@@ -5,6 +5,7 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reference, git_reference_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_submodule, git_submodule_free)
 
 /* The settings that decide what git says of the files and commits. None of them runs a program. */
 #define CARRIED_SETTINGS "^(core\\.(autocrlf|eol|abbrev|filemode)|submodule\\..*\\.(url|active))$"
@@ -72,7 +73,15 @@ static bool carry_settings(const Repo *repo, git_repository *copy)
            git_config_foreach_match(from, CARRIED_SETTINGS, carry_setting, to) == 0;
 }
 
-static bool make_repository(const Repo *repo, const char *folder, GError **error)
+static bool carry_index(const Repo *repo, const char *git_folder, GError **error)
+{
+    g_autoptr(git_index) readable = NULL;
+    return git_repository_index(&readable, repo->handle) < 0 ||
+           carry_file(git_repository_path(repo->handle), git_folder, "index", error);
+}
+
+/* It has the original's HEAD and index or, with @commit, is detached there and has no index. */
+static bool make_repository(const Repo *repo, const Oid *commit, const char *folder, GError **error)
 {
     g_autoptr(git_repository) copy = NULL;
     if (git_repository_init(&copy, folder, false) < 0 || !carry_settings(repo, copy))
@@ -80,13 +89,12 @@ static bool make_repository(const Repo *repo, const char *folder, GError **error
 
     const char *git_folder = git_repository_path(copy);
     const char *common = git_repository_commondir(repo->handle);
-    g_autoptr(git_index) readable = NULL;
     return borrow_objects(repo, git_folder, error) && carry_refs(repo, git_folder, error) &&
            carry_file(common, git_folder, "shallow", error) &&
            carry_file(common, git_folder, "info/exclude", error) &&
            carry_file(common, git_folder, "info/attributes", error) &&
-           (git_repository_index(&readable, repo->handle) < 0 ||
-            carry_file(git_repository_path(repo->handle), git_folder, "index", error));
+           (commit ? write_file(git_folder, "HEAD", slice_of(oid_hex(commit).text), error)
+                   : carry_index(repo, git_folder, error));
 }
 
 /*
@@ -116,7 +124,7 @@ static Scratch *copy_repository(const char *root, const char *folder, time_t lat
                                 GError **error)
 {
     g_autoptr(Repo) repo = repo_open(root, REPO_AT, NULL, error);
-    if (!repo || !make_repository(repo, folder, error))
+    if (!repo || !make_repository(repo, NULL, folder, error))
         return NULL;
     g_autoptr(Sources) sources = sources_list(repo, folder, job, error);
     if (!sources)
@@ -155,4 +163,64 @@ void scratch_free(Scratch *scratch)
     g_clear_pointer(&scratch->copy, repo_free);
     g_ptr_array_unref(scratch->nested);
     g_free(scratch);
+}
+
+/* One that has since been moved or removed is still kept under its name. */
+static Repo *open_submodule(const Repo *repo, git_repository *copy, const char *path)
+{
+    g_autofree char *place = g_build_filename(repo->root, path, NULL);
+    Repo *found = repo_open(place, REPO_AT, NULL, NULL);
+    g_autoptr(git_submodule) declared = NULL;
+    if (found || git_submodule_lookup(&declared, copy, path) < 0)
+        return found;
+
+    g_autofree char *kept = g_build_filename(git_repository_commondir(repo->handle), "modules",
+                                             git_submodule_name(declared), NULL);
+    return repo_open(kept, REPO_AT, NULL, NULL);
+}
+
+static bool check_out_submodule(const Repo *repo, const Repo *copy, const git_index_entry *entry,
+                                Job *job, GError **error)
+{
+    g_autoptr(Repo) nested = open_submodule(repo, copy->handle, entry->path);
+    if (!nested) {
+        job_notice(job,
+                   "the submodule %s/%s is not initialised, so the copy lacks it too; "
+                   "git submodule update --init --recursive brings it",
+                   repo->root, entry->path);
+        return true;
+    }
+
+    Oid commit;
+    OidText hash = oid_hex(from_git(&entry->id));
+    if (!repo_resolve(nested, hash.text, &commit, NULL))
+        return error_set(error, ERROR_NOT_FOUND,
+                         "the submodule %s lacks the commit %s; git fetch in it may bring that",
+                         nested->root, hash.text);
+    g_autofree char *folder = g_build_filename(copy->root, entry->path, NULL);
+    return scratch_check_out(nested, &commit, folder, job, error);
+}
+
+bool scratch_check_out(Repo *repo, const Oid *commit, const char *folder, Job *job, GError **error)
+{
+    if (!job_check(job, error) || !make_repository(repo, commit, folder, error))
+        return false;
+    g_autoptr(Repo) copy = repo_open(folder, REPO_AT, NULL, error);
+    if (!copy)
+        return false;
+
+    g_autoptr(git_index) index = NULL;
+    git_checkout_options options = GIT_CHECKOUT_OPTIONS_INIT;
+    options.checkout_strategy = GIT_CHECKOUT_FORCE;
+    if (git_checkout_head(copy->handle, &options) < 0 ||
+        git_repository_index(&index, copy->handle) < 0)
+        return error_from_git(error, "cannot check out %s in %s", oid_short(commit).text, folder);
+
+    for (size_t i = 0; i < git_index_entrycount(index); i++) {
+        const git_index_entry *entry = git_index_get_byindex(index, i);
+        if (entry->mode == GIT_FILEMODE_COMMIT &&
+            !check_out_submodule(repo, copy, entry, job, error))
+            return false;
+    }
+    return true;
 }

@@ -16,3 +16,9 @@ typedef struct Scratch Scratch;
 Scratch *scratch_new(Repo *repo, const char *folder, Job *job, GError **error);
 void scratch_free(Scratch *scratch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_free)
+
+/*
+ * Fills @folder likewise, but with @commit and its submodules as they were committed, and HEAD
+ * detached there. A submodule's commit that is not at hand is ERROR_NOT_FOUND.
+ */
+bool scratch_check_out(Repo *repo, const Oid *commit, const char *folder, Job *job, GError **error);

@@ -124,6 +124,8 @@ static int64_t newest_run(Db *db, EvidenceKind kind)
 /* The newest run of its kind, if that is the same as @run; or 0. */
 static int64_t find_same(Db *db, const Run *run)
 {
+    if (!run->evidence->len)
+        return 0;
     int64_t id = newest_run(db, run_evidence(run, 0)->kind);
     bool is_same = db_run(db, "SELECT 1 FROM runs WHERE id = ? AND commit_hash IS ? AND dirty = ?",
                           "iti", id, run->commit, (int64_t)run->is_dirty) &&
