@@ -8,6 +8,7 @@
 #include "app/record.h"
 #include "base/folder.h"
 #include "git/import.h"
+#include "report/verdict_report.h"
 
 #include <glib/gstdio.h>
 
@@ -193,6 +194,16 @@ static bool add_verdict(const Demo *demo, json_t *investigation, GError **error)
     return verdict != NULL;
 }
 
+/* The story ends on its verdict, under a heading that "report" itself has no need of. */
+static void describe_story(const json_t *answer, Document *document)
+{
+    g_autoptr(json_t) investigation = json_deep_copy(answer);
+    json_object_del(investigation, "report");
+    investigation_describe(investigation, document);
+    document_heading(document, "The verdict");
+    verdict_describe(json_object_get(answer, "report"), document);
+}
+
 bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     g_autofree char *samples = data_file_find("sample-data", error);
@@ -204,6 +215,7 @@ bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GE
         !lay_out(&demo, error))
         return false;
 
+    answer->describe = describe_story;
     if (!demo.is_recorded)
         job_notice(job,
                    "the sample's tests cannot be recorded here, which takes make and a working "

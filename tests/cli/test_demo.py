@@ -42,7 +42,9 @@ class Demo(Case):
             "demo", "--format", "text", PATH=f"{self.folder}:{self.env['PATH']}"
         )
         self.assertIn("recordings that come with it", done.stderr)
-        self.assertRegex(done.stdout, r"(?s)option_next.*Support options.*overruns")
+        self.assertRegex(
+            done.stdout, r"(?s)option_next.*Support options.*overruns.*The verdict.*Next"
+        )
 
     def test_the_sample_project_fails_as_recorded_and_its_fix_works(self):
         self.text("demo", "kept")

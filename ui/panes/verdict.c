@@ -85,7 +85,7 @@ static void format(const Pane *pane, size_t row, Row *out)
         row_add(out, ROLE_TEXT, slice_of(entry.mark->label));
         if (!g_str_equal(entry.mark->by, MARK_BY_USER))
             row_printf(out, ROLE_MUTED, "  by %s", entry.mark->by);
-    } else {
+    } else if (entry.note) {
         g_autofree char *about = anchor_describe(&entry.note->anchor);
         add_label(out, ROLE_NOTE, "Note");
         row_add(out, ROLE_TEXT, slice_of(entry.note->text));
@@ -116,7 +116,7 @@ static void locate(const Pane *pane, size_t row, Place *out)
         locate_finding(answer_of(pane)->run, entry.finding, out);
     else if (entry.note)
         *out = anchor_place(&entry.note->anchor);
-    else if (g_str_equal(entry.mark->subject, MARK_ON_COMMIT))
+    else if (entry.mark && g_str_equal(entry.mark->subject, MARK_ON_COMMIT))
         oid_parse(slice_of(entry.mark->name), &out->commit);
 }
 
@@ -140,9 +140,9 @@ static void identify(const Pane *pane, size_t row, Markable *out)
 static void topic(const Pane *pane, size_t row, GString *out)
 {
     Entry entry = entry_at(pane, row);
-    g_string_append(out, entry.finding ? json_get_text(entry.finding, "title")
-                         : entry.mark  ? entry.mark->label
-                                       : entry.note->text);
+    g_string_append(out, entry.note   ? entry.note->text
+                         : entry.mark ? entry.mark->label
+                                      : json_get_text(entry.finding, "title"));
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
