@@ -838,6 +838,7 @@ script_tests = \
 	tests/cli/test_bisect.py \
 	tests/cli/test_blame.py \
 	tests/cli/test_checkouts.py \
+	tests/cli/test_ci_recipes.py \
 	tests/cli/test_commits.py \
 	tests/cli/test_corpus_dumps.py \
 	tests/cli/test_corpus_history.py \

@@ -86,7 +86,7 @@ static void compare_messages(Pool *pool)
         add_stem(stems, fix->words[i]);
     weigh_stems(pool, stems);
     for (uint32_t i = 0; i < fix->subject_words; i++)
-        *weight_of(stems, fix->words[i]) *= SUBJECT_WORTH;
+        g_array_index(stems->weights, double, i) *= SUBJECT_WORTH;
 
     double norm = sqrt(1 + sum_over(stems, fix->words, fix->word_count));
     for (unsigned i = 0; i < pool->leads->len; i++) {

@@ -73,7 +73,7 @@ def fit(questions: Sequence[Question], start: Vector, penalty: float) -> Vector:
     weights = start
     for _ in range(MOST_ROUNDS if answerable else 0):
         step = newton_step(answerable, weights, penalty)
-        longest = max(map(abs, step))
+        longest = max(abs(part) for part in step)
         weights = [w + s / max(1, longest / LONGEST_STEP) for w, s in zip(weights, step)]
         if longest < SETTLED:
             break

@@ -15,7 +15,13 @@ BASELINES = 3
 SUM = "int zero(void) { return 0; }\nint sum(int a, int b) { return %s; }\n"
 PROJECT = {
     ".gitignore": "*.o\n/test\n",
-    "Makefile": ".PHONY: check\ncheck:\n\tcc -o test test.c src/sum.c\n\t./test zero\n\t./test sum\n",
+    "Makefile": [
+        ".PHONY: check",
+        "check:",
+        "\tcc -o test test.c src/sum.c",
+        "\t./test zero",
+        "\t./test sum",
+    ],
     "test.c": "int zero(void), sum(int, int);\n"
     "int main(int argc, char **argv) { return *argv[1] == 'z' ? zero() : sum(1, 2) != 3; }\n",
 }

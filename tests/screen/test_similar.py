@@ -30,7 +30,7 @@ class Similar(TerminalCase):
         screen = self.see(
             r"\[4 Similar\]",
             r"Like report.txt: .*jumbo",
-            rf"^> +1  {self.fix[:7]}  fixed .* Fix checksum",
+            rf"^> +1  {self.fix[:7]}  commit .* Fix checksum",
             r"^Shares .*jumbo",
             r"-short checksum;",
             r"\+long checksum;",

@@ -206,8 +206,8 @@ static void label(Pane *pane, const Match *match)
     const Bug *bug = match->bug;
     pane_label(&pane->title, "%s in %s", bug->number ? bug->number : "A bug",
                bug->project ? bug->project : match->source);
-    pane_label(&pane->detail, "%s%s%s", bug_state_name(bug->state), bug->created ? ", " : "",
-               bug->created ? date_day(bug->created).text : "");
+    pane_label(&pane->detail, "%s%s%s", bug->is_commit ? "commit" : bug_state_name(bug->state),
+               bug->created ? ", " : "", bug->created ? date_day(bug->created).text : "");
 }
 
 Pane *bug_pane_new(Desk *desk, const Match *match, bool is_local)

@@ -62,7 +62,7 @@ static void format(const Pane *pane, size_t row, Row *out)
     row_add_field(out, ROLE_COMMIT, bug->number ? bug->number : "-",
                   ((const SimilarPane *)pane)->number_cells);
     row_printf(out, bug->state == BUG_FIXED ? ROLE_ADDED : ROLE_MUTED, "  %-6s  ",
-               bug_state_name(bug->state));
+               bug->is_commit ? "commit" : bug_state_name(bug->state));
     row_add_field(out, ROLE_NUMBER, terms, SHARED_CELLS);
     row_add(out, ROLE_TEXT, slice_of("  "));
     row_begin_body(out);
