@@ -42,7 +42,7 @@ class Demo(TerminalCase):
         self.press("3")
         self.see("2 passing runs", "overruns", r"^> +\d+ \+ ")
         self.press("4")
-        self.see("Like the failure of run 3", r"^> +1 +\w{7} +fixed")
+        self.see("Like the failure of run 3", r"^> +1 +\w{7} +commit")
         self.quit()
 
 
