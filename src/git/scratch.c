@@ -8,7 +8,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reference, git_reference_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_submodule, git_submodule_free)
 
 /* The settings that decide what git says of the files and commits. None of them runs a program. */
-#define CARRIED_SETTINGS "^(core\\.(autocrlf|eol|abbrev|filemode)|submodule\\..*\\.(url|active))$"
+static const char *const carried_settings[] = { "core.autocrlf",   "core.eol",
+                                                "core.abbrev",     "core.filemode",
+                                                "submodule.*.url", "submodule.*.active" };
 
 struct Scratch {
     Repo *copy;
@@ -59,9 +61,13 @@ static bool carry_refs(const Repo *repo, const char *git_folder, GError **error)
            carry_file(git_repository_path(repo->handle), git_folder, "HEAD", error);
 }
 
+/* git_config_foreach_match() would choose them, but leaks in libgit2 1.5. */
 static int carry_setting(const git_config_entry *entry, void *config)
 {
-    return git_config_set_string(config, entry->name, entry->value ? entry->value : "true");
+    for (size_t i = 0; i < G_N_ELEMENTS(carried_settings); i++)
+        if (g_pattern_match_simple(carried_settings[i], entry->name))
+            return git_config_set_string(config, entry->name, entry->value ? entry->value : "true");
+    return 0;
 }
 
 static bool carry_settings(const Repo *repo, git_repository *copy)
@@ -70,7 +76,7 @@ static bool carry_settings(const Repo *repo, git_repository *copy)
     g_autoptr(git_config) to = NULL;
     return git_repository_config_snapshot(&from, repo->handle) == 0 &&
            git_repository_config(&to, copy) == 0 &&
-           git_config_foreach_match(from, CARRIED_SETTINGS, carry_setting, to) == 0;
+           git_config_foreach(from, carry_setting, to) == 0;
 }
 
 static bool carry_index(const Repo *repo, const char *git_folder, GError **error)
