@@ -226,7 +226,9 @@ static char *end_of_log(const TestBed *bed, const Input *log)
 static bool add_run(Trial *trial, int status, char *output)
 {
     g_free(trial->output);
-    *trial = (Trial){ trial->commit, trial->runs + 1, status, output };
+    trial->output = output;
+    trial->status = status;
+    trial->runs++;
     return true;
 }
 
