@@ -856,6 +856,7 @@ script_tests = \
 	tests/cli/test_random_histories.py \
 	tests/cli/test_ranker.py \
 	tests/cli/test_report.py \
+	tests/cli/test_report_follow_ups.py \
 	tests/cli/test_run_command.py \
 	tests/cli/test_run_frameworks.py \
 	tests/cli/test_run_java.py \
@@ -928,5 +929,6 @@ bench-history: all
 # For .ci/lint, which runs from the top of the sources.
 .PHONY: print-lint-flags
 print-lint-flags:
-	@echo -std=c11 -D_GNU_SOURCE '-DPKGDATADIR=""' '-DPKGLIBDIR=""' '-DPACKAGE_STRING=""' -Isrc -I. \
+	@echo -std=c11 -D_GNU_SOURCE '-DPKGDATADIR=""' '-DPKGLIBDIR=""' '-DPACKAGE_STRING=""' \
+		'-DPACKAGE_NAME=""' '-DPACKAGE_VERSION=""' -Isrc -I. \
 		$(DEPS_CFLAGS) $(CHECK_CFLAGS)

@@ -238,12 +238,10 @@ static bool move_mark(Session *session, const json_t *answer, GError **error)
         !session_clear_mark(session, MARK_ON_COMMIT, json_get_text(old.answer, "first_bad"), error))
         return false;
 
-    Ruling ruling = { MARK_CONFIRMED,
-                      MARK_ON_COMMIT,
-                      json_get_text(answer, "first_bad"),
-                      json_get_text(answer, "subject"),
-                      MARK_BY_BISECT,
-                      0 };
+    g_autofree char *label = g_strconcat(json_get_text(answer, "subject"), MARK_COMMAND_INTRO,
+                                         json_get_text(answer, "command"), NULL);
+    Ruling ruling = { MARK_CONFIRMED, MARK_ON_COMMIT, json_get_text(answer, "first_bad"),
+                      label,          MARK_BY_BISECT, 0 };
     return !*ruling.name || session_set_mark(session, &ruling, error);
 }
 

@@ -268,6 +268,10 @@ static void locate(App *app, const char *commit, json_t *finding)
 
 bool command_report(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
+    if (g_str_equal(request_text(request, OPTION_FORMAT), "csv"))
+        return error_set(error, ERROR_USAGE,
+                         "a report is no table; choose text, markdown, json or sarif");
+
     g_autoptr(GError) cause = NULL;
     g_auto(Subject) subject = { .session = app_session(app, SESSION_EXISTING, &cause) };
     if (cause && (!error_is(cause, ERROR_NOT_FOUND) || request_has(request, OPTION_RUN)))
@@ -285,6 +289,9 @@ bool command_report(App *app, const Request *request, Answer *answer, Job *job, 
         dossier.likely_good =
             confirmed_guess_good(app_repo(app, NULL), dossier.answers[ENGINE_COMMITS]);
     }
+    g_autoptr(GPtrArray) greens =
+        subject.id ? session_green_commits(subject.session, subject.id, NULL) : NULL;
+    dossier.green = greens && greens->len ? g_strdup(greens->pdata[0]) : NULL;
     spell_programs(app, request, &dossier);
 
     answer->json = verdict_reach(&dossier);

@@ -30,13 +30,23 @@ static bool is_in_range(Repo *repo, const Dossier *dossier, const char *hash, Jo
     return search.is_found;
 }
 
-static json_t *confirmation(Repo *repo, const char *hash, const char *by)
+/* The command that a bisection ran, if that was not the run's own; else NULL. */
+static const char *other_command(const json_t *mark, const Dossier *dossier)
 {
+    const char *intro = g_strrstr(json_get_text(mark, "label"), MARK_COMMAND_INTRO);
+    const char *command = intro ? intro + strlen(MARK_COMMAND_INTRO) : NULL;
+    return g_strcmp0(command, dossier->command) != 0 ? command : NULL;
+}
+
+static json_t *confirmation(Repo *repo, const json_t *mark, const Dossier *dossier)
+{
+    const char *hash = json_get_text(mark, "name");
     Oid oid;
     g_autoptr(CommitInfo) info =
         repo_resolve(repo, hash, &oid, NULL) ? commit_info_load(repo, &oid, NULL) : NULL;
-    return json_pack("{s:s, s:o, s:s}", "commit", hash, "subject",
-                     json_text(info ? info->subject : ""), "by", by);
+    return json_pack("{s:s, s:o, s:s, s:o}", "commit", hash, "subject",
+                     json_text(info ? info->subject : ""), "by", json_get_text(mark, "by"),
+                     "other_command", json_text(other_command(mark, dossier)));
 }
 
 json_t *confirmed_find(Repo *repo, Session *session, int64_t run, const Dossier *dossier, Job *job)
@@ -46,14 +56,18 @@ json_t *confirmed_find(Repo *repo, Session *session, int64_t run, const Dossier 
     const char *first_bad = json_get_text(bisection.answer, "first_bad");
 
     /* The mark has the last word: the user may have taken a bisection's away. */
+    const json_t *best = NULL;
     for (size_t i = json_array_size(dossier->marks); i-- > 0;) {
         const json_t *mark = json_array_get(dossier->marks, i);
         const char *hash = json_get_text(mark, "name");
         if (g_str_equal(json_get_text(mark, "subject"), MARK_ON_COMMIT) &&
             g_str_equal(json_get_text(mark, "mark"), mark_kind_name(MARK_CONFIRMED)) &&
-            (g_str_equal(hash, first_bad) || is_in_range(repo, dossier, hash, job)))
-            return confirmation(repo, hash, json_get_text(mark, "by"));
+            (g_str_equal(hash, first_bad) || is_in_range(repo, dossier, hash, job)) &&
+            (!best || (other_command(best, dossier) && !other_command(mark, dossier))))
+            best = mark;
     }
+    if (best)
+        return confirmation(repo, best, dossier);
     if (!json_is_true(json_object_get(bisection.answer, "uncommitted")))
         return NULL;
     return json_pack("{s:s, s:s}", "subject", "Uncommitted changes", "by", MARK_BY_BISECT);

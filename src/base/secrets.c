@@ -18,6 +18,8 @@ static const char secret_source[] =
     "|(?i:password|passwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|credentials?)"
     "(?:_\\w{1,20}+)?[\"']?\\s?[=:]\\s?(?|\"([^\"]{4,}+)\"|'([^']{4,}+)'|([^\\s\"',;&:]{4,}))"
     "|--(?:password|token)\\s+([^\\s-]\\S{3,})"
+    "|\\bcurl\\b.{0,200}?\\s(?:-u|--user)\\s*[\"']?[^\\s:]{1,100}+:([^\\s\"']{1,200})"
+    "|\\b(?:mysql|mariadb)\\w*+.{0,200}?\\s-p(\\S{3,})"
     ")";
 
 struct SecretMasker {

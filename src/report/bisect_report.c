@@ -1,6 +1,7 @@
 #include "report/bisect_report.h"
 
 #include "base/date.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 #define OUTPUT_LINES 10
@@ -97,7 +98,10 @@ static void add_steps(json_t *json, Repo *repo, const BisectResult *result)
 static json_t *output_to_json(const Trial *trial)
 {
     json_t *list = json_array();
-    g_auto(GStrv) lines = g_strsplit_set(trial && trial->output ? trial->output : "", "\r\n", -1);
+    g_autoptr(SecretMasker) masker = secret_masker_new();
+    g_autofree char *masked =
+        secret_masker_text(masker, trial && trial->output ? trial->output : "");
+    g_auto(GStrv) lines = g_strsplit_set(masked, "\r\n", -1);
     for (char **line = lines; *line; line++) {
         if (*g_strchomp(*line))
             json_array_append_new(list, json_text(*line));

@@ -21,6 +21,9 @@ typedef enum {
 #define MARK_BY_USER "user"
 #define MARK_BY_BISECT "bisect"
 
+/* A bisection's label ends with this and its command, as it confirms nothing about any other. */
+#define MARK_COMMAND_INTRO "; the first to fail: "
+
 /* One mark. */
 typedef struct {
     MarkKind kind;

@@ -57,8 +57,9 @@ static void weigh_stems(const Pool *pool, Stems *stems)
         }
     }
     for (unsigned i = 0; i < stems->weights->len; i++) {
-        double *weight = &g_array_index(stems->weights, double, i);
-        *weight = *weight > 0 ? pow(log((pool->leads->len + 1) / *weight), 2) : 0;
+        double count = g_array_index(stems->weights, double, i);
+        g_array_index(stems->weights, double, i) =
+            count > 0 ? pow(log((pool->leads->len + 1) / count), 2) : 0;
     }
 }
 

@@ -24,6 +24,7 @@ void dossier_clear(Dossier *dossier)
     json_decref(dossier->machine);
     json_decref(dossier->digests);
     json_decref(dossier->confirmed);
+    g_free(dossier->green);
     g_free(dossier->likely_good);
     g_free(dossier->joined);
     json_decref(dossier->marks);

@@ -135,9 +135,11 @@ static json_t *lead_similar(const Dossier *dossier G_GNUC_UNUSED, const json_t *
     g_autofree char *shared = join_first(terms, SHOWN_TERMS, ", ");
     g_autofree char *title =
         g_strdup_printf("%s %s", json_get_text(row, "number"), json_get_text(row, "title"));
-    json_t *finding = finding_add(findings, FINDING_SIMILAR, g_strstrip(title),
-                                  "It is %s, and shares with this failure: %s.",
-                                  json_get_text(row, "state"), shared);
+    json_t *finding = finding_add(
+        findings, FINDING_SIMILAR, g_strstrip(title), "It is %s, and shares with this failure: %s.",
+        g_str_equal(json_get_text(row, "kind"), "commit") ? "a commit"
+                                                          : json_get_text(row, "state"),
+        shared);
     finding_set_text(finding, "commit", json_get_text(row, "fix_commit"));
     finding_set_text(finding, "url", json_get_text(row, "url"));
     finding_set_text(finding, "key", key_of_bug(row));
@@ -202,12 +204,13 @@ static json_t *add_first_marked(const Dossier *dossier, Engine engine, const cha
 static json_t *add_confirmed_commit(const Dossier *dossier, json_t *findings)
 {
     const json_t *confirmed = dossier->confirmed;
+    const char *other = json_get_text(confirmed, "other_command");
+    g_autofree char *found =
+        g_strconcat("confirmed: a bisection found it to be the first that fails",
+                    *other ? " another command: " : "", other, NULL);
     bool is_bisected = g_str_equal(json_get_text(confirmed, "by"), "bisect");
     json_t *finding =
-        add_commit(confirmed,
-                   is_bisected ? "confirmed: a bisection found it to be the first that fails"
-                               : "confirmed by the user",
-                   findings);
+        add_commit(confirmed, is_bisected ? found : "confirmed by the user", findings);
     json_object_set_new(finding, "confirmed", json_true());
 
     const json_t *rows = json_object_get(dossier->answers[ENGINE_COMMITS], "commits");

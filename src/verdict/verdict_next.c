@@ -5,6 +5,9 @@
 /* Long enough to stay unique in a very large history. */
 #define TYPED_HASH_SIZE 12
 
+#define SKIPPING_STATUS 125
+#define ABORTING_STATUS 128
+
 G_GNUC_PRINTF(3, 4)
 static void suggest(json_t *findings, const char *why, const char *format, ...)
 {
@@ -17,12 +20,27 @@ static void suggest(json_t *findings, const char *why, const char *format, ...)
 
 static void suggest_bisection(const Dossier *dossier, const char *good, json_t *findings)
 {
+    /* To a bisection a death by a signal means to stop, so the crash is made a plain failure. */
+    g_autofree char *script = g_strconcat(dossier->command, " || exit 1", NULL);
+    g_autofree char *quoted = g_shell_quote(script);
+    g_autofree char *guarded = g_strconcat("sh -c ", quoted, NULL);
+    json_int_t status = json_get_integer(dossier->run, "status");
+    bool is_plain = status < ABORTING_STATUS && status != SKIPPING_STATUS;
     suggest(findings,
             *good ? "It confirms the commit, in a clean copy that the command must build."
                   : "It confirms the commit, in a clean copy; the good end is a guess.",
             "%s bisect --run %lld --good %.*s -- %s", dossier->culprit,
             json_get_integer(dossier->run, "run"), TYPED_HASH_SIZE,
-            *good ? good : dossier->likely_good, dossier->command);
+            *good ? good : dossier->likely_good, is_plain ? dossier->command : guarded);
+}
+
+static bool is_shallow(const Dossier *dossier)
+{
+    const json_t *remarks = json_object_get(dossier->answers[ENGINE_COMMITS], "remarks");
+    for (size_t i = 0; i < json_array_size(remarks); i++)
+        if (strstr(json_string_value(json_array_get(remarks, i)), "--unshallow"))
+            return true;
+    return false;
 }
 
 /* Another version of a tool will still be there in another run. */
@@ -47,6 +65,9 @@ static void suggest_for_failure(const Dossier *dossier, json_t *findings)
                 "%s run -- %s", dossier->culprit, dossier->command);
     else if (commit && !*hash)
         suggest(findings, "It shows the uncommitted changes.", "%s diff HEAD", dossier->git);
+    else if (commit && !*good && is_shallow(dossier))
+        suggest(findings, "The culprit may be older than this shallow clone.",
+                "%s fetch --unshallow", dossier->git);
     else if (commit && dossier->command && (*good || dossier->likely_good))
         suggest_bisection(dossier, good, findings);
     else
@@ -81,8 +102,8 @@ json_t *verdict_reproduction(const Dossier *dossier)
                                            folder ? folder : "", dossier->command)
                          : g_strconcat("culprit ", json_get_text(dossier->run, "command"), NULL);
     const char *commit = json_get_text(dossier->run, "commit");
-    const char *good = json_get_text(dossier->answers[ENGINE_COMMITS], "good");
-    if (dossier->command && *good && !g_str_equal(good, commit)) {
+    const char *good = dossier->green;
+    if (dossier->command && good && !g_str_equal(good, commit)) {
         json_array_append_new(commands, json_sprintf("git checkout %s", good));
         json_array_append_new(commands, json_text(run));
     }
