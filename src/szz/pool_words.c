@@ -22,16 +22,10 @@ static void add_stem(Stems *stems, uint32_t stem)
     g_array_set_size(stems->weights, stems->weights->len + 1);
 }
 
-static double *weight_of(const Stems *stems, uint32_t stem)
-{
-    uint32_t place = idmap_get(stems->places, stem);
-    return place == ID_NONE ? NULL : &g_array_index(stems->weights, double, place);
-}
-
 double stems_weight(const Stems *stems, uint32_t stem)
 {
-    const double *weight = weight_of(stems, stem);
-    return weight ? *weight : 0;
+    uint32_t place = idmap_get(stems->places, stem);
+    return place == ID_NONE ? 0 : g_array_index(stems->weights, double, place);
 }
 
 static Stems stems_new(void)
@@ -51,9 +45,9 @@ static void weigh_stems(const Pool *pool, Stems *stems)
     for (unsigned i = 0; i < pool->leads->len; i++) {
         const Gist *gist = pool_at(pool, i)->gist;
         for (uint32_t at = 0; at < gist->word_count; at++) {
-            double *weight = weight_of(stems, gist->words[at]);
-            if (weight)
-                ++*weight;
+            uint32_t place = idmap_get(stems->places, gist->words[at]);
+            if (place != ID_NONE)
+                g_array_index(stems->weights, double, place)++;
         }
     }
     for (unsigned i = 0; i < stems->weights->len; i++) {
