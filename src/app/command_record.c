@@ -36,13 +36,6 @@ static void site_clear(Site *site)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Site, site_clear)
 
-static char *real_path(const char *path)
-{
-    char *real = realpath(path, NULL), *copy = g_strdup(real ? real : path);
-    free(real);
-    return copy;
-}
-
 static void site_find(Site *site, App *app)
 {
     g_autofree char *here = real_path(".");

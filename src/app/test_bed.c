@@ -39,13 +39,6 @@ typedef struct {
     Job *job;
 } Watch;
 
-static char *real_path(const char *path)
-{
-    char *real = realpath(path, NULL), *copy = g_strdup(real ? real : path);
-    free(real);
-    return copy;
-}
-
 /* What follows the project's root in @path: "" or with a leading slash; NULL if it lies outside. */
 static const char *below_root(const TestBed *bed, const char *path)
 {

@@ -54,3 +54,10 @@ bool folder_remove(const char *path)
 {
     return remove_at(AT_FDCWD, path);
 }
+
+char *real_path(const char *path)
+{
+    char *real = realpath(path, NULL), *copy = g_strdup(real ? real : path);
+    free(real);
+    return copy;
+}

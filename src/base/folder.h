@@ -11,3 +11,6 @@ GPtrArray *folder_list(const char *folder, const char *suffix, GError **error);
  * followed. Returns whether nothing is left.
  */
 bool folder_remove(const char *path);
+
+/* @path without links, or a copy of it if it does not exist. */
+char *real_path(const char *path);

@@ -3,6 +3,7 @@
 #include "base/date.h"
 #include "base/secrets.h"
 #include "base/text.h"
+#include "report/commits_report.h"
 
 #define OUTPUT_LINES 10
 
@@ -36,12 +37,6 @@ static const Column found_columns[] = {
 };
 
 static const Column output_columns[] = { { "text", "its output ends", CELL_CODE }, { 0 } };
-
-static json_t *hash_or_null(const Oid *oid)
-{
-    return oid && oid_is_set(oid) && !oid_is_uncommitted(oid) ? json_string(oid_hex(oid).text)
-                                                              : json_null();
-}
 
 char *bisect_subject(Repo *repo, const Oid *commit)
 {

@@ -10,12 +10,6 @@ static const Column columns[] = {
     { "reasons", NULL, CELL_CODE },      { 0 },
 };
 
-static json_t *hash_or_null(const Oid *oid)
-{
-    return oid_is_set(oid) && !oid_is_uncommitted(oid) ? json_string(oid_hex(oid).text)
-                                                       : json_null();
-}
-
 static json_t *suspect_to_json(const SuspectCommits *commits, const SuspectCommit *suspect)
 {
     const CommitInfo *info = commit_book_get(commits->commits, &suspect->commit);
@@ -69,4 +63,10 @@ void suspect_commits_describe(const json_t *answer, Document *document)
     const json_t *remarks = json_object_get(answer, "remarks");
     for (size_t i = 0; i < json_array_size(remarks); i++)
         document_sentence(document, "Note: %s.", json_string_value(json_array_get(remarks, i)));
+}
+
+json_t *hash_or_null(const Oid *oid)
+{
+    return oid && oid_is_set(oid) && !oid_is_uncommitted(oid) ? json_string(oid_hex(oid).text)
+                                                              : json_null();
 }

@@ -6,3 +6,6 @@
 
 json_t *suspect_commits_to_json(const SuspectCommits *commits, size_t top);
 void suspect_commits_describe(const json_t *answer, Document *document);
+
+/* JSON's null for NULL, for no commit and for the uncommitted changes. */
+json_t *hash_or_null(const Oid *oid);
