@@ -617,9 +617,20 @@ libculprit_a_SOURCES = \
 	ui/desk.c \
 	ui/desk.h \
 	ui/dispatch.c \
+	ui/footer.c \
+	ui/footer.h \
 	ui/frame.c \
+	ui/idle.c \
+	ui/idle.h \
+	ui/keymap.c \
+	ui/keymap.h \
 	ui/marks.c \
 	ui/marks.h \
+	ui/navigate.c \
+	ui/navigate.h \
+	ui/needs.c \
+	ui/outside.c \
+	ui/outside.h \
 	ui/pane.c \
 	ui/pane.h \
 	ui/panes/bug.c \
@@ -660,6 +671,8 @@ libculprit_a_SOURCES = \
 	ui/panes/trace.h \
 	ui/panes/trace_reasons.c \
 	ui/panes/verdict.c \
+	ui/preferences.c \
+	ui/preferences.h \
 	ui/prompt.c \
 	ui/prompt.h \
 	ui/recall.c \
@@ -732,6 +745,8 @@ dist_doc_DATA = \
 	doc/logs.md \
 	doc/measuring-similar.md \
 	doc/measuring-suspects.md \
+	doc/panes-b.md \
+	doc/panes.md \
 	doc/ranker.md \
 	doc/recording-java.md \
 	doc/recording-python.md \
@@ -740,6 +755,7 @@ dist_doc_DATA = \
 	doc/similar.md \
 	doc/suspect-commits.md \
 	doc/suspects.md \
+	doc/terminals.md \
 	doc/uncommitted.md \
 	doc/verdict.md \
 	doc/workbench.md
@@ -896,6 +912,7 @@ script_support = \
 	tests/bench/similar.py \
 	tests/support/case.py \
 	tests/support/corpus.py \
+	tests/support/frames.py \
 	tests/support/generate.py \
 	tests/support/github.py \
 	tests/support/java_project.py \

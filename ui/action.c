@@ -1,6 +1,6 @@
 #include "ui/action.h"
 
-#include "base/slice.h"
+#include <stddef.h>
 
 static const ActionSpec actions[ACTION_COUNT] = {
     [ACTION_OPEN] = { "open", "Enter", NEEDS_PREVIEW, "open", "Open this row's evidence" },
@@ -16,8 +16,8 @@ static const ActionSpec actions[ACTION_COUNT] = {
                             "Edit the query, and search again" },
     [ACTION_TESTS] = { "tests", "r", NEEDS_PANE, "tests",
                        "List the red tests, to rank for one alone" },
-    [ACTION_FORMULAS] = { "formulas", "o", NEEDS_PANE, "formulas",
-                          "Compare the formulas, to rank by another" },
+    [ACTION_METHOD] = { "method", "o", NEEDS_PANE, "formulas",
+                        "Rank by another formula, algorithm or order" },
     [ACTION_FOLD] = { "fold", "f", NEEDS_PANE, "fold",
                       "Fold familiar lines, or lift the folds or the filter" },
     [ACTION_PASSING] = { "passing", "p", NEEDS_PANE, "passing",
@@ -38,6 +38,11 @@ static const ActionSpec actions[ACTION_COUNT] = {
                                "Go to the previous hunk, segment, call, reason or line" },
     [ACTION_NEXT_PART] = { "next-part", "}", NEEDS_PANE, "next",
                            "Go to the next hunk, segment, call, reason or line" },
+    [ACTION_PIN] = { "pin", "m", NEEDS_MARKABLE, "pin",
+                     "Pin this row to the verdict, or unpin it" },
+    [ACTION_UNDO] = { "undo", "u", NEEDS_SESSION, NULL, "Undo the last note, pin or mark" },
+    [ACTION_COPY] = { "copy", "y", NEEDS_OUTSIDE, "copy", "Copy this row through the terminal" },
+    [ACTION_EDIT] = { "edit", "e v", NEEDS_OUTSIDE, "edit", "Open this line in your editor" },
     [ACTION_NOTE] = { "note", "a", NEEDS_SESSION, "note", "Add a note about this row" },
     [ACTION_LIST_NOTES] = { "notes", "A", NEEDS_SESSION, NULL, "List the notes" },
     [ACTION_SEARCH] = { "search", "/", NEEDS_ROWS, "search", "Search (PCRE2, smart case)" },
@@ -75,10 +80,16 @@ static const ActionSpec actions[ACTION_COUNT] = {
                        "Verdict: the best of each, and what to do next" },
     [ACTION_NEXT_TAB] = { "next-pane", "Tab", NEEDS_NOTHING, NULL, "Next pane" },
     [ACTION_PREVIOUS_TAB] = { "previous-pane", "Shift-Tab", NEEDS_NOTHING, NULL, "Previous pane" },
+    [ACTION_MAXIMISE] = { "maximise", "O", NEEDS_WAY, NULL,
+                          "Give this pane the whole screen, or stop" },
+    [ACTION_EARLIER] = { "earlier", "< ^O", NEEDS_WAY, NULL, "The place that you visited before" },
+    [ACTION_LATER] = { "later", ">", NEEDS_WAY, NULL, "The place that you came back from" },
     [ACTION_STOP] = { "stop", "z ^C", NEEDS_WORK, NULL, "Stop the work that is running" },
     [ACTION_RETRY] = { "retry", "R", NEEDS_PANE, "retry",
                        "Start stopped work again, or rank a log afresh" },
     [ACTION_REPAINT] = { "repaint", "^L", NEEDS_NOTHING, NULL, "Repaint the screen" },
+    [ACTION_SUSPEND] = { "suspend", "^Z", NEEDS_OUTSIDE, NULL,
+                         "Suspend; fg in the shell comes back" },
     [ACTION_HELP] = { "help", "h F1", NEEDS_NOTHING, "help", "Show the keys that work here" },
     [ACTION_BACK] = { "back", "q", NEEDS_NOTHING, "back", "Go back; at the top, quit" },
     [ACTION_QUIT] = { "quit", "Q", NEEDS_NOTHING, NULL, "Quit" },
@@ -87,13 +98,4 @@ static const ActionSpec actions[ACTION_COUNT] = {
 const ActionSpec *action_spec(Action action)
 {
     return &actions[action];
-}
-
-bool action_for_key(const char *key, Action *action)
-{
-    for (*action = 0; *action < ACTION_COUNT; ++*action)
-        for (Slice keys = slice_of(actions[*action].keys); keys.len;)
-            if (slice_is(slice_cut(&keys, ' '), key))
-                return true;
-    return false;
 }

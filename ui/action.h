@@ -13,7 +13,7 @@ typedef enum {
     ACTION_USE_MARKS,
     ACTION_EDIT_QUERY,
     ACTION_TESTS,
-    ACTION_FORMULAS,
+    ACTION_METHOD,
     ACTION_FOLD,
     ACTION_PASSING,
     ACTION_MISSING,
@@ -25,7 +25,11 @@ typedef enum {
     ACTION_NEWER,
     ACTION_PREVIOUS_PART,
     ACTION_NEXT_PART,
+    ACTION_PIN,
     ACTION_NOTE,
+    ACTION_UNDO,
+    ACTION_COPY,
+    ACTION_EDIT,
     ACTION_LIST_NOTES,
     ACTION_SEARCH,
     ACTION_SEARCH_BACK,
@@ -55,9 +59,13 @@ typedef enum {
     ACTION_TAB_5,
     ACTION_NEXT_TAB,
     ACTION_PREVIOUS_TAB,
+    ACTION_MAXIMISE,
+    ACTION_EARLIER,
+    ACTION_LATER,
     ACTION_STOP,
     ACTION_RETRY,
     ACTION_REPAINT,
+    ACTION_SUSPEND,
     ACTION_HELP,
     ACTION_BACK,
     ACTION_QUIT,
@@ -75,8 +83,10 @@ typedef enum {
     NEEDS_TOPIC,    /* a row that gives words to search for */
     NEEDS_MARKABLE, /* a row that takes a mark, and a session to keep it */
     NEEDS_SESSION,
-    NEEDS_WORK, /* something running */
-    NEEDS_PANE, /* a pane, or a preview of it, that offers it */
+    NEEDS_WAY,     /* what navigate_allows() asks */
+    NEEDS_OUTSIDE, /* what outside_allows() asks */
+    NEEDS_WORK,    /* something running */
+    NEEDS_PANE,    /* a pane, or a preview of it, that offers it */
 } Need;
 
 typedef struct {
@@ -88,4 +98,3 @@ typedef struct {
 } ActionSpec;
 
 const ActionSpec *action_spec(Action action);
-bool action_for_key(const char *key, Action *action);

@@ -1,8 +1,5 @@
 #include "ui/bench.h"
 
-#include "ui/marks.h"
-#include "ui/topic.h"
-
 static const TabSpec tabs[TAB_COUNT] = {
     { "Suspects", "suspects",
       "Ranking needs a test run: culprit run -- make check, or culprit suspects FILE." },
@@ -15,6 +12,27 @@ static const TabSpec tabs[TAB_COUNT] = {
 const TabSpec *tab_spec(unsigned tab)
 {
     return &tabs[tab];
+}
+
+void bench_init(Bench *bench)
+{
+    for (unsigned tab = 0; tab < TAB_COUNT; tab++)
+        bench->stacks[tab] = g_ptr_array_new();
+}
+
+void bench_clear(Bench *bench)
+{
+    /* The terminal goes back first, in case a task is slow to stop. */
+    g_clear_pointer(&bench->screen, screen_close);
+    for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
+        while (bench->stacks[tab]->len)
+            bench_pop(bench, tab);
+        g_ptr_array_unref(bench->stacks[tab]);
+    }
+    desk_clear(&bench->desk);
+    prompt_close(&bench->prompt);
+    search_clear(&bench->search);
+    g_free(bench->location);
 }
 
 Pane *bench_pane(const Bench *bench)
@@ -35,6 +53,11 @@ void bench_pop(Bench *bench, unsigned tab)
     pane_free(g_ptr_array_steal_index(stack, stack->len - 1));
 }
 
+int bench_tick(Bench *bench)
+{
+    return pane_tick(bench_pane(bench));
+}
+
 void bench_settle(Bench *bench)
 {
     /* Panes out of sight wait their turn, so that no one makes previews for nothing. */
@@ -44,40 +67,4 @@ void bench_settle(Bench *bench)
     for (Pane *pane = bench_pane(bench); pane; pane = pane->preview)
         if (pane->opens)
             bench_push(bench, bench->tab, pane_settle(g_steal_pointer(&pane->opens)));
-}
-
-static bool can_explain(const Pane *pane)
-{
-    g_autofree char *explanation = pane_explanation(pane);
-    return explanation && strchr(explanation, '\n');
-}
-
-bool bench_allows(const Bench *bench, Action action)
-{
-    Pane *pane = bench_pane(bench);
-    Place place = pane_place(pane, pane->cursor);
-    switch (action_spec(action)->need) {
-    case NEEDS_ROWS:
-        return pane_count(pane) || pane_offering(pane, action);
-    case NEEDS_PREVIEW:
-        return pane->preview || pane_offering(pane, action);
-    case NEEDS_SOURCE:
-        return place.path && !place.is_removed;
-    case NEEDS_COMMIT:
-        return (oid_is_set(&place.commit) && !place.function) || pane_offering(pane, action);
-    case NEEDS_TOPIC:
-        return topic_exists(pane);
-    case NEEDS_REASON:
-        return can_explain(pane);
-    case NEEDS_MARKABLE:
-        return marks_can_take(pane);
-    case NEEDS_SESSION:
-        return app_keeps_session(bench->desk.app);
-    case NEEDS_WORK:
-        return pane_working(pane) != NULL;
-    case NEEDS_PANE:
-        return pane_offering(pane, action) != NULL;
-    default:
-        return true;
-    }
 }

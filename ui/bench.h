@@ -24,10 +24,16 @@ typedef struct {
     Prompt prompt;
     Action prompt_action; /* what the prompt was opened for */
     Search search;
+    size_t keys; /* how many have been pressed */
     bool is_done;
 } Bench;
 
 const TabSpec *tab_spec(unsigned tab);
+
+/* @bench starts as all zeros but for its desk. */
+void bench_init(Bench *bench);
+void bench_clear(Bench *bench);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bench, bench_clear)
 
 /* The pane that has the keys. */
 Pane *bench_pane(const Bench *bench);
@@ -36,14 +42,17 @@ Pane *bench_pane(const Bench *bench);
 void bench_push(Bench *bench, unsigned tab, Pane *pane);
 void bench_pop(Bench *bench, unsigned tab);
 
+/* Lets the panes in sight tick, as pane_tick(). */
+int bench_tick(Bench *bench);
+
 /* Brings the pane that has the keys up to date with its task and its cursor. */
 void bench_settle(Bench *bench);
 
-/* Whether @action would do something now. */
+/* In needs.c: whether @action would do something now. */
 bool bench_allows(const Bench *bench, Action action);
 
 /* In dispatch.c. */
 void bench_press(Bench *bench, const Key *key);
 
 /* In frame.c. */
-void bench_draw(Bench *bench);
+Size bench_draw(Bench *bench);

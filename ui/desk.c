@@ -3,6 +3,21 @@
 #include "base/date.h"
 #include "git/index_build.h"
 
+void desk_clear(Desk *desk)
+{
+    g_clear_pointer(&desk->indexing, task_abandon);
+    g_clear_pointer(&desk->tasks, tasks_free);
+    g_clear_pointer(&desk->notes, notes_free);
+    g_clear_pointer(&desk->marks, rulings_free);
+    desk_hush(desk);
+    g_clear_pointer(&desk->keymap, keymap_free);
+}
+
+const char *desk_key(const Desk *desk, Action action)
+{
+    return keymap_key(desk->keymap, action);
+}
+
 void desk_say(Desk *desk, const char *format, ...)
 {
     va_list args;

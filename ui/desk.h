@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "session/marks.h"
 #include "session/notes.h"
+#include "ui/keymap.h"
 #include "ui/tasks.h"
 
 /* What a row is about, as far as it knows. The strings are lent by its pane. */
@@ -24,6 +25,7 @@ typedef struct {
     App *app;
     const Request *command_line; /* what the workbench was opened with */
     Tasks *tasks;
+    Keymap *keymap;
     Charset charset;
     Notes *notes;   /* NULL while there is no session */
     Rulings *marks; /* likewise */
@@ -34,6 +36,12 @@ typedef struct {
     bool is_error;
     GError *fatal; /* set to close the workbench with this error */
 } Desk;
+
+/* Frees what the desk holds, once its panes are gone. */
+void desk_clear(Desk *desk);
+
+/* What to call the key for @action in a message, since the user may have bound another. */
+const char *desk_key(const Desk *desk, Action action);
 
 void desk_say(Desk *desk, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void desk_complain(Desk *desk, const GError *error);

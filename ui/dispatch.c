@@ -1,27 +1,15 @@
 /* Turns keys into actions, and does those that are the same in every pane. */
 #include "ui/bench.h"
 #include "ui/marks.h"
+#include "ui/navigate.h"
+#include "ui/outside.h"
 #include "ui/panes/panes.h"
 #include "ui/topic.h"
-#include "ui/viewport.h"
-
-static void open_pane(Bench *bench, Pane *pane)
-{
-    bench_push(bench, bench->tab, pane);
-}
-
-static void go_back(Bench *bench)
-{
-    if (bench->stacks[bench->tab]->len > 1)
-        bench_pop(bench, bench->tab);
-    else
-        bench->is_done = true;
-}
 
 static void open_why(Bench *bench, const Pane *pane)
 {
     g_autofree char *explanation = pane_explanation(pane);
-    open_pane(bench, text_pane_new(&bench->desk, "Why this rank", explanation, true));
+    navigate_open(bench, text_pane_new(&bench->desk, "Why this rank", explanation, true));
 }
 
 static void open_help(Bench *bench)
@@ -29,7 +17,7 @@ static void open_help(Bench *bench)
     bool is_allowed[ACTION_COUNT];
     for (Action action = 0; action < ACTION_COUNT; action++)
         is_allowed[action] = bench_allows(bench, action) || action == ACTION_STOP;
-    open_pane(bench, help_pane_new(&bench->desk, is_allowed));
+    navigate_open(bench, help_pane_new(&bench->desk, is_allowed));
 }
 
 static void open_prompt(Bench *bench, Action action, const char *label)
@@ -48,7 +36,7 @@ static void open_similar(Bench *bench, const Pane *pane)
     g_autoptr(GError) error = NULL;
     g_auto(Topic) topic = { 0 };
     if (topic_read(pane, &topic, &error))
-        open_pane(bench, similar_pane_about(&bench->desk, &topic));
+        navigate_open(bench, similar_pane_about(&bench->desk, &topic));
     else
         desk_complain(&bench->desk, error);
 }
@@ -72,14 +60,11 @@ static void act(Bench *bench, Action action)
     Pane *pane = bench_pane(bench);
     Place place = pane_place(pane, pane->cursor);
     switch (action) {
-    case ACTION_OPEN:
-        open_pane(bench, pane_take_preview(pane));
-        break;
     case ACTION_BLAME:
-        open_pane(bench, source_pane_new(&bench->desk, &place));
+        navigate_open(bench, source_pane_new(&bench->desk, &place));
         break;
     case ACTION_DIFF:
-        open_pane(bench, diff_pane_new(&bench->desk, &place));
+        navigate_open(bench, diff_pane_new(&bench->desk, &place));
         break;
     case ACTION_WHY:
         open_why(bench, pane);
@@ -95,7 +80,7 @@ static void act(Bench *bench, Action action)
         open_prompt(bench, action, "Query: ");
         break;
     case ACTION_LIST_NOTES:
-        open_pane(bench, notes_pane_new(&bench->desk));
+        navigate_open(bench, notes_pane_new(&bench->desk));
         break;
     case ACTION_HELP:
         open_help(bench);
@@ -115,16 +100,10 @@ static void act(Bench *bench, Action action)
     case ACTION_FIND_PREVIOUS:
         search_start(&bench->search, pane, action == ACTION_FIND_PREVIOUS);
         break;
-    case ACTION_TAB_1:
-    case ACTION_TAB_2:
-    case ACTION_TAB_3:
-    case ACTION_TAB_4:
-    case ACTION_TAB_5:
-        bench->tab = action - ACTION_TAB_1;
-        break;
-    case ACTION_NEXT_TAB:
-    case ACTION_PREVIOUS_TAB:
-        bench->tab = (bench->tab + (action == ACTION_NEXT_TAB ? 1 : TAB_COUNT - 1)) % TAB_COUNT;
+    case ACTION_COPY:
+    case ACTION_EDIT:
+    case ACTION_SUSPEND:
+        outside_act(bench, action);
         break;
     case ACTION_STOP:
         stop_work(pane);
@@ -132,14 +111,11 @@ static void act(Bench *bench, Action action)
     case ACTION_REPAINT:
         screen_forget(bench->screen);
         break;
-    case ACTION_BACK:
-        go_back(bench);
-        break;
     case ACTION_QUIT:
         bench->is_done = true;
         break;
     default:
-        viewport_move(pane, action);
+        navigate(bench, action);
     }
 }
 
@@ -169,7 +145,7 @@ static bool enter_text(Bench *bench, const char *text, GError **error)
         return add_note(bench, text, error);
     if (action == ACTION_SEARCH || action == ACTION_SEARCH_BACK)
         return start_search(bench, text, error);
-    return !pane->ops->enter || pane->ops->enter(pane, action, text, error);
+    return pane_enter(pane, action, text, error);
 }
 
 /* After an error the prompt stays open, so that nothing typed is lost. */
@@ -209,7 +185,7 @@ static void perform(Bench *bench, Action action)
     if (outcome == OUTCOME_PASS_ON) {
         act(bench, action);
     } else if (outcome == OUTCOME_CLOSE) {
-        go_back(bench);
+        navigate(bench, ACTION_BACK);
     } else if (outcome == OUTCOME_AGAIN) {
         bench_settle(bench);
         perform(bench, action);
@@ -226,7 +202,7 @@ void bench_press(Bench *bench, const Key *key)
     }
 
     Action action;
-    bool is_bound = action_for_key(key->name, &action);
+    bool is_bound = keymap_find(bench->desk.keymap, key->name, &action);
     if (is_bound && bench_allows(bench, action))
         perform(bench, action);
     else

@@ -90,6 +90,11 @@ char *pane_explanation(const Pane *pane)
     return g_string_free(text, text->len == 0);
 }
 
+bool pane_enter(Pane *pane, Action action, const char *text, GError **error)
+{
+    return !pane->ops->enter || pane->ops->enter(pane, action, text, error);
+}
+
 void pane_jump(Pane *pane, size_t row)
 {
     pane->cursor = MIN(row, MAX(pane_count(pane), 1) - 1);

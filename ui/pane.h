@@ -114,6 +114,9 @@ Place pane_place(const Pane *pane, size_t row);
 /* What the pane says of its selected row, or NULL. */
 char *pane_explanation(const Pane *pane);
 
+/* Hands the pane what the user typed at the prompt for @action. */
+bool pane_enter(Pane *pane, Action action, const char *text, GError **error);
+
 /* Selects @row, or the last if there are fewer, and brings it to the middle. */
 void pane_jump(Pane *pane, size_t row);
 

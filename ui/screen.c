@@ -180,10 +180,11 @@ void screen_show(Screen *screen)
     refresh();
 }
 
-void screen_put(Screen *screen, int y, int x, const Row *row, bool is_selected)
+void screen_put(Screen *screen, int y, int x, const Row *row, int selected)
 {
+    bool is_selected = selected > 0;
     if (is_selected)
-        mvhline(y, x, ' ' | screen->looks[ROLE_SELECTED], COLS - x);
+        mvhline(y, x, ' ' | screen->looks[ROLE_SELECTED], selected);
 
     move(y, x);
     size_t start = 0;
@@ -198,9 +199,14 @@ void screen_put(Screen *screen, int y, int x, const Row *row, bool is_selected)
     attrset(A_NORMAL);
 }
 
-void screen_rule(Screen *screen, int y)
+void screen_rule(Screen *screen, int y, int x, int width)
 {
-    mvhline(y, 0, (g_get_charset(NULL) ? ACS_HLINE : '-') | screen->looks[ROLE_RULE], COLS);
+    mvhline(y, x, (g_get_charset(NULL) ? ACS_HLINE : '-') | screen->looks[ROLE_RULE], width);
+}
+
+void screen_divider(Screen *screen, int y, int x, int height)
+{
+    mvvline(y, x, (g_get_charset(NULL) ? ACS_VLINE : '|') | screen->looks[ROLE_RULE], height);
 }
 
 void screen_place_cursor(Screen *screen, int y, int x)

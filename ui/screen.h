@@ -35,9 +35,12 @@ bool screen_read_key(Screen *screen, Key *key);
 Size screen_begin(Screen *screen);
 void screen_show(Screen *screen);
 
-/* Draws @row, which must fit, from column @x. A selected one is drawn so up to the right edge. */
-void screen_put(Screen *screen, int y, int x, const Row *row, bool is_selected);
-void screen_rule(Screen *screen, int y);
+/* Draws @row, which must fit, from column @x; as selected, and @selected cells wide, unless 0. */
+void screen_put(Screen *screen, int y, int x, const Row *row, int selected);
+
+/* Lines to the right of a cell, and down from it. */
+void screen_rule(Screen *screen, int y, int x, int width);
+void screen_divider(Screen *screen, int y, int x, int height);
 
 /* Shows the cursor there in this frame. */
 void screen_place_cursor(Screen *screen, int y, int x);

@@ -6,6 +6,7 @@ struct Tasks {
     App *app;
     GThreadPool *threads;
     GAsyncQueue *ended;
+    unsigned uncollected;
     int wake[2];
 };
 
@@ -100,8 +101,14 @@ Task *tasks_start(Tasks *tasks, const TaskOps *ops, void *input, TaskDoneFunc on
         (Task){ .tasks = tasks, .ops = ops, .input = input, .on_done = on_done, .owner = owner };
     task->job = job_new(on_progress, task);
     g_mutex_init(&task->lock);
+    tasks->uncollected++;
     g_thread_pool_push(tasks->threads, task, NULL);
     return task;
+}
+
+bool tasks_are_idle(const Tasks *tasks)
+{
+    return tasks->uncollected == 0;
 }
 
 void tasks_collect(Tasks *tasks)
@@ -112,6 +119,7 @@ void tasks_collect(Tasks *tasks)
 
     for (Task *task; (task = g_async_queue_try_pop(tasks->ended)); task_free(task)) {
         g_autoptr(GPtrArray) notices = job_take_notices(task->job);
+        tasks->uncollected--;
         if (task->owner)
             task->on_done(task->owner, g_steal_pointer(&task->result), task->error, notices);
     }

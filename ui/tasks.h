@@ -31,6 +31,9 @@ int tasks_descriptor(const Tasks *tasks);
 /* Takes @input. The task is lent until it is done or abandoned. */
 Task *tasks_start(Tasks *tasks, const TaskOps *ops, void *input, TaskDoneFunc on_done, void *owner);
 
+/* Whether every task has ended and been collected. */
+bool tasks_are_idle(const Tasks *tasks);
+
 /* Tells the owners of the tasks that have ended. */
 void tasks_collect(Tasks *tasks);
 

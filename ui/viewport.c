@@ -135,7 +135,7 @@ static void draw_margin(const Viewport *viewport, const Pane *pane, size_t index
             slice_of(*mark                              ? mark
                      : desk_note_at(pane->desk, &place) ? "*"
                                                         : " "));
-    screen_put(viewport->screen, y, 0, margin, is_current && viewport->has_focus);
+    screen_put(viewport->screen, y, 0, margin, is_current && viewport->has_focus ? MARGIN : 0);
 }
 
 static void draw_rows(const Viewport *viewport, Pane *pane, int y, int end)
@@ -147,7 +147,7 @@ static void draw_rows(const Viewport *viewport, Pane *pane, int y, int end)
         draw_margin(viewport, pane, index, y);
         for (unsigned i = 0; i < lines->len && y < end; i++)
             screen_put(viewport->screen, y++, MARGIN, lines->pdata[i],
-                       viewport->has_focus && index == pane->cursor);
+                       viewport->has_focus && index == pane->cursor ? viewport->width - MARGIN : 0);
     }
     pane->page = (int)(index - pane->top) + (end - y);
 }
@@ -178,11 +178,11 @@ static void draw_rule(const Viewport *viewport, const Pane *pane)
     /* The title comes first: the detail shows only where both fit. */
     size_t room = (size_t)(viewport->width - 2 * MARGIN);
     g_autoptr(GPtrArray) fitted = fit_row(title, room, 0, false, 1);
-    screen_rule(viewport->screen, viewport->y);
-    screen_put(viewport->screen, viewport->y, MARGIN, fitted->pdata[0], false);
+    screen_rule(viewport->screen, viewport->y, 0, viewport->width);
+    screen_put(viewport->screen, viewport->y, MARGIN, fitted->pdata[0], 0);
     if (row_width(title) + row_width(detail) < room)
         screen_put(viewport->screen, viewport->y, (int)(MARGIN + room - row_width(detail)), detail,
-                   false);
+                   0);
 }
 
 size_t viewport_wanted_height(const Pane *pane, int width)
@@ -200,7 +200,7 @@ void viewport_draw(const Viewport *viewport, Pane *pane)
     if (!pane_count(pane)) {
         g_autoptr(GPtrArray) lines = remark_lines(pane, viewport->width);
         for (unsigned i = 0; i < lines->len && y < end; i++)
-            screen_put(viewport->screen, y++, MARGIN, lines->pdata[i], false);
+            screen_put(viewport->screen, y++, MARGIN, lines->pdata[i], 0);
         return;
     }
 
@@ -211,7 +211,7 @@ void viewport_draw(const Viewport *viewport, Pane *pane)
     if (heading->text->len && end - y > 1) {
         g_autoptr(GPtrArray) lines =
             fit_row(heading, (size_t)viewport->width - MARGIN, 0, false, 1);
-        screen_put(viewport->screen, y++, MARGIN, lines->pdata[0], false);
+        screen_put(viewport->screen, y++, MARGIN, lines->pdata[0], 0);
     }
     if (y < end)
         draw_rows(viewport, pane, y, end);
@@ -221,7 +221,7 @@ int viewport_draw_lines(const Viewport *viewport, int last_y, int most, Row *row
 {
     g_autoptr(GPtrArray) lines = fit_row(row, (size_t)viewport->width, 0, most > 1, (size_t)most);
     for (unsigned i = 0; i < lines->len; i++)
-        screen_put(viewport->screen, last_y + 1 - (int)(lines->len - i), 0, lines->pdata[i], false);
+        screen_put(viewport->screen, last_y + 1 - (int)(lines->len - i), 0, lines->pdata[i], 0);
     return (int)lines->len;
 }
 

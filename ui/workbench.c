@@ -2,6 +2,8 @@
 #include "ui/workbench.h"
 
 #include "ui/bench.h"
+#include "ui/idle.h"
+#include "ui/preferences.h"
 #include "ui/resume.h"
 
 #include <poll.h>
@@ -39,6 +41,7 @@ static void take_signals(sigset_t *usual)
 
 static void press(Bench *bench, const Key *key)
 {
+    bench->keys++;
     bench_press(bench, key);
     if (bench->search.left)
         search_continue(&bench->search, bench_pane(bench));
@@ -97,38 +100,14 @@ static char *describe_location(App *app)
                : g_steal_pointer(&name);
 }
 
-static void bench_clear(Bench *bench)
-{
-    /* The terminal goes back first, in case a task is slow to stop. */
-    g_clear_pointer(&bench->screen, screen_close);
-    for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
-        while (bench->stacks[tab]->len)
-            bench_pop(bench, tab);
-        g_ptr_array_unref(bench->stacks[tab]);
-    }
-    g_clear_pointer(&bench->desk.indexing, task_abandon);
-    g_clear_pointer(&bench->desk.tasks, tasks_free);
-    g_clear_pointer(&bench->desk.notes, notes_free);
-    g_clear_pointer(&bench->desk.marks, rulings_free);
-    desk_hush(&bench->desk);
-    prompt_close(&bench->prompt);
-    search_clear(&bench->search);
-    g_free(bench->location);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bench, bench_clear)
-
 static bool run(App *app, const Request *request, Charset charset, const sigset_t *usual,
                 GError **error)
 {
     g_auto(Bench) bench = { .desk = { .app = app, .command_line = request, .charset = charset } };
-    for (unsigned tab = 0; tab < TAB_COUNT; tab++)
-        bench.stacks[tab] = g_ptr_array_new();
+    bench_init(&bench);
 
     Theme theme;
-    g_autoptr(GError) theme_error = NULL;
-    if (!theme_load(&theme, "default", &theme_error))
-        desk_complain(&bench.desk, theme_error);
-
+    preferences_load(&bench.desk, &theme);
     bench.location = describe_location(app);
     bench.desk.tasks = tasks_new(app, error);
     if (!bench.desk.tasks || !resume_open(&bench, request, error))
@@ -138,8 +117,10 @@ static bool run(App *app, const Request *request, Charset charset, const sigset_
         return false;
 
     while (!bench.is_done && !caught_ending && !bench.desk.fatal) {
-        int timeout_ms = pane_tick(bench_pane(&bench));
-        bench_draw(&bench);
+        int timeout_ms = bench_tick(&bench);
+        Size size = bench_draw(&bench);
+        idle_report(tasks_are_idle(bench.desk.tasks) && !bench.search.left && timeout_ms != 0,
+                    bench.keys, size);
         wait_for_events(&bench, bench.search.left ? 0 : timeout_ms, usual);
         handle_events(&bench);
     }

@@ -88,7 +88,7 @@ class Viewer(TerminalCase):
 
     def test_a_pipe_is_paged_before_it_ends(self):
         os.mkfifo(self.folder / "gate")
-        self.start("log", before=f"(echo building; cat gate; echo {CAUSE}) | ")
+        self.start("log", before=f"(echo building; cat gate; echo {CAUSE}) | ", is_busy=True)
         self.see(r"1 +building")
         self.write("gate", "")
         self.see(CAUSE, "guess")

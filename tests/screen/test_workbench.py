@@ -96,13 +96,13 @@ class Workbench(TerminalCase):
             ((45, 9), r"^>.*step_58"),
             ((132, 40), r"^>.*step_58(.|\n)*f.c is not in"),
         ]:
-            self.tmux("resize-window", "-x", str(size[0]), "-y", str(size[1]))
+            self.resize(*size)
             self.see(shown)
         self.quit()
 
     def test_keys_work_while_the_analysis_waits(self):
         os.mkfifo(self.folder / "pipe")
-        self.start("suspects", "pipe")
+        self.start("suspects", "pipe", is_busy=True)
         self.see("Waiting for input")
         self.press("z")
         self.see("Stopped", "R retry")

@@ -5,13 +5,18 @@ import subprocess
 import time
 
 from support.case import CULPRIT, PATIENCE, Case
-
-POLL_SECONDS = 0.02
+from support.frames import POLL_SECONDS, Frames
 
 # What the shell prints once the program has ended, with the terminal's modes before and after.
 SCRIPT = """trap : INT; before=$(stty -g); {command}; status=$?
 [ "$before" = "$(stty -g)" ] && modes=restored || modes=changed
 echo "ended with $status, terminal $modes"; read -r _"""
+
+
+# tmux's names for single keys. Any other word is typed letter by letter.
+KEY_NAME = re.compile(
+    r"C-.|F\d+|Enter|Escape|Space|B?Tab|BSpace|Up|Down|Left|Right|Home|End|[NP]Page|DC"
+)
 
 
 class TerminalCase(Case):
@@ -29,15 +34,22 @@ class TerminalCase(Case):
             text=True,
         ).stdout
 
-    def start(self, *args, before="", size=(80, 24)):
-        """Runs culprit with the arguments, after any shell text such as a pipe's left side."""
+    def start(self, *args, before="", size=(80, 24), is_busy=False):
+        """Runs culprit with the arguments, after any shell text such as a pipe's left side.
+
+        Keys wait until the workbench is idle, unless it `is_busy` with work that need not end.
+        """
         self.tmux("kill-server")
         self.started += 1
         self.addCleanup(self.tmux, "kill-server")
+        self.is_busy, self.keys = is_busy, 0
+        self.frames = Frames(self.home / f"frames{self.started}")
         command = before + shlex.join([CULPRIT, *map(str, args)])
         self.tmux(
             "new-session",
             "-d",
+            "-e",
+            f"CULPRIT_IDLE_FILE={self.frames.path}",
             "-x",
             str(size[0]),
             "-y",
@@ -47,12 +59,26 @@ class TerminalCase(Case):
             SCRIPT.format(command=command),
         )
 
+    def settle(self):
+        """Waits until every key has been handled and, unless it is busy, all work has ended."""
+        if not self.frames.wait(self.keys, needs_idle=not self.is_busy):
+            self.fail(f"never settled after {self.keys} keys:\n{self.tmux('capture-pane', '-p')}")
+
     def press(self, *keys):
-        self.tmux("send-keys", *keys)
+        for key in keys:
+            self.settle()
+            self.tmux("send-keys", "--", r"\;" if key == ";" else key)
+            self.keys += 1 if KEY_NAME.fullmatch(key) else len(key)
 
     def type(self, text):
+        self.settle()
         self.tmux("send-keys", "-l", "--", text)
+        self.keys += len(text)
         self.press("Enter")
+
+    def resize(self, width, height):
+        self.tmux("resize-window", "-x", str(width), "-y", str(height))
+        self.assertTrue(self.frames.wait(self.keys, size=(width, height), needs_idle=False))
 
     def pid(self):
         """The workbench's process, which is the newest child of tmux's shell."""

@@ -130,7 +130,7 @@ static bool offers(const Pane *pane, Action action)
     if (action == ACTION_MENTIONS)
         return ((const SuspectsPane *)pane)->log_run != 0;
     return !pane->task &&
-           (action == ACTION_OPEN || action == ACTION_TESTS || action == ACTION_FORMULAS ||
+           (action == ACTION_OPEN || action == ACTION_TESTS || action == ACTION_METHOD ||
             action == ACTION_TRACE || (action == ACTION_FOLD && is_filtered(pane)));
 }
 
@@ -154,7 +154,7 @@ static Outcome act(Pane *pane, Action action)
             log_mentions_pane_new(pane->desk, ((SuspectsPane *)pane)->log_run, subject.suspect);
     } else if (action == ACTION_TESTS) {
         pane->opens = tests_pane_new(pane, &subject);
-    } else if (action == ACTION_FORMULAS) {
+    } else if (action == ACTION_METHOD) {
         pane->opens = formulas_pane_new(pane, &subject);
     } else {
         Inquiry *inquiry = inquiry_new(&subject);

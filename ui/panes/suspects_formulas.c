@@ -90,18 +90,18 @@ static void explain(const Pane *pane G_GNUC_UNUSED, size_t row, GString *out)
 
 static bool offers(const Pane *pane G_GNUC_UNUSED, Action action)
 {
-    return action == ACTION_OPEN || action == ACTION_FORMULAS;
+    return action == ACTION_OPEN || action == ACTION_METHOD;
 }
 
 static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
 {
-    return action == ACTION_OPEN ? "rank by it" : action == ACTION_FORMULAS ? "next" : NULL;
+    return action == ACTION_OPEN ? "rank by it" : action == ACTION_METHOD ? "next" : NULL;
 }
 
 static Outcome act(Pane *pane, Action action)
 {
     FormulasPane *self = (FormulasPane *)pane;
-    if (action == ACTION_FORMULAS) {
+    if (action == ACTION_METHOD) {
         pane->cursor = (pane->cursor + 1) % self->count;
         return OUTCOME_STAY;
     }

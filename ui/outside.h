@@ -1,0 +1,7 @@
+/* The actions that reach outside the workbench: the clipboard, the editor and the shell. */
+#pragma once
+
+#include "ui/bench.h"
+
+bool outside_allows(const Bench *bench, Action action);
+void outside_act(Bench *bench, Action action);
