@@ -724,7 +724,8 @@ nobase_dist_pkgdata_DATA = \
 	sample-data/logs/nightly-42.log \
 	sample-data/logs/nightly-43.log \
 	sample-data/tests.stacks \
-	themes/default.theme
+	themes/default.theme \
+	themes/mono.theme
 
 dist_doc_DATA = \
 	README.md \

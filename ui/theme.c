@@ -42,8 +42,49 @@ static const char *const colour_names[] = { "default", "black",   "red",  "green
 static const char *const emphasis_names[EMPHASIS_COUNT + 1] = { "bold", "dim", "underline",
                                                                 "reverse" };
 
-static const Theme plain = { .styles[ROLE_SELECTED].has[EMPHASIS_REVERSE] = true,
-                             .styles[ROLE_MATCH].has[EMPHASIS_UNDERLINE] = true };
+#define BOLD .has[EMPHASIS_BOLD] = true
+#define DIM .has[EMPHASIS_DIM] = true
+#define UNDERLINE .has[EMPHASIS_UNDERLINE] = true
+#define REVERSE .has[EMPHASIS_REVERSE] = true
+
+#define PLAIN_STYLES                                                                               \
+    {                                                                                              \
+        [ROLE_MUTED] = { DIM }, [ROLE_RULE] = { DIM }, [ROLE_TITLE] = { BOLD },                    \
+        [ROLE_HEADING] = { DIM }, [ROLE_TAB] = { BOLD, REVERSE }, [ROLE_SELECTED] = { REVERSE },   \
+        [ROLE_MATCH] = { BOLD, UNDERLINE }, [ROLE_KEY] = { BOLD }, [ROLE_ORIGIN] = { BOLD },       \
+        [ROLE_NEW_LINE] = { BOLD }, [ROLE_NOTE] = { BOLD }, [ROLE_ERROR] = { BOLD },               \
+        [ROLE_COMMENT] = { DIM }, [ROLE_ADDED_WORD] = { BOLD, UNDERLINE },                         \
+        [ROLE_REMOVED_WORD] = { UNDERLINE }, [ROLE_RECENT] = { BOLD }, [ROLE_OLD] = { DIM },       \
+        [ROLE_RELATED] = { BOLD }, [ROLE_WARNING] = { BOLD },                                      \
+    }
+
+static const Theme plain = { PLAIN_STYLES, PLAIN_STYLES };
+
+const Theme *theme_plain(void)
+{
+    return &plain;
+}
+
+Style theme_style(const Theme *theme, Role role, int colour_count)
+{
+    const Style *styles = colour_count >= 256 ? theme->styles : theme->basics;
+    Style style = styles[role];
+    style.foreground = style.foreground ? style.foreground : styles[ROLE_TEXT].foreground;
+    style.background = style.background ? style.background : styles[ROLE_TEXT].background;
+    return style;
+}
+
+GStrv theme_names(void)
+{
+    g_autofree char *shipped = data_file_find("themes", NULL);
+    g_autoptr(GDir) folder = shipped ? g_dir_open(shipped, 0, NULL) : NULL;
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (const char *file; folder && (file = g_dir_read_name(folder));) {
+        g_autofree char *name = g_strndup(file, strcspn(file, "."));
+        g_strv_builder_add(names, name);
+    }
+    return g_strv_builder_end(names);
+}
 
 static int index_of(const char *const *names, Slice word)
 {
@@ -83,7 +124,9 @@ static bool parse_line(Theme *theme, Slice line, GError **error)
     if (role < 0)
         return error_set(error, ERROR_FAILED, "'%.*s' is no role; write ROLE = WORDS",
                          (int)name.len, name.data);
-    return parse_style(line, &theme->styles[role], error);
+    bool ok = parse_style(line, &theme->styles[role], error);
+    theme->basics[role] = theme->styles[role];
+    return ok;
 }
 
 bool theme_parse(Theme *theme, const char *source, const char *text, GError **error)

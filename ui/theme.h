@@ -45,7 +45,7 @@ typedef enum {
     EMPHASIS_COUNT,
 } Emphasis;
 
-/* A colour is 0 for the terminal's own, and otherwise 1 + its ANSI number. */
+/* A colour is 0 for the terminal's own, and otherwise 1 + its number, from 0 to 255. */
 typedef struct {
     int foreground, background;
     bool has[EMPHASIS_COUNT];
@@ -53,7 +53,20 @@ typedef struct {
 
 typedef struct {
     Style styles[ROLE_COUNT];
+    Style basics[ROLE_COUNT]; /* for a terminal with only eight colours */
 } Theme;
+
+/*
+ * How @role looks on a terminal with @colour_count colours, eight or more. Where the role has no
+ * colour of its own, it has that of ROLE_TEXT.
+ */
+Style theme_style(const Theme *theme, Role role, int colour_count);
+
+/* The theme without colours, which needs no file. */
+const Theme *theme_plain(void);
+
+/* The names of the shipped themes and the user's, in order. */
+GStrv theme_names(void);
 
 /* Reads the theme called @name. After a failure @theme is plain, but still fit to work with. */
 bool theme_load(Theme *theme, const char *name, GError **error);
