@@ -47,6 +47,19 @@ void row_add_field(Row *row, Role role, const char *text, size_t cells)
     end_run(row, role);
 }
 
+void row_add_bar(Row *row, double share)
+{
+    /* Of the block characters, the Linux console's own font has only the whole and the half. */
+    static const char *const cells[][3] = {
+        [CHARSET_UTF8] = { " ", "\u258c", "\u2588" },
+        [CHARSET_ASCII] = { " ", ":", "#" },
+    };
+    int halves = share > 0 ? MAX((int)(MIN(share, 1) * 2 * ROW_BAR_CELLS + 0.5), 1) : 0;
+    for (int cell = 0; cell < ROW_BAR_CELLS; cell++)
+        g_string_append(row->text, cells[row->charset][CLAMP(halves - 2 * cell, 0, 2)]);
+    end_run(row, ROLE_BAR);
+}
+
 void row_add_part(Row *row, const Row *from, size_t start, size_t end)
 {
     for (unsigned i = 0; i < from->runs->len && start < end; i++) {

@@ -30,6 +30,11 @@ void row_printf(Row *row, Role role, const char *format, ...) G_GNUC_PRINTF(3, 4
 /* Adds @text in exactly @cells cells: padded, or cut and marked with a >. */
 void row_add_field(Row *row, Role role, const char *text, size_t cells);
 
+#define ROW_BAR_CELLS 5
+
+/* Adds a bar of ROW_BAR_CELLS cells, filled by @share: from 0 to 1. Only 0 leaves it blank. */
+void row_add_bar(Row *row, double share);
+
 /* Adds bytes @start to @end of @from, with their roles. */
 void row_add_part(Row *row, const Row *from, size_t start, size_t end);
 

@@ -58,3 +58,22 @@ TEST(a_part_keeps_its_roles)
     ck_assert_str_eq(part->text->str, "cde");
     assert_new_str_eq(roles(part), "ktt");
 }
+
+TEST(a_bar_is_as_long_as_its_share_and_always_takes_the_same_cells)
+{
+    const struct {
+        double share;
+        const char *ascii, *utf8;
+    } cases[] = {
+        { -1, "     ", "     " },  { 0, "     ", "     " }, { 0.001, ":    ", "▌    " },
+        { 0.5, "##:  ", "██▌  " }, { 1, "#####", "█████" }, { 1e300, "#####", "█████" },
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Row) ascii = row_new(CHARSET_ASCII);
+        g_autoptr(Row) utf8 = row_new(CHARSET_UTF8);
+        row_add_bar(ascii, cases[i].share);
+        row_add_bar(utf8, cases[i].share);
+        ck_assert_str_eq(ascii->text->str, cases[i].ascii);
+        ck_assert_str_eq(utf8->text->str, cases[i].utf8);
+    }
+}
