@@ -90,6 +90,7 @@ static const ActionSpec actions[ACTION_COUNT] = {
     [ACTION_REPAINT] = { "repaint", "^L", NEEDS_NOTHING, NULL, "Repaint the screen" },
     [ACTION_SUSPEND] = { "suspend", "^Z", NEEDS_OUTSIDE, NULL,
                          "Suspend; fg in the shell comes back" },
+    [ACTION_CLOSE] = { "close", "Esc", NEEDS_NOTHING, NULL, "Go back, but never quit" },
     [ACTION_HELP] = { "help", "h F1", NEEDS_NOTHING, "help", "Show the keys that work here" },
     [ACTION_BACK] = { "back", "q", NEEDS_NOTHING, "back", "Go back; at the top, quit" },
     [ACTION_QUIT] = { "quit", "Q", NEEDS_NOTHING, NULL, "Quit" },

@@ -3,8 +3,17 @@
 #include "base/date.h"
 #include "git/index_build.h"
 
+#define MOST_MESSAGES 200
+
+static void message_free(void *message)
+{
+    g_free(((Message *)message)->text);
+    g_free(message);
+}
+
 void desk_clear(Desk *desk)
 {
+    g_queue_clear_full(&desk->messages, message_free);
     g_clear_pointer(&desk->indexing, task_abandon);
     g_clear_pointer(&desk->tasks, tasks_free);
     g_clear_pointer(&desk->notes, notes_free);
@@ -18,20 +27,50 @@ const char *desk_key(const Desk *desk, Action action)
     return keymap_key(desk->keymap, action);
 }
 
+static void remember(Desk *desk, MessageKind kind, const char *text)
+{
+    const Message *last = g_queue_peek_tail(&desk->messages);
+    if (last && g_str_equal(last->text, text))
+        return;
+
+    Message message = { kind, g_strdup(text) };
+    g_queue_push_tail(&desk->messages, g_memdup2(&message, sizeof message));
+    if (desk->messages.length > MOST_MESSAGES)
+        message_free(g_queue_pop_head(&desk->messages));
+}
+
+static void post(Desk *desk, MessageKind kind, const char *text)
+{
+    remember(desk, kind, text);
+    if (desk->message && kind < desk->message_kind)
+        return;
+    g_free(desk->message);
+    desk->message = g_strdup(text);
+    desk->message_kind = kind;
+    desk->is_error = kind == MESSAGE_ERROR;
+}
+
+void desk_mention(Desk *desk, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    post(desk, MESSAGE_NOTICE, text);
+}
+
 void desk_say(Desk *desk, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    char *message = g_strdup_vprintf(format, args);
+    g_autofree char *text = g_strdup_vprintf(format, args);
     va_end(args);
-    desk_hush(desk);
-    desk->message = message;
+    post(desk, MESSAGE_ANSWER, text);
 }
 
 void desk_complain(Desk *desk, const GError *error)
 {
-    desk_say(desk, "%s", error->message);
-    desk->is_error = true;
+    post(desk, MESSAGE_ERROR, error->message);
 }
 
 void desk_hush(Desk *desk)

@@ -21,6 +21,17 @@ typedef struct {
 /* What a note is about. It borrows the strings. */
 Place anchor_place(const Anchor *anchor);
 
+typedef enum {
+    MESSAGE_NOTICE, /* from work in the background */
+    MESSAGE_ANSWER, /* to the user's last key */
+    MESSAGE_ERROR,
+} MessageKind;
+
+typedef struct {
+    MessageKind kind;
+    char *text;
+} Message;
+
 typedef struct {
     App *app;
     const Request *command_line; /* what the workbench was opened with */
@@ -33,7 +44,12 @@ typedef struct {
     bool has_indexed;
 
     char *message; /* it stays until the next key */
+    MessageKind message_kind;
     bool is_error;
+    GQueue messages; /* of Message, oldest first */
+
+    Action pending; /* what a pane that closes wants done in the one beneath */
+    bool has_pending;
     GError *fatal; /* set to close the workbench with this error */
 } Desk;
 
@@ -43,6 +59,8 @@ void desk_clear(Desk *desk);
 /* What to call the key for @action in a message, since the user may have bound another. */
 const char *desk_key(const Desk *desk, Action action);
 
+/* Each is kept among the messages, and shows unless one of a weightier kind is showing. */
+void desk_mention(Desk *desk, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void desk_say(Desk *desk, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void desk_complain(Desk *desk, const GError *error);
 void desk_hush(Desk *desk);

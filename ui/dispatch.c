@@ -111,6 +111,10 @@ static void act(Bench *bench, Action action)
     case ACTION_REPAINT:
         screen_forget(bench->screen);
         break;
+    case ACTION_CLOSE:
+        if (bench->stacks[bench->tab]->len > 1)
+            navigate(bench, ACTION_BACK);
+        break;
     case ACTION_QUIT:
         bench->is_done = true;
         break;
@@ -173,6 +177,18 @@ static void refuse(Bench *bench, const Key *key, bool is_bound, Action action)
         desk_say(&bench->desk, "%s does nothing here. h lists the keys that do.", key->name);
 }
 
+static void perform(Bench *bench, Action action);
+
+static void perform_pending(Bench *bench)
+{
+    if (!bench->desk.has_pending)
+        return;
+    bench->desk.has_pending = false;
+    bench_settle(bench);
+    if (bench_allows(bench, bench->desk.pending))
+        perform(bench, bench->desk.pending);
+}
+
 /* A pane that offers the action comes first, or else a preview; but Enter is about the pane itself.
  */
 static void perform(Bench *bench, Action action)
@@ -186,6 +202,7 @@ static void perform(Bench *bench, Action action)
         act(bench, action);
     } else if (outcome == OUTCOME_CLOSE) {
         navigate(bench, ACTION_BACK);
+        perform_pending(bench);
     } else if (outcome == OUTCOME_AGAIN) {
         bench_settle(bench);
         perform(bench, action);
