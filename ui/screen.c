@@ -14,8 +14,10 @@
 struct Screen {
     SCREEN *curses;
     FILE *keyboard;
-    attr_t looks[ROLE_COUNT];
-    int cursor_y, cursor_x; /* cursor_y is -1 when it is hidden */
+    int colours; /* 0 if there are none, or the user wants none */
+    attr_t looks[ROLE_COUNT], selected_looks[ROLE_COUNT];
+    int cursor_y, cursor_x;   /* cursor_y is -1 when it is hidden */
+    int divider_y, divider_x; /* divider_x is -1 when there is none */
 };
 
 static const struct {
@@ -73,25 +75,59 @@ bool screen_has_keyboard(void)
     return keyboard && fclose(keyboard) == 0;
 }
 
-static void apply_theme(Screen *screen, const Theme *theme)
+static int count_colours(void)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+    if ((no_colour && *no_colour) || !has_colors() || start_color() != OK || COLORS < 8)
+        return 0;
+    use_default_colors();
+
+    /* Past 256, a terminal takes a colour's number for its red, green and blue. */
+    return COLORS > 256 ? 8 : COLORS;
+}
+
+static attr_t look_of(const Style *style, int pair)
 {
     static const attr_t emphases[EMPHASIS_COUNT] = { A_BOLD, A_DIM, A_UNDERLINE, A_REVERSE };
-    const char *no_colour = g_getenv("NO_COLOR");
-    bool has_colour = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
-                      use_default_colors() == OK;
+    attr_t look = A_NORMAL;
+    for (Emphasis emphasis = 0; emphasis < EMPHASIS_COUNT; emphasis++)
+        look |= style->has[emphasis] ? emphases[emphasis] : 0;
 
+    if ((style->foreground || style->background) &&
+        init_pair((short)pair, (short)(style->foreground - 1), (short)(style->background - 1)) ==
+            OK)
+        look |= (attr_t)COLOR_PAIR(pair);
+    return look;
+}
+
+/* A selection that is only a background goes behind each role's own colour. */
+static Style style_when_selected(const Style *style, const Style *selected, const Style *text)
+{
+    if (selected->background == text->background || selected->foreground != text->foreground ||
+        selected->has[EMPHASIS_REVERSE])
+        return *selected;
+
+    Style mixed = *style;
+    mixed.background =
+        style->background == text->background ? selected->background : style->background;
+    for (Emphasis emphasis = 0; emphasis < EMPHASIS_COUNT; emphasis++)
+        mixed.has[emphasis] |= selected->has[emphasis];
+    return mixed;
+}
+
+void screen_set_theme(Screen *screen, const Theme *theme)
+{
+    theme = screen->colours ? theme : theme_plain();
+    Style text = theme_style(theme, ROLE_TEXT, screen->colours);
+    Style selected = theme_style(theme, ROLE_SELECTED, screen->colours);
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        const Style *style = &theme->styles[role];
-        short pair = (short)(role + 1);
-        for (Emphasis emphasis = 0; emphasis < EMPHASIS_COUNT; emphasis++)
-            screen->looks[role] |= style->has[emphasis] ? emphases[emphasis] : 0;
-
-        if (has_colour && (style->foreground || style->background) &&
-            init_pair(pair, (short)(style->foreground - 1), (short)(style->background - 1)) == OK)
-            screen->looks[role] |= (attr_t)COLOR_PAIR(pair);
-        else if (style->background)
-            screen->looks[role] |= A_UNDERLINE;
+        Style style = theme_style(theme, role, screen->colours);
+        Style mixed = role == ROLE_MATCH ? style : style_when_selected(&style, &selected, &text);
+        screen->looks[role] = look_of(&style, 1 + (int)role);
+        screen->selected_looks[role] = look_of(&mixed, 1 + ROLE_COUNT + (int)role);
     }
+    bkgdset(' ' | (screen->looks[ROLE_TEXT] & A_COLOR));
+    screen_forget(screen);
 }
 
 Screen *screen_open(const Theme *theme, GError **error)
@@ -116,7 +152,8 @@ Screen *screen_open(const Theme *theme, GError **error)
     screen->curses = curses;
     screen->keyboard = keyboard;
     prepare_rescue();
-    apply_theme(screen, theme);
+    screen->colours = count_colours();
+    screen_set_theme(screen, theme);
     cbreak();
     noecho();
     nonl();
@@ -167,12 +204,32 @@ bool screen_read_key(Screen *screen G_GNUC_UNUSED, Key *key)
 Size screen_begin(Screen *screen)
 {
     erase();
-    screen->cursor_y = -1;
+    screen->cursor_y = screen->divider_x = -1;
     return (Size){ COLS, LINES };
+}
+
+static bool has_line(int y, int x, chtype line)
+{
+    return x >= 0 && x < COLS && (mvinch(y, x) & (A_CHARTEXT | A_ALTCHARSET)) == line;
+}
+
+static void join_lines(const Screen *screen)
+{
+    int x = screen->divider_x;
+    for (int y = 0; x >= 0 && y < LINES; y++) {
+        bool has_left = has_line(y, x - 1, ACS_HLINE), has_right = has_line(y, x + 1, ACS_HLINE);
+        if (!has_line(y, x, ACS_VLINE) || !(has_left || has_right))
+            continue;
+
+        chtype crossing = y == screen->divider_y ? ACS_TTEE : ACS_PLUS;
+        chtype joint = has_left && has_right ? crossing : has_left ? ACS_RTEE : ACS_LTEE;
+        mvaddch(y, x, joint | screen->looks[ROLE_RULE]);
+    }
 }
 
 void screen_show(Screen *screen)
 {
+    join_lines(screen);
     curs_set(screen->cursor_y >= 0);
     leaveok(stdscr, screen->cursor_y < 0);
     if (screen->cursor_y >= 0)
@@ -190,8 +247,7 @@ void screen_put(Screen *screen, int y, int x, const Row *row, int selected)
     size_t start = 0;
     for (unsigned i = 0; i < row->runs->len; i++) {
         const RowRun *run = &g_array_index(row->runs, RowRun, i);
-        attrset(
-            (int)screen->looks[is_selected && run->role != ROLE_MATCH ? ROLE_SELECTED : run->role]);
+        attrset((int)(is_selected ? screen->selected_looks : screen->looks)[run->role]);
         if (run->end > start)
             addnstr(row->text->str + start, (int)(run->end - start));
         start = run->end;
@@ -206,6 +262,8 @@ void screen_rule(Screen *screen, int y, int x, int width)
 
 void screen_divider(Screen *screen, int y, int x, int height)
 {
+    screen->divider_y = y;
+    screen->divider_x = x;
     mvvline(y, x, (g_get_charset(NULL) ? ACS_VLINE : '|') | screen->looks[ROLE_RULE], height);
 }
 

@@ -25,6 +25,9 @@ Screen *screen_open(const Theme *theme, GError **error);
 void screen_close(Screen *screen);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_close)
 
+/* Takes effect with the next frame. Without colours, the theme is the plain one in any case. */
+void screen_set_theme(Screen *screen, const Theme *theme);
+
 /* The descriptor to poll for keys. */
 int screen_keyboard(const Screen *screen);
 
@@ -38,7 +41,7 @@ void screen_show(Screen *screen);
 /* Draws @row, which must fit, from column @x; as selected, and @selected cells wide, unless 0. */
 void screen_put(Screen *screen, int y, int x, const Row *row, int selected);
 
-/* Lines to the right of a cell, and down from it. */
+/* Lines to the right of a cell, and down from it. Where they meet, they are joined. */
 void screen_rule(Screen *screen, int y, int x, int width);
 void screen_divider(Screen *screen, int y, int x, int height);
 
