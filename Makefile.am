@@ -894,6 +894,7 @@ script_tests = \
 	tests/screen/test_assist.py \
 	tests/screen/test_log_viewer.py \
 	tests/screen/test_panes.py \
+	tests/screen/test_random_keys.py \
 	tests/screen/test_recordings.py \
 	tests/screen/test_similar.py \
 	tests/screen/test_suspects.py \
@@ -905,11 +906,13 @@ script_tests = \
 script_support = \
 	src/tools/fit_origins.py \
 	src/tools/fit_suspects.py \
+	src/tools/picture.py \
 	src/tools/softmax.py \
 	tests/bench/history.py \
 	tests/bench/logs.py \
 	tests/bench/measure.py \
 	tests/bench/recording.py \
+	tests/bench/screen.py \
 	tests/bench/similar.py \
 	tests/support/case.py \
 	tests/support/corpus.py \
@@ -924,13 +927,17 @@ script_support = \
 	tests/support/savings.py \
 	tests/support/server.py \
 	tests/support/tap.py \
-	tests/support/terminal.py
+	tests/support/terminal.py \
+	tests/support/wire.py
 
 # Speed and memory, as ratios to peers. BENCH_REPOS adds repositories, each as DIR or DIR:FILE.
 RUN_BENCH = CULPRIT='$(abs_builddir)/culprit' PYTHONPATH='$(srcdir)/tests' $(PYTHON) -B -m
 
-.PHONY: bench bench-history bench-logs bench-recording bench-similar
-bench: bench-history bench-logs bench-recording bench-similar
+.PHONY: bench bench-history bench-logs bench-recording bench-screen bench-similar
+bench: bench-history bench-logs bench-recording bench-screen bench-similar
+
+bench-screen: all
+	$(AM_V_at)$(RUN_BENCH) bench.screen $(BENCH_REPOS)
 
 bench-similar: all
 	$(AM_V_at)$(RUN_BENCH) bench.similar $(BENCH_ISSUES)
@@ -943,6 +950,11 @@ bench-logs: all
 
 bench-history: all
 	$(AM_V_at)$(RUN_BENCH) bench.history $(BENCH_REPOS)
+
+# The README's picture, from the real screen.
+.PHONY: picture
+picture: all
+	$(AM_V_GEN)$(PYTHON) $(srcdir)/src/tools/picture.py ./culprit $(srcdir)/doc/screen.svg 1
 
 # For .ci/lint, which runs from the top of the sources.
 .PHONY: print-lint-flags

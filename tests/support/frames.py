@@ -25,10 +25,10 @@ class Frames:
             and (state == b"idle" or not needs_idle)
         )
 
-    def wait(self, keys, meanwhile=lambda: time.sleep(POLL_SECONDS), **wanted):
+    def wait(self, keys, pause=lambda: time.sleep(POLL_SECONDS), has_ended=lambda: False, **wanted):
         deadline = time.monotonic() + PATIENCE / 2
         while not self.shows(keys, **wanted):
-            if time.monotonic() > deadline:
+            if time.monotonic() > deadline or has_ended():
                 return False
-            meanwhile()
+            pause()
         return True
