@@ -454,6 +454,8 @@ libculprit_a_SOURCES = \
 	src/similar/tiling.h \
 	src/source/branches.c \
 	src/source/branches.h \
+	src/source/changed_words.c \
+	src/source/changed_words.h \
 	src/source/definition.c \
 	src/source/definition.h \
 	src/source/forms.c \
@@ -614,6 +616,8 @@ libculprit_a_SOURCES = \
 	ui/action.h \
 	ui/bench.c \
 	ui/bench.h \
+	ui/code.c \
+	ui/code.h \
 	ui/desk.c \
 	ui/desk.h \
 	ui/dispatch.c \
@@ -639,6 +643,8 @@ libculprit_a_SOURCES = \
 	ui/panes/chain.c \
 	ui/panes/commits.c \
 	ui/panes/diff.c \
+	ui/panes/diff_lines.c \
+	ui/panes/diff_lines.h \
 	ui/panes/fixes.c \
 	ui/panes/help.c \
 	ui/panes/log.c \
@@ -659,6 +665,8 @@ libculprit_a_SOURCES = \
 	ui/panes/similar.c \
 	ui/panes/similar_explain.c \
 	ui/panes/source.c \
+	ui/panes/source_blame.c \
+	ui/panes/source_blame.h \
 	ui/panes/suspects.c \
 	ui/panes/suspects.h \
 	ui/panes/suspects_explain.c \
@@ -821,6 +829,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/similar/ranking.c \
 	tests/unit/similar/terms.c \
 	tests/unit/similar/tiling.c \
+	tests/unit/source/changed_words.c \
 	tests/unit/source/definition.c \
 	tests/unit/source/lexer.c \
 	tests/unit/source/outline.c \
@@ -840,6 +849,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/szz/sentences.c \
 	tests/unit/szz/trailers.c \
 	tests/unit/ui/action.c \
+	tests/unit/ui/code.c \
 	tests/unit/ui/panes/bug_text.c \
 	tests/unit/ui/prompt.c \
 	tests/unit/ui/row.c \

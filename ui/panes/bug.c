@@ -1,6 +1,7 @@
 /* A similar bug: its report, its discussion and its fix, with the shared terms marked. */
 #include "base/date.h"
 #include "ui/panes/bug_text.h"
+#include "ui/panes/diff_lines.h"
 #include "ui/panes/panes.h"
 
 typedef struct {
@@ -12,8 +13,8 @@ typedef struct {
     Pane pane;
     const Match *match;
     bool is_local;
-    GArray *prose; /* of Prose */
-    GArray *patch; /* of PatchLine; NULL until there is one */
+    GArray *prose;    /* of Prose */
+    DiffLines *patch; /* NULL until there is one */
 } BugPane;
 
 typedef struct {
@@ -35,11 +36,11 @@ static void *load(App *app, const void *input, Job *job, GError **error)
     Repo *repo = fix->folder ? other : app_repo(app, error);
     Oid commit;
     return repo && repo_resolve(repo, fix->commit, &commit, error)
-               ? patch_of_commit(repo, &commit, job, error)
+               ? diff_lines_of_commit(repo, &commit, USUAL_CONTEXT, job, error)
                : NULL;
 }
 
-static const TaskOps task_ops = { load, (GDestroyNotify)fix_free, (GDestroyNotify)g_array_unref };
+static const TaskOps task_ops = { load, (GDestroyNotify)fix_free, (GDestroyNotify)diff_lines_free };
 
 static void prose_clear(void *data)
 {
@@ -100,9 +101,11 @@ static void on_loaded(Pane *pane, void *patch)
 static bool use_fetched_patch(BugPane *self)
 {
     const BugDetails *details = self->match->details;
-    if (details && details->patch)
-        self->patch = bug_text_parse_patch(slice_of_string(details->patch));
-    return self->patch != NULL;
+    if (!details || !details->patch)
+        return false;
+    g_autoptr(GArray) patch = bug_text_parse_patch(slice_of_string(details->patch));
+    self->patch = diff_lines_of_patch(patch);
+    return true;
 }
 
 static void on_failure(Pane *pane)
@@ -114,7 +117,7 @@ static void on_failure(Pane *pane)
 static size_t count(const Pane *pane)
 {
     const BugPane *self = (const BugPane *)pane;
-    return self->prose->len + (self->patch ? self->patch->len : 0);
+    return self->prose->len + (self->patch ? self->patch->lines->len : 0);
 }
 
 /* NULL for a row of prose. */
@@ -122,7 +125,7 @@ static const PatchLine *patch_line(const Pane *pane, size_t row)
 {
     const BugPane *self = (const BugPane *)pane;
     return row < self->prose->len ? NULL
-                                  : &g_array_index(self->patch, PatchLine, row - self->prose->len);
+                                  : &diff_lines_at(self->patch, row - self->prose->len)->patch;
 }
 
 static const Prose *prose_at(const Pane *pane, size_t row)
@@ -132,12 +135,12 @@ static const Prose *prose_at(const Pane *pane, size_t row)
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
-    const PatchLine *line = patch_line(pane, row);
-    if (line)
-        diff_format_line(line, out);
+    const BugPane *self = (const BugPane *)pane;
+    if (patch_line(pane, row))
+        diff_lines_format(self->patch, row - self->prose->len, out);
     else
         row_add(out, prose_at(pane, row)->role, slice_of(prose_at(pane, row)->text));
-    bug_text_mark_terms(out, ((const BugPane *)pane)->match->terms);
+    bug_text_mark_terms(out, self->match->terms);
 }
 
 /* Another repository's lines lead nowhere in this one. */
@@ -190,7 +193,7 @@ static void clear(Pane *pane)
 {
     BugPane *self = (BugPane *)pane;
     g_array_unref(self->prose);
-    g_clear_pointer(&self->patch, g_array_unref);
+    g_clear_pointer(&self->patch, diff_lines_free);
 }
 
 static const PaneOps ops = { .count = count,

@@ -1,6 +1,7 @@
 /* The chain of a line, a row for each commit that changed it. { and } choose among several lines.
  */
 #include "base/date.h"
+#include "ui/code.h"
 #include "ui/panes/panes.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
 typedef struct {
     Chains *chains;
     CommitBook *commits;
+    GHashTable *colours; /* by Step, a GArray of Stroke for its text */
 } Loaded;
 
 typedef struct {
@@ -30,22 +32,67 @@ static void loaded_free(Loaded *loaded)
 {
     g_array_unref(loaded->chains);
     g_hash_table_unref(loaded->commits);
+    g_hash_table_unref(loaded->colours);
     g_free(loaded);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loaded, loaded_free)
+
+/* Where the text changed, the text says the most. */
+static bool shows_text(const Step *step)
+{
+    return step->link.kind == LINK_EDITED || step->link.kind == LINK_BORN;
+}
+
+static int by_blob(const void *one, const void *other)
+{
+    return memcmp(&(*(const Step *const *)one)->at.file.blob,
+                  &(*(const Step *const *)other)->at.file.blob, sizeof(Oid));
+}
+
+/* Only its file tells whether a line lies in a comment. Each version is read once. */
+static bool colour_steps(Loaded *loaded, Repo *repo, Job *job, GError **error)
+{
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    for (unsigned i = 0; i < loaded->chains->len; i++) {
+        const Chain *chain = chains_at(loaded->chains, i);
+        for (unsigned j = 0; j < chain->steps->len; j++)
+            if (shows_text(chain_step(chain, j)))
+                g_ptr_array_add(steps, (Step *)chain_step(chain, j));
+    }
+    g_ptr_array_sort(steps, by_blob);
+
+    for (unsigned i = 0; i < steps->len;) {
+        const FileVersion *file = &((const Step *)steps->pdata[i])->at.file;
+        g_autoptr(Blob) blob = blob_load(repo, &file->blob, error);
+        if (!blob || !job_step(job, "Reading versions", i, steps->len, error))
+            return false;
+
+        g_autoptr(Source) source = code_read(file->path, blob->text);
+        for (unsigned first = i; i < steps->len && !by_blob(&steps->pdata[first], &steps->pdata[i]);
+             i++) {
+            const Step *step = steps->pdata[i];
+            GArray *strokes = g_array_new(false, false, sizeof(Stroke));
+            code_colour_line(source, step->at.line, blob_line(blob, step->at.line), strokes);
+            g_hash_table_insert(loaded->colours, (Step *)step, strokes);
+        }
+    }
+    return true;
+}
 
 static void *load(App *app, const void *input, Job *job, GError **error)
 {
     const Wanted *wanted = input;
     const GArray *lines = wanted->lines;
     g_autoptr(Loaded) loaded = g_new(Loaded, 1);
-    *loaded = (Loaded){ chains_new(), commit_book_new() };
+    *loaded = (Loaded){ chains_new(), commit_book_new(),
+                        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref) };
     for (unsigned i = 0; i < lines->len; i++)
         chains_add(loaded->chains, &g_array_index(lines, SourceLine, i), false);
 
     Repo *repo = app_repo(app, error);
     if (!repo || !chains_walk(loaded->chains, repo, wanted->rules, CHAIN_WHOLE, job, error) ||
-        !chains_add_commits(loaded->chains, repo, loaded->commits, job, error))
+        !chains_add_commits(loaded->chains, repo, loaded->commits, job, error) ||
+        !colour_steps(loaded, repo, job, error))
         return NULL;
     return g_steal_pointer(&loaded);
 }
@@ -90,6 +137,16 @@ static void on_loaded(Pane *pane, void *result)
     desk_index_history(pane->desk);
 }
 
+/* Without its indentation. */
+static void add_text(const Pane *pane, const Step *step, Row *out)
+{
+    const GArray *strokes = g_hash_table_lookup(((const ChainPane *)pane)->loaded->colours, step);
+    g_autoptr(Row) whole = row_new(out->charset);
+    row_add_strokes(whole, ROLE_TEXT, slice_of(step->text), (const void *)strokes->data,
+                    strokes->len);
+    row_add_part(out, whole, strspn(whole->text->str, " "), whole->text->len);
+}
+
 static void format(const Pane *pane, size_t row, Row *out)
 {
     const Step *step = chain_step(chain_of(pane), row);
@@ -105,12 +162,10 @@ static void format(const Pane *pane, size_t row, Row *out)
         row_printf(out, ROLE_MUTED, "%-9s", step->skipped ? "skipped" : "");
     row_begin_body(out);
 
-    /* Where the text changed, the text says the most. */
-    bool has_changed = step->link.kind == LINK_EDITED || step->link.kind == LINK_BORN;
     if (step->skipped && g_strcmp0(step->skipped, link_kind_reason(step->link.kind)) != 0)
         row_printf(out, ROLE_MUTED, "%s: %s", step->skipped, change);
-    else if (has_changed)
-        row_add(out, ROLE_TEXT, slice_trim(slice_of(step->text)));
+    else if (shows_text(step))
+        add_text(pane, step, out);
     else
         row_add(out, ROLE_MUTED, slice_of(change));
 }

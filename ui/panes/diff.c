@@ -1,12 +1,13 @@
 /* A commit: its message, then its change. It opens at the line that led here. */
 #include "base/date.h"
+#include "ui/panes/diff_lines.h"
 #include "ui/panes/panes.h"
 
 typedef struct {
     CommitInfo *info;
     GStrv message;
     size_t message_rows; /* with a blank one after it */
-    GArray *patch;
+    DiffLines *patch;
 } Loaded;
 
 typedef struct {
@@ -15,20 +16,11 @@ typedef struct {
     Loaded *loaded;
 } DiffPane;
 
-static const struct {
-    const char *mark;
-    Role role;
-} looks[] = {
-    [PATCH_FILE] = { "", ROLE_TITLE },    [PATCH_HUNK] = { "", ROLE_DATE },
-    [PATCH_CONTEXT] = { " ", ROLE_TEXT }, [PATCH_REMOVED] = { "-", ROLE_REMOVED },
-    [PATCH_ADDED] = { "+", ROLE_ADDED },
-};
-
 static void loaded_free(Loaded *loaded)
 {
     commit_info_unref(loaded->info);
     g_strfreev(loaded->message);
-    g_array_unref(loaded->patch);
+    diff_lines_free(loaded->patch);
     g_free(loaded);
 }
 
@@ -36,7 +28,7 @@ static void *load(App *app, const void *commit, Job *job, GError **error)
 {
     Repo *repo = app_repo(app, error);
     g_autoptr(CommitInfo) info = repo ? commit_info_load(repo, commit, error) : NULL;
-    GArray *patch = info ? patch_of_commit(repo, commit, job, error) : NULL;
+    DiffLines *patch = info ? diff_lines_of_commit(repo, commit, USUAL_CONTEXT, job, error) : NULL;
     if (!patch)
         return NULL;
 
@@ -52,7 +44,7 @@ static const TaskOps task_ops = { load, g_free, (GDestroyNotify)loaded_free };
 static size_t count(const Pane *pane)
 {
     const Loaded *loaded = ((const DiffPane *)pane)->loaded;
-    return loaded ? loaded->message_rows + loaded->patch->len : 0;
+    return loaded ? loaded->message_rows + loaded->patch->lines->len : 0;
 }
 
 /* NULL for a row of the message. */
@@ -61,7 +53,7 @@ static const PatchLine *patch_line(const Pane *pane, size_t row)
     const Loaded *loaded = ((const DiffPane *)pane)->loaded;
     return row < loaded->message_rows
                ? NULL
-               : &g_array_index(loaded->patch, PatchLine, row - loaded->message_rows);
+               : &diff_lines_at(loaded->patch, row - loaded->message_rows)->patch;
 }
 
 static void on_loaded(Pane *pane, void *result)
@@ -82,33 +74,16 @@ static void on_loaded(Pane *pane, void *result)
     }
 }
 
-void diff_format_line(const PatchLine *line, Row *out)
-{
-    if (line->source.line)
-        row_printf(out, ROLE_MUTED, "%5u ", line->source.line);
-    row_add(out, looks[line->kind].role, slice_of(looks[line->kind].mark));
-    row_begin_body(out);
-    row_add(out, looks[line->kind].role, slice_of(line->text));
-}
-
 static void format(const Pane *pane, size_t row, Row *out)
 {
-    const PatchLine *line = patch_line(pane, row);
-    if (line) {
-        diff_format_line(line, out);
+    const Loaded *loaded = ((const DiffPane *)pane)->loaded;
+    if (patch_line(pane, row)) {
+        diff_lines_format(loaded->patch, row - loaded->message_rows, out);
         return;
     }
 
     const char *text = ((const DiffPane *)pane)->loaded->message[row];
     row_add(out, row ? ROLE_TEXT : ROLE_TITLE, slice_of(text ? text : ""));
-}
-
-void diff_locate_line(const PatchLine *line, Place *out)
-{
-    if (line && line->source.line)
-        *out = (Place){ .commit = line->source.file.commit,
-                        .path = line->source.file.path,
-                        .line = line->source.line };
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)

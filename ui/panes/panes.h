@@ -73,10 +73,6 @@ Pane *notes_pane_new(Desk *desk);
 /* Runs a Request, and gives its Answer. */
 extern const TaskOps request_task_ops;
 
-/* As a pane's format and locate, for a line of a diff. */
-void diff_format_line(const PatchLine *line, Row *out);
-void diff_locate_line(const PatchLine *line, Place *out);
-
 /* As a pane's explain, for a similar bug. */
 void match_explain(const Similar *similar, const Match *match, GString *out);
 

@@ -2,25 +2,53 @@
 #include "app/source_file.h"
 #include "base/date.h"
 #include "source/definition.h"
+#include "ui/code.h"
 #include "ui/panes/panes.h"
+#include "ui/panes/source_blame.h"
+
+typedef struct {
+    SourceFile *file;
+    Source *code;  /* NULL if it has no colours and no outline */
+    uint32_t line; /* where the function that was asked for is defined, or 0 */
+} Opened;
 
 typedef struct {
     Pane pane;
     Place place; /* its strings are interned */
     SourceFile *source;
-    Annotation *annotation;
+    Source *code;
+    Blame *blame;
     bool is_older; /* it was reached by "older", so "newer" leads back */
 } SourcePane;
+
+static void opened_free(Opened *opened)
+{
+    g_clear_pointer(&opened->code, source_free);
+    g_clear_pointer(&opened->file, source_file_free);
+    g_free(opened);
+}
 
 static void *open_source(App *app, const void *input, Job *job G_GNUC_UNUSED, GError **error)
 {
     const Place *place = input;
-    return source_file_open(app, &place->commit, place->path, error);
+    Opened opened = { .file = source_file_open(app, &place->commit, place->path, error) };
+    if (!opened.file)
+        return NULL;
+
+    const char *path = opened.file->file.path;
+    const Blob *blob = opened.file->blob;
+    if (place->function && !place->line) {
+        opened.code = source_new(path, blob->text);
+        opened.line = definition_find(opened.code, place->function);
+    } else if (!blob->is_binary) {
+        opened.code = code_read(path, blob->text);
+    }
+    return g_memdup2(&opened, sizeof opened);
 }
 
-static void *blame(App *app, const void *file, Job *job, GError **error)
+static void *find_blame(App *app, const void *file, Job *job, GError **error)
 {
-    return annotation_new(app_repo(app, NULL), file, WHOLE_FILE, 1, job, error);
+    return blame_new(app_repo(app, NULL), file, job, error);
 }
 
 /* The chain of one line, as far as the line that its origin was made from. */
@@ -33,18 +61,18 @@ static void *look_back(App *app, const void *line, Job *job, GError **error)
                : NULL;
 }
 
-static const TaskOps open_ops = { open_source, g_free, (GDestroyNotify)source_file_free };
-static const TaskOps blame_ops = { blame, g_free, (GDestroyNotify)annotation_free };
+static const TaskOps open_ops = { open_source, g_free, (GDestroyNotify)opened_free };
+static const TaskOps blame_ops = { find_blame, g_free, (GDestroyNotify)blame_free };
 static const TaskOps look_back_ops = { look_back, g_free, (GDestroyNotify)g_array_unref };
 
 static void on_blamed(Pane *pane, void *result)
 {
-    ((SourcePane *)pane)->annotation = result;
+    ((SourcePane *)pane)->blame = result;
     desk_index_history(pane->desk);
 }
 
 /* Selects the line that was asked for; or else the function's first, near the top. */
-static void go_to_place(SourcePane *self)
+static void go_to_place(SourcePane *self, uint32_t line)
 {
     Pane *pane = &self->pane;
     const char *function = self->place.function;
@@ -53,8 +81,6 @@ static void go_to_place(SourcePane *self)
         return;
     }
 
-    g_autoptr(Source) outline = source_new(self->source->file.path, self->source->blob->text);
-    uint32_t line = definition_find(outline, function);
     pane->cursor = MAX(line, 1) - 1;
     pane->top = pane->cursor - MIN(pane->cursor, 1);
     pane->wants_centre = false;
@@ -66,9 +92,11 @@ static void go_to_place(SourcePane *self)
 static void on_opened(Pane *pane, void *result)
 {
     SourcePane *self = (SourcePane *)pane;
-    const FileVersion *file = &((SourceFile *)result)->file;
-    self->source = result;
-    go_to_place(self);
+    g_autofree Opened *opened = result;
+    const FileVersion *file = &opened->file->file;
+    self->source = opened->file;
+    self->code = opened->code;
+    go_to_place(self, opened->line);
 
     if (!oid_is_set(&file->commit)) {
         pane_label(&pane->detail, "not committed, so no blame");
@@ -87,34 +115,19 @@ static size_t count(const Pane *pane)
 /* NULL until blame is done. */
 static const SourceLine *origin_of(const Pane *pane, size_t row)
 {
-    const Annotation *annotation = ((const SourcePane *)pane)->annotation;
-    return annotation ? &chain_step(chains_at(annotation->chains, row), 0)->at : NULL;
+    const Blame *blame = ((const SourcePane *)pane)->blame;
+    return blame ? blame_origin(blame, row) : NULL;
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
     const SourcePane *self = (const SourcePane *)pane;
-    const SourceLine *origin = origin_of(pane, row);
-    const FileVersion *file = &self->source->file;
-
-    if (origin) {
-        const Oid *commit = &origin->file.commit;
-        bool is_repeat = row > pane->top && row != pane->cursor &&
-                         oid_equal(commit, &origin_of(pane, row - 1)->file.commit);
-        if (is_repeat)
-            row_add_field(out, ROLE_MUTED, "   .", OID_SHORT_SIZE);
-        else if (oid_is_uncommitted(commit))
-            row_add_field(out, ROLE_ORIGIN, "edited", OID_SHORT_SIZE);
-        else
-            row_add(out, oid_equal(commit, &file->commit) ? ROLE_ORIGIN : ROLE_COMMIT,
-                    slice_of(oid_short(commit).text));
-    } else if (oid_is_set(&file->commit)) {
-        row_add_field(out, ROLE_MUTED, row == pane->cursor && pane->task ? "blaming" : "",
-                      OID_SHORT_SIZE);
-    }
-    row_printf(out, ROLE_MUTED, " %4zu ", row + 1);
+    uint32_t line = (uint32_t)row + 1;
+    if (oid_is_set(&self->source->file.commit))
+        blame_add_gutter(self->blame, pane, row, out);
+    row_printf(out, ROLE_MUTED, " %*u ", count(pane) > 9999 ? 6 : 4, line);
     row_begin_body(out);
-    row_add(out, ROLE_TEXT, blob_line(self->source->blob, (uint32_t)row + 1));
+    row_add_code(out, self->code, line, blob_line(self->source->blob, line));
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
@@ -134,8 +147,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
         return;
     }
 
-    const CommitInfo *info =
-        commit_book_get(((const SourcePane *)pane)->annotation->commits, &origin->file.commit);
+    const CommitInfo *info = blame_commit(((const SourcePane *)pane)->blame, row);
     g_string_append_printf(out, "%s %s %s (%s)", oid_short(&info->oid).text,
                            date_day(info->author_time).text, info->subject, info->author);
 }
@@ -161,7 +173,7 @@ static void on_looked_back(Pane *pane, void *result)
 static bool offers(const Pane *pane, Action action)
 {
     const SourcePane *self = (const SourcePane *)pane;
-    return (action == ACTION_OLDER && self->annotation && count(pane)) ||
+    return (action == ACTION_OLDER && self->blame && count(pane)) ||
            (action == ACTION_NEWER && self->is_older);
 }
 
@@ -176,8 +188,9 @@ static Outcome act(Pane *pane, Action action)
 static void clear(Pane *pane)
 {
     SourcePane *self = (SourcePane *)pane;
+    g_clear_pointer(&self->code, source_free);
     g_clear_pointer(&self->source, source_file_free);
-    g_clear_pointer(&self->annotation, annotation_free);
+    g_clear_pointer(&self->blame, blame_free);
 }
 
 static const PaneOps ops = { .count = count,
