@@ -621,13 +621,21 @@ libculprit_a_SOURCES = \
 	ui/desk.c \
 	ui/desk.h \
 	ui/dispatch.c \
+	ui/filter.c \
+	ui/filter.h \
+	ui/fit.c \
+	ui/fit.h \
 	ui/footer.c \
 	ui/footer.h \
 	ui/frame.c \
+	ui/header.c \
+	ui/header.h \
 	ui/idle.c \
 	ui/idle.h \
 	ui/keymap.c \
 	ui/keymap.h \
+	ui/layout.c \
+	ui/layout.h \
 	ui/marks.c \
 	ui/marks.h \
 	ui/navigate.c \
@@ -685,6 +693,8 @@ libculprit_a_SOURCES = \
 	ui/prompt.h \
 	ui/recall.c \
 	ui/recall.h \
+	ui/related.c \
+	ui/related.h \
 	ui/resume.c \
 	ui/resume.h \
 	ui/row.c \
@@ -850,6 +860,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/szz/trailers.c \
 	tests/unit/ui/action.c \
 	tests/unit/ui/code.c \
+	tests/unit/ui/layout.c \
 	tests/unit/ui/panes/bug_text.c \
 	tests/unit/ui/prompt.c \
 	tests/unit/ui/row.c \

@@ -1,5 +1,7 @@
 #include "ui/bench.h"
 
+#include "ui/layout.h"
+
 static const TabSpec tabs[TAB_COUNT] = {
     { "Suspects", "suspects",
       "Ranking needs a test run: culprit run -- make check, or culprit suspects FILE." },
@@ -41,6 +43,11 @@ Pane *bench_pane(const Bench *bench)
     return stack->pdata[stack->len - 1];
 }
 
+Pane *bench_list(const Bench *bench, unsigned tab)
+{
+    return bench->stacks[tab]->pdata[0];
+}
+
 void bench_push(Bench *bench, unsigned tab, Pane *pane)
 {
     pane->is_open = true;
@@ -53,14 +60,46 @@ void bench_pop(Bench *bench, unsigned tab)
     pane_free(g_ptr_array_steal_index(stack, stack->len - 1));
 }
 
+/* The lists beside the pane that has the keys begin after the first frame, and after its answer. */
+static int tick_lists(Bench *bench)
+{
+    const Pane *focused = bench_pane(bench);
+    if (layout_shape(screen_begin(bench->screen), bench->is_maximised) != SHAPE_COLUMNS ||
+        (focused->task && (!pane_count(focused) || focused == bench_list(bench, bench->tab))))
+        return TICK_NEVER;
+    if (!bench->has_drawn)
+        return 0;
+
+    int soonest = TICK_NEVER;
+    for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
+        Pane *list = bench_list(bench, tab);
+        if (list != focused && list->ops->tick)
+            soonest = tick_sooner(soonest, list->ops->tick(list));
+    }
+    return soonest;
+}
+
 int bench_tick(Bench *bench)
 {
-    return pane_tick(bench_pane(bench));
+    int soonest = pane_tick(bench_pane(bench));
+    return tick_sooner(soonest, tick_lists(bench));
+}
+
+/* A list with rows may have lent them to the panes above it, and so cannot give way yet. */
+static void update_lists(Bench *bench)
+{
+    for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
+        Pane *list = bench_list(bench, tab);
+        if (!list->successor || bench->stacks[tab]->len == 1 || !pane_count(list))
+            bench->stacks[tab]->pdata[0] = pane_update(list);
+    }
 }
 
 void bench_settle(Bench *bench)
 {
-    /* Panes out of sight wait their turn, so that no one makes previews for nothing. */
+    update_lists(bench);
+
+    /* The others wait their turn for previews, so that no one makes them for nothing. */
     GPtrArray *stack = bench->stacks[bench->tab];
     stack->pdata[stack->len - 1] = pane_settle(bench_pane(bench));
 

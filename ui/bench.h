@@ -19,6 +19,9 @@ typedef struct {
 
     GPtrArray *stacks[TAB_COUNT]; /* of Pane: the tab's own, then those opened from it */
     unsigned tab;
+    bool is_maximised;
+    bool has_drawn;
+    bool is_kept;      /* there is a session, and it outlives the workbench */
     int64_t recording; /* the session's newest when the panes were opened */
 
     Prompt prompt;
@@ -38,6 +41,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bench, bench_clear)
 /* The pane that has the keys. */
 Pane *bench_pane(const Bench *bench);
 
+/* The tab's own pane, under those that were opened from it. */
+Pane *bench_list(const Bench *bench, unsigned tab);
+
 /* These take @pane, and free it when it is popped. */
 void bench_push(Bench *bench, unsigned tab, Pane *pane);
 void bench_pop(Bench *bench, unsigned tab);
@@ -45,7 +51,7 @@ void bench_pop(Bench *bench, unsigned tab);
 /* Lets the panes in sight tick, as pane_tick(). */
 int bench_tick(Bench *bench);
 
-/* Brings the pane that has the keys up to date with its task and its cursor. */
+/* Brings the lists up to date with their tasks, and the pane that has the keys with its cursor. */
 void bench_settle(Bench *bench);
 
 /* In needs.c: whether @action would do something now. */

@@ -23,9 +23,9 @@ void navigate_replace(Bench *bench, unsigned tab, Pane *pane)
     bench->tab = tab;
 }
 
-bool navigate_allows(const Bench *bench G_GNUC_UNUSED, Action action G_GNUC_UNUSED)
+bool navigate_allows(const Bench *bench G_GNUC_UNUSED, Action action)
 {
-    return false;
+    return action == ACTION_MAXIMISE;
 }
 
 void navigate(Bench *bench, Action action)
@@ -45,6 +45,9 @@ void navigate(Bench *bench, Action action)
     case ACTION_NEXT_TAB:
     case ACTION_PREVIOUS_TAB:
         bench->tab = (bench->tab + (action == ACTION_NEXT_TAB ? 1 : TAB_COUNT - 1)) % TAB_COUNT;
+        break;
+    case ACTION_MAXIMISE:
+        bench->is_maximised = !bench->is_maximised;
         break;
     case ACTION_BACK:
         go_back(bench);

@@ -1,5 +1,7 @@
 #include "ui/pane.h"
 
+#include "ui/filter.h"
+
 void *pane_new(size_t size, const PaneOps *ops, Desk *desk)
 {
     Pane *pane = g_malloc0(size);
@@ -14,6 +16,8 @@ void pane_free(Pane *pane)
     g_clear_pointer(&pane->preview, pane_free);
     g_clear_pointer(&pane->successor, pane_free);
     g_clear_pointer(&pane->opens, pane_free);
+    if (pane->filter)
+        pane_free((Pane *)pane->filter);
     if (pane->ops->clear)
         pane->ops->clear(pane);
     g_clear_error(&pane->error);
@@ -77,7 +81,7 @@ Row *pane_row(const Pane *pane, size_t row)
 Place pane_place(const Pane *pane, size_t row)
 {
     Place place = { 0 };
-    if (pane->ops->locate && row < pane_count(pane))
+    if (pane->ops->locate && row < pane_count(pane) && !filter_hides_all(pane))
         pane->ops->locate(pane, row, &place);
     return place;
 }
@@ -85,13 +89,23 @@ Place pane_place(const Pane *pane, size_t row)
 char *pane_explanation(const Pane *pane)
 {
     GString *text = g_string_new(NULL);
-    if (pane->ops->explain && pane->cursor < pane_count(pane))
+    if (pane->ops->explain && filter_shows(pane, pane->cursor))
         pane->ops->explain(pane, pane->cursor, text);
     return g_string_free(text, text->len == 0);
 }
 
 bool pane_enter(Pane *pane, Action action, const char *text, GError **error)
 {
+    Pane *filter = filter_offering(pane, action);
+    if (filter)
+        pane = filter;
+
+    /* A list may leave it to the text that it opens. */
+    if (!pane->ops->enter && pane_offering(pane, action) == pane &&
+        pane->ops->act(pane, action) == OUTCOME_AGAIN && pane->opens) {
+        pane->opens->is_open = true;
+        return pane_enter(pane->opens, action, text, error);
+    }
     return !pane->ops->enter || pane->ops->enter(pane, action, text, error);
 }
 
@@ -101,44 +115,73 @@ void pane_jump(Pane *pane, size_t row)
     pane->wants_centre = true;
 }
 
-void pane_drop_preview(Pane *pane)
+static void close_preview(Pane *pane)
 {
     g_clear_pointer(&pane->preview, pane_free);
     pane->previewed = 0;
 }
 
+void pane_drop_preview(Pane *pane)
+{
+    close_preview(pane);
+    filter_forget(pane);
+}
+
+static Pane *succeed(Pane *pane)
+{
+    Pane *successor = g_steal_pointer(&pane->successor);
+    successor->is_open = pane->is_open;
+    if (!successor->notices)
+        successor->notices = g_steal_pointer(&pane->notices);
+    pane_free(pane);
+    return successor;
+}
+
+Pane *pane_update(Pane *pane)
+{
+    if (pane->successor)
+        pane = succeed(pane);
+    filter_settle(pane);
+    return pane;
+}
+
+static void update_preview(Pane *pane)
+{
+    if (filter_hides_all(pane)) {
+        close_preview(pane);
+    } else if (pane->ops->preview && pane->previewed != pane->cursor + 1) {
+        Pane *preview = pane->ops->preview(pane, pane->cursor);
+        if (preview != pane->preview)
+            close_preview(pane);
+        pane->preview = preview;
+        pane->previewed = pane->cursor + 1;
+    }
+}
+
 Pane *pane_settle(Pane *pane)
 {
+    pane = pane_update(pane);
     if (pane->notices && (pane->is_open || !pane->desk->message))
         desk_say(pane->desk, "%s", pane->notices);
     g_clear_pointer(&pane->notices, g_free);
 
-    if (pane->successor) {
-        Pane *successor = g_steal_pointer(&pane->successor);
-        successor->is_open = pane->is_open;
-        pane_free(pane);
-        pane = successor;
-    }
-    if (pane->ops->preview && pane->previewed != pane->cursor + 1) {
-        Pane *preview = pane->ops->preview(pane, pane->cursor);
-        if (preview != pane->preview)
-            pane_drop_preview(pane);
-        pane->preview = preview;
-        pane->previewed = pane->cursor + 1;
-    }
+    update_preview(pane);
     if (pane->preview)
         pane->preview = pane_settle(pane->preview);
     return pane;
 }
 
+int tick_sooner(int one, int other)
+{
+    return one == TICK_NEVER || (other != TICK_NEVER && other < one) ? other : one;
+}
+
 int pane_tick(Pane *pane)
 {
     int soonest = TICK_NEVER;
-    for (; pane; pane = pane->preview) {
-        int wanted = pane->ops->tick ? pane->ops->tick(pane) : TICK_NEVER;
-        if (soonest == TICK_NEVER || (wanted != TICK_NEVER && wanted < soonest))
-            soonest = wanted;
-    }
+    for (; pane; pane = pane->preview)
+        if (pane->ops->tick)
+            soonest = tick_sooner(soonest, pane->ops->tick(pane));
     return soonest;
 }
 
@@ -152,6 +195,11 @@ Pane *pane_take_preview(Pane *pane)
 
 Pane *pane_offering(Pane *pane, Action action)
 {
+    /* With no row in sight, nothing may act on the one that the cursor is left at. */
+    Pane *filter = pane ? filter_offering(pane, action) : NULL;
+    if (filter || (pane && filter_hides_all(pane)))
+        return filter;
+
     while (pane && !(pane->ops->offers && pane->ops->offers(pane, action)))
         pane = pane->preview;
     return pane;

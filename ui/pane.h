@@ -12,6 +12,7 @@
 #include "ui/row.h"
 
 typedef struct Pane Pane;
+typedef struct Filter Filter;
 
 /* What should happen after an action. */
 typedef enum {
@@ -88,6 +89,8 @@ struct Pane {
     int page;          /* how many rows the last frame had room for */
     size_t width;      /* and how many cells */
 
+    Filter *filter; /* NULL until it is needed */
+
     Pane *preview;
     size_t previewed; /* 1 + the row that the preview was made for */
     Pane *successor;  /* set by a pane that has become another */
@@ -123,8 +126,14 @@ void pane_jump(Pane *pane, size_t row);
 /* Makes the preview again at the next pane_settle(). */
 void pane_drop_preview(Pane *pane);
 
+/* Returns @pane or its successor, brought up to date but for its previews and its notices. */
+Pane *pane_update(Pane *pane);
+
 /* Brings the previews up to date with the selection, and returns @pane or its successor. */
 Pane *pane_settle(Pane *pane);
+
+/* The earlier of two times that ticks ask for. */
+int tick_sooner(int one, int other);
 
 /* Lets the pane and its previews tick, and returns the soonest that one wants to again. */
 int pane_tick(Pane *pane);
@@ -132,6 +141,9 @@ int pane_tick(Pane *pane);
 /* Hands over the preview; another takes its place. */
 Pane *pane_take_preview(Pane *pane);
 
-/* The pane or the first of its previews that offers @action, or that has a task; else NULL. */
+/*
+ * The pane or the first of its previews that offers @action, or that has a task; else NULL. What
+ * every pane can do is offered by its filter.
+ */
 Pane *pane_offering(Pane *pane, Action action);
 Pane *pane_working(Pane *pane);

@@ -1,5 +1,7 @@
 #include "ui/search.h"
 
+#include "ui/filter.h"
+
 #define SLICE_US 30000
 
 bool search_set(Search *search, const char *source, bool is_backwards, GError **error)
@@ -25,19 +27,11 @@ void search_clear(Search *search)
 void search_start(Search *search, const Pane *pane, bool is_reversed)
 {
     if (!search->pattern)
-        desk_say(pane->desk, "Nothing has been searched for yet. / starts a search.");
+        desk_say(pane->desk, "Nothing has been searched for yet. %s starts a search.",
+                 desk_key(pane->desk, ACTION_SEARCH));
     search->left = search->pattern ? pane_count(pane) : 0;
     search->row = pane->cursor;
     search->goes_back = search->is_backwards != is_reversed;
-}
-
-/* The text alone is tried first, so that ^ anchors where the user sees the line begin. */
-static bool row_matches(const Search *search, const Pane *pane)
-{
-    g_autoptr(Row) row = pane_row(pane, search->row);
-    Slice text = slice_of_string(row->text);
-    return pattern_find(search->pattern, slice_skip(text, row->body), 0) ||
-           (row->body && !pane->is_plain_text && pattern_find(search->pattern, text, 0));
 }
 
 static void arrive(Search *search, Pane *pane)
@@ -57,7 +51,7 @@ void search_continue(Search *search, Pane *pane)
             return;
 
         search->row = (search->row + (search->goes_back ? count - 1 : 1)) % count;
-        if (row_matches(search, pane)) {
+        if (filter_shows(pane, search->row) && filter_matches(pane, search->row, search->pattern)) {
             arrive(search, pane);
             return;
         }
@@ -70,5 +64,6 @@ void search_continue(Search *search, Pane *pane)
         }
     }
     search->left = 0;
-    desk_say(pane->desk, "No row matches '%s'.", pattern_source(search->pattern));
+    desk_say(pane->desk, "No row%s matches '%s'.", filter_count(pane) < count ? " that shows" : "",
+             pattern_source(search->pattern));
 }

@@ -1,108 +1,51 @@
+/* Scrolling counts in positions: the numbers of the rows among those that a filter lets through. */
 #include "ui/viewport.h"
 
+#include "ui/filter.h"
+#include "ui/fit.h"
 #include "ui/marks.h"
+#include "ui/related.h"
 
-/* The columns for the cursor's > and for a mark or else a note's *. */
+/* The columns for the cursor's > or a related row's ~, and for a mark or else a note's *. */
 #define MARGIN 2
 
 #define PAN_STEP 20
 
-/* A gutter gives way when it would leave less than this for the text. */
-#define LEAST_BODY 12
-
-/* More matches than these in one row are not marked. */
-#define MAX_HIGHLIGHTS 100
-
-static Slice body_of(const Row *row)
+static void put(const Viewport *viewport, int y, int x, const Row *row, int selected)
 {
-    return slice_skip(slice_of_string(row->text), row->body);
+    screen_put(viewport->screen, y, viewport->x + x, row, selected);
 }
 
-static size_t offset_in(const Row *row, Slice part)
+static bool wraps(const Viewport *viewport, const Pane *pane)
 {
-    return (size_t)(part.data - row->text->str);
+    return pane->wraps && !viewport->is_brief;
 }
 
-/* As much of @rest as fits @cells, up to a space if there is one in the second half. */
-static Slice wrap_point(Slice rest, size_t cells)
+static bool is_related(const Viewport *viewport, const Pane *pane, size_t index)
 {
-    Slice fit = text_fit(rest, MAX(cells, 2));
-    for (size_t end = fit.len; fit.len < rest.len && end > fit.len / 2; end--)
-        if (fit.data[end - 1] == ' ')
-            return slice_head(fit, end);
-    return fit;
-}
-
-static Slice before_break(const Row *row, Slice rest)
-{
-    size_t start = offset_in(row, rest);
-    return row->second > start ? slice_head(rest, row->second - start) : rest;
-}
-
-/* The screen lines of @row, as a GPtrArray of at most @most Row that are each at most @width wide.
- */
-static GPtrArray *fit_row(Row *row, size_t width, size_t pan, bool wraps, size_t most)
-{
-    size_t gutter = text_width(slice_head(slice_of_string(row->text), row->body));
-    if (gutter + LEAST_BODY > width)
-        row->body = gutter = 0;
-
-    GPtrArray *lines = g_ptr_array_new_with_free_func((GDestroyNotify)row_free);
-    size_t room = width - gutter;
-    Slice rest = slice_skip(body_of(row), wraps ? 0 : text_fit(body_of(row), pan).len);
-    do {
-        Row *line = row_new(row->charset);
-        if (lines->len)
-            row_add_field(line, ROLE_TEXT, "", gutter);
-        else
-            row_add_part(line, row, 0, row->body);
-
-        Slice shown = wraps ? wrap_point(before_break(row, rest), room) : text_fit(rest, room);
-        bool is_cut = !wraps && shown.len < rest.len;
-        shown = is_cut ? text_fit(rest, room - 1) : shown;
-        row_add_part(line, row, offset_in(row, shown), offset_in(row, shown) + shown.len);
-        if (is_cut)
-            row_printf(line, ROLE_MUTED, "%*s", (int)(room - text_width(shown)), ">");
-
-        g_ptr_array_add(lines, line);
-        rest = slice_skip(rest, shown.len);
-    } while (wraps && rest.len && lines->len < most);
-    return lines;
-}
-
-static void highlight(Row *row, Pattern *pattern)
-{
-    Slice body = body_of(row);
-    size_t from = 0;
-    for (unsigned i = 0; i < MAX_HIGHLIGHTS && pattern_find(pattern, body, from); i++) {
-        /* Patterns match bytes, and a run must not end within a character. */
-        Slice match = pattern_group(pattern, 0);
-        size_t start = offset_in(row, match), end = start + match.len;
-        while ((row->text->str[start] & 0xc0) == 0x80)
-            start--;
-        while ((row->text->str[end] & 0xc0) == 0x80)
-            end++;
-        row_mark(row, start, end, ROLE_MATCH);
-        from = MAX(end - row->body, from + 1);
-    }
+    Place place = viewport->related ? pane_place(pane, index) : (Place){ 0 };
+    return viewport->related && places_are_related(viewport->related, &place);
 }
 
 static GPtrArray *lines_of(const Viewport *viewport, const Pane *pane, size_t index)
 {
     g_autoptr(Row) row = pane_row(pane, index);
+    if (is_related(viewport, pane, index))
+        row_mark(row, row->body, row->text->len, ROLE_RELATED);
     if (viewport->highlight)
-        highlight(row, viewport->highlight);
-    return fit_row(row, (size_t)viewport->width - MARGIN, pane->pan, pane->wraps,
+        fit_highlight(row, viewport->highlight);
+    return fit_row(row, (size_t)viewport->width - MARGIN, pane->pan, wraps(viewport, pane),
                    (size_t)viewport->height);
 }
 
-static size_t height_of(const Viewport *viewport, const Pane *pane, size_t index)
+static size_t height_of(const Viewport *viewport, const Pane *pane, size_t position)
 {
-    g_autoptr(GPtrArray) lines = pane->wraps ? lines_of(viewport, pane, index) : NULL;
+    g_autoptr(GPtrArray) lines =
+        wraps(viewport, pane) ? lines_of(viewport, pane, filter_row(pane, position)) : NULL;
     return lines ? lines->len : 1;
 }
 
-/* The earliest top row from which all of row @last still shows within @room lines. */
+/* The earliest top from which all of position @last still shows within @room lines. */
 static size_t top_showing(const Viewport *viewport, const Pane *pane, size_t last, size_t room)
 {
     size_t top = last, used = height_of(viewport, pane, last);
@@ -111,51 +54,58 @@ static size_t top_showing(const Viewport *viewport, const Pane *pane, size_t las
     return top;
 }
 
-static void scroll_to_cursor(const Viewport *viewport, Pane *pane, size_t room)
+/* Returns the position of the top row. */
+static size_t scroll_to_cursor(const Viewport *viewport, Pane *pane, size_t room)
 {
-    size_t last = pane_count(pane) - 1;
-    pane->cursor = MIN(pane->cursor, last);
+    size_t cursor = filter_position(pane, pane->cursor), top = filter_position(pane, pane->top);
     if (pane->wants_centre)
-        pane->top = top_showing(viewport, pane, pane->cursor, (room + 1) / 2);
+        top = top_showing(viewport, pane, cursor, (room + 1) / 2);
     pane->wants_centre = false;
 
-    size_t earliest = top_showing(viewport, pane, pane->cursor, room);
-    size_t latest = top_showing(viewport, pane, last, room);
-    pane->top = MAX(earliest, MIN(pane->top, MIN(latest, pane->cursor)));
+    size_t earliest = top_showing(viewport, pane, cursor, room);
+    size_t latest = top_showing(viewport, pane, filter_count(pane) - 1, room);
+    top = MAX(earliest, MIN(top, MIN(latest, cursor)));
+    pane->cursor = filter_row(pane, cursor);
+    pane->top = filter_row(pane, top);
+    return top;
 }
 
 static void draw_margin(const Viewport *viewport, const Pane *pane, size_t index, int y)
 {
     Place place = pane_place(pane, index);
-    bool is_current = index == pane->cursor;
+    bool is_current = index == pane->cursor && !viewport->hides_cursor;
     g_autoptr(Row) margin = row_new(pane->desk->charset);
-    row_add(margin, ROLE_KEY, slice_of(is_current ? ">" : " "));
+    if (is_related(viewport, pane, index))
+        row_add(margin, ROLE_RELATED, slice_of("~"));
+    else
+        row_add(margin, is_current ? ROLE_KEY : ROLE_TEXT, slice_of(is_current ? ">" : " "));
+
     const char *mark = mark_symbol(marks_of_row(pane, index));
-    row_add(margin, ROLE_NOTE,
-            slice_of(*mark                              ? mark
-                     : desk_note_at(pane->desk, &place) ? "*"
-                                                        : " "));
-    screen_put(viewport->screen, y, 0, margin, is_current && viewport->has_focus ? MARGIN : 0);
+    if (*mark || desk_note_at(pane->desk, &place))
+        row_add(margin, ROLE_NOTE, slice_of(*mark ? mark : "*"));
+    put(viewport, y, 0, margin, is_current && viewport->has_focus ? MARGIN : 0);
 }
 
 static void draw_rows(const Viewport *viewport, Pane *pane, int y, int end)
 {
-    scroll_to_cursor(viewport, pane, (size_t)(end - y));
-    size_t index = pane->top;
-    for (; y < end && index < pane_count(pane); index++) {
+    size_t top = scroll_to_cursor(viewport, pane, (size_t)(end - y)), position = top;
+    for (; y < end && position < filter_count(pane); position++) {
+        size_t index = filter_row(pane, position);
         g_autoptr(GPtrArray) lines = lines_of(viewport, pane, index);
         draw_margin(viewport, pane, index, y);
         for (unsigned i = 0; i < lines->len && y < end; i++)
-            screen_put(viewport->screen, y++, MARGIN, lines->pdata[i],
-                       viewport->has_focus && index == pane->cursor ? viewport->width - MARGIN : 0);
+            put(viewport, y++, MARGIN, lines->pdata[i],
+                viewport->has_focus && index == pane->cursor ? viewport->width - MARGIN : 0);
     }
-    pane->page = (int)(index - pane->top) + (end - y);
+    pane->page = (int)(position - top) + (end - y);
 }
 
-static GPtrArray *remark_lines(const Pane *pane, int width)
+static GPtrArray *remark_lines(const Pane *pane, int width, int most)
 {
     g_autoptr(Row) row = row_new(pane->desk->charset);
-    if (error_is(pane->error, ERROR_CANCELLED))
+    if (filter_hides_all(pane))
+        filter_format_remark(pane, row);
+    else if (error_is(pane->error, ERROR_CANCELLED))
         row_add(row, ROLE_TEXT, slice_of("Stopped."));
     else if (pane->error)
         row_add(row, ROLE_ERROR, slice_of(pane->error->message));
@@ -163,55 +113,92 @@ static GPtrArray *remark_lines(const Pane *pane, int width)
         row_add(row, ROLE_MUTED, slice_of("Working..."));
     else if (pane->remark)
         row_add(row, ROLE_TEXT, slice_of(pane->remark));
-    return fit_row(row, (size_t)width - MARGIN, 0, true, SIZE_MAX);
+    return fit_row(row, (size_t)width - MARGIN, 0, true, (size_t)most);
 }
 
+static void draw_remark(const Viewport *viewport, const Pane *pane)
+{
+    g_autoptr(GPtrArray) lines = remark_lines(pane, viewport->width, viewport->height);
+    for (int i = 0; i < (int)lines->len && i + 1 < viewport->height; i++) {
+        Row *line = lines->pdata[i];
+        if (viewport->is_brief && !pane->error)
+            row_mark(line, 0, line->text->len, ROLE_MUTED);
+        put(viewport, viewport->y + 1 + i, MARGIN, line, 0);
+    }
+}
+
+static Row *format_title(const Viewport *viewport, const Pane *pane)
+{
+    const char *text = pane->title && !viewport->is_elsewhere ? pane->title : viewport->name;
+    bool is_current = viewport->number && !viewport->hides_cursor;
+    Row *title = row_new(pane->desk->charset);
+    if (viewport->number)
+        row_printf(title, is_current ? ROLE_TAB : ROLE_KEY, " %u", viewport->number);
+    if (text)
+        row_printf(title, is_current ? ROLE_TAB : ROLE_TITLE, " %s ", text);
+    return title;
+}
+
+/* The title comes before the pane's detail, but what a filter hides comes before the title. */
 static void draw_rule(const Viewport *viewport, const Pane *pane)
 {
-    g_autoptr(Row) detail = row_new(pane->desk->charset);
-    g_autoptr(Row) title = row_new(pane->desk->charset);
-    if (pane->detail)
-        row_printf(detail, ROLE_MUTED, " %s ", pane->detail);
-    if (pane->title)
-        row_printf(title, ROLE_TITLE, " %s ", pane->title);
-
-    /* The title comes first: the detail shows only where both fit. */
     size_t room = (size_t)(viewport->width - 2 * MARGIN);
-    g_autoptr(GPtrArray) fitted = fit_row(title, room, 0, false, 1);
-    screen_rule(viewport->screen, viewport->y, 0, viewport->width);
-    screen_put(viewport->screen, viewport->y, MARGIN, fitted->pdata[0], 0);
-    if (row_width(title) + row_width(detail) < room)
-        screen_put(viewport->screen, viewport->y, (int)(MARGIN + room - row_width(detail)), detail,
-                   0);
+    g_autoptr(Row) title = format_title(viewport, pane);
+    g_autoptr(Row) detail = row_new(pane->desk->charset);
+    bool is_filtered = !viewport->is_elsewhere && filter_format_detail(pane, detail);
+    if (!is_filtered && !viewport->is_elsewhere && pane->detail)
+        row_printf(detail, ROLE_MUTED, " %s ", pane->detail);
+
+    g_autoptr(GPtrArray) right = fit_row(detail, room * 2 / 3, 0, false, 1);
+    const Row *shown = is_filtered ? right->pdata[0] : detail;
+    g_autoptr(GPtrArray) left =
+        fit_row(title, is_filtered ? room - row_width(shown) - 1 : room, 0, false, 1);
+    screen_rule(viewport->screen, viewport->y, viewport->x, viewport->width);
+    put(viewport, viewport->y, MARGIN, left->pdata[0], 0);
+    if (row_width(left->pdata[0]) + row_width(shown) < room)
+        put(viewport, viewport->y, (int)(MARGIN + room - row_width(shown)), shown, 0);
 }
 
-size_t viewport_wanted_height(const Pane *pane, int width)
+/* Tells the pane its width too, which its heading and its rows may depend on. */
+static Row *format_heading(const Viewport *viewport, Pane *pane)
 {
-    if (pane_count(pane))
-        return (pane->ops->heading ? 2 : 1) + pane_count(pane) * (pane->wraps ? 3 : 1);
-    g_autoptr(GPtrArray) lines = remark_lines(pane, width);
-    return 1 + lines->len;
+    Row *heading = row_new(pane->desk->charset);
+    pane->width = (size_t)(viewport->width - 2 * MARGIN);
+    if (pane->ops->heading)
+        pane->ops->heading(pane, heading);
+    return heading;
+}
+
+int viewport_wanted_height(const Viewport *viewport, Pane *pane)
+{
+    if (!filter_count(pane)) {
+        g_autoptr(GPtrArray) lines = remark_lines(pane, viewport->width, viewport->height);
+        return 1 + (int)lines->len;
+    }
+
+    g_autoptr(Row) heading = format_heading(viewport, pane);
+    int lines = heading->text->len ? 2 : 1;
+    for (size_t position = 0; position < filter_count(pane) && lines < viewport->height; position++)
+        lines += (int)height_of(viewport, pane, position);
+    return lines;
 }
 
 void viewport_draw(const Viewport *viewport, Pane *pane)
 {
     int y = viewport->y + 1, end = viewport->y + viewport->height;
     draw_rule(viewport, pane);
-    if (!pane_count(pane)) {
-        g_autoptr(GPtrArray) lines = remark_lines(pane, viewport->width);
-        for (unsigned i = 0; i < lines->len && y < end; i++)
-            screen_put(viewport->screen, y++, MARGIN, lines->pdata[i], 0);
+    if (viewport->is_elsewhere)
+        return;
+    if (!filter_count(pane)) {
+        draw_remark(viewport, pane);
         return;
     }
 
-    g_autoptr(Row) heading = row_new(pane->desk->charset);
-    pane->width = (size_t)(viewport->width - 2 * MARGIN);
-    if (pane->ops->heading)
-        pane->ops->heading(pane, heading);
+    g_autoptr(Row) heading = format_heading(viewport, pane);
     if (heading->text->len && end - y > 1) {
         g_autoptr(GPtrArray) lines =
             fit_row(heading, (size_t)viewport->width - MARGIN, 0, false, 1);
-        screen_put(viewport->screen, y++, MARGIN, lines->pdata[0], 0);
+        put(viewport, y++, MARGIN, lines->pdata[0], 0);
     }
     if (y < end)
         draw_rows(viewport, pane, y, end);
@@ -231,11 +218,18 @@ static size_t shifted(size_t value, long distance, size_t most)
                         : MIN(value + (size_t)distance, most);
 }
 
+/* The row that is @distance rows that show away from @row. */
+static size_t row_away(const Pane *pane, size_t row, long distance)
+{
+    if (!filter_count(pane))
+        return row;
+    return filter_row(pane, shifted(filter_position(pane, row), distance, filter_count(pane) - 1));
+}
+
 static void turn_page(Pane *pane, long distance)
 {
-    size_t last = pane_count(pane) - 1;
-    pane->cursor = shifted(pane->cursor, distance, last);
-    pane->top = shifted(pane->top, distance, last);
+    pane->cursor = row_away(pane, pane->cursor, distance);
+    pane->top = row_away(pane, pane->top, distance);
 }
 
 bool viewport_move(Pane *pane, Action action)
@@ -244,7 +238,7 @@ bool viewport_move(Pane *pane, Action action)
     switch (action) {
     case ACTION_DOWN:
     case ACTION_UP:
-        pane->cursor = shifted(pane->cursor, action == ACTION_UP ? -1 : 1, pane_count(pane) - 1);
+        pane->cursor = row_away(pane, pane->cursor, action == ACTION_UP ? -1 : 1);
         return true;
     case ACTION_PAGE_DOWN:
     case ACTION_PAGE_UP:

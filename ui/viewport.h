@@ -7,13 +7,21 @@
 
 typedef struct {
     Screen *screen;
-    int y, height, width;
+    int x, y, height, width;
     bool has_focus;
     Pattern *highlight; /* may be NULL */
+
+    /* For a tab's list, beside the evidence. */
+    unsigned number;      /* of the tab, from 1 */
+    const char *name;     /* stands in for a missing title */
+    const Place *related; /* rows about the same are marked; may be NULL */
+    bool is_brief;        /* a row has one line, even if the pane wraps */
+    bool is_elsewhere;    /* another band shows the pane, and this one only names it */
+    bool hides_cursor;
 } Viewport;
 
-/* How many lines the pane could fill, with its rule and its heading. */
-size_t viewport_wanted_height(const Pane *pane, int width);
+/* How many of the viewport's lines the pane could fill, with its rule and its heading. */
+int viewport_wanted_height(const Viewport *viewport, Pane *pane);
 
 void viewport_draw(const Viewport *viewport, Pane *pane);
 
