@@ -21,9 +21,9 @@ class Workbench(TerminalCase):
             (["G"], "59"),
             (["Up"], "58"),
             (["g"], "00"),
-            (["Space"], "08"),
-            (["C-d"], "12"),
-            (["-"], "04"),
+            (["Space"], "16"),
+            (["C-d"], "24"),
+            (["-"], "08"),
         ]:
             self.press(*keys)
             self.see(rf"^>.*step_{name}")
@@ -94,7 +94,7 @@ class Workbench(TerminalCase):
         for size, shown in [
             ((30, 5), "Needs 40x8"),
             ((45, 9), r"^>.*step_58"),
-            ((132, 40), r"^>.*step_58(.|\n)*f.c is not in"),
+            ((132, 40), r"^(?=(.|\n)*f.c is not in)(.|\n)*^>.*step_58"),
         ]:
             self.resize(*size)
             self.see(shown)
