@@ -616,11 +616,15 @@ libculprit_a_SOURCES = \
 	ui/action.h \
 	ui/bench.c \
 	ui/bench.h \
+	ui/clipboard.c \
+	ui/clipboard.h \
 	ui/code.c \
 	ui/code.h \
 	ui/desk.c \
 	ui/desk.h \
 	ui/dispatch.c \
+	ui/editor.c \
+	ui/editor.h \
 	ui/filter.c \
 	ui/filter.h \
 	ui/fit.c \
@@ -632,8 +636,12 @@ libculprit_a_SOURCES = \
 	ui/header.h \
 	ui/idle.c \
 	ui/idle.h \
+	ui/keyboard.c \
+	ui/keyboard.h \
 	ui/keymap.c \
 	ui/keymap.h \
+	ui/keystroke.c \
+	ui/keystroke.h \
 	ui/layout.c \
 	ui/layout.h \
 	ui/marks.c \
@@ -701,8 +709,16 @@ libculprit_a_SOURCES = \
 	ui/row.h \
 	ui/screen.c \
 	ui/screen.h \
+	ui/screen_looks.c \
+	ui/screen_looks.h \
+	ui/screen_type.c \
+	ui/screen_type.h \
 	ui/search.c \
 	ui/search.h \
+	ui/signals.c \
+	ui/signals.h \
+	ui/spot.c \
+	ui/spot.h \
 	ui/tasks.c \
 	ui/tasks.h \
 	ui/theme.c \

@@ -21,7 +21,7 @@ DEPTH = {module: depth for depth, layer in enumerate(LAYERS) for module in layer
 
 # Where each library's headers may be included.
 CONFINED = {
-    r"n?curses\.h|term\.h": "ui/screen.c",
+    r"n?curses\.h|term\.h": "ui/screen",
     r"git2\b": "src/git/",
     r"sqlite3\.h": "src/base/db.c",
     r"pcre2\.h": "src/base/pattern.c",
@@ -32,7 +32,7 @@ CONFINED = {
     r"elfutils/|gelf\.h": "src/record/elf_file.c",
 }
 
-RUNS_PROGRAMS = ("src/record/launch.c", "src/probes/")
+RUNS_PROGRAMS = ("src/record/launch.c", "src/probes/", "ui/editor.c")
 
 FACE_CALLS = (
     r"\b(?:v?f?printf|f?puts|putchar|perror|g_print|g_printerr|g_warning|g_message"
@@ -93,6 +93,10 @@ class Layers(unittest.TestCase):
         ]
         self.assertEqual(wrong, [])
 
+    def test_curses_does_not_leak_out_of_the_screen(self):
+        users = {name for name, _, text in sources() if "ui/screen_looks.h" in text}
+        self.assertEqual(users, {"ui/screen.c", "ui/screen_looks.c"})
+
     def test_libgit2_does_not_leak_out_of_its_module(self):
         wrong = [
             name
@@ -110,7 +114,7 @@ class Layers(unittest.TestCase):
         ]
         self.assertEqual(wrong, [])
 
-    def test_only_the_users_command_is_run(self):
+    def test_only_the_users_command_and_editor_are_run(self):
         wrong = [
             (name, call)
             for name, _, text in sources()

@@ -1,54 +1,63 @@
 #include "ui/screen.h"
 
-#include <curses.h>
+#include "ui/screen_looks.h"
+#include "ui/screen_type.h"
+
+#include <fcntl.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <term.h>
 #include <termios.h>
 #include <unistd.h>
 
-#define ESCAPE_DELAY_MS 50
-
-/* Nearly every terminal in use understands this much. */
-#define FALLBACK_TERMINAL "vt100"
+#define MARK_PASTES "\033[?2004h"
+#define UNMARK_PASTES "\033[?2004l"
 
 struct Screen {
     SCREEN *curses;
-    FILE *keyboard;
-    int colours; /* 0 if there are none, or the user wants none */
-    attr_t looks[ROLE_COUNT], selected_looks[ROLE_COUNT];
+    Keyboard *keyboard;
+    char *type;
+    int colours;
+    Looks looks;
     int cursor_y, cursor_x;   /* cursor_y is -1 when it is hidden */
     int divider_y, divider_x; /* divider_x is -1 when there is none */
 };
 
-static const struct {
-    int code;
-    const char *name;
-} key_names[] = {
-    { KEY_UP, "Up" },       { KEY_DOWN, "Down" },   { KEY_LEFT, "Left" },
-    { KEY_RIGHT, "Right" }, { KEY_PPAGE, "PgUp" },  { KEY_NPAGE, "PgDn" },
-    { KEY_HOME, "Home" },   { KEY_END, "End" },     { KEY_BTAB, "Shift-Tab" },
-    { KEY_F(1), "F1" },     { KEY_ENTER, "Enter" }, { KEY_BACKSPACE, "Backspace" },
-    { KEY_DC, "Delete" },   { '\r', "Enter" },      { '\n', "Enter" },
-    { '\t', "Tab" },        { '\033', "Esc" },      { '\177', "Backspace" },
-    { '\b', "Backspace" },  { ' ', "Space" },
-};
-
-/* What the handler of a fatal signal needs to put the terminal back, set before it is installed. */
+/* What a signal's handler needs to put the terminal back. */
 static struct {
+    volatile sig_atomic_t is_needed;
     struct termios modes;
     char leave[256];
 } rescue;
 
+static void send_text(const char *text)
+{
+    for (ssize_t written = 0; *text && written >= 0; text += MAX(written, 0))
+        written = write(STDOUT_FILENO, text, strlen(text));
+}
+
 static void on_fatal_signal(int number)
 {
-    tcsetattr(STDOUT_FILENO, TCSANOW, &rescue.modes);
-    G_GNUC_UNUSED ssize_t written = write(STDOUT_FILENO, rescue.leave, strlen(rescue.leave));
+    if (rescue.is_needed) {
+        tcsetattr(STDOUT_FILENO, TCSANOW, &rescue.modes);
+        send_text(rescue.leave);
+    }
     raise(number);
+}
+
+void screen_abandon(void)
+{
+    if (rescue.is_needed)
+        tcsetattr(STDOUT_FILENO, TCSANOW, &rescue.modes);
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDOUT_FILENO);
+    close(nowhere);
 }
 
 static void prepare_rescue(void)
 {
-    const char *const steps[] = { exit_attribute_mode, cursor_normal, keypad_local, exit_ca_mode };
+    const char *const steps[] = { exit_attribute_mode, cursor_normal, exit_ca_mode,
+                                  screen_type_is_emulator() ? UNMARK_PASTES : NULL };
     rescue.leave[0] = '\0';
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
         if (steps[i] && !strchr(steps[i], '$'))
@@ -63,86 +72,37 @@ static void prepare_rescue(void)
     }
 }
 
-static FILE *open_keyboard(void)
+/* ^C and ^Z become keys, so they do not hit a build that is piped to us. ^S and ^\ stay. */
+static void take_terminal(void)
 {
-    FILE *keyboard = fopen("/dev/tty", "re");
-    return keyboard || !isatty(STDIN_FILENO) ? keyboard : fdopen(dup(STDIN_FILENO), "r");
-}
-
-bool screen_has_keyboard(void)
-{
-    FILE *keyboard = open_keyboard();
-    return keyboard && fclose(keyboard) == 0;
-}
-
-static int count_colours(void)
-{
-    const char *no_colour = g_getenv("NO_COLOR");
-    if ((no_colour && *no_colour) || !has_colors() || start_color() != OK || COLORS < 8)
-        return 0;
-    use_default_colors();
-
-    /* Past 256, a terminal takes a colour's number for its red, green and blue. */
-    return COLORS > 256 ? 8 : COLORS;
-}
-
-static attr_t look_of(const Style *style, int pair)
-{
-    static const attr_t emphases[EMPHASIS_COUNT] = { A_BOLD, A_DIM, A_UNDERLINE, A_REVERSE };
-    attr_t look = A_NORMAL;
-    for (Emphasis emphasis = 0; emphasis < EMPHASIS_COUNT; emphasis++)
-        look |= style->has[emphasis] ? emphases[emphasis] : 0;
-
-    if ((style->foreground || style->background) &&
-        init_pair((short)pair, (short)(style->foreground - 1), (short)(style->background - 1)) ==
-            OK)
-        look |= (attr_t)COLOR_PAIR(pair);
-    return look;
-}
-
-/* A selection that is only a background goes behind each role's own colour. */
-static Style style_when_selected(const Style *style, const Style *selected, const Style *text)
-{
-    if (selected->background == text->background || selected->foreground != text->foreground ||
-        selected->has[EMPHASIS_REVERSE])
-        return *selected;
-
-    Style mixed = *style;
-    mixed.background =
-        style->background == text->background ? selected->background : style->background;
-    for (Emphasis emphasis = 0; emphasis < EMPHASIS_COUNT; emphasis++)
-        mixed.has[emphasis] |= selected->has[emphasis];
-    return mixed;
-}
-
-void screen_set_theme(Screen *screen, const Theme *theme)
-{
-    theme = screen->colours ? theme : theme_plain();
-    Style text = theme_style(theme, ROLE_TEXT, screen->colours);
-    Style selected = theme_style(theme, ROLE_SELECTED, screen->colours);
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        Style style = theme_style(theme, role, screen->colours);
-        Style mixed = role == ROLE_MATCH ? style : style_when_selected(&style, &selected, &text);
-        screen->looks[role] = look_of(&style, 1 + (int)role);
-        screen->selected_looks[role] = look_of(&mixed, 1 + ROLE_COUNT + (int)role);
-    }
-    bkgdset(' ' | (screen->looks[ROLE_TEXT] & A_COLOR));
-    screen_forget(screen);
+    struct termios modes = rescue.modes;
+    modes.c_lflag &= ~(tcflag_t)(ICANON | ECHO | ECHONL | IEXTEN);
+    modes.c_lflag |= ISIG;
+    modes.c_iflag &= ~(tcflag_t)ICRNL;
+    modes.c_oflag &= ~(tcflag_t)ONLCR;
+    modes.c_cc[VINTR] = modes.c_cc[VSUSP] = _POSIX_VDISABLE;
+    modes.c_cc[VMIN] = 1;
+    modes.c_cc[VTIME] = 0;
+    tcsetattr(STDOUT_FILENO, TCSADRAIN, &modes);
+    def_prog_mode();
+    rescue.is_needed = true;
+    if (screen_type_is_emulator())
+        send_text(MARK_PASTES);
 }
 
 Screen *screen_open(const Theme *theme, GError **error)
 {
-    FILE *keyboard = open_keyboard();
-    if (!keyboard) {
-        error_from_errno(error, "cannot read keys from the terminal (--format text needs none)");
+    g_autoptr(Keyboard) keyboard = keyboard_open(error);
+    if (!keyboard)
         return NULL;
-    }
 
+    /* The terminal knows its size, whatever an old LINES or COLUMNS says. */
+    use_env(false);
+    use_tioctl(true);
     tcgetattr(STDOUT_FILENO, &rescue.modes);
-    SCREEN *curses = newterm(NULL, stdout, keyboard);
-    curses = curses ? curses : newterm(FALLBACK_TERMINAL, stdout, keyboard);
+    g_autofree char *type = screen_type_choose();
+    SCREEN *curses = newterm(type, stdout, stdin);
     if (!curses) {
-        fclose(keyboard);
         error_set(error, ERROR_FAILED, "unknown terminal '%s'; set TERM, or use --format text",
                   g_getenv("TERM"));
         return NULL;
@@ -150,59 +110,75 @@ Screen *screen_open(const Theme *theme, GError **error)
 
     Screen *screen = g_new0(Screen, 1);
     screen->curses = curses;
-    screen->keyboard = keyboard;
-    prepare_rescue();
-    screen->colours = count_colours();
+    screen->keyboard = g_steal_pointer(&keyboard);
+    screen->type = g_steal_pointer(&type);
+    screen->colours = looks_start_colours();
     screen_set_theme(screen, theme);
-    cbreak();
-    noecho();
-    nonl();
-    keypad(stdscr, true);
-    nodelay(stdscr, true);
     idlok(stdscr, true);
     typeahead(-1);
-    set_escdelay(ESCAPE_DELAY_MS);
+    prepare_rescue();
+    take_terminal();
     return screen;
+}
+
+void screen_leave(Screen *screen G_GNUC_UNUSED)
+{
+    if (!rescue.is_needed)
+        return;
+    if (screen_type_is_emulator())
+        send_text(UNMARK_PASTES);
+    if (isendwin())
+        reset_shell_mode();
+    else
+        endwin();
+    rescue.is_needed = false;
+}
+
+void screen_return(Screen *screen)
+{
+    take_terminal();
+    screen_forget(screen);
 }
 
 void screen_close(Screen *screen)
 {
-    endwin();
+    screen_leave(screen);
     delscreen(screen->curses);
-    fclose(screen->keyboard);
+    keyboard_close(screen->keyboard);
+    g_free(screen->type);
     g_free(screen);
 }
 
-int screen_keyboard(const Screen *screen)
+Keyboard *screen_keyboard(const Screen *screen)
 {
-    return fileno(screen->keyboard);
+    return screen->keyboard;
 }
 
-bool screen_read_key(Screen *screen G_GNUC_UNUSED, Key *key)
+const char *screen_type(const Screen *screen)
 {
-    wint_t code;
-    int kind;
-    do {
-        kind = get_wch(&code);
-    } while (kind == KEY_CODE_YES && code == KEY_RESIZE);
-    if (kind == ERR)
-        return false;
+    return screen->type;
+}
 
-    bool is_function = kind == KEY_CODE_YES;
-    *key = (Key){ .is_text = !is_function && !g_unichar_iscntrl(code) };
-    if (key->is_text)
-        g_unichar_to_utf8(code, key->name);
-    else if (!is_function && code < ' ')
-        g_snprintf(key->name, sizeof key->name, "^%c", code + '@');
+void screen_set_theme(Screen *screen, const Theme *theme)
+{
+    screen->looks = looks_of_theme(theme, screen->colours);
+    bkgdset(' ' | (screen->looks.usual[ROLE_TEXT] & A_COLOR));
+    screen_forget(screen);
+}
 
-    for (size_t i = 0; i < G_N_ELEMENTS(key_names); i++)
-        if ((int)code == key_names[i].code && is_function == (key_names[i].code >= KEY_MIN))
-            g_strlcpy(key->name, key_names[i].name, sizeof key->name);
-    return true;
+void screen_send(Screen *screen G_GNUC_UNUSED, const char *sequence)
+{
+    send_text(sequence);
 }
 
 Size screen_begin(Screen *screen)
 {
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && is_term_resized(size.ws_row, size.ws_col)) {
+        resize_term(size.ws_row, size.ws_col);
+        screen_forget(screen);
+    }
+
     erase();
     screen->cursor_y = screen->divider_x = -1;
     return (Size){ COLS, LINES };
@@ -223,7 +199,7 @@ static void join_lines(const Screen *screen)
 
         chtype crossing = y == screen->divider_y ? ACS_TTEE : ACS_PLUS;
         chtype joint = has_left && has_right ? crossing : has_left ? ACS_RTEE : ACS_LTEE;
-        mvaddch(y, x, joint | screen->looks[ROLE_RULE]);
+        mvaddch(y, x, joint | screen->looks.usual[ROLE_RULE]);
     }
 }
 
@@ -237,19 +213,31 @@ void screen_show(Screen *screen)
     refresh();
 }
 
+/* Terminals differ on whether the selector that asks for an emoji widens what it follows. */
+static void put_text(Slice text)
+{
+    static const char selector[] = "\uFE0F";
+    while (text.len) {
+        const char *found = memmem(text.data, text.len, selector, strlen(selector));
+        size_t length = found ? (size_t)(found - text.data) : text.len;
+        if (length)
+            addnstr(text.data, (int)length);
+        text = slice_skip(text, length + (found ? strlen(selector) : 0));
+    }
+}
+
 void screen_put(Screen *screen, int y, int x, const Row *row, int selected)
 {
     bool is_selected = selected > 0;
     if (is_selected)
-        mvhline(y, x, ' ' | screen->looks[ROLE_SELECTED], selected);
+        mvhline(y, x, ' ' | screen->looks.usual[ROLE_SELECTED], selected);
 
     move(y, x);
     size_t start = 0;
     for (unsigned i = 0; i < row->runs->len; i++) {
         const RowRun *run = &g_array_index(row->runs, RowRun, i);
-        attrset((int)(is_selected ? screen->selected_looks : screen->looks)[run->role]);
-        if (run->end > start)
-            addnstr(row->text->str + start, (int)(run->end - start));
+        attrset((int)(is_selected ? screen->looks.selected : screen->looks.usual)[run->role]);
+        put_text((Slice){ row->text->str + start, run->end - start });
         start = run->end;
     }
     attrset(A_NORMAL);
@@ -257,14 +245,14 @@ void screen_put(Screen *screen, int y, int x, const Row *row, int selected)
 
 void screen_rule(Screen *screen, int y, int x, int width)
 {
-    mvhline(y, x, (g_get_charset(NULL) ? ACS_HLINE : '-') | screen->looks[ROLE_RULE], width);
+    mvhline(y, x, (g_get_charset(NULL) ? ACS_HLINE : '-') | screen->looks.usual[ROLE_RULE], width);
 }
 
 void screen_divider(Screen *screen, int y, int x, int height)
 {
     screen->divider_y = y;
     screen->divider_x = x;
-    mvvline(y, x, (g_get_charset(NULL) ? ACS_VLINE : '|') | screen->looks[ROLE_RULE], height);
+    mvvline(y, x, (g_get_charset(NULL) ? ACS_VLINE : '|') | screen->looks.usual[ROLE_RULE], height);
 }
 
 void screen_place_cursor(Screen *screen, int y, int x)

@@ -1,9 +1,10 @@
 /*
- * The terminal: the only code that speaks to curses. It belongs to the main thread, and there is
- * one at a time.
+ * What the terminal shows. With its two parts, screen_looks.c and screen_type.c, this is the only
+ * code that speaks to curses. It belongs to the main thread, and there is one at a time.
  */
 #pragma once
 
+#include "ui/keyboard.h"
 #include "ui/row.h"
 
 typedef struct Screen Screen;
@@ -12,15 +13,6 @@ typedef struct {
     int width, height;
 } Size;
 
-/* A key by the name that the action table uses: "j", "^F", "Enter", "Down". */
-typedef struct {
-    char name[12];
-    bool is_text; /* it types a character: its name, or a space if that is "Space" */
-} Key;
-
-/* Whether there is a terminal to read keys from, even if standard input is a pipe. */
-bool screen_has_keyboard(void);
-
 Screen *screen_open(const Theme *theme, GError **error);
 void screen_close(Screen *screen);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_close)
@@ -28,11 +20,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_close)
 /* Takes effect with the next frame. Without colours, the theme is the plain one in any case. */
 void screen_set_theme(Screen *screen, const Theme *theme);
 
-/* The descriptor to poll for keys. */
-int screen_keyboard(const Screen *screen);
+Keyboard *screen_keyboard(const Screen *screen);
 
-/* Takes a key that is waiting, if there is one. */
-bool screen_read_key(Screen *screen, Key *key);
+/* What the terminal is taken for, which is not TERM if that is unknown. */
+const char *screen_type(const Screen *screen);
+
+/* Between these two the terminal is as it was found, for another program to use. */
+void screen_leave(Screen *screen);
+void screen_return(Screen *screen);
+
+/* Gives up on a terminal that takes no output, so that no write blocks. Safe in a handler. */
+void screen_abandon(void);
+
+/* Sends a control sequence of our own making that changes nothing on the screen. */
+void screen_send(Screen *screen, const char *sequence);
 
 /* A frame is drawn whole between these two, and curses sends only what differs from the last. */
 Size screen_begin(Screen *screen);

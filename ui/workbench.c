@@ -1,93 +1,147 @@
 /* The workbench's life: opening the panes, the loop that waits for keys and tasks, and leaving. */
 #include "ui/workbench.h"
 
-#include "ui/bench.h"
 #include "ui/idle.h"
+#include "ui/outside.h"
+#include "ui/panes/panes.h"
 #include "ui/preferences.h"
 #include "ui/resume.h"
+#include "ui/screen_type.h"
+#include "ui/signals.h"
 
 #include <poll.h>
 #include <signal.h>
+#include <unistd.h>
 
-/* After a key, a preview gets this long to load, so that a quick one never shows half done. */
+/* What keys start gets this long to load, so that a quick preview never shows half done. */
 #define GRACE_US 40000
 
-/* Signals are blocked except within ppoll(), so these change only while the loop waits. */
-static volatile sig_atomic_t caught_ending, caught_interrupt;
+/* Keys that never stop coming still get a frame this often. */
+#define LONGEST_BURST_US 250000
 
-static void on_signal(int number)
+static bool is_over(const Bench *bench)
 {
-    if (number == SIGINT)
-        caught_interrupt = true;
-    else
-        caught_ending = number;
+    return bench->is_done || bench->desk.fatal || signals_ending();
 }
 
-/* Threads started from now on inherit the blocked signals. @usual is the mask to wait with. */
-static void take_signals(sigset_t *usual)
+static void catch_up(Bench *bench)
 {
-    static const int ours[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
-    struct sigaction action = { .sa_handler = on_signal };
-    sigset_t blocked;
-    sigemptyset(&blocked);
-    sigaddset(&blocked, SIGWINCH);
-    sigaddset(&blocked, SIGTSTP);
-    for (size_t i = 0; i < G_N_ELEMENTS(ours); i++) {
-        sigaddset(&blocked, ours[i]);
-        sigaction(ours[i], &action, NULL);
-    }
-    pthread_sigmask(SIG_BLOCK, &blocked, usual);
-}
-
-static void press(Bench *bench, const Key *key)
-{
-    bench->keys++;
-    bench_press(bench, key);
     if (bench->search.left)
         search_continue(&bench->search, bench_pane(bench));
     bench_settle(bench);
 }
 
-/* Collects tasks until the visible panes have none, or the grace is over. */
-static void wait_briefly(Bench *bench)
+static bool is_suspend_key(const Bench *bench, const Key *key)
 {
-    gint64 deadline = g_get_monotonic_time() + GRACE_US;
-    struct pollfd watch = { .fd = tasks_descriptor(bench->desk.tasks), .events = POLLIN };
-    for (gint64 left = GRACE_US; left > 0 && pane_working(bench_pane(bench));
-         left = deadline - g_get_monotonic_time()) {
-        poll(&watch, 1, (int)(left / 1000) + 1);
+    Action action;
+    return !key->is_text && keymap_find(bench->desk.keymap, key->name, &action) &&
+           action == ACTION_SUSPEND;
+}
+
+static void press(Bench *bench, const Key *key)
+{
+    bench->keys++;
+    if (key->is_pasted && !bench->prompt.label)
+        desk_say(&bench->desk, "Pasted text is taken only at a prompt.");
+    else if (bench->prompt.label && is_suspend_key(bench, key))
+        outside_suspend(bench, true);
+    else
+        bench_press(bench, key);
+    catch_up(bench);
+}
+
+static const Task *task_in_sight(Bench *bench)
+{
+    const Pane *working = pane_working(bench_pane(bench));
+    return working ? working->task : NULL;
+}
+
+/*
+ * Collects tasks until the visible panes have none, or until @deadline. The next key ends the wait
+ * too, unless the rows that it is meant for are still to come.
+ */
+static void wait_briefly(Bench *bench, gint64 deadline)
+{
+    const Keyboard *keyboard = screen_keyboard(bench->screen);
+    for (gint64 left; task_in_sight(bench) && (left = deadline - g_get_monotonic_time()) > 0;) {
+        bool has_rows = pane_count(bench_pane(bench)) > 0;
+        if (has_rows && keyboard_has_key(keyboard))
+            return;
+
+        struct pollfd watches[] = {
+            { .fd = tasks_descriptor(bench->desk.tasks), .events = POLLIN },
+            { .fd = has_rows ? keyboard_descriptor(keyboard) : -1, .events = POLLIN },
+        };
+        poll(watches, G_N_ELEMENTS(watches), (int)(left / 1000) + 1);
         tasks_collect(bench->desk.tasks);
         bench_settle(bench);
     }
 }
 
-static void wait_for_events(Bench *bench, int timeout_ms, const sigset_t *usual)
+/* All the keys that are waiting share one grace and one frame. */
+static void handle_keys(Bench *bench)
 {
-    struct pollfd watches[] = { { .fd = screen_keyboard(bench->screen), .events = POLLIN },
-                                { .fd = tasks_descriptor(bench->desk.tasks), .events = POLLIN } };
-    struct timespec timeout = { timeout_ms / 1000, timeout_ms % 1000 * 1000000L };
-    ppoll(watches, G_N_ELEMENTS(watches), timeout_ms == TICK_NEVER ? NULL : &timeout, usual);
-    if (watches[0].revents & (POLLHUP | POLLERR | POLLNVAL))
-        caught_ending = SIGHUP;
+    Keyboard *keyboard = screen_keyboard(bench->screen);
+    gint64 start = g_get_monotonic_time();
+    const Task *earlier = task_in_sight(bench);
+    for (Key key; !is_over(bench) && g_get_monotonic_time() < start + LONGEST_BURST_US &&
+                  keyboard_read(keyboard, &key);) {
+        press(bench, &key);
+        if (!bench->prompt.label &&
+            (task_in_sight(bench) != earlier || !pane_count(bench_pane(bench))))
+            wait_briefly(bench, start + GRACE_US);
+    }
+    if (keyboard_is_gone(keyboard))
+        raise(SIGHUP);
 }
 
-static void handle_events(Bench *bench)
+static void handle_signals(Bench *bench)
 {
-    tasks_collect(bench->desk.tasks);
-    bench_settle(bench);
-    if (bench->search.left) {
-        search_continue(&bench->search, bench_pane(bench));
-        bench_settle(bench);
+    signals_drain();
+    if (signals_caught(SIGINT))
+        press(bench, &(Key){ .name = "^C" });
+    if (signals_caught(SIGTSTP))
+        outside_suspend(bench, false);
+
+    /* After SIGSTOP, the shell has had the terminal without our knowing. */
+    if (signals_caught(SIGCONT) && !signals_ending())
+        screen_return(bench->screen);
+}
+
+static bool takes_output(void)
+{
+    return poll(&(struct pollfd){ .fd = STDOUT_FILENO, .events = POLLOUT }, 1, 0) != 0;
+}
+
+static void wait_for_events(const Bench *bench, int timeout_ms, bool owes_frame)
+{
+    const Keyboard *keyboard = screen_keyboard(bench->screen);
+    struct pollfd watches[] = { { .fd = keyboard_descriptor(keyboard), .events = POLLIN },
+                                { .fd = tasks_descriptor(bench->desk.tasks), .events = POLLIN },
+                                { .fd = signals_descriptor(), .events = POLLIN },
+                                { .fd = STDOUT_FILENO, .events = owes_frame ? POLLOUT : 0 } };
+    bool is_due = bench->search.left || keyboard_has_key(keyboard) || is_over(bench);
+    poll(watches, G_N_ELEMENTS(watches), is_due ? 0 : timeout_ms);
+    if ((watches[0].revents | watches[3].revents) & (POLLHUP | POLLERR | POLLNVAL))
+        raise(SIGHUP);
+}
+
+/* While the link is behind, keys are still handled, and only the latest frame is sent. */
+static void take_turn(Bench *bench)
+{
+    int timeout_ms = bench_tick(bench);
+    bool can_draw = takes_output();
+    if (can_draw) {
+        Size size = bench_draw(bench);
+        idle_report(tasks_are_idle(bench->desk.tasks) && !bench->search.left && timeout_ms != 0,
+                    bench->keys, size);
     }
 
-    if (caught_interrupt)
-        press(bench, &(Key){ .name = "^C" });
-    caught_interrupt = false;
-    for (Key key; !bench->is_done && screen_read_key(bench->screen, &key);) {
-        press(bench, &key);
-        if (!bench->prompt.label)
-            wait_briefly(bench);
-    }
+    wait_for_events(bench, can_draw ? timeout_ms : TICK_NEVER, !can_draw);
+    handle_signals(bench);
+    tasks_collect(bench->desk.tasks);
+    catch_up(bench);
+    handle_keys(bench);
 }
 
 static char *describe_location(App *app)
@@ -100,48 +154,71 @@ static char *describe_location(App *app)
                : g_steal_pointer(&name);
 }
 
-static bool run(App *app, const Request *request, Charset charset, const sigset_t *usual,
-                GError **error)
+/* Opening the repository and the session takes longer than all that comes before, so they wait. */
+static void draw_first_frame(Bench *bench, const Request *request)
+{
+    for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
+        Pane *blank = text_pane_new(&bench->desk, tab_spec(tab)->title, "", true);
+        pane_label(&blank->remark, "Opening...");
+        bench_push(bench, tab, blank);
+        if (g_str_equal(tab_spec(tab)->command, request->command->name))
+            bench->tab = tab;
+    }
+    bench_draw(bench);
+    for (unsigned tab = 0; tab < TAB_COUNT; tab++)
+        bench_pop(bench, tab);
+    bench->has_drawn = false;
+}
+
+static bool open_bench(Bench *bench, const Request *request, GError **error)
+{
+    Desk *desk = &bench->desk;
+    Theme theme;
+    preferences_load(desk, &theme);
+    desk->tasks = tasks_new(desk->app, error);
+    bench->screen = desk->tasks ? screen_open(&theme, error) : NULL;
+    if (!bench->screen)
+        return false;
+
+    bench->location = g_strdup("");
+    draw_first_frame(bench, request);
+    g_free(bench->location);
+    bench->location = describe_location(desk->app);
+    if (!resume_open(bench, request, error))
+        return false;
+
+    if (!desk->is_error && !g_str_equal(screen_type(bench->screen), g_getenv("TERM")))
+        desk_say(desk, "This machine does not know TERM=%s, so %s is used.", g_getenv("TERM"),
+                 screen_type(bench->screen));
+    return true;
+}
+
+static bool run(App *app, const Request *request, Charset charset, GError **error)
 {
     g_auto(Bench) bench = { .desk = { .app = app, .command_line = request, .charset = charset } };
     bench_init(&bench);
+    bool ok = open_bench(&bench, request, error);
+    while (ok && !is_over(&bench))
+        take_turn(&bench);
 
-    Theme theme;
-    preferences_load(&bench.desk, &theme);
-    bench.location = describe_location(app);
-    bench.desk.tasks = tasks_new(app, error);
-    if (!bench.desk.tasks || !resume_open(&bench, request, error))
-        return false;
-    bench.screen = screen_open(&theme, error);
-    if (!bench.screen)
-        return false;
-
-    while (!bench.is_done && !caught_ending && !bench.desk.fatal) {
-        int timeout_ms = bench_tick(&bench);
-        Size size = bench_draw(&bench);
-        idle_report(tasks_are_idle(bench.desk.tasks) && !bench.search.left && timeout_ms != 0,
-                    bench.keys, size);
-        wait_for_events(&bench, bench.search.left ? 0 : timeout_ms, usual);
-        handle_events(&bench);
-    }
-    if (bench.desk.fatal)
-        return error_pass(error, &bench.desk.fatal);
-    resume_save(&bench);
-    return true;
+    if (ok && bench.desk.fatal)
+        ok = error_pass(error, &bench.desk.fatal);
+    if (ok)
+        resume_save(&bench);
+    signals_release();
+    return ok;
 }
 
 bool workbench_can_open(void)
 {
-    return screen_has_keyboard();
+    g_autoptr(Keyboard) keyboard = keyboard_open(NULL);
+    return keyboard && screen_type_is_fit();
 }
 
 bool workbench_run(App *app, const Request *request, Charset charset, int *ending_signal,
                    GError **error)
 {
-    sigset_t usual;
-    take_signals(&usual);
-    bool ok = run(app, request, charset, &usual, error);
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
-    *ending_signal = caught_ending;
+    bool ok = signals_take(error) && run(app, request, charset, error);
+    *ending_signal = signals_ending();
     return ok;
 }

@@ -2,14 +2,11 @@
 #include "app/batch.h"
 #include "app/commands.h"
 #include "app/evidence.h"
-#include "git/prefix.h"
 #include "git/snapshot.h"
 #include "git/tags.h"
+#include "report/fixes_report.h"
 #include "report/trace_report.h"
 #include "szz/fix_list.h"
-
-/* The fewest that Linux's rules for a Fixes: line allow. */
-#define FIXES_LINE_DIGITS 12
 
 typedef struct {
     const Request *request;
@@ -130,8 +127,7 @@ static void add_fixes_line(Repo *repo, const Trace *trace, json_t *entry)
 
     const Oid *origin = &trace_candidate(trace, 0)->commit;
     g_autofree char *line =
-        g_strdup_printf("Fixes: %s (\"%s\")", prefix_unique(repo, origin, FIXES_LINE_DIGITS).text,
-                        commit_book_get(trace->commits, origin)->subject);
+        fixes_line(repo, origin, commit_book_get(trace->commits, origin)->subject);
     json_object_set_new(entry, FIXES_LINE_KEY, json_text(line));
 }
 

@@ -1,9 +1,16 @@
 #include "base/text.h"
 
+#include <stdlib.h>
+#include <wchar.h>
+
 #define TAB_WIDTH 8
 
+/* Curses cannot place a character that is newer than the C library. */
 static bool is_printable(gunichar character)
 {
+    if (MB_CUR_MAX > 1 && wcwidth((wchar_t)character) < 0)
+        return false;
+
     GUnicodeType type = g_unichar_type(character);
     return g_unichar_isprint(character) && type != G_UNICODE_LINE_SEPARATOR &&
            type != G_UNICODE_PARAGRAPH_SEPARATOR;
@@ -84,6 +91,11 @@ unsigned text_char_width(gunichar character)
 {
     if (character < 0x80)
         return 1;
+
+    /* Curses goes by the C library, which knows nothing past ASCII outside a UTF-8 locale. */
+    int cells = wcwidth((wchar_t)character);
+    if (cells >= 0)
+        return (unsigned)cells;
     if (g_unichar_iszerowidth(character))
         return 0;
     return g_unichar_iswide(character) ? 2 : 1;

@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <poll.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -8,6 +9,24 @@
 #include <unistd.h>
 
 #define CLEAR_LINE "\r\033[K"
+
+static bool wants_utf8(void)
+{
+    static const char *const variables[] = { "LC_ALL", "LC_CTYPE", "LANG" };
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
+        const char *name = g_getenv(variables[i]);
+        if (name && *name)
+            return strcasestr(name, "utf-8") || strcasestr(name, "utf8");
+    }
+    return false;
+}
+
+void console_take_locale(void)
+{
+    /* ssh brings the client's locale, which the server often lacks. */
+    if (!setlocale(LC_CTYPE, "") && wants_utf8())
+        setlocale(LC_CTYPE, "C.UTF-8");
+}
 
 Charset console_charset(void)
 {

@@ -4,6 +4,9 @@
 #include "base/job.h"
 #include "base/text.h"
 
+/* Only the character set follows the locale: numbers and orders are the same everywhere. */
+void console_take_locale(void);
+
 Charset console_charset(void);
 
 /* Whether @fd is a terminal that can do more than print lines. */

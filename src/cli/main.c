@@ -5,7 +5,6 @@
 #include "report/format.h"
 #include "ui/workbench.h"
 
-#include <locale.h>
 #include <malloc.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -173,8 +172,7 @@ static int end_like(int status)
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    /* Only the character set follows the locale: numbers and orders are the same everywhere. */
-    setlocale(LC_CTYPE, "");
+    console_take_locale();
     survive_broken_pipes();
 
 #ifdef __GLIBC__

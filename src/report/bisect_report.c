@@ -4,11 +4,9 @@
 #include "base/secrets.h"
 #include "base/text.h"
 #include "report/commits_report.h"
+#include "report/fixes_report.h"
 
 #define OUTPUT_LINES 10
-
-/* As the Linux kernel writes a Fixes: line. */
-#define FIXES_HASH_SIZE 12
 
 static const char *const outcome_names[] = {
     [BISECT_FOUND] = "found",
@@ -113,10 +111,7 @@ static void add_first_bad(json_t *json, Repo *repo, const BisectResult *result)
                            : NULL;
     bool is_uncommitted = found && oid_is_uncommitted(found);
     g_autofree char *subject = found ? bisect_subject(repo, found) : NULL;
-    g_autofree char *fixes =
-        found && !is_uncommitted
-            ? g_strdup_printf("Fixes: %.*s (\"%s\")", FIXES_HASH_SIZE, oid_hex(found).text, subject)
-            : NULL;
+    g_autofree char *fixes = found && !is_uncommitted ? fixes_line(repo, found, subject) : NULL;
     json_object_set_new(json, "first_bad", hash_or_null(found));
     json_object_set_new(json, "uncommitted", json_boolean(is_uncommitted));
     json_object_set_new(json, "subject", json_text(subject));

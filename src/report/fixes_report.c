@@ -1,6 +1,7 @@
 #include "report/fixes_report.h"
 
 #include "base/date.h"
+#include "git/prefix.h"
 #include "szz/fix_list.h"
 
 static const Column fix_columns[] = {
@@ -58,6 +59,13 @@ static json_t *fix_to_json(const MinedFix *fix, const char *repo_name)
                      "date", date_moment(fix->author_time).text, "evidence",
                      grounds_names[declaration->grounds], "unresolved",
                      unresolved_to_json(declaration->unresolved));
+}
+
+char *fixes_line(Repo *repo, const Oid *origin, const char *subject)
+{
+    const size_t least_digits = 12;
+    return g_strdup_printf("Fixes: %s (\"%s\")", prefix_unique(repo, origin, least_digits).text,
+                           subject);
 }
 
 json_t *fixes_to_json(const Fixes *fixes)
