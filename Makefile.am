@@ -705,6 +705,7 @@ libculprit_a_SOURCES = \
 	ui/related.h \
 	ui/resume.c \
 	ui/resume.h \
+	ui/resume_view.c \
 	ui/row.c \
 	ui/row.h \
 	ui/screen.c \
@@ -725,6 +726,10 @@ libculprit_a_SOURCES = \
 	ui/theme.h \
 	ui/topic.c \
 	ui/topic.h \
+	ui/trail.c \
+	ui/trail.h \
+	ui/view.c \
+	ui/view.h \
 	ui/viewport.c \
 	ui/viewport.h \
 	ui/workbench.c \
@@ -929,6 +934,8 @@ script_tests = \
 	tests/cli/test_usage.py \
 	tests/cli/test_variants.py \
 	tests/screen/test_assist.py \
+	tests/screen/test_coming_back.py \
+	tests/screen/test_layout.py \
 	tests/screen/test_log_viewer.py \
 	tests/screen/test_panes.py \
 	tests/screen/test_random_keys.py \

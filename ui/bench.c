@@ -1,6 +1,7 @@
 #include "ui/bench.h"
 
 #include "ui/layout.h"
+#include "ui/resume.h"
 
 static const TabSpec tabs[TAB_COUNT] = {
     { "Suspects", "suspects",
@@ -34,6 +35,7 @@ void bench_clear(Bench *bench)
     desk_clear(&bench->desk);
     prompt_close(&bench->prompt);
     search_clear(&bench->search);
+    resume_clear(&bench->resumption);
     g_free(bench->location);
 }
 
@@ -51,6 +53,8 @@ Pane *bench_list(const Bench *bench, unsigned tab)
 void bench_push(Bench *bench, unsigned tab, Pane *pane)
 {
     pane->is_open = true;
+    if (!pane->id)
+        pane->id = ++bench->trail.last_id;
     g_ptr_array_add(bench->stacks[tab], pane);
 }
 
@@ -82,7 +86,8 @@ static int tick_lists(Bench *bench)
 int bench_tick(Bench *bench)
 {
     int soonest = pane_tick(bench_pane(bench));
-    return tick_sooner(soonest, tick_lists(bench));
+    soonest = tick_sooner(soonest, tick_lists(bench));
+    return tick_sooner(soonest, resume_tick(bench));
 }
 
 /* A list with rows may have lent them to the panes above it, and so cannot give way yet. */
@@ -95,15 +100,27 @@ static void update_lists(Bench *bench)
     }
 }
 
+/* The others wait their turn for previews, so that no one makes them for nothing. */
+static void settle_focused(Bench *bench)
+{
+    GPtrArray *stack = bench->stacks[bench->tab];
+    Pane *focused = pane_settle(bench_pane(bench));
+    stack->pdata[stack->len - 1] = focused;
+
+    for (Pane *pane = focused; pane; pane = pane->preview) {
+        if (pane->opens) {
+            pane->opens->is_fleeting = pane != focused;
+            bench_push(bench, bench->tab, pane_settle(g_steal_pointer(&pane->opens)));
+        }
+    }
+}
+
 void bench_settle(Bench *bench)
 {
     update_lists(bench);
-
-    /* The others wait their turn for previews, so that no one makes them for nothing. */
-    GPtrArray *stack = bench->stacks[bench->tab];
-    stack->pdata[stack->len - 1] = pane_settle(bench_pane(bench));
-
-    for (Pane *pane = bench_pane(bench); pane; pane = pane->preview)
-        if (pane->opens)
-            bench_push(bench, bench->tab, pane_settle(g_steal_pointer(&pane->opens)));
+    resume_lists(bench);
+    do {
+        settle_focused(bench);
+        trail_note(bench);
+    } while (resume_opened(bench));
 }

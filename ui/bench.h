@@ -3,6 +3,7 @@
 
 #include "ui/prompt.h"
 #include "ui/search.h"
+#include "ui/trail.h"
 
 #define TAB_COUNT 5
 
@@ -12,7 +13,18 @@ typedef struct {
     const char *if_empty; /* NULL if its pane needs no earlier result */
 } TabSpec;
 
+/* What is still to be put as the user left it, and what has been saved since. */
 typedef struct {
+    json_t *awaited[TAB_COUNT];   /* a tab's saved state, until it is restored or out of date */
+    unsigned restored[TAB_COUNT]; /* how many panes of that are */
+    bool is_announced;
+    int64_t passed_over; /* the traced fix's run, if the Trace tab shows the suspect commits */
+
+    size_t keys;     /* how many had been pressed when the view was last saved */
+    gint64 deadline; /* for saving it again, in milliseconds; or 0 */
+} Resumption;
+
+struct Bench {
     Desk desk;
     Screen *screen;
     char *location; /* "ringd @ 7c1e9a2" */
@@ -24,12 +36,15 @@ typedef struct {
     bool is_kept;      /* there is a session, and it outlives the workbench */
     int64_t recording; /* the session's newest when the panes were opened */
 
+    Trail trail;
+    Resumption resumption;
+
     Prompt prompt;
     Action prompt_action; /* what the prompt was opened for */
     Search search;
     size_t keys; /* how many have been pressed */
     bool is_done;
-} Bench;
+};
 
 const TabSpec *tab_spec(unsigned tab);
 

@@ -10,7 +10,7 @@ void navigate_open(Bench *bench, Pane *pane)
 static void go_back(Bench *bench)
 {
     if (bench->stacks[bench->tab]->len > 1)
-        bench_pop(bench, bench->tab);
+        trail_close(bench);
     else
         bench->is_done = true;
 }
@@ -23,9 +23,9 @@ void navigate_replace(Bench *bench, unsigned tab, Pane *pane)
     bench->tab = tab;
 }
 
-bool navigate_allows(const Bench *bench G_GNUC_UNUSED, Action action)
+bool navigate_allows(const Bench *bench, Action action)
 {
-    return action == ACTION_MAXIMISE;
+    return action == ACTION_MAXIMISE || trail_leads(bench, action == ACTION_EARLIER ? -1 : 1);
 }
 
 void navigate(Bench *bench, Action action)
@@ -48,6 +48,10 @@ void navigate(Bench *bench, Action action)
         break;
     case ACTION_MAXIMISE:
         bench->is_maximised = !bench->is_maximised;
+        break;
+    case ACTION_EARLIER:
+    case ACTION_LATER:
+        trail_follow(bench, action == ACTION_EARLIER ? -1 : 1);
         break;
     case ACTION_BACK:
         go_back(bench);

@@ -7,12 +7,14 @@ void *pane_new(size_t size, const PaneOps *ops, Desk *desk)
     Pane *pane = g_malloc0(size);
     pane->ops = ops;
     pane->desk = desk;
+    pane->closed = g_ptr_array_new_with_free_func((GDestroyNotify)pane_free);
     return pane;
 }
 
 void pane_free(Pane *pane)
 {
     g_clear_pointer(&pane->task, task_abandon);
+    g_ptr_array_unref(pane->closed);
     g_clear_pointer(&pane->preview, pane_free);
     g_clear_pointer(&pane->successor, pane_free);
     g_clear_pointer(&pane->opens, pane_free);
@@ -62,6 +64,7 @@ void pane_load(Pane *pane, const TaskOps *ops, void *input, PaneLoadedFunc on_lo
 {
     g_clear_pointer(&pane->task, task_abandon);
     g_clear_error(&pane->error);
+    g_ptr_array_set_size(pane->closed, 0);
     pane->on_loaded = on_loaded;
     pane->task = tasks_start(pane->desk->tasks, ops, input, on_task_done, pane);
 }
@@ -124,13 +127,26 @@ static void close_preview(Pane *pane)
 void pane_drop_preview(Pane *pane)
 {
     close_preview(pane);
+    g_ptr_array_set_size(pane->closed, 0);
     filter_forget(pane);
 }
 
-static Pane *succeed(Pane *pane)
+void pane_rest(Pane *pane)
 {
-    Pane *successor = g_steal_pointer(&pane->successor);
+    pane->is_cut_short = pane->task != NULL;
+    g_clear_pointer(&pane->task, task_abandon);
+    if (pane_working(pane))
+        close_preview(pane);
+}
+
+Pane *pane_replace(Pane *pane, Pane *successor)
+{
     successor->is_open = pane->is_open;
+    successor->id = pane->id;
+    successor->was_preview = pane->was_preview;
+    successor->is_fleeting = pane->is_fleeting;
+    successor->awaited_view = pane->awaited_view;
+    successor->awaits_view = pane->awaits_view;
     if (!successor->notices)
         successor->notices = g_steal_pointer(&pane->notices);
     pane_free(pane);
@@ -140,7 +156,9 @@ static Pane *succeed(Pane *pane)
 Pane *pane_update(Pane *pane)
 {
     if (pane->successor)
-        pane = succeed(pane);
+        pane = pane_replace(pane, g_steal_pointer(&pane->successor));
+    if (pane->awaits_view)
+        view_restore(pane, &pane->awaited_view);
     filter_settle(pane);
     return pane;
 }
@@ -162,7 +180,7 @@ Pane *pane_settle(Pane *pane)
 {
     pane = pane_update(pane);
     if (pane->notices && (pane->is_open || !pane->desk->message))
-        desk_say(pane->desk, "%s", pane->notices);
+        desk_mention(pane->desk, "%s", pane->notices);
     g_clear_pointer(&pane->notices, g_free);
 
     update_preview(pane);
@@ -190,6 +208,7 @@ Pane *pane_take_preview(Pane *pane)
     Pane *preview = g_steal_pointer(&pane->preview);
     pane->previewed = 0;
     preview->wants_centre = true;
+    preview->was_preview = true;
     return preview;
 }
 

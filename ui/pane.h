@@ -4,14 +4,18 @@
  * A kind of pane is a struct that starts with a Pane, and a PaneOps. A pane owns its preview, the
  * evidence for the selected row, which is a pane too and may borrow from its owner. Panes belong
  * to the screen's thread, and do their slow work in a task.
+ *
+ * A pane also owns those that were opened from it and then closed, since they may borrow from it
+ * too. They go with pane_load() and pane_drop_preview(), one of which comes with any change of
+ * data.
  */
 #pragma once
 
 #include "ui/action.h"
 #include "ui/desk.h"
 #include "ui/row.h"
+#include "ui/view.h"
 
-typedef struct Pane Pane;
 typedef struct Filter Filter;
 
 /* What should happen after an action. */
@@ -70,6 +74,9 @@ typedef struct {
 /* Takes the result of the pane's task. */
 typedef void (*PaneLoadedFunc)(Pane *pane, void *result);
 
+/* Makes a pane that needs nothing but a place. */
+typedef Pane *(*PaneMakeFunc)(Desk *desk, const Place *place);
+
 struct Pane {
     const PaneOps *ops;
     Desk *desk;
@@ -90,6 +97,18 @@ struct Pane {
     size_t width;      /* and how many cells */
 
     Filter *filter; /* NULL until it is needed */
+    View awaited_view;
+    bool awaits_view; /* it takes that view once it has rows */
+
+    /* For coming back to it. */
+    unsigned id;       /* from when it is first opened; its successor has the same */
+    PaneMakeFunc make; /* set by a kind of pane that this makes again from its origin */
+    Place origin;      /* its strings are interned */
+    bool was_preview;  /* it was the evidence for the selected row of the pane beneath */
+    bool is_fleeting;  /* a preview opened it, and what it borrows goes with that */
+    bool is_cut_short; /* its task was abandoned when it was closed */
+    View beneath;      /* of the pane beneath, when it was closed */
+    GPtrArray *closed; /* of Pane */
 
     Pane *preview;
     size_t previewed; /* 1 + the row that the preview was made for */
@@ -125,6 +144,12 @@ void pane_jump(Pane *pane, size_t row);
 
 /* Makes the preview again at the next pane_settle(). */
 void pane_drop_preview(Pane *pane);
+
+/* Frees @pane, and returns @successor, which stands where it stood. */
+Pane *pane_replace(Pane *pane, Pane *successor);
+
+/* Abandons the work of the pane and of its previews, for one that is closed but kept. */
+void pane_rest(Pane *pane);
 
 /* Returns @pane or its successor, brought up to date but for its previews and its notices. */
 Pane *pane_update(Pane *pane);

@@ -52,16 +52,19 @@ static Request *recall_commits(App *app, json_t **saved)
 
 /*
  * Until a fix is traced, and again after a later failure, the tab shows the suspect commits. The
- * demo has a fix too, but tells its story from the failure.
+ * demo has a fix too, but tells its story from the failure, and goes on doing so when reopened.
  */
-static void prefer_commits(const Desk *desk, Request **request, json_t **saved)
+static void prefer_commits(Bench *bench, const json_t *view, Request **request, json_t **saved)
 {
+    const Desk *desk = &bench->desk;
     g_autoptr(json_t) saved_commits = NULL;
     g_autoptr(Request) commits = recall_commits(desk->app, &saved_commits);
     bool is_demo = desk->command_line->command == command_find("demo");
-    if (!commits || (run_of(commits) < run_of(*request) && !is_demo))
+    bool was_passed_over = run_of(*request) == json_get_integer(view, "passed_over");
+    if (!commits || (run_of(commits) < run_of(*request) && !is_demo && !was_passed_over))
         return;
 
+    bench->resumption.passed_over = run_of(*request);
     g_clear_pointer(request, request_free);
     json_decref(*saved);
     *request = g_steal_pointer(&commits);
@@ -86,7 +89,7 @@ static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, unsigne
         return similar_pane_new(&bench->desk);
     }
     if (tab == tab_of("commits"))
-        prefer_commits(&bench->desk, &request, &saved);
+        prefer_commits(bench, view, &request, &saved);
     if (!request && tab == tab_of("fixes") && app_repo(bench->desk.app, NULL))
         return question_pane_ask(&bench->desk, recent_fixes_request(NULL), false);
     if (!request) {
@@ -95,12 +98,8 @@ static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, unsigne
         return empty;
     }
 
-    /* A row only means the same in the same run. */
-    const json_t *was = json_object_get(view, spec->command);
-    bool is_same = json_get_integer(was, "run") == run_of(request);
-    size_t row = is_same ? (size_t)json_get_integer(was, "row") : 0;
     *first_filled = MIN(*first_filled, tab);
-    return question_pane_recall(&bench->desk, request, saved, row);
+    return question_pane_recall(&bench->desk, request, saved, 0);
 }
 
 static Pane *opening_pane(Desk *desk, const Request *request)
@@ -144,8 +143,11 @@ bool resume_open(Bench *bench, const Request *request, GError **error)
 
     for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
         g_autoptr(GError) cause = NULL;
-        if (!g_str_equal(tab_spec(tab)->command, name))
+        const char *command = tab_spec(tab)->command;
+        if (!g_str_equal(command, name)) {
             bench_push(bench, tab, recall_pane(bench, tab, view, &first_filled, &cause));
+            bench->resumption.awaited[tab] = json_incref(json_object_get(view, command));
+        }
         if (cause && asked == TAB_COUNT)
             return error_pass(error, &cause);
         if (tab == asked)
@@ -157,27 +159,8 @@ bool resume_open(Bench *bench, const Request *request, GError **error)
     bench->tab = asked < TAB_COUNT       ? asked
                  : last_seen < TAB_COUNT ? last_seen
                                          : first_filled % TAB_COUNT;
+    bench->resumption.is_announced =
+        asked < TAB_COUNT || bench->tab != tab_of(json_get_text(view, "tab"));
     desk_load_notes(&bench->desk);
     return true;
-}
-
-void resume_save(const Bench *bench)
-{
-    Session *session = app_session(bench->desk.app, SESSION_EXISTING, NULL);
-    if (!session)
-        return;
-
-    /* A tab whose result was never shown keeps what it had. */
-    g_autoptr(json_t) view = session_load_view(session);
-    view = view ? view : json_object();
-    json_object_set_new(view, "tab", json_string(tab_spec(bench->tab)->command));
-    json_object_set_new(view, "recording", json_integer(bench->recording));
-    for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
-        const Pane *pane = bench->stacks[tab]->pdata[0];
-        if (pane->run)
-            json_object_set_new(view, tab_spec(tab)->command,
-                                json_pack("{s:I, s:I}", "run", (json_int_t)pane->run, "row",
-                                          (json_int_t)pane->cursor));
-    }
-    session_save_view(session, view, NULL);
 }
