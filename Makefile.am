@@ -36,6 +36,8 @@ libculprit_a_SOURCES = \
 	src/app/command_suspects.c \
 	src/app/command_trace.c \
 	src/app/commands.h \
+	src/app/config_file.c \
+	src/app/config_file.h \
 	src/app/confirmed.c \
 	src/app/confirmed.h \
 	src/app/corpus.c \
@@ -59,6 +61,8 @@ libculprit_a_SOURCES = \
 	src/app/record.h \
 	src/app/request.c \
 	src/app/request.h \
+	src/app/settings.c \
+	src/app/settings.h \
 	src/app/similar.c \
 	src/app/similar.h \
 	src/app/source_file.c \
@@ -620,6 +624,8 @@ libculprit_a_SOURCES = \
 	ui/clipboard.h \
 	ui/code.c \
 	ui/code.h \
+	ui/colour.c \
+	ui/colour.h \
 	ui/desk.c \
 	ui/desk.h \
 	ui/dispatch.c \
@@ -634,8 +640,12 @@ libculprit_a_SOURCES = \
 	ui/frame.c \
 	ui/header.c \
 	ui/header.h \
+	ui/hints.c \
+	ui/hints.h \
 	ui/idle.c \
 	ui/idle.h \
+	ui/key_name.c \
+	ui/key_name.h \
 	ui/keyboard.c \
 	ui/keyboard.h \
 	ui/keymap.c \
@@ -724,6 +734,7 @@ libculprit_a_SOURCES = \
 	ui/tasks.h \
 	ui/theme.c \
 	ui/theme.h \
+	ui/theme_files.c \
 	ui/topic.c \
 	ui/topic.h \
 	ui/trail.c \
@@ -763,7 +774,10 @@ nobase_dist_pkgdata_DATA = \
 	sample-data/logs/nightly-42.log \
 	sample-data/logs/nightly-43.log \
 	sample-data/tests.stacks \
+	themes/dark.theme \
 	themes/default.theme \
+	themes/high-contrast.theme \
+	themes/light.theme \
 	themes/mono.theme
 
 dist_doc_DATA = \
@@ -822,6 +836,7 @@ endif
 tests_unit_unit_CFLAGS = -std=c11 -Wall -Wextra -Wno-missing-field-initializers $(CHECK_CFLAGS)
 tests_unit_unit_LDADD = libculprit.a $(DEPS_LIBS) $(CHECK_LIBS)
 tests_unit_unit_SOURCES = \
+	tests/unit/app/settings.c \
 	tests/unit/base/chat.c \
 	tests/unit/base/db.c \
 	tests/unit/base/decode.c \
@@ -881,6 +896,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/szz/trailers.c \
 	tests/unit/ui/action.c \
 	tests/unit/ui/code.c \
+	tests/unit/ui/keymap.c \
 	tests/unit/ui/layout.c \
 	tests/unit/ui/panes/bug_text.c \
 	tests/unit/ui/prompt.c \
@@ -940,6 +956,7 @@ script_tests = \
 	tests/screen/test_panes.py \
 	tests/screen/test_random_keys.py \
 	tests/screen/test_recordings.py \
+	tests/screen/test_settings.py \
 	tests/screen/test_similar.py \
 	tests/screen/test_suspects.py \
 	tests/screen/test_trace.py \

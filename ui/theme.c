@@ -1,7 +1,7 @@
 #include "ui/theme.h"
 
-#include "app/data_files.h"
-#include "base/decode.h"
+#include "app/config_file.h"
+#include "ui/colour.h"
 
 static const char *const role_names[ROLE_COUNT + 1] = {
     [ROLE_TEXT] = "text",
@@ -36,9 +36,6 @@ static const char *const role_names[ROLE_COUNT + 1] = {
     [ROLE_WARNING] = "warning",
 };
 
-static const char *const colour_names[] = { "default", "black",   "red",  "green", "yellow",
-                                            "blue",    "magenta", "cyan", "white", NULL };
-
 static const char *const emphasis_names[EMPHASIS_COUNT + 1] = { "bold", "dim", "underline",
                                                                 "reverse" };
 
@@ -71,84 +68,71 @@ Style theme_style(const Theme *theme, Role role, int colour_count)
     Style style = styles[role];
     style.foreground = style.foreground ? style.foreground : styles[ROLE_TEXT].foreground;
     style.background = style.background ? style.background : styles[ROLE_TEXT].background;
+
+    /* Two of 256 colours can become the same one of eight. */
+    if (colour_count < 256 && style.foreground && style.foreground == style.background)
+        style.foreground =
+            style.background == COLOUR_BLACK_OF_8 ? COLOUR_WHITE_OF_8 : COLOUR_BLACK_OF_8;
     return style;
 }
 
-GStrv theme_names(void)
-{
-    g_autofree char *shipped = data_file_find("themes", NULL);
-    g_autoptr(GDir) folder = shipped ? g_dir_open(shipped, 0, NULL) : NULL;
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (const char *file; folder && (file = g_dir_read_name(folder));) {
-        g_autofree char *name = g_strndup(file, strcspn(file, "."));
-        g_strv_builder_add(names, name);
-    }
-    return g_strv_builder_end(names);
-}
-
-static int index_of(const char *const *names, Slice word)
-{
-    for (int i = 0; names[i]; i++)
-        if (slice_is_nocase(word, names[i]))
-            return i;
-    return -1;
-}
-
-static bool parse_style(Slice words, Style *style, GError **error)
+/* Takes words off *@words, up to their end or an "or". */
+static bool parse_style(Slice *words, Style *style, GError **error)
 {
     *style = (Style){ 0 };
-    int *colour = &style->foreground;
-    while (words.len) {
-        Slice word = slice_trim(slice_cut(&words, ' '));
-        if (slice_is_nocase(word, "on"))
-            colour = &style->background;
-        else if (index_of(colour_names, word) >= 0)
-            *colour = index_of(colour_names, word);
-        else if (index_of(emphasis_names, word) >= 0)
-            style->has[index_of(emphasis_names, word)] = true;
-        else if (word.len)
-            return error_set(error, ERROR_FAILED, "'%.*s' is no colour or emphasis", (int)word.len,
-                             word.data);
-    }
-    return true;
-}
-
-static bool parse_line(Theme *theme, Slice line, GError **error)
-{
-    line = slice_trim(slice_cut(&line, '#'));
-    if (!line.len)
-        return true;
-
-    Slice name = slice_trim(slice_cut(&line, '='));
-    int role = index_of(role_names, name);
-    if (role < 0)
-        return error_set(error, ERROR_FAILED, "'%.*s' is no role; write ROLE = WORDS",
-                         (int)name.len, name.data);
-    bool ok = parse_style(line, &theme->styles[role], error);
-    theme->basics[role] = theme->styles[role];
-    return ok;
-}
-
-bool theme_parse(Theme *theme, const char *source, const char *text, GError **error)
-{
-    *theme = plain;
-    Slice rest = slice_of(text);
-    for (unsigned number = 1; rest.len; number++) {
-        if (!parse_line(theme, slice_cut(&rest, '\n'), error)) {
-            g_prefix_error(error, "%s:%u: ", source, number);
-            *theme = plain;
-            return false;
+    bool has_foreground = false;
+    for (Slice word; (word = config_next_word(words)).len && !slice_is_nocase(word, "or");) {
+        int emphasis = config_find_word(emphasis_names, word);
+        if (emphasis >= 0) {
+            style->has[emphasis] = true;
+        } else if (slice_is_nocase(word, "on")) {
+            if (!colour_parse(config_next_word(words), &style->background))
+                return error_set(error, ERROR_FAILED, "'on' needs a colour after it");
+        } else if (!colour_parse(word, &style->foreground)) {
+            return error_set(
+                error, ERROR_FAILED,
+                "'%.*s' is no colour or emphasis; write red, 203, #ff5f5f or bold, say",
+                CONFIG_QUOTE(word));
+        } else if (has_foreground) {
+            return error_set(error, ERROR_FAILED, "'%.*s' is a second colour; put 'on' before it",
+                             CONFIG_QUOTE(word));
+        } else {
+            has_foreground = true;
         }
     }
     return true;
 }
 
-bool theme_load(Theme *theme, const char *name, GError **error)
+static bool parse_entry(Theme *theme, const ConfigEntry *entry, GError **error)
 {
-    *theme = plain;
-    g_autofree char *relative = g_strconcat("themes/", name, ".theme", NULL);
-    g_autofree char *path = data_file_find(relative, error);
-    g_autoptr(Input) input = path ? input_open(path, NULL, error) : NULL;
-    g_autoptr(GString) text = input ? decode_all(input, error) : NULL;
-    return text && theme_parse(theme, path, text->str, error);
+    int role = config_find_word(role_names, entry->name);
+    if (role < 0)
+        return error_set(error, ERROR_FAILED, "'%.*s' is no role", CONFIG_QUOTE(entry->name));
+
+    Slice words = entry->value;
+    Style style, basic;
+    if (!parse_style(&words, &style, error))
+        return false;
+    basic = style;
+    if (words.len && !parse_style(&words, &basic, error))
+        return false;
+    if (words.len)
+        return error_set(error, ERROR_FAILED, "a role has only one 'or'");
+
+    basic.foreground = colour_among_eight(basic.foreground);
+    basic.background = colour_among_eight(basic.background);
+    theme->styles[role] = style;
+    theme->basics[role] = basic;
+    return true;
+}
+
+void theme_parse(Theme *theme, const char *source, Slice text, GPtrArray *mistakes)
+{
+    g_autoptr(GArray) entries = config_parse(source, text, NULL, mistakes);
+    for (unsigned i = 0; i < entries->len; i++) {
+        const ConfigEntry *entry = &g_array_index(entries, ConfigEntry, i);
+        g_autoptr(GError) error = NULL;
+        if (!slice_is_nocase(entry->name, THEME_BASE) && !parse_entry(theme, entry, &error))
+            config_report(mistakes, entry->place, "%s", error->message);
+    }
 }

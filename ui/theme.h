@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/slice.h"
 
 typedef enum {
     ROLE_TEXT,
@@ -65,11 +66,25 @@ Style theme_style(const Theme *theme, Role role, int colour_count);
 /* The theme without colours, which needs no file. */
 const Theme *theme_plain(void);
 
+/*
+ * Changes the roles that @text names, and no others. A line with a mistake changes nothing, and is
+ * added to @mistakes, an array of strings, as "@source:LINE: ...".
+ */
+void theme_parse(Theme *theme, const char *source, Slice text, GPtrArray *mistakes);
+
+/* The name on a theme's line "base = NAME", which theme_parse() leaves to its caller. */
+#define THEME_BASE "base"
+
+/* The rest is in theme_files.c. */
+
 /* The names of the shipped themes and the user's, in order. */
 GStrv theme_names(void);
 
-/* Reads the theme called @name. After a failure @theme is plain, but still fit to work with. */
-bool theme_load(Theme *theme, const char *name, GError **error);
+/*
+ * Reads as much as is right of the theme called @name, on top of its base. If there is none, it
+ * fails and leaves @theme plain.
+ */
+bool theme_read(Theme *theme, const char *name, GPtrArray *mistakes, GError **error);
 
-/* As theme_load(), from @text; @source is what errors call it. */
-bool theme_parse(Theme *theme, const char *source, const char *text, GError **error);
+/* As theme_read(), but a mistake is a failure too. */
+bool theme_load(Theme *theme, const char *name, GError **error);

@@ -30,7 +30,7 @@ class Suspects(TerminalCase):
 
     def open_at_parse(self):
         self.open()
-        self.see(r"^> +1 .* main", "Enter stacks .* r tests +o formulas .* w why")
+        self.see(r"^> +1 .* main", "^Enter stacks  w why ")
         self.press("j")
         self.see(r"^> +2 .* parse", rf"^> {self.commit} +4 int parse")
 

@@ -31,6 +31,14 @@ void unit_register(const char *file, const TTest *const *test)
     tcase_add_test(tests, *test);
 }
 
+char *unit_join_lines(const GPtrArray *lines)
+{
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < lines->len; i++)
+        g_string_append_printf(text, "%s\n", (char *)lines->pdata[i]);
+    return g_string_free(text, false);
+}
+
 Input *unit_input(Slice bytes)
 {
     Input *input = input_new_scratch("sample", NULL);

@@ -47,3 +47,6 @@ typedef struct {
 
 /* An input called "sample" that holds @bytes. */
 Input *unit_input(Slice bytes);
+
+/* The strings in @lines, each ended by a line feed. */
+char *unit_join_lines(const GPtrArray *lines);

@@ -1,0 +1,171 @@
+#include "app/config_file.h"
+
+#include "base/decode.h"
+
+#define MOST_MISTAKES 50
+
+typedef struct {
+    const char *const *sections;
+    GPtrArray *mistakes;
+    GArray *entries;
+    GHashTable *lines; /* on which each name was first set, by section and name */
+    Slice section;
+    bool is_lost; /* under an unknown heading */
+    unsigned line;
+} Parser;
+
+char *config_path(const char *relative)
+{
+    /* A relative folder would be looked for in the repository under study. */
+    const char *folder = g_get_user_config_dir();
+    return g_path_is_absolute(folder)
+               ? g_build_filename(folder, "culprit", relative, NULL)
+               : g_build_filename("/", g_get_home_dir(), ".config", "culprit", relative, NULL);
+}
+
+GString *config_read(const char *path, GPtrArray *mistakes)
+{
+    /* A pipe or a device could keep the workbench from starting. */
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        config_report(mistakes, path, "this is not a plain file");
+        return NULL;
+    }
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Input) input = input_open(path, NULL, &error);
+    GString *text = input ? decode_all(input, &error) : NULL;
+    if (!text)
+        g_ptr_array_add(mistakes, g_strdup(error->message));
+    return text;
+}
+
+void config_report(GPtrArray *mistakes, const char *place, const char *format, ...)
+{
+    if (!mistakes || mistakes->len >= MOST_MISTAKES)
+        return;
+
+    va_list args;
+    va_start(args, format);
+    g_autofree char *message = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_ptr_array_add(mistakes, g_strdup_printf("%s: %s", place, message));
+}
+
+Slice config_next_word(Slice *rest)
+{
+    Slice text = slice_trim_start(*rest);
+    size_t len = 0;
+    while (len < text.len && !g_ascii_isspace(text.data[len]))
+        len++;
+    *rest = slice_skip(text, len);
+    return slice_head(text, len);
+}
+
+int config_find_word(const char *const *names, Slice word)
+{
+    for (int i = 0; names && names[i]; i++)
+        if (slice_is_nocase(word, names[i]))
+            return i;
+    return -1;
+}
+
+/* A line ends in LF, CR LF or CR. */
+static Slice next_line(Slice *rest)
+{
+    size_t len = 0;
+    while (len < rest->len && rest->data[len] != '\n' && rest->data[len] != '\r')
+        len++;
+    Slice line = slice_head(*rest, len);
+    *rest = slice_skip(*rest, len + (slice_starts(slice_skip(*rest, len), "\r\n") ? 2 : 1));
+    return line;
+}
+
+static bool ends_in_quotes(Slice head)
+{
+    g_autofree char *text = slice_dup(head), *unquoted = g_shell_unquote(text, NULL);
+    return !unquoted;
+}
+
+/* Only a # between two words starts a comment: first or last, it is a key. */
+static Slice without_comment(Slice value)
+{
+    Slice rest = value = slice_trim(value);
+    config_next_word(&rest);
+    while (rest.len) {
+        size_t before = value.len - rest.len;
+        if (slice_is(config_next_word(&rest), "#") && rest.len)
+            return ends_in_quotes(slice_head(value, before)) ? value : slice_head(value, before);
+    }
+    return value;
+}
+
+static void parse_heading(Parser *parser, const char *place, Slice line)
+{
+    Slice rest = slice_skip(line, 1), name = slice_trim(slice_cut(&rest, ']'));
+    int index = config_find_word(parser->sections, name);
+    parser->is_lost = index < 0;
+    rest = slice_trim(rest);
+    if (parser->is_lost)
+        config_report(parser->mistakes, place, "[%.*s] is no section, so its lines are ignored",
+                      CONFIG_QUOTE(name));
+    else if (rest.len && !slice_starts(rest, "#"))
+        config_report(parser->mistakes, place, "'%.*s' needs a line of its own",
+                      CONFIG_QUOTE(rest));
+    parser->section = slice_of(parser->is_lost ? "" : parser->sections[index]);
+}
+
+static bool is_first_setting(Parser *parser, const char *place, Slice name)
+{
+    g_autofree char *lower = g_ascii_strdown(name.data, (gssize)name.len);
+    g_autofree char *key = g_strconcat(parser->section.data, "=", lower, NULL);
+    unsigned first = GPOINTER_TO_UINT(g_hash_table_lookup(parser->lines, key));
+    if (first)
+        config_report(parser->mistakes, place, "'%.*s' is already set on line %u, which stands",
+                      CONFIG_QUOTE(name), first);
+    else
+        g_hash_table_insert(parser->lines, g_steal_pointer(&key), GUINT_TO_POINTER(parser->line));
+    return !first;
+}
+
+static void parse_entry(Parser *parser, const char *place, Slice line)
+{
+    Slice value = line, name = slice_cut(&value, '=');
+    if (!name.len || name.len == line.len) {
+        config_report(parser->mistakes, place, "write NAME = VALUE, not '%.*s'",
+                      CONFIG_QUOTE(line));
+    } else if (is_first_setting(parser, place, slice_trim(name))) {
+        ConfigEntry entry = { g_strdup(place), parser->section, slice_trim(name),
+                              without_comment(value) };
+        g_array_append_val(parser->entries, entry);
+    }
+}
+
+static void clear_entry(void *entry)
+{
+    g_free(((ConfigEntry *)entry)->place);
+}
+
+GArray *config_parse(const char *source, Slice text, const char *const *sections,
+                     GPtrArray *mistakes)
+{
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Parser parser = { .sections = sections,
+                      .mistakes = mistakes,
+                      .entries = g_array_new(false, false, sizeof(ConfigEntry)),
+                      .lines = lines,
+                      .section = slice_of("") };
+    g_array_set_clear_func(parser.entries, clear_entry);
+
+    for (parser.line = 1; text.len; parser.line++) {
+        Slice line = slice_trim(next_line(&text));
+        if (!line.len || line.data[0] == '#')
+            continue;
+
+        g_autofree char *place = g_strdup_printf("%s:%u", source, parser.line);
+        if (line.data[0] == '[')
+            parse_heading(&parser, place, line);
+        else if (!parser.is_lost)
+            parse_entry(&parser, place, line);
+    }
+    return parser.entries;
+}
