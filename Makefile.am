@@ -17,6 +17,7 @@ libculprit_a_SOURCES = \
 	src/app/assist.h \
 	src/app/batch.c \
 	src/app/batch.h \
+	src/app/batch_partial.h \
 	src/app/command.c \
 	src/app/command.h \
 	src/app/command_bisect.c \
@@ -79,6 +80,8 @@ libculprit_a_SOURCES = \
 	src/base/cells.h \
 	src/base/chat.c \
 	src/base/chat.h \
+	src/base/count.c \
+	src/base/count.h \
 	src/base/date.c \
 	src/base/date.h \
 	src/base/db.c \
@@ -99,6 +102,7 @@ libculprit_a_SOURCES = \
 	src/base/input.h \
 	src/base/job.c \
 	src/base/job.h \
+	src/base/job_watch.h \
 	src/base/json.c \
 	src/base/json.h \
 	src/base/limits.h \
@@ -230,6 +234,8 @@ libculprit_a_SOURCES = \
 	src/logs/drain.h \
 	src/logs/dumps.c \
 	src/logs/dumps.h \
+	src/logs/early_errors.c \
+	src/logs/early_errors.h \
 	src/logs/effort.c \
 	src/logs/effort.h \
 	src/logs/headers.h \
@@ -674,8 +680,12 @@ libculprit_a_SOURCES = \
 	ui/panes/fixes.c \
 	ui/panes/help.c \
 	ui/panes/log.c \
+	ui/panes/log_evidence.c \
 	ui/panes/log_explain.c \
+	ui/panes/log_follow.c \
 	ui/panes/log_keys.c \
+	ui/panes/log_leads.c \
+	ui/panes/log_leads.h \
 	ui/panes/log_mentions.c \
 	ui/panes/log_missing.c \
 	ui/panes/log_overview.c \
@@ -683,13 +693,18 @@ libculprit_a_SOURCES = \
 	ui/panes/log_pager.c \
 	ui/panes/log_rows.c \
 	ui/panes/log_rows.h \
+	ui/panes/log_source.c \
+	ui/panes/log_source.h \
 	ui/panes/log_text.c \
 	ui/panes/log_text.h \
 	ui/panes/notes.c \
 	ui/panes/panes.h \
 	ui/panes/question.c \
+	ui/panes/question.h \
 	ui/panes/similar.c \
 	ui/panes/similar_explain.c \
+	ui/panes/similar_rows.c \
+	ui/panes/similar_rows.h \
 	ui/panes/source.c \
 	ui/panes/source_blame.c \
 	ui/panes/source_blame.h \
@@ -838,6 +853,7 @@ tests_unit_unit_LDADD = libculprit.a $(DEPS_LIBS) $(CHECK_LIBS)
 tests_unit_unit_SOURCES = \
 	tests/unit/app/settings.c \
 	tests/unit/base/chat.c \
+	tests/unit/base/count.c \
 	tests/unit/base/db.c \
 	tests/unit/base/decode.c \
 	tests/unit/base/http.c \

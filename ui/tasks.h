@@ -5,6 +5,7 @@
 #pragma once
 
 #include "app/app.h"
+#include "base/job_watch.h"
 
 typedef struct Tasks Tasks;
 typedef struct Task Task;
@@ -14,6 +15,11 @@ typedef struct {
     void *(*work)(App *app, const void *input, Job *job, GError **error);
     GDestroyNotify free_input;
     GDestroyNotify free_result;
+
+    /* The rest is for work that shows something early. The owner takes each @partial. */
+    const PartialKind *partial_kind;
+    void (*on_partial)(void *owner, void *partial);
+    void *(*earlier)(void *owner); /* a new copy of what a stopped task had found; may be NULL */
 } TaskOps;
 
 /* Takes @result, which is NULL after @error, and borrows the job's @notices. */
@@ -34,7 +40,7 @@ Task *tasks_start(Tasks *tasks, const TaskOps *ops, void *input, TaskDoneFunc on
 /* Whether every task has ended and been collected. */
 bool tasks_are_idle(const Tasks *tasks);
 
-/* Tells the owners of the tasks that have ended. */
+/* Hands owners their partial results, and tells those whose tasks have ended. */
 void tasks_collect(Tasks *tasks);
 
 /* Its owner will hear that it was cancelled, unless it has already finished. */
@@ -46,5 +52,5 @@ void task_abandon(Task *task);
 /* As job_offered(). */
 void *task_offered(Task *task, unsigned index);
 
-/* What it last reported, or NULL if it has not run for long. */
+/* Its stage, count and time, which change four times a second; NULL for its first 200 ms. */
 char *task_progress(Task *task);

@@ -1,5 +1,6 @@
 #include "app/batch.h"
 
+#include "app/batch_partial.h"
 #include "base/date.h"
 #include "base/parallel.h"
 #include "git/index_build.h"
@@ -8,6 +9,22 @@
 
 /* In a folder of clones, one with fewer fixes is traced without an index, beside other such. */
 #define LEAST_FIXES_TO_INDEX 8
+
+#define TRACING "Tracing fixes"
+#define TRACING_IN_CLONES "Tracing in repositories"
+
+static void free_partial(void *entries)
+{
+    json_decref(entries);
+}
+
+const PartialKind batch_partial = { free_partial };
+
+/* Copies of the entries that are done, for a watcher. */
+typedef struct {
+    GMutex lock;
+    json_t *entries; /* NULL if no one watches */
+} Finished;
 
 /* The entries of one repository. */
 typedef struct {
@@ -24,6 +41,7 @@ typedef struct {
     unsigned threads;
     Job *job;
     GPtrArray *small_groups;
+    Finished *finished;
 } Batch;
 
 typedef struct {
@@ -115,6 +133,45 @@ static void set_error(json_t *entry, const GError *error)
     json_object_set_new(entry, "error", json_text(error->message));
 }
 
+static void finished_init(Finished *finished, size_t count, const Job *job)
+{
+    const json_t *earlier = job_earlier_partial(job, &batch_partial);
+    g_mutex_init(&finished->lock);
+    finished->entries = job_is_watched(job, &batch_partial) ? json_array() : NULL;
+    for (size_t i = 0; finished->entries && i < count; i++)
+        json_array_append(finished->entries, json_array_size(earlier) == count
+                                                 ? json_array_get(earlier, i)
+                                                 : json_null());
+}
+
+static void finished_clear(Finished *finished)
+{
+    json_decref(finished->entries);
+    g_mutex_clear(&finished->lock);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finished, finished_clear)
+
+static void note_finished(const Batch *batch, size_t place)
+{
+    Finished *finished = batch->finished;
+    if (!finished->entries || job_is_cancelled(batch->job))
+        return;
+
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finished->lock);
+    json_array_set_new(finished->entries, place,
+                       json_deep_copy(json_array_get(batch->entries, place)));
+    if (job_wants_partial(batch->job, &batch_partial))
+        job_post_partial(batch->job, json_copy(finished->entries));
+}
+
+/* Fills in @entry if a stopped job had traced the same commit. */
+static bool take_earlier(const Batch *batch, json_t *entry, size_t place)
+{
+    const json_t *earlier = json_array_get(job_earlier_partial(batch->job, &batch_partial), place);
+    return g_str_equal(json_get_text(earlier, FIX_KEY), json_get_text(entry, FIX_KEY)) &&
+           json_object_update_new(entry, json_deep_copy(earlier)) == 0;
+}
+
 static void answer_member(size_t member, void *data)
 {
     const Work *work = data;
@@ -124,8 +181,10 @@ static void answer_member(size_t member, void *data)
     g_autoptr(GError) error = NULL;
     Oid fix;
     if (!batch_pin(work->repo, entry, &fix, &error) ||
-        !batch->answer(work->repo, &fix, entry, place, batch->data, batch->job, &error))
+        (!take_earlier(batch, entry, place) &&
+         !batch->answer(work->repo, &fix, entry, place, batch->data, batch->job, &error)))
         set_error(entry, error);
+    note_finished(batch, place);
 }
 
 static void index_and_answer(const Batch *batch, const Group *group, Repo *repo)
@@ -139,9 +198,13 @@ static void index_and_answer(const Batch *batch, const Group *group, Repo *repo)
             g_array_append_val(tips, tip);
 
     Work work = { batch, group, repo };
-    if (index_build(repo, tips, batch->threads, batch->job, NULL))
-        parallel_for(group->places->len, batch->threads, answer_member, &work, "Tracing fixes",
-                     batch->job, NULL);
+    if (!index_build(repo, tips, batch->threads, batch->job, NULL))
+        return;
+
+    job_hold_stage(batch->job, TRACING);
+    parallel_for(group->places->len, batch->threads, answer_member, &work, TRACING, batch->job,
+                 NULL);
+    job_hold_stage(batch->job, NULL);
 }
 
 static void answer_in_clone(const Batch *batch, const Group *group)
@@ -212,7 +275,9 @@ bool batch_run(App *app, const Request *request, json_t *entries, EntryFunc answ
     g_autoptr(GPtrArray) groups = group_entries(entries, is_one);
     g_autoptr(GPtrArray) small_groups = g_ptr_array_new();
     unsigned threads = (unsigned)request_number(request, OPTION_JOBS, 0);
-    Batch batch = { app, clones, entries, answer, data, threads, job, small_groups };
+    g_auto(Finished) finished = { 0 };
+    finished_init(&finished, json_array_size(entries), job);
+    Batch batch = { app, clones, entries, answer, data, threads, job, small_groups, &finished };
     for (unsigned i = 0; i < groups->len && !job_is_cancelled(job); i++) {
         Group *group = groups->pdata[i];
         if (is_one)
@@ -224,8 +289,14 @@ bool batch_run(App *app, const Request *request, json_t *entries, EntryFunc answ
     }
     if (is_one)
         repo_notice_rewrites(repo, job);
-    return parallel_for(small_groups->len, threads, answer_small_group, &batch,
-                        "Tracing in repositories", job, error);
+
+    job_hold_stage(job, TRACING_IN_CLONES);
+    bool is_whole = parallel_for(small_groups->len, threads, answer_small_group, &batch,
+                                 TRACING_IN_CLONES, job, error);
+    job_hold_stage(job, NULL);
+    if (finished.entries)
+        job_post_partial(job, json_copy(finished.entries));
+    return is_whole;
 }
 
 char *batch_describe_failures(const json_t *entries)

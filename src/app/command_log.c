@@ -2,6 +2,7 @@
 #include "app/commands.h"
 #include "app/evidence.h"
 #include "base/decode.h"
+#include "logs/early_errors.h"
 #include "logs/log_reader.h"
 #include "report/log_report.h"
 
@@ -50,7 +51,21 @@ static LogSet *read_logs(const Request *request, Run *run, Job *job, GError **er
          !add_logs(reader, run, EVIDENCE_PASSED_LOG, job, error)) ||
         !add_logs(reader, run, EVIDENCE_FAILED_LOG, job, error))
         return NULL;
-    return log_reader_finish(g_steal_pointer(&reader));
+    return job_step(job, "Putting lines in order", 0, 0, error)
+               ? log_reader_finish(g_steal_pointer(&reader))
+               : NULL;
+}
+
+/* Saving a big log takes a while, and someone who stops that still wants to see its ranking. */
+static bool keep(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (evidence_keep(app, request, answer, job, &cause))
+        return true;
+    if (!error_is(cause, ERROR_CANCELLED) || !job_is_watched(job, &log_partial))
+        return error_pass(error, &cause);
+    job_notice(job, "stopped while saving, so this ranking is whole but not in the session");
+    return true;
 }
 
 bool command_log(App *app, const Request *given, Answer *answer, Job *job, GError **error)
@@ -72,7 +87,7 @@ bool command_log(App *app, const Request *given, Answer *answer, Job *job, GErro
         return false;
 
     answer->json = log_ranking_to_json(answer->log, evidence_rows(app, request));
-    return evidence_keep(app, request, answer, job, error);
+    return keep(app, request, answer, job, error);
 }
 
 bool command_templates(App *app, const Request *given, Answer *answer, Job *job, GError **error)

@@ -14,11 +14,15 @@ enum {
 
 static const char *const shelf_names[SHELF_COUNT] = { "this repository", "corpus" };
 
+const PartialKind similar_partial = { (GDestroyNotify)similar_free };
+
 struct Library {
+    App *app;
     Repo *repo; /* may be NULL */
     const SimilarRanking *ranking;
     Corpus *shelves[SHELF_COUNT]; /* each may be NULL */
     char *scratch;                /* holds the history, if the cache cannot */
+    bool has_read_history;
 };
 
 void library_close(Library *library)
@@ -31,50 +35,10 @@ void library_close(Library *library)
     g_free(library);
 }
 
-static Corpus *history_in(const char *folder, Repo *repo, Job *job, GError **error)
-{
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, repo_root(repo), -1);
-    g_autofree char *path = g_strdup_printf("%s/commits-%.16s.db", folder, digest);
-    g_mkdir_with_parents(folder, 0700);
-
-    for (int tries = 2; tries-- > 0;) {
-        g_autoptr(GError) cause = NULL;
-        g_autoptr(Corpus) corpus = corpus_open(path, CORPUS_CACHE, &cause);
-        ImportCounts counts;
-        if (corpus && history_import(corpus, repo, &counts, job, &cause))
-            return g_steal_pointer(&corpus);
-        if (!tries || !error_is(cause, ERROR_DAMAGED) || !folder_remove(path)) {
-            error_pass(error, &cause);
-            break;
-        }
-    }
-    return NULL;
-}
-
-/* The history is a bonus: what goes wrong with it is a notice. */
-static bool open_history(Library *library, App *app, Job *job, GError **error)
-{
-    Oid head;
-    if (!library->repo || !repo_resolve(library->repo, "HEAD", &head, NULL))
-        return true;
-
-    Corpus **history = &library->shelves[SHELF_HISTORY];
-    *history =
-        app_cache_folder(app) ? history_in(app_cache_folder(app), library->repo, job, NULL) : NULL;
-    g_autoptr(GError) cause = NULL;
-    if (!*history && !job_is_cancelled(job)) {
-        library->scratch = g_dir_make_tmp("culprit-commits-XXXXXX", &cause);
-        *history =
-            library->scratch ? history_in(library->scratch, library->repo, job, &cause) : NULL;
-    }
-    if (cause && !job_is_cancelled(job))
-        job_notice(job, "this repository's commits are not searched: %s", cause->message);
-    return job_check(job, error);
-}
-
 Library *library_open(App *app, const Request *request, Job *job, GError **error)
 {
     g_autoptr(Library) library = g_new0(Library, 1);
+    library->app = app;
     library->repo = app_repo(app, NULL);
     library->ranking = similar_ranking_find(request_text(request, OPTION_RANKING));
 
@@ -84,7 +48,7 @@ Library *library_open(App *app, const Request *request, Job *job, GError **error
         error_pass(error, &cause);
         return NULL;
     }
-    return open_history(library, app, job, error) ? g_steal_pointer(&library) : NULL;
+    return job_check(job, error) ? g_steal_pointer(&library) : NULL;
 }
 
 static bool climb_ladder(Library *library, const Report *report, GPtrArray *matches, GError **error)
@@ -128,7 +92,7 @@ static void drop_own(GPtrArray *matches, const char *key)
             g_ptr_array_remove_index(matches, i);
 }
 
-Similar *similar_ask(Library *library, const SimilarQuestion *question, Job *job, GError **error)
+static Similar *search(Library *library, const SimilarQuestion *question, GError **error)
 {
     const Report *report = question->report;
     g_autoptr(Similar) similar = g_new(Similar, 1);
@@ -150,6 +114,91 @@ Similar *similar_ask(Library *library, const SimilarQuestion *question, Job *job
 
     drop_own(similar->matches, question->own_key);
     search_score(query, similar->matches);
+    return g_steal_pointer(&similar);
+}
+
+/* A question that waits for the history. */
+typedef struct {
+    Library *library;
+    const SimilarQuestion *question;
+    Job *job;
+} Asking;
+
+static bool wants_look(void *asking)
+{
+    return job_wants_partial(((Asking *)asking)->job, &similar_partial);
+}
+
+static void look(Corpus *history, void *data)
+{
+    const Asking *asking = data;
+    if (!job_is_watched(asking->job, &similar_partial))
+        return;
+
+    Library so_far = *asking->library;
+    SimilarQuestion local = *asking->question;
+    so_far.shelves[SHELF_HISTORY] = history;
+    local.found = NULL;
+    Similar *similar = search(&so_far, &local, NULL);
+    if (similar)
+        job_post_partial(asking->job, similar);
+}
+
+static Corpus *history_in(const char *folder, Asking *asking, GError **error)
+{
+    Repo *repo = asking->library->repo;
+    Onlooker onlooker = { wants_look, look, asking };
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, repo_root(repo), -1);
+    g_autofree char *path = g_strdup_printf("%s/commits-%.16s.db", folder, digest);
+    g_mkdir_with_parents(folder, 0700);
+
+    for (int tries = 2; tries-- > 0;) {
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(Corpus) corpus = corpus_open(path, CORPUS_CACHE, &cause);
+        if (corpus && history_import_in_parts(corpus, repo, &onlooker, asking->job, &cause))
+            return g_steal_pointer(&corpus);
+        if (!tries || !error_is(cause, ERROR_DAMAGED) || !folder_remove(path)) {
+            error_pass(error, &cause);
+            break;
+        }
+    }
+    return NULL;
+}
+
+/* The history is a bonus: what goes wrong with it is a notice. */
+static bool open_history(Library *library, const SimilarQuestion *question, Job *job,
+                         GError **error)
+{
+    const char *cache = app_cache_folder(library->app);
+    Asking asking = { library, question, job };
+    Oid head;
+    if (!library->repo || !repo_resolve(library->repo, "HEAD", &head, NULL))
+        return true;
+
+    Corpus **history = &library->shelves[SHELF_HISTORY];
+    *history = cache ? history_in(cache, &asking, NULL) : NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!*history && !job_is_cancelled(job)) {
+        library->scratch = g_dir_make_tmp("culprit-commits-XXXXXX", &cause);
+        *history = library->scratch ? history_in(library->scratch, &asking, &cause) : NULL;
+    }
+    if (cause && !job_is_cancelled(job))
+        job_notice(job, "this repository's commits are not searched: %s", cause->message);
+    library->has_read_history = !job_is_cancelled(job);
+    return job_check(job, error);
+}
+
+Similar *similar_ask(Library *library, const SimilarQuestion *question, Job *job, GError **error)
+{
+    if (!library->has_read_history && !open_history(library, question, job, error))
+        return NULL;
+
+    const Report *report = question->report;
+    g_autoptr(Similar) similar =
+        job_step(job, "Searching bugs", 0, 0, error) ? search(library, question, error) : NULL;
+    if (!similar)
+        return NULL;
+
     Subject subject = { library->repo,      report->title,   report->body,
                         question->suspects, question->fetch, question->data };
     return matches_rank(similar->matches, library->ranking, &subject, job, error)

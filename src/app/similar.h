@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/app.h"
+#include "base/job_watch.h"
 #include "similar/query.h"
 #include "similar/ranking.h"
 #include "similar/similar.h"
@@ -25,4 +26,8 @@ typedef struct {
     void *data;
 } SimilarQuestion;
 
+/* A Similar, ranked by text alone, among the commits that have been read so far. */
+extern const PartialKind similar_partial;
+
+/* The first question reads what is new in the history, and posts partial results meanwhile. */
 Similar *similar_ask(Library *library, const SimilarQuestion *question, Job *job, GError **error);

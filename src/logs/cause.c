@@ -82,3 +82,8 @@ bool cause_stands_out(const LogSet *set, LineId line)
     Cues cues = log_set_facts(set, line)->cues;
     return (cues & CUE_NEW_TEXT) && !(cues & CUE_ASIDE) && (set->passed || is_alarming(cues));
 }
+
+bool cause_is_new_alarm(const LogSet *set, LineId line)
+{
+    return cause_stands_out(set, line) && is_alarming(log_set_facts(set, line)->cues);
+}

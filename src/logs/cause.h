@@ -19,3 +19,6 @@ double cause_score(const LogSet *set, LineId line, double context, GArray *terms
 
 /* Whether the line is worth a look: it is new or, with no passing log, it sounds like an error. */
 bool cause_stands_out(const LogSet *set, LineId line);
+
+/* Whether it is new and sounds like an error, which is known as soon as the line is read. */
+bool cause_is_new_alarm(const LogSet *set, LineId line);

@@ -2,6 +2,9 @@
 
 #include "base/limits.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 /* A mark is set after so many lines or so many bytes, whichever comes first. */
 #define LINES_PER_MARK 32
 #define BYTES_PER_MARK 65536
@@ -93,6 +96,26 @@ Growth line_index_grow(LineIndex *index)
         line_index_add(index, index->end, index->end + (before - rest.len), length < before);
     }
     return got > 0 && index->end < size ? GROWTH_MORE : GROWTH_SOME;
+}
+
+/* An unpacked copy has no name either, but only such a copy is open for writing. */
+static bool is_deleted(const Input *input)
+{
+    struct stat status;
+    return input->path && fstat(input->fd, &status) == 0 && status.st_nlink == 0 &&
+           (fcntl(input->fd, F_GETFL) & O_ACCMODE) == O_RDONLY;
+}
+
+bool line_index_has_moved(const LineIndex *index)
+{
+    const Input *input = index->input;
+    return (input_is_replaced(input) || is_deleted(input)) &&
+           g_file_test(input->path, G_FILE_TEST_IS_REGULAR);
+}
+
+bool line_index_is_stale(const LineIndex *index)
+{
+    return input_size(index->input) != index->end || line_index_has_moved(index);
 }
 
 uint32_t line_index_count(const LineIndex *index)

@@ -26,6 +26,12 @@ typedef enum {
 /* Reads a few megabytes more of the file. */
 Growth line_index_grow(LineIndex *index);
 
+/* Whether the file is no longer what was indexed: it has grown or shrunk, or it has moved. */
+bool line_index_is_stale(const LineIndex *index);
+
+/* Whether its path now names another file, after a rotation or after it was deleted. */
+bool line_index_has_moved(const LineIndex *index);
+
 uint32_t line_index_count(const LineIndex *index);
 
 /* The bytes of line @line, from 0, lent until the next call. NULL data if the file has lost it. */

@@ -4,10 +4,11 @@
 #include "base/reader.h"
 #include "logs/clean.h"
 #include "logs/dumps.h"
+#include "logs/early_errors.h"
 #include "logs/mask.h"
 #include "logs/timeline.h"
 
-#define LINES_PER_STEP 8192
+#define BYTES_PER_STEP 262144
 
 /* What is known of a masked text fits an IdMap's value: its template, its cues, and these. */
 #define SEEN_PASSING (1u << 8)
@@ -33,6 +34,8 @@ typedef struct {
     bool has_cut_line;
     Dump dump;
     CrashScanner *crashes;
+    uint64_t next_step;
+    ErrorWatch *watch; /* NULL unless someone wants errors early */
 } Scan;
 
 LogReader *log_reader_new(const LogOptions *options)
@@ -70,6 +73,7 @@ static void scan_clear(Scan *scan)
 {
     idmap_free(scan->threads);
     crash_scanner_free(scan->crashes);
+    g_clear_pointer(&scan->watch, error_watch_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scan, scan_clear)
 
@@ -211,6 +215,15 @@ static void warn_of_loss(Scan *scan, const Line *line, Job *job)
                    name);
 }
 
+static bool step(Scan *scan, uint64_t offset, Job *job, GError **error)
+{
+    scan->next_step = offset + BYTES_PER_STEP;
+    if (scan->watch)
+        error_watch_post(scan->watch, job_is_cancelled(job));
+    return job_step(job, scan->log->failed ? "Reading the log, MB" : "Reading a passing log, MB",
+                    (size_t)(offset >> 20), (size_t)(input_size(scan->log->input) >> 20), error);
+}
+
 static bool read_lines(Scan *scan, Job *job, GError **error)
 {
     const char *name = scan->log->input->name;
@@ -230,8 +243,7 @@ static bool read_lines(Scan *scan, Job *job, GError **error)
             return error_set(error, ERROR_FAILED,
                              "%s: the logs have more than %u lines; give a part", name,
                              LIMIT_LOG_LINES);
-        if (line.number % LINES_PER_STEP == 0 &&
-            !job_step(job, "Reading lines:", scan->log->end, 0, error))
+        if (line.offset >= scan->next_step && !step(scan, line.offset, job, error))
             return false;
     }
     if (scan->reader->options->thread && scan->thread_count == 1)
@@ -280,6 +292,8 @@ bool log_reader_add(LogReader *reader, Input *input, bool failed, bool starts_ru
     g_auto(Scan) scan = {
         .reader = reader, .log = log, .threads = idmap_new(), .crashes = crash_scanner_new()
     };
+    scan.next_step = BYTES_PER_STEP;
+    scan.watch = failed && log->first == set->first_failed ? error_watch_new(set, log, job) : NULL;
     enter_thread(&scan, 0);
     if (!read_lines(&scan, job, error))
         return false;
@@ -287,6 +301,8 @@ bool log_reader_add(LogReader *reader, Input *input, bool failed, bool starts_ru
     log->crashes = crash_scanner_finish(scan.crashes);
     drop_warnings(set, log);
     mark_crashes(set, log);
+    if (scan.watch)
+        error_watch_post(scan.watch, true);
     set->first_failed = failed ? set->first_failed : log->end;
     if (drain_is_full(set->drain))
         job_notice(job,

@@ -11,7 +11,7 @@ static void log_free(void *data)
 
 LogSet *log_set_new(void)
 {
-    LogSet *set = g_new0(LogSet, 1);
+    LogSet *set = g_atomic_rc_box_new0(LogSet);
     set->logs = g_ptr_array_new_with_free_func(log_free);
     set->drain = drain_new();
     set->occurrences = g_array_new(false, true, sizeof(Occurrences));
@@ -20,14 +20,24 @@ LogSet *log_set_new(void)
     return set;
 }
 
-void log_set_free(LogSet *set)
+LogSet *log_set_ref(LogSet *set)
 {
+    return g_atomic_rc_box_acquire(set);
+}
+
+static void log_set_clear(void *data)
+{
+    LogSet *set = data;
     g_ptr_array_unref(set->logs);
     drain_free(set->drain);
     g_array_unref(set->occurrences);
     g_array_unref(set->facts);
     g_array_unref(set->timeline);
-    g_free(set);
+}
+
+void log_set_free(LogSet *set)
+{
+    g_atomic_rc_box_release_full(set, log_set_clear);
 }
 
 const Log *log_set_log_of(const LogSet *set, LineId line)

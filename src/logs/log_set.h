@@ -45,6 +45,9 @@ typedef struct {
 } LogSet;
 
 LogSet *log_set_new(void);
+
+/* Another reference, for log_set_free() to drop. Any thread may read all but the lines' text. */
+LogSet *log_set_ref(LogSet *set);
 void log_set_free(LogSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogSet, log_set_free)
 

@@ -157,10 +157,12 @@ LogRanking *log_ranking_new(LogSet *set, const LogOrder *order, Job *job, GError
         .lines = g_array_new(false, false, sizeof(RankedLine)),
         .ranked_segments = g_array_new(false, false, sizeof(RankedSegment)),
     };
-    if (!ranking->segments)
+    if (!ranking->segments || !job_step(job, "Ranking lines:", set->timeline->len, 0, error))
         return NULL;
 
     order->rank(ranking);
+    if (!job_step(job, "Comparing with a passing run", 0, 0, error))
+        return NULL;
     ranking->alignment = set->passed ? alignment_new(set) : NULL;
     ranking->missing = set->passed ? alignment_find_missing(ranking->alignment)
                                    : g_array_new(false, false, sizeof(Missing));

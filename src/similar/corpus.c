@@ -178,6 +178,17 @@ void corpus_set_bookmark(Corpus *corpus, const char *bookmark)
            corpus->source);
 }
 
+void corpus_set_bookmark_with_gaps(Corpus *corpus, const char *bookmark)
+{
+    g_autofree char *marked = g_strconcat(GAPS, bookmark, NULL);
+    corpus_set_bookmark(corpus, marked);
+}
+
+bool corpus_has(Corpus *corpus, const char *key)
+{
+    return db_run(corpus->db, "SELECT count(*) FROM bugs WHERE key = ?", "t", key);
+}
+
 void corpus_link_fix(Corpus *corpus, const char *project, const char *number, const char *commit,
                      const char *folder)
 {

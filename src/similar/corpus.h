@@ -43,6 +43,10 @@ bool corpus_add(const Bug *bug, void *corpus, GError **error);
  */
 char *corpus_bookmark(Corpus *corpus, bool *has_gaps);
 void corpus_set_bookmark(Corpus *corpus, const char *bookmark);
+void corpus_set_bookmark_with_gaps(Corpus *corpus, const char *bookmark);
+
+/* Whether a bug has @key. */
+bool corpus_has(Corpus *corpus, const char *key);
 
 /*
  * Within an import: @commit, in the repository at @folder, says that it fixes the issue @number of

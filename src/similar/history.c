@@ -22,6 +22,8 @@ typedef struct {
     GString *boundaries; /* a hash a line */
     MessageReader *reader;
     OidText current;
+    const Onlooker *onlooker; /* may be NULL */
+    bool has_gaps;
 } History;
 
 static void history_clear(History *history)
@@ -68,7 +70,7 @@ static bool head_reaches(const History *history, const Oid *commit)
 
 /* Goes on from @bookmark, if all that was read up to it still holds; from the root, if it has gaps.
  */
-static bool resume(History *history, Slice bookmark, bool has_gaps)
+static bool resume(History *history, Slice bookmark)
 {
     Oid last;
     if (!oid_parse(slice_cut(&bookmark, '\n'), &last) ||
@@ -80,7 +82,7 @@ static bool resume(History *history, Slice bookmark, bool has_gaps)
     if (!head_reaches(history, &last))
         return false;
 
-    if (!has_gaps) {
+    if (!history->has_gaps) {
         history->range.base = last;
         slice_append(history->boundaries, bookmark);
     }
@@ -94,11 +96,16 @@ static void link_issue(const char *project, const char *number, void *data)
                     history->current.text, repo_root(history->repo));
 }
 
+static char *current_url(const History *history)
+{
+    return history->commit_url ? g_strconcat(history->commit_url, history->current.text, NULL)
+                               : NULL;
+}
+
 static bool add_commit(History *history, const CommitInfo *info, GError **error)
 {
     char *hash = history->current.text;
-    g_autofree char *url =
-        history->commit_url ? g_strconcat(history->commit_url, hash, NULL) : NULL;
+    g_autofree char *url = current_url(history);
     g_autofree char *body = message_body(history->reader, info);
     g_autofree char *folder = g_strdup(repo_root(history->repo));
     OidText number = oid_short(&info->oid);
@@ -119,16 +126,48 @@ static bool add_commit(History *history, const CommitInfo *info, GError **error)
     return corpus_add(&bug, history->corpus, error);
 }
 
+static char *bookmark_at_tip(const History *history)
+{
+    return g_strjoin("\n", oid_hex(&history->range.tip).text, history->identity,
+                     history->boundaries->str, NULL);
+}
+
+/* Keeps what has been read, under a bookmark that says that it is not all. */
+static bool end_part(History *history, GError **error)
+{
+    g_autofree char *bookmark = bookmark_at_tip(history);
+    corpus_set_bookmark_with_gaps(history->corpus, bookmark);
+    bool is_kept = corpus_end_import(history->corpus, true, NULL, error);
+    if (is_kept)
+        history->onlooker->look(history->corpus, history->onlooker->data);
+    corpus_begin_import(history->corpus, repo_root(history->repo), KIND);
+    return is_kept;
+}
+
+/* A cache has only this source, so a commit that it has was read whole, with its links. */
+static bool was_read(const History *history)
+{
+    g_autofree char *url = current_url(history);
+    return history->onlooker && history->has_gaps &&
+           corpus_has(history->corpus, url ? url : history->current.text);
+}
+
 static bool read_commit(const Commit *commit, void *data, GError **error)
 {
     History *history = data;
-    g_autoptr(CommitInfo) info = commit_info_load(history->repo, &commit->oid, error);
-    if (!info)
+    const Onlooker *onlooker = history->onlooker;
+    if (onlooker && onlooker->wants_look(onlooker->data) && !end_part(history, error))
         return false;
 
     history->current = oid_hex(&commit->oid);
     if (commit->is_boundary)
         g_string_append_printf(history->boundaries, "%s\n", history->current.text);
+    if (was_read(history))
+        return true;
+
+    g_autoptr(CommitInfo) info = commit_info_load(history->repo, &commit->oid, error);
+    if (!info)
+        return false;
     message_find_fixed(history->reader, info, link_issue, history);
 
     /* A merge's message repeats what its commits say. */
@@ -142,10 +181,12 @@ static bool read_new_commits(History *history, GError **error)
         return true;
 
     history->reader = message_reader_new();
-    if (!walk_commits(history->repo, range, read_commit, history, history->job, error))
+    if (!walk_commits(history->repo, range, read_commit, history, history->job, error)) {
+        if (history->onlooker && job_is_cancelled(history->job))
+            end_part(history, NULL);
         return false;
-    g_autofree char *bookmark = g_strjoin("\n", oid_hex(&range->tip).text, history->identity,
-                                          history->boundaries->str, NULL);
+    }
+    g_autofree char *bookmark = bookmark_at_tip(history);
     corpus_set_bookmark(history->corpus, bookmark);
     return true;
 }
@@ -162,12 +203,14 @@ static bool start_over(History *history, GError **error)
     return is_removed;
 }
 
-bool history_import(Corpus *corpus, Repo *repo, ImportCounts *counts, Job *job, GError **error)
+static bool import(Corpus *corpus, Repo *repo, const Onlooker *onlooker, ImportCounts *counts,
+                   Job *job, GError **error)
 {
     g_auto(History) history = {
         .corpus = corpus,
         .repo = repo,
         .job = job,
+        .onlooker = onlooker,
         .boundaries = g_string_new(NULL),
     };
     if (!repo_resolve(repo, "HEAD", &history.range.tip, error))
@@ -175,10 +218,19 @@ bool history_import(Corpus *corpus, Repo *repo, ImportCounts *counts, Job *job, 
     identify(&history);
 
     corpus_begin_import(corpus, repo_root(repo), KIND);
-    bool has_gaps;
-    g_autofree char *bookmark = corpus_bookmark(corpus, &has_gaps);
-    bool is_good =
-        !bookmark || resume(&history, slice_of(bookmark), has_gaps) || start_over(&history, error);
+    g_autofree char *bookmark = corpus_bookmark(corpus, &history.has_gaps);
+    bool is_good = !bookmark || resume(&history, slice_of(bookmark)) || start_over(&history, error);
     is_good = is_good && read_new_commits(&history, error);
     return corpus_end_import(corpus, is_good, counts, error) && is_good;
+}
+
+bool history_import(Corpus *corpus, Repo *repo, ImportCounts *counts, Job *job, GError **error)
+{
+    return import(corpus, repo, NULL, counts, job, error);
+}
+
+bool history_import_in_parts(Corpus *corpus, Repo *repo, const Onlooker *onlooker, Job *job,
+                             GError **error)
+{
+    return import(corpus, repo, onlooker, NULL, job, error);
 }

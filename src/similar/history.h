@@ -10,3 +10,17 @@
  * one, and drops what HEAD no longer reaches. A repository without commits is ERROR_NOT_FOUND.
  */
 bool history_import(Corpus *corpus, Repo *repo, ImportCounts *counts, Job *job, GError **error);
+
+/* Someone who would like to search the corpus while it is being filled. */
+typedef struct {
+    bool (*wants_look)(void *data);
+    void (*look)(Corpus *corpus, void *data);
+    void *data;
+} Onlooker;
+
+/*
+ * The same for a cache, in as many imports as @onlooker takes looks. What was read before a stop
+ * is kept, and the next import passes over it.
+ */
+bool history_import_in_parts(Corpus *corpus, Repo *repo, const Onlooker *onlooker, Job *job,
+                             GError **error);

@@ -39,7 +39,7 @@ class Viewer(TerminalCase):
     def test_a_long_path_does_not_hide_the_message_in_the_list(self):
         self.write("bad", ["/builds/workspace/shop" * 4 + "/till.c:2:1: error: no total"])
         self.start("log", "bad")
-        self.see(r"^> +1 +1 +1  \.\.\./till.c:2:1: error: no total")
+        self.see(r"^> +1 .* 1  \.\.\./till.c:2:1: error: no total")
         self.quit()
 
     def test_a_rank_is_explained(self):
@@ -72,18 +72,21 @@ class Viewer(TerminalCase):
         os.truncate(self.folder / "bad", 0)
         self.see("bad has shrunk")
         self.press("q")
-        self.see("the file no longer has this line")
+        self.see("the file no longer has this line", "The log has changed.* R ranks afresh")
         self.quit()
 
-    def test_following_says_when_the_log_is_rotated(self):
+    def test_following_goes_on_in_a_log_that_is_rotated_or_made_again(self):
         self.open()
         self.press("F")
         self.see("following")
         os.rename(self.folder / "bad", self.folder / "bad.1")
         self.write("bad", ["error: after the rotation"])
-        self.see("was rotated")
-        self.press("q", "R")
-        self.see(r"^> +1 +1 +1  error: after the rotation")
+        self.see("was rotated", r"^> +1 +error: after the rotation")
+        os.remove(self.folder / "bad")
+        self.write("bad", ["error: made again"])
+        self.see(r"^> +1 +error: made again", "R ranks 1 more")
+        self.press("R")
+        self.see("Which lines", r"^> +1 .* 1  error: made again")
         self.quit()
 
     def test_a_pipe_is_paged_before_it_ends(self):
@@ -91,7 +94,7 @@ class Viewer(TerminalCase):
         self.start("log", before=f"(echo building; cat gate; echo {CAUSE}) | ", is_busy=True)
         self.see(r"1 +building")
         self.write("gate", "")
-        self.see(CAUSE, "guess")
+        self.see(CAUSE, "Ranked by error words only. Add a passing run with :passed FILE.")
         self.quit()
 
     def test_a_runaway_pattern_stops_with_a_message(self):
@@ -100,3 +103,42 @@ class Viewer(TerminalCase):
         self.type("(a|aa)+$")
         self.see("backtracks")
         self.quit()
+
+    def test_o_takes_the_next_order_and_the_cursor_stays_on_its_line(self):
+        failed = PASSING_LOG[:3] + ["a quiet novelty"] + FAILING_LOG[3:]
+        self.start("log", self.write("bad", failed), "--passed", self.write("ok", PASSING_LOG))
+        self.see(rf"^> +1 .* {CAUSE}", "by cause")
+        self.press("o", "o")
+        self.see(r"^ +1 .* a quiet novelty", rf"^> +2 .* {CAUSE}", "by time")
+        self.press("o")
+        self.see(rf"^> +1 .* {CAUSE}", "by cause")
+
+    def test_empty_states_name_the_next_step(self):
+        self.start("log", self.write("bad", PASSING_LOG), "--passed", self.write("ok", FAILING_LOG))
+        self.see("Every line also occurs in a passing run. Enter shows the lines this run lacks.")
+        self.open()
+        self.press("&")
+        self.type("timeout")
+        self.see("0 of 41 lines match &timeout. f lifts the filter.")
+
+    def start_on_source(self, line, size):
+        repo = self.repo()
+        repo.commit({"till.c": ["int sum(void)", "{", "    return 1;", "}"]}, "Begin")
+        repo.commit({"till.c": ["int sum(void)", "{", "    return totl;", "}"]}, "Use the total")
+        self.write("bad", PASSING_LOG + [line])
+        self.start("log", "bad", "--passed", self.write("ok", PASSING_LOG), size=size)
+
+    def test_two_columns_add_the_passing_run_and_the_source(self):
+        self.start_on_source("/ci/till.c:3:12: error: 'totl' undeclared", (132, 40))
+        self.see(r"\+ /ci/till.c:3", "Same place in ok", "return totl;")
+        self.resize(80, 24)
+        self.assertNotIn("Same place", self.see(r"\+ /ci/till.c:3"))
+
+    def test_t_traces_the_line_or_the_function_that_a_line_names(self):
+        self.start_on_source("/ci/till.c:3:12: error: 'totl' undeclared", (80, 24))
+        self.press("t")
+        self.see("Use the total")
+        self.write("bad", ["till.c: In function 'sum': it failed"])
+        self.start("log", "bad")
+        self.press("t")
+        self.see("Who wrote sum", "Use the total", "Begin")

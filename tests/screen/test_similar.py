@@ -37,7 +37,7 @@ class Similar(TerminalCase):
         )
         self.assertNotIn("%", screen)
         self.assertRegex(
-            self.tmux("capture-pane", "-p", "-e"), r"long (\x1b\[[\d;]*m)+checksum\x1b"
+            self.tmux("capture-pane", "-p", "-e"), r"long.* (\x1b\[[\d;]*m)+checksum\x1b"
         )
         self.press("w")
         self.see("factor +value +weight", "Found in +this repository")
@@ -124,7 +124,7 @@ class Similar(TerminalCase):
     def test_weak_matches_wait_for_enter(self):
         self.history()
         self.start("similar", "--query", "printer memory smells burnt")
-        self.see("None of the 5 searched is close. Enter shows weak matches.")
+        self.see("None of 5 fixes is close. Enter shows weak matches.")
         self.press("Enter")
         self.see(rf"^> +1  {self.bug[:7]}", "short checksum")
         self.press("S", "C-u")

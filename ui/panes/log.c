@@ -1,13 +1,22 @@
 /* The ranked segments of a failed log, each by its best line, above the log itself. */
+#include "base/count.h"
+#include "ui/panes/log_leads.h"
+#include "ui/panes/log_source.h"
 #include "ui/panes/log_text.h"
 
 #define FILE_CELLS 14
+
+/* The message comes first, so the other columns need so many cells. */
+#define CELLS_FOR_SCORE 70
+#define CELLS_FOR_FILE 60
 
 typedef struct {
     Pane pane;
     Answer *answer;
     Request *request;
-    GArray *leads; /* of LineId. Segments whose best lines have one template share a row */
+    Leads leads;
+    int line_digits;
+    bool is_stale;
 } LogPane;
 
 static const LogRanking *ranking_of(const Pane *pane)
@@ -17,43 +26,64 @@ static const LogRanking *ranking_of(const Pane *pane)
 
 static LineId lead_at(const Pane *pane, size_t row)
 {
-    return g_array_index(((const LogPane *)pane)->leads, LineId, row);
+    return g_array_index(((const LogPane *)pane)->leads.lines, LineId, row);
 }
 
 static size_t count(const Pane *pane)
 {
-    return ((const LogPane *)pane)->leads->len;
+    return ((const LogPane *)pane)->leads.lines->len;
 }
 
-static bool has_several_files(const Pane *pane)
+static bool shows_file(const Pane *pane)
 {
     const LogSet *set = ranking_of(pane)->set;
-    return log_set_log_of(set, set->first_failed)->end < set->facts->len;
+    return pane->width >= CELLS_FOR_FILE &&
+           log_set_log_of(set, set->first_failed)->end < set->facts->len;
 }
 
 static void heading(const Pane *pane, Row *out)
 {
-    row_printf(out, ROLE_HEADING, "  #  %-*s  line  times  message",
-               has_several_files(pane) ? FILE_CELLS : 0, has_several_files(pane) ? "file" : "");
+    row_add(out, ROLE_HEADING, slice_of("  #  "));
+    if (pane->width >= CELLS_FOR_SCORE)
+        row_printf(out, ROLE_HEADING, "score %*s ", ROW_BAR_CELLS, "");
+    if (shows_file(pane))
+        row_add_field(out, ROLE_HEADING, "file", FILE_CELLS + 1);
+    row_printf(out, ROLE_HEADING, "%*s  message", ((const LogPane *)pane)->line_digits, "line");
+}
+
+static void add_score(const Leads *leads, size_t row, Row *out)
+{
+    double score = g_array_index(leads->scores, float, row);
+    double best = g_array_index(leads->scores, float, 0);
+    row_printf(out, ROLE_NUMBER, "%5.2f ", score);
+    row_add_bar(out, score > 0 && best > 0 ? MIN(score / best, 1) : 0);
+    row_add(out, ROLE_TEXT, slice_of(" "));
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
+    const LogPane *self = (const LogPane *)pane;
     const LogSet *set = ranking_of(pane)->set;
     LineId lead = lead_at(pane, row);
     const Log *log = log_set_log_of(set, lead);
-    g_autofree char *file = g_path_get_basename(log->input->name);
-    g_auto(LogLine) line = log_set_read(set, lead);
-
     row_printf(out, ROLE_TEXT, "%3zu  ", row + 1);
-    row_add_field(out, ROLE_MUTED, has_several_files(pane) ? file : "",
-                  has_several_files(pane) ? FILE_CELLS : 0);
-    row_printf(out, ROLE_NUMBER, "%6u ", log_line_number(log, lead));
-    row_printf(out, ROLE_MUTED, "%6u  ",
-               log_set_occurrences(set, log_set_template(set, lead)).fail);
-    row_begin_body(out);
+    if (pane->width >= CELLS_FOR_SCORE)
+        add_score(&self->leads, row, out);
+    if (shows_file(pane)) {
+        g_autofree char *file = g_path_get_basename(log->input->name);
+        row_add_field(out, ROLE_MUTED, file, FILE_CELLS);
+        row_add(out, ROLE_TEXT, slice_of(" "));
+    }
+    row_printf(out, ROLE_MUTED, "%*u  ", self->line_digits, log_line_number(log, lead));
+
+    uint32_t times = log_set_occurrences(set, log_set_template(set, lead)).fail;
+    g_auto(LogLine) line = log_set_read(set, lead);
     g_autofree char *gist = log_line_gist(&line);
-    row_add(out, ROLE_TEXT, slice_of(gist));
+    if (times > 1)
+        row_printf(out, ROLE_MUTED, "%sx ", count_text(times).text);
+    row_begin_body(out);
+    row_add(out, ROLE_TEXT, slice_of(line.is_lost ? "(the file no longer has this line)" : gist));
+    log_source_mark(out);
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
@@ -63,7 +93,7 @@ static void locate(const Pane *pane, size_t row, Place *out)
 
 LogText *log_pane_text(Pane *pane)
 {
-    return log_text_new(pane->desk, ((LogPane *)pane)->answer, ((LogPane *)pane)->leads);
+    return log_text_new(pane->desk, ((LogPane *)pane)->answer, ((LogPane *)pane)->leads.lines);
 }
 
 /* The preview is moved and not made again, so that it keeps its folds and its context. */
@@ -93,6 +123,76 @@ static bool can_read_again(const LogPane *self)
     return true;
 }
 
+static bool is_stale(const LogPane *self)
+{
+    const LogSet *set = self->answer->log->set;
+    for (unsigned i = 0; i < set->logs->len; i++) {
+        const Log *log = set->logs->pdata[i];
+        if (log->failed && log->input->path && line_index_is_stale(log->index))
+            return true;
+    }
+    return false;
+}
+
+static void label(LogPane *self)
+{
+    Pane *pane = &self->pane;
+    const LogRanking *ranking = self->answer->log;
+    const char *open = desk_key(pane->desk, ACTION_OPEN);
+    unsigned passed = ranking->set->passed;
+    pane_label(&pane->detail, "%s by %s", count_text(count(pane)).text, ranking->order->name);
+    if (passed) {
+        pane_label(&pane->title, "Which lines: new against %u passing run%s", passed,
+                   text_plural(passed));
+        pane_label(&pane->remark, "Every line also occurs in a passing run. %s shows %s.", open,
+                   ranking->missing->len ? "the lines this run lacks" : "the log");
+        return;
+    }
+    pane_label(&pane->title, "%s. Add a passing run with %spassed FILE.",
+               ranking->order->is_scored ? "Ranked by error words only" : "Every line is new",
+               desk_key(pane->desk, ACTION_GO_TO));
+    pane_label(&pane->remark, "No line sounds like an error. %s shows the log.", open);
+}
+
+/* It looks only when a frame is drawn anyway, so an idle screen stays idle. */
+static int tick(Pane *pane)
+{
+    LogPane *self = (LogPane *)pane;
+    if (!self->is_stale && can_read_again(self) && is_stale(self)) {
+        self->is_stale = true;
+        pane_label(&pane->title, "The log has changed since this ranking. %s ranks afresh.",
+                   desk_key(pane->desk, ACTION_RETRY));
+    }
+    return TICK_NEVER;
+}
+
+static void on_reordered(Pane *pane, void *ranking)
+{
+    LogPane *self = (LogPane *)pane;
+    LineId selected = count(pane) ? lead_at(pane, pane->cursor) : ID_NONE;
+    log_ranking_free(self->answer->log);
+    self->answer->log = ranking;
+    self->is_stale = false;
+    leads_fill(&self->leads, ranking);
+    pane_jump(pane, selected == ID_NONE ? 0 : leads_keep(&self->leads, ranking, selected));
+    label(self);
+
+    const LogOrder *order = self->answer->log->order;
+    request_set(self->request, OPTION_ORDER, order->name);
+    desk_mention(pane->desk, "By %s: %s.", order->name, order->summary);
+}
+
+static void on_failure(Pane *pane)
+{
+    desk_mention(pane->desk, "Stopped, so the order is still %s.", ranking_of(pane)->order->name);
+    g_clear_error(&pane->error);
+}
+
+static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
+{
+    return action == ACTION_METHOD ? "order" : NULL;
+}
+
 static bool offers(const Pane *pane, Action action)
 {
     switch (action) {
@@ -102,6 +202,8 @@ static bool offers(const Pane *pane, Action action)
         return ranking_of(pane)->alignment;
     case ACTION_RETRY:
         return can_read_again((const LogPane *)pane);
+    case ACTION_METHOD:
+        return !pane->task;
     case ACTION_SEARCH:
     case ACTION_SEARCH_BACK:
     case ACTION_FILTER:
@@ -118,6 +220,8 @@ static Outcome act(Pane *pane, Action action)
     LogPane *self = (LogPane *)pane;
     if (action == ACTION_RETRY) {
         pane->successor = log_pager_new(pane->desk, request_copy(self->request));
+    } else if (action == ACTION_METHOD) {
+        pane_load(pane, &reorder_ops, reordering_new(ranking_of(pane)), on_reordered);
     } else if (action == ACTION_OPEN || action == ACTION_MISSING) {
         pane->opens = log_missing_pane_new(pane->desk, self->answer);
     } else {
@@ -133,7 +237,7 @@ static void clear(Pane *pane)
     LogPane *self = (LogPane *)pane;
     answer_free(self->answer);
     request_free(self->request);
-    g_array_unref(self->leads);
+    leads_clear(&self->leads);
 }
 
 static const PaneOps ops = { .count = count,
@@ -144,42 +248,20 @@ static const PaneOps ops = { .count = count,
                              .explain = explain,
                              .topic = topic,
                              .offers = offers,
+                             .hint = hint,
                              .act = act,
+                             .tick = tick,
+                             .failed = on_failure,
                              .clear = clear };
-
-static GArray *group_repeats(const LogRanking *ranking)
-{
-    GArray *leads = g_array_new(false, false, sizeof(LineId));
-    g_autofree bool *is_listed = g_new0(bool, drain_count(ranking->set->drain) + 1);
-    for (unsigned i = 0; i < ranking->ranked_segments->len; i++) {
-        LineId line = g_array_index(ranking->ranked_segments, RankedSegment, i).best.line;
-        bool *listed = &is_listed[log_set_template(ranking->set, line)];
-        if (!*listed)
-            g_array_append_val(leads, line);
-        *listed = true;
-    }
-    return leads;
-}
 
 Pane *log_pane_new(Desk *desk, Answer *answer, const Request *request)
 {
     LogPane *self = pane_new(sizeof *self, &ops, desk);
-    const LogRanking *ranking = answer->log;
-    unsigned passed = ranking->set->passed;
+    const LogSet *set = answer->log->set;
     self->answer = answer;
     self->request = request_copy(request);
-    self->leads = group_repeats(ranking);
-
-    pane_label(&self->pane.detail, "%zu by %s", count(&self->pane), ranking->order->name);
-    if (passed) {
-        pane_label(&self->pane.title, "Which lines: new against %u passing run%s", passed,
-                   text_plural(passed));
-        pane_label(&self->pane.remark, "Every line also occurs in a passing run. Enter shows %s.",
-                   ranking->missing->len ? "the lines that this run lacks" : "the log");
-    } else {
-        pane_label(&self->pane.title, "%s; --passed FILE does better",
-                   ranking->order->is_scored ? "A guess from error words" : "Every line is new");
-        pane_label(&self->pane.remark, "No line sounds like an error. Enter shows the log.");
-    }
+    self->line_digits = g_snprintf(NULL, 0, "%u", MAX(set->facts->len - set->first_failed, 1000));
+    leads_fill(&self->leads, answer->log);
+    label(self);
     return &self->pane;
 }

@@ -1,4 +1,5 @@
 /* What keys do to a log's text. */
+#include "ui/panes/log_source.h"
 #include "ui/panes/log_text.h"
 
 #define MOST_CONTEXT 1000
@@ -8,43 +9,36 @@ static bool is_ranked_failure(const LogText *self)
     return self->log && self->log->failed;
 }
 
-/* The source that the selected line names, or else that its crash does. The path is interned. */
 static Place place_named(const LogText *self)
 {
-    uint32_t number = log_text_line(self);
-    g_auto(LogLine) line = log_line_read(self->index, number);
-    Slice path;
-    Place place = { 0 };
-    if (crash_find_place(slice_of(line.message), &path, &place.line)) {
-        g_autofree char *copy = slice_dup(path);
-        place.path = g_intern_string(copy);
-        return place;
-    }
+    return pane_count(&self->pane) ? log_text_named(self, log_text_line(self)) : (Place){ 0 };
+}
 
-    const Crash *crash =
-        is_ranked_failure(self) ? log_crash_at(self->log, self->log->first + number) : NULL;
-    for (unsigned i = 0; crash && i < crash->places->len; i++) {
-        const CodePlace *frame = &g_array_index(crash->places, CodePlace, i);
-        if (frame->line)
-            return (Place){ .path = g_intern_string(frame->path), .line = frame->line };
-    }
-    return (Place){ 0 };
+static bool has_unranked_lines(const LogText *self)
+{
+    return self->leads && self->pane.is_open &&
+           (!self->log || line_index_count(self->index) > self->log->end - self->log->first);
 }
 
 bool log_text_offers(const Pane *pane, Action action)
 {
     const LogText *self = (const LogText *)pane;
     if (action == ACTION_RETRY)
-        return self->request && !pane->task;
+        return self->request ? !pane->task : has_unranked_lines(self);
     if (!self->index)
         return false;
 
     switch (action) {
     case ACTION_OPEN:
-        return pane->is_open && pane_count(pane) && place_named(self).path;
+        return pane->is_open && place_named(self).path;
+    case ACTION_BLAME:
+    case ACTION_TRACE:
+        return place_named(self).path &&
+               (action == ACTION_BLAME || app_repo(pane->desk->app, NULL));
     case ACTION_NEXT_PART:
     case ACTION_PREVIOUS_PART:
-        return pane->is_open && self->leads && self->leads->len;
+        return self->early ? self->early->lines->len
+                           : pane->is_open && self->leads && self->leads->len;
     case ACTION_OLDER:
     case ACTION_NEWER:
         return is_ranked_failure(self) && pane->is_open;
@@ -67,6 +61,11 @@ bool log_text_offers(const Pane *pane, Action action)
     default:
         return action == ACTION_HEADERS;
     }
+}
+
+const char *log_text_hint(const Pane *pane G_GNUC_UNUSED, Action action)
+{
+    return action == ACTION_OPEN ? "source" : action == ACTION_RETRY ? "rank" : NULL;
 }
 
 /* From a line that is no lead, either way goes to the best. */
@@ -107,24 +106,38 @@ static void change_context(LogText *self, bool more)
     desk_say(self->pane.desk, "Lines of context: %u.", self->context);
 }
 
+/* A ranked log's text leaves that to the list beneath it. */
+static Outcome rank_again(LogText *self)
+{
+    if (self->request) {
+        log_pager_ask(self);
+        return OUTCOME_STAY;
+    }
+    self->pane.desk->pending = ACTION_RETRY;
+    self->pane.desk->has_pending = true;
+    return OUTCOME_CLOSE;
+}
+
 Outcome log_text_act(Pane *pane, Action action)
 {
     LogText *self = (LogText *)pane;
     Place place;
     switch (action) {
     case ACTION_RETRY:
-        log_pager_ask(self);
-        break;
+        return rank_again(self);
     case ACTION_OPEN:
+    case ACTION_BLAME:
+    case ACTION_TRACE:
         place = place_named(self);
-        pane->opens = source_pane_new(pane->desk, &place);
+        pane->opens = action == ACTION_TRACE ? log_source_history_new(pane->desk, &place)
+                                             : source_pane_new(pane->desk, &place);
         break;
     case ACTION_MISSING:
         pane->opens = log_missing_pane_new(pane->desk, self->answer);
         break;
     case ACTION_NEXT_PART:
     case ACTION_PREVIOUS_PART:
-        go_to_lead(self, action == ACTION_NEXT_PART);
+        (self->early ? log_pager_go_to_error : go_to_lead)(self, action == ACTION_NEXT_PART);
         break;
     case ACTION_OLDER:
     case ACTION_NEWER:
@@ -139,10 +152,13 @@ Outcome log_text_act(Pane *pane, Action action)
         change_context(self, action == ACTION_MORE_CONTEXT);
         break;
     case ACTION_PASSING:
+        self->passing = log_text_shows_passing(self) ? PASSING_HIDDEN : PASSING_SHOWN;
+        pane_jump(pane, pane->cursor);
+        pane->previewed = 0;
+        break;
     case ACTION_HEADERS:
-        *(action == ACTION_PASSING ? &self->shows_passing : &self->shows_headers) ^= true;
-        pane->wants_centre = true;
-        pane_drop_preview(pane);
+        self->shows_headers = !self->shows_headers;
+        pane->previewed = 0;
         break;
     case ACTION_FOLLOW:
         self->follows = !self->follows;

@@ -54,7 +54,7 @@ static Pane *preview(Pane *pane, size_t row)
     LineId after = missing_at(pane, row)->after;
     LogText *text = log_text_new(pane->desk, ((MissingPane *)pane)->answer, NULL);
     text->is_folded = false;
-    text->shows_passing = true;
+    text->passing = PASSING_SHOWN;
     log_text_show(text, after == ID_NONE ? ranking_of(pane)->set->first_failed : after);
     return &text->pane;
 }

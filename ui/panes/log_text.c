@@ -1,7 +1,9 @@
 #include "ui/panes/log_text.h"
 
+#include "base/count.h"
+#include "ui/panes/log_source.h"
+
 #define USUAL_CONTEXT 3
-#define WATCH_MS 250
 
 /* Of a longer crash, this many lines are searched for. */
 #define MOST_TOPIC_LINES 200
@@ -42,26 +44,48 @@ static bool is_ranked(const LogText *self, uint32_t line)
     return self->log && line < self->log->end - self->log->first;
 }
 
-static bool stands_out(const LogText *self, uint32_t line)
+bool log_text_is_judged(const LogText *self, uint32_t line)
 {
-    return is_ranked(self, line) && self->log->failed &&
-           log_ranking_stands_out(self->answer->log, self->log->first + line);
+    return is_ranked(self, line) && self->log->failed;
 }
 
-static void label(LogText *self)
+static bool stands_out(const LogText *self, uint32_t line)
+{
+    return log_text_is_judged(self, line)
+               ? log_ranking_stands_out(self->answer->log, self->log->first + line)
+               : log_pager_has_error(self, line);
+}
+
+static void describe_filter(LogText *self, uint32_t lines, GString *out)
+{
+    const char *source = pattern_source(self->rows.filter);
+    bool is_partial = self->rows.covered < lines;
+    g_string_append_printf(out, "%s of %s match &%s%s", count_text(count(&self->pane)).text,
+                           count_text(lines).text, source, is_partial ? ", partial" : "");
+    pane_label(&self->pane.remark, "0 of %s lines match &%s%s. %s lifts the filter.",
+               count_text(self->rows.covered).text, source, is_partial ? " so far" : "",
+               desk_key(self->pane.desk, ACTION_FOLD));
+}
+
+void log_text_label(LogText *self)
 {
     uint32_t lines = line_index_count(self->index);
-    const char *following = self->follows ? ", following" : "";
-    if (self->rows.filter) {
-        const char *source = pattern_source(self->rows.filter);
-        pane_label(&self->pane.detail, "%zu of %u match &%s%s", count(&self->pane), lines, source,
-                   following);
-        pane_label(&self->pane.remark, "0 of %u lines match &%s. f lifts the filter.", lines,
-                   source);
-    } else {
-        pane_label(&self->pane.detail, "%u line%s%s%s", lines, text_plural(lines),
-                   self->is_folded ? ", familiar ones folded" : "", following);
-    }
+    uint32_t ranked = self->log ? MIN(self->log->end - self->log->first, lines) : 0;
+    g_autoptr(GString) detail = g_string_new(NULL);
+    if (self->rows.filter)
+        describe_filter(self, lines, detail);
+    else
+        g_string_printf(detail, "%s line%s%s", count_text(lines).text, text_plural(lines),
+                        self->is_folded ? ", familiar ones folded" : "");
+
+    if (self->early)
+        g_string_append_printf(detail, ", %u error%s, partial", self->early->lines->len,
+                               text_plural(self->early->lines->len));
+    if (self->leads && ranked < lines)
+        g_string_append_printf(detail, ", %s ranks %s more",
+                               desk_key(self->pane.desk, ACTION_RETRY),
+                               count_text(lines - ranked).text);
+    pane_label(&self->pane.detail, "%s%s", detail->str, self->follows ? ", following" : "");
 }
 
 uint32_t log_text_line(const LogText *self)
@@ -87,8 +111,8 @@ void log_text_go_to(LogText *self, uint32_t line)
         log_rows_at(&self->rows, row).hidden)
         make_rows(self, line);
     pane_jump(&self->pane, log_rows_find(&self->rows, line));
-    pane_drop_preview(&self->pane);
-    label(self);
+    self->pane.previewed = 0;
+    log_text_label(self);
 }
 
 void log_text_refold(LogText *self)
@@ -110,6 +134,7 @@ static void take_index(LogText *self, Input *input, LineIndex *index)
 void log_text_open(LogText *self, Input *input)
 {
     take_index(self, input, line_index_new(input));
+    pane_label(&self->pane.remark, "There is no line yet.");
     self->is_catching_up = true;
 }
 
@@ -143,27 +168,45 @@ static void heading(const Pane *pane, Row *out)
         overview_format(&self->overview, log_text_line(self), pane->width, out);
 }
 
+/* Errors and warnings by their level; else what is new, and the frames of a familiar trace. */
+static Role role_of(const LogText *self, uint32_t number, const LogLine *line)
+{
+    Cues cues = log_text_is_judged(self, number)
+                    ? log_set_facts(self->answer->log->set, self->log->first + number)->cues
+                    : 0;
+    if (cues & CUE_FRAME)
+        return ROLE_MUTED;
+    if (stands_out(self, number))
+        return cues & CUE_ROOT_CAUSE || !self->log ? ROLE_ERROR : ROLE_NEW_LINE;
+    return self->shows_headers && line->level == LEVEL_ERROR     ? ROLE_ERROR
+           : self->shows_headers && line->level == LEVEL_WARNING ? ROLE_WARNING
+                                                                 : ROLE_TEXT;
+}
+
 static void format(const Pane *pane, size_t index, Row *out)
 {
     const LogText *self = (const LogText *)pane;
     LogRow row = log_rows_at(&self->rows, index);
     int digits = g_snprintf(NULL, 0, "%u", MAX(line_index_count(self->index), 1000));
     if (row.hidden) {
-        row_printf(out, ROLE_MUTED, "%*s   ... %u familiar lines", digits, "", row.hidden);
+        row_printf(out, ROLE_MUTED, "%*s   ... %s familiar lines", digits, "",
+                   count_text(row.hidden).text);
         return;
     }
 
     g_auto(LogLine) line = log_line_read(self->index, row.line);
-    Role role = stands_out(self, row.line) ? ROLE_NEW_LINE : ROLE_TEXT;
     row_printf(out, ROLE_MUTED, "%*u ", digits, row.line + 1);
-    row_add(out, ROLE_NEW_LINE, slice_of(role == ROLE_NEW_LINE ? "+ " : "  "));
+    bool is_new = stands_out(self, row.line);
+    row_add(out, is_new ? ROLE_NEW_LINE : ROLE_TEXT, slice_of(is_new ? "+ " : "  "));
     row_begin_body(out);
     if (line.is_lost)
         row_add(out, ROLE_MUTED, slice_of("(the file no longer has this line)"));
     else if (line.level >= LEVEL_WARNING && !self->shows_headers)
-        row_printf(out, line.level == LEVEL_ERROR ? ROLE_ERROR : ROLE_NOTE, "%s ",
+        row_printf(out, line.level == LEVEL_ERROR ? ROLE_ERROR : ROLE_WARNING, "%s ",
                    level_name(line.level));
-    row_add(out, role, slice_of(self->shows_headers ? line.text : line.message));
+    row_add(out, role_of(self, row.line, &line),
+            slice_of(self->shows_headers ? line.text : line.message));
+    log_source_mark(out);
 }
 
 static void locate(const Pane *pane, size_t index, Place *out)
@@ -178,14 +221,19 @@ static void explain(const Pane *pane, size_t index, GString *out)
 {
     const LogText *self = (const LogText *)pane;
     LogRow row = log_rows_at(&self->rows, index);
+    const Desk *desk = pane->desk;
     if (row.hidden)
-        g_string_append(out, "] shows more around the new lines, and f shows all.");
-    else if (is_ranked(self, row.line) && self->log->failed)
+        g_string_append_printf(out, "%s shows more around the new lines, and %s shows all.",
+                               desk_key(desk, ACTION_MORE_CONTEXT), desk_key(desk, ACTION_FOLD));
+    else if (log_text_is_judged(self, row.line))
         log_explain(self->answer->log, self->log->first + row.line, out);
-    else if (self->log && self->log->failed)
-        g_string_append(out, "This line came after the ranking: q goes back, and R ranks afresh.");
+    else if (self->leads && (!self->log || self->log->failed))
+        g_string_append_printf(out, "This line came after the ranking. %s ranks afresh.",
+                               desk_key(desk, ACTION_RETRY));
     else if (pane->task && !self->input->path)
-        g_string_append(out, "It is ranked when the pipe ends; or z stops reading, and R ranks.");
+        g_string_append_printf(
+            out, "It is ranked when the pipe ends; or %s stops reading, and %s ranks.",
+            desk_key(desk, ACTION_STOP), desk_key(desk, ACTION_RETRY));
 }
 
 static void topic(const Pane *pane, size_t index, GString *out)
@@ -203,67 +251,6 @@ static void topic(const Pane *pane, size_t index, GString *out)
     g_string_append(out, line.message);
 }
 
-static Pane *preview(Pane *pane, size_t index G_GNUC_UNUSED)
-{
-    const LogText *self = (LogText *)pane;
-    uint32_t line = log_text_line(self);
-    if (!self->shows_passing || !is_ranked(self, line))
-        return NULL;
-
-    LogText *passing = log_text_new(pane->desk, self->answer, NULL);
-    passing->shows_headers = self->shows_headers;
-    log_text_show(passing,
-                  alignment_passing_line(self->answer->log->alignment, self->log->first + line));
-    return &passing->pane;
-}
-
-/* Returns whether there is more to read at once. */
-static bool catch_up(LogText *self)
-{
-    Growth growth = line_index_grow(self->index);
-    if (growth == GROWTH_SHRANK) {
-        desk_say(self->pane.desk, "%s has shrunk, so this is its text from the start.",
-                 self->input->name);
-        self->log = NULL;
-        self->is_folded = false;
-        log_rows_show_all(&self->rows);
-        pane_jump(&self->pane, 0);
-    }
-    if (growth == GROWTH_NONE && self->follows && input_is_replaced(self->input)) {
-        desk_say(self->pane.desk, "The log was rotated: q goes back, and R opens the new file.");
-        self->follows = false;
-    }
-    return growth == GROWTH_MORE || growth == GROWTH_SHRANK;
-}
-
-static int tick(Pane *pane)
-{
-    LogText *self = (LogText *)pane;
-    if (pane->task)
-        log_pager_look(self);
-    if (!self->index)
-        return pane->task ? WATCH_MS / 10 : TICK_NEVER;
-
-    /* Following lets go of the cursor when the user moves it off the last line. */
-    bool is_at_end = pane->cursor + 1 >= count(pane);
-    if (self->follows || self->is_catching_up || pane->task)
-        self->is_catching_up = catch_up(self);
-    bool is_matching = log_rows_match_more(&self->rows, self->index);
-
-    g_autoptr(GError) error = NULL;
-    if (self->rows.filter && !pattern_check(self->rows.filter, &error)) {
-        desk_complain(pane->desk, error);
-        log_text_refold(self);
-    }
-    if (self->follows && is_at_end && count(pane))
-        pane->cursor = count(pane) - 1;
-    label(self);
-
-    if (self->is_catching_up || is_matching)
-        return 0;
-    return self->follows || pane->task ? WATCH_MS : TICK_NEVER;
-}
-
 static void clear(Pane *pane)
 {
     LogText *self = (LogText *)pane;
@@ -271,6 +258,7 @@ static void clear(Pane *pane)
     g_clear_pointer(&self->index, line_index_free);
     g_clear_pointer(&self->input, input_unref);
     g_clear_pointer(&self->request, request_free);
+    g_clear_pointer(&self->early, early_errors_free);
 }
 
 static const PaneOps ops = {
@@ -278,13 +266,14 @@ static const PaneOps ops = {
     .format = format,
     .heading = heading,
     .locate = locate,
-    .preview = preview,
+    .preview = log_evidence_preview,
     .explain = explain,
     .topic = topic,
     .offers = log_text_offers,
+    .hint = log_text_hint,
     .act = log_text_act,
     .enter = log_text_enter,
-    .tick = tick,
+    .tick = log_text_tick,
     .failed = log_pager_failed,
     .clear = clear,
 };

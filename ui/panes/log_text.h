@@ -1,9 +1,16 @@
 /* The pane that shows a log's text: before it is ranked, after, or a passing run's. */
 #pragma once
 
+#include "logs/early_errors.h"
 #include "ui/panes/log_overview.h"
 #include "ui/panes/log_rows.h"
 #include "ui/panes/panes.h"
+
+typedef enum {
+    PASSING_IF_ROOMY,
+    PASSING_SHOWN,
+    PASSING_HIDDEN,
+} PassingChoice;
 
 typedef struct {
     Pane pane;
@@ -18,8 +25,18 @@ typedef struct {
     LogRows rows;
     Overview overview;
     uint32_t context;
-    bool is_folded, follows, is_catching_up, shows_headers, shows_passing;
-    Request *request; /* set while this pane waits for the ranking itself */
+    bool is_folded, follows, is_catching_up, shows_headers;
+    gint64 next_label; /* while counts are rising */
+
+    PassingChoice passing;
+    bool is_roomy;
+    Place source_wanted; /* by the failed log that this passing one is shown below */
+    Place source_shown;  /* set if that is what the preview is */
+
+    /* These are set while this pane waits for the ranking itself. */
+    Request *request;
+    EarlyErrors *early;
+    size_t led_to; /* the row that it selected by itself */
 } LogText;
 
 /* Borrows @answer and @leads, which may be NULL. */
@@ -30,6 +47,12 @@ void log_text_open(LogText *self, Input *input);
 
 /* Goes to a line of the ranked logs. */
 void log_text_show(LogText *self, LineId line);
+
+/* Whether @line, from 0, is of a failed log and was ranked. One that came later was not. */
+bool log_text_is_judged(const LogText *self, uint32_t line);
+
+/* Brings the rule's detail up to date. */
+void log_text_label(LogText *self);
 
 /* The selected line, from 0. */
 uint32_t log_text_line(const LogText *self);
@@ -47,7 +70,17 @@ void log_topic(const LogSet *set, LineId line, GString *out);
 /* In log.c: a new pane of the text that @pane, a list of segments, ranks. */
 LogText *log_pane_text(Pane *pane);
 
+/* In log_evidence.c. */
+Pane *log_evidence_preview(Pane *pane, size_t row);
+void log_evidence_fit(LogText *self);
+bool log_text_shows_passing(const LogText *self);
+Place log_text_named(const LogText *self, uint32_t number);
+
+/* In log_follow.c. */
+int log_text_tick(Pane *pane);
+
 /* In log_keys.c. */
+const char *log_text_hint(const Pane *pane, Action action);
 bool log_text_offers(const Pane *pane, Action action);
 Outcome log_text_act(Pane *pane, Action action);
 bool log_text_enter(Pane *pane, Action action, const char *text, GError **error);
@@ -56,3 +89,7 @@ bool log_text_enter(Pane *pane, Action action, const char *text, GError **error)
 void log_pager_ask(LogText *self);
 void log_pager_look(LogText *self);
 void log_pager_failed(Pane *pane);
+
+/* Whether @line is among the errors that were found before the ranking. */
+bool log_pager_has_error(const LogText *self, uint32_t line);
+void log_pager_go_to_error(LogText *self, bool forwards);

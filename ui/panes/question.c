@@ -1,6 +1,8 @@
-/* The pane that stands in for an answer while it is being computed. */
+/* The pane that stands in for an answer while it is being computed, with any rows so far. */
+#include "ui/panes/question.h"
+#include "app/batch_partial.h"
+#include "base/count.h"
 #include "report/format.h"
-#include "ui/panes/panes.h"
 
 typedef struct {
     Pane pane;
@@ -8,14 +10,17 @@ typedef struct {
     json_t *saved;
     size_t row;
     bool is_essential;
+
+    json_t *traced; /* a batch's partial result, or NULL */
+    Pane *so_far;   /* lists those fixes, and is only shown through this pane */
 } QuestionPane;
 
-static void *run_request(App *app, const void *request, Job *job, GError **error)
+void *request_task_work(App *app, const void *request, Job *job, GError **error)
 {
     return command_run(app, request, job, error);
 }
 
-const TaskOps request_task_ops = { run_request, (GDestroyNotify)request_free,
+const TaskOps request_task_ops = { request_task_work, (GDestroyNotify)request_free,
                                    (GDestroyNotify)answer_free };
 
 static Pane *printed_pane(Desk *desk, const char *title, const json_t *json, DescribeFunc describe)
@@ -71,6 +76,49 @@ static void show_saved(QuestionPane *self, const char *reason)
         pane_label(&pane->notices, "%s", reason);
 }
 
+/* The row of @pane whose commit is that of the selected row of @earlier; or else the first. */
+static size_t row_like(const Pane *pane, const Pane *earlier)
+{
+    Place selected = pane_place(earlier, earlier->cursor);
+    for (size_t row = 0; earlier->is_touched && row < pane_count(pane); row++) {
+        Place place = pane_place(pane, row);
+        if (oid_equal(&place.commit, &selected.commit))
+            return row;
+    }
+    return 0;
+}
+
+static void on_traced(void *owner, void *partial)
+{
+    QuestionPane *self = owner;
+    Pane *pane = &self->pane;
+    json_decref(self->traced);
+    self->traced = partial;
+
+    Answer *answer = g_new0(Answer, 1);
+    answer->json = json_array();
+    for (size_t i = 0; i < json_array_size(self->traced); i++)
+        if (json_is_object(json_array_get(self->traced, i)))
+            json_array_append(answer->json, json_array_get(self->traced, i));
+
+    Pane *list = fixes_pane_new(pane->desk, answer, self->request);
+    Place before = pane_place(pane, pane->cursor);
+    pane->cursor = row_like(list, pane);
+    Place after = pane_place(list, pane->cursor);
+    if (!oid_equal(&before.commit, &after.commit))
+        pane_drop_preview(pane);
+    g_clear_pointer(&self->so_far, pane_free);
+    self->so_far = list;
+    pane_label(&pane->title, "The fixes");
+    pane_label(&pane->detail, "%s of %s, partial", count_text(pane_count(list)).text,
+               count_text(json_array_size(self->traced)).text);
+}
+
+static void *traced_earlier(void *owner)
+{
+    return json_incref(((QuestionPane *)owner)->traced);
+}
+
 static void on_answer(Pane *pane, void *result)
 {
     QuestionPane *self = (QuestionPane *)pane;
@@ -86,31 +134,82 @@ static void on_answer(Pane *pane, void *result)
 
     pane->successor = pane_for(pane->desk, self->request, answer);
     pane->successor->run = run;
-    if (self->row)
+    if (self->so_far && pane->is_touched) {
+        pane->successor->cursor = row_like(pane->successor, pane);
+        pane->successor->top = pane->top;
+    } else if (self->row)
         pane_jump(pane->successor, self->row);
+}
+
+bool question_was_stopped(Pane *pane)
+{
+    bool was_stopped = error_is(pane->error, ERROR_CANCELLED);
+    if (was_stopped)
+        desk_mention(pane->desk, "Stopped%s. %s continues.",
+                     pane_count(pane) ? ", so this is partial" : "",
+                     desk_key(pane->desk, ACTION_RETRY));
+    return was_stopped;
 }
 
 static void on_failure(Pane *pane)
 {
     QuestionPane *self = (QuestionPane *)pane;
-    if (error_is(pane->error, ERROR_CANCELLED))
+    if (question_was_stopped(pane))
         return;
 
     if (self->is_essential && !pane->desk->fatal)
         pane->desk->fatal = g_error_copy(pane->error);
     else if (self->saved)
         show_saved(self, pane->error->message);
+    else if (pane_count(pane))
+        desk_complain(pane->desk, pane->error);
 }
 
 static Outcome ask(Pane *pane, Action action G_GNUC_UNUSED)
 {
-    pane_load(pane, &request_task_ops, request_copy(((QuestionPane *)pane)->request), on_answer);
+    static const TaskOps task_ops = { .work = request_task_work,
+                                      .free_input = (GDestroyNotify)request_free,
+                                      .free_result = (GDestroyNotify)answer_free,
+                                      .partial_kind = &batch_partial,
+                                      .on_partial = on_traced,
+                                      .earlier = traced_earlier };
+    pane_load(pane, &task_ops, request_copy(((QuestionPane *)pane)->request), on_answer);
     return OUTCOME_STAY;
 }
 
-static size_t count(const Pane *pane G_GNUC_UNUSED)
+/* The list of the rows so far, as wide as @pane; or NULL. */
+static Pane *list_of(const Pane *pane)
 {
-    return 0;
+    Pane *list = ((const QuestionPane *)pane)->so_far;
+    if (list)
+        list->width = pane->width;
+    return list;
+}
+
+static size_t count(const Pane *pane)
+{
+    return list_of(pane) ? pane_count(list_of(pane)) : 0;
+}
+
+static void heading(const Pane *pane, Row *out)
+{
+    if (count(pane))
+        list_of(pane)->ops->heading(list_of(pane), out);
+}
+
+static void format(const Pane *pane, size_t row, Row *out)
+{
+    list_of(pane)->ops->format(list_of(pane), row, out);
+}
+
+static void locate(const Pane *pane, size_t row, Place *out)
+{
+    *out = pane_place(list_of(pane), row);
+}
+
+static Pane *preview(Pane *pane, size_t row)
+{
+    return count(pane) ? list_of(pane)->ops->preview(list_of(pane), row) : NULL;
 }
 
 static bool offers(const Pane *pane, Action action)
@@ -123,11 +222,19 @@ static void clear(Pane *pane)
     QuestionPane *self = (QuestionPane *)pane;
     request_free(self->request);
     json_decref(self->saved);
+    json_decref(self->traced);
+    g_clear_pointer(&self->so_far, pane_free);
 }
 
-static const PaneOps ops = {
-    .count = count, .offers = offers, .act = ask, .failed = on_failure, .clear = clear
-};
+static const PaneOps ops = { .count = count,
+                             .heading = heading,
+                             .format = format,
+                             .locate = locate,
+                             .preview = preview,
+                             .offers = offers,
+                             .act = ask,
+                             .failed = on_failure,
+                             .clear = clear };
 
 static QuestionPane *question_new(Desk *desk, Request *request)
 {

@@ -1,72 +1,47 @@
 /* The bugs that are like a failure, a report or a row, each above its discussion and its fix. */
-#include "ui/panes/panes.h"
+#include "app/similar.h"
+#include "base/count.h"
+#include "ui/panes/question.h"
+#include "ui/panes/similar_rows.h"
 
-#define MOST_NUMBER_CELLS 14
-#define SHARED_CELLS 20
-#define ROWS "50"
-
-/* One word in common is chance, unless the query's title has hardly more. */
-#define CLOSE_TERMS 2
-
-typedef struct {
-    const Match *match;
-    Oid fix; /* set if the repository under study has it */
-} Entry;
+#define ROWS 50
 
 typedef struct {
     Pane pane;
     Request *request;
-    char *origin; /* what to call the query, if not what the answer does */
-    Oid source;   /* the commit that the query came from, which is no news */
-    Answer *answer;
-    GArray *entries; /* of Entry */
-    size_t number_cells;
+    char *origin;       /* what to call the query, if not what the answer does */
+    Oid source;         /* the commit that the query came from, which is no news */
+    Similar *similar;   /* the latest of @results, or NULL */
+    GPtrArray *results; /* of Similar. A pane that the user has opened may borrow from any */
+    SimilarRows rows;
     size_t first_row; /* to select in its first answer */
-    bool has_asked, is_essential, is_typed, hides_weak;
+    bool has_asked, is_essential, is_typed, is_partial, wants_weak;
 } SimilarPane;
 
-static const Entry *entry_at(const Pane *pane, size_t row)
+static const SimilarRow *entry_at(const Pane *pane, size_t row)
 {
-    return &g_array_index(((const SimilarPane *)pane)->entries, Entry, row);
+    return &g_array_index(((const SimilarPane *)pane)->rows.list, SimilarRow, row);
+}
+
+static bool hides_weak(const SimilarPane *self)
+{
+    return self->rows.list->len && !self->rows.has_close && !self->wants_weak;
 }
 
 static size_t count(const Pane *pane)
 {
     const SimilarPane *self = (const SimilarPane *)pane;
-    return self->hides_weak ? 0 : self->entries->len;
+    return hides_weak(self) ? 0 : self->rows.list->len;
 }
 
 static void heading(const Pane *pane, Row *out)
 {
-    row_printf(out, ROLE_HEADING, " #  %-*s  state   %-*s  title",
-               (int)((const SimilarPane *)pane)->number_cells, "bug", SHARED_CELLS, "shared");
-}
-
-/* As many whole terms as fit, and always the first. */
-static char *fit_terms(const GPtrArray *terms)
-{
-    GString *text = g_string_new(terms->len ? terms->pdata[0] : "");
-    for (unsigned i = 1; i < terms->len; i++)
-        if (text->len + 1 + strlen(terms->pdata[i]) <= SHARED_CELLS)
-            g_string_append_printf(text, " %s", (const char *)terms->pdata[i]);
-    return g_string_free(text, false);
+    similar_rows_heading(&((const SimilarPane *)pane)->rows, pane->width, out);
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
-    const Match *match = entry_at(pane, row)->match;
-    const Bug *bug = match->bug;
-    g_autofree char *terms = fit_terms(match->terms);
-
-    row_printf(out, ROLE_TEXT, "%2zu  ", row + 1);
-    row_add_field(out, ROLE_COMMIT, bug->number ? bug->number : "-",
-                  ((const SimilarPane *)pane)->number_cells);
-    row_printf(out, bug->state == BUG_FIXED ? ROLE_ADDED : ROLE_MUTED, "  %-6s  ",
-               bug->is_commit ? "commit" : bug_state_name(bug->state));
-    row_add_field(out, ROLE_NUMBER, terms, SHARED_CELLS);
-    row_add(out, ROLE_TEXT, slice_of("  "));
-    row_begin_body(out);
-    row_add(out, ROLE_TEXT, slice_of(bug->title));
+    similar_rows_format(&((const SimilarPane *)pane)->rows, row, pane->width, out);
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
@@ -78,28 +53,19 @@ static Pane *preview(Pane *pane, size_t row)
 {
     if (row >= count(pane))
         return NULL;
-    const Entry *entry = entry_at(pane, row);
+    const SimilarRow *entry = entry_at(pane, row);
     return bug_pane_new(pane->desk, entry->match, oid_is_set(&entry->fix));
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
 {
-    match_explain(((const SimilarPane *)pane)->answer->similar, entry_at(pane, row)->match, out);
+    match_explain(((const SimilarPane *)pane)->similar, entry_at(pane, row)->match, out);
 }
 
 static void identify(const Pane *pane, size_t row, Markable *out)
 {
     const Bug *bug = entry_at(pane, row)->match->bug;
     *out = (Markable){ MARK_ON_BUG, g_strdup(bug->key), g_strdup(bug->title) };
-}
-
-/* The query's own words will not do, as they leave out those that no bug has. */
-static bool is_brief(const Similar *similar)
-{
-    unsigned words = 0;
-    for (Slice rest = slice_of(similar->title); rest.len;)
-        words += slice_cut(&rest, ' ').len > 0;
-    return words <= CLOSE_TERMS;
 }
 
 static void append_query(GString *out, const Similar *similar)
@@ -110,98 +76,122 @@ static void append_query(GString *out, const Similar *similar)
         g_string_append(out, similar->title);
 }
 
-static void list_matches(SimilarPane *self)
-{
-    const Similar *similar = self->answer->similar;
-    Repo *repo = app_repo(self->pane.desk->app, NULL);
-    bool has_close = is_brief(similar);
-    self->number_cells = strlen("bug");
-
-    for (unsigned i = 0; i < similar->matches->len; i++) {
-        Entry entry = { .match = similar->matches->pdata[i] };
-        const Bug *bug = entry.match->bug;
-        Oid fix;
-        if (repo && bug->fix_commit && repo_resolve(repo, bug->fix_commit, &fix, NULL))
-            entry.fix = fix;
-        if (bug->is_commit && oid_is_set(&entry.fix) && oid_equal(&entry.fix, &self->source))
-            continue;
-
-        size_t cells = MIN(bug->number ? strlen(bug->number) : 0, MOST_NUMBER_CELLS);
-        self->number_cells = MAX(self->number_cells, cells);
-        has_close = has_close || entry.match->terms->len >= CLOSE_TERMS;
-        g_array_append_val(self->entries, entry);
-    }
-    self->hides_weak = self->entries->len && !has_close;
-}
-
 static void label(SimilarPane *self)
 {
     Pane *pane = &self->pane;
-    const Similar *similar = self->answer->similar;
-    size_t searched = similar->searched;
+    const Similar *similar = self->similar;
+    CountText searched = count_text(similar->searched);
     g_autoptr(GString) words = g_string_new(NULL);
     append_query(words, similar);
-    pane_label(&pane->title, "Like %s: %s", self->origin ? self->origin : similar->origin,
-               words->str);
-    pane_label(&pane->detail, "%zu searched", searched);
 
-    if (self->hides_weak)
-        pane_label(&pane->remark, "None of the %zu searched is close. Enter shows weak matches.",
-                   searched);
-    else if (searched || request_has(self->request, OPTION_GITHUB))
+    /* The title may be too long to leave room for the detail. */
+    pane_label(&pane->title, "%s %s: %s", self->is_partial ? "So far (partial), like" : "Like",
+               self->origin ? self->origin : similar->origin, words->str);
+    pane_label(&pane->detail, "%s searched", searched.text);
+
+    if (hides_weak(self))
+        pane_label(&pane->remark, "None of %s fixes is close. %s shows weak matches.",
+                   searched.text, desk_key(pane->desk, ACTION_OPEN));
+    else if (similar->searched || request_has(self->request, OPTION_GITHUB))
         pane_label(&pane->remark,
-                   "Nothing matches among %zu here%s. S edits the query, and culprit index adds "
+                   "Nothing matches among %s here%s. %s edits the query, and culprit index adds "
                    "other projects' bugs.",
-                   searched, request_has(self->request, OPTION_GITHUB) ? ", or on GitHub" : "");
+                   searched.text, request_has(self->request, OPTION_GITHUB) ? ", or on GitHub" : "",
+                   desk_key(pane->desk, ACTION_EDIT_QUERY));
     else
         pane_label(&pane->remark, "There are no bugs to search. Add some with culprit index "
                                   "REPOSITORY|DUMP, or use culprit similar --github.");
 }
 
+static const char *selected_key(const Pane *pane)
+{
+    return pane->cursor < count(pane) ? entry_at(pane, pane->cursor)->match->bug->key : "";
+}
+
+/* Takes @similar. A bug that the user has moved to stays selected. */
+static void show(SimilarPane *self, Similar *similar, bool is_partial)
+{
+    Pane *pane = &self->pane;
+    const char *key = selected_key(pane);
+    self->similar = similar;
+    self->is_partial = is_partial;
+    g_ptr_array_add(self->results, similar);
+    similar_rows_fill(&self->rows, similar, app_repo(pane->desk->app, NULL), &self->source);
+    pane->cursor = pane->is_touched ? similar_rows_find(&self->rows, key) : 0;
+    if (g_str_equal(key, selected_key(pane)) && pane->previewed)
+        pane->previewed = pane->cursor + 1;
+    else
+        pane_drop_preview(pane);
+    label(self);
+}
+
+static void on_partial(void *owner, void *partial)
+{
+    SimilarPane *self = owner;
+    GPtrArray *matches = ((Similar *)partial)->matches;
+    g_ptr_array_set_size(matches, (int)MIN(matches->len, ROWS));
+    show(self, partial, true);
+}
+
 static void on_answer(Pane *pane, void *result)
 {
     SimilarPane *self = (SimilarPane *)pane;
-    self->answer = result;
+    g_autoptr(Answer) answer = result;
     self->is_essential = false;
-    list_matches(self);
-    label(self);
-    pane_jump(pane, self->first_row);
+    show(self, g_steal_pointer(&answer->similar), false);
+    if (self->first_row)
+        pane_jump(pane, self->first_row);
     self->first_row = 0;
 }
 
 static void on_failure(Pane *pane)
 {
     const SimilarPane *self = (const SimilarPane *)pane;
-    if (error_is(pane->error, ERROR_CANCELLED))
+    if (question_was_stopped(pane))
         return;
 
     if (self->is_essential && !pane->desk->fatal) {
         pane->desk->fatal = g_error_copy(pane->error);
+    } else if (count(pane)) {
+        desk_complain(pane->desk, pane->error);
     } else if (error_is(pane->error, ERROR_NOT_FOUND) &&
                !request_has(self->request, OPTION_QUERY)) {
-        pane_label(&pane->remark, "%s. S types a query, and s in another pane asks about its row.",
-                   pane->error->message);
+        pane_label(&pane->remark,
+                   "%s. %s types a query, and %s in another pane asks about its row.",
+                   pane->error->message, desk_key(pane->desk, ACTION_EDIT_QUERY),
+                   desk_key(pane->desk, ACTION_SIMILAR));
         pane->remark[0] = g_ascii_toupper(pane->remark[0]);
         g_clear_error(&pane->error);
     }
+}
+
+/* The rows stay until there are better ones. */
+static void search(SimilarPane *self)
+{
+    static const TaskOps task_ops = { .work = request_task_work,
+                                      .free_input = (GDestroyNotify)request_free,
+                                      .free_result = (GDestroyNotify)answer_free,
+                                      .partial_kind = &similar_partial,
+                                      .on_partial = on_partial };
+    Request *request = request_copy(self->request);
+    if (!request_has(request, OPTION_TOP))
+        request_set(request, OPTION_TOP, G_STRINGIFY(ROWS));
+    pane_load(&self->pane, &task_ops, request, on_answer);
 }
 
 static void ask(SimilarPane *self)
 {
     Pane *pane = &self->pane;
     pane_drop_preview(pane);
-    g_array_set_size(self->entries, 0);
-    g_clear_pointer(&self->answer, answer_free);
+    g_array_set_size(self->rows.list, 0);
+    g_ptr_array_set_size(self->results, 0);
     g_clear_pointer(&pane->detail, g_free);
     pane_label(&pane->title, "Similar bugs");
     pane_jump(pane, 0);
+    self->similar = NULL;
     self->has_asked = true;
-    self->hides_weak = false;
-
-    Request *request = request_copy(self->request);
-    if (!request_has(request, OPTION_TOP))
-        request_set(request, OPTION_TOP, ROWS);
-    pane_load(pane, &request_task_ops, request, on_answer);
+    self->is_partial = self->wants_weak = pane->is_touched = false;
+    search(self);
 }
 
 static int tick(Pane *pane)
@@ -216,13 +206,13 @@ static bool offers(const Pane *pane, Action action)
     Place place = pane_place(pane, pane->cursor);
     switch (action) {
     case ACTION_OPEN:
-        return ((const SimilarPane *)pane)->hides_weak;
+        return hides_weak((const SimilarPane *)pane);
     case ACTION_TRACE:
         return oid_is_set(&place.commit);
     case ACTION_DIFF:
         return pane_offering(pane->preview, action) != NULL;
     case ACTION_RETRY:
-        return !pane->task && !count(pane);
+        return !pane->task && (!count(pane) || ((const SimilarPane *)pane)->is_partial);
     default:
         return action == ACTION_EDIT_QUERY;
     }
@@ -232,7 +222,7 @@ static Outcome act(Pane *pane, Action action)
 {
     switch (action) {
     case ACTION_OPEN:
-        ((SimilarPane *)pane)->hides_weak = false;
+        ((SimilarPane *)pane)->wants_weak = true;
         pane_drop_preview(pane);
         return OUTCOME_STAY;
     case ACTION_TRACE: {
@@ -246,7 +236,7 @@ static Outcome act(Pane *pane, Action action)
         pane->opens = pane_take_preview(pane);
         return OUTCOME_AGAIN;
     case ACTION_RETRY:
-        ask((SimilarPane *)pane);
+        search((SimilarPane *)pane);
         return OUTCOME_STAY;
     default:
         return OUTCOME_PASS_ON;
@@ -258,8 +248,8 @@ static void draft(const Pane *pane, Action action, GString *out)
     const SimilarPane *self = (const SimilarPane *)pane;
     if (action == ACTION_EDIT_QUERY && self->is_typed)
         g_string_append(out, request_text(self->request, OPTION_QUERY));
-    else if (action == ACTION_EDIT_QUERY && self->answer)
-        append_query(out, self->answer->similar);
+    else if (action == ACTION_EDIT_QUERY && self->similar)
+        append_query(out, self->similar);
 }
 
 static bool enter(Pane *pane, Action action G_GNUC_UNUSED, const char *text, GError **error)
@@ -280,8 +270,8 @@ static bool enter(Pane *pane, Action action G_GNUC_UNUSED, const char *text, GEr
 static void clear(Pane *pane)
 {
     SimilarPane *self = (SimilarPane *)pane;
-    g_clear_pointer(&self->answer, answer_free);
-    g_array_unref(self->entries);
+    g_ptr_array_unref(self->results);
+    g_array_unref(self->rows.list);
     request_free(self->request);
     g_free(self->origin);
 }
@@ -305,7 +295,8 @@ static SimilarPane *pane_for(Desk *desk, Request *request)
 {
     SimilarPane *self = pane_new(sizeof *self, &ops, desk);
     self->request = request;
-    self->entries = g_array_new(false, false, sizeof(Entry));
+    self->rows.list = g_array_new(false, false, sizeof(SimilarRow));
+    self->results = g_ptr_array_new_with_free_func((GDestroyNotify)similar_free);
     return self;
 }
 
