@@ -11,6 +11,8 @@ culprit_LDADD = libculprit.a $(DEPS_LIBS)
 # Everything but main(), so that the unit tests can link it.
 noinst_LIBRARIES = libculprit.a
 libculprit_a_SOURCES = \
+	src/app/added.c \
+	src/app/added.h \
 	src/app/app.c \
 	src/app/app.h \
 	src/app/assist.c \
@@ -59,6 +61,8 @@ libculprit_a_SOURCES = \
 	src/app/github.h \
 	src/app/options.c \
 	src/app/options.h \
+	src/app/parse.c \
+	src/app/parse.h \
 	src/app/record.h \
 	src/app/request.c \
 	src/app/request.h \
@@ -68,6 +72,8 @@ libculprit_a_SOURCES = \
 	src/app/similar.h \
 	src/app/source_file.c \
 	src/app/source_file.h \
+	src/app/stale.c \
+	src/app/stale.h \
 	src/app/suspect_commits.c \
 	src/app/suspect_commits.h \
 	src/app/test_bed.c \
@@ -129,8 +135,6 @@ libculprit_a_SOURCES = \
 	src/cli/console.h \
 	src/cli/help.c \
 	src/cli/help.h \
-	src/cli/parse.c \
-	src/cli/parse.h \
 	src/crash/block.c \
 	src/crash/block.h \
 	src/crash/compiler.c \
@@ -194,6 +198,8 @@ libculprit_a_SOURCES = \
 	src/git/prefix.h \
 	src/git/products.c \
 	src/git/products.h \
+	src/git/refs.c \
+	src/git/refs.h \
 	src/git/renames.c \
 	src/git/renames.h \
 	src/git/repo.c \
@@ -632,11 +638,26 @@ libculprit_a_SOURCES = \
 	ui/code.h \
 	ui/colour.c \
 	ui/colour.h \
+	ui/commands/ask.c \
+	ui/commands/ask.h \
+	ui/commands/commands.c \
+	ui/commands/commands.h \
+	ui/commands/complete.c \
+	ui/commands/complete.h \
+	ui/commands/errand.c \
+	ui/commands/errand.h \
+	ui/commands/report.c \
+	ui/commands/report.h \
+	ui/commands/words.c \
+	ui/commands/words.h \
 	ui/desk.c \
 	ui/desk.h \
 	ui/dispatch.c \
+	ui/dispatch.h \
 	ui/editor.c \
 	ui/editor.h \
+	ui/entry.c \
+	ui/entry.h \
 	ui/filter.c \
 	ui/filter.h \
 	ui/fit.c \
@@ -724,6 +745,8 @@ libculprit_a_SOURCES = \
 	ui/preferences.h \
 	ui/prompt.c \
 	ui/prompt.h \
+	ui/prompt_history.c \
+	ui/prompt_history.h \
 	ui/recall.c \
 	ui/recall.h \
 	ui/related.c \
@@ -754,6 +777,8 @@ libculprit_a_SOURCES = \
 	ui/topic.h \
 	ui/trail.c \
 	ui/trail.h \
+	ui/undo.c \
+	ui/undo.h \
 	ui/view.c \
 	ui/view.h \
 	ui/viewport.c \
@@ -912,6 +937,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/szz/trailers.c \
 	tests/unit/ui/action.c \
 	tests/unit/ui/code.c \
+	tests/unit/ui/commands/words.c \
 	tests/unit/ui/keymap.c \
 	tests/unit/ui/layout.c \
 	tests/unit/ui/panes/bug_text.c \
@@ -928,6 +954,7 @@ script_tests = \
 	tests/cli/test_batches.py \
 	tests/cli/test_bisect.py \
 	tests/cli/test_blame.py \
+	tests/cli/test_candidate.py \
 	tests/cli/test_checkouts.py \
 	tests/cli/test_ci_recipes.py \
 	tests/cli/test_commits.py \
@@ -970,6 +997,8 @@ script_tests = \
 	tests/screen/test_layout.py \
 	tests/screen/test_log_viewer.py \
 	tests/screen/test_panes.py \
+	tests/screen/test_pins.py \
+	tests/screen/test_prompt.py \
 	tests/screen/test_random_keys.py \
 	tests/screen/test_recordings.py \
 	tests/screen/test_settings.py \

@@ -3,35 +3,36 @@
 
 #include <stdbool.h>
 
-/* In the order in which help and the hint row list them. */
+/* In the order in which help and the hint row list them: the most useful first. */
 typedef enum {
     ACTION_OPEN,
-    ACTION_BLAME,
+    ACTION_WHY,
     ACTION_DIFF,
+    ACTION_BLAME,
     ACTION_TRACE,
     ACTION_MENTIONS,
-    ACTION_USE_MARKS,
-    ACTION_EDIT_QUERY,
-    ACTION_TESTS,
-    ACTION_METHOD,
+    ACTION_NEXT_PART,
+    ACTION_PREVIOUS_PART,
     ACTION_FOLD,
-    ACTION_PASSING,
-    ACTION_MISSING,
-    ACTION_WHY,
-    ACTION_SIMILAR,
+    ACTION_EDIT_QUERY,
     ACTION_CONFIRM,
     ACTION_RULE_OUT,
     ACTION_OLDER,
     ACTION_NEWER,
-    ACTION_PREVIOUS_PART,
-    ACTION_NEXT_PART,
     ACTION_PIN,
     ACTION_NOTE,
     ACTION_UNDO,
+    ACTION_SIMILAR,
+    ACTION_SEARCH,
+    ACTION_COMMAND,
+    ACTION_METHOD,
+    ACTION_TESTS,
+    ACTION_PASSING,
+    ACTION_MISSING,
+    ACTION_USE_MARKS,
     ACTION_COPY,
     ACTION_EDIT,
     ACTION_LIST_NOTES,
-    ACTION_SEARCH,
     ACTION_SEARCH_BACK,
     ACTION_FIND_NEXT,
     ACTION_FIND_PREVIOUS,
@@ -84,6 +85,7 @@ typedef enum {
     NEEDS_TOPIC,    /* a row that gives words to search for */
     NEEDS_MARKABLE, /* a row that takes a mark, and a session to keep it */
     NEEDS_SESSION,
+    NEEDS_CHANGE,  /* a note, pin or mark to undo */
     NEEDS_WAY,     /* what navigate_allows() asks */
     NEEDS_OUTSIDE, /* what outside_allows() asks */
     NEEDS_WORK,    /* something running */
@@ -96,6 +98,10 @@ typedef struct {
     Need need;
     const char *hint; /* NULL to leave it to help */
     const char *help;
+    const char *lack; /* what it needs, in words, where its Need does not say */
 } ActionSpec;
 
 const ActionSpec *action_spec(Action action);
+
+/* ACTION_COUNT if none is called @name. */
+Action action_named(const char *name);

@@ -1,7 +1,10 @@
 #include "ui/desk.h"
 
+#include "app/stale.h"
 #include "base/date.h"
 #include "git/index_build.h"
+#include "ui/commands/errand.h"
+#include "ui/undo.h"
 
 #define MOST_MESSAGES 200
 
@@ -15,7 +18,12 @@ void desk_clear(Desk *desk)
 {
     g_queue_clear_full(&desk->messages, message_free);
     g_clear_pointer(&desk->indexing, task_abandon);
+    g_clear_pointer(&desk->checking, task_abandon);
+    g_clear_pointer(&desk->errands, errands_free);
     g_clear_pointer(&desk->tasks, tasks_free);
+    g_clear_pointer(&desk->checked, notes_free);
+    g_clear_pointer(&desk->typed, json_decref);
+    undo_forget(desk);
     g_clear_pointer(&desk->notes, notes_free);
     g_clear_pointer(&desk->marks, rulings_free);
     desk_hush(desk);
@@ -39,15 +47,25 @@ static void remember(Desk *desk, MessageKind kind, const char *text)
         message_free(g_queue_pop_head(&desk->messages));
 }
 
-static void post(Desk *desk, MessageKind kind, const char *text)
+static void show(Desk *desk, MessageKind kind, const char *text)
 {
-    remember(desk, kind, text);
     if (desk->message && kind < desk->message_kind)
         return;
     g_free(desk->message);
     desk->message = g_strdup(text);
     desk->message_kind = kind;
     desk->is_error = kind == MESSAGE_ERROR;
+}
+
+static void post(Desk *desk, MessageKind kind, const char *text)
+{
+    remember(desk, kind, text);
+    show(desk, kind, text);
+}
+
+void desk_show(Desk *desk, const char *text)
+{
+    show(desk, MESSAGE_ANSWER, text);
 }
 
 void desk_mention(Desk *desk, const char *format, ...)
@@ -104,7 +122,20 @@ void desk_index_history(Desk *desk)
     desk->has_indexed = true;
 }
 
-void desk_load_notes(Desk *desk)
+/* Both lists are in the order of their ids. */
+static void copy_staleness(Desk *desk)
+{
+    unsigned from = 0, count = desk->checked ? desk->checked->all->len : 0;
+    for (unsigned i = 0; desk->notes && i < desk->notes->all->len; i++) {
+        Note *note = &g_array_index(desk->notes->all, Note, i);
+        while (from < count && notes_at(desk->checked, from)->id < note->id)
+            from++;
+        if (from < count && notes_at(desk->checked, from)->id == note->id)
+            note->anchor.stale = notes_at(desk->checked, from)->anchor.stale;
+    }
+}
+
+void desk_read_notes(Desk *desk)
 {
     g_autoptr(GError) error = NULL;
     Session *session = app_session(desk->app, SESSION_EXISTING, &error);
@@ -114,10 +145,35 @@ void desk_load_notes(Desk *desk)
     desk->marks = desk->notes ? session_load_marks(session, &error) : NULL;
     if (error && !error_is(error, ERROR_NOT_FOUND))
         desk_complain(desk, error);
+    copy_staleness(desk);
 }
 
-/* The anchor borrows from @place and @hash. */
-static Anchor anchor_of(const Place *place, OidText *hash)
+static void *check_notes(App *app, const void *input G_GNUC_UNUSED, Job *job, GError **error)
+{
+    Session *session = app_session(app, SESSION_EXISTING, error);
+    g_autoptr(Notes) notes = session ? session_load_notes(session, error) : NULL;
+    return notes && stale_check(app, notes, job, error) ? g_steal_pointer(&notes) : NULL;
+}
+
+static void on_checked(void *owner, void *result, const GError *error G_GNUC_UNUSED,
+                       const GPtrArray *notices G_GNUC_UNUSED)
+{
+    Desk *desk = owner;
+    desk->checking = NULL;
+    g_clear_pointer(&desk->checked, notes_free);
+    desk->checked = result;
+    copy_staleness(desk);
+}
+
+void desk_load_notes(Desk *desk)
+{
+    static const TaskOps ops = { check_notes, g_free, (GDestroyNotify)notes_free };
+    desk_read_notes(desk);
+    if (desk->notes && desk->notes->all->len && !desk->checking)
+        desk->checking = tasks_start(desk->tasks, &ops, NULL, on_checked, desk);
+}
+
+Anchor place_anchor(const Place *place, OidText *hash)
 {
     *hash = oid_hex(&place->commit);
     return (Anchor){
@@ -147,14 +203,16 @@ bool desk_add_note(Desk *desk, const Place *place, const char *quote, const char
                    GError **error)
 {
     OidText hash;
-    Note note = { .created = date_now(), .text = text, .anchor = anchor_of(place, &hash) };
+    Note note = { .created = date_now(), .text = text, .anchor = place_anchor(place, &hash) };
     note.anchor.quote = quote;
 
     Session *session = app_session(desk->app, SESSION_CREATE, error);
     if (!session || !session_add_note(session, &note, error))
         return false;
-    desk_load_notes(desk);
-    desk_say(desk, "Note %" G_GINT64_FORMAT " saved. A lists the notes.", note.id);
+    undo_add_note(desk, &note);
+    desk_read_notes(desk);
+    desk_say(desk, "Note %" G_GINT64_FORMAT " saved. %s lists the notes.", note.id,
+             desk_key(desk, ACTION_LIST_NOTES));
     return true;
 }
 
@@ -171,7 +229,7 @@ static bool is_about(const Anchor *note, const Anchor *row)
 const Note *desk_note_at(const Desk *desk, const Place *place)
 {
     OidText hash;
-    Anchor row = anchor_of(place, &hash);
+    Anchor row = place_anchor(place, &hash);
     for (unsigned i = desk->notes ? desk->notes->all->len : 0; i-- > 0;)
         if (is_about(&notes_at(desk->notes, i)->anchor, &row))
             return notes_at(desk->notes, i);

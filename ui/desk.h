@@ -21,6 +21,9 @@ typedef struct {
 /* What a note is about. It borrows the strings. */
 Place anchor_place(const Anchor *anchor);
 
+/* The reverse. It borrows from @place and @hash. */
+Anchor place_anchor(const Place *place, OidText *hash);
+
 typedef enum {
     MESSAGE_NOTICE, /* from work in the background */
     MESSAGE_ANSWER, /* to the user's last key */
@@ -32,6 +35,8 @@ typedef struct {
     char *text;
 } Message;
 
+typedef struct Errands Errands;
+
 typedef struct {
     App *app;
     const Request *command_line; /* what the workbench was opened with */
@@ -40,6 +45,11 @@ typedef struct {
     Charset charset;
     Notes *notes;   /* NULL while there is no session */
     Rulings *marks; /* likewise */
+    Notes *checked; /* the notes as they were when last checked for staleness */
+    Task *checking;
+    GQueue undoings; /* for undo.c */
+    json_t *typed;   /* for prompt_history.c */
+    Errands *errands;
     Task *indexing;
     bool has_indexed;
 
@@ -65,10 +75,14 @@ void desk_say(Desk *desk, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void desk_complain(Desk *desk, const GError *error);
 void desk_hush(Desk *desk);
 
+/* As desk_say(), for what is not worth keeping. */
+void desk_show(Desk *desk, const char *text);
+
 /* Starts building the history index, once. Call it after an answer, so as not to delay one. */
 void desk_index_history(Desk *desk);
 
-/* Reads the notes and the marks again. */
+/* Reads the notes and the marks again. Loading also starts looking for stale notes. */
+void desk_read_notes(Desk *desk);
 void desk_load_notes(Desk *desk);
 
 /* The note is on disk by the time that the screen says so. */

@@ -1,10 +1,14 @@
 /* Turns keys into actions, and does those that are the same in every pane. */
-#include "ui/bench.h"
+#include "ui/dispatch.h"
+
+#include "ui/commands/errand.h"
+#include "ui/entry.h"
 #include "ui/marks.h"
 #include "ui/navigate.h"
 #include "ui/outside.h"
 #include "ui/panes/panes.h"
 #include "ui/topic.h"
+#include "ui/undo.h"
 
 static void open_why(Bench *bench, const Pane *pane)
 {
@@ -20,17 +24,6 @@ static void open_help(Bench *bench)
     navigate_open(bench, help_pane_new(&bench->desk, is_allowed));
 }
 
-static void open_prompt(Bench *bench, Action action, const char *label)
-{
-    bench->prompt_action = action;
-    prompt_open(&bench->prompt, label);
-
-    const Pane *pane = bench_pane(bench);
-    if (pane->ops->draft)
-        pane->ops->draft(pane, action, bench->prompt.text);
-    bench->prompt.point = bench->prompt.text->len;
-}
-
 static void open_similar(Bench *bench, const Pane *pane)
 {
     g_autoptr(GError) error = NULL;
@@ -41,11 +34,27 @@ static void open_similar(Bench *bench, const Pane *pane)
         desk_complain(&bench->desk, error);
 }
 
-static void mark(Pane *pane, MarkKind kind)
+/* The list may have lost a row, or have another under the cursor. */
+static void refresh_rows(Pane *pane)
 {
+    if (pane->cursor && pane->cursor >= pane_count(pane))
+        pane_jump(pane, SIZE_MAX);
+    pane_drop_preview(pane);
+}
+
+static void annotate(Bench *bench, Action action)
+{
+    static const MarkKind kinds[] = { [ACTION_CONFIRM] = MARK_CONFIRMED,
+                                      [ACTION_RULE_OUT] = MARK_RULED_OUT,
+                                      [ACTION_PIN] = MARK_PINNED };
     g_autoptr(GError) error = NULL;
-    if (!marks_toggle(pane, kind, &error))
-        desk_complain(pane->desk, error);
+    Pane *pane = bench_pane(bench);
+    size_t rows = pane_count(pane);
+    if (action == ACTION_UNDO ? !undo_last(&bench->desk, &error)
+                              : !marks_toggle(pane, kinds[action], &error))
+        desk_complain(&bench->desk, error);
+    if (pane_count(pane) != rows)
+        refresh_rows(pane);
 }
 
 static void stop_work(Pane *pane)
@@ -74,27 +83,15 @@ static void act(Bench *bench, Action action)
         break;
     case ACTION_CONFIRM:
     case ACTION_RULE_OUT:
-        mark(pane, action == ACTION_CONFIRM ? MARK_CONFIRMED : MARK_RULED_OUT);
-        break;
-    case ACTION_EDIT_QUERY:
-        open_prompt(bench, action, "Query: ");
+    case ACTION_PIN:
+    case ACTION_UNDO:
+        annotate(bench, action);
         break;
     case ACTION_LIST_NOTES:
         navigate_open(bench, notes_pane_new(&bench->desk));
         break;
     case ACTION_HELP:
         open_help(bench);
-        break;
-    case ACTION_NOTE:
-        open_prompt(bench, action, "Note: ");
-        break;
-    case ACTION_SEARCH:
-    case ACTION_SEARCH_BACK:
-        open_prompt(bench, action, action == ACTION_SEARCH ? "/" : "?");
-        break;
-    case ACTION_FILTER:
-    case ACTION_GO_TO:
-        open_prompt(bench, action, action == ACTION_FILTER ? "&" : "Line: ");
         break;
     case ACTION_FIND_NEXT:
     case ACTION_FIND_PREVIOUS:
@@ -107,6 +104,7 @@ static void act(Bench *bench, Action action)
         break;
     case ACTION_STOP:
         stop_work(pane);
+        errand_stop(&bench->desk);
         break;
     case ACTION_REPAINT:
         screen_forget(bench->screen);
@@ -123,105 +121,73 @@ static void act(Bench *bench, Action action)
     }
 }
 
-static bool add_note(Bench *bench, const char *text, GError **error)
+/* A pane that offers the action comes first, or else a preview; but Enter is the pane's own. */
+static Outcome offer(Bench *bench, Action action)
 {
-    const Pane *pane = bench_pane(bench);
-    Place place = pane_place(pane, pane->cursor);
-    g_autoptr(Row) row = place.log || place.line ? pane_row(pane, pane->cursor) : NULL;
-    return !slice_trim(slice_of(text)).len ||
-           desk_add_note(&bench->desk, &place, row ? row->text->str + row->body : NULL, text,
-                         error);
+    Outcome outcome;
+    do {
+        Pane *pane = bench_pane(bench), *offering = pane_offering(pane, action);
+        pane->is_touched = true;
+        outcome = offering && (action != ACTION_OPEN || offering == pane)
+                      ? offering->ops->act(offering, action)
+                      : OUTCOME_PASS_ON;
+        if (outcome == OUTCOME_AGAIN)
+            bench_settle(bench);
+    } while (outcome == OUTCOME_AGAIN);
+    return outcome;
 }
 
-static bool start_search(Bench *bench, const char *text, GError **error)
+static void try_action(Bench *bench, Action action, const char *name)
 {
-    if (!search_set(&bench->search, text, bench->prompt_action == ACTION_SEARCH_BACK, error))
-        return false;
-    search_start(&bench->search, bench_pane(bench), false);
-    return true;
-}
-
-static bool enter_text(Bench *bench, const char *text, GError **error)
-{
-    Action action = bench->prompt_action;
-    Pane *pane = bench_pane(bench);
-    if (action == ACTION_NOTE)
-        return add_note(bench, text, error);
-    if (action == ACTION_SEARCH || action == ACTION_SEARCH_BACK)
-        return start_search(bench, text, error);
-    return pane_enter(pane, action, text, error);
-}
-
-/* After an error the prompt stays open, so that nothing typed is lost. */
-static void press_in_prompt(Bench *bench, const Key *key)
-{
-    PromptState state = prompt_key(&bench->prompt, key);
-    const char *text = bench->prompt.text->str;
     g_autoptr(GError) error = NULL;
-    if (state == PROMPT_ENTERED && !enter_text(bench, text, &error))
-        desk_complain(&bench->desk, error);
-    else if (state != PROMPT_EDITING)
-        prompt_close(&bench->prompt);
+    if (needs_check(bench, action, name, &error))
+        dispatch_perform(bench, action, NULL, NULL);
+    else
+        desk_show(&bench->desk, error->message);
 }
 
-static void refuse(Bench *bench, const Key *key, bool is_bound, Action action)
+static void close_pane(Bench *bench)
 {
-    if (is_bound && action == ACTION_STOP)
-        desk_say(&bench->desk, "Nothing is running. Q quits.");
-    else if (is_bound && action_spec(action)->need == NEEDS_SESSION)
-        desk_say(&bench->desk, "Notes need a session, and --no-session was given.");
-    else if (is_bound && action_spec(action)->need == NEEDS_MARKABLE &&
-             !app_keeps_session(bench->desk.app))
-        desk_say(&bench->desk, "Marks need a session, and --no-session was given.");
-    else if (*key->name && !g_str_equal(key->name, "Esc"))
-        desk_say(&bench->desk, "%s does nothing here. h lists the keys that do.", key->name);
-}
-
-static void perform(Bench *bench, Action action);
-
-static void perform_pending(Bench *bench)
-{
-    if (!bench->desk.has_pending)
+    Desk *desk = &bench->desk;
+    navigate(bench, ACTION_BACK);
+    if (!desk->has_pending)
         return;
-    bench->desk.has_pending = false;
+    desk->has_pending = false;
     bench_settle(bench);
-    if (bench_allows(bench, bench->desk.pending))
-        perform(bench, bench->desk.pending);
+    try_action(bench, desk->pending, action_spec(desk->pending)->name);
 }
 
-/* A pane that offers the action comes first, or else a preview; but Enter is about the pane itself.
- */
-static void perform(Bench *bench, Action action)
+bool dispatch_perform(Bench *bench, Action action, const char *text, GError **error)
 {
-    Pane *pane = bench_pane(bench), *offering = pane_offering(pane, action);
-    pane->is_touched = true;
-    Outcome outcome = offering && (action != ACTION_OPEN || offering == pane)
-                          ? offering->ops->act(offering, action)
-                          : OUTCOME_PASS_ON;
-    if (outcome == OUTCOME_PASS_ON) {
+    Outcome outcome = offer(bench, action);
+    if (outcome == OUTCOME_CLOSE)
+        close_pane(bench);
+    if (outcome != OUTCOME_PASS_ON)
+        return true;
+
+    if (text)
+        return entry_take(bench, action, text, error);
+    if (entry_is_needed(action))
+        entry_open(bench, action, NULL);
+    else
         act(bench, action);
-    } else if (outcome == OUTCOME_CLOSE) {
-        navigate(bench, ACTION_BACK);
-        perform_pending(bench);
-    } else if (outcome == OUTCOME_AGAIN) {
-        bench_settle(bench);
-        perform(bench, action);
-    }
+    return true;
 }
 
 void bench_press(Bench *bench, const Key *key)
 {
-    desk_hush(&bench->desk);
+    Desk *desk = &bench->desk;
+    desk_hush(desk);
     bench->search.left = 0;
-    if (bench->prompt.label) {
-        press_in_prompt(bench, key);
-        return;
-    }
 
     Action action;
-    bool is_bound = keymap_find(bench->desk.keymap, key->name, &action);
-    if (is_bound && bench_allows(bench, action))
-        perform(bench, action);
-    else
-        refuse(bench, key, is_bound, action);
+    if (bench->prompt.label) {
+        entry_press(bench, key);
+    } else if (keymap_find(desk->keymap, key->name, &action)) {
+        try_action(bench, action, key->name);
+    } else if (*key->name) {
+        g_autofree char *text = g_strdup_printf("%s does nothing here. %s lists the keys that do.",
+                                                key->name, desk_key(desk, ACTION_HELP));
+        desk_show(desk, text);
+    }
 }

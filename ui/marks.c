@@ -1,5 +1,7 @@
 #include "ui/marks.h"
 
+#include "ui/undo.h"
+
 static void markable_clear(Markable *markable)
 {
     g_free(markable->name);
@@ -39,43 +41,105 @@ static Markable markable_at(const Pane *pane, size_t row)
     return markable_of_place(&place);
 }
 
-bool marks_can_take(const Pane *pane)
+/* What takes no mark may still take a pin: a line of source, or a commit in any list. */
+static Markable pinnable_at(const Pane *pane, size_t row)
 {
-    g_auto(Markable) markable = markable_at(pane, pane->cursor);
+    Markable markable = markable_at(pane, row);
+    Place place = pane_place(pane, row);
+    if (markable.subject || place.log)
+        return markable;
+
+    OidText hash;
+    Anchor anchor = place_anchor(&place, &hash);
+    if (place.path && place.line)
+        return (Markable){ MARK_ON_SOURCE,
+                           g_strdup_printf("%s%s:%s:%u", anchor.commit ? anchor.commit : "",
+                                           place.is_removed ? "^" : "", place.path, place.line) };
+    return anchor.commit && !pane->is_plain_text
+               ? (Markable){ MARK_ON_COMMIT, g_strdup(anchor.commit) }
+               : markable;
+}
+
+static Markable subject_at(const Pane *pane, size_t row, MarkKind kind)
+{
+    return kind == MARK_PINNED ? pinnable_at(pane, row) : markable_at(pane, row);
+}
+
+bool marks_can_take(const Pane *pane, MarkKind kind)
+{
+    g_auto(Markable) markable = subject_at(pane, pane->cursor, kind);
     return markable.subject && app_keeps_session(pane->desk->app);
 }
 
 MarkKind marks_of_row(const Pane *pane, size_t row)
 {
     const Rulings *marks = pane->desk->marks;
-    if (!marks || !marks->all->len)
+    if (!marks || (!marks->all->len && !marks->pins->len))
         return MARK_NONE;
-    g_auto(Markable) markable = markable_at(pane, row);
-    return markable.subject ? rulings_find(marks, markable.subject, markable.name) : MARK_NONE;
+    g_auto(Markable) markable = pinnable_at(pane, row);
+    if (!markable.subject)
+        return MARK_NONE;
+
+    MarkKind kind = rulings_find(marks, markable.subject, markable.name);
+    bool is_pinned = rulings_get(marks, markable.subject, markable.name, true);
+    return kind == MARK_NONE && is_pinned ? MARK_PINNED : kind;
 }
 
 const char *mark_symbol(MarkKind kind)
 {
-    return kind == MARK_CONFIRMED ? "c" : kind == MARK_RULED_OUT ? "x" : "";
+    static const char *const symbols[] = {
+        [MARK_NONE] = "", [MARK_CONFIRMED] = "c", [MARK_RULED_OUT] = "x", [MARK_PINNED] = "m"
+    };
+    return symbols[kind];
+}
+
+char *marks_quote(const Pane *pane)
+{
+    Place place = pane_place(pane, pane->cursor);
+    g_autoptr(Row) row = place.log || place.line ? pane_row(pane, pane->cursor) : NULL;
+    return row ? g_strdup(row->text->str + row->body) : NULL;
+}
+
+/* A pin says what its row said, as a line's number alone would tell little in a report. */
+static void label_pin(const Pane *pane, const Anchor *anchor, Markable *pin)
+{
+    bool is_log_line = g_str_equal(pin->subject, MARK_ON_LINE) && anchor->digest;
+    if (pin->label && !is_log_line)
+        return;
+
+    g_autoptr(Row) row = pane_row(pane, pane->cursor);
+    g_autofree char *about = pin->label ? g_steal_pointer(&pin->label) : anchor_describe(anchor);
+    pin->label = g_strdup_printf("%s  %s", about, g_strstrip(row->text->str + row->body));
 }
 
 bool marks_toggle(Pane *pane, MarkKind kind, GError **error)
 {
     Desk *desk = pane->desk;
-    g_auto(Markable) markable = markable_at(pane, pane->cursor);
-    Ruling ruling = { .kind = marks_of_row(pane, pane->cursor) == kind ? MARK_NONE : kind,
-                      .subject = markable.subject,
-                      .name = markable.name,
-                      .label = markable.label,
-                      .by = MARK_BY_USER };
+    bool is_pin = kind == MARK_PINNED;
+    g_auto(Markable) markable = subject_at(pane, pane->cursor, kind);
+    g_autofree char *quote = marks_quote(pane);
+    Place place = pane_place(pane, pane->cursor);
+    OidText hash;
+    Anchor anchor = place_anchor(&place, &hash);
+    anchor.quote = quote;
+    if (is_pin)
+        label_pin(pane, &anchor, &markable);
+
+    const Ruling *before = rulings_get(desk->marks, markable.subject, markable.name, is_pin);
+    bool clears = before && before->kind == kind;
+    Ruling ruling = { kind,          markable.subject,
+                      markable.name, clears ? before->label : markable.label,
+                      MARK_BY_USER,  .anchor = anchor };
     Session *session = app_session(desk->app, SESSION_CREATE, error);
-    if (!session || !session_set_mark(session, &ruling, error))
+    if (!session || !(clears ? session_clear_ruling : session_set_mark)(session, &ruling, error))
         return false;
 
-    if (ruling.kind == MARK_NONE)
-        desk_say(desk, "No longer marked: %s", ruling.label);
-    else
-        desk_say(desk, "%s: %s", kind == MARK_CONFIRMED ? "Confirmed" : "Ruled out", ruling.label);
-    desk_load_notes(desk);
+    undo_add_ruling(desk, &ruling, clears, before);
+    desk_say(desk, "%s: %s",
+             !clears  ? mark_kind_title(kind)
+             : is_pin ? "No longer pinned"
+                      : "No longer marked",
+             ruling.label);
+    desk_read_notes(desk);
     return true;
 }

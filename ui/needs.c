@@ -1,9 +1,11 @@
-/* Tells whether what an action needs is there. */
-#include "ui/bench.h"
+/* Tells whether what an action needs is there, and if not, what that is. */
+#include "ui/commands/errand.h"
+#include "ui/dispatch.h"
 #include "ui/marks.h"
 #include "ui/navigate.h"
 #include "ui/outside.h"
 #include "ui/topic.h"
+#include "ui/undo.h"
 
 static bool can_explain(const Pane *pane)
 {
@@ -29,7 +31,9 @@ bool bench_allows(const Bench *bench, Action action)
     case NEEDS_REASON:
         return can_explain(pane);
     case NEEDS_MARKABLE:
-        return marks_can_take(pane);
+        return marks_can_take(pane, action == ACTION_PIN ? MARK_PINNED : MARK_CONFIRMED);
+    case NEEDS_CHANGE:
+        return undo_is_possible(&bench->desk);
     case NEEDS_SESSION:
         return app_keeps_session(bench->desk.app);
     case NEEDS_WAY:
@@ -37,10 +41,42 @@ bool bench_allows(const Bench *bench, Action action)
     case NEEDS_OUTSIDE:
         return outside_allows(bench, action);
     case NEEDS_WORK:
-        return pane_working(pane) != NULL;
+        return pane_working(pane) || errand_is_running(&bench->desk);
     case NEEDS_PANE:
         return pane_offering(pane, action) != NULL;
     default:
         return true;
     }
+}
+
+static const char *describe_need(const ActionSpec *spec)
+{
+    static const char *const usual[] = {
+        [NEEDS_ROWS] = "a pane that has rows",
+        [NEEDS_PREVIEW] = "a row that has evidence to open",
+        [NEEDS_SOURCE] = "a row that names a source file",
+        [NEEDS_COMMIT] = "a row that names a commit",
+        [NEEDS_REASON] = "a ranked row",
+        [NEEDS_TOPIC] = "a row with words to search for",
+        [NEEDS_MARKABLE] = "a function, a commit, a log line or a bug",
+        [NEEDS_PANE] = "another kind of pane",
+    };
+    return spec->lack ? spec->lack : usual[spec->need];
+}
+
+bool needs_check(const Bench *bench, Action action, const char *name, GError **error)
+{
+    const ActionSpec *spec = action_spec(action);
+    if (bench_allows(bench, action))
+        return true;
+    if (spec->need == NEEDS_WORK)
+        return error_set(error, ERROR_USAGE, "Nothing is running. %s quits.",
+                         desk_key(&bench->desk, ACTION_QUIT));
+
+    bool is_stored =
+        spec->need == NEEDS_SESSION || spec->need == NEEDS_MARKABLE || spec->need == NEEDS_CHANGE;
+    if (is_stored && !app_keeps_session(bench->desk.app))
+        return error_set(error, ERROR_USAGE, "%s need a session, and --no-session was given.",
+                         spec->need == NEEDS_MARKABLE ? "Marks" : "Notes");
+    return error_set(error, ERROR_USAGE, "%s needs %s.", name, describe_need(spec));
 }

@@ -15,6 +15,15 @@ Request *request_about_run(App *app, const char *command, int64_t run)
     return request;
 }
 
+Request *request_for_verdict(App *app, const Request *command_line)
+{
+    Request *request = request_about_run(app, "report", app_reopened_run(app));
+    for (Option option = OPTION_DIRECTORY; option <= OPTION_SESSION; option++)
+        if (request_has(command_line, option))
+            request_set(request, option, request_text(command_line, option));
+    return request;
+}
+
 /* Its row of the session's @runs, unless it is a recording. */
 static const json_t *row_of_files(const json_t *runs, int64_t id)
 {

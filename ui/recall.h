@@ -9,6 +9,9 @@
  */
 Request *request_about_run(App *app, const char *command, int64_t run);
 
+/* Asks for the report, so that the commands it suggests reach the session of @command_line. */
+Request *request_for_verdict(App *app, const Request *command_line);
+
 /*
  * The stored run with the evidence of @kind for @run's failure, or 0. Stacks and a log that were
  * named as files are a run each, and belong together if they came at one commit.

@@ -45,7 +45,7 @@ static const Command commands[] = {
       ANY,
       TAKES(FIXES) | TAKES(ALGORITHM) | TAKES(DEPTH) | TAKES(BEFORE) | TAKES(SHARD) | TAKES(REPOS) |
           TAKES(UNCOMMITTED) | TAKES(FEATURES) | TAKES(ASSIST) | TAKES(ENDPOINT) | TAKES(MODEL) |
-          TAKES(DRY_RUN) | TAKES(TIMEOUT),
+          TAKES(DRY_RUN) | TAKES(TIMEOUT) | TAKES(CANDIDATE),
       { "candidates" } },
     { "blame", "[REV] PATH", "Show who wrote each line", command_blame, annotation_describe,
       FACE_PANE, 1, 2, TAKES(LINES) | TAKES(CHAIN) },
@@ -84,7 +84,7 @@ static const Command commands[] = {
       FACE_PANE,
       0,
       ANY,
-      TAKES(GOOD) | TAKES(BAD) | TAKES(MARKS),
+      TAKES(GOOD) | TAKES(BAD) | TAKES(MARKS) | TAKES(CANDIDATE),
       { "commits" } },
     { "report", "", "Give the verdict on a failed run, and what to type next", command_report,
       verdict_describe, FACE_PRINT, 0, 0, 0 },

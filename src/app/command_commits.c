@@ -1,3 +1,4 @@
+#include "app/added.h"
 #include "app/commands.h"
 #include "app/evidence.h"
 #include "app/suspect_commits.h"
@@ -7,7 +8,8 @@ bool command_commits(App *app, const Request *request, Answer *answer, Job *job,
 {
     answer->commits =
         suspect_commits_ask(app, request, request->operands, &answer->run, job, error);
-    if (!answer->commits)
+    if (!answer->commits ||
+        !added_join_commits(request, app_repo(app, NULL), answer->commits, error))
         return false;
 
     answer->json = suspect_commits_to_json(answer->commits, evidence_rows(app, request));

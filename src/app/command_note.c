@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "app/stale.h"
 #include "base/date.h"
 #include "report/session_report.h"
 
@@ -18,21 +19,22 @@ static bool add_note(App *app, const GPtrArray *words, Answer *answer, GError **
     return true;
 }
 
-static bool list_notes(App *app, Answer *answer, GError **error)
+static bool list_notes(App *app, Answer *answer, Job *job, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     Session *session = app_session(app, SESSION_EXISTING, &cause);
     g_autoptr(Notes) notes = session ? session_load_notes(session, &cause) : NULL;
     if (cause && !error_is(cause, ERROR_NOT_FOUND))
         return error_pass(error, &cause);
+    if (notes && !stale_check(app, notes, job, error))
+        return false;
 
     answer->json = json_pack("{s:o}", "notes", notes ? notes_to_json(notes) : json_array());
     return true;
 }
 
-bool command_note(App *app, const Request *request, Answer *answer, Job *job G_GNUC_UNUSED,
-                  GError **error)
+bool command_note(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     return request->operands->len ? add_note(app, request->operands, answer, error)
-                                  : list_notes(app, answer, error);
+                                  : list_notes(app, answer, job, error);
 }

@@ -4,6 +4,7 @@
 #include "app/failure.h"
 #include "app/flaky.h"
 #include "app/source_file.h"
+#include "app/stale.h"
 #include "base/text.h"
 #include "report/session_report.h"
 #include "session/marks.h"
@@ -219,12 +220,14 @@ static bool gather_run(App *app, const Subject *subject, const Run *run, Dossier
     return true;
 }
 
-static bool gather_users_words(Session *session, Dossier *dossier, GError **error)
+static bool gather_users_words(App *app, Session *session, Dossier *dossier, Job *job,
+                               GError **error)
 {
     g_autoptr(Notes) notes = session_load_notes(session, error);
     g_autoptr(Rulings) marks = notes ? session_load_marks(session, error) : NULL;
-    if (!marks)
+    if (!marks || !stale_check(app, notes, job, error))
         return false;
+    dossier->pins = pins_to_json(marks);
     dossier->notes = notes_to_json(notes);
     dossier->marks = rulings_to_json(marks);
     return true;
@@ -279,7 +282,7 @@ bool command_report(App *app, const Request *request, Answer *answer, Job *job, 
 
     g_auto(Dossier) dossier = { 0 };
     if (subject.session && (!choose_run(request, &subject, answer, job, error) ||
-                            !gather_users_words(subject.session, &dossier, error)))
+                            !gather_users_words(app, subject.session, &dossier, job, error)))
         return false;
     if (subject.id && !gather_run(app, &subject, answer->run, &dossier, job, error))
         return false;

@@ -1,3 +1,4 @@
+#include "app/added.h"
 #include "app/assist.h"
 #include "app/batch.h"
 #include "app/commands.h"
@@ -139,7 +140,8 @@ static Trace *trace_entry(const Question *question, Repo *repo, const Oid *fix, 
         return NULL;
 
     g_autoptr(Trace) trace = trace_fix(repo, fix, &options, job, error);
-    if (!trace || !assistant_help(question->assistant, trace, repo, entry, job, error))
+    if (!trace || !assistant_help(question->assistant, trace, repo, entry, job, error) ||
+        !added_join_trace(question->request, repo, trace, error))
         return NULL;
     trace_add_to_json(trace, question->top, entry);
     if (request_has(question->request, OPTION_FEATURES) && options.algorithm->weighs)
@@ -187,6 +189,8 @@ bool command_trace(App *app, const Request *request, Answer *answer, Job *job, G
     bool is_sharded = request_has(request, OPTION_SHARD);
     bool is_batch = json_array_size(entries) != 1 || request_has(request, OPTION_FIXES) ||
                     is_sharded || batch_has_many_repos(app, request, entries);
+    if (is_batch && request_has(request, OPTION_CANDIDATE))
+        return error_set(error, ERROR_USAGE, "--candidate goes with one fix, not with a batch");
     batch_shard(request, entries);
     if ((!answer->run->id || is_sharded) && app_keeps_session(app) &&
         !pin_evidence(app, request, entries, answer->run, error))

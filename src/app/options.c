@@ -110,6 +110,9 @@ static const OptionSpec specs[OPTION_COUNT] = {
     [OPTION_BEFORE] = { "before", .argument = "DATE",
                         .help = "Leave out commits written after the bug was reported",
                         .check = check_date, .is_saved = true },
+    [OPTION_CANDIDATE] = { "candidate", .argument = "REV",
+                           .help = "List this commit too, as your own; may repeat",
+                           .is_saved = true },
     [OPTION_SHARD] = { "shard", .argument = "I/N",
                        .help = "Trace only the Ith of N parts of the batch", .check = check_shard },
     [OPTION_REPOS] = { "repos", .argument = "DIR",
@@ -183,4 +186,12 @@ static const OptionSpec specs[OPTION_COUNT] = {
 const OptionSpec *option_spec(Option option)
 {
     return &specs[option];
+}
+
+Option option_find(const char *name)
+{
+    Option option = 0;
+    while (option < OPTION_COUNT && !g_str_equal(specs[option].name, name))
+        option++;
+    return option;
 }

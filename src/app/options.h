@@ -15,6 +15,7 @@ typedef enum {
     OPTION_ALGORITHM,
     OPTION_DEPTH,
     OPTION_BEFORE,
+    OPTION_CANDIDATE,
     OPTION_SHARD,
     OPTION_REPOS,
     OPTION_UNCOMMITTED,
@@ -74,6 +75,9 @@ struct OptionSpec {
 };
 
 const OptionSpec *option_spec(Option option);
+
+/* OPTION_COUNT if none is called @name. */
+Option option_find(const char *name);
 
 /* "auto, b, tc" */
 char *option_choices(const OptionSpec *spec);

@@ -1,6 +1,6 @@
+#include "app/parse.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "cli/parse.h"
 #include "record/launch.h"
 #include "report/format.h"
 #include "ui/workbench.h"

@@ -18,11 +18,15 @@ static json_t *suspect_to_json(const SuspectCommits *commits, const SuspectCommi
         json_array_append_new(reasons, json_text(g_array_index(suspect->reasons, Reason, i).text));
 
     bool is_committed = !oid_is_uncommitted(&suspect->commit);
-    return json_pack("{s:o, s:f, s:o, s:o, s:o, s:o}", "commit", hash_or_null(&suspect->commit),
-                     "score", suspect->score, "reasons", reasons, "date",
-                     json_text(is_committed ? date_moment(info->author_time).text : NULL), "author",
-                     json_text(is_committed ? info->author : NULL), "subject",
-                     json_text(is_committed ? info->subject : "Uncommitted changes"));
+    json_t *json =
+        json_pack("{s:o, s:f, s:o, s:o, s:o, s:o}", "commit", hash_or_null(&suspect->commit),
+                  "score", suspect->score, "reasons", reasons, "date",
+                  json_text(is_committed ? date_moment(info->author_time).text : NULL), "author",
+                  json_text(is_committed ? info->author : NULL), "subject",
+                  json_text(is_committed ? info->subject : "Uncommitted changes"));
+    if (suspect->is_added)
+        json_object_set_new(json, "added", json_true());
+    return json;
 }
 
 json_t *suspect_commits_to_json(const SuspectCommits *commits, size_t top)

@@ -47,6 +47,7 @@ json_t *note_to_json(const Note *note)
     json_object_set_new(json, "line", line_or_null(anchor->first_line));
     json_object_set_new(json, "last_line", line_or_null(anchor->last_line));
     json_object_set_new(json, "quote", json_text(anchor->quote));
+    json_object_set_new(json, "stale", json_text(anchor->stale));
     return json;
 }
 

@@ -174,6 +174,8 @@ void trace_add_to_json(const Trace *trace, size_t top, json_t *entry)
             json_object_set_new(json, "places", places_to_json(candidate));
             json_object_set_new(json, "assisted", json_boolean(candidate->is_assisted));
         }
+        if (candidate->is_added)
+            json_object_set_new(json, "added", json_true());
         json_object_set_new(json, "skipped", skipped_to_json(candidate));
         json_array_append_new(json_object_get(entry, "candidates"), json);
     }

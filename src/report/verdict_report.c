@@ -16,27 +16,33 @@ static void describe_finding(const json_t *finding, Document *document)
                    title, located);
 }
 
+static void describe_mark(const json_t *mark, Document *document)
+{
+    const char *label = json_get_text(mark, "label"), *name = json_get_text(mark, "name");
+    g_autofree char *title = g_str_equal(json_get_text(mark, "subject"), MARK_ON_COMMIT) &&
+                                     strncmp(label, name, OID_SHORT_SIZE) != 0
+                                 ? g_strdup_printf("%.*s %s", OID_SHORT_SIZE, name, label)
+                                 : g_strdup(*label ? label : name);
+    MarkKind kind = MARK_PINNED;
+    while (kind != MARK_NONE && !g_str_equal(json_get_text(mark, "mark"), mark_kind_name(kind)))
+        kind--;
+    document_entry(document, BLOCK_ENTRY, mark_kind_title(kind), title, "");
+}
+
 void verdict_describe(const json_t *answer, Document *document)
 {
     const json_t *findings = json_object_get(answer, "findings");
     for (size_t i = 0; i < json_array_size(findings); i++)
         describe_finding(json_array_get(findings, i), document);
 
-    const json_t *marks = json_object_get(answer, "marks"),
-                 *notes = json_object_get(answer, "notes");
-    if (json_array_size(marks) || json_array_size(notes))
+    const json_t *marks = json_object_get(answer, "marks"), *pins = json_object_get(answer, "pins");
+    const json_t *notes = json_object_get(answer, "notes");
+    if (json_array_size(marks) || json_array_size(pins) || json_array_size(notes))
         document_heading(document, "Marks and notes");
-    for (size_t i = 0; i < json_array_size(marks); i++) {
-        const json_t *mark = json_array_get(marks, i);
-        const char *label = json_get_text(mark, "label"), *name = json_get_text(mark, "name");
-        g_autofree char *title = g_str_equal(json_get_text(mark, "subject"), MARK_ON_COMMIT) &&
-                                         strncmp(label, name, OID_SHORT_SIZE) != 0
-                                     ? g_strdup_printf("%.*s %s", OID_SHORT_SIZE, name, label)
-                                     : g_strdup(*label ? label : name);
-        bool is_confirmed =
-            g_str_equal(json_get_text(mark, "mark"), mark_kind_name(MARK_CONFIRMED));
-        document_entry(document, BLOCK_ENTRY, is_confirmed ? "Confirmed" : "Ruled out", title, "");
-    }
+    for (size_t i = 0; i < json_array_size(marks); i++)
+        describe_mark(json_array_get(marks, i), document);
+    for (size_t i = 0; i < json_array_size(pins); i++)
+        describe_mark(json_array_get(pins, i), document);
     for (size_t i = 0; i < json_array_size(notes); i++) {
         const json_t *note = json_array_get(notes, i);
         document_entry(document, BLOCK_ENTRY, "Note", json_get_text(note, "about"),

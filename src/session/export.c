@@ -112,17 +112,25 @@ static bool copy_notes(const Export *export, GError **error)
     return notes != NULL;
 }
 
-static bool copy_marks(const Export *export, GError **error)
+static bool copy_rulings(const Export *export, const GArray *rulings, GError **error)
 {
-    g_autoptr(Rulings) rulings = session_load_marks(export->from, error);
-    for (unsigned i = 0; rulings && i < rulings->all->len; i++) {
-        Ruling ruling = *rulings_at(rulings, i);
+    for (unsigned i = 0; i < rulings->len; i++) {
+        Ruling ruling = g_array_index(rulings, Ruling, i);
         g_autofree char *label = masked(export, ruling.label);
+        g_autofree char *quote = masked(export, ruling.anchor.quote);
         ruling.label = label;
+        ruling.anchor.quote = quote;
         if (!session_set_mark(export->to, &ruling, error))
             return false;
     }
-    return rulings != NULL;
+    return true;
+}
+
+static bool copy_marks(const Export *export, GError **error)
+{
+    g_autoptr(Rulings) rulings = session_load_marks(export->from, error);
+    return rulings && copy_rulings(export, rulings->all, error) &&
+           copy_rulings(export, rulings->pins, error);
 }
 
 static bool copy_evidence(const Export *export, int64_t id, GError **error)

@@ -8,41 +8,51 @@ bool session_add_note(Session *session, Note *note, GError **error)
     const Anchor *anchor = &note->anchor;
     db_begin(session->db, DB_WRITE);
     note->id = db_run(session->db,
-                      "INSERT INTO notes (created, text, commit_hash, path, function, digest,"
-                      "    first_line, last_line, quote) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
-                      "    RETURNING id",
-                      "itttttiit", note->created, note->text, anchor->commit, anchor->path,
-                      anchor->function, anchor->digest, (int64_t)anchor->first_line,
+                      "INSERT INTO notes (id, created, text, " ANCHOR_COLUMNS ")"
+                      "    VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                      "iitttttiit", note->id, note->created, note->text, anchor->commit,
+                      anchor->path, anchor->function, anchor->digest, (int64_t)anchor->first_line,
                       (int64_t)anchor->last_line, anchor->quote);
     recordings_cite(session);
     return db_end(session->db, error);
 }
 
-static const char *keep_text(Notes *notes, DbQuery *row, int column)
+bool session_remove_note(Session *session, int64_t id, GError **error)
+{
+    db_begin(session->db, DB_WRITE);
+    db_run(session->db, "DELETE FROM notes WHERE id = ?", "i", id);
+    return db_end(session->db, error);
+}
+
+static const char *keep_text(GStringChunk *strings, DbQuery *row, int column)
 {
     const char *text = db_text(row, column);
-    return text ? g_string_chunk_insert(notes->strings, text) : NULL;
+    return text ? g_string_chunk_insert(strings, text) : NULL;
+}
+
+Anchor anchor_read(DbQuery *row, int first, GStringChunk *strings)
+{
+    return (Anchor){
+        .commit = keep_text(strings, row, first),
+        .path = keep_text(strings, row, first + 1),
+        .function = keep_text(strings, row, first + 2),
+        .digest = keep_text(strings, row, first + 3),
+        .first_line = (uint32_t)db_integer(row, first + 4),
+        .last_line = (uint32_t)db_integer(row, first + 5),
+        .quote = keep_text(strings, row, first + 6),
+    };
 }
 
 static void read_notes(Db *db, Notes *notes)
 {
-    g_autoptr(DbQuery) row = db_query(db,
-                                      "SELECT id, created, text, commit_hash, path, function,"
-                                      "    digest, first_line, last_line, quote"
-                                      "    FROM notes ORDER BY id",
-                                      "");
+    g_autoptr(DbQuery) row =
+        db_query(db, "SELECT id, created, text, " ANCHOR_COLUMNS " FROM notes ORDER BY id", "");
     while (db_next(row)) {
         Note note = {
             .id = db_integer(row, 0),
             .created = db_integer(row, 1),
-            .text = keep_text(notes, row, 2),
-            .anchor.commit = keep_text(notes, row, 3),
-            .anchor.path = keep_text(notes, row, 4),
-            .anchor.function = keep_text(notes, row, 5),
-            .anchor.digest = keep_text(notes, row, 6),
-            .anchor.first_line = (uint32_t)db_integer(row, 7),
-            .anchor.last_line = (uint32_t)db_integer(row, 8),
-            .anchor.quote = keep_text(notes, row, 9),
+            .text = keep_text(notes->strings, row, 2),
+            .anchor = anchor_read(row, 3, notes->strings),
         };
         g_array_append_val(notes->all, note);
     }
@@ -76,5 +86,7 @@ char *anchor_describe(const Anchor *anchor)
     if (anchor->commit)
         g_string_append_printf(text, "%s%.*s", text->len ? " at " : "", OID_SHORT_SIZE,
                                anchor->commit);
+    if (anchor->stale)
+        g_string_append_printf(text, " (stale: %s)", anchor->stale);
     return g_string_free(text, false);
 }

@@ -185,6 +185,13 @@ bool session_add_recording(Session *session, Run *run, int status, bool is_green
     return true;
 }
 
+int64_t session_run_with_digest(Session *session, const char *digest)
+{
+    db_begin(session->db, DB_READ);
+    int64_t id = db_run(session->db, "SELECT max(run) FROM evidence WHERE digest = ?", "t", digest);
+    return db_end(session->db, NULL) ? id : 0;
+}
+
 bool session_newest_run(Session *session, EvidenceKind kind, int64_t *id, GError **error)
 {
     db_begin(session->db, DB_READ);

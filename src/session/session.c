@@ -87,7 +87,24 @@ static const char version_3[] =
     "    output TEXT NOT NULL,"
     "    PRIMARY KEY (command, commit_hash));";
 
-static const char *const migrations[] = { version_1, version_2, version_3 };
+static const char version_4[] =
+    /* Apart from the marks, since a subject may have both. */
+    "CREATE TABLE pins ("
+    "    id INTEGER PRIMARY KEY,"
+    "    subject TEXT NOT NULL,"
+    "    name TEXT NOT NULL,"
+    "    label TEXT NOT NULL,"
+    "    created INTEGER NOT NULL,"
+    "    commit_hash TEXT,"
+    "    path TEXT,"
+    "    function TEXT,"
+    "    digest TEXT,"
+    "    first_line INTEGER NOT NULL,"
+    "    last_line INTEGER NOT NULL,"
+    "    quote TEXT,"
+    "    UNIQUE (subject, name));";
+
+static const char *const migrations[] = { version_1, version_2, version_3, version_4 };
 
 static const DbFormat format = { "session", APPLICATION_ID, migrations, G_N_ELEMENTS(migrations) };
 
@@ -135,6 +152,7 @@ bool session_summarise(Session *session, SessionSummary *summary, GError **error
                               "    SELECT created FROM runs UNION ALL"
                               "    SELECT created FROM notes UNION ALL"
                               "    SELECT created FROM marks UNION ALL"
+                              "    SELECT created FROM pins UNION ALL"
                               "    SELECT CAST(value AS INTEGER) FROM state WHERE key = 'created')",
                               "");
     return db_end(db, error);

@@ -187,14 +187,6 @@ static bool choose_lines(Inquiry *inquiry, GError **error)
                      "its reply names none of the lines of %s that it was shown", path);
 }
 
-static Candidate *candidate_of(Trace *trace, const Oid *commit)
-{
-    for (unsigned place = 0; place < trace->candidates->len; place++)
-        if (oid_equal(&trace_candidate(trace, place)->commit, commit))
-            return &g_array_index(trace->candidates, Candidate, place);
-    return candidates_add(trace, commit);
-}
-
 /* Marks @commit as the writer of some of @origins, which are the chosen lines once blamed. */
 static void credit(const Inquiry *inquiry, const SourceLine *origins, const Oid *commit)
 {
@@ -209,7 +201,7 @@ static void credit(const Inquiry *inquiry, const SourceLine *origins, const Oid 
         g_array_append_val(written, origins[i]);
     }
 
-    Candidate *candidate = candidate_of(inquiry->trace, commit);
+    Candidate *candidate = candidates_ensure(inquiry->trace, commit);
     candidate->is_assisted = true;
     GArray *lines =
         reasons_add(candidate->reasons, "wrote %s that the model chose: %s:%s%s%s",

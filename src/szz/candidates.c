@@ -40,6 +40,14 @@ Candidate *candidates_add(Trace *trace, const Oid *oid)
     return &g_array_index(trace->candidates, Candidate, trace->candidates->len - 1);
 }
 
+Candidate *candidates_ensure(Trace *trace, const Oid *oid)
+{
+    for (unsigned place = 0; place < trace->candidates->len; place++)
+        if (oid_equal(&trace_candidate(trace, place)->commit, oid))
+            return &g_array_index(trace->candidates, Candidate, place);
+    return candidates_add(trace, oid);
+}
+
 GArray *candidates_new(void)
 {
     GArray *candidates = g_array_new(false, false, sizeof(Candidate));

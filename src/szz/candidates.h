@@ -12,6 +12,9 @@ bool candidates_rank(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GEr
  */
 Candidate *candidates_add(Trace *trace, const Oid *oid);
 
+/* The candidate for @oid, which is appended if there is none. */
+Candidate *candidates_ensure(Trace *trace, const Oid *oid);
+
 /* A GArray of Reason. Adding one lends its empty list of lines. */
 GArray *reasons_new(void);
 GArray *reasons_add(GArray *reasons, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -40,6 +40,7 @@ typedef struct {
     GArray *reasons; /* of Reason, the strongest first */
     double *features; /* if the algorithm weighs, what it measured; see features.h */
     bool is_assisted; /* it wrote a line that the language model chose */
+    bool is_added;    /* the user named it */
 } Candidate;
 
 /* Any thread may read a trace. */

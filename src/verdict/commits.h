@@ -27,6 +27,7 @@ typedef struct {
     Oid commit;
     double score;    /* its share of the weight */
     GArray *reasons; /* of Reason, the strongest first */
+    bool is_added;   /* the user named it */
 } SuspectCommit;
 
 /* Any thread may read it. */

@@ -28,6 +28,7 @@ void dossier_clear(Dossier *dossier)
     g_free(dossier->likely_good);
     g_free(dossier->joined);
     json_decref(dossier->marks);
+    json_decref(dossier->pins);
     json_decref(dossier->notes);
 }
 
@@ -117,14 +118,15 @@ json_t *verdict_reach(const Dossier *dossier)
     verdict_add_next(dossier, findings);
 
     g_autoptr(json_t) verdict = json_pack(
-        "{s:O?, s:O?, s:o, s:O?, s:O?, s:b, s:o, s:o, s:o, s:o, s:o}", "run",
+        "{s:O?, s:O?, s:o, s:O?, s:O?, s:b, s:o, s:o, s:o, s:o, s:o, s:o}", "run",
         json_object_get(run, "run"), "outcome", json_object_get(run, "outcome"), "command",
         json_text(dossier->command), "status", json_object_get(run, "status"), "commit",
         json_object_get(run, "commit"), "dirty", json_is_true(json_object_get(run, "dirty")),
         "failing_tests",
         list_or_empty(json_object_get(dossier->answers[ENGINE_SUSPECTS], "failing_tests")),
-        "findings", findings, "marks", list_or_empty(dossier->marks), "notes",
-        list_or_empty(dossier->notes), "reproduce", verdict_reproduction(dossier));
+        "findings", findings, "marks", list_or_empty(dossier->marks), "pins",
+        list_or_empty(dossier->pins), "notes", list_or_empty(dossier->notes), "reproduce",
+        verdict_reproduction(dossier));
     g_autoptr(SecretMasker) masker = secret_masker_new();
     return masked_copy(verdict, masker);
 }

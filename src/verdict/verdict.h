@@ -32,7 +32,7 @@ typedef struct {
         *confirmed; /* the "commit", "subject" and "by" of the confirmed one in the run's range */
     char *likely_good; /* where no commit is known to be good, one from before the best suspects */
     char *green;       /* the commit of the command's latest clean green run */
-    json_t *marks, *notes; /* arrays of the user's */
+    json_t *marks, *pins, *notes; /* arrays of the user's */
 } Dossier;
 
 void dossier_clear(Dossier *dossier);

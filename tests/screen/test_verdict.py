@@ -76,7 +76,7 @@ class Links(TerminalCase):
         self.start("commits", "s", "--good", "HEAD")
         self.see(r"^> +1 +edited .* Uncommitted changes", r"^> edited +3 +int limit = 10;")
         self.press("c")
-        self.see("c does nothing here")
+        self.see("c needs a function, a commit")
         self.press("d")
         self.see(r"^> +3 \+\s+int limit = 10;")
 

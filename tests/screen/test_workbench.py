@@ -48,7 +48,7 @@ class Workbench(TerminalCase):
         self.press("h")
         self.assertNotIn("commit's change", self.see("Keys", "Add a note"))
         self.press("q", "d")
-        self.see("d does nothing here")
+        self.see("d needs a row that names a commit")
         self.quit()
 
     def test_a_note_shown_as_saved_survives_a_kill(self):

@@ -1,52 +1,92 @@
-/* The session's notes, each with the code or the quoted line that it is about. */
+/* The session's notes and then its pins, each with the code or the quoted line that it is about. */
 #include "base/date.h"
 #include "ui/panes/panes.h"
 
+static size_t count_notes(const Desk *desk)
+{
+    return desk->notes ? desk->notes->all->len : 0;
+}
+
 static size_t count(const Pane *pane)
 {
-    return pane->desk->notes ? pane->desk->notes->all->len : 0;
+    const Desk *desk = pane->desk;
+    return count_notes(desk) + (desk->marks ? desk->marks->pins->len : 0);
+}
+
+/* NULL in a note's row. */
+static const Ruling *pin_at(const Pane *pane, size_t row)
+{
+    size_t notes = count_notes(pane->desk);
+    return row < notes ? NULL : rulings_pin(pane->desk->marks, row - notes);
+}
+
+/* A pin reads as a note without a number. */
+static Note note_at(const Pane *pane, size_t row)
+{
+    const Ruling *pin = pin_at(pane, row);
+    return pin ? (Note){ 0, pin->created, pin->label, pin->anchor }
+               : *notes_at(pane->desk->notes, row);
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
-    const Note *note = notes_at(pane->desk->notes, row);
-    g_autofree char *about = anchor_describe(&note->anchor);
-    row_printf(out, ROLE_NUMBER, "%2" G_GINT64_FORMAT "  ", note->id);
-    row_printf(out, ROLE_DATE, "%s  ", date_day(note->created).text);
+    Note note = note_at(pane, row);
+    g_autofree char *about = anchor_describe(&note.anchor);
+    if (note.id)
+        row_printf(out, ROLE_NUMBER, "%2" G_GINT64_FORMAT "  ", note.id);
+    else
+        row_add(out, ROLE_NOTE, slice_of("pin "));
+    row_printf(out, ROLE_DATE, "%s  ", date_day(note.created).text);
     row_begin_body(out);
-    row_add(out, ROLE_TEXT, slice_of(note->text));
-    row_printf(out, ROLE_MUTED, "  %s", about);
+    row_add(out, ROLE_TEXT, slice_of(note.text));
+    if (note.id)
+        row_printf(out, note.anchor.stale ? ROLE_ERROR : ROLE_MUTED, "  %s", about);
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
 {
-    *out = anchor_place(&notes_at(pane->desk->notes, row)->anchor);
+    Note note = note_at(pane, row);
+    *out = anchor_place(&note.anchor);
+}
+
+static void identify(const Pane *pane, size_t row, Markable *out)
+{
+    const Ruling *pin = pin_at(pane, row);
+    Place place = pane_place(pane, row);
+    *out = pin ? (Markable){ pin->subject, g_strdup(pin->name), g_strdup(pin->label) }
+               : markable_of_place(&place);
 }
 
 static Pane *preview(Pane *pane, size_t row)
 {
-    Place place = pane_place(pane, row);
-    if (place.path)
-        return source_pane_new(pane->desk, &place);
-    if (!place.log)
+    if (row >= count(pane))
         return NULL;
 
-    const Anchor *anchor = &notes_at(pane->desk->notes, row)->anchor;
-    g_autofree char *about = anchor_describe(anchor);
-    return text_pane_new(pane->desk, about, anchor->quote ? anchor->quote : "", true);
+    Anchor anchor = note_at(pane, row).anchor;
+    Place place = anchor_place(&anchor);
+    if (place.log || anchor.stale) {
+        g_autofree char *about = anchor_describe(&anchor);
+        return text_pane_new(pane->desk, about, anchor.quote ? anchor.quote : "", true);
+    }
+    if (place.path)
+        return source_pane_new(pane->desk, &place);
+    return anchor.commit ? diff_pane_new(pane->desk, &place) : NULL;
 }
 
 static void topic(const Pane *pane, size_t row, GString *out)
 {
-    const Note *note = notes_at(pane->desk->notes, row);
-    g_string_append_printf(out, "%s\n%s\n%s", note->text,
-                           note->anchor.function ? note->anchor.function : "",
-                           note->anchor.quote ? note->anchor.quote : "");
+    Note note = note_at(pane, row);
+    g_string_append_printf(out, "%s\n%s\n%s", note.text,
+                           note.anchor.function ? note.anchor.function : "",
+                           note.anchor.quote ? note.anchor.quote : "");
 }
 
-static const PaneOps ops = {
-    .count = count, .format = format, .locate = locate, .preview = preview, .topic = topic
-};
+static const PaneOps ops = { .count = count,
+                             .format = format,
+                             .locate = locate,
+                             .identify = identify,
+                             .preview = preview,
+                             .topic = topic };
 
 Pane *notes_pane_new(Desk *desk)
 {
@@ -54,6 +94,7 @@ Pane *notes_pane_new(Desk *desk)
     Pane *pane = pane_new(sizeof *pane, &ops, desk);
     pane->wraps = true;
     pane_label(&pane->title, "Notes");
-    pane_label(&pane->remark, "No notes yet. a adds one about the selected row.");
+    pane_label(&pane->remark, "No notes yet. %s adds one about the selected row, and %s pins it.",
+               desk_key(desk, ACTION_NOTE), desk_key(desk, ACTION_PIN));
     return pane;
 }

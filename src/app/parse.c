@@ -1,4 +1,4 @@
-#include "cli/parse.h"
+#include "app/parse.h"
 
 #include "report/format.h"
 
@@ -10,9 +10,11 @@ typedef struct {
 
 static Option option_named(const char *flag)
 {
+    if (flag[1] == '-')
+        return option_find(flag + 2);
+
     Option option = 0;
-    while (flag[1] == '-' ? !g_str_equal(flag + 2, option_spec(option)->name)
-                          : flag[1] != option_spec(option)->letter)
+    while (flag[1] != option_spec(option)->letter)
         option++;
     return option;
 }

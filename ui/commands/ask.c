@@ -1,0 +1,199 @@
+#include "ui/commands/ask.h"
+
+#include "app/parse.h"
+#include "ui/commands/errand.h"
+#include "ui/navigate.h"
+#include "ui/panes/panes.h"
+
+/* The tab that shows the answers of the command called @name. */
+static unsigned tab_for(const char *name)
+{
+    unsigned tab = 0;
+    while (tab < TAB_COUNT && !g_str_equal(tab_spec(tab)->command, name))
+        tab++;
+    return tab < TAB_COUNT ? tab : tab_for("trace");
+}
+
+/* The row of the commit that the user added last, or 0. */
+static size_t row_of_added(App *app, const Request *request, const Answer *answer)
+{
+    const char *revision = request_text(request, OPTION_CANDIDATE);
+    Oid added;
+    if (!revision || !repo_resolve(app_repo(app, NULL), revision, &added, NULL))
+        return 0;
+    for (size_t row = 0; answer->trace && row < answer->trace->candidates->len; row++)
+        if (oid_equal(&trace_candidate(answer->trace, row)->commit, &added))
+            return row;
+    for (size_t row = 0; answer->commits && row < answer->commits->ranked->len; row++)
+        if (oid_equal(&suspect_commit_at(answer->commits, row)->commit, &added))
+            return row;
+    return 0;
+}
+
+/* Takes @answer. */
+static Pane *pane_for(Desk *desk, const Request *request, Answer *answer)
+{
+    if (answer->suspects)
+        return suspects_pane_new(desk, answer);
+    if (answer->trace && !request_has(request, OPTION_DRY_RUN))
+        return trace_pane_new(desk, answer);
+    if (answer->log)
+        return log_pane_new(desk, answer, request);
+    if (!answer->trace && !answer->commits && !answer->annotation)
+        return fixes_pane_new(desk, answer, request);
+
+    /* The rest are quick to ask for again, now that they are known to work. */
+    g_autoptr(Answer) used = answer;
+    return used->commits ? commits_pane_new(desk, g_steal_pointer(&used->commits), request)
+                         : question_pane_ask(desk, request_copy(request), false);
+}
+
+static void show_answer(Bench *bench, const Request *request, void *result)
+{
+    Answer *answer = result;
+    int64_t run = answer->run ? answer->run->id : 0;
+    size_t row = row_of_added(bench->desk.app, request, answer);
+    Pane *pane = pane_for(&bench->desk, request, answer);
+    pane->run = run;
+    if (row)
+        pane_jump(pane, row);
+
+    /* A file's blame is evidence, and takes the place of no ranking. */
+    if (request->command == command_find("blame"))
+        navigate_open(bench, pane);
+    else
+        navigate_replace(bench, tab_for(request->command->name), pane);
+}
+
+/* Reading the terminal, or a pipe that nobody writes to, would never end. */
+static bool check_files(const GPtrArray *paths, bool must_exist, GError **error)
+{
+    for (unsigned i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (g_str_equal(path, "-"))
+            return error_set(error, ERROR_USAGE, "standard input cannot be read here; name a file");
+        if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+            if (must_exist)
+                return error_from_errno(error, "cannot open %s", path);
+        } else if (!g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR)) {
+            return error_set(error, ERROR_USAGE, "%s is neither a file nor a folder", path);
+        }
+    }
+    return true;
+}
+
+static bool check_request(const Request *request, GError **error)
+{
+    static const Option fixed[] = { OPTION_DIRECTORY, OPTION_SESSION, OPTION_FORMAT, OPTION_HELP,
+                                    OPTION_VERSION };
+    for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
+        if (request_has(request, fixed[i]))
+            return error_set(error, ERROR_USAGE, "--%s works only on the shell's command line",
+                             option_spec(fixed[i])->name);
+    return check_files(request->operands, request->command == command_find("similar"), error) &&
+           check_files(request->values[OPTION_PASSED], false, error) &&
+           check_files(request->values[OPTION_FIXES], false, error);
+}
+
+/* Takes @taken. */
+static bool ask(Bench *bench, const Typed *typed, Request *taken, GError **error)
+{
+    g_autoptr(Request) request = taken;
+    if (!request || !check_request(request, error))
+        return false;
+    if (request->command != command_find("similar"))
+        return errand_start(bench, typed->line, &request_task_ops, g_steal_pointer(&request),
+                            show_answer, error);
+
+    /* That pane does its own searching, so it goes on top of the one that is there. */
+    navigate(bench, ACTION_TAB_1 + tab_for("similar"));
+    navigate_open(bench, similar_pane_ask(&bench->desk, g_steal_pointer(&request)));
+    return true;
+}
+
+bool ask_as_typed(Bench *bench, const Typed *typed, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, "culprit");
+    g_strv_builder_addv(builder, (const char **)typed->words);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+
+    Request *request = parse_arguments(arguments, error);
+    if (request && request->command == command_find("fixes") && !request->operands->len &&
+        !request_has(request, OPTION_LIMIT)) {
+        g_autoptr(Request) unlimited = request;
+        request = recent_fixes_request(unlimited);
+    }
+    return ask(bench, typed, request, error);
+}
+
+/* The run of the topmost pane of @tab that has one, or 0. */
+static int64_t run_shown(const Bench *bench, unsigned tab)
+{
+    int64_t run = 0;
+    for (unsigned i = bench->stacks[tab]->len; !run && i-- > 0;)
+        run = ((const Pane *)bench->stacks[tab]->pdata[i])->run;
+    return run;
+}
+
+/* What asked for the answer of @command that no session has; NULL if nothing did. */
+static const Request *asked_before(const Desk *desk, const Command *command)
+{
+    const Request *typed = errand_recall(desk, command);
+    return typed || desk->command_line->command != command ? typed : desk->command_line;
+}
+
+/* Asks again for what the tab of the command called @name shows, and keeps the new answer. */
+static Request *request_again(Bench *bench, const char *name)
+{
+    int64_t run = run_shown(bench, tab_for(name));
+    const Request *before = run ? NULL : asked_before(&bench->desk, command_find(name));
+    Request *request =
+        before ? request_copy(before) : request_about_run(bench->desk.app, name, run);
+    for (Option option = OPTION_FIRST_COMMON; option < OPTION_COUNT; option++)
+        if (option != OPTION_RUN)
+            g_ptr_array_set_size(request->values[option], 0);
+    request_set(request, OPTION_QUIET, "");
+    return request;
+}
+
+bool ask_again_with(Bench *bench, const Typed *typed, GError **error)
+{
+    const PromptCommand *command = prompt_command_find(typed->words[0]);
+    Option option = option_find(command->name);
+    g_autoptr(Request) request = request_again(bench, command->asks);
+    if (command->kind == ARGUMENT_CHOICE)
+        g_ptr_array_set_size(request->values[option], 0);
+    if (option == OPTION_ALGORITHM)
+        g_ptr_array_set_size(request->values[OPTION_DEPTH], 0);
+
+    for (char **word = typed->words + 1; *word; word++)
+        if (!request_add(request, option, *word, error))
+            return false;
+    return ask(bench, typed, g_steal_pointer(&request), error);
+}
+
+static bool shows_a_fix(const Bench *bench)
+{
+    int64_t run = run_shown(bench, tab_for("trace"));
+    Session *session = app_session(bench->desk.app, SESSION_EXISTING, NULL);
+    g_auto(SavedResult) saved = { 0 };
+    if (!run || !session)
+        return asked_before(&bench->desk, command_find("trace")) != NULL;
+    return session_load_result(session, "trace", run, &saved, NULL) && saved.run;
+}
+
+bool ask_with_candidates(Bench *bench, const Typed *typed, GError **error)
+{
+    Repo *repo = app_repo(bench->desk.app, error);
+    g_autoptr(Request) request = request_again(bench, shows_a_fix(bench) ? "trace" : "commits");
+
+    /* The session keeps the hash, since a branch moves on. */
+    for (char **word = typed->words + 1; *word; word++) {
+        Oid commit;
+        if (!repo || !repo_resolve(repo, *word, &commit, error))
+            return false;
+        request_add(request, OPTION_CANDIDATE, oid_hex(&commit).text, NULL);
+    }
+    return ask(bench, typed, g_steal_pointer(&request), error);
+}
