@@ -936,9 +936,12 @@ tests_unit_unit_SOURCES = \
 	tests/unit/szz/sentences.c \
 	tests/unit/szz/trailers.c \
 	tests/unit/ui/action.c \
+	tests/unit/ui/clipboard.c \
 	tests/unit/ui/code.c \
 	tests/unit/ui/commands/words.c \
+	tests/unit/ui/editor.c \
 	tests/unit/ui/keymap.c \
+	tests/unit/ui/keystroke.c \
 	tests/unit/ui/layout.c \
 	tests/unit/ui/panes/bug_text.c \
 	tests/unit/ui/prompt.c \
@@ -996,6 +999,7 @@ script_tests = \
 	tests/screen/test_coming_back.py \
 	tests/screen/test_layout.py \
 	tests/screen/test_log_viewer.py \
+	tests/screen/test_outside.py \
 	tests/screen/test_panes.py \
 	tests/screen/test_pins.py \
 	tests/screen/test_prompt.py \
@@ -1004,6 +1008,7 @@ script_tests = \
 	tests/screen/test_settings.py \
 	tests/screen/test_similar.py \
 	tests/screen/test_suspects.py \
+	tests/screen/test_terminals.py \
 	tests/screen/test_trace.py \
 	tests/screen/test_verdict.py \
 	tests/screen/test_workbench.py \
@@ -1034,7 +1039,8 @@ script_support = \
 	tests/support/server.py \
 	tests/support/tap.py \
 	tests/support/terminal.py \
-	tests/support/wire.py
+	tests/support/wire.py \
+	tests/support/wired.py
 
 # Speed and memory, as ratios to peers. BENCH_REPOS adds repositories, each as DIR or DIR:FILE.
 RUN_BENCH = CULPRIT='$(abs_builddir)/culprit' PYTHONPATH='$(srcdir)/tests' $(PYTHON) -B -m

@@ -1,5 +1,6 @@
 #include "ui/editor.h"
 
+#include "ui/preferences.h"
 #include "ui/signals.h"
 
 #include <poll.h>
@@ -35,20 +36,19 @@ static const EditorKind kinds[] = {
 
 static const EditorKind usual_kind = { .syntax = LINE_BEFORE };
 
-const char *editor_choose(GError **error)
+char *editor_choose(GError **error)
 {
-    static const char *const variables[] = { "VISUAL", "EDITOR" };
-    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
-        const char *editor = g_getenv(variables[i]);
-        if (editor && editor[strspn(editor, " \t")])
-            return editor;
-    }
+    g_autofree char *preferred = preferences_editor();
+    const char *const named[] = { preferred, g_getenv("VISUAL"), g_getenv("EDITOR") };
+    for (size_t i = 0; i < G_N_ELEMENTS(named); i++)
+        if (named[i] && slice_trim(slice_of(named[i])).len)
+            return g_strdup(named[i]);
 
     static const char *const programs[] = { "editor", "vi", "nano" };
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
         g_autofree char *found = g_find_program_in_path(programs[i]);
         if (found)
-            return programs[i];
+            return g_strdup(programs[i]);
     }
     error_set(error, ERROR_NOT_FOUND, "found no editor; set EDITOR to yours");
     return NULL;

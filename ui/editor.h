@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
-/* $VISUAL, or $EDITOR, or else one that is installed. */
-const char *editor_choose(GError **error);
+/* The one in the settings, or $VISUAL, or $EDITOR, or else one that is installed. */
+char *editor_choose(GError **error);
 
 /*
  * The words that open @path, which is absolute, at @line. @editor is split as a shell would, but

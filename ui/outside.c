@@ -4,12 +4,24 @@
 #include "report/fixes_report.h"
 #include "ui/clipboard.h"
 #include "ui/editor.h"
+#include "ui/filter.h"
 #include "ui/marks.h"
 #include "ui/panes/log_text.h"
 #include "ui/resume.h"
 #include "ui/screen_type.h"
 #include "ui/signals.h"
 #include "ui/spot.h"
+
+/* A source view gives each row the place where it was written, but the user sees this file. */
+static Place place_shown(const Pane *pane)
+{
+    Place place = pane_place(pane, pane->cursor);
+    if (!place.path || pane->make != source_pane_new)
+        return place;
+    return (Place){ .commit = pane->origin.commit,
+                    .path = pane->origin.path,
+                    .line = (uint32_t)pane->cursor + 1 };
+}
 
 /* The pane that has the text of @place's log open: @pane, or a preview of it. May be NULL. */
 static const LogText *text_of_log(const Pane *pane, const Place *place)
@@ -42,7 +54,7 @@ static CommitInfo *commit_of_row(const Pane *pane, const Place *place)
 static char *text_to_copy(const Pane *pane)
 {
     App *app = pane->desk->app;
-    Place place = pane_place(pane, pane->cursor);
+    Place place = place_shown(pane);
     g_autoptr(CommitInfo) commit = commit_of_row(pane, &place);
     if (commit)
         return marks_of_row(pane, pane->cursor) == MARK_CONFIRMED
@@ -91,7 +103,7 @@ static void copy(Bench *bench)
 static bool run_editor(Bench *bench, Spot *spot, GError **error)
 {
     bool is_copy = !spot->path;
-    const char *editor = editor_choose(error);
+    g_autofree char *editor = editor_choose(error);
     if (!editor || (is_copy && !spot_copy(spot, error)))
         return false;
     g_auto(GStrv) words = editor_command(editor, spot->path, spot->line, is_copy, error);
@@ -110,7 +122,7 @@ static bool run_editor(Bench *bench, Spot *spot, GError **error)
 static void edit(Bench *bench)
 {
     const Pane *pane = bench_pane(bench);
-    Place place = pane_place(pane, pane->cursor);
+    Place place = place_shown(pane);
     const LogText *log = text_of_log(pane, &place);
     g_autoptr(GError) error = NULL;
     g_auto(Spot) spot = { 0 };
@@ -136,9 +148,9 @@ bool outside_allows(const Bench *bench, Action action)
 {
     const Pane *pane = bench_pane(bench);
     if (action != ACTION_EDIT)
-        return action == ACTION_SUSPEND || pane->cursor < pane_count(pane);
+        return action == ACTION_SUSPEND || (pane_count(pane) && !filter_hides_all(pane));
 
-    Place place = pane_place(pane, pane->cursor);
+    Place place = place_shown(pane);
     return place.path || text_of_log(pane, &place);
 }
 

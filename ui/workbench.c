@@ -137,7 +137,8 @@ static void take_turn(Bench *bench)
                     bench->keys, size);
     }
 
-    wait_for_events(bench, can_draw ? timeout_ms : TICK_NEVER, !can_draw);
+    /* What is due at once may be waiting for the frame. */
+    wait_for_events(bench, can_draw || timeout_ms ? timeout_ms : TICK_NEVER, !can_draw);
     handle_signals(bench);
     tasks_collect(bench->desk.tasks);
     catch_up(bench);
