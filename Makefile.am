@@ -694,12 +694,18 @@ libculprit_a_SOURCES = \
 	ui/panes/bug_text.c \
 	ui/panes/bug_text.h \
 	ui/panes/chain.c \
+	ui/panes/commit_rows.c \
+	ui/panes/commit_rows.h \
 	ui/panes/commits.c \
 	ui/panes/diff.c \
+	ui/panes/diff_header.c \
+	ui/panes/diff_header.h \
 	ui/panes/diff_lines.c \
 	ui/panes/diff_lines.h \
 	ui/panes/fixes.c \
 	ui/panes/help.c \
+	ui/panes/leads.c \
+	ui/panes/leads.h \
 	ui/panes/log.c \
 	ui/panes/log_evidence.c \
 	ui/panes/log_explain.c \
@@ -731,16 +737,18 @@ libculprit_a_SOURCES = \
 	ui/panes/source_blame.h \
 	ui/panes/suspects.c \
 	ui/panes/suspects.h \
+	ui/panes/suspects_accused.c \
+	ui/panes/suspects_choice.c \
 	ui/panes/suspects_explain.c \
 	ui/panes/suspects_formulas.c \
 	ui/panes/suspects_stacks.c \
-	ui/panes/suspects_subject.c \
 	ui/panes/suspects_tests.c \
 	ui/panes/text.c \
 	ui/panes/trace.c \
 	ui/panes/trace.h \
 	ui/panes/trace_reasons.c \
 	ui/panes/verdict.c \
+	ui/panes/verdict_evidence.c \
 	ui/preferences.c \
 	ui/preferences.h \
 	ui/prompt.c \
@@ -996,6 +1004,7 @@ script_tests = \
 	tests/cli/test_usage.py \
 	tests/cli/test_variants.py \
 	tests/screen/test_assist.py \
+	tests/screen/test_code.py \
 	tests/screen/test_coming_back.py \
 	tests/screen/test_layout.py \
 	tests/screen/test_log_viewer.py \

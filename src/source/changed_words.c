@@ -11,7 +11,7 @@
 #define REACH 8
 
 /* In lines less alike than this, nearly everything would be marked. */
-#define LEAST_LIKENESS 0.5
+#define LEAST_LIKENESS 0.4
 
 typedef struct {
     Slice line;

@@ -72,9 +72,9 @@ class Suspects(TerminalCase):
         self.press("G")
         self.see("No chosen test ran it")
         self.press("Enter")
-        self.see("1 of 3 failing tests", "for blank", r"^> +1 +1.000 +1/1 +0 +print", "f all")
+        self.see("1 of 3 failing tests", "for blank", r"^> +1 +1.000 █{5} +1/1 +0 +print")
         self.press("r", "g", "Enter")
-        self.see("function: 3 failing tests", r"^> +1 +0.600 +3/3 +2 +main")
+        self.see("function: 3 failing tests", r"^> +1 +0.600 █{5} +3/3 +2 +main")
         self.quit()
 
     def test_f_lifts_the_test_that_the_command_line_chose(self):
@@ -87,10 +87,29 @@ class Suspects(TerminalCase):
     def test_o_compares_the_formulas_and_keeps_the_function(self):
         self.open_at_parse()
         self.press("o")
-        self.see(r"^> jaccard +2 +0.500  main", r"barinel +4 +0.667  next and 2 more", "dstar")
+        self.see(
+            r"^> jaccard +2 +0.500 █{4} +main", r"barinel +4 +0.667 \S+ +next and 2 more", "dstar"
+        )
         self.press("g", "o", "Enter")
         self.see(r"passing \S+ barinel ", r"^> +4 +0.667 .* parse")
         self.quit()
+
+    def test_the_chosen_test_and_formula_are_there_at_the_next_start(self):
+        self.open_at_parse()
+        self.press("o", "g", "o", "Enter", "r", "G", "Enter")
+        self.see("1 of 3 failing tests.* barinel ")
+        self.quit()
+        self.start()
+        self.see("1 of 3 failing tests.* barinel ", "for blank")
+        self.quit()
+        self.open()
+        self.see("function: 3 failing tests.* jaccard ")
+
+    def test_the_counts_give_way_to_the_name(self):
+        self.open_at_parse()
+        for width, row in ((56, r"0.500 █{4} +2/3 +parse"), (40, r"0.500 █{4} +parse")):
+            self.resize(width, 24)
+            self.see(rf"^> +2 +{row}")
 
     def test_w_gives_the_counts_and_the_terms_of_auto(self):
         self.start("suspects", self.write("s", STACKS), "--test", "cut")

@@ -24,10 +24,34 @@ class Trace(TerminalCase):
         self.start("trace", "HEAD", before="LANG=C ")
         standing = "stands clear" if answer["clear"] else "is a close call"
         self.see(
-            rf"^> +1  {first['commit'][:7]} .* {first['score']:.2f} #+ ",
+            rf"^> +1  {first['commit'][:7]} .* {first['score']:.2f} #+:? ",
             rf"Why {first['commit'][:7]}, which {standing}.* first in v1.0",
         )
         self.quit()
+
+    def test_o_tries_each_algorithm_in_turn_and_stores_none(self):
+        hidden_bug(self.git)
+        [by_blame] = self.json("trace", "HEAD", "--algorithm", "b", "--no-session")
+        for options in ([], ["--no-session"]):
+            self.start("trace", "HEAD", *options)
+            self.see("by auto")
+            self.press("o")
+            self.see("by b\\b", rf"^> +1  {by_blame['candidates'][0]['commit'][:7]} .* 1/1 █{{5}} ")
+            self.press("R")
+            self.see("by b\\b")
+            self.quit()
+        self.start()
+        self.see("by auto")
+
+    def test_the_author_and_the_date_give_way_to_the_subject(self):
+        hidden_bug(self.git)
+        self.start("trace", "HEAD", size=(200, 24))
+        self.see("commit +date +author +score +subject")
+        for width, heading in ((80, "commit +date +score"), (55, "commit +score {7}subject")):
+            self.resize(width, 24)
+            self.see(heading)
+        self.resize(40, 24)
+        self.see(r"^> +1  \w{7} +0\.\d\d [A-Z]\w+ ")
 
     def test_each_reason_leads_to_its_lines(self):
         bug = hidden_bug(self.git)["bug"]

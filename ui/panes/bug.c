@@ -2,6 +2,7 @@
 #include "base/date.h"
 #include "ui/panes/bug_text.h"
 #include "ui/panes/diff_lines.h"
+#include "ui/panes/leads.h"
 #include "ui/panes/panes.h"
 
 typedef struct {
@@ -159,8 +160,26 @@ static bool starts_part(const Pane *pane, size_t row)
     return line ? line->kind == PATCH_HUNK : !row || prose_at(pane, row)->role == ROLE_HEADING;
 }
 
+static Lead lead_of(const Pane *pane)
+{
+    const PatchLine *line = patch_line(pane, pane->cursor);
+    Lead lead = { .commit = pane_place(pane, pane->cursor).commit };
+    if (line && ((const BugPane *)pane)->is_local)
+        lead.line = line->source;
+    return lead;
+}
+
+static const char *hint(const Pane *pane, Action action)
+{
+    Lead lead = lead_of(pane);
+    return lead_hint(&lead, action);
+}
+
 static bool offers(const Pane *pane, Action action)
 {
+    Lead lead = lead_of(pane);
+    if (lead_takes(action))
+        return lead_offers(&lead, action);
     if (action == ACTION_DIFF)
         return count(pane) > ((const BugPane *)pane)->prose->len;
     return action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART;
@@ -170,14 +189,15 @@ static Outcome show(Pane *pane, size_t row)
 {
     /* A file's name goes with its first hunk. */
     const PatchLine *above = row ? patch_line(pane, row - 1) : NULL;
-    pane->cursor = row;
-    pane->top = above && above->kind == PATCH_FILE ? row - 1 : row;
-    pane->wants_centre = false;
+    pane_show_from(pane, row, above && above->kind == PATCH_FILE);
     return OUTCOME_STAY;
 }
 
 static Outcome act(Pane *pane, Action action)
 {
+    Lead lead = lead_of(pane);
+    if (lead_takes(action))
+        return lead_follow(pane, &lead, action);
     if (action == ACTION_DIFF)
         return show(pane, ((BugPane *)pane)->prose->len);
 
@@ -200,6 +220,7 @@ static const PaneOps ops = { .count = count,
                              .format = format,
                              .locate = locate,
                              .offers = offers,
+                             .hint = hint,
                              .act = act,
                              .failed = on_failure,
                              .clear = clear };

@@ -2,6 +2,8 @@
  */
 #include "base/date.h"
 #include "ui/code.h"
+#include "ui/panes/commit_rows.h"
+#include "ui/panes/leads.h"
 #include "ui/panes/panes.h"
 
 typedef struct {
@@ -17,6 +19,7 @@ typedef struct {
 
 typedef struct {
     Pane pane;
+    Wanted wanted;
     Oid marked;
     Loaded *loaded;
     unsigned shown; /* which chain */
@@ -132,9 +135,17 @@ static void show_chain(ChainPane *self, unsigned index)
 
 static void on_loaded(Pane *pane, void *result)
 {
-    ((ChainPane *)pane)->loaded = result;
-    show_chain((ChainPane *)pane, 0);
+    ChainPane *self = (ChainPane *)pane;
+    g_clear_pointer(&self->loaded, loaded_free);
+    self->loaded = result;
+    show_chain(self, self->shown);
     desk_index_history(pane->desk);
+}
+
+static void start_loading(ChainPane *self)
+{
+    Wanted wanted = { g_array_ref(self->wanted.lines), self->wanted.rules };
+    pane_load(&self->pane, &task_ops, g_memdup2(&wanted, sizeof wanted), on_loaded);
 }
 
 /* Without its indentation. */
@@ -147,6 +158,13 @@ static void add_text(const Pane *pane, const Step *step, Row *out)
     row_add_part(out, whole, strspn(whole->text->str, " "), whole->text->len);
 }
 
+/* A line's plain history has no origin and skips nothing, so it needs no column for that. */
+static bool has_standings(const Pane *pane)
+{
+    const ChainPane *self = (const ChainPane *)pane;
+    return oid_is_set(&self->marked) || self->wanted.rules != &skip_nothing;
+}
+
 static void format(const Pane *pane, size_t row, Row *out)
 {
     const Step *step = chain_step(chain_of(pane), row);
@@ -155,10 +173,11 @@ static void format(const Pane *pane, size_t row, Row *out)
 
     row_printf(out, is_marked ? ROLE_ORIGIN : ROLE_COMMIT, "%s  ",
                oid_short(&step->at.file.commit).text);
-    row_printf(out, ROLE_DATE, "%s  ", date_day(info_of(pane, step)->author_time).text);
+    if (commit_rows_have_dates(pane))
+        row_printf(out, ROLE_DATE, "%s  ", date_day(info_of(pane, step)->author_time).text);
     if (is_marked)
         row_add(out, ROLE_ORIGIN, slice_of("ORIGIN   "));
-    else
+    else if (has_standings(pane))
         row_printf(out, ROLE_MUTED, "%-9s", step->skipped ? "skipped" : "");
     row_begin_body(out);
 
@@ -186,12 +205,23 @@ static void explain(const Pane *pane, size_t row, GString *out)
 {
     const Step *step = chain_step(chain_of(pane), row);
     g_autofree char *change = step_describe(step);
-    g_string_append_printf(out, "%s: %s", info_of(pane, step)->subject, change);
+    if (!lead_tell_boundary(pane->desk, info_of(pane, step), out))
+        g_string_append_printf(out, "%s: %s", info_of(pane, step)->subject, change);
+}
+
+static Lead lead_of(const Pane *pane)
+{
+    return (Lead){ .commit = pane_place(pane, pane->cursor).commit };
 }
 
 static bool offers(const Pane *pane, Action action)
 {
     const Loaded *loaded = ((const ChainPane *)pane)->loaded;
+    Lead lead = lead_of(pane);
+    if (action == ACTION_TRACE)
+        return lead_offers(&lead, action);
+    if (action == ACTION_RETRY)
+        return lead_can_reload(pane);
     if (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART)
         return loaded && loaded->chains->len > 1;
     return loaded && (action == ACTION_OLDER || action == ACTION_NEWER);
@@ -200,6 +230,14 @@ static bool offers(const Pane *pane, Action action)
 static Outcome act(Pane *pane, Action action)
 {
     ChainPane *self = (ChainPane *)pane;
+    Lead lead = lead_of(pane);
+    if (action == ACTION_TRACE)
+        return lead_follow(pane, &lead, action);
+    if (action == ACTION_RETRY) {
+        start_loading(self);
+        return OUTCOME_STAY;
+    }
+
     unsigned lines = self->loaded->chains->len;
     if (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART) {
         show_chain(self, (self->shown + (action == ACTION_NEXT_PART ? 1 : lines - 1)) % lines);
@@ -220,6 +258,7 @@ static Outcome act(Pane *pane, Action action)
 static void clear(Pane *pane)
 {
     g_clear_pointer(&((ChainPane *)pane)->loaded, loaded_free);
+    g_array_unref(((ChainPane *)pane)->wanted.lines);
 }
 
 static const PaneOps ops = { .count = count,
@@ -236,7 +275,7 @@ Pane *chain_pane_new(Desk *desk, GArray *lines, const SkipRules *rules, const Oi
     ChainPane *self = pane_new(sizeof *self, &ops, desk);
     self->marked = marked ? *marked : (Oid){ 0 };
     pane_label(&self->pane.title, "Chain");
-    pane_load(&self->pane, &task_ops, g_memdup2(&(Wanted){ lines, rules }, sizeof(Wanted)),
-              on_loaded);
+    self->wanted = (Wanted){ lines, rules };
+    start_loading(self);
     return &self->pane;
 }

@@ -1,8 +1,9 @@
 /* The commits that may have broken the tests, or that wrote a function, each above its reasons. */
 #include "app/evidence.h"
 #include "app/source_file.h"
-#include "base/date.h"
 #include "git/tree.h"
+#include "ui/panes/commit_rows.h"
+#include "ui/panes/leads.h"
 #include "ui/panes/trace.h"
 #include "verdict/writers.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     Pane pane;
     SuspectCommits *commits; /* NULL until they are known */
     Request *request;        /* that ranked them; NULL for the writers of a function */
+    Place function;          /* that one; its strings are interned */
 } CommitsPane;
 
 static const SuspectCommits *commits_of(const Pane *pane)
@@ -29,8 +31,7 @@ static size_t count(const Pane *pane)
 
 static void heading(const Pane *pane, Row *out)
 {
-    row_printf(out, ROLE_HEADING, " #  commit   date        %s       subject",
-               request_of(pane) ? "score" : "lines");
+    commit_rows_heading(pane, request_of(pane) ? "score" : "lines", out);
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
@@ -39,13 +40,7 @@ static void format(const Pane *pane, size_t row, Row *out)
     const CommitInfo *info = commit_book_get(commits_of(pane)->commits, &suspect->commit);
     bool is_committed = !oid_is_uncommitted(&suspect->commit);
 
-    row_printf(out, ROLE_TEXT, "%2zu  ", row + 1);
-    row_printf(out, ROLE_COMMIT, "%-*s  ", OID_SHORT_SIZE,
-               is_committed ? oid_short(&suspect->commit).text : "edited");
-    row_printf(out, ROLE_DATE, "%-10s  ", is_committed ? date_day(info->author_time).text : "");
-    row_add_share(out, suspect->score);
-    row_add(out, ROLE_TEXT, slice_of("  "));
-    row_begin_body(out);
+    commit_rows_begin(pane, &(CommitRow){ row + 1, info, suspect->score, NULL }, out);
     row_add(out, ROLE_TEXT, slice_of(is_committed ? info->subject : "Uncommitted changes"));
 }
 
@@ -85,7 +80,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
     const CommitInfo *info = commit_book_get(commits->commits, &suspect->commit);
     if (oid_is_uncommitted(&suspect->commit))
         g_string_append(out, "The changes in the work tree that no commit has.");
-    else
+    else if (!lead_tell_boundary(pane->desk, info, out))
         g_string_append_printf(out, "%s (%s)", info->subject, info->author);
     if (!request_of(pane))
         return;
@@ -108,20 +103,31 @@ static void identify(const Pane *pane, size_t row, Markable *out)
         out, commit_book_get(commits->commits, &suspect_commit_at(commits, row)->commit));
 }
 
+static Lead lead_of(const Pane *pane)
+{
+    if (!count(pane))
+        return (Lead){ 0 };
+    return (Lead){ .commit = suspect_commit_at(commits_of(pane), pane->cursor)->commit };
+}
+
 static bool offers(const Pane *pane, Action action)
 {
     const Request *request = request_of(pane);
     const Rulings *marks = pane->desk->marks;
     if (request && action == ACTION_USE_MARKS)
         return request_has(request, OPTION_MARKS) || (marks && marks->all->len);
-    return request && action == ACTION_TRACE;
+    if (action == ACTION_RETRY)
+        return lead_can_reload(pane);
+
+    Lead lead = lead_of(pane);
+    return (request && action == ACTION_METHOD) || lead_offers(&lead, action);
 }
 
 static const char *hint(const Pane *pane, Action action)
 {
     if (action == ACTION_USE_MARKS && request_has(request_of(pane), OPTION_MARKS))
         return "ignore marks";
-    return action == ACTION_TRACE ? "fix" : NULL;
+    return action == ACTION_METHOD ? "fixes" : NULL;
 }
 
 /* The fix that the session traced last, or else a list of fixes to choose from. */
@@ -134,24 +140,29 @@ static Pane *fix_pane(Desk *desk)
 }
 
 /* The session keeps the ranking that was asked for on the command line. */
-static Request *with_marks_toggled(const Request *ranked)
+static Pane *ranked_again(const Pane *pane, bool toggles_marks)
 {
-    Request *request = request_copy(ranked);
+    Request *request = request_copy(request_of(pane));
     request_set(request, OPTION_NO_SESSION, "");
-    if (request_has(request, OPTION_MARKS))
+    if (toggles_marks && request_has(request, OPTION_MARKS))
         g_ptr_array_set_size(request->values[OPTION_MARKS], 0);
-    else
+    else if (toggles_marks)
         request_set(request, OPTION_MARKS, "");
-    return request;
+    return question_pane_recall(pane->desk, request, NULL, toggles_marks ? 0 : pane->cursor);
 }
 
 static Outcome act(Pane *pane, Action action)
 {
-    if (action == ACTION_TRACE)
+    Lead lead = lead_of(pane);
+    if (lead_takes(action))
+        return lead_follow(pane, &lead, action);
+
+    if (action == ACTION_METHOD)
         pane->opens = fix_pane(pane->desk);
+    else if (request_of(pane))
+        pane->successor = ranked_again(pane, action == ACTION_USE_MARKS);
     else
-        pane->successor =
-            question_pane_ask(pane->desk, with_marks_toggled(request_of(pane)), false);
+        pane->successor = writers_pane_new(pane->desk, &((CommitsPane *)pane)->function);
     return OUTCOME_STAY;
 }
 
@@ -233,6 +244,7 @@ Pane *writers_pane_new(Desk *desk, const Place *place)
                    .function = g_intern_string(place->function),
                    .line = place->line };
     Pane *pane = pane_new(sizeof(CommitsPane), &ops, desk);
+    ((CommitsPane *)pane)->function = kept;
     pane_label(&pane->title, "Who wrote %s", place->function);
     pane_load(pane, &task_ops, g_memdup2(&kept, sizeof kept), on_writers_found);
     return pane;

@@ -1,89 +1,156 @@
 /* A commit: its message, then its change. It opens at the line that led here. */
 #include "base/date.h"
-#include "ui/panes/diff_lines.h"
+#include "ui/panes/diff_header.h"
+#include "ui/panes/leads.h"
 #include "ui/panes/panes.h"
+
+#define WHOLE_FILES (1u << 30)
+
+static const uint32_t contexts[] = { 0, 1, USUAL_CONTEXT, 6, 12, 25, 50, WHOLE_FILES };
+
+typedef struct {
+    Oid commit;
+    uint32_t context;
+} Wanted;
 
 typedef struct {
     CommitInfo *info;
-    GStrv message;
-    size_t message_rows; /* with a blank one after it */
-    DiffLines *patch;
+    GArray *header; /* of HeaderLine */
+    DiffLines *change;
 } Loaded;
 
 typedef struct {
     Pane pane;
-    Place place; /* its path is interned */
+    Place place;    /* its path is interned */
+    size_t context; /* an index in contexts */
     Loaded *loaded;
 } DiffPane;
 
 static void loaded_free(Loaded *loaded)
 {
     commit_info_unref(loaded->info);
-    g_strfreev(loaded->message);
-    diff_lines_free(loaded->patch);
+    g_array_unref(loaded->header);
+    diff_lines_free(loaded->change);
     g_free(loaded);
 }
 
-static void *load(App *app, const void *commit, Job *job, GError **error)
+static void *load(App *app, const void *input, Job *job, GError **error)
 {
+    const Wanted *wanted = input;
     Repo *repo = app_repo(app, error);
-    g_autoptr(CommitInfo) info = repo ? commit_info_load(repo, commit, error) : NULL;
-    DiffLines *patch = info ? diff_lines_of_commit(repo, commit, USUAL_CONTEXT, job, error) : NULL;
-    if (!patch)
+    g_auto(Commit) commit = { 0 };
+    if (!repo || !commit_load(repo, &wanted->commit, &commit, error))
         return NULL;
 
-    g_autofree char *message = g_strchomp(g_strdup(info->message));
-    Loaded *loaded = g_new(Loaded, 1);
-    *loaded = (Loaded){ g_steal_pointer(&info), g_strsplit(message, "\n", -1), 0, patch };
-    loaded->message_rows = g_strv_length(loaded->message) + 1;
-    return loaded;
+    g_autoptr(CommitInfo) info = commit_info_load(repo, &commit.oid, error);
+    DiffLines *change =
+        info ? diff_lines_of_commit(repo, &commit.oid, wanted->context, job, error) : NULL;
+    if (!change)
+        return NULL;
+
+    Loaded loaded = { commit_info_ref(info), diff_header_new(&commit, info, change), change };
+    return g_memdup2(&loaded, sizeof loaded);
 }
 
-static const TaskOps task_ops = { load, g_free, (GDestroyNotify)loaded_free };
+static const Loaded *loaded_of(const Pane *pane)
+{
+    return ((const DiffPane *)pane)->loaded;
+}
 
 static size_t count(const Pane *pane)
 {
-    const Loaded *loaded = ((const DiffPane *)pane)->loaded;
-    return loaded ? loaded->message_rows + loaded->patch->lines->len : 0;
+    const Loaded *loaded = loaded_of(pane);
+    return loaded ? loaded->header->len + loaded->change->lines->len : 0;
 }
 
-/* NULL for a row of the message. */
+/* A row has one of these two. */
+static const HeaderLine *header_line(const Pane *pane, size_t row)
+{
+    const GArray *header = loaded_of(pane)->header;
+    return row < header->len ? &g_array_index(header, HeaderLine, row) : NULL;
+}
+
 static const PatchLine *patch_line(const Pane *pane, size_t row)
 {
-    const Loaded *loaded = ((const DiffPane *)pane)->loaded;
-    return row < loaded->message_rows
+    const Loaded *loaded = loaded_of(pane);
+    return header_line(pane, row)
                ? NULL
-               : &diff_lines_at(loaded->patch, row - loaded->message_rows)->patch;
+               : &diff_lines_at(loaded->change, row - loaded->header->len)->patch;
 }
 
+/* The row of @place's line; if that is not shown, the last one before it, or else its file's. */
+static size_t find_row(const Pane *pane, const Place *place, size_t otherwise)
+{
+    size_t found = otherwise;
+    for (size_t row = loaded_of(pane)->header->len; place->path && row < count(pane); row++) {
+        const PatchLine *line = patch_line(pane, row);
+        bool is_near = line->source.line && line->source.line <= place->line &&
+                       (line->kind == PATCH_REMOVED) == place->is_removed;
+        if (line->source.file.path == place->path &&
+            (is_near || (line->kind == PATCH_FILE && found == otherwise)))
+            found = row;
+    }
+    return found;
+}
+
+/* A heading stands for the line below it. */
+static Place selected_line(const Pane *pane)
+{
+    for (size_t row = pane->cursor; row < count(pane) && patch_line(pane, row); row++) {
+        const PatchLine *line = patch_line(pane, row);
+        if (line->source.line)
+            return (Place){ .path = line->source.file.path,
+                            .line = line->source.line,
+                            .is_removed = line->kind == PATCH_REMOVED };
+    }
+    return (Place){ 0 };
+}
+
+static void label(DiffPane *self)
+{
+    Pane *pane = &self->pane;
+    const CommitInfo *info = self->loaded->info;
+    uint32_t context = contexts[self->context];
+    pane_label(&pane->title, "%s%s%s", oid_short(&info->oid).text, *info->subject ? " " : "",
+               info->subject);
+    if (context == USUAL_CONTEXT)
+        pane_label(&pane->detail, "%s", date_day(info->author_time).text);
+    else if (context == WHOLE_FILES)
+        pane_label(&pane->detail, "whole files");
+    else
+        pane_label(&pane->detail, "%u line%s of context", context, text_plural(context));
+}
+
+/* After the first time, the selected line keeps its place on the screen. */
 static void on_loaded(Pane *pane, void *result)
 {
     DiffPane *self = (DiffPane *)pane;
+    bool is_first = !self->loaded;
+    Place place = is_first ? self->place : selected_line(pane);
+    size_t height = pane->cursor - MIN(pane->top, pane->cursor);
+    g_clear_pointer(&self->loaded, loaded_free);
     self->loaded = result;
-    const CommitInfo *info = self->loaded->info;
-    pane_label(&pane->title, "%s%s%s", oid_short(&info->oid).text, *info->subject ? " " : "",
-               info->subject);
-    pane_label(&pane->detail, "%s", date_day(info->author_time).text);
+    label(self);
 
-    for (size_t row = self->loaded->message_rows; row < count(pane); row++) {
-        const PatchLine *line = patch_line(pane, row);
-        if ((line->kind == PATCH_REMOVED) == self->place.is_removed &&
-            line->source.file.path == self->place.path && line->source.line &&
-            line->source.line <= self->place.line)
-            pane_jump(pane, row);
-    }
+    pane_jump(pane, find_row(pane, &place, pane->cursor));
+    pane->wants_centre = is_first;
+    pane->top = pane->cursor - MIN(height, pane->cursor);
+}
+
+static void start_loading(DiffPane *self)
+{
+    static const TaskOps task_ops = { load, g_free, (GDestroyNotify)loaded_free };
+    Wanted wanted = { self->place.commit, contexts[self->context] };
+    pane_load(&self->pane, &task_ops, g_memdup2(&wanted, sizeof wanted), on_loaded);
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
-    const Loaded *loaded = ((const DiffPane *)pane)->loaded;
-    if (patch_line(pane, row)) {
-        diff_lines_format(loaded->patch, row - loaded->message_rows, out);
-        return;
-    }
-
-    const char *text = ((const DiffPane *)pane)->loaded->message[row];
-    row_add(out, row ? ROLE_TEXT : ROLE_TITLE, slice_of(text ? text : ""));
+    const Loaded *loaded = loaded_of(pane);
+    if (header_line(pane, row))
+        diff_header_format(header_line(pane, row), loaded->change, out);
+    else
+        diff_lines_format(loaded->change, row - loaded->header->len, out);
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
@@ -94,32 +161,102 @@ static void locate(const Pane *pane, size_t row, Place *out)
 
 static void explain(const Pane *pane, size_t row, GString *out)
 {
-    const CommitInfo *info = ((const DiffPane *)pane)->loaded->info;
+    const CommitInfo *info = loaded_of(pane)->info;
     const PatchLine *line = patch_line(pane, row);
     if (line)
         g_string_append_printf(out, "%s, ", line->source.file.path);
     g_string_append_printf(out, "by %s <%s>", info->author, info->email);
 }
 
+static Lead lead_of(const Pane *pane)
+{
+    const PatchLine *line = count(pane) ? patch_line(pane, pane->cursor) : NULL;
+    Lead lead = { .commit = ((const DiffPane *)pane)->place.commit };
+    if (line)
+        lead.line = line->source;
+    return lead;
+}
+
+/* The row of the file that the selected row lists, or 0. */
+static size_t listed_file(const Pane *pane)
+{
+    const HeaderLine *line = count(pane) ? header_line(pane, pane->cursor) : NULL;
+    return line && line->file ? loaded_of(pane)->header->len + line->file - 1 : 0;
+}
+
 static bool offers(const Pane *pane, Action action)
 {
-    return (action == ACTION_DIFF && pane->is_open) ||
-           (count(pane) && (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART));
+    Lead lead = lead_of(pane);
+    switch (action) {
+    case ACTION_OPEN:
+        return pane->is_open && (listed_file(pane) || lead.line.line);
+    case ACTION_DIFF:
+        return pane->is_open;
+    case ACTION_RETRY:
+        return lead_can_reload(pane);
+    case ACTION_NEXT_PART:
+    case ACTION_PREVIOUS_PART:
+    case ACTION_LESS_CONTEXT:
+    case ACTION_MORE_CONTEXT:
+        return count(pane) > 0;
+    default:
+        return lead_offers(&lead, action);
+    }
+}
+
+static const char *hint(const Pane *pane, Action action)
+{
+    Lead lead = lead_of(pane);
+    if (action == ACTION_OPEN)
+        return listed_file(pane) ? "go to it" : "source";
+    if (action == ACTION_DIFF)
+        return "close";
+    if (action == ACTION_MORE_CONTEXT)
+        return "context";
+    return action == ACTION_NEXT_PART ? "hunk" : lead_hint(&lead, action);
+}
+
+static void go_to_hunk(Pane *pane, size_t step)
+{
+    for (size_t row = pane->cursor + step; row < count(pane); row += step) {
+        if (patch_line(pane, row) && patch_line(pane, row)->kind == PATCH_HUNK) {
+            pane_show_from(pane, row, patch_line(pane, row - 1)->kind == PATCH_FILE);
+            return;
+        }
+    }
+    desk_say(pane->desk, "No more hunks that way.");
+}
+
+static void change_context(DiffPane *self, size_t step)
+{
+    if (self->context + step >= G_N_ELEMENTS(contexts)) {
+        desk_say(self->pane.desk, self->context ? "The whole of each file shows already."
+                                                : "Only the changed lines show already.");
+        return;
+    }
+    self->context += step;
+    start_loading(self);
 }
 
 static Outcome act(Pane *pane, Action action)
 {
+    Lead lead = lead_of(pane);
+    Place place = pane_place(pane, pane->cursor);
     if (action == ACTION_DIFF)
         return OUTCOME_CLOSE;
+    if (lead_takes(action))
+        return lead_follow(pane, &lead, action);
 
-    size_t step = action == ACTION_NEXT_PART ? 1 : (size_t)-1;
-    for (size_t row = pane->cursor + step; row < count(pane); row += step) {
-        if (patch_line(pane, row) && patch_line(pane, row)->kind == PATCH_HUNK) {
-            pane_jump(pane, row);
-            return OUTCOME_STAY;
-        }
-    }
-    desk_say(pane->desk, "No more hunks that way.");
+    if (action == ACTION_OPEN && listed_file(pane))
+        pane_show_from(pane, listed_file(pane), 0);
+    else if (action == ACTION_OPEN)
+        pane->opens = source_pane_new(pane->desk, &place);
+    else if (action == ACTION_RETRY)
+        start_loading((DiffPane *)pane);
+    else if (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART)
+        go_to_hunk(pane, action == ACTION_NEXT_PART ? 1 : (size_t)-1);
+    else
+        change_context((DiffPane *)pane, action == ACTION_MORE_CONTEXT ? 1 : (size_t)-1);
     return OUTCOME_STAY;
 }
 
@@ -133,6 +270,7 @@ static const PaneOps ops = { .count = count,
                              .locate = locate,
                              .explain = explain,
                              .offers = offers,
+                             .hint = hint,
                              .act = act,
                              .clear = clear };
 
@@ -143,8 +281,10 @@ Pane *diff_pane_new(Desk *desk, const Place *place)
                            .path = g_intern_string(place->path),
                            .line = place->line,
                            .is_removed = place->is_removed };
+    while (contexts[self->context] != USUAL_CONTEXT)
+        self->context++;
     self->pane.is_plain_text = true;
     pane_label(&self->pane.title, "%s", oid_short(&place->commit).text);
-    pane_load(&self->pane, &task_ops, g_memdup2(&place->commit, sizeof(Oid)), on_loaded);
+    start_loading(self);
     return &self->pane;
 }

@@ -1,5 +1,7 @@
 /* A list of fixes, each with the trace of its origin. */
 #include "szz/fix_list.h"
+#include "ui/panes/commit_rows.h"
+#include "ui/panes/leads.h"
 #include "ui/panes/panes.h"
 
 #define RECENT_FIXES "200"
@@ -7,6 +9,7 @@
 typedef struct {
     Pane pane;
     Answer *answer;
+    Request *listing; /* what made the list */
     Request *request; /* what traces one of them, once it is named */
     bool is_traced;   /* the list is a batch's answer, and not what was mined */
 } FixesPane;
@@ -21,10 +24,16 @@ static size_t count(const Pane *pane)
     return json_array_size(((const FixesPane *)pane)->answer->json);
 }
 
+/* What a fix declares gives way to its subject; what a batch found is the answer. */
+static bool shows_origins(const Pane *pane)
+{
+    return ((const FixesPane *)pane)->is_traced || commit_rows_have_dates(pane);
+}
+
 static void heading(const Pane *pane, Row *out)
 {
-    row_printf(out, ROLE_HEADING, "fix      %-8s subject",
-               ((const FixesPane *)pane)->is_traced ? "origin" : "declares");
+    const char *origins = ((const FixesPane *)pane)->is_traced ? "origin   " : "declares ";
+    row_printf(out, ROLE_HEADING, "fix      %ssubject", shows_origins(pane) ? origins : "");
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
@@ -36,7 +45,9 @@ static void format(const Pane *pane, size_t row, Row *out)
 
     row_printf(out, ROLE_COMMIT, "%-*.*s  ", OID_SHORT_SIZE, OID_SHORT_SIZE,
                json_get_text(entry, FIX_KEY));
-    row_printf(out, ROLE_COMMIT, "%-*.*s  ", OID_SHORT_SIZE, OID_SHORT_SIZE, origin ? origin : "-");
+    if (shows_origins(pane))
+        row_printf(out, ROLE_COMMIT, "%-*.*s  ", OID_SHORT_SIZE, OID_SHORT_SIZE,
+                   origin ? origin : "-");
     row_begin_body(out);
     row_add(out, *error ? ROLE_ERROR : ROLE_TEXT,
             slice_of(*error ? error : json_get_text(entry, "fix_subject")));
@@ -67,13 +78,19 @@ static Pane *preview(Pane *pane, size_t row)
 
 static bool offers(const Pane *pane, Action action)
 {
-    return action == ACTION_OPEN && pane->preview;
+    if (action == ACTION_RETRY)
+        return lead_can_reload(pane);
+    return (action == ACTION_OPEN || action == ACTION_TRACE) && pane->preview;
 }
 
 /* The fix that the user chooses is traced in earnest, and so becomes a run of the session. */
-static Outcome act(Pane *pane, Action action G_GNUC_UNUSED)
+static Outcome act(Pane *pane, Action action)
 {
-    pane->opens = question_pane_ask(pane->desk, request_for(pane, pane->cursor), false);
+    if (action == ACTION_RETRY)
+        pane->successor = question_pane_recall(
+            pane->desk, request_copy(((FixesPane *)pane)->listing), NULL, pane->cursor);
+    else
+        pane->opens = question_pane_ask(pane->desk, request_for(pane, pane->cursor), false);
     return OUTCOME_STAY;
 }
 
@@ -81,6 +98,7 @@ static void clear(Pane *pane)
 {
     answer_free(((FixesPane *)pane)->answer);
     request_free(((FixesPane *)pane)->request);
+    request_free(((FixesPane *)pane)->listing);
 }
 
 static const PaneOps ops = { .count = count,
@@ -96,14 +114,16 @@ Pane *fixes_pane_new(Desk *desk, Answer *answer, const Request *request)
 {
     FixesPane *self = pane_new(sizeof *self, &ops, desk);
     self->answer = answer;
+    self->listing = request_copy(request);
+    request_set(self->listing, OPTION_NO_SESSION, "");
     self->is_traced = request->command == command_find("trace");
     self->request = request_new(command_find("trace"));
     for (Option option = 0; option < OPTION_FIRST_COMMON; option++)
         if (option_spec(option)->is_saved && request_has(request, option))
             request_set(self->request, option, request_text(request, option));
 
-    pane_label(&self->pane.title, "%s fixes: Enter traces one",
-               request_has(request, OPTION_LIMIT) ? "Recent" : "The");
+    pane_label(&self->pane.title, "%s fixes: %s traces one",
+               request_has(request, OPTION_LIMIT) ? "Recent" : "The", desk_key(desk, ACTION_OPEN));
     pane_label(&self->pane.detail, "%zu", count(&self->pane));
     pane_label(&self->pane.remark, "No commit here looks like a fix. Name one: culprit trace FIX.");
     return &self->pane;

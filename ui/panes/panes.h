@@ -49,6 +49,9 @@ Pane *log_line_pane_new(Desk *desk, int64_t run, const Place *place);
 /* It asks for the report when it first comes into sight. */
 Pane *verdict_pane_new(Desk *desk);
 
+/* What @finding rests on. It is of the verdict on @run, is about @place, and must have evidence. */
+Pane *finding_pane_new(Desk *desk, const Run *run, const json_t *finding, const Place *place);
+
 /* Borrows @answer. */
 Pane *log_missing_pane_new(Desk *desk, const Answer *answer);
 
@@ -69,6 +72,14 @@ Pane *diff_pane_new(Desk *desk, const Place *place);
 Pane *text_pane_new(Desk *desk, const char *title, const char *text, bool wraps);
 Pane *help_pane_new(Desk *desk, const bool is_allowed[ACTION_COUNT]);
 Pane *notes_pane_new(Desk *desk);
+
+/* Selects @row, where a function or a hunk starts, and shows it below only @above rows. */
+static inline void pane_show_from(Pane *pane, size_t row, size_t above)
+{
+    pane->cursor = row;
+    pane->top = row - MIN(row, above);
+    pane->wants_centre = false;
+}
 
 /* Runs a Request, and gives its Answer. */
 extern const TaskOps request_task_ops;

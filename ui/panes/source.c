@@ -3,6 +3,7 @@
 #include "base/date.h"
 #include "source/definition.h"
 #include "ui/code.h"
+#include "ui/panes/leads.h"
 #include "ui/panes/panes.h"
 #include "ui/panes/source_blame.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     SourceFile *file;
     Source *code;  /* NULL if it has no colours and no outline */
     uint32_t line; /* where the function that was asked for is defined, or 0 */
+    int64_t log_run;
 } Opened;
 
 typedef struct {
@@ -18,7 +20,8 @@ typedef struct {
     SourceFile *source;
     Source *code;
     Blame *blame;
-    bool is_older; /* it was reached by "older", so "newer" leads back */
+    int64_t log_run; /* the session's latest with a failed log, or 0 */
+    bool is_older;   /* it was reached by "older", so "newer" leads back */
 } SourcePane;
 
 static void opened_free(Opened *opened)
@@ -43,6 +46,10 @@ static void *open_source(App *app, const void *input, Job *job G_GNUC_UNUSED, GE
     } else if (!blob->is_binary) {
         opened.code = code_read(path, blob->text);
     }
+
+    Session *session = app_session(app, SESSION_EXISTING, NULL);
+    if (session)
+        session_newest_run(session, EVIDENCE_FAILED_LOG, &opened.log_run, NULL);
     return g_memdup2(&opened, sizeof opened);
 }
 
@@ -81,12 +88,18 @@ static void go_to_place(SourcePane *self, uint32_t line)
         return;
     }
 
-    pane->cursor = MAX(line, 1) - 1;
-    pane->top = pane->cursor - MIN(pane->cursor, 1);
-    pane->wants_centre = false;
+    pane_show_from(pane, MAX(line, 1) - 1, 1);
     if (!line && !strstr(function, "<module>"))
         pane_label(&pane->notices, "%s has no definition of %s.", self->source->file.path,
                    function);
+}
+
+static void clear(Pane *pane)
+{
+    SourcePane *self = (SourcePane *)pane;
+    g_clear_pointer(&self->code, source_free);
+    g_clear_pointer(&self->source, source_file_free);
+    g_clear_pointer(&self->blame, blame_free);
 }
 
 static void on_opened(Pane *pane, void *result)
@@ -94,16 +107,27 @@ static void on_opened(Pane *pane, void *result)
     SourcePane *self = (SourcePane *)pane;
     g_autofree Opened *opened = result;
     const FileVersion *file = &opened->file->file;
+    bool is_first = !self->source;
+    clear(pane);
     self->source = opened->file;
     self->code = opened->code;
-    go_to_place(self, opened->line);
+    self->log_run = opened->log_run;
+    if (is_first)
+        go_to_place(self, opened->line);
+    pane->cursor = MIN(pane->cursor, MAX(pane_count(pane), 1) - 1);
 
     if (!oid_is_set(&file->commit)) {
+        pane_label(&pane->title, "%s", file->path);
         pane_label(&pane->detail, "not committed, so no blame");
     } else if (!self->source->blob->is_binary) {
         pane_label(&pane->title, "%s at %s", file->path, oid_short(&file->commit).text);
         pane_load(pane, &blame_ops, g_memdup2(file, sizeof *file), on_blamed);
     }
+}
+
+static void start_opening(SourcePane *self)
+{
+    pane_load(&self->pane, &open_ops, g_memdup2(&self->place, sizeof self->place), on_opened);
 }
 
 static size_t count(const Pane *pane)
@@ -148,8 +172,9 @@ static void explain(const Pane *pane, size_t row, GString *out)
     }
 
     const CommitInfo *info = blame_commit(((const SourcePane *)pane)->blame, row);
-    g_string_append_printf(out, "%s %s %s (%s)", oid_short(&info->oid).text,
-                           date_day(info->author_time).text, info->subject, info->author);
+    if (!lead_tell_boundary(pane->desk, info, out))
+        g_string_append_printf(out, "%s %s %s (%s)", oid_short(&info->oid).text,
+                               date_day(info->author_time).text, info->subject, info->author);
 }
 
 static void on_looked_back(Pane *pane, void *result)
@@ -170,27 +195,103 @@ static void on_looked_back(Pane *pane, void *result)
     ((SourcePane *)pane->opens)->is_older = true;
 }
 
+static const Function *selected_function(const Pane *pane)
+{
+    const Source *code = ((const SourcePane *)pane)->code;
+    return code ? source_function_at(code, (uint32_t)pane->cursor + 1) : NULL;
+}
+
+static Lead lead_of(const Pane *pane)
+{
+    const SourcePane *self = (const SourcePane *)pane;
+    if (!count(pane))
+        return (Lead){ 0 };
+
+    const Function *function = selected_function(pane);
+    const FileVersion *file = &self->source->file;
+    return (Lead){ .line = { *file, (uint32_t)pane->cursor + 1 },
+                   .function = { .path = file->path, .function = function ? function->name : NULL },
+                   .log_run = self->log_run };
+}
+
+/* The rule names the function that the cursor is in, and so changes only between functions. */
+static int tick(Pane *pane)
+{
+    const SourcePane *self = (const SourcePane *)pane;
+    if (!count(pane) || !oid_is_set(&self->source->file.commit))
+        return TICK_NEVER;
+
+    const Function *function = selected_function(pane);
+    if (function)
+        pane_label(&pane->detail, "%s()", function->name);
+    else if (pane->is_touched)
+        g_clear_pointer(&pane->detail, g_free);
+    return TICK_NEVER;
+}
+
+static void go_to_function(Pane *pane, bool is_forward)
+{
+    const GArray *functions = source_functions(((SourcePane *)pane)->code);
+    for (unsigned i = 0; i < functions->len; i++) {
+        const Function *function =
+            &g_array_index(functions, Function, is_forward ? i : functions->len - 1 - i);
+        size_t row = function->name_line - 1;
+        if (is_forward ? row > pane->cursor : row < pane->cursor) {
+            pane_show_from(pane, row, function->name_line - function->first_line + 1);
+            return;
+        }
+    }
+    desk_say(pane->desk, "No more functions that way.");
+}
+
 static bool offers(const Pane *pane, Action action)
 {
     const SourcePane *self = (const SourcePane *)pane;
-    return (action == ACTION_OLDER && self->blame && count(pane)) ||
-           (action == ACTION_NEWER && self->is_older);
+    Lead lead = lead_of(pane);
+    switch (action) {
+    case ACTION_OPEN:
+        return pane->is_open && self->blame && count(pane);
+    case ACTION_OLDER:
+        return self->blame && count(pane);
+    case ACTION_NEWER:
+        return self->is_older;
+    case ACTION_NEXT_PART:
+    case ACTION_PREVIOUS_PART:
+        return pane->is_open && self->code && source_functions(self->code)->len;
+    case ACTION_RETRY:
+        return lead_can_reload(pane);
+    default:
+        return lead_offers(&lead, action);
+    }
+}
+
+static const char *hint(const Pane *pane, Action action)
+{
+    Lead lead = lead_of(pane);
+    if (action == ACTION_OPEN)
+        return "commit";
+    return action == ACTION_NEXT_PART ? "function" : lead_hint(&lead, action);
 }
 
 static Outcome act(Pane *pane, Action action)
 {
-    if (action == ACTION_OLDER)
+    Lead lead = lead_of(pane);
+    Place place = pane_place(pane, pane->cursor);
+    if (action == ACTION_NEWER)
+        return OUTCOME_CLOSE;
+    if (lead_takes(action))
+        return lead_follow(pane, &lead, action);
+
+    if (action == ACTION_OPEN)
+        pane->opens = diff_pane_new(pane->desk, &place);
+    else if (action == ACTION_OLDER)
         pane_load(pane, &look_back_ops,
                   g_memdup2(origin_of(pane, pane->cursor), sizeof(SourceLine)), on_looked_back);
-    return action == ACTION_NEWER ? OUTCOME_CLOSE : OUTCOME_STAY;
-}
-
-static void clear(Pane *pane)
-{
-    SourcePane *self = (SourcePane *)pane;
-    g_clear_pointer(&self->code, source_free);
-    g_clear_pointer(&self->source, source_file_free);
-    g_clear_pointer(&self->blame, blame_free);
+    else if (action == ACTION_RETRY)
+        start_opening((SourcePane *)pane);
+    else
+        go_to_function(pane, action == ACTION_NEXT_PART);
+    return OUTCOME_STAY;
 }
 
 static const PaneOps ops = { .count = count,
@@ -198,7 +299,9 @@ static const PaneOps ops = { .count = count,
                              .locate = locate,
                              .explain = explain,
                              .offers = offers,
+                             .hint = hint,
                              .act = act,
+                             .tick = tick,
                              .clear = clear };
 
 Pane *source_pane_new(Desk *desk, const Place *place)
@@ -214,6 +317,6 @@ Pane *source_pane_new(Desk *desk, const Place *place)
     if (place->function)
         pane_label(&self->pane.detail, "%s%s", place->function,
                    strchr(place->function, '(') ? "" : "()");
-    pane_load(&self->pane, &open_ops, g_memdup2(&self->place, sizeof self->place), on_opened);
+    start_opening(self);
     return &self->pane;
 }

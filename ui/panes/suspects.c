@@ -4,11 +4,17 @@
 #include "app/failure.h"
 #include "verdict/links.h"
 
+/* The counts give way to the name. */
+#define WIDTH_FOR_FAILING 46
+#define WIDTH_FOR_PASSING 64
+
 typedef struct {
     Pane pane;
     Answer *answer;
     Oid commit;
-    uint32_t selected; /* the function to select in the ranking that is under way, or ID_NONE */
+    const Formula *asked; /* the answer's own */
+    bool has_recalled;    /* what was chosen in its place before */
+    uint32_t selected;    /* the function to select in the ranking that is under way, or ID_NONE */
 
     /* The log of the same failure. It is ranked beside the pane's own task, and nothing waits. */
     int64_t log_run; /* 0 if there is none */
@@ -21,10 +27,10 @@ static const Suspects *suspects_of(const Pane *pane)
     return ((const SuspectsPane *)pane)->answer->suspects;
 }
 
-static Subject subject_at(const Pane *pane, size_t row)
+static Accused accused_at(const Pane *pane, size_t row)
 {
-    return (Subject){ suspects_of(pane), suspects_at(suspects_of(pane), row),
-                      ((const SuspectsPane *)pane)->commit };
+    return (Accused){ suspects_of(pane), suspects_at(suspects_of(pane), row),
+                      ((const SuspectsPane *)pane)->commit, ((const SuspectsPane *)pane)->log_run };
 }
 
 static bool is_filtered(const Pane *pane)
@@ -40,7 +46,9 @@ static size_t count(const Pane *pane)
 static void heading(const Pane *pane, Row *out)
 {
     const GPtrArray *failing = suspects_of(pane)->failing;
-    row_add(out, ROLE_HEADING, slice_of("   #     score   fail  pass    function"));
+    row_printf(out, ROLE_HEADING, "%*s %*s %*s%s%s    function", RANK_CELLS - 1, "#", SCORE_CELLS,
+               "score", ROW_BAR_CELLS, "", pane->width >= WIDTH_FOR_FAILING ? "  fail" : "",
+               pane->width >= WIDTH_FOR_PASSING ? "  pass" : "");
     if (is_filtered(pane) && failing->len == 1)
         row_printf(out, ROLE_HEADING, ", for %s", ((const Test *)failing->pdata[0])->name);
 }
@@ -57,9 +65,12 @@ static void format(const Pane *pane, size_t row, Row *out)
     g_autofree char *failing =
         g_strdup_printf("%u/%u", suspect->counts.ef, suspects_of(pane)->failing->len);
     row_add_rank(out, suspect);
-    row_add_score(out, suspect);
-    row_printf(out, ROLE_TEXT, " %6s %5u ", failing, suspect->counts.ep);
-    row_add(out, ROLE_NEW_LINE, slice_of(is_in_log(pane, suspect) ? "L  " : "   "));
+    row_add_score(out, suspect, suspects_at(suspects_of(pane), 0));
+    if (pane->width >= WIDTH_FOR_FAILING)
+        row_printf(out, ROLE_TEXT, " %5s", failing);
+    if (pane->width >= WIDTH_FOR_PASSING)
+        row_printf(out, ROLE_TEXT, " %5u", suspect->counts.ep);
+    row_add(out, ROLE_NEW_LINE, slice_of(is_in_log(pane, suspect) ? " L  " : "    "));
     row_begin_body(out);
     row_printf(out, suspect->counts.ef ? ROLE_TEXT : ROLE_MUTED, "%s  ", suspect_function(suspect));
     row_add(out, ROLE_MUTED, suspect_path(suspect));
@@ -67,8 +78,8 @@ static void format(const Pane *pane, size_t row, Row *out)
 
 static void locate(const Pane *pane, size_t row, Place *out)
 {
-    Subject subject = subject_at(pane, row);
-    *out = subject_place(&subject);
+    Accused accused = accused_at(pane, row);
+    *out = accused_place(&accused);
 }
 
 static Pane *preview(Pane *pane, size_t row)
@@ -79,8 +90,8 @@ static Pane *preview(Pane *pane, size_t row)
 
 static void explain(const Pane *pane, size_t row, GString *out)
 {
-    Subject subject = subject_at(pane, row);
-    subject_explain(&subject, out);
+    Accused accused = accused_at(pane, row);
+    accused_explain(&accused, out);
 }
 
 static void label(Pane *pane)
@@ -114,6 +125,7 @@ static void on_ranked(Pane *pane, void *result)
 
     /* The session has the ranking that was asked for, in which this row means something else. */
     pane->run = 0;
+    choice_remember(pane->desk->app, self->answer->run->id, self->asked, result);
 }
 
 void suspects_pane_rank(Pane *pane, Inquiry *inquiry, bool keeps_function)
@@ -124,14 +136,54 @@ void suspects_pane_rank(Pane *pane, Inquiry *inquiry, bool keeps_function)
     pane_load(pane, &rank_ops, inquiry, on_ranked);
 }
 
+/* Once the cursor is in place, it stays on its function. Arguments beat an earlier choice. */
+static int tick(Pane *pane)
+{
+    SuspectsPane *self = (SuspectsPane *)pane;
+    if (self->has_recalled || pane->desk->command_line->command == command_find("suspects"))
+        return TICK_NEVER;
+
+    Accused accused = accused_at(pane, pane->cursor);
+    Inquiry *inquiry = inquiry_new(&accused);
+    self->has_recalled = true;
+    if (choice_recall(pane->desk->app, self->answer->run->id, inquiry))
+        suspects_pane_rank(pane, inquiry, true);
+    else
+        inquiry_free(inquiry);
+    return TICK_NEVER;
+}
+
+/* The session's latest failure, which may have been recorded since; without one, the same files. */
+static Pane *reloaded(const Pane *pane)
+{
+    Desk *desk = pane->desk;
+    Session *session = app_session(desk->app, SESSION_EXISTING, NULL);
+    int64_t run = app_reopened_run(desk->app) ? ((const SuspectsPane *)pane)->answer->run->id : 0;
+    if (session && !run)
+        session_newest_run(session, EVIDENCE_STACKS, &run, NULL);
+    return question_pane_ask(desk,
+                             run ? request_about_run(desk->app, "suspects", run)
+                                 : request_copy(desk->command_line),
+                             false);
+}
+
+static bool can_reload(const Pane *pane)
+{
+    return lead_can_reload(pane) && (((const SuspectsPane *)pane)->answer->run->id ||
+                                     pane->desk->command_line->command == command_find("suspects"));
+}
+
 /* Nothing may borrow a ranking that is about to be replaced. */
 static bool offers(const Pane *pane, Action action)
 {
-    if (action == ACTION_MENTIONS)
-        return ((const SuspectsPane *)pane)->log_run != 0;
-    return !pane->task &&
-           (action == ACTION_OPEN || action == ACTION_TESTS || action == ACTION_METHOD ||
-            action == ACTION_TRACE || (action == ACTION_FOLD && is_filtered(pane)));
+    Accused accused = accused_at(pane, pane->cursor);
+    Lead lead = accused_lead(&accused);
+    if (action == ACTION_RETRY)
+        return can_reload(pane);
+    return lead_offers(&lead, action) ||
+           (!pane->task &&
+            (action == ACTION_OPEN || action == ACTION_TESTS || action == ACTION_METHOD ||
+             (action == ACTION_FOLD && is_filtered(pane))));
 }
 
 static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
@@ -143,21 +195,21 @@ static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
 
 static Outcome act(Pane *pane, Action action)
 {
-    Subject subject = subject_at(pane, pane->cursor);
+    Accused accused = accused_at(pane, pane->cursor);
+    Lead lead = accused_lead(&accused);
+    if (lead_takes(action))
+        return lead_follow(pane, &lead, action);
+
     if (action == ACTION_OPEN) {
-        pane->opens = stacks_pane_new(pane->desk, &subject, NULL);
-    } else if (action == ACTION_TRACE) {
-        Place place = subject_place(&subject);
-        pane->opens = writers_pane_new(pane->desk, &place);
-    } else if (action == ACTION_MENTIONS) {
-        pane->opens =
-            log_mentions_pane_new(pane->desk, ((SuspectsPane *)pane)->log_run, subject.suspect);
+        pane->opens = stacks_pane_new(pane->desk, &accused, NULL);
+    } else if (action == ACTION_RETRY) {
+        pane->successor = reloaded(pane);
     } else if (action == ACTION_TESTS) {
-        pane->opens = tests_pane_new(pane, &subject);
+        pane->opens = tests_pane_new(pane, &accused);
     } else if (action == ACTION_METHOD) {
-        pane->opens = formulas_pane_new(pane, &subject);
+        pane->opens = formulas_pane_new(pane, &accused);
     } else {
-        Inquiry *inquiry = inquiry_new(&subject);
+        Inquiry *inquiry = inquiry_new(&accused);
         inquiry_choose(inquiry, NULL);
         suspects_pane_rank(pane, inquiry, false);
     }
@@ -206,12 +258,14 @@ static const PaneOps ops = { .count = count,
                              .offers = offers,
                              .hint = hint,
                              .act = act,
+                             .tick = tick,
                              .clear = clear };
 
 Pane *suspects_pane_new(Desk *desk, Answer *answer)
 {
     SuspectsPane *self = pane_new(sizeof *self, &ops, desk);
     self->answer = answer;
+    self->asked = answer->suspects->formula;
     if (answer->run->commit && !answer->run->is_dirty)
         oid_parse(slice_of(answer->run->commit), &self->commit);
     label(&self->pane);

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     Pane pane;
     Pane *owner;
-    Subject subject;
+    Accused accused;
     size_t count;
     GArray *opinions; /* NULL until all are in */
 } FormulasPane;
@@ -60,14 +60,14 @@ static size_t count(const Pane *pane)
 
 static void heading(const Pane *pane G_GNUC_UNUSED, Row *out)
 {
-    row_printf(out, ROLE_HEADING, "%-*s   #     score  the formula's first suspect", NAME_WIDTH,
-               "formula");
+    row_printf(out, ROLE_HEADING, "%-*s%*s %*s %*s  the formula's first suspect", NAME_WIDTH,
+               "formula", RANK_CELLS - 1, "#", SCORE_CELLS, "score", ROW_BAR_CELLS, "");
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
     const Opinion *opinion = opinion_at(pane, row);
-    const Spectrum *spectrum = ((const FormulasPane *)pane)->subject.suspects->spectrum;
+    const Spectrum *spectrum = ((const FormulasPane *)pane)->accused.suspects->spectrum;
     row_add_field(out, ROLE_TEXT, formula_at(row)->name, NAME_WIDTH);
     row_begin_body(out);
     if (formula_at(row)->uses_call_frequency && !spectrum_has_stacks(spectrum)) {
@@ -76,7 +76,7 @@ static void format(const Pane *pane, size_t row, Row *out)
         row_add(out, ROLE_MUTED, slice_of(opinion->error->message));
     } else if (opinion) {
         row_add_rank(out, &opinion->own);
-        row_add_score(out, &opinion->own);
+        row_add_score(out, &opinion->own, &opinion->first);
         row_printf(out, ROLE_TEXT, "  %s", suspect_function(&opinion->first));
         if (opinion->first.is_tied)
             row_printf(out, ROLE_MUTED, " and %.0f more", 2 * (opinion->first.rank - 1));
@@ -106,7 +106,7 @@ static Outcome act(Pane *pane, Action action)
         return OUTCOME_STAY;
     }
 
-    Inquiry *inquiry = inquiry_new(&self->subject);
+    Inquiry *inquiry = inquiry_new(&self->accused);
     inquiry->formula = formula_at(pane->cursor);
     suspects_pane_rank(self->owner, inquiry, true);
     return OUTCOME_CLOSE;
@@ -126,19 +126,19 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *formulas_pane_new(Pane *owner, const Subject *subject)
+Pane *formulas_pane_new(Pane *owner, const Accused *accused)
 {
     static const TaskOps ask_ops = { ask_each, (GDestroyNotify)inquiry_free,
                                      (GDestroyNotify)g_array_unref };
     FormulasPane *self = pane_new(sizeof *self, &ops, owner->desk);
     self->owner = owner;
-    self->subject = *subject;
+    self->accused = *accused;
     for (; formula_at(self->count); self->count++)
-        if (formula_at(self->count) == subject->suspects->formula)
+        if (formula_at(self->count) == accused->suspects->formula)
             self->pane.cursor = self->count;
 
-    pane_label(&self->pane.title, "Rank of %s by each formula", suspect_function(subject->suspect));
-    pane_label(&self->pane.detail, "of %u", subject->suspects->ranked->len);
-    pane_load(&self->pane, &ask_ops, inquiry_new(subject), on_answered);
+    pane_label(&self->pane.title, "Rank of %s by each formula", suspect_function(accused->suspect));
+    pane_label(&self->pane.detail, "of %u", accused->suspects->ranked->len);
+    pane_load(&self->pane, &ask_ops, inquiry_new(accused), on_answered);
     return &self->pane;
 }

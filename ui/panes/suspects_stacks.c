@@ -8,9 +8,11 @@
 /* A deep tree slides left by so many levels at a time, to keep the selected frame in sight. */
 #define SLIDE_LEVELS 8
 
+#define WIDTH_FOR_DEPTH 64
+
 typedef struct {
     Pane pane;
-    Subject subject;
+    Accused accused;
     GArray *frames; /* of CallFrame; NULL until they are merged */
 } StacksPane;
 
@@ -25,32 +27,34 @@ static const CallFrame *frame_at(const Pane *pane, size_t row)
     return &g_array_index(((const StacksPane *)pane)->frames, CallFrame, row);
 }
 
-static Subject subject_at(const Pane *pane, size_t row)
+static Accused accused_at(const Pane *pane, size_t row)
 {
-    const Subject *own = &((const StacksPane *)pane)->subject;
-    return row < count(pane) ? subject_fellow(own, frame_at(pane, row)->function) : *own;
+    const Accused *own = &((const StacksPane *)pane)->accused;
+    return row < count(pane) ? accused_fellow(own, frame_at(pane, row)->function) : *own;
 }
 
 static bool is_own_frame(const Pane *pane, size_t row)
 {
-    return frame_at(pane, row)->function == ((const StacksPane *)pane)->subject.suspect->function;
+    return frame_at(pane, row)->function == ((const StacksPane *)pane)->accused.suspect->function;
 }
 
-static void heading(const Pane *pane G_GNUC_UNUSED, Row *out)
+static void heading(const Pane *pane, Row *out)
 {
-    row_add(out, ROLE_HEADING, slice_of("   # tests depth   calls"));
+    row_printf(out, ROLE_HEADING, "   # tests %s  calls",
+               pane->width >= WIDTH_FOR_DEPTH ? "depth " : "");
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
     const CallFrame *frame = frame_at(pane, row);
-    const Suspect *suspect = subject_at(pane, row).suspect;
+    const Suspect *suspect = accused_at(pane, row).suspect;
     unsigned slides = MAX(frame_at(pane, pane->cursor)->depth / SLIDE_LEVELS, 1) - 1;
     unsigned level = frame->depth - MIN(frame->depth, slides * SLIDE_LEVELS);
 
     row_add_rank(out, suspect);
     row_printf(out, ROLE_TEXT, "%5u ", frame->tests);
-    row_printf(out, ROLE_MUTED, "%5u ", frame->depth + 1);
+    if (pane->width >= WIDTH_FOR_DEPTH)
+        row_printf(out, ROLE_MUTED, "%5u ", frame->depth + 1);
     row_add(out, ROLE_ERROR, slice_of(frame->is_on_crash ? "! " : "  "));
     row_begin_body(out);
     row_add_field(out, ROLE_TEXT, "", (size_t)level * INDENT);
@@ -63,8 +67,8 @@ static void format(const Pane *pane, size_t row, Row *out)
 
 static void locate(const Pane *pane, size_t row, Place *out)
 {
-    Subject subject = subject_at(pane, row);
-    *out = subject_place(&subject);
+    Accused accused = accused_at(pane, row);
+    *out = accused_place(&accused);
 }
 
 static Pane *preview(Pane *pane, size_t row)
@@ -86,8 +90,8 @@ static void explain(const Pane *pane, size_t row, GString *out)
         g_string_append(out, "Called here by ");
     g_string_append_printf(out, "%s\n\n", frame->test->name);
 
-    Subject subject = subject_at(pane, row);
-    subject_explain(&subject, out);
+    Accused accused = accused_at(pane, row);
+    accused_explain(&accused, out);
 }
 
 /* The nearest row from @row on, in steps of @step, that is the pane's function; or past the end. */
@@ -98,25 +102,40 @@ static size_t own_frame_from(const Pane *pane, size_t row, int step)
     return row;
 }
 
-static bool offers(const Pane *pane, Action action)
+static Lead lead_of(const Pane *pane)
 {
-    return count(pane) && (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART);
+    Accused accused = accused_at(pane, pane->cursor);
+    return accused_lead(&accused);
 }
 
-static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
+static bool offers(const Pane *pane, Action action)
 {
-    return action == ACTION_OPEN ? "source" : action == ACTION_NEXT_PART ? "next call" : NULL;
+    Lead lead = lead_of(pane);
+    return (count(pane) && (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART)) ||
+           lead_offers(&lead, action);
+}
+
+static const char *hint(const Pane *pane, Action action)
+{
+    Lead lead = lead_of(pane);
+    if (action == ACTION_OPEN)
+        return "source";
+    return action == ACTION_NEXT_PART ? "next call" : lead_hint(&lead, action);
 }
 
 static Outcome act(Pane *pane, Action action)
 {
+    Lead lead = lead_of(pane);
+    if (lead_takes(action))
+        return lead_follow(pane, &lead, action);
+
     int step = action == ACTION_NEXT_PART ? 1 : -1;
     size_t row = own_frame_from(pane, pane->cursor + (size_t)step, step);
     if (row < count(pane))
         pane_jump(pane, row);
     else
         desk_say(pane->desk, "There is no %s call of %s.", step > 0 ? "later" : "earlier",
-                 suspect_function(((StacksPane *)pane)->subject.suspect));
+                 suspect_function(((StacksPane *)pane)->accused.suspect));
     return OUTCOME_STAY;
 }
 
@@ -154,21 +173,21 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *stacks_pane_new(Desk *desk, const Subject *subject, const Test *test)
+Pane *stacks_pane_new(Desk *desk, const Accused *accused, const Test *test)
 {
     static const TaskOps merge_ops = { merge, (GDestroyNotify)inquiry_free,
                                        (GDestroyNotify)g_array_unref };
     StacksPane *self = pane_new(sizeof *self, &ops, desk);
     Pane *pane = &self->pane;
-    self->subject = *subject;
-    pane_label(&pane->title, "Failing stacks through %s", suspect_function(subject->suspect));
-    if (!spectrum_has_stacks(subject->suspects->spectrum)) {
+    self->accused = *accused;
+    pane_label(&pane->title, "Failing stacks through %s", suspect_function(accused->suspect));
+    if (!spectrum_has_stacks(accused->suspects->spectrum)) {
         pane_label(&pane->remark, "This is coverage, which has no call stacks. To record them: "
                                   "culprit run -- make check");
         return pane;
     }
 
-    Inquiry *inquiry = inquiry_new(subject);
+    Inquiry *inquiry = inquiry_new(accused);
     if (test)
         inquiry_choose(inquiry, test);
     pane_label(&pane->remark, inquiry->tests->len < inquiry->spectrum->failed

@@ -5,7 +5,7 @@
 typedef struct {
     Pane pane;
     Pane *owner;
-    Subject subject;
+    Accused accused;
     GPtrArray *tests; /* of Test, after a NULL that stands for them all */
 } TestsPane;
 
@@ -26,14 +26,14 @@ static void heading(const Pane *pane G_GNUC_UNUSED, Row *out)
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
-    const Subject *subject = &((const TestsPane *)pane)->subject;
+    const Accused *accused = &((const TestsPane *)pane)->accused;
     const Test *test = test_at(pane, row);
     if (!test) {
         row_add(out, ROLE_TEXT, slice_of("        All the failing tests"));
         return;
     }
 
-    bool runs = spectrum_test_runs(subject->suspects->spectrum, test, subject->suspect->function);
+    bool runs = spectrum_test_runs(accused->suspects->spectrum, test, accused->suspect->function);
     row_printf(out, runs ? ROLE_TEXT : ROLE_MUTED, "%-6s", runs ? "yes" : "no");
     row_add(out, ROLE_ERROR, slice_of(test->crash == STACK_ROOT ? "  " : "! "));
     row_begin_body(out);
@@ -43,12 +43,12 @@ static void format(const Pane *pane, size_t row, Row *out)
 static Pane *preview(Pane *pane, size_t row)
 {
     const Test *test = test_at(pane, row);
-    return test ? stacks_pane_new(pane->desk, &((TestsPane *)pane)->subject, test) : NULL;
+    return test ? stacks_pane_new(pane->desk, &((TestsPane *)pane)->accused, test) : NULL;
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
 {
-    const Spectrum *spectrum = ((const TestsPane *)pane)->subject.suspects->spectrum;
+    const Spectrum *spectrum = ((const TestsPane *)pane)->accused.suspects->spectrum;
     const Test *test = test_at(pane, row);
     if (!test)
         g_string_append(out, "Tests that fail for different reasons are best ranked one by one.");
@@ -73,7 +73,7 @@ static const char *hint(const Pane *pane, Action action)
 static Outcome act(Pane *pane, Action action G_GNUC_UNUSED)
 {
     TestsPane *self = (TestsPane *)pane;
-    Inquiry *inquiry = inquiry_new(&self->subject);
+    Inquiry *inquiry = inquiry_new(&self->accused);
     inquiry_choose(inquiry, test_at(pane, pane->cursor));
     suspects_pane_rank(self->owner, inquiry, false);
     return OUTCOME_CLOSE;
@@ -94,24 +94,24 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *tests_pane_new(Pane *owner, const Subject *subject)
+Pane *tests_pane_new(Pane *owner, const Accused *accused)
 {
-    const Spectrum *spectrum = subject->suspects->spectrum;
+    const Spectrum *spectrum = accused->suspects->spectrum;
     TestsPane *self = pane_new(sizeof *self, &ops, owner->desk);
     self->owner = owner;
-    self->subject = *subject;
+    self->accused = *accused;
     self->tests = g_ptr_array_new();
     g_ptr_array_add(self->tests, NULL);
     for (unsigned i = 0; i < spectrum->tests->len; i++) {
         const Test *test = spectrum_test(spectrum, i);
-        if (test == subject->suspects->failing->pdata[0])
+        if (test == accused->suspects->failing->pdata[0])
             self->pane.cursor = self->tests->len;
         if (test->failed)
             g_ptr_array_add(self->tests, (Test *)test);
     }
 
     pane_label(&self->pane.title, "Failing tests, and whether they ran %s",
-               suspect_function(subject->suspect));
+               suspect_function(accused->suspect));
     pane_label(&self->pane.detail, "%u", spectrum->failed);
     return &self->pane;
 }

@@ -4,8 +4,8 @@
 #include "base/date.h"
 #include "report/origin_report.h"
 #include "report/trace_report.h"
-
-#define BAR_CELLS 5
+#include "ui/panes/commit_rows.h"
+#include "ui/panes/leads.h"
 
 /* A preview follows no more of a candidate's lines than this. */
 #define MOST_CHAINS 200
@@ -32,28 +32,22 @@ static bool weighs(const Pane *pane)
 
 static void heading(const Pane *pane, Row *out)
 {
-    row_printf(out, ROLE_HEADING, " #  commit   date        %s  subject",
-               weighs(pane) ? "score     " : "lines");
+    commit_rows_heading(pane, weighs(pane) ? "score" : "lines", out);
 }
 
-void row_add_share(Row *out, double score)
+/* An algorithm that does not weigh has only the share of the fix's lines that lead here. */
+static void begin_row(const Pane *pane, size_t row, const CommitInfo *info, Row *out)
 {
-    static const char *const eighths[] = { "", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█" };
-    bool is_ascii = out->charset == CHARSET_ASCII;
-    g_autoptr(GString) bar = g_string_new(NULL);
-    for (int left = (int)(score * BAR_CELLS * 8); left > 0; left -= 8)
-        g_string_append(bar, is_ascii ? (left >= 4 ? "#" : "") : eighths[MIN(left, 8)]);
-
-    row_printf(out, ROLE_NUMBER, "%.2f ", score);
-    row_add_field(out, ROLE_NUMBER, bar->str, BAR_CELLS);
-}
-
-static void add_lines(Row *out, const Trace *trace, const Candidate *candidate)
-{
+    const Trace *trace = trace_of(pane);
+    const Candidate *candidate = trace_candidate(trace, row);
     unsigned changed = candidate->chains->len - candidate->near;
-    g_autofree char *share =
-        changed ? g_strdup_printf("%u/%u", changed, trace->changed) : g_strdup("near");
-    row_printf(out, ROLE_TEXT, "%5s", share);
+    g_autofree char *lines = g_strdup_printf("%u/%u", changed, trace->changed);
+    CommitRow columns = { row + 1, info, candidate->score, NULL };
+    if (!weighs(pane)) {
+        columns.share = (double)changed / MAX(trace->changed, 1);
+        columns.figure = changed ? lines : candidate->near ? "near" : "-";
+    }
+    commit_rows_begin(pane, &columns, out);
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
@@ -62,16 +56,7 @@ static void format(const Pane *pane, size_t row, Row *out)
     const Candidate *candidate = trace_candidate(trace, row);
     const CommitInfo *info = commit_book_get(trace->commits, &candidate->commit);
 
-    row_printf(out, ROLE_TEXT, "%2zu  ", row + 1);
-    row_printf(out, ROLE_COMMIT, "%s  ", oid_short(&candidate->commit).text);
-    row_printf(out, ROLE_DATE, "%s  ", date_day(info->author_time).text);
-    if (weighs(pane))
-        row_add_share(out, candidate->score);
-    else
-        add_lines(out, trace, candidate);
-    row_add(out, ROLE_TEXT, slice_of("  "));
-
-    row_begin_body(out);
+    begin_row(pane, row, info, out);
     if (oids_contain(trace->declared, &candidate->commit))
         row_add(out, ROLE_ORIGIN, slice_of("(declared) "));
     if (candidate->is_assisted)
@@ -149,7 +134,9 @@ static void summarise(const Pane *pane, size_t row, GString *out)
     const Trace *trace = trace_of(pane);
     const Candidate *candidate = trace_candidate(trace, row);
     const CommitInfo *info = commit_book_get(trace->commits, &candidate->commit);
-    if (weighs(pane) && row == 0 && !trace->is_clear)
+    if (lead_tell_boundary(pane->desk, info, out))
+        g_string_append(out, "\n\n");
+    else if (weighs(pane) && row == 0 && !trace->is_clear)
         g_string_append(out, "It is a close call, so check the next candidates too.\n\n");
     else if (weighs(pane))
         g_string_append_printf(out, "%s (%s)\n\n", info->subject, info->author);
@@ -201,6 +188,75 @@ static void identify(const Pane *pane, size_t row, Markable *out)
     markable_set_commit(out, commit_book_get(trace->commits, &trace_candidate(trace, row)->commit));
 }
 
+/* The question that the pane answers, to be asked again without being stored. */
+static Request *request_of(const Pane *pane)
+{
+    const Run *run = ((const TracePane *)pane)->answer->run;
+    const Trace *trace = trace_of(pane);
+    Request *request = request_about_run(pane->desk->app, "trace", run->id);
+    request_set(request, OPTION_ALGORITHM, trace->options.algorithm->name);
+    g_ptr_array_set_size(request->values[OPTION_DEPTH], 0);
+    if (trace->options.depth) {
+        g_autofree char *depth = g_strdup_printf("%d", trace->options.depth);
+        request_set(request, OPTION_DEPTH, depth);
+    }
+    if (run->id)
+        return request;
+
+    if (oid_is_uncommitted(&trace->fix))
+        request_set(request, OPTION_UNCOMMITTED, "");
+    else
+        request_add_operand(request, oid_hex(&trace->fix).text);
+    if (trace->options.before != NO_DATE_LIMIT)
+        request_set(request, OPTION_BEFORE, date_moment(trace->options.before).text);
+    return request;
+}
+
+static const Algorithm *next_algorithm(const Pane *pane)
+{
+    size_t index = 0;
+    while (algorithm_at(index) != trace_of(pane)->options.algorithm)
+        index++;
+    return algorithm_at(index + 1) ? algorithm_at(index + 1) : algorithm_at(0);
+}
+
+static Lead lead_of(const Pane *pane)
+{
+    if (!count(pane))
+        return (Lead){ 0 };
+    return (Lead){ .commit = trace_candidate(trace_of(pane), pane->cursor)->commit };
+}
+
+static bool offers(const Pane *pane, Action action)
+{
+    Lead lead = lead_of(pane);
+    return action == ACTION_METHOD || (action == ACTION_RETRY && lead_can_reload(pane)) ||
+           lead_offers(&lead, action);
+}
+
+static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
+{
+    return action == ACTION_METHOD ? "algorithm" : NULL;
+}
+
+static Outcome act(Pane *pane, Action action)
+{
+    Lead lead = lead_of(pane);
+    if (lead_takes(action))
+        return lead_follow(pane, &lead, action);
+
+    Request *request = request_of(pane);
+    if (action == ACTION_METHOD) {
+        const Algorithm *next = next_algorithm(pane);
+        request_set(request, OPTION_ALGORITHM, next->name);
+        g_ptr_array_set_size(request->values[OPTION_DEPTH], 0);
+        desk_say(pane->desk, "%s: %s.", next->name, next->summary);
+    }
+    pane->successor =
+        question_pane_recall(pane->desk, request, NULL, action == ACTION_RETRY ? pane->cursor : 0);
+    return OUTCOME_STAY;
+}
+
 static void clear(Pane *pane)
 {
     answer_free(((TracePane *)pane)->answer);
@@ -213,6 +269,9 @@ static const PaneOps ops = { .count = count,
                              .preview = preview,
                              .explain = explain,
                              .identify = identify,
+                             .offers = offers,
+                             .hint = hint,
+                             .act = act,
                              .clear = clear };
 
 Pane *trace_pane_new(Desk *desk, Answer *answer)
@@ -237,6 +296,9 @@ Pane *trace_pane_new(Desk *desk, Answer *answer)
     pane_label(&self->pane.remark, "No answer: %s. %s",
                trace->remark ? trace->remark : "none found",
                g_strdelimit(declared->str, "\n", ' '));
+    g_string_truncate(declared, 0);
+    if (lead_tell_boundary(desk, commit_book_get(trace->commits, &trace->fix), declared))
+        pane_label(&self->pane.remark, "%s", declared->str);
     if (trace->remark && trace->candidates->len)
         pane_label(&self->pane.notices, "Note: %s.", trace->remark);
     return &self->pane;

@@ -3,9 +3,6 @@
 
 #include "ui/panes/panes.h"
 
-/* A score of at most 1, and a bar of it, in 10 cells. */
-void row_add_share(Row *out, double score);
-
 /* Borrows @reasons, a GArray of Reason. */
 Pane *reasons_pane_new(Desk *desk, const Oid *commit, GArray *reasons);
 

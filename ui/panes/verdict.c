@@ -1,9 +1,17 @@
 /* The findings of "culprit report", each a key from its evidence, above the marks and the notes. */
 #include "report/origin_report.h"
+#include "ui/layout.h"
+#include "ui/panes/leads.h"
 #include "ui/panes/panes.h"
 #include "verdict/finding.h"
 
+#include <sys/ioctl.h>
+#include <unistd.h>
+
 #define LABEL_CELLS 10
+
+/* In less than this, every finding's reason at once would bury the findings. */
+#define WIDTH_FOR_REASONS 66
 
 /* A quoted line of a log must not push the other findings off the screen. */
 #define QUOTE_CELLS 130
@@ -12,6 +20,9 @@ typedef struct {
     Pane pane;
     Answer *answer;
     bool has_asked;
+    int64_t log_run; /* the session's run with the failed log, or 0 */
+    size_t rows;     /* how many there were when the preview was made */
+    Pane *ahead;     /* the ranking that Enter will open, begun while the user reads the preview */
 } VerdictPane;
 
 /* What a row shows: one of these. */
@@ -61,25 +72,40 @@ static void add_label(Row *out, Role role, const char *label)
     row_begin_body(out);
 }
 
-static void format_finding(const json_t *finding, Row *out)
+static bool has_columns(void)
+{
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 &&
+           layout_shape((Size){ size.ws_col, size.ws_row }, false) == SHAPE_COLUMNS;
+}
+
+/* Where room is short, only the selected finding gives its reason. */
+static bool shows_reason(const Pane *pane, size_t row)
+{
+    if (row == pane->cursor && pane->is_open)
+        return true;
+    return pane->width >= WIDTH_FOR_REASONS && (!pane->preview || has_columns());
+}
+
+static void format_finding(const json_t *finding, bool has_reason, Row *out)
 {
     bool is_alarm = finding_is(finding, FINDING_FAILURE) || finding_is(finding, FINDING_MACHINE);
     const char *title = json_get_text(finding, "title");
     g_autofree char *shown =
         json_object_get(finding, "log") ? origin_shorten(title, QUOTE_CELLS) : g_strdup(title);
     add_label(out, is_alarm ? ROLE_ERROR : ROLE_HEADING, json_get_text(finding, "label"));
-    if (*shown) {
-        row_add(out, ROLE_TITLE, slice_of(shown));
+    row_add(out, ROLE_TITLE, slice_of(shown));
+    if (*shown && has_reason)
         row_break(out);
-    }
-    row_add(out, ROLE_TEXT, slice_of(json_get_text(finding, "why")));
+    if (!*shown || has_reason)
+        row_add(out, ROLE_TEXT, slice_of(json_get_text(finding, "why")));
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
     Entry entry = entry_at(pane, row);
     if (entry.finding) {
-        format_finding(entry.finding, out);
+        format_finding(entry.finding, shows_reason(pane, row), out);
     } else if (entry.mark) {
         add_label(out, ROLE_NOTE, entry.mark->kind == MARK_CONFIRMED ? "Confirmed" : "Ruled out");
         row_add(out, ROLE_TEXT, slice_of(entry.mark->label));
@@ -150,37 +176,6 @@ static void explain(const Pane *pane, size_t row, GString *out)
     g_string_append(out, json_get_text(entry_at(pane, row).finding, "url"));
 }
 
-/* The list that @finding heads, of the run that has evidence of @kind. */
-static Pane *ranking_pane(Pane *pane, const char *command, EvidenceKind kind, const json_t *finding)
-{
-    const Run *run = answer_of(pane)->run;
-    int64_t id = run_beside(pane->desk->app, run, kind);
-    Request *request = request_about_run(pane->desk->app, command, id ? id : run->id);
-    size_t rank = (size_t)json_get_integer(finding, "rank");
-    return question_pane_recall(pane->desk, request, NULL, MAX(rank, 1) - 1);
-}
-
-static Pane *evidence_of_finding(Pane *pane, const json_t *finding, const Place *place)
-{
-    int64_t log = run_beside(pane->desk->app, answer_of(pane)->run, EVIDENCE_FAILED_LOG);
-    if (finding_is(finding, FINDING_FUNCTION))
-        return ranking_pane(pane, "suspects", EVIDENCE_STACKS, finding);
-    if (finding_is(finding, FINDING_SIMILAR))
-        return similar_pane_for_run(pane->desk, log, (size_t)json_get_integer(finding, "rank") - 1);
-
-    /* The list of segments starts at the best line, but need not have a later one. */
-    bool is_best_line = finding_is(finding, FINDING_LOG) && json_get_integer(finding, "rank") == 1;
-    if (finding_is(finding, FINDING_FAILURE) || is_best_line)
-        return ranking_pane(pane, log ? "log" : "suspects", EVIDENCE_FAILED_LOG, NULL);
-    if (place->log)
-        return log_line_pane_new(pane->desk, log, place);
-
-    /* A confirmed commit need not be in the ranking at all. */
-    if (json_object_get(finding, "confirmed"))
-        return diff_pane_new(pane->desk, place);
-    return ranking_pane(pane, "commits", EVIDENCE_STACKS, finding);
-}
-
 /* The word for what Enter opens on the selected row; NULL if it has no evidence. */
 static const char *evidence_name(const Pane *pane)
 {
@@ -205,27 +200,74 @@ static const char *evidence_name(const Pane *pane)
     return has_commit ? "commit" : NULL;
 }
 
-static void open_evidence(Pane *pane)
+static Pane *source_or_diff(Desk *desk, const Place *place)
 {
+    if (place->path && *place->path)
+        return source_pane_new(desk, place);
+    return oid_is_set(&place->commit) ? diff_pane_new(desk, place) : NULL;
+}
+
+/* What has no other evidence shows its own words. */
+static Pane *words_pane(const Pane *pane, size_t row)
+{
+    g_autoptr(Row) words = pane_row(pane, row);
+    g_autofree char *label = g_strchomp(g_strndup(words->text->str, words->body));
+    if (words->second)
+        words->text->str[words->second - 1] = '\n';
+    return text_pane_new(pane->desk, label, words->text->str + words->body, true);
+}
+
+/* Where the evidence would go below the verdict, the first screen is left to the verdict. */
+static Pane *preview(Pane *pane, size_t row)
+{
+    VerdictPane *self = (VerdictPane *)pane;
+    g_clear_pointer(&self->ahead, pane_free);
+    self->rows = count(pane);
+    if (row >= count(pane) || (row == 0 && !has_columns()))
+        return NULL;
+
+    const json_t *finding = entry_at(pane, row).finding;
+    Place place = pane_place(pane, row);
+    Pane *evidence = finding && evidence_name(pane)
+                         ? finding_pane_new(pane->desk, self->answer->run, finding, &place)
+                         : NULL;
+    Pane *code = source_or_diff(pane->desk, &place);
+    if (code)
+        self->ahead = evidence;
+    else if (!evidence && place.log && self->log_run)
+        return log_line_pane_new(pane->desk, self->log_run, &place);
+    return code ? code : evidence ? evidence : words_pane(pane, row);
+}
+
+static Outcome open_evidence(Pane *pane)
+{
+    VerdictPane *self = (VerdictPane *)pane;
     Entry entry = entry_at(pane, pane->cursor);
     Place place = pane_place(pane, pane->cursor);
-    if (entry.finding) {
-        pane->opens = evidence_of_finding(pane, entry.finding, &place);
-    } else if (entry.mark) {
-        pane->opens = diff_pane_new(pane->desk, &place);
-    } else {
-        size_t note = (size_t)(entry.note - notes_at(pane->desk->notes, 0));
+    if (self->ahead) {
+        pane->opens = g_steal_pointer(&self->ahead);
+        pane_drop_preview(pane);
+    } else if (entry.note) {
         pane->opens = notes_pane_new(pane->desk);
-        pane_jump(pane->opens, note);
+        pane_jump(pane->opens, (size_t)(entry.note - notes_at(pane->desk->notes, 0)));
+    } else if (pane->preview) {
+        return OUTCOME_PASS_ON;
+    } else {
+        pane->opens = entry.finding
+                          ? finding_pane_new(pane->desk, self->answer->run, entry.finding, &place)
+                          : diff_pane_new(pane->desk, &place);
     }
+    return OUTCOME_STAY;
 }
 
 static void on_answer(Pane *pane, void *result)
 {
     Answer *answer = result;
     ((VerdictPane *)pane)->answer = answer;
-    if (answer->run)
-        pane_label(&pane->title, "Verdict on run %" G_GINT64_FORMAT, answer->run->id);
+    if (!answer->run)
+        return;
+    ((VerdictPane *)pane)->log_run = run_beside(pane->desk->app, answer->run, EVIDENCE_FAILED_LOG);
+    pane_label(&pane->title, "Verdict on run %" G_GINT64_FORMAT, answer->run->id);
 }
 
 static void ask(Pane *pane)
@@ -238,6 +280,7 @@ static void ask(Pane *pane)
     for (Option option = OPTION_DIRECTORY; option <= OPTION_SESSION; option++)
         if (request_has(pane->desk->command_line, option))
             request_set(request, option, request_text(pane->desk->command_line, option));
+    pane_drop_preview(pane);
     g_clear_pointer(&self->answer, answer_free);
     self->has_asked = true;
     desk_load_notes(pane->desk);
@@ -246,39 +289,64 @@ static void ask(Pane *pane)
 
 static int tick(Pane *pane)
 {
-    if (!((VerdictPane *)pane)->has_asked)
+    const VerdictPane *self = (const VerdictPane *)pane;
+    if (!self->has_asked)
         ask(pane);
-    return TICK_NEVER;
+
+    /* A mark or a note has come or gone, so the selected row may be another. */
+    if (!pane->previewed || self->rows == count(pane))
+        return TICK_NEVER;
+    pane_drop_preview(pane);
+    return 0;
+}
+
+static Lead lead_of(const Pane *pane)
+{
+    Place place = pane_place(pane, pane->cursor);
+    return (Lead){ .function = place,
+                   .commit = place.commit,
+                   .log_run = ((const VerdictPane *)pane)->log_run };
 }
 
 static bool offers(const Pane *pane, Action action)
 {
-    return action == ACTION_OPEN ? evidence_name(pane) != NULL
-                                 : action == ACTION_RETRY && !pane->task;
+    if (action == ACTION_OPEN)
+        return evidence_name(pane) != NULL;
+    if (action == ACTION_RETRY)
+        return !pane->task;
+    Lead lead = lead_of(pane);
+    return lead_offers(&lead, action);
 }
 
 static const char *hint(const Pane *pane, Action action)
 {
-    return action == ACTION_OPEN ? evidence_name(pane) : action == ACTION_RETRY ? "reload" : NULL;
+    Lead lead = lead_of(pane);
+    if (action == ACTION_OPEN)
+        return evidence_name(pane);
+    return action == ACTION_RETRY ? "reload" : lead_hint(&lead, action);
 }
 
 static Outcome act(Pane *pane, Action action)
 {
+    Lead lead = lead_of(pane);
+    if (lead_takes(action))
+        return lead_follow(pane, &lead, action);
     if (action == ACTION_OPEN)
-        open_evidence(pane);
-    else
-        ask(pane);
+        return open_evidence(pane);
+    ask(pane);
     return OUTCOME_STAY;
 }
 
 static void clear(Pane *pane)
 {
+    g_clear_pointer(&((VerdictPane *)pane)->ahead, pane_free);
     g_clear_pointer(&((VerdictPane *)pane)->answer, answer_free);
 }
 
 static const PaneOps ops = { .count = count,
                              .format = format,
                              .locate = locate,
+                             .preview = preview,
                              .explain = explain,
                              .topic = topic,
                              .identify = identify,

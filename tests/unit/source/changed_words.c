@@ -42,7 +42,7 @@ TEST(whole_words_are_marked_and_neighbours_join)
 {
     const TextCase cases[] = {
         { "if (left > size)|if (left >= size)", "if (left > size)|if (left >[=] size)" },
-        { "return frame_len;|return frame_size;", "return [frame_len];|return [frame_size];" },
+        { "return f->len;|return f->length;", "return f->[len];|return f->[length];" },
         { "while (left)|while (left && ok)", "while (left)|while (left [&& ok])" },
         { "total = count;|\ttotal  =  count;", "total = count;|\ttotal  =  count;" },
         { "print(café, width)|print(cafè, width)", "print([café], width)|print([cafè], width)" },

@@ -11,19 +11,24 @@ const Suspect *suspect_of_function(const Suspects *suspects, uint32_t function)
     return suspects_at(suspects, place);
 }
 
-Subject subject_fellow(const Subject *subject, uint32_t function)
+Accused accused_fellow(const Accused *accused, uint32_t function)
 {
-    return (Subject){ subject->suspects, suspect_of_function(subject->suspects, function),
-                      subject->commit };
+    return (Accused){ accused->suspects, suspect_of_function(accused->suspects, function),
+                      accused->commit, accused->log_run };
 }
 
-Place subject_place(const Subject *subject)
+Place accused_place(const Accused *accused)
 {
-    g_autofree char *path = slice_dup(suspect_path(subject->suspect));
-    return (Place){ .commit = subject->commit,
+    g_autofree char *path = slice_dup(suspect_path(accused->suspect));
+    return (Place){ .commit = accused->commit,
                     .path = g_intern_string(path),
-                    .function = suspect_function(subject->suspect),
-                    .line = subject->suspect->line };
+                    .function = suspect_function(accused->suspect),
+                    .line = accused->suspect->line };
+}
+
+Lead accused_lead(const Accused *accused)
+{
+    return (Lead){ .function = accused_place(accused), .log_run = accused->log_run };
 }
 
 /* Ties show the first place that they share; "why" gives their average rank. */
@@ -32,22 +37,24 @@ void row_add_rank(Row *row, const Suspect *suspect)
     row_printf(row, ROLE_TEXT, "%4zu%c", suspect->first_place, suspect->is_tied ? '=' : ' ');
 }
 
-void row_add_score(Row *row, const Suspect *suspect)
+void row_add_score(Row *row, const Suspect *suspect, const Suspect *best)
 {
     /* A product of many terms can be tiny, and must not pass for zero. */
-    bool is_tiny = suspect->score > 0 && suspect->score < 0.001;
-    if (suspect->score == DBL_MAX)
-        row_printf(row, ROLE_NUMBER, "%9s", "inf");
+    double score = suspect->score;
+    bool needs_exponent = (score > 0 && score < 0.001) || score >= 1000 || score <= -100;
+    if (score == DBL_MAX)
+        row_printf(row, ROLE_NUMBER, "%*s ", SCORE_CELLS, "inf");
     else
-        row_printf(row, ROLE_NUMBER, is_tiny ? "%9.1e" : "%9.3f", suspect->score);
+        row_printf(row, ROLE_NUMBER, needs_exponent ? "%*.1e " : "%*.3f ", SCORE_CELLS, score);
+    row_add_bar(row, best->score > 0 ? score / best->score : 0);
 }
 
-Inquiry *inquiry_new(const Subject *subject)
+Inquiry *inquiry_new(const Accused *accused)
 {
-    const Suspects *suspects = subject->suspects;
+    const Suspects *suspects = accused->suspects;
     Inquiry inquiry = { spectrum_ref(suspects->spectrum), suspects->formula,
                         g_ptr_array_copy(suspects->failing, NULL, NULL),
-                        subject->suspect->function };
+                        accused->suspect->function };
     return g_memdup2(&inquiry, sizeof inquiry);
 }
 
