@@ -849,6 +849,7 @@ dist_doc_DATA = \
 	doc/measuring-suspects.md \
 	doc/panes-b.md \
 	doc/panes.md \
+	doc/prompt.md \
 	doc/ranker.md \
 	doc/recording-java.md \
 	doc/recording-python.md \

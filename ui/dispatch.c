@@ -34,12 +34,16 @@ static void open_similar(Bench *bench, const Pane *pane)
         desk_complain(&bench->desk, error);
 }
 
-/* The list may have lost a row, or have another under the cursor. */
-static void refresh_rows(Pane *pane)
+/* The lists of notes and marks, in sight or not, may have lost their last row. */
+static void keep_cursors_within(Bench *bench)
 {
-    if (pane->cursor && pane->cursor >= pane_count(pane))
-        pane_jump(pane, SIZE_MAX);
-    pane_drop_preview(pane);
+    for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
+        for (unsigned i = 0; i < bench->stacks[tab]->len; i++) {
+            Pane *pane = bench->stacks[tab]->pdata[i];
+            if (pane->cursor && pane->cursor == pane_count(pane))
+                pane_jump(pane, SIZE_MAX);
+        }
+    }
 }
 
 static void annotate(Bench *bench, Action action)
@@ -54,7 +58,8 @@ static void annotate(Bench *bench, Action action)
                               : !marks_toggle(pane, kinds[action], &error))
         desk_complain(&bench->desk, error);
     if (pane_count(pane) != rows)
-        refresh_rows(pane);
+        pane_drop_preview(pane);
+    keep_cursors_within(bench);
 }
 
 static void stop_work(Pane *pane)
@@ -159,7 +164,7 @@ static void close_pane(Bench *bench)
 
 bool dispatch_perform(Bench *bench, Action action, const char *text, GError **error)
 {
-    Outcome outcome = offer(bench, action);
+    Outcome outcome = action == ACTION_GO_TO ? OUTCOME_PASS_ON : offer(bench, action);
     if (outcome == OUTCOME_CLOSE)
         close_pane(bench);
     if (outcome != OUTCOME_PASS_ON)

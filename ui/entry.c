@@ -7,9 +7,9 @@
 #include "ui/prompt_history.h"
 
 static const char *const labels[ACTION_COUNT] = {
-    [ACTION_COMMAND] = ":",    [ACTION_SEARCH] = "/",    [ACTION_SEARCH_BACK] = "?",
-    [ACTION_FILTER] = "&",     [ACTION_NOTE] = "Note: ", [ACTION_EDIT_QUERY] = "Query: ",
-    [ACTION_GO_TO] = "Line: ",
+    [ACTION_GO_TO] = ":",  [ACTION_SEARCH] = "/",    [ACTION_SEARCH_BACK] = "?",
+    [ACTION_FILTER] = "&", [ACTION_NOTE] = "Note: ", [ACTION_EDIT_QUERY] = "Query: ",
+
 };
 
 bool entry_is_needed(Action action)
@@ -21,14 +21,14 @@ void entry_open(Bench *bench, Action action, const char *text)
 {
     const Pane *pane = bench_pane(bench);
     g_autoptr(GString) draft = g_string_new(text);
-    if (!text && action != ACTION_COMMAND && pane->ops->draft)
+    if (!text && action != ACTION_GO_TO && pane->ops->draft)
         pane->ops->draft(pane, action, draft);
 
     bench->prompt_action = action;
     prompt_open(&bench->prompt, labels[action]);
     prompt_set_text(&bench->prompt, draft->str);
     bench->prompt.history = prompt_history(&bench->desk, action);
-    if (action == ACTION_COMMAND && !text)
+    if (action == ACTION_GO_TO && !text)
         desk_show(&bench->desk, "A command, or a line's number. Tab completes, and Up recalls.");
 }
 
@@ -51,7 +51,7 @@ static bool start_search(Bench *bench, const char *text, bool goes_back, GError 
 
 bool entry_take(Bench *bench, Action action, const char *text, GError **error)
 {
-    if (action == ACTION_COMMAND)
+    if (action == ACTION_GO_TO)
         return commands_run(bench, text, error);
     if (action == ACTION_NOTE)
         return add_note(bench, text, error);
@@ -80,7 +80,7 @@ static void enter(Bench *bench)
 static void complete(Bench *bench)
 {
     Prompt *prompt = &bench->prompt;
-    if (bench->prompt_action != ACTION_COMMAND)
+    if (bench->prompt_action != ACTION_GO_TO)
         return;
 
     g_autofree char *before = g_strndup(prompt->text->str, prompt->point);
@@ -95,7 +95,7 @@ static void complete(Bench *bench)
 static void guide(Bench *bench)
 {
     g_autofree char *text = prompt_describe_choices(&bench->prompt);
-    if (!text && bench->prompt_action == ACTION_COMMAND)
+    if (!text && bench->prompt_action == ACTION_GO_TO)
         text = commands_describe(bench->prompt.text->str);
     if (text && !bench->desk.message)
         desk_show(&bench->desk, text);

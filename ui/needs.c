@@ -41,7 +41,7 @@ bool bench_allows(const Bench *bench, Action action)
     case NEEDS_OUTSIDE:
         return outside_allows(bench, action);
     case NEEDS_WORK:
-        return pane_working(pane) || errand_is_running(&bench->desk);
+        return pane_working(pane) || errand_task(&bench->desk);
     case NEEDS_PANE:
         return pane_offering(pane, action) != NULL;
     default:

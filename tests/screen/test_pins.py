@@ -17,6 +17,7 @@ class Pins(TerminalCase):
 
     def test_a_pin_lies_under_a_mark_and_passes_no_judgement(self):
         self.start("suspects", "s")
+        self.settle()
         ranked = self.json("commits", "--marks")["commits"]
         self.press("m")
         self.see(r"^>m +1 .* parse", "Pinned: parse in p.c")

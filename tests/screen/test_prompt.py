@@ -22,7 +22,7 @@ class Commands(PromptCase):
         self.start("suspects", "s")
         self.command("log red.log")
         self.see(r"\[3 Log\]", CAUSE)
-        self.press(":", "pas", "Tab", "g", "Tab")
+        self.press(":", "passe", "Tab", "g", "Tab")
         self.see(r"^:passed green\\ run.log$")
         self.press("Enter")
         self.see("1 passing run")

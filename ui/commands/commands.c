@@ -178,7 +178,7 @@ static bool refuse_name(const char *name, GError **error)
 static bool run_action(Bench *bench, Action action, const char *text, GError **error)
 {
     const char *name = action_spec(action)->name;
-    if (*text && (!entry_is_needed(action) || action == ACTION_COMMAND))
+    if (*text && (!entry_is_needed(action) || action == ACTION_GO_TO))
         return error_set(error, ERROR_USAGE, "%s takes no argument", name);
     return needs_check(bench, action, name, error) &&
            dispatch_perform(bench, action, *text ? text : NULL, error);
@@ -200,6 +200,14 @@ static bool run_command(Bench *bench, const PromptCommand *command, const char *
     return command->run(bench, &(Typed){ line, words }, error);
 }
 
+static bool go_to_line(Pane *pane, const char *number, GError **error)
+{
+    if (!pane_offering(pane, ACTION_GO_TO))
+        return error_set(error, ERROR_USAGE, "this pane has no line to go to");
+    pane->is_touched = true;
+    return pane_enter(pane, ACTION_GO_TO, number, error);
+}
+
 bool commands_run(Bench *bench, const char *line, GError **error)
 {
     const char *rest;
@@ -207,8 +215,7 @@ bool commands_run(Bench *bench, const char *line, GError **error)
     if (!*name)
         return true;
     if (g_ascii_isdigit(*name) && !*rest)
-        return needs_check(bench, ACTION_GO_TO, "a line's number", error) &&
-               pane_enter(bench_pane(bench), ACTION_GO_TO, name, error);
+        return go_to_line(bench_pane(bench), name, error);
 
     /* With no argument, "log" is the action that goes to that pane. */
     const PromptCommand *command = prompt_command_find(name);

@@ -72,7 +72,7 @@ static void on_done(void *owner, void *result, const GError *error, const GPtrAr
     } else {
         desk_complain(desk, error);
         if (bench->keys == errands->keys)
-            entry_open(bench, ACTION_COMMAND, errands->line);
+            entry_open(bench, ACTION_GO_TO, errands->line);
     }
 }
 
@@ -110,13 +110,13 @@ const Request *errand_recall(const Desk *desk, const Command *command)
     return desk->errands ? g_hash_table_lookup(desk->errands->succeeded, command) : NULL;
 }
 
-bool errand_is_running(const Desk *desk)
+Task *errand_task(const Desk *desk)
 {
-    return desk->errands && desk->errands->task;
+    return desk->errands ? desk->errands->task : NULL;
 }
 
 void errand_stop(Desk *desk)
 {
-    if (errand_is_running(desk))
+    if (errand_task(desk))
         task_stop(desk->errands->task);
 }

@@ -19,6 +19,7 @@ void errand_deliver(Bench *bench);
 /* The latest request of @command that succeeded, or NULL. It is lent. */
 const Request *errand_recall(const Desk *desk, const Command *command);
 
-bool errand_is_running(const Desk *desk);
+/* The one that is running, or NULL. */
+Task *errand_task(const Desk *desk);
 void errand_stop(Desk *desk);
 void errands_free(Errands *errands);
