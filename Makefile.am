@@ -907,6 +907,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/crash/shapes.c \
 	tests/unit/logs/clean.c \
 	tests/unit/logs/drain.c \
+	tests/unit/logs/early_errors.c \
 	tests/unit/logs/segments.c \
 	tests/unit/logs/voting_experts.c \
 	tests/unit/main.c \
@@ -919,6 +920,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/similar/github_address.c \
 	tests/unit/similar/github_query.c \
 	tests/unit/similar/github_status.c \
+	tests/unit/similar/history.c \
 	tests/unit/similar/ladder.c \
 	tests/unit/similar/manifests.c \
 	tests/unit/similar/passage.c \
@@ -1012,6 +1014,7 @@ script_tests = \
 	tests/screen/test_outside.py \
 	tests/screen/test_panes.py \
 	tests/screen/test_pins.py \
+	tests/screen/test_progress.py \
 	tests/screen/test_prompt.py \
 	tests/screen/test_random_keys.py \
 	tests/screen/test_recordings.py \

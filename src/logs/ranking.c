@@ -135,6 +135,11 @@ const LogOrder *log_order_find(const char *name)
     return NULL;
 }
 
+const LogOrder *log_order_after(const LogOrder *order)
+{
+    return &orders[(size_t)(order - orders + 1) % G_N_ELEMENTS(orders)];
+}
+
 static double top_susp(const LogSet *set)
 {
     double top = 0;

@@ -40,6 +40,7 @@ struct LogRanking {
 /* The table's row, or NULL past its end. The first is the default. */
 const LogOrder *log_order_at(size_t index);
 const LogOrder *log_order_find(const char *name);
+const LogOrder *log_order_after(const LogOrder *order); /* round and round */
 
 /* Takes @set, whatever the outcome. */
 LogRanking *log_ranking_new(LogSet *set, const LogOrder *order, Job *job, GError **error);

@@ -142,3 +142,13 @@ class Viewer(TerminalCase):
         self.start("log", "bad")
         self.press("t")
         self.see("Who wrote sum", "Use the total", "Begin")
+
+    def test_the_hints_stay_as_they_are_from_line_to_line(self):
+        self.open(PASSING_LOG + ["till.c:2:1: error: no total", "", "plain"])
+        self.press("f")
+        hints = set()
+        for number in range(len(PASSING_LOG) + 1, len(PASSING_LOG) + 4):
+            self.settle()
+            hints.add(self.see(rf"^> +{number}\b", "q back$").splitlines()[-1])
+            self.press("j")
+        self.assertEqual(len(hints), 1, hints)

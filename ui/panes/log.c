@@ -15,6 +15,7 @@ typedef struct {
     Answer *answer;
     Request *request;
     Leads leads;
+    const LogOrder *next_order; /* while it is being ranked so */
     int line_digits;
     bool is_stale;
 } LogPane;
@@ -49,13 +50,18 @@ static void heading(const Pane *pane, Row *out)
     if (shows_file(pane))
         row_add_field(out, ROLE_HEADING, "file", FILE_CELLS + 1);
     row_printf(out, ROLE_HEADING, "%*s  message", ((const LogPane *)pane)->line_digits, "line");
+
+    /* The title says so too, but is cut short here. */
+    if (pane->width < CELLS_FOR_FILE && !ranking_of(pane)->set->passed)
+        row_printf(out, ROLE_HEADING, " (%spassed FILE does better)",
+                   desk_key(pane->desk, ACTION_GO_TO));
 }
 
 static void add_score(const Leads *leads, size_t row, Row *out)
 {
     double score = g_array_index(leads->scores, float, row);
     double best = g_array_index(leads->scores, float, 0);
-    row_printf(out, ROLE_NUMBER, "%5.2f ", score);
+    row_printf(out, ROLE_NUMBER, "%5.*f ", best < 1 ? 3 : 2, score);
     row_add_bar(out, score > 0 && best > 0 ? MIN(score / best, 1) : 0);
     row_add(out, ROLE_TEXT, slice_of(" "));
 }
@@ -203,7 +209,6 @@ static bool offers(const Pane *pane, Action action)
     case ACTION_RETRY:
         return can_read_again((const LogPane *)pane);
     case ACTION_METHOD:
-        return !pane->task;
     case ACTION_SEARCH:
     case ACTION_SEARCH_BACK:
     case ACTION_FILTER:
@@ -221,7 +226,9 @@ static Outcome act(Pane *pane, Action action)
     if (action == ACTION_RETRY) {
         pane->successor = log_pager_new(pane->desk, request_copy(self->request));
     } else if (action == ACTION_METHOD) {
-        pane_load(pane, &reorder_ops, reordering_new(ranking_of(pane)), on_reordered);
+        self->next_order = log_order_after(pane->task ? self->next_order : ranking_of(pane)->order);
+        pane_load(pane, &reorder_ops, reordering_new(ranking_of(pane)->set, self->next_order),
+                  on_reordered);
     } else if (action == ACTION_OPEN || action == ACTION_MISSING) {
         pane->opens = log_missing_pane_new(pane->desk, self->answer);
     } else {

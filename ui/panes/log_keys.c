@@ -30,10 +30,11 @@ bool log_text_offers(const Pane *pane, Action action)
 
     switch (action) {
     case ACTION_OPEN:
-        return pane->is_open && place_named(self).path;
+        return pane->is_open && pane_count(pane);
     case ACTION_BLAME:
     case ACTION_TRACE:
-        return place_named(self).path &&
+        /* Hints that came and went with each line would cost more bytes than the line. */
+        return (pane->is_open ? pane_count(pane) > 0 : place_named(self).path != NULL) &&
                (action == ACTION_BLAME || app_repo(pane->desk->app, NULL));
     case ACTION_NEXT_PART:
     case ACTION_PREVIOUS_PART:
@@ -106,6 +107,22 @@ static void change_context(LogText *self, bool more)
     desk_say(self->pane.desk, "Lines of context: %u.", self->context);
 }
 
+static Outcome open_source(LogText *self, Action action)
+{
+    Pane *pane = &self->pane;
+    Place place = place_named(self);
+    if (!place.path && action == ACTION_OPEN && pane->preview)
+        return OUTCOME_PASS_ON;
+
+    if (!place.path)
+        desk_say(pane->desk, "This line names no source file.");
+    else if (action == ACTION_TRACE)
+        pane->opens = log_source_history_new(pane->desk, &place);
+    else
+        pane->opens = source_pane_new(pane->desk, &place);
+    return OUTCOME_STAY;
+}
+
 /* A ranked log's text leaves that to the list beneath it. */
 static Outcome rank_again(LogText *self)
 {
@@ -121,17 +138,13 @@ static Outcome rank_again(LogText *self)
 Outcome log_text_act(Pane *pane, Action action)
 {
     LogText *self = (LogText *)pane;
-    Place place;
     switch (action) {
     case ACTION_RETRY:
         return rank_again(self);
     case ACTION_OPEN:
     case ACTION_BLAME:
     case ACTION_TRACE:
-        place = place_named(self);
-        pane->opens = action == ACTION_TRACE ? log_source_history_new(pane->desk, &place)
-                                             : source_pane_new(pane->desk, &place);
-        break;
+        return open_source(self, action);
     case ACTION_MISSING:
         pane->opens = log_missing_pane_new(pane->desk, self->answer);
         break;

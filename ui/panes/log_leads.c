@@ -50,10 +50,9 @@ typedef struct {
     const LogOrder *order;
 } Reordering;
 
-void *reordering_new(const LogRanking *ranking)
+void *reordering_new(LogSet *set, const LogOrder *order)
 {
-    const LogOrder *next = log_order_at((size_t)(ranking->order - log_order_at(0)) + 1);
-    Reordering reordering = { log_set_ref(ranking->set), next ? next : log_order_at(0) };
+    Reordering reordering = { log_set_ref(set), order };
     return g_memdup2(&reordering, sizeof reordering);
 }
 

@@ -16,6 +16,6 @@ void leads_clear(Leads *leads);
 /* Makes @line stand for the row of its segment or its template, and returns that row; or else 0. */
 size_t leads_keep(Leads *leads, const LogRanking *ranking, LineId line);
 
-/* Ranks the same logs in the order after @ranking's, and gives a LogRanking. */
+/* Ranks the same logs in another order, and gives a LogRanking. */
 extern const TaskOps reorder_ops;
-void *reordering_new(const LogRanking *ranking);
+void *reordering_new(LogSet *set, const LogOrder *order);

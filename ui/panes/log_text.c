@@ -217,16 +217,28 @@ static void locate(const Pane *pane, size_t index, Place *out)
                                  : (Place){ .log = self->input->name, .line = line + 1 };
 }
 
+/* The status line changes with each row that is scrolled, so it gets only the first reason. */
+static void explain_briefly(const LogText *self, LineId line, GString *out)
+{
+    log_explain(self->answer->log, line, out);
+    size_t reason = strcspn(out->str, ";\n"), sentence = strcspn(out->str, "\n");
+    g_string_erase(out, (gssize)reason, (gssize)(sentence - reason));
+    if (!out->len)
+        g_string_append(out, "\nA blank line has no rank.");
+}
+
 static void explain(const Pane *pane, size_t index, GString *out)
 {
     const LogText *self = (const LogText *)pane;
     LogRow row = log_rows_at(&self->rows, index);
     const Desk *desk = pane->desk;
     if (row.hidden)
-        g_string_append_printf(out, "%s shows more around the new lines, and %s shows all.",
+        g_string_append_printf(out,
+                               "%s shows more around the new lines, and %s shows all.\nA passing "
+                               "run has lines like these.",
                                desk_key(desk, ACTION_MORE_CONTEXT), desk_key(desk, ACTION_FOLD));
     else if (log_text_is_judged(self, row.line))
-        log_explain(self->answer->log, self->log->first + row.line, out);
+        explain_briefly(self, self->log->first + row.line, out);
     else if (self->leads && (!self->log || self->log->failed))
         g_string_append_printf(out, "This line came after the ranking. %s ranks afresh.",
                                desk_key(desk, ACTION_RETRY));

@@ -173,6 +173,7 @@ static Outcome ask(Pane *pane, Action action G_GNUC_UNUSED)
                                       .partial_kind = &batch_partial,
                                       .on_partial = on_traced,
                                       .earlier = traced_earlier };
+    pane_drop_preview(pane); /* it was stopped too */
     pane_load(pane, &task_ops, request_copy(((QuestionPane *)pane)->request), on_answer);
     return OUTCOME_STAY;
 }

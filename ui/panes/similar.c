@@ -113,11 +113,13 @@ static void show(SimilarPane *self, Similar *similar, bool is_partial)
 {
     Pane *pane = &self->pane;
     const char *key = selected_key(pane);
+    SimilarRow chosen =
+        *key && pane->is_touched ? *entry_at(pane, pane->cursor) : (SimilarRow){ 0 };
     self->similar = similar;
     self->is_partial = is_partial;
     g_ptr_array_add(self->results, similar);
     similar_rows_fill(&self->rows, similar, app_repo(pane->desk->app, NULL), &self->source);
-    pane->cursor = pane->is_touched ? similar_rows_find(&self->rows, key) : 0;
+    pane->cursor = chosen.match ? similar_rows_keep(&self->rows, chosen) : 0;
     if (g_str_equal(key, selected_key(pane)) && pane->previewed)
         pane->previewed = pane->cursor + 1;
     else
@@ -236,6 +238,7 @@ static Outcome act(Pane *pane, Action action)
         pane->opens = pane_take_preview(pane);
         return OUTCOME_AGAIN;
     case ACTION_RETRY:
+        pane->is_touched = pane->cursor > 0; /* stopping was no choice of the first row */
         search((SimilarPane *)pane);
         return OUTCOME_STAY;
     default:

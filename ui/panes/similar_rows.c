@@ -58,12 +58,13 @@ void similar_rows_fill(SimilarRows *rows, const Similar *similar, Repo *repo, co
     }
 }
 
-size_t similar_rows_find(const SimilarRows *rows, const char *key)
+size_t similar_rows_keep(SimilarRows *rows, SimilarRow chosen)
 {
     for (size_t row = 0; row < rows->list->len; row++)
-        if (g_str_equal(match_at(rows, row)->bug->key, key))
+        if (g_str_equal(match_at(rows, row)->bug->key, chosen.match->bug->key))
             return row;
-    return 0;
+    g_array_append_val(rows->list, chosen);
+    return rows->list->len - 1;
 }
 
 void similar_rows_heading(const SimilarRows *rows, size_t width, Row *out)
@@ -104,7 +105,7 @@ void similar_rows_format(const SimilarRows *rows, size_t row, size_t width, Row 
     if (columns->has_score) {
         double best = match_at(rows, 0)->score;
         row_printf(out, ROLE_NUMBER, "%4.2f ", match->score);
-        row_add_bar(out, best > 0 ? match->score / best : 0);
+        row_add_bar(out, best > 0 ? MIN(match->score / best, 1) : 0);
         row_add(out, ROLE_TEXT, slice_of("  "));
     }
     if (columns->shared_cells)

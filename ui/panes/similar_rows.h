@@ -17,8 +17,8 @@ typedef struct {
 /* Lists the matches of @similar but the commit @source. @repo may be NULL. */
 void similar_rows_fill(SimilarRows *rows, const Similar *similar, Repo *repo, const Oid *source);
 
-/* The row of the bug with @key, or else 0. */
-size_t similar_rows_find(const SimilarRows *rows, const char *key);
+/* The row of @chosen's bug, which is added as the last if better ones have pushed it out. */
+size_t similar_rows_keep(SimilarRows *rows, SimilarRow chosen);
 
 void similar_rows_heading(const SimilarRows *rows, size_t width, Row *out);
 void similar_rows_format(const SimilarRows *rows, size_t row, size_t width, Row *out);
