@@ -112,7 +112,10 @@ void hints_format(const Bench *bench, size_t width, Row *row)
     Hints hints = { .bench = bench, .room = width + GAP };
     choose_all(&hints);
 
+    /* In a log, only some lines open. At the left, that hint would push the others to and fro. */
     g_autoptr(Row) right = row_new(row->charset);
+    if (bench_pane(bench)->is_plain_text && hints.words[ACTION_OPEN])
+        add_hint(bench, ACTION_OPEN, g_steal_pointer(&hints.words[ACTION_OPEN]), right);
     for (size_t i = 0; i < G_N_ELEMENTS(at_right); i++)
         if (hints.words[at_right[i]])
             add_hint(bench, at_right[i], g_steal_pointer(&hints.words[at_right[i]]), right);

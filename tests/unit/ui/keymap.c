@@ -57,6 +57,7 @@ TEST(keys_are_read_as_people_write_them)
     const TextCase cases[] = {
         { "BLAME\t=\tB  ctrl-g C-k Ctrl+p ^t ", "B ^G ^K ^P ^T" },
         { "blame = backspace ^H f5 Del", "Backspace F5 Delete" },
+        { "blame = M-b alt+shift+b shift-ctrl-up Alt--", "Alt-b Alt-B Ctrl-Shift-Up Alt--" },
         { "blame = #", "#" },
         { "blame = # B", "# B" },
         { "blame = B #", "B #" },
@@ -83,6 +84,7 @@ TEST(a_mistake_is_placed_and_the_rest_applies)
     } cases[] = {
         { "blmae = B\ndiff = D", "s:2: 'blmae' is no action", ACTION_DIFF, "D" },
         { "blame = Dwon B", "s:2: 'Dwon' is no key", ACTION_BLAME, "B" },
+        { "blame = Ctrl-Enter ^1", "s:2: 'Ctrl-Enter' is no key", ACTION_BLAME, "b" },
         { "blame = ^S", "s:2: ^S stays with the terminal", ACTION_BLAME, "b" },
         { "blame = ctrl-z", "s:2: ^Z is a signal", ACTION_BLAME, "b" },
         { "diff = D\nblame = D", "s:3: D is already given to 'diff' on line 2", ACTION_BLAME, "b" },
