@@ -855,10 +855,12 @@ dist_doc_DATA = \
 	doc/recording-python.md \
 	doc/recording.md \
 	doc/sessions.md \
+	doc/settings.md \
 	doc/similar.md \
 	doc/suspect-commits.md \
 	doc/suspects.md \
 	doc/terminals.md \
+	doc/themes.md \
 	doc/uncommitted.md \
 	doc/verdict.md \
 	doc/workbench.md

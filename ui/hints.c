@@ -6,15 +6,8 @@
 
 #define GAP 2
 
-/* What a new user must find, in the order in which they get room. */
+/* What a new user must find gets room first; then come the pane's keys, and then its preview's. */
 static const Action essential[] = { ACTION_OPEN, ACTION_WHY, ACTION_NEXT_TAB, ACTION_GO_TO };
-
-/* These come next, unless they act on a preview; then the other hints, in their own order. */
-static const Action favoured[] = { ACTION_DIFF,       ACTION_BLAME,     ACTION_OLDER,
-                                   ACTION_TRACE,      ACTION_TESTS,     ACTION_METHOD,
-                                   ACTION_EDIT_QUERY, ACTION_USE_MARKS, ACTION_NEXT_PART,
-                                   ACTION_FOLD,       ACTION_MENTIONS,  ACTION_SIMILAR,
-                                   ACTION_SEARCH };
 
 /* From left to right. Only one of the last three shows. */
 static const Action at_right[] = { ACTION_NEXT_TAB, ACTION_GO_TO, ACTION_HELP,
@@ -101,8 +94,8 @@ static void choose_all(Hints *hints)
 
     /* A short hint that slipped in after a long one would come and go from row to row. */
     bool has_room = true;
-    for (size_t i = 0; has_room && i < G_N_ELEMENTS(favoured); i++)
-        has_room = is_for_preview(hints->bench, favoured[i]) || choose_if_valid(hints, favoured[i]);
+    for (Action action = 0; has_room && action < ACTION_COUNT; action++)
+        has_room = is_for_preview(hints->bench, action) || choose_if_valid(hints, action);
     for (Action action = 0; has_room && action < ACTION_COUNT; action++)
         has_room = choose_if_valid(hints, action);
 }

@@ -9,17 +9,18 @@ typedef struct {
 /* A terminal sends these as one character, and so cannot tell whether Ctrl or Shift was held. */
 static const char *const characters[] = { "Enter", "Space", "Tab", "Esc", "Backspace", NULL };
 
-static const char *const sequences[] = { "Up", "Down", "Left", "Right", "PgUp", "PgDn", "Home",
-    "End", "Insert", "Delete", "F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11",
-    "F12", NULL };
+static const char *const sequences[] = { "Up",   "Down", "Left",   "Right",  "PgUp", "PgDn",
+                                         "Home", "End",  "Insert", "Delete", "F1",   "F2",
+                                         "F3",   "F4",   "F5",     "F6",     "F7",   "F8",
+                                         "F9",   "F10",  "F11",    "F12",    NULL };
 
 /* A terminal sends the same byte for ^I as for Tab, and so on. */
 static const struct {
     const char *alias, *name;
 } aliases[] = {
-    { "^I", "Tab" }, { "^J", "Enter" }, { "^M", "Enter" }, { "^H", "Backspace" }, { "^[", "Esc" },
-    { "Return", "Enter" }, { "Escape", "Esc" }, { "Del", "Delete" }, { "PageUp", "PgUp" },
-    { "PageDown", "PgDn" },
+    { "^I", "Tab" },      { "^J", "Enter" },      { "^M", "Enter" },   { "^H", "Backspace" },
+    { "^[", "Esc" },      { "Return", "Enter" },  { "Escape", "Esc" }, { "Del", "Delete" },
+    { "PageUp", "PgUp" }, { "PageDown", "PgDn" },
 };
 
 static const char *const ctrl_prefixes[] = { "^", "C-", "Ctrl-", "Ctrl+", NULL };

@@ -107,8 +107,10 @@ static bool is_free_for(const Rebinding *rebinding, const char *key, Action acti
 static void rebind_action(Rebinding *rebinding, Action action, const ConfigEntry *entry)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
-    bool unbinds = !entry->value.len || slice_is_nocase(entry->value, "none");
-    for (Slice rest = entry->value; !unbinds && rest.len;) {
+    Slice words = config_unquote(entry->value);
+    words = slice_is(words, " ") ? slice_of("Space") : slice_trim(words);
+    bool unbinds = !words.len || slice_is_nocase(words, "none");
+    for (Slice rest = words; !unbinds && rest.len;) {
         g_autoptr(GError) error = NULL;
         g_autofree char *key = key_name_parse(config_next_word(&rest), &error);
         if (key && is_free_for(rebinding, key, action, &error))
@@ -161,21 +163,14 @@ static void keep_a_way_out(const Rebinding *rebinding)
                   "no key would be left to quit with, so %s still quits", key);
 }
 
-static Action action_called(Slice name)
-{
-    Action action = 0;
-    while (action < ACTION_COUNT && !slice_is_nocase(name, action_spec(action)->name))
-        action++;
-    return action;
-}
-
 /* Defaults give way only after all lines are read, so that two actions can swap their keys. */
 void keymap_rebind(Keymap *keymap, const GArray *entries, GPtrArray *mistakes)
 {
     Rebinding rebinding = { .keymap = keymap, .mistakes = mistakes };
     for (unsigned i = 0; i < entries->len; i++) {
         const ConfigEntry *entry = &g_array_index(entries, ConfigEntry, i);
-        Action action = action_called(entry->name);
+        g_autofree char *name = g_ascii_strdown(entry->name.data, (gssize)entry->name.len);
+        Action action = action_named(name);
         if (action < ACTION_COUNT)
             rebind_action(&rebinding, action, entry);
         else

@@ -35,14 +35,6 @@ void preferences_load(Desk *desk, Theme *theme)
     tell_mistakes(desk, mistakes);
 }
 
-bool preferences_load_theme(Desk *desk, const char *name, Theme *theme, GError **error)
-{
-    g_autoptr(GPtrArray) mistakes = g_ptr_array_new_with_free_func(g_free);
-    bool is_found = theme_read(theme, name, mistakes, error);
-    tell_mistakes(desk, mistakes);
-    return is_found;
-}
-
 char *preferences_editor(void)
 {
     g_autoptr(GPtrArray) told_at_start = g_ptr_array_new_with_free_func(g_free);

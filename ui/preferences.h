@@ -7,8 +7,5 @@
 /* It cannot fail: a mistake in a file is left on @desk as a message. */
 void preferences_load(Desk *desk, Theme *theme);
 
-/* Fails if there is no theme called @name. Mistakes in one are left on @desk, likewise. */
-bool preferences_load_theme(Desk *desk, const char *name, Theme *theme, GError **error);
-
 /* The editor's command as the settings file has it now, or NULL. */
 char *preferences_editor(void);

@@ -109,7 +109,7 @@ static bool parse_entry(Theme *theme, const ConfigEntry *entry, GError **error)
     if (role < 0)
         return error_set(error, ERROR_FAILED, "'%.*s' is no role", CONFIG_QUOTE(entry->name));
 
-    Slice words = entry->value;
+    Slice words = slice_trim(config_unquote(entry->value));
     Style style, basic;
     if (!parse_style(&words, &style, error))
         return false;

@@ -78,7 +78,7 @@ static void load_base(const Loader *loader, const char *path, Slice text)
     g_autoptr(GArray) entries = config_parse(path, text, NULL, NULL);
     for (unsigned i = 0; i < entries->len; i++) {
         const ConfigEntry *entry = &g_array_index(entries, ConfigEntry, i);
-        g_autofree char *name = slice_dup(entry->value);
+        g_autofree char *name = slice_dup(config_unquote(entry->value));
         g_autoptr(GError) error = NULL;
         if (slice_is_nocase(entry->name, THEME_BASE) && !load(loader, name, &error))
             config_report(loader->mistakes, entry->place, "%s", error->message);

@@ -23,6 +23,17 @@ char *config_path(const char *relative)
                : g_build_filename("/", g_get_home_dir(), ".config", "culprit", relative, NULL);
 }
 
+/* Text copied from a web page has no-break spaces, and a key sends a letter and its accent as one.
+ */
+static void normalise(GString *text)
+{
+    g_string_replace(text, "\u00a0", " ", 0);
+    if (g_utf8_validate_len(text->str, text->len, NULL)) {
+        g_autofree char *composed = g_utf8_normalize(text->str, -1, G_NORMALIZE_NFC);
+        g_string_assign(text, composed);
+    }
+}
+
 GString *config_read(const char *path, GPtrArray *mistakes)
 {
     /* A pipe or a device could keep the workbench from starting. */
@@ -34,7 +45,9 @@ GString *config_read(const char *path, GPtrArray *mistakes)
     g_autoptr(GError) error = NULL;
     g_autoptr(Input) input = input_open(path, NULL, &error);
     GString *text = input ? decode_all(input, &error) : NULL;
-    if (!text)
+    if (text)
+        normalise(text);
+    else
         g_ptr_array_add(mistakes, g_strdup(error->message));
     return text;
 }
@@ -59,6 +72,14 @@ Slice config_next_word(Slice *rest)
         len++;
     *rest = slice_skip(text, len);
     return slice_head(text, len);
+}
+
+Slice config_unquote(Slice value)
+{
+    if (value.len < 3 || !strchr("\"'", *value.data))
+        return value;
+    const char *closing = memchr(value.data + 1, *value.data, value.len - 1);
+    return closing == value.data + value.len - 1 ? (Slice){ value.data + 1, value.len - 2 } : value;
 }
 
 int config_find_word(const char *const *names, Slice word)

@@ -36,6 +36,9 @@ GArray *config_parse(const char *source, Slice text, const char *const *sections
 /* Takes the next word off *@rest; an empty one at the end. */
 Slice config_next_word(Slice *rest);
 
+/* @value without a pair of quotes around the whole of it. */
+Slice config_unquote(Slice value);
+
 /* Where @word is in @names, whatever its case, or -1. */
 int config_find_word(const char *const *names, Slice word);
 

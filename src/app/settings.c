@@ -44,7 +44,7 @@ static char *parse_value(SettingType type, Slice value)
     g_autofree char *text = slice_dup(value);
     if (!g_shell_parse_argv(text, NULL, NULL, NULL))
         return NULL;
-    return type == TYPE_NAME ? g_shell_unquote(text, NULL) : g_steal_pointer(&text);
+    return slice_dup(type == TYPE_NAME ? config_unquote(value) : value);
 }
 
 static void report_unknown(const ConfigEntry *entry, GPtrArray *mistakes)

@@ -39,6 +39,7 @@ class Settings(SettingsCase):
     def test_keys_and_theme_apply_however_the_files_were_saved(self):
         for save in (
             str.encode,
+            lambda text: text.replace(" ", "\N{NO-BREAK SPACE}").encode(),
             lambda text: codecs.BOM_UTF8 + text.replace("\n", " \r\n").encode(),
             lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         ):
@@ -57,6 +58,8 @@ class Settings(SettingsCase):
         self.configure("settings", "colour = red\ntheme = gone\n[keys]\nwhy = j\n")
         self.open()
         self.see(unwrapped("settings:1: 'colour' is no setting"), unwrapped("2 more"), "j why")
+        self.type(":messages")
+        self.see("settings:2:", unwrapped("settings:4: 'why' takes j from 'down'"))
         self.quit()
 
     def test_a_missing_theme_is_placed(self):
@@ -115,6 +118,8 @@ class Hints(SettingsCase):
         self.assertRegex(self.hints(), "^(?!.*why).*Q quit$")
         self.press("h")
         self.see(r"\(none\) +why", "Esc back$")
+        self.type(":quit")
+        self.see_end()
 
     def test_help_is_searched_and_runs_an_action(self):
         self.open()

@@ -49,6 +49,7 @@ static const struct {
     { "~", ROLE_RELATED, "A row about the same thing as the selected one" },
     { "c", ROLE_NOTE, "A row that you confirmed" },
     { "x", ROLE_NOTE, "A row that you ruled out" },
+    { "m", ROLE_NOTE, "A row that you pinned" },
     { "*", ROLE_NOTE, "A row with a note" },
     { ".", ROLE_MUTED, "In blame, the same commit as above" },
 };
