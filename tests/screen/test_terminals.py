@@ -173,6 +173,20 @@ class Links(LogOnAWire):
             self.hang_up()
             self.assertEqual(self.end(), 128 + signal.SIGHUP)
 
+    def test_a_hang_up_ends_it_though_a_task_never_stops(self):
+        repo = self.repo()
+        repo.commit({"a.c": ["int a;"]})
+        blob = repo.git("rev-parse", "HEAD:a.c")
+
+        # Opening a pipe that has no writer cannot be cancelled.
+        stored = self.folder / ".git/objects" / blob[:2] / blob[2:]
+        stored.unlink()
+        os.mkfifo(stored)
+        self.spawn([CULPRIT, "blame", "a.c"])
+        self.wire.read_until(b"Working")
+        self.hang_up()
+        self.assertEqual(self.end(), 128 + signal.SIGHUP)
+
     def test_an_idle_screen_sleeps_without_a_timer(self):
         self.start("suspects", self.write("s", STACKS))
         self.wait_until(lambda: len(os.listdir(f"/proc/{self.wire.child.pid}/task")) == 1)
