@@ -9,7 +9,7 @@ static const ActionSpec actions[ACTION_COUNT] = {
     [ACTION_BLAME] = { "blame", "b", NEEDS_SOURCE, "blame", "Show this line's file, with blame" },
     [ACTION_TRACE] = { "trace-fix", "t", NEEDS_PANE, "trace",
                        "Trace a fix to its origin, or a function to its commits",
-                       "a suspect function, a fix or a list of commits" },
+                       "a function, a commit or a line of source" },
     [ACTION_MENTIONS] = { "mentions", "L", NEEDS_PANE, "log",
                           "List the log's lines that name this function",
                           "a suspect function, and a failed log" },

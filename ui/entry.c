@@ -6,6 +6,9 @@
 #include "ui/marks.h"
 #include "ui/prompt_history.h"
 
+/* One fewer than a message may have, since wrapping wastes some. */
+#define CHOICE_LINES 2
+
 static const char *const labels[ACTION_COUNT] = {
     [ACTION_GO_TO] = ":",  [ACTION_SEARCH] = "/",    [ACTION_SEARCH_BACK] = "?",
     [ACTION_FILTER] = "&", [ACTION_NOTE] = "Note: ", [ACTION_EDIT_QUERY] = "Query: ",
@@ -94,7 +97,8 @@ static void complete(Bench *bench)
 /* The choices that Tab goes round, or else how the command that is being typed is used. */
 static void guide(Bench *bench)
 {
-    g_autofree char *text = prompt_describe_choices(&bench->prompt);
+    size_t room = CHOICE_LINES * bench_pane(bench)->width;
+    g_autofree char *text = prompt_describe_choices(&bench->prompt, room);
     if (!text && bench->prompt_action == ACTION_GO_TO)
         text = commands_describe(bench->prompt.text->str);
     if (text && !bench->desk.message)

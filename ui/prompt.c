@@ -1,7 +1,5 @@
 #include "ui/prompt.h"
 
-#define CHOICES_SHOWN 16
-
 void prompt_open(Prompt *prompt, const char *label)
 {
     *prompt = (Prompt){ label, g_string_new(NULL) };
@@ -190,14 +188,28 @@ static size_t shared_folders(const GPtrArray *choices)
     return slash ? (size_t)(slash - common) + 1 : 0;
 }
 
-char *prompt_describe_choices(const Prompt *prompt)
+/* The end of the page of choices that starts at @first. It has at least one. */
+static size_t page_end(const GPtrArray *choices, size_t first, size_t skipped, size_t room)
+{
+    size_t end = first, used = 0;
+    for (; end < choices->len; end++) {
+        used += strlen(choices->pdata[end]) - skipped + strlen("  ");
+        if (used > room && end > first)
+            break;
+    }
+    return end;
+}
+
+char *prompt_describe_choices(const Prompt *prompt, size_t room)
 {
     const GPtrArray *choices = prompt->choices;
     if (!choices)
         return NULL;
 
-    size_t first = (MAX(prompt->chosen, 1) - 1) / CHOICES_SHOWN * CHOICES_SHOWN;
-    size_t end = MIN(first + CHOICES_SHOWN, choices->len), skipped = shared_folders(choices);
+    size_t skipped = shared_folders(choices), first = 0, end;
+    while ((end = page_end(choices, first, skipped, room)) < prompt->chosen)
+        first = end;
+
     GString *text = g_string_new(NULL);
     for (size_t i = first; i < end; i++) {
         g_autofree char *name = g_strchomp(g_strdup((const char *)choices->pdata[i] + skipped));

@@ -37,8 +37,8 @@ PromptState prompt_key(Prompt *prompt, const Key *key);
  */
 void prompt_complete(Prompt *prompt, size_t start, GPtrArray *choices);
 
-/* The choices around the present one, for the status line; NULL if there are none. */
-char *prompt_describe_choices(const Prompt *prompt);
+/* About @room cells of the choices, with the present one among them; NULL if there are none. */
+char *prompt_describe_choices(const Prompt *prompt, size_t room);
 
 /* Fills @row with the part around the cursor that fits @width, and returns the cursor's column. */
 int prompt_format(const Prompt *prompt, int width, Row *row);

@@ -104,7 +104,7 @@ class Similar(TerminalCase):
         self.start("similar", self.write("report.txt", REPORT))
         self.see(r"\+long checksum;")
         self.press("t")
-        self.see("t needs a suspect function, a fix")
+        self.see("t needs a function, a commit")
         self.quit()
 
         shutil.rmtree(self.home / "library")

@@ -157,10 +157,23 @@ static Request *request_again(Bench *bench, const char *name)
     return request;
 }
 
+static bool shows_a_fix(const Bench *bench)
+{
+    int64_t run = run_shown(bench, tab_for("trace"));
+    Session *session = app_session(bench->desk.app, SESSION_EXISTING, NULL);
+    g_auto(SavedResult) saved = { 0 };
+    if (!run || !session)
+        return asked_before(&bench->desk, command_find("trace")) != NULL;
+    return session_load_result(session, "trace", run, &saved, NULL) && saved.run;
+}
+
 bool ask_again_with(Bench *bench, const Typed *typed, GError **error)
 {
     const PromptCommand *command = prompt_command_find(typed->words[0]);
     Option option = option_find(command->name);
+    if (option == OPTION_ALGORITHM && !shows_a_fix(bench))
+        return error_set(error, ERROR_USAGE, "algorithm needs a fix; :trace REV names one");
+
     g_autoptr(Request) request = request_again(bench, command->asks);
     if (command->kind == ARGUMENT_CHOICE)
         g_ptr_array_set_size(request->values[option], 0);
@@ -171,16 +184,6 @@ bool ask_again_with(Bench *bench, const Typed *typed, GError **error)
         if (!request_add(request, option, *word, error))
             return false;
     return ask(bench, typed, g_steal_pointer(&request), error);
-}
-
-static bool shows_a_fix(const Bench *bench)
-{
-    int64_t run = run_shown(bench, tab_for("trace"));
-    Session *session = app_session(bench->desk.app, SESSION_EXISTING, NULL);
-    g_auto(SavedResult) saved = { 0 };
-    if (!run || !session)
-        return asked_before(&bench->desk, command_find("trace")) != NULL;
-    return session_load_result(session, "trace", run, &saved, NULL) && saved.run;
 }
 
 bool ask_with_candidates(Bench *bench, const Typed *typed, GError **error)

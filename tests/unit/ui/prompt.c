@@ -107,8 +107,10 @@ TEST(tab_goes_round_the_choices_and_leaves_what_follows_the_cursor)
     complete(&prompt, "d/a ", "d/b ");
     press(&prompt, "Tab Tab Tab Shift-Tab");
     ck_assert_str_eq(prompt.text->str, "d/b z");
-    g_autofree char *shown = prompt_describe_choices(&prompt);
+    g_autofree char *shown = prompt_describe_choices(&prompt, 80);
+    g_autofree char *narrow = prompt_describe_choices(&prompt, 1);
     ck_assert_str_eq(shown, "a  [b]");
+    ck_assert_str_eq(narrow, "[b]");
     ck_assert_int_eq(press(&prompt, "x Tab"), PROMPT_WANTS_CHOICES);
     prompt_close(&prompt);
 }
