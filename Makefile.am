@@ -748,6 +748,7 @@ libculprit_a_SOURCES = \
 	ui/panes/trace.h \
 	ui/panes/trace_reasons.c \
 	ui/panes/verdict.c \
+	ui/panes/verdict.h \
 	ui/panes/verdict_evidence.c \
 	ui/preferences.c \
 	ui/preferences.h \

@@ -133,6 +133,18 @@ class Links(TerminalCase):
         self.press("G")
         self.see(r"Confirmed parse in p.c\n.*Ruled out log:2\n> Note +ask about the limit")
 
+    def test_a_pinned_line_shows_in_the_verdict_above_its_source(self):
+        self.text("suspects", "s")
+        self.start("blame", "p.c")
+        self.press("j", "j", "m", "5", "G")
+        self.see(r"^>.Pinned +.*p.c:3", r"^>m\w{7} +3 +int limit = 9;", "Enter source")
+
+    def test_a_source_line_leads_to_the_log_lines_that_name_its_function(self):
+        self.text("log", "log")
+        self.start("blame", "p.c")
+        self.press("j", "L")
+        self.see("Where the log names parse", r"^> +2 +p.c:4: error")
+
     def test_without_a_session_a_mark_is_refused(self):
         self.start("suspects", "s", "--no-session")
         self.see(r"^> +1 .* parse")

@@ -178,6 +178,8 @@ static const char *hint(const Pane *pane, Action action)
 static bool offers(const Pane *pane, Action action)
 {
     Lead lead = lead_of(pane);
+    if (action == ACTION_RETRY)
+        return lead_can_reload_beneath(pane);
     if (lead_takes(action))
         return lead_offers(&lead, action);
     if (action == ACTION_DIFF)
@@ -196,6 +198,8 @@ static Outcome show(Pane *pane, size_t row)
 static Outcome act(Pane *pane, Action action)
 {
     Lead lead = lead_of(pane);
+    if (action == ACTION_RETRY)
+        return lead_reload_beneath(pane);
     if (lead_takes(action))
         return lead_follow(pane, &lead, action);
     if (action == ACTION_DIFF)

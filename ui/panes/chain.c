@@ -124,7 +124,8 @@ static void show_chain(ChainPane *self, unsigned index)
     self->shown = index;
     const Chain *chain = chain_of(pane);
     pane_label(&pane->title, "Chain of %s:%u", chain->start.file.path, chain->start.line);
-    pane_label(&pane->detail, "line %u of %u", index + 1, self->loaded->chains->len);
+    if (self->loaded->chains->len > 1)
+        pane_label(&pane->detail, "line %u of %u", index + 1, self->loaded->chains->len);
 
     pane_jump(pane, 0);
     for (unsigned i = 0; i < chain->steps->len; i++)
@@ -206,7 +207,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
     const Step *step = chain_step(chain_of(pane), row);
     g_autofree char *change = step_describe(step);
     if (!lead_tell_boundary(pane->desk, info_of(pane, step), out))
-        g_string_append_printf(out, "%s: %s", info_of(pane, step)->subject, change);
+        g_string_append_printf(out, "%s: %s", change, info_of(pane, step)->subject);
 }
 
 static Lead lead_of(const Pane *pane)

@@ -41,6 +41,8 @@ static void format(const Pane *pane, size_t row, Row *out)
     bool is_committed = !oid_is_uncommitted(&suspect->commit);
 
     commit_rows_begin(pane, &(CommitRow){ row + 1, info, suspect->score, NULL }, out);
+    if (suspect->is_added)
+        row_add(out, ROLE_NOTE, slice_of("(yours) "));
     row_add(out, ROLE_TEXT, slice_of(is_committed ? info->subject : "Uncommitted changes"));
 }
 

@@ -73,7 +73,7 @@ static Pane *preview(Pane *pane, size_t row)
 
     Request *request = request_for(pane, row);
     request_set(request, OPTION_NO_SESSION, "");
-    return question_pane_ask(pane->desk, request, false);
+    return fix_question_pane_new(pane->desk, request, &place.commit);
 }
 
 static bool offers(const Pane *pane, Action action)
@@ -86,11 +86,13 @@ static bool offers(const Pane *pane, Action action)
 /* The fix that the user chooses is traced in earnest, and so becomes a run of the session. */
 static Outcome act(Pane *pane, Action action)
 {
+    Place place = pane_place(pane, pane->cursor);
     if (action == ACTION_RETRY)
         pane->successor = question_pane_recall(
             pane->desk, request_copy(((FixesPane *)pane)->listing), NULL, pane->cursor);
     else
-        pane->opens = question_pane_ask(pane->desk, request_for(pane, pane->cursor), false);
+        pane->opens =
+            fix_question_pane_new(pane->desk, request_for(pane, pane->cursor), &place.commit);
     return OUTCOME_STAY;
 }
 
@@ -127,6 +129,13 @@ Pane *fixes_pane_new(Desk *desk, Answer *answer, const Request *request)
     pane_label(&self->pane.detail, "%zu", count(&self->pane));
     pane_label(&self->pane.remark, "No commit here looks like a fix. Name one: culprit trace FIX.");
     return &self->pane;
+}
+
+Pane *fix_question_pane_new(Desk *desk, Request *request, const Oid *fix)
+{
+    Pane *pane = question_pane_ask(desk, request, false);
+    pane_label(&pane->title, "Fix %s", oid_short(fix).text);
+    return pane;
 }
 
 Request *recent_fixes_request(const Request *trace)

@@ -41,7 +41,7 @@ static Pane *origin_pane(Desk *desk, const Oid *fix)
     Request *request = request_new(command_find("trace"));
     request_add_operand(request, oid_hex(fix).text);
     request_set(request, OPTION_NO_SESSION, "");
-    return question_pane_ask(desk, request, false);
+    return fix_question_pane_new(desk, request, fix);
 }
 
 Outcome lead_follow(Pane *pane, const Lead *lead, Action action)
@@ -60,6 +60,20 @@ Outcome lead_follow(Pane *pane, const Lead *lead, Action action)
 bool lead_can_reload(const Pane *pane)
 {
     return !pane->task && (pane->is_open || pane->error);
+}
+
+/* Going forward again resumes work that was cut short by this action, and must not close the pane.
+ */
+bool lead_can_reload_beneath(const Pane *pane)
+{
+    return pane->is_open && !pane->is_cut_short;
+}
+
+Outcome lead_reload_beneath(Pane *pane)
+{
+    pane->desk->pending = ACTION_RETRY;
+    pane->desk->has_pending = true;
+    return OUTCOME_CLOSE;
 }
 
 bool lead_tell_boundary(const Desk *desk, const CommitInfo *commit, GString *out)

@@ -26,5 +26,9 @@ static inline bool lead_takes(Action action)
 /* As a pane's offers for reloading. A preview leaves the key to its list, unless it has failed. */
 bool lead_can_reload(const Pane *pane);
 
+/* As a pane's offers and act for reloading, if what it shows is borrowed from the pane beneath. */
+bool lead_can_reload_beneath(const Pane *pane);
+Outcome lead_reload_beneath(Pane *pane);
+
 /* If a shallow clone ends at @commit, appends what to do about that, and returns true. */
 bool lead_tell_boundary(const Desk *desk, const CommitInfo *commit, GString *out);

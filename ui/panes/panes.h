@@ -29,6 +29,9 @@ Pane *writers_pane_new(Desk *desk, const Place *place);
 /* Borrows @request, whose options each fix is traced with. */
 Pane *fixes_pane_new(Desk *desk, Answer *answer, const Request *request);
 
+/* As question_pane_ask(), for a @request that traces @fix. */
+Pane *fix_question_pane_new(Desk *desk, Request *request, const Oid *fix);
+
 /* Asks for the latest fixes, to be traced with the options of @trace, which may be NULL. */
 Request *recent_fixes_request(const Request *trace);
 
@@ -48,9 +51,6 @@ Pane *log_line_pane_new(Desk *desk, int64_t run, const Place *place);
 
 /* It asks for the report when it first comes into sight. */
 Pane *verdict_pane_new(Desk *desk);
-
-/* What @finding rests on. It is of the verdict on @run, is about @place, and must have evidence. */
-Pane *finding_pane_new(Desk *desk, const Run *run, const json_t *finding, const Place *place);
 
 /* Borrows @answer. */
 Pane *log_missing_pane_new(Desk *desk, const Answer *answer);

@@ -88,8 +88,10 @@ static void explain(const Pane *pane G_GNUC_UNUSED, size_t row, GString *out)
     g_string_append_printf(out, "%s: %s", formula_at(row)->name, formula_at(row)->definition);
 }
 
-static bool offers(const Pane *pane G_GNUC_UNUSED, Action action)
+static bool offers(const Pane *pane, Action action)
 {
+    if (action == ACTION_RETRY)
+        return lead_can_reload_beneath(pane);
     return action == ACTION_OPEN || action == ACTION_METHOD;
 }
 
@@ -100,6 +102,9 @@ static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
 
 static Outcome act(Pane *pane, Action action)
 {
+    if (action == ACTION_RETRY)
+        return lead_reload_beneath(pane);
+
     FormulasPane *self = (FormulasPane *)pane;
     if (action == ACTION_METHOD) {
         pane->cursor = (pane->cursor + 1) % self->count;

@@ -110,6 +110,8 @@ static Lead lead_of(const Pane *pane)
 
 static bool offers(const Pane *pane, Action action)
 {
+    if (action == ACTION_RETRY)
+        return lead_can_reload_beneath(pane);
     Lead lead = lead_of(pane);
     return (count(pane) && (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART)) ||
            lead_offers(&lead, action);
@@ -125,6 +127,9 @@ static const char *hint(const Pane *pane, Action action)
 
 static Outcome act(Pane *pane, Action action)
 {
+    if (action == ACTION_RETRY)
+        return lead_reload_beneath(pane);
+
     Lead lead = lead_of(pane);
     if (lead_takes(action))
         return lead_follow(pane, &lead, action);

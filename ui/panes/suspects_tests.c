@@ -58,8 +58,10 @@ static void explain(const Pane *pane, size_t row, GString *out)
             names_get(spectrum->functions, spectrum_node(spectrum, test->crash)->function).data);
 }
 
-static bool offers(const Pane *pane G_GNUC_UNUSED, Action action)
+static bool offers(const Pane *pane, Action action)
 {
+    if (action == ACTION_RETRY)
+        return lead_can_reload_beneath(pane);
     return action == ACTION_OPEN;
 }
 
@@ -70,8 +72,11 @@ static const char *hint(const Pane *pane, Action action)
     return test_at(pane, pane->cursor) ? "rank for it alone" : "rank for all";
 }
 
-static Outcome act(Pane *pane, Action action G_GNUC_UNUSED)
+static Outcome act(Pane *pane, Action action)
 {
+    if (action == ACTION_RETRY)
+        return lead_reload_beneath(pane);
+
     TestsPane *self = (TestsPane *)pane;
     Inquiry *inquiry = inquiry_new(&self->accused);
     inquiry_choose(inquiry, test_at(pane, pane->cursor));

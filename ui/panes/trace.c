@@ -30,9 +30,13 @@ static bool weighs(const Pane *pane)
     return trace_of(pane)->options.algorithm->weighs;
 }
 
+/* A long subject crowds the detail off the rule, so the heading too names a chosen algorithm. */
 static void heading(const Pane *pane, Row *out)
 {
+    const Algorithm *algorithm = trace_of(pane)->options.algorithm;
     commit_rows_heading(pane, weighs(pane) ? "score" : "lines", out);
+    if (algorithm != algorithm_at(0))
+        row_printf(out, ROLE_HEADING, ", by %s", algorithm->name);
 }
 
 /* An algorithm that does not weigh has only the share of the fix's lines that lead here. */
@@ -59,6 +63,8 @@ static void format(const Pane *pane, size_t row, Row *out)
     begin_row(pane, row, info, out);
     if (oids_contain(trace->declared, &candidate->commit))
         row_add(out, ROLE_ORIGIN, slice_of("(declared) "));
+    if (candidate->is_added)
+        row_add(out, ROLE_NOTE, slice_of("(yours) "));
     if (candidate->is_assisted)
         row_add(out, ROLE_NOTE, slice_of("(model) "));
     row_add(out, candidate->is_answer ? ROLE_TEXT : ROLE_MUTED, slice_of(info->subject));

@@ -4,6 +4,7 @@
  */
 #include "git/tags.h"
 #include "report/origin_report.h"
+#include "ui/panes/leads.h"
 #include "ui/panes/trace.h"
 
 typedef struct {
@@ -110,9 +111,19 @@ static void explain(const Pane *pane, size_t row, GString *out)
                            passage->is_removed ? "found it before removing it" : "wrote it");
 }
 
+static Lead lead_of(const Pane *pane)
+{
+    return (Lead){ .commit = ((const ReasonsPane *)pane)->candidate.commit };
+}
+
 /* Under the candidates { and } choose a reason. Once opened, j and k do, and these its places. */
 static bool offers(const Pane *pane, Action action)
 {
+    Lead lead = lead_of(pane);
+    if (lead_takes(action))
+        return lead_offers(&lead, action);
+    if (action == ACTION_RETRY)
+        return lead_can_reload_beneath(pane);
     return (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART) &&
            (pane->is_open ? count_passages(pane, pane->cursor) : count(pane)) > 1;
 }
@@ -133,6 +144,12 @@ static size_t turn(size_t index, size_t total, Action action)
 
 static Outcome act(Pane *pane, Action action)
 {
+    Lead lead = lead_of(pane);
+    if (lead_takes(action))
+        return lead_follow(pane, &lead, action);
+    if (action == ACTION_RETRY)
+        return lead_reload_beneath(pane);
+
     unsigned *shown = &((ReasonsPane *)pane)->shown[pane->cursor];
     if (pane->is_open)
         *shown = (unsigned)turn(*shown, count_passages(pane, pane->cursor), action);

@@ -1,12 +1,8 @@
 /* The findings of "culprit report", each a key from its evidence, above the marks and the notes. */
+#include "ui/panes/verdict.h"
 #include "report/origin_report.h"
-#include "ui/layout.h"
 #include "ui/panes/leads.h"
-#include "ui/panes/panes.h"
 #include "verdict/finding.h"
-
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #define LABEL_CELLS 10
 
@@ -15,22 +11,6 @@
 
 /* A quoted line of a log must not push the other findings off the screen. */
 #define QUOTE_CELLS 130
-
-typedef struct {
-    Pane pane;
-    Answer *answer;
-    bool has_asked;
-    int64_t log_run; /* the session's run with the failed log, or 0 */
-    size_t rows;     /* how many there were when the preview was made */
-    Pane *ahead;     /* the ranking that Enter will open, begun while the user reads the preview */
-} VerdictPane;
-
-/* What a row shows: one of these. */
-typedef struct {
-    const json_t *finding;
-    const Ruling *mark;
-    const Note *note;
-} Entry;
 
 static const Answer *answer_of(const Pane *pane)
 {
@@ -44,7 +24,14 @@ static const json_t *findings_of(const Pane *pane)
 
 static size_t count_marks(const Desk *desk)
 {
-    return desk->marks ? desk->marks->all->len : 0;
+    return desk->marks ? desk->marks->all->len + desk->marks->pins->len : 0;
+}
+
+/* The pins follow the marks. */
+static const Ruling *mark_at(const Rulings *marks, size_t index)
+{
+    return index < marks->all->len ? rulings_at(marks, index)
+                                   : rulings_pin(marks, index - marks->all->len);
 }
 
 static size_t count(const Pane *pane)
@@ -56,14 +43,14 @@ static size_t count(const Pane *pane)
            (desk->notes ? desk->notes->all->len : 0);
 }
 
-static Entry entry_at(const Pane *pane, size_t row)
+VerdictEntry verdict_entry(const Pane *pane, size_t row)
 {
     size_t findings = json_array_size(findings_of(pane)), marks = count_marks(pane->desk);
     if (row < findings)
-        return (Entry){ .finding = json_array_get(findings_of(pane), row) };
+        return (VerdictEntry){ .finding = json_array_get(findings_of(pane), row) };
     if (row < findings + marks)
-        return (Entry){ .mark = rulings_at(pane->desk->marks, row - findings) };
-    return (Entry){ .note = notes_at(pane->desk->notes, row - findings - marks) };
+        return (VerdictEntry){ .mark = mark_at(pane->desk->marks, row - findings) };
+    return (VerdictEntry){ .note = notes_at(pane->desk->notes, row - findings - marks) };
 }
 
 static void add_label(Row *out, Role role, const char *label)
@@ -72,19 +59,12 @@ static void add_label(Row *out, Role role, const char *label)
     row_begin_body(out);
 }
 
-static bool has_columns(void)
-{
-    struct winsize size;
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 &&
-           layout_shape((Size){ size.ws_col, size.ws_row }, false) == SHAPE_COLUMNS;
-}
-
 /* Where room is short, only the selected finding gives its reason. */
 static bool shows_reason(const Pane *pane, size_t row)
 {
     if (row == pane->cursor && pane->is_open)
         return true;
-    return pane->width >= WIDTH_FOR_REASONS && (!pane->preview || has_columns());
+    return pane->width >= WIDTH_FOR_REASONS && (!pane->preview || verdict_has_columns());
 }
 
 static void format_finding(const json_t *finding, bool has_reason, Row *out)
@@ -103,19 +83,21 @@ static void format_finding(const json_t *finding, bool has_reason, Row *out)
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
-    Entry entry = entry_at(pane, row);
+    VerdictEntry entry = verdict_entry(pane, row);
     if (entry.finding) {
         format_finding(entry.finding, shows_reason(pane, row), out);
     } else if (entry.mark) {
-        add_label(out, ROLE_NOTE, entry.mark->kind == MARK_CONFIRMED ? "Confirmed" : "Ruled out");
+        add_label(out, ROLE_NOTE, mark_kind_title(entry.mark->kind));
         row_add(out, ROLE_TEXT, slice_of(entry.mark->label));
         if (!g_str_equal(entry.mark->by, MARK_BY_USER))
             row_printf(out, ROLE_MUTED, "  by %s", entry.mark->by);
+        if (entry.mark->anchor.stale)
+            row_printf(out, ROLE_ERROR, "  stale: %s", entry.mark->anchor.stale);
     } else if (entry.note) {
         g_autofree char *about = anchor_describe(&entry.note->anchor);
         add_label(out, ROLE_NOTE, "Note");
         row_add(out, ROLE_TEXT, slice_of(entry.note->text));
-        row_printf(out, ROLE_MUTED, "  %s", about);
+        row_printf(out, entry.note->anchor.stale ? ROLE_ERROR : ROLE_MUTED, "  %s", about);
     }
 }
 
@@ -137,18 +119,20 @@ static void locate_finding(const Run *run, const json_t *finding, Place *out)
 
 static void locate(const Pane *pane, size_t row, Place *out)
 {
-    Entry entry = entry_at(pane, row);
+    VerdictEntry entry = verdict_entry(pane, row);
     if (entry.finding)
         locate_finding(answer_of(pane)->run, entry.finding, out);
     else if (entry.note)
         *out = anchor_place(&entry.note->anchor);
     else if (entry.mark && g_str_equal(entry.mark->subject, MARK_ON_COMMIT))
         oid_parse(slice_of(entry.mark->name), &out->commit);
+    else if (entry.mark)
+        *out = anchor_place(&entry.mark->anchor);
 }
 
 static void identify(const Pane *pane, size_t row, Markable *out)
 {
-    Entry entry = entry_at(pane, row);
+    VerdictEntry entry = verdict_entry(pane, row);
     const json_t *finding = entry.finding;
     const char *title = json_get_text(finding, "title");
     Place place = pane_place(pane, row);
@@ -165,7 +149,7 @@ static void identify(const Pane *pane, size_t row, Markable *out)
 
 static void topic(const Pane *pane, size_t row, GString *out)
 {
-    Entry entry = entry_at(pane, row);
+    VerdictEntry entry = verdict_entry(pane, row);
     g_string_append(out, entry.note   ? entry.note->text
                          : entry.mark ? entry.mark->label
                                       : json_get_text(entry.finding, "title"));
@@ -173,91 +157,7 @@ static void topic(const Pane *pane, size_t row, GString *out)
 
 static void explain(const Pane *pane, size_t row, GString *out)
 {
-    g_string_append(out, json_get_text(entry_at(pane, row).finding, "url"));
-}
-
-/* The word for what Enter opens on the selected row; NULL if it has no evidence. */
-static const char *evidence_name(const Pane *pane)
-{
-    if (pane->cursor >= count(pane))
-        return NULL;
-
-    Entry entry = entry_at(pane, pane->cursor);
-    Place place = pane_place(pane, pane->cursor);
-    if (!entry.finding)
-        return entry.note ? "notes" : oid_is_set(&place.commit) ? "diff" : NULL;
-    if (finding_is(entry.finding, FINDING_FUNCTION))
-        return "suspects";
-    if (finding_is(entry.finding, FINDING_SIMILAR))
-        return "fix";
-    if (finding_is(entry.finding, FINDING_FAILURE))
-        return "evidence";
-    if (place.log)
-        return "log";
-    bool has_commit =
-        finding_is(entry.finding, FINDING_COMMIT) ||
-        (finding_is(entry.finding, FINDING_AGREEMENT) && json_object_get(entry.finding, "commit"));
-    return has_commit ? "commit" : NULL;
-}
-
-static Pane *source_or_diff(Desk *desk, const Place *place)
-{
-    if (place->path && *place->path)
-        return source_pane_new(desk, place);
-    return oid_is_set(&place->commit) ? diff_pane_new(desk, place) : NULL;
-}
-
-/* What has no other evidence shows its own words. */
-static Pane *words_pane(const Pane *pane, size_t row)
-{
-    g_autoptr(Row) words = pane_row(pane, row);
-    g_autofree char *label = g_strchomp(g_strndup(words->text->str, words->body));
-    if (words->second)
-        words->text->str[words->second - 1] = '\n';
-    return text_pane_new(pane->desk, label, words->text->str + words->body, true);
-}
-
-/* Where the evidence would go below the verdict, the first screen is left to the verdict. */
-static Pane *preview(Pane *pane, size_t row)
-{
-    VerdictPane *self = (VerdictPane *)pane;
-    g_clear_pointer(&self->ahead, pane_free);
-    self->rows = count(pane);
-    if (row >= count(pane) || (row == 0 && !has_columns()))
-        return NULL;
-
-    const json_t *finding = entry_at(pane, row).finding;
-    Place place = pane_place(pane, row);
-    Pane *evidence = finding && evidence_name(pane)
-                         ? finding_pane_new(pane->desk, self->answer->run, finding, &place)
-                         : NULL;
-    Pane *code = source_or_diff(pane->desk, &place);
-    if (code)
-        self->ahead = evidence;
-    else if (!evidence && place.log && self->log_run)
-        return log_line_pane_new(pane->desk, self->log_run, &place);
-    return code ? code : evidence ? evidence : words_pane(pane, row);
-}
-
-static Outcome open_evidence(Pane *pane)
-{
-    VerdictPane *self = (VerdictPane *)pane;
-    Entry entry = entry_at(pane, pane->cursor);
-    Place place = pane_place(pane, pane->cursor);
-    if (self->ahead) {
-        pane->opens = g_steal_pointer(&self->ahead);
-        pane_drop_preview(pane);
-    } else if (entry.note) {
-        pane->opens = notes_pane_new(pane->desk);
-        pane_jump(pane->opens, (size_t)(entry.note - notes_at(pane->desk->notes, 0)));
-    } else if (pane->preview) {
-        return OUTCOME_PASS_ON;
-    } else {
-        pane->opens = entry.finding
-                          ? finding_pane_new(pane->desk, self->answer->run, entry.finding, &place)
-                          : diff_pane_new(pane->desk, &place);
-    }
-    return OUTCOME_STAY;
+    g_string_append(out, json_get_text(verdict_entry(pane, row).finding, "url"));
 }
 
 static void on_answer(Pane *pane, void *result)
@@ -311,7 +211,7 @@ static Lead lead_of(const Pane *pane)
 static bool offers(const Pane *pane, Action action)
 {
     if (action == ACTION_OPEN)
-        return evidence_name(pane) != NULL;
+        return verdict_evidence_name(pane) != NULL;
     if (action == ACTION_RETRY)
         return !pane->task;
     Lead lead = lead_of(pane);
@@ -322,7 +222,7 @@ static const char *hint(const Pane *pane, Action action)
 {
     Lead lead = lead_of(pane);
     if (action == ACTION_OPEN)
-        return evidence_name(pane);
+        return verdict_evidence_name(pane);
     return action == ACTION_RETRY ? "reload" : lead_hint(&lead, action);
 }
 
@@ -332,7 +232,7 @@ static Outcome act(Pane *pane, Action action)
     if (lead_takes(action))
         return lead_follow(pane, &lead, action);
     if (action == ACTION_OPEN)
-        return open_evidence(pane);
+        return verdict_open_evidence(pane);
     ask(pane);
     return OUTCOME_STAY;
 }
@@ -346,7 +246,7 @@ static void clear(Pane *pane)
 static const PaneOps ops = { .count = count,
                              .format = format,
                              .locate = locate,
-                             .preview = preview,
+                             .preview = verdict_preview,
                              .explain = explain,
                              .topic = topic,
                              .identify = identify,

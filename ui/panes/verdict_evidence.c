@@ -1,6 +1,10 @@
-/* The pane that a finding of the verdict rests on. */
-#include "ui/panes/panes.h"
+/* What each row of the verdict rests on: shown with it, and opened by Enter. */
+#include "ui/layout.h"
+#include "ui/panes/verdict.h"
 #include "verdict/finding.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 /* The list that @finding heads, of the run that has evidence of @kind. */
 static Pane *ranking_pane(Desk *desk, const Run *run, const char *command, EvidenceKind kind,
@@ -12,7 +16,7 @@ static Pane *ranking_pane(Desk *desk, const Run *run, const char *command, Evide
     return question_pane_recall(desk, request, NULL, MAX(rank, 1) - 1);
 }
 
-Pane *finding_pane_new(Desk *desk, const Run *run, const json_t *finding, const Place *place)
+static Pane *finding_pane(Desk *desk, const Run *run, const json_t *finding, const Place *place)
 {
     int64_t log = run_beside(desk->app, run, EVIDENCE_FAILED_LOG);
     if (finding_is(finding, FINDING_FUNCTION))
@@ -31,4 +35,97 @@ Pane *finding_pane_new(Desk *desk, const Run *run, const json_t *finding, const 
     if (json_object_get(finding, "confirmed"))
         return diff_pane_new(desk, place);
     return ranking_pane(desk, run, "commits", EVIDENCE_STACKS, finding);
+}
+
+bool verdict_has_columns(void)
+{
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 &&
+           layout_shape((Size){ size.ws_col, size.ws_row }, false) == SHAPE_COLUMNS;
+}
+
+const char *verdict_evidence_name(const Pane *pane)
+{
+    if (pane->cursor >= pane_count(pane))
+        return NULL;
+
+    VerdictEntry entry = verdict_entry(pane, pane->cursor);
+    Place place = pane_place(pane, pane->cursor);
+    if (entry.note)
+        return "notes";
+    if (entry.mark)
+        return place.log                   ? "log"
+               : place.path                ? "source"
+               : oid_is_set(&place.commit) ? "diff"
+                                           : NULL;
+    if (finding_is(entry.finding, FINDING_FUNCTION))
+        return "suspects";
+    if (finding_is(entry.finding, FINDING_SIMILAR))
+        return "fix";
+    if (finding_is(entry.finding, FINDING_FAILURE))
+        return "evidence";
+    if (place.log)
+        return "log";
+    bool has_commit =
+        finding_is(entry.finding, FINDING_COMMIT) ||
+        (finding_is(entry.finding, FINDING_AGREEMENT) && json_object_get(entry.finding, "commit"));
+    return has_commit ? "commit" : NULL;
+}
+
+static Pane *source_or_diff(Desk *desk, const Place *place)
+{
+    if (place->path && *place->path)
+        return source_pane_new(desk, place);
+    return oid_is_set(&place->commit) ? diff_pane_new(desk, place) : NULL;
+}
+
+/* What has no other evidence shows its own words. */
+static Pane *words_pane(const Pane *pane, size_t row)
+{
+    g_autoptr(Row) words = pane_row(pane, row);
+    g_autofree char *label = g_strchomp(g_strndup(words->text->str, words->body));
+    if (words->second)
+        words->text->str[words->second - 1] = '\n';
+    return text_pane_new(pane->desk, label, words->text->str + words->body, true);
+}
+
+/* Where the evidence would go below the verdict, the first screen is left to the verdict. */
+Pane *verdict_preview(Pane *pane, size_t row)
+{
+    VerdictPane *self = (VerdictPane *)pane;
+    g_clear_pointer(&self->ahead, pane_free);
+    self->rows = pane_count(pane);
+    if (row >= pane_count(pane) || (row == 0 && !verdict_has_columns()))
+        return NULL;
+
+    const json_t *finding = verdict_entry(pane, row).finding;
+    Place place = pane_place(pane, row);
+    Pane *evidence = finding && verdict_evidence_name(pane)
+                         ? finding_pane(pane->desk, self->answer->run, finding, &place)
+                         : NULL;
+    Pane *code = source_or_diff(pane->desk, &place);
+    if (code)
+        self->ahead = evidence;
+    else if (!evidence && place.log && self->log_run)
+        return log_line_pane_new(pane->desk, self->log_run, &place);
+    return code ? code : evidence ? evidence : words_pane(pane, row);
+}
+
+Outcome verdict_open_evidence(Pane *pane)
+{
+    VerdictPane *self = (VerdictPane *)pane;
+    VerdictEntry entry = verdict_entry(pane, pane->cursor);
+    Place place = pane_place(pane, pane->cursor);
+    if (self->ahead) {
+        pane->opens = g_steal_pointer(&self->ahead);
+        pane_drop_preview(pane);
+    } else if (entry.note) {
+        pane->opens = notes_pane_new(pane->desk);
+        pane_jump(pane->opens, (size_t)(entry.note - notes_at(pane->desk->notes, 0)));
+    } else if (pane->preview) {
+        return OUTCOME_PASS_ON;
+    } else if (entry.finding) {
+        pane->opens = finding_pane(pane->desk, self->answer->run, entry.finding, &place);
+    }
+    return OUTCOME_STAY;
 }
