@@ -103,11 +103,12 @@ char *marks_quote(const Pane *pane)
 /* A pin says what its row said, as a line's number alone would tell little in a report. */
 static void label_pin(const Pane *pane, const Anchor *anchor, Markable *pin)
 {
-    bool is_log_line = g_str_equal(pin->subject, MARK_ON_LINE) && anchor->digest;
-    if (pin->label && !is_log_line)
+    if (pin->label && !anchor->digest)
         return;
 
     g_autoptr(Row) row = pane_row(pane, pane->cursor);
+    if (row->second)
+        g_string_truncate(row->text, row->second - 1);
     g_autofree char *about = pin->label ? g_steal_pointer(&pin->label) : anchor_describe(anchor);
     pin->label = g_strdup_printf("%s  %s", about, g_strstrip(row->text->str + row->body));
 }

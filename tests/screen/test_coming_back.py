@@ -70,7 +70,7 @@ class ComingBack(TerminalCase):
     def test_a_closed_pane_goes_when_what_it_borrowed_is_replaced(self):
         self.start("suspects", "s")
         self.press("o", "j", "Enter", ">")
-        self.see("Which function", "> does nothing here")
+        self.see("Which function", "> needs a place that you came back from")
         self.quit()
 
     def test_the_next_start_restores_the_view_and_says_so_unless_asked_for_another(self):
