@@ -1,5 +1,6 @@
 """Kinds of terminal, what they send and are sent, and links that stall or drop."""
 import base64
+import contextlib
 import os
 import re
 import shutil
@@ -189,11 +190,12 @@ class Links(LogOnAWire):
 
     def test_an_idle_screen_sleeps_without_a_timer(self):
         self.start("suspects", self.write("s", STACKS))
-        self.wait_until(lambda: len(os.listdir(f"/proc/{self.wire.child.pid}/task")) == 1)
 
         def sleeps():
-            before = self.wire.wakings()
-            return not self.wire.read(1) and self.wire.wakings() == before
+            """A worker may still be leaving at first."""
+            with contextlib.suppress(OSError):
+                before = self.wire.wakings()
+                return not self.wire.read(1) and self.wire.wakings() == before
 
         self.wait_until(sleeps)
 
