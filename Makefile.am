@@ -959,6 +959,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/ui/layout.c \
 	tests/unit/ui/panes/bug_text.c \
 	tests/unit/ui/prompt.c \
+	tests/unit/ui/related.c \
 	tests/unit/ui/row.c \
 	tests/unit/ui/theme.c \
 	tests/unit/unit.h \

@@ -147,6 +147,8 @@ Pane *pane_replace(Pane *pane, Pane *successor)
     successor->is_fleeting = pane->is_fleeting;
     successor->awaited_view = pane->awaited_view;
     successor->awaits_view = pane->awaits_view;
+    if (*filter_source(pane))
+        filter_set(successor, filter_source(pane), filter_is_lifted(pane), NULL);
     if (!successor->notices)
         successor->notices = g_steal_pointer(&pane->notices);
     pane_free(pane);

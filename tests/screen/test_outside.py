@@ -93,8 +93,8 @@ class Copying(OutsideCase):
 class Editing(OutsideCase):
     def test_a_files_name_is_only_an_argument(self):
         name = "-c +$(touch owned).c"
-        self.fix_a_bug(name)
-        self.write(name, ["int zero;", *FIXED])
+        self.fix_a_bug()
+        self.git.commit({"a.c": None, name: ["int zero;", *FIXED]})
         self.start("blame", "--", name, EDITOR="false", VISUAL=f"{self.editor} -x")
         self.press("G")
         told = self.edit()

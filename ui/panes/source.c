@@ -311,6 +311,8 @@ Pane *source_pane_new(Desk *desk, const Place *place)
                            .path = g_intern_string(place->path),
                            .function = g_intern_string(place->function),
                            .line = place->line };
+    self->pane.make = source_pane_new;
+    self->pane.origin = self->place;
     self->pane.is_plain_text = true;
     pane_label(&self->pane.title, "%s", place->path);
     pane_label(&self->pane.remark, "The file is empty, or binary.");
