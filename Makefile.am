@@ -792,6 +792,8 @@ libculprit_a_SOURCES = \
 	ui/view.h \
 	ui/viewport.c \
 	ui/viewport.h \
+	ui/work.c \
+	ui/work.h \
 	ui/workbench.c \
 	ui/workbench.h
 
@@ -1028,6 +1030,7 @@ script_tests = \
 	tests/screen/test_terminals.py \
 	tests/screen/test_trace.py \
 	tests/screen/test_verdict.py \
+	tests/screen/test_work.py \
 	tests/screen/test_workbench.py \
 	tests/test_layers.py
 

@@ -17,6 +17,25 @@ const TabSpec *tab_spec(unsigned tab)
     return &tabs[tab];
 }
 
+/* The commands that have no tab of their own open on top of another's. */
+static const struct {
+    const char *command, *host;
+} guests[] = {
+    { "blame", "trace" }, { "fixes", "trace" }, { "commits", "trace" }, { "templates", "log" }
+};
+
+unsigned tab_of(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(guests); i++)
+        if (g_str_equal(guests[i].command, name))
+            name = guests[i].host;
+
+    unsigned tab = 0;
+    while (tab < TAB_COUNT && !g_str_equal(tab_spec(tab)->command, name))
+        tab++;
+    return tab;
+}
+
 void bench_init(Bench *bench)
 {
     for (unsigned tab = 0; tab < TAB_COUNT; tab++)

@@ -48,6 +48,9 @@ struct Bench {
 
 const TabSpec *tab_spec(unsigned tab);
 
+/* The tab for the command called @name, or TAB_COUNT. */
+unsigned tab_of(const char *name);
+
 /* @bench starts as all zeros but for its desk. */
 void bench_init(Bench *bench);
 void bench_clear(Bench *bench);

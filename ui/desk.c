@@ -54,7 +54,6 @@ static void show(Desk *desk, MessageKind kind, const char *text)
     g_free(desk->message);
     desk->message = g_strdup(text);
     desk->message_kind = kind;
-    desk->is_error = kind == MESSAGE_ERROR;
 }
 
 static void post(Desk *desk, MessageKind kind, const char *text)
@@ -94,7 +93,6 @@ void desk_complain(Desk *desk, const GError *error)
 void desk_hush(Desk *desk)
 {
     g_clear_pointer(&desk->message, g_free);
-    desk->is_error = false;
 }
 
 static void *build_index(App *app, const void *input G_GNUC_UNUSED, Job *job, GError **error)

@@ -55,7 +55,6 @@ typedef struct {
 
     char *message; /* it stays until the next key */
     MessageKind message_kind;
-    bool is_error;
     GQueue messages; /* of Message, oldest first */
 
     Action pending; /* what a pane that closes wants done in the one beneath */

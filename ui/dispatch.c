@@ -1,7 +1,6 @@
 /* Turns keys into actions, and does those that are the same in every pane. */
 #include "ui/dispatch.h"
 
-#include "ui/commands/errand.h"
 #include "ui/entry.h"
 #include "ui/marks.h"
 #include "ui/navigate.h"
@@ -9,6 +8,7 @@
 #include "ui/panes/panes.h"
 #include "ui/topic.h"
 #include "ui/undo.h"
+#include "ui/work.h"
 
 static void open_why(Bench *bench, const Pane *pane)
 {
@@ -62,13 +62,6 @@ static void annotate(Bench *bench, Action action)
     keep_cursors_within(bench);
 }
 
-static void stop_work(Pane *pane)
-{
-    for (; pane; pane = pane->preview)
-        if (pane->task)
-            task_stop(pane->task);
-}
-
 static void act(Bench *bench, Action action)
 {
     Pane *pane = bench_pane(bench);
@@ -108,10 +101,10 @@ static void act(Bench *bench, Action action)
         outside_act(bench, action);
         break;
     case ACTION_STOP:
-        stop_work(pane);
-        errand_stop(&bench->desk);
+        work_stop(bench);
         break;
     case ACTION_REPAINT:
+        bench->search.is_marked = false;
         screen_forget(bench->screen);
         break;
     case ACTION_CLOSE:

@@ -12,7 +12,6 @@
 static const char *const labels[ACTION_COUNT] = {
     [ACTION_GO_TO] = ":",  [ACTION_SEARCH] = "/",    [ACTION_SEARCH_BACK] = "?",
     [ACTION_FILTER] = "&", [ACTION_NOTE] = "Note: ", [ACTION_EDIT_QUERY] = "Query: ",
-
 };
 
 bool entry_is_needed(Action action)

@@ -32,6 +32,19 @@ static Slice before_break(const Row *row, Slice rest)
     return row->second > start ? slice_head(rest, row->second - start) : rest;
 }
 
+/* The body from cell @pan on. Where that would halve a wide character, *@indent is 1. */
+static Slice panned_body(const Row *row, size_t pan, size_t *indent)
+{
+    Slice body = body_of(row), passed = text_fit(body, pan);
+    *indent = passed.len < body.len && text_width(passed) < pan;
+    return slice_skip(body, (*indent ? text_fit(body, pan + 1) : passed).len);
+}
+
+size_t fit_body_width(const Row *row)
+{
+    return text_width(body_of(row));
+}
+
 GPtrArray *fit_row(Row *row, size_t width, size_t pan, bool wraps, size_t most)
 {
     size_t gutter = text_width(slice_head(slice_of_string(row->text), row->body));
@@ -39,14 +52,17 @@ GPtrArray *fit_row(Row *row, size_t width, size_t pan, bool wraps, size_t most)
         row->body = gutter = 0;
 
     GPtrArray *lines = g_ptr_array_new_with_free_func((GDestroyNotify)row_free);
-    size_t room = width - gutter;
-    Slice rest = slice_skip(body_of(row), wraps ? 0 : text_fit(body_of(row), pan).len);
+    size_t indent = 0;
+    Slice rest = wraps ? body_of(row) : panned_body(row, pan, &indent);
+    size_t room = width - gutter - indent;
     do {
         Row *line = row_new(row->charset);
         if (lines->len)
             row_add_field(line, ROLE_TEXT, "", gutter);
         else
             row_add_part(line, row, 0, row->body);
+        if (indent)
+            row_add(line, ROLE_MUTED, slice_of("<"));
 
         Slice shown = wraps ? wrap_point(before_break(row, rest), room) : text_fit(rest, room);
         bool is_cut = !wraps && shown.len < rest.len;

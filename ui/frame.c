@@ -35,7 +35,8 @@ static unsigned add_band(Frame *frame, Pane *pane, ScreenColumn column, int weig
     viewport.width = whole.width;
     viewport.height = whole.height;
     viewport.has_focus = pane == bench_pane(frame->bench) && !viewport.is_brief;
-    viewport.highlight = viewport.is_brief ? NULL : frame->bench->search.pattern;
+    if (!viewport.is_brief && frame->bench->search.is_marked)
+        viewport.highlight = frame->bench->search.pattern;
 
     /* What is still loading keeps its share, so that the bands do not jump when it comes. */
     bool is_awaited = pane->task && !pane_count(pane) && !viewport.is_brief;

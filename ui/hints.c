@@ -46,6 +46,8 @@ static const char *word_for(const Bench *bench, Action action)
     Pane *offering = pane_offering(bench_pane(bench), action);
     const Pane *pane = offering ? offering : bench_pane(bench);
     const char *word = pane->ops->hint ? pane->ops->hint(pane, action) : NULL;
+    if (!word && action == ACTION_RETRY && pane->error)
+        return "retry";
     return word ? word : action_spec(action)->hint;
 }
 

@@ -1,5 +1,6 @@
 #include "ui/marks.h"
 
+#include "ui/filter.h"
 #include "ui/undo.h"
 
 static void markable_clear(Markable *markable)
@@ -30,7 +31,7 @@ Markable markable_of_place(const Place *place)
 static Markable markable_at(const Pane *pane, size_t row)
 {
     Markable markable = { 0 };
-    if (row >= pane_count(pane))
+    if (row >= pane_count(pane) || filter_hides_all(pane))
         return markable;
     if (pane->ops->identify) {
         pane->ops->identify(pane, row, &markable);

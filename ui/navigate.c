@@ -1,5 +1,6 @@
 #include "ui/navigate.h"
 
+#include "ui/resume.h"
 #include "ui/viewport.h"
 
 void navigate_open(Bench *bench, Pane *pane)
@@ -20,7 +21,7 @@ void navigate_replace(Bench *bench, unsigned tab, Pane *pane)
     while (bench->stacks[tab]->len)
         bench_pop(bench, tab);
     bench_push(bench, tab, pane);
-    bench->tab = tab;
+    resume_give_up(&bench->resumption, tab);
 }
 
 bool navigate_allows(const Bench *bench, Action action)

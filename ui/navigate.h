@@ -6,7 +6,7 @@
 /* Takes @pane, and shows it on top of the present one. */
 void navigate_open(Bench *bench, Pane *pane);
 
-/* Takes @pane, makes it the only one of @tab, and goes there. */
+/* Takes @pane, and makes it the only one of @tab. */
 void navigate_replace(Bench *bench, unsigned tab, Pane *pane);
 
 bool navigate_allows(const Bench *bench, Action action);

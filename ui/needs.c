@@ -1,11 +1,11 @@
 /* Tells whether what an action needs is there, and if not, what that is. */
-#include "ui/commands/errand.h"
 #include "ui/dispatch.h"
 #include "ui/marks.h"
 #include "ui/navigate.h"
 #include "ui/outside.h"
 #include "ui/topic.h"
 #include "ui/undo.h"
+#include "ui/work.h"
 
 static bool can_explain(const Pane *pane)
 {
@@ -41,7 +41,7 @@ bool bench_allows(const Bench *bench, Action action)
     case NEEDS_OUTSIDE:
         return outside_allows(bench, action);
     case NEEDS_WORK:
-        return pane_working(pane) || errand_task(&bench->desk);
+        return work_is_running(bench);
     case NEEDS_PANE:
         return pane_offering(pane, action) != NULL;
     default:

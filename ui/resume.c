@@ -4,26 +4,6 @@
 #include "session/recordings.h"
 #include "ui/panes/panes.h"
 
-/* The commands that have no tab of their own open on top of another's. */
-static const struct {
-    const char *command, *host;
-} guests[] = {
-    { "blame", "trace" }, { "fixes", "trace" }, { "commits", "trace" }, { "templates", "log" }
-};
-
-/* The tab for the command called @name, or TAB_COUNT. */
-static unsigned tab_of(const char *name)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(guests); i++)
-        if (g_str_equal(guests[i].command, name))
-            name = guests[i].host;
-
-    unsigned tab = 0;
-    while (tab < TAB_COUNT && !g_str_equal(tab_spec(tab)->command, name))
-        tab++;
-    return tab;
-}
-
 static int64_t run_of(const Request *request)
 {
     return request ? request_number(request, OPTION_RUN, 0) : 0;

@@ -13,6 +13,9 @@ void resume_lists(Bench *bench);
 /* Opens the next pane that was open on the present tab, if it is time; true if it did. */
 bool resume_opened(Bench *bench);
 
+/* Nothing more is restored on @tab. */
+void resume_give_up(Resumption *resumption, unsigned tab);
+
 /* Saves the view a moment after a key, and says in how many milliseconds that is due. */
 int resume_tick(Bench *bench);
 

@@ -97,7 +97,7 @@ static json_t *tab_to_json(const Bench *bench, unsigned tab)
     return state;
 }
 
-static void give_up(Resumption *resumption, unsigned tab)
+void resume_give_up(Resumption *resumption, unsigned tab)
 {
     g_clear_pointer(&resumption->awaited[tab], json_decref);
 }
@@ -116,7 +116,7 @@ void resume_lists(Bench *bench)
         if (is_same_list(bench, list, state))
             view_restore(list, &view);
         else
-            give_up(resumption, tab);
+            resume_give_up(resumption, tab);
     }
 }
 
@@ -151,7 +151,7 @@ bool resume_opened(Bench *bench)
     bool is_due = state && bench->stacks[tab]->len == restored && !beneath->is_touched;
     Pane *pane = is_due ? opened_from_json(state, beneath) : NULL;
     if (!pane) {
-        give_up(resumption, tab);
+        resume_give_up(resumption, tab);
         announce(bench);
         return false;
     }
@@ -219,5 +219,5 @@ int resume_tick(Bench *bench)
 void resume_clear(Resumption *resumption)
 {
     for (unsigned tab = 0; tab < TAB_COUNT; tab++)
-        give_up(resumption, tab);
+        resume_give_up(resumption, tab);
 }

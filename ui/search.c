@@ -30,6 +30,7 @@ void search_start(Search *search, const Pane *pane, bool is_reversed)
         desk_say(pane->desk, "Nothing has been searched for yet. %s starts a search.",
                  desk_key(pane->desk, ACTION_SEARCH));
     search->left = search->pattern ? pane_count(pane) : 0;
+    search->is_marked = true;
     search->row = pane->cursor;
     search->goes_back = search->is_backwards != is_reversed;
 }

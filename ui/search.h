@@ -10,6 +10,7 @@
 typedef struct {
     Pattern *pattern; /* the latest; NULL before the first search */
     bool is_backwards;
+    bool is_marked; /* its matches are, in every pane */
 
     /* The search that is under way. */
     size_t left; /* rows still to try; 0 when there is none */

@@ -1,6 +1,7 @@
 #include "ui/topic.h"
 
 #include "git/commit.h"
+#include "ui/filter.h"
 
 static bool has_message(const Place *place)
 {
@@ -16,7 +17,7 @@ static bool is_line(const Pane *pane, const Place *place)
 bool topic_exists(const Pane *pane)
 {
     Place place = pane_place(pane, pane->cursor);
-    return pane_count(pane) &&
+    return filter_count(pane) &&
            (pane->ops->topic || place.function || is_line(pane, &place) || has_message(&place));
 }
 

@@ -139,20 +139,30 @@ static Row *format_title(const Viewport *viewport, const Pane *pane)
     return title;
 }
 
-/* The title comes before the pane's detail, but what a filter hides comes before the title. */
+/* Says what a filter or panning keeps out of sight, if anything. */
+static bool format_unseen(const Viewport *viewport, const Pane *pane, Row *out)
+{
+    bool is_panned = pane->pan && !wraps(viewport, pane);
+    bool is_filtered = filter_format_detail(pane, out);
+    if (is_panned)
+        row_printf(out, ROLE_WARNING, " from column %zu ", pane->pan + 1);
+    return is_filtered || is_panned;
+}
+
+/* The title comes before the pane's detail, but what is out of sight comes before the title. */
 static void draw_rule(const Viewport *viewport, const Pane *pane)
 {
     size_t room = (size_t)(viewport->width - 2 * MARGIN);
     g_autoptr(Row) title = format_title(viewport, pane);
     g_autoptr(Row) detail = row_new(pane->desk->charset);
-    bool is_filtered = !viewport->is_elsewhere && filter_format_detail(pane, detail);
-    if (!is_filtered && !viewport->is_elsewhere && pane->detail)
+    bool has_unseen = !viewport->is_elsewhere && format_unseen(viewport, pane, detail);
+    if (!has_unseen && !viewport->is_elsewhere && pane->detail)
         row_printf(detail, ROLE_MUTED, " %s ", pane->detail);
 
     g_autoptr(GPtrArray) right = fit_row(detail, room * 2 / 3, 0, false, 1);
-    const Row *shown = is_filtered ? right->pdata[0] : detail;
+    const Row *shown = has_unseen ? right->pdata[0] : detail;
     g_autoptr(GPtrArray) left =
-        fit_row(title, is_filtered ? room - row_width(shown) - 1 : room, 0, false, 1);
+        fit_row(title, has_unseen ? room - row_width(shown) - 1 : room, 0, false, 1);
     screen_rule(viewport->screen, viewport->y, viewport->x, viewport->width);
     put(viewport, viewport->y, MARGIN, left->pdata[0], 0);
     if (row_width(left->pdata[0]) + row_width(shown) < room)
@@ -232,6 +242,17 @@ static void turn_page(Pane *pane, long distance)
     pane->top = row_away(pane, pane->top, distance);
 }
 
+/* Panning stops before every row in sight would be blank. */
+static bool can_pan_right(const Pane *pane)
+{
+    for (long i = 0; !pane->wraps && filter_count(pane) && i < MAX(pane->page, 1); i++) {
+        g_autoptr(Row) row = pane_row(pane, row_away(pane, pane->top, i));
+        if (fit_body_width(row) > pane->pan + PAN_STEP)
+            return true;
+    }
+    return false;
+}
+
 bool viewport_move(Pane *pane, Action action)
 {
     long page = MAX(pane->page, 1), half = (page + 1) / 2;
@@ -253,8 +274,10 @@ bool viewport_move(Pane *pane, Action action)
         pane_jump(pane, action == ACTION_FIRST ? 0 : SIZE_MAX);
         return true;
     case ACTION_LEFT:
+        pane->pan -= MIN(pane->pan, PAN_STEP);
+        return true;
     case ACTION_RIGHT:
-        pane->pan = shifted(pane->pan, action == ACTION_LEFT ? -PAN_STEP : PAN_STEP, SIZE_MAX);
+        pane->pan += can_pan_right(pane) ? PAN_STEP : 0;
         return true;
     case ACTION_WRAP:
         pane->wraps = !pane->wraps;

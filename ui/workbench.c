@@ -188,7 +188,7 @@ static bool open_bench(Bench *bench, const Request *request, GError **error)
     if (!resume_open(bench, request, error))
         return false;
 
-    if (!desk->is_error && !g_str_equal(screen_type(bench->screen), g_getenv("TERM")))
+    if (!g_str_equal(screen_type(bench->screen), g_getenv("TERM")))
         desk_say(desk, "This machine does not know TERM=%s, so %s is used.", g_getenv("TERM"),
                  screen_type(bench->screen));
     return true;

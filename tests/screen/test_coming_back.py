@@ -118,3 +118,12 @@ class ComingBack(TerminalCase):
         self.start("-C", "kept")
         self.see_panes(left)
         self.quit()
+
+    def test_what_was_open_on_a_result_is_not_opened_on_a_new_one(self):
+        self.start("suspects", "s")
+        self.press("b", "5")
+        self.quit()
+        self.start()
+        self.type(":suspects " + str(self.write("other", ["test\tfail\tt", "f.c:step_09"])))
+        self.see(r"\[1 Suspects\]", r"^> +1 .*step_09")
+        self.quit()

@@ -14,7 +14,7 @@ class Layout(TerminalCase):
 
     def test_a_wide_screen_has_every_list_beside_the_evidence(self):
         self.start("demo", size=WIDE)
-        self.see(r"│> Failed", r"^── 1 Which function", r"^── 4 Like the failure")
+        self.see(r"^> Failed.*│", r"^── 1 Which function", r"^── 4 Like the failure")
         self.press("Tab")
         self.settle()
         screen = self.see(r"^>.*option_next.*│", r"│> .*int option_next\(", "── Why ─")
@@ -36,7 +36,7 @@ class Layout(TerminalCase):
         self.press("j")
         self.see(r"^>.*option_read_head", r"^  Function")
         self.press("2")
-        self.see(r"^~ Commit", r"^~ .* commit .*option")
+        self.see(r"^~ Commit", r"^~ .* frame_check_options")
         self.quit()
 
     def test_the_selection_stays_in_sight_at_every_size(self):
@@ -82,4 +82,25 @@ class Layout(TerminalCase):
         self.type("&p_.7")
         self.type(":31")
         self.see(r"^>.*step_30", "lifted")
+        self.quit()
+
+    def test_a_hidden_commit_takes_no_mark_and_is_no_topic(self):
+        repo = self.repo()
+        repo.commit({"a.c": ["int wrong;"]}, "Start")
+        repo.commit({"a.c": ["int right;"]}, "Fix it")
+        self.start("trace", "HEAD")
+        self.type("&timeout")
+        for key in "cxms":
+            self.press(key)
+            self.see(f"^{key} needs ")
+        self.quit()
+
+    def test_panning_says_where_it_is_and_stops_at_the_last_text(self):
+        wide = "\N{CJK UNIFIED IDEOGRAPH-6F22}"
+        self.start("log", self.write("bad", ["a" * 44 + "|", "a" + wide * 21 + "a|"]))
+        self.press("Enter", *["Right"] * 5)
+        self.settle()
+        self.see("from column 41", r"1 \W aaaa\|$", rf"2 \W <{wide}a\|$")
+        self.press("Left", "Left")
+        self.assertNotIn("from column", self.see("a" * 44))
         self.quit()

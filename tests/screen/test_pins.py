@@ -30,6 +30,7 @@ class Pins(TerminalCase):
         self.see(r"^>m +1 ")
         self.press("m")
         self.see(r"^>  +1 ", "No longer pinned")
+        self.quit()
 
     def test_lines_take_pins_which_are_listed_and_exported(self):
         self.start("log", "log")
@@ -68,6 +69,7 @@ class Pins(TerminalCase):
             self.assertEqual(self.kept(), state)
         self.press("u")
         self.see("u needs a note, pin or mark")
+        self.quit()
 
     def test_a_note_on_a_log_that_changes_or_goes_is_stale_and_kept(self):
         self.start("log", "log")
@@ -83,6 +85,7 @@ class Pins(TerminalCase):
         self.assertIn("stale: the log has changed", self.text("report"))
         (self.folder / "log").unlink()
         self.assertEqual(self.json("note")["notes"][0]["stale"], "the log is gone")
+        self.quit()
 
     def test_a_note_on_an_uncommitted_line_is_stale_once_that_changes(self):
         edited = self.source[:2] + ["\treturn\t10;", "}"]
@@ -94,3 +97,4 @@ class Pins(TerminalCase):
         self.assertIsNone(self.json("note")["notes"][0]["stale"])
         self.write("p.c", self.source)
         self.assertEqual(self.json("note")["notes"][0]["stale"], "the line has changed")
+        self.quit()

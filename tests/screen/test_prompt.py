@@ -68,6 +68,7 @@ class Commands(PromptCase):
             self.press("C-c")
         self.command("messages")
         self.see("Error: unknown formula", r"^> Error: unknown command 'reprot'")
+        self.quit()
 
     def test_no_shell_sees_what_is_typed(self):
         self.write("$(touch${IFS}made);`b`", STACKS)
@@ -75,6 +76,7 @@ class Commands(PromptCase):
         self.command("suspects $(touch${IFS}made);`b`")
         self.see(r"^> +1 .* parse")
         self.assertFalse((self.folder / "made").exists())
+        self.quit()
 
     def test_an_action_runs_by_its_name_and_takes_its_text(self):
         self.start("suspects", "s")
@@ -85,6 +87,7 @@ class Commands(PromptCase):
         self.see(r"^> +\d.* main")
         self.command("help")
         self.see(r":passed FILE\.\.\. +Compare")
+        self.quit()
 
     def test_tab_gives_what_is_common_and_then_goes_round(self):
         self.start("suspects", "s")
@@ -94,6 +97,8 @@ class Commands(PromptCase):
         self.see(r"^ochiai  \[ochiai-c\]$", r"^:formula ochiai-c$")
         self.press("C-u", "log", "Space", "--ord", "Tab", "zz", "Tab")
         self.see("Nothing completes that", "^:log --order zz$")
+        self.press("C-c")
+        self.quit()
 
     def test_each_prompt_has_a_history_that_outlives_the_workbench(self):
         self.start("suspects", "s")
@@ -112,6 +117,8 @@ class Commands(PromptCase):
         self.see("^:wrap$")
         self.press("C-c", "?", "Up")
         self.see(r"^\?main$")
+        self.press("C-c")
+        self.quit()
 
     def test_a_report_has_the_format_of_its_name_and_overwrites_only_if_told(self):
         self.start("suspects", "s")
@@ -136,6 +143,8 @@ class Commands(PromptCase):
         self.assertIn("parse", (self.folder / "mine.md").read_text())
         self.command("report absent/r.md")
         self.see("cannot write absent/r.md", "^:report absent/r.md$")
+        self.press("C-c")
+        self.quit()
 
 
 class History(PromptCase):
@@ -159,11 +168,13 @@ class History(PromptCase):
         self.quit()
         self.start()
         self.see("Far away")
+        self.quit()
 
     def test_a_candidate_joins_the_suspect_commits_from_outside_their_range(self):
         self.start("commits", "s", "--good", "HEAD~1")
         self.command("candidate HEAD~2")
         self.see(rf"^> +2 +{self.far[:7]} .*Far away", "you added it")
+        self.quit()
 
     def test_blame_opens_on_top(self):
         self.start("suspects", "s")
@@ -171,3 +182,4 @@ class History(PromptCase):
         self.see("return 9;")
         self.press("q")
         self.see("Which function")
+        self.quit()

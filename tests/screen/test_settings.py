@@ -62,12 +62,20 @@ class Settings(SettingsCase):
         self.see("settings:2:", unwrapped("settings:4: 'why' takes j from 'down'"))
         self.quit()
 
+    def test_a_mistake_does_not_hide_that_the_terminal_is_unknown(self):
+        self.configure("settings", "colour = red\n")
+        self.open("TERM=xterm-unheard-of")
+        self.type(":messages")
+        self.see("settings:1:", "TERM=xterm-unheard-of")
+        self.quit()
+
     def test_a_missing_theme_is_placed(self):
         self.configure("settings", "\ntheme = gone\n")
         self.open()
         self.see(unwrapped("settings:2: there is no theme 'gone'; choose among dark, default, "))
         self.open("CULPRIT_THEME=lost")
         self.see("CULPRIT_THEME: there is no theme 'lost'", SELECTED)
+        self.quit()
 
     def test_a_file_that_cannot_be_read_does_not_stop_the_start(self):
         path = self.configure("settings", b"\x7fELF" + bytes(range(256)) + bytes(200))
@@ -78,12 +86,14 @@ class Settings(SettingsCase):
             make(path)
             self.open()
             self.see("culprit/settings", SELECTED)
+        self.quit()
 
     def test_nothing_is_read_from_the_folder_under_study(self):
         (self.folder / "culprit").mkdir()
         self.write("culprit/settings", "[keys]\nhelp = H\n")
         self.open("XDG_CONFIG_HOME=.")
         self.assertIn("h help", self.hints())
+        self.quit()
 
 
 class Themes(SettingsCase):
@@ -95,6 +105,7 @@ class Themes(SettingsCase):
         self.see(unwrapped("mine.theme:2: 'pink' is no colour"))
         self.see_colours(202, 204)
         self.assertIn("48;5;234m", self.tmux("capture-pane", "-pe"))
+        self.quit()
 
     def test_a_circle_of_bases_is_a_mistake(self):
         self.configure("themes/a.theme", "base = b\nkey = 205\n")
@@ -102,6 +113,7 @@ class Themes(SettingsCase):
         self.open("CULPRIT_THEME=a")
         self.see(unwrapped("b.theme:1: the theme 'a' starts from itself"))
         self.see_colours(205)
+        self.quit()
 
 
 class Hints(SettingsCase):
@@ -111,6 +123,7 @@ class Hints(SettingsCase):
             self.resize(width, 24)
             everywhere = "Tab pane  : cmd  " if width >= 55 else ""
             self.see(rf"^Enter open  w why .*{everywhere}h help  q quit\n?\Z")
+        self.quit()
 
     def test_the_way_out_is_one_that_is_bound(self):
         self.configure("settings", "[keys]\nback = none\nwhy = none\n")
@@ -132,3 +145,4 @@ class Hints(SettingsCase):
         self.see("Why this rank")
         self.press("q")
         self.see(SELECTED)
+        self.quit()

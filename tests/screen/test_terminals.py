@@ -210,6 +210,7 @@ class Columns(TerminalCase):
         self.settle()
         rows = re.findall(r"\d \W (\S+?)( +)\|$", self.see(r"6 .*\|"), re.M)
         self.assertEqual([len(gap) for _, gap in rows], [8 - width for width in samples.values()])
+        self.quit()
 
 
 @unittest.skipUnless(shutil.which("screen"), "needs GNU screen")

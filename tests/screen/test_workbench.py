@@ -42,6 +42,22 @@ class Workbench(TerminalCase):
         self.press("C-c")
         self.quit()
 
+    def test_a_repaint_unmarks_the_matches_until_the_next_search(self):
+        def is_marked():
+            return "step_08" not in self.tmux("capture-pane", "-pe")
+
+        self.start_list()
+        self.type("/p_0")
+        self.see(r"^>.*step_01")
+        self.assertTrue(is_marked())
+        self.press("C-l", "j")
+        self.see(r"^>.*step_02", "step_08")
+        self.assertFalse(is_marked())
+        self.press("n")
+        self.see(r"^>.*step_03")
+        self.assertTrue(is_marked())
+        self.quit()
+
     def test_help_lists_only_the_keys_that_work(self):
         self.start("log", self.write("bad", FAILING_LOG))
         self.see(CAUSE)

@@ -5,15 +5,6 @@
 #include "ui/navigate.h"
 #include "ui/panes/panes.h"
 
-/* The tab that shows the answers of the command called @name. */
-static unsigned tab_for(const char *name)
-{
-    unsigned tab = 0;
-    while (tab < TAB_COUNT && !g_str_equal(tab_spec(tab)->command, name))
-        tab++;
-    return tab < TAB_COUNT ? tab : tab_for("trace");
-}
-
 /* The row of the commit that the user added last, or 0. */
 static size_t row_of_added(App *app, const Request *request, const Answer *answer)
 {
@@ -48,7 +39,7 @@ static Pane *pane_for(Desk *desk, const Request *request, Answer *answer)
                          : question_pane_ask(desk, request_copy(request), false);
 }
 
-static void show_answer(Bench *bench, const Request *request, void *result)
+static void show_answer(Bench *bench, unsigned typed_on, const Request *request, void *result)
 {
     Answer *answer = result;
     int64_t run = answer->run ? answer->run->id : 0;
@@ -59,10 +50,19 @@ static void show_answer(Bench *bench, const Request *request, void *result)
         pane_jump(pane, row);
 
     /* A file's blame is evidence, and takes the place of no ranking. */
-    if (request->command == command_find("blame"))
-        navigate_open(bench, pane);
+    bool is_blame = request->command == command_find("blame");
+    unsigned tab = is_blame ? typed_on : tab_of(request->command->name);
+    if (is_blame)
+        bench_push(bench, tab, pane);
     else
-        navigate_replace(bench, tab_for(request->command->name), pane);
+        navigate_replace(bench, tab, pane);
+
+    /* A user who has gone to read something else is not pulled away from it. */
+    if (bench->tab == typed_on || bench->tab == tab)
+        bench->tab = tab;
+    else
+        desk_say(&bench->desk, "The answer is in %s. %s goes there.", tab_spec(tab)->title,
+                 desk_key(&bench->desk, ACTION_TAB_1 + tab));
 }
 
 /* Reading the terminal, or a pipe that nobody writes to, would never end. */
@@ -106,7 +106,7 @@ static bool ask(Bench *bench, const Typed *typed, Request *taken, GError **error
                             show_answer, error);
 
     /* That pane does its own searching, so it goes on top of the one that is there. */
-    navigate(bench, ACTION_TAB_1 + tab_for("similar"));
+    navigate(bench, ACTION_TAB_1 + tab_of("similar"));
     navigate_open(bench, similar_pane_ask(&bench->desk, g_steal_pointer(&request)));
     return true;
 }
@@ -146,7 +146,7 @@ static const Request *asked_before(const Desk *desk, const Command *command)
 /* Asks again for what the tab of the command called @name shows, and keeps the new answer. */
 static Request *request_again(Bench *bench, const char *name)
 {
-    int64_t run = run_shown(bench, tab_for(name));
+    int64_t run = run_shown(bench, tab_of(name));
     const Request *before = run ? NULL : asked_before(&bench->desk, command_find(name));
     Request *request =
         before ? request_copy(before) : request_about_run(bench->desk.app, name, run);
@@ -159,7 +159,7 @@ static Request *request_again(Bench *bench, const char *name)
 
 static bool shows_a_fix(const Bench *bench)
 {
-    int64_t run = run_shown(bench, tab_for("trace"));
+    int64_t run = run_shown(bench, tab_of("trace"));
     Session *session = app_session(bench->desk.app, SESSION_EXISTING, NULL);
     g_auto(SavedResult) saved = { 0 };
     if (!run || !session)

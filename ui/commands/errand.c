@@ -6,7 +6,8 @@ struct Errands {
     GHashTable *succeeded; /* the latest Request, by its Command */
 
     /* Of the latest errand. */
-    char *line, *waiting; /* what was typed, and what was said in answer */
+    char *line;   /* what was typed */
+    unsigned tab; /* and where */
     Request *request;
     const TaskOps *ops;
     ErrandFunc on_result;
@@ -32,7 +33,6 @@ static void forget_latest(Errands *errands)
         errands->ops->free_result(g_steal_pointer(&errands->result));
     g_clear_pointer(&errands->request, request_free);
     g_free(errands->line);
-    g_free(errands->waiting);
 }
 
 void errands_free(Errands *errands)
@@ -50,7 +50,7 @@ void errand_deliver(Bench *bench)
 
     Request *request = g_steal_pointer(&errands->request);
     g_hash_table_insert(errands->succeeded, (Command *)request->command, request);
-    errands->on_result(bench, request, g_steal_pointer(&errands->result));
+    errands->on_result(bench, errands->tab, request, g_steal_pointer(&errands->result));
 }
 
 static void on_done(void *owner, void *result, const GError *error, const GPtrArray *notices)
@@ -60,8 +60,6 @@ static void on_done(void *owner, void *result, const GError *error, const GPtrAr
     Errands *errands = desk->errands;
     errands->task = NULL;
     errands->result = result;
-    if (g_strcmp0(desk->message, errands->waiting) == 0)
-        desk_hush(desk);
     for (unsigned i = 0; i < notices->len; i++)
         desk_mention(desk, "%s", (const char *)notices->pdata[i]);
 
@@ -94,14 +92,13 @@ bool errand_start(Bench *bench, const char *line, const TaskOps *ops, Request *r
     *errands = (Errands){
         .succeeded = errands->succeeded,
         .line = g_strdup(line),
-        .waiting = g_strdup_printf("Running :%s. %s stops.", line, desk_key(desk, ACTION_STOP)),
+        .tab = bench->tab,
         .request = request,
         .ops = ops,
         .on_result = on_result,
         .keys = bench->keys,
         .task = tasks_start(desk->tasks, ops, request_copy(request), on_done, bench),
     };
-    desk_show(desk, errands->waiting);
     return true;
 }
 
@@ -115,8 +112,8 @@ Task *errand_task(const Desk *desk)
     return desk->errands ? desk->errands->task : NULL;
 }
 
-void errand_stop(Desk *desk)
+char *errand_progress(const Desk *desk)
 {
-    if (errand_task(desk))
-        task_stop(desk->errands->task);
+    char *progress = task_progress(desk->errands->task);
+    return progress ? progress : g_strdup_printf("Running :%s", desk->errands->line);
 }

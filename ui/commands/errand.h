@@ -6,8 +6,8 @@
 
 #include "ui/bench.h"
 
-/* Takes @result, and borrows the @request that gave it. */
-typedef void (*ErrandFunc)(Bench *bench, const Request *request, void *result);
+/* Takes @result, and borrows the @request that gave it, which was typed on @tab. */
+typedef void (*ErrandFunc)(Bench *bench, unsigned tab, const Request *request, void *result);
 
 /* Takes @request, the input of @ops. If it fails before another key, the prompt gets @line back. */
 bool errand_start(Bench *bench, const char *line, const TaskOps *ops, Request *request,
@@ -21,5 +21,8 @@ const Request *errand_recall(const Desk *desk, const Command *command);
 
 /* The one that is running, or NULL. */
 Task *errand_task(const Desk *desk);
-void errand_stop(Desk *desk);
+
+/* What that one is doing. */
+char *errand_progress(const Desk *desk);
+
 void errands_free(Errands *errands);

@@ -43,7 +43,8 @@ static void *write_report(App *app, const void *input, Job *job, GError **error)
                : NULL;
 }
 
-static void on_written(Bench *bench, const Request *request G_GNUC_UNUSED, void *result)
+static void on_written(Bench *bench, unsigned tab G_GNUC_UNUSED,
+                       const Request *request G_GNUC_UNUSED, void *result)
 {
     g_autofree char *path = result;
     desk_say(&bench->desk, "Wrote the report to %s", path);
