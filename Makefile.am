@@ -864,6 +864,7 @@ dist_doc_DATA = \
 	doc/suspects.md \
 	doc/terminals.md \
 	doc/themes.md \
+	doc/tutorial.md \
 	doc/uncommitted.md \
 	doc/verdict.md \
 	doc/workbench.md
@@ -1026,9 +1027,11 @@ script_tests = \
 	tests/screen/test_recordings.py \
 	tests/screen/test_settings.py \
 	tests/screen/test_similar.py \
+	tests/screen/test_snapshots.py \
 	tests/screen/test_suspects.py \
 	tests/screen/test_terminals.py \
 	tests/screen/test_trace.py \
+	tests/screen/test_tutorial.py \
 	tests/screen/test_verdict.py \
 	tests/screen/test_work.py \
 	tests/screen/test_workbench.py \
@@ -1045,6 +1048,48 @@ script_support = \
 	tests/bench/recording.py \
 	tests/bench/screen.py \
 	tests/bench/similar.py \
+	tests/screen/expected/bug.132x40.txt \
+	tests/screen/expected/bug.80x24.txt \
+	tests/screen/expected/chain.132x40.txt \
+	tests/screen/expected/chain.80x24.txt \
+	tests/screen/expected/commits.132x40.txt \
+	tests/screen/expected/commits.80x24.txt \
+	tests/screen/expected/diff.132x40.txt \
+	tests/screen/expected/diff.80x24.txt \
+	tests/screen/expected/fixes.132x40.txt \
+	tests/screen/expected/fixes.80x24.txt \
+	tests/screen/expected/formulas.132x40.txt \
+	tests/screen/expected/formulas.80x24.txt \
+	tests/screen/expected/help.132x40.txt \
+	tests/screen/expected/help.80x24.txt \
+	tests/screen/expected/log-text.132x40.txt \
+	tests/screen/expected/log-text.80x24.txt \
+	tests/screen/expected/log.132x40.txt \
+	tests/screen/expected/log.80x24.txt \
+	tests/screen/expected/mentions.132x40.txt \
+	tests/screen/expected/mentions.80x24.txt \
+	tests/screen/expected/missing.132x40.txt \
+	tests/screen/expected/missing.80x24.txt \
+	tests/screen/expected/notes.132x40.txt \
+	tests/screen/expected/notes.80x24.txt \
+	tests/screen/expected/similar.132x40.txt \
+	tests/screen/expected/similar.80x24.txt \
+	tests/screen/expected/source.132x40.txt \
+	tests/screen/expected/source.80x24.txt \
+	tests/screen/expected/stacks.132x40.txt \
+	tests/screen/expected/stacks.80x24.txt \
+	tests/screen/expected/suspects.132x40.txt \
+	tests/screen/expected/suspects.80x24.txt \
+	tests/screen/expected/tests.132x40.txt \
+	tests/screen/expected/tests.80x24.txt \
+	tests/screen/expected/trace.132x40.txt \
+	tests/screen/expected/trace.80x24.txt \
+	tests/screen/expected/verdict.132x40.txt \
+	tests/screen/expected/verdict.80x24.txt \
+	tests/screen/expected/why.132x40.txt \
+	tests/screen/expected/why.80x24.txt \
+	tests/screen/expected/writers.132x40.txt \
+	tests/screen/expected/writers.80x24.txt \
 	tests/support/case.py \
 	tests/support/corpus.py \
 	tests/support/frames.py \

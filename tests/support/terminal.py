@@ -59,10 +59,13 @@ class TerminalCase(Case):
             SCRIPT.format(command=command),
         )
 
+    def screen(self):
+        return self.tmux("capture-pane", "-p")
+
     def settle(self):
         """Waits until every key has been handled and, unless it is busy, all work has ended."""
         if not self.frames.wait(self.keys, needs_idle=not self.is_busy):
-            self.fail(f"never settled after {self.keys} keys:\n{self.tmux('capture-pane', '-p')}")
+            self.fail(f"never settled after {self.keys} keys:\n{self.screen()}")
 
     def press(self, *keys):
         for key in keys:
@@ -90,7 +93,7 @@ class TerminalCase(Case):
         """Waits until the screen matches every regular expression, and returns it."""
         deadline = time.monotonic() + PATIENCE / 4
         while True:
-            screen = self.tmux("capture-pane", "-p")
+            screen = self.screen()
             missing = [pattern for pattern in patterns if not re.search(pattern, screen, re.M)]
             if not missing:
                 return screen
