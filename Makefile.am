@@ -788,6 +788,8 @@ libculprit_a_SOURCES = \
 	ui/trail.h \
 	ui/undo.c \
 	ui/undo.h \
+	ui/vacancy.c \
+	ui/vacancy.h \
 	ui/view.c \
 	ui/view.h \
 	ui/viewport.c \

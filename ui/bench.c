@@ -5,9 +5,9 @@
 
 static const TabSpec tabs[TAB_COUNT] = {
     { "Suspects", "suspects",
-      "Ranking needs a test run: culprit run -- make check, or culprit suspects FILE." },
+      "Ranking needs a test run: culprit run -- make check, or :suspects FILE." },
     { "Trace", "trace", "Finding a bug's origin needs a repository: culprit -C DIR trace FIX." },
-    { "Log", "log", "Ranking lines needs a log: culprit log FAILED --passed OK." },
+    { "Log", "log", "Ranking lines needs a log: culprit run -- make check, or :log FILE." },
     { "Similar", "similar", NULL },
     { "Verdict", "report", NULL },
 };

@@ -119,3 +119,9 @@ void entry_press(Bench *bench, const Key *key)
     else
         errand_deliver(bench);
 }
+
+void entry_rescue(Bench *bench)
+{
+    if (bench->prompt.label && bench->prompt_action == ACTION_NOTE)
+        add_note(bench, bench->prompt.text->str, NULL);
+}

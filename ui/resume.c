@@ -3,6 +3,7 @@
 #include "app/evidence.h"
 #include "session/recordings.h"
 #include "ui/panes/panes.h"
+#include "ui/vacancy.h"
 
 static int64_t run_of(const Request *request)
 {
@@ -72,11 +73,8 @@ static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, unsigne
         prefer_commits(bench, view, &request, &saved);
     if (!request && tab == tab_of("fixes") && app_repo(bench->desk.app, NULL))
         return question_pane_ask(&bench->desk, recent_fixes_request(NULL), false);
-    if (!request) {
-        Pane *empty = text_pane_new(&bench->desk, spec->title, "", true);
-        pane_label(&empty->remark, "%s", spec->if_empty);
-        return empty;
-    }
+    if (!request)
+        return vacancy_new(&bench->desk, spec);
 
     *first_filled = MIN(*first_filled, tab);
     return question_pane_recall(&bench->desk, request, saved, 0);

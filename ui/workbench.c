@@ -1,6 +1,7 @@
 /* The workbench's life: opening the panes, the loop that waits for keys and tasks, and leaving. */
 #include "ui/workbench.h"
 
+#include "ui/entry.h"
 #include "ui/idle.h"
 #include "ui/outside.h"
 #include "ui/panes/panes.h"
@@ -204,8 +205,10 @@ static bool run(App *app, const Request *request, Charset charset, GError **erro
 
     if (ok && bench.desk.fatal)
         ok = error_pass(error, &bench.desk.fatal);
-    if (ok)
+    if (ok) {
+        entry_rescue(&bench);
         resume_save(&bench);
+    }
     signals_release();
     return ok;
 }

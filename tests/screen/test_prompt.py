@@ -54,6 +54,7 @@ class Commands(PromptCase):
             ("log red.log --formula auto", "log takes no --formula"),
             ("log red.log -C ..", "--directory works only on the shell"),
             ("formula best", "unknown formula 'best'"),
+            ("passed red.log", "Ranking lines needs a log"),
             ("algorithm b", "algorithm needs a fix"),
             ("theme absent", "absent"),
             ("report", "too few arguments; write :report FILE"),

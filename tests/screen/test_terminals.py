@@ -165,6 +165,14 @@ class Links(LogOnAWire):
         self.start()
         self.assertIn(b"[3 Log]", self.shown())
 
+    def test_a_hang_up_keeps_a_note_that_was_being_typed(self):
+        self.open_log()
+        self.press(*"ahalf")
+        self.hang_up()
+        self.assertEqual(self.end(), 128 + signal.SIGHUP)
+        [note] = self.json("note")["notes"]
+        self.assertEqual((note["text"], note["about"]), ("half", "bad:1"))
+
     def test_a_hang_up_ends_it_in_the_middle_of_work(self):
         os.mkfifo(self.folder / "endless")
         with open(self.folder / "endless", "r+b", buffering=0) as writer:

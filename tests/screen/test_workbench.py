@@ -104,6 +104,15 @@ class Workbench(TerminalCase):
         self.see("As saved", CAUSE, "bad is gone")
         self.quit()
 
+    def test_an_empty_pane_is_filled_by_a_reload_once_there_is_a_run(self):
+        self.start_list()
+        self.press("3", "R")
+        self.see("Ranking lines needs a log", "still has nothing", "R reload")
+        self.text("log", self.write("bad", FAILING_LOG))
+        self.press("R")
+        self.see(CAUSE)
+        self.quit()
+
     def test_a_resize_keeps_the_selection(self):
         self.start_list()
         self.press("G", "k")

@@ -4,6 +4,7 @@
 #include "ui/commands/errand.h"
 #include "ui/navigate.h"
 #include "ui/panes/panes.h"
+#include "ui/vacancy.h"
 
 /* The row of the commit that the user added last, or 0. */
 static size_t row_of_added(App *app, const Request *request, const Answer *answer)
@@ -173,6 +174,10 @@ bool ask_again_with(Bench *bench, const Typed *typed, GError **error)
     Option option = option_find(command->name);
     if (option == OPTION_ALGORITHM && !shows_a_fix(bench))
         return error_set(error, ERROR_USAGE, "algorithm needs a fix; :trace REV names one");
+
+    unsigned tab = tab_of(command->asks);
+    if (pane_is_vacancy(bench_list(bench, tab)))
+        return error_set(error, ERROR_USAGE, "%s", tab_spec(tab)->if_empty);
 
     g_autoptr(Request) request = request_again(bench, command->asks);
     if (command->kind == ARGUMENT_CHOICE)
