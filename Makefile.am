@@ -728,6 +728,8 @@ libculprit_a_SOURCES = \
 	ui/panes/panes.h \
 	ui/panes/question.c \
 	ui/panes/question.h \
+	ui/panes/room.c \
+	ui/panes/room.h \
 	ui/panes/similar.c \
 	ui/panes/similar_explain.c \
 	ui/panes/similar_rows.c \
@@ -852,7 +854,6 @@ dist_doc_DATA = \
 	doc/logs.md \
 	doc/measuring-similar.md \
 	doc/measuring-suspects.md \
-	doc/panes-b.md \
 	doc/panes.md \
 	doc/prompt.md \
 	doc/ranker.md \

@@ -92,6 +92,15 @@ void row_mark(Row *row, size_t start, size_t end, Role role)
     }
 }
 
+void row_cut(Row *row, size_t end)
+{
+    row_mark(row, end, row->text->len, ROLE_MUTED);
+    while (row->runs->len && g_array_index(row->runs, RowRun, row->runs->len - 1).end > end)
+        g_array_set_size(row->runs, row->runs->len - 1);
+    g_string_truncate(row->text, end);
+    row_add(row, ROLE_MUTED, slice_of(">"));
+}
+
 void row_begin_body(Row *row)
 {
     row->body = row->text->len;

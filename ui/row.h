@@ -41,6 +41,9 @@ void row_add_part(Row *row, const Row *from, size_t start, size_t end);
 /* Gives bytes @start to @end the role @role. */
 void row_mark(Row *row, size_t start, size_t end, Role role);
 
+/* Drops the text from byte @end on, and marks that with a >. */
+void row_cut(Row *row, size_t end);
+
 void row_begin_body(Row *row);
 
 /* What is added next starts a line of its own where rows wrap, and else follows a gap. */

@@ -70,6 +70,13 @@ class Code(TerminalCase):
         self.press("j", "t")
         self.see(f"Fix {self.second} Raise the limit", rf"^> +1  {self.first}")
 
+    def test_a_history_shows_the_line_as_a_renaming_left_it(self):
+        for name in ("size", "length"):
+            lines = [f"int twice(int {name})", "{", f"    return {name} + {name};", "}"]
+            renamed = self.git.commit({"p.c": lines})[:7]
+        self.start("blame", "p.c", "-L", "3", "--chain")
+        self.see(rf"^> {renamed} .* only names changed: return length \+ length;")
+
     def test_a_diff_lists_its_files_and_marks_the_words_that_changed(self):
         self.open()
         self.press(*"jjjj", "Enter")
@@ -83,11 +90,11 @@ class Code(TerminalCase):
     def test_brackets_change_the_context_and_keep_the_line(self):
         self.open(size=(80, 60))
         self.press(*"jjjj", "d")
-        self.assertNotIn("step(3)", self.see(r"step\(2\)"))
+        self.assertNotIn("step(3)", self.see(r"^> +5 \+", r"step\(2\)", "@@ next"))
         self.press("]")
         self.see("6 lines of context", r"step\(5\);\n +@@ -23 \+23 @@ next", r"^> +5 \+")
         self.press("]")
-        self.assertNotIn("@@ next", self.see("12 lines of context", r"^> +5 \+"))
+        self.see("12 lines of context", r"^> +5 \+", r"\A(?![\s\S]*@@ next)")
         self.press(*"[[[[")
         self.see(r"@@ -5 \+5 @@ parse\(\)\n +5 -.*\n> +5 \+.*\n +@@ -29 \+29 @@")
 

@@ -20,7 +20,7 @@ class Viewer(TerminalCase):
         self.press("[")
         self.see(AT_CAUSE, "17 familiar lines")
         self.press("f")
-        self.assertNotIn("... 17 familiar", self.see(AT_CAUSE, r"^ +15 +uploading"))
+        self.see(AT_CAUSE, r"^ +15 +uploading", r"\A(?![\s\S]*17 familiar)")
         self.quit()
 
     def test_search_filter_and_go_to(self):
@@ -41,6 +41,31 @@ class Viewer(TerminalCase):
         self.start("log", "bad")
         self.see(r"^> +1 .* 1  \.\.\./till.c:2:1: error: no total")
         self.quit()
+
+    def test_a_long_path_gives_way_in_the_preview_but_not_in_the_opened_log(self):
+        self.write("bad", ["/builds/workspace/shop" * 4 + "/till.c:2:1: error: no total"])
+        self.start("log", "bad")
+        self.see(r"^> +1 \+ .*\.\.\./till.c:2:1: error: no total")
+        self.press("Enter")
+        self.see(r"^> +1 \+ .*/builds/workspace/shop/builds")
+
+    def test_the_selected_message_wraps_to_a_few_lines_and_the_others_are_cut(self):
+        first = "a.c:2:1: error: " + "the total is wrong, " * 5 + "by a penny"
+        second = "error: " + "no till answers " * 100
+        self.write("bad", PASSING_LOG + [first] + PASSING_LOG + [second])
+        self.start("log", "bad", "--passed", self.write("ok", PASSING_LOG))
+        self.see(r"^> +1 .*a.c:2:1.*\n.*\n +.*by a penny\n +2 .*no till.*>\n─")
+        self.press("j")
+        self.see(r"^ +1 .*a.c:2:1.*>\n> +2 .*\n( +[a-z ]+\n){2,4} +[a-z ]*>\n─")
+
+    def test_a_long_name_does_not_hide_what_a_filter_hides(self):
+        self.start("log", self.write("nightly-" * 12 + "bad.log", FAILING_LOG))
+        self.see(r"─ \.\.\.\S+bad.log ─+ \d+ lines ─")
+        self.press("&")
+        self.type("^link")
+        self.see(r"bad.log ─+ 5 of 41 match &\^link")
+        self.resize(44, 24)
+        self.see(r"─ 5 of 41 match &\^link in ")
 
     def test_a_rank_is_explained(self):
         self.open()
@@ -132,7 +157,7 @@ class Viewer(TerminalCase):
         self.start_on_source("/ci/till.c:3:12: error: 'totl' undeclared", (132, 40))
         self.see(r"\+ /ci/till.c:3", "Same place in ok", "return totl;")
         self.resize(80, 24)
-        self.assertNotIn("Same place", self.see(r"\+ /ci/till.c:3"))
+        self.see(r"\+ /ci/till.c:3", r"\A(?![\s\S]*Same place)")
 
     def test_t_traces_the_line_or_the_function_that_a_line_names(self):
         self.start_on_source("/ci/till.c:3:12: error: 'totl' undeclared", (80, 24))

@@ -24,7 +24,7 @@ class Progress(TerminalCase):
         self.press("z")
         self.see("1 of 2, partial", r"^> [0-9a-f]{7} ", "Stopped, so this is partial. R continues.")
         self.press("R")
-        self.assertNotIn("partial", self.see(r"^> (.* Stop an overflow)\n  \1"))
+        self.see(r"^> (.* Stop an overflow)\n  \1", r"\A(?![\s\S]*partial)")
         self.assertEqual(len(server.requests), stalled + QUESTIONS_PER_FIX)
 
     def test_a_stopped_pipe_keeps_its_text_and_is_ranked_as_far_as_it_came(self):

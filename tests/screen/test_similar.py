@@ -24,10 +24,22 @@ class Similar(TerminalCase):
         self.parse = repo.commit({"p.c": ["int parse();"]}, "Fix an overflow in parse")
         return repo
 
+    def test_reloading_finds_a_fix_that_was_committed_since(self):
+        repo = self.history()
+        self.start("similar", self.write("nightly-" * 12 + "report.txt", REPORT))
+        self.see(r"Like \.\.\.\S+report.txt: .*jumbo", rf"^> +1  {self.fix[:7]}")
+        self.press("Enter")
+        later = repo.commit(
+            {"sum.c": ["size_t checksum;"]}, "Fix the jumbo checksum overflow again"
+        )
+        self.press("R")
+        self.see(rf"^. +\d  {later[:7]}  commit")
+
     def test_a_local_fix_shows_its_state_terms_diff_factors_and_origin(self):
         self.history()
         self.start("similar", self.write("report.txt", REPORT))
-        screen = self.see(
+        self.see(
+            r"\A[^%]*\Z",
             r"\[4 Similar\]",
             r"Like report.txt: .*jumbo",
             rf"^> +1  {self.fix[:7]}  commit .* Fix checksum",
@@ -35,7 +47,6 @@ class Similar(TerminalCase):
             r"-short checksum;",
             r"\+long checksum;",
         )
-        self.assertNotIn("%", screen)
         self.assertRegex(
             self.tmux("capture-pane", "-p", "-e"), r"long.* (\x1b\[[\d;]*m)+checksum\x1b"
         )

@@ -53,6 +53,23 @@ class Trace(TerminalCase):
         self.resize(40, 24)
         self.see(r"^> +1  \w{7} +0\.\d\d [A-Z]\w+ ")
 
+    def test_the_last_reason_shows_the_fix_at_the_line_that_it_changed(self):
+        self.git.commit({"p.c": ["int a;"] * 30 + ["int limit = 9;"]}, "Begin")
+        fix = self.git.commit({"p.c": ["int a;"] * 30 + ["int limit = 8;"]}, "Fix the limit")
+        self.start("trace", "HEAD")
+        self.press("{")
+        self.see("^> the fix itself", f"─ {fix[:7]} Fix the limit", r"^> +31 -int limit = 9;")
+
+    def test_fixes_have_dates_where_there_is_room(self):
+        self.git.commit({"p.c": ["int limit = 9;"]}, "Begin")
+        fix = self.git.commit({"p.c": ["int limit = 8;"]}, "Fix an overflow")
+        day = self.json("fixes")[0]["date"][:10]
+        for size in ((80, 24), (132, 40)):
+            self.start("fixes", size=size)
+            self.see(rf"> {fix[:7]}  {day}  - +Fix an overflow")
+        self.resize(60, 24)
+        self.see(rf"> {fix[:7]}  Fix an overflow")
+
     def test_each_reason_leads_to_its_lines(self):
         bug = hidden_bug(self.git)["bug"]
         candidates = self.json("trace", "HEAD")[0]["candidates"]

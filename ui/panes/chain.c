@@ -43,7 +43,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loaded, loaded_free)
 /* Where the text changed, the text says the most. */
 static bool shows_text(const Step *step)
 {
-    return step->link.kind == LINK_EDITED || step->link.kind == LINK_BORN;
+    return step->link.kind == LINK_EDITED || step->link.kind == LINK_BORN ||
+           step->link.kind == LINK_RENAMED;
 }
 
 static int by_blob(const void *one, const void *other)
@@ -182,12 +183,15 @@ static void format(const Pane *pane, size_t row, Row *out)
         row_printf(out, ROLE_MUTED, "%-9s", step->skipped ? "skipped" : "");
     row_begin_body(out);
 
-    if (step->skipped && g_strcmp0(step->skipped, link_kind_reason(step->link.kind)) != 0)
+    if (step->skipped && g_strcmp0(step->skipped, link_kind_reason(step->link.kind)) != 0) {
         row_printf(out, ROLE_MUTED, "%s: %s", step->skipped, change);
-    else if (shows_text(step))
+    } else if (shows_text(step)) {
+        if (step->link.kind == LINK_RENAMED)
+            row_printf(out, ROLE_MUTED, "%s: ", change);
         add_text(pane, step, out);
-    else
+    } else {
         row_add(out, ROLE_MUTED, slice_of(change));
+    }
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)

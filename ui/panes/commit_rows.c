@@ -3,12 +3,15 @@
 #include "base/date.h"
 
 #define WIDTH_FOR_BAR 46
-#define WIDTH_FOR_DATE 72
+#define WIDTH_FOR_DATE 70
 #define WIDTH_FOR_AUTHOR 126
 
 #define DATE_CELLS 10
 #define AUTHOR_CELLS 18
 #define FIGURE_CELLS 5
+
+/* What prints as 0.00 has no bar. */
+#define LEAST_SHARE 0.005
 
 bool commit_rows_have_dates(const Pane *pane)
 {
@@ -51,7 +54,7 @@ void commit_rows_begin(const Pane *pane, const CommitRow *row, Row *out)
     else
         row_printf(out, ROLE_NUMBER, "%*.2f ", FIGURE_CELLS, row->share);
     if (pane->width >= WIDTH_FOR_BAR) {
-        row_add_bar(out, row->share);
+        row_add_bar(out, row->figure || row->share >= LEAST_SHARE ? row->share : 0);
         row_add(out, ROLE_TEXT, slice_of(" "));
     }
     row_begin_body(out);

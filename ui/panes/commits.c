@@ -31,7 +31,7 @@ static size_t count(const Pane *pane)
 
 static void heading(const Pane *pane, Row *out)
 {
-    commit_rows_heading(pane, request_of(pane) ? "score" : "lines", out);
+    commit_rows_heading(pane, request_of(pane) ? "score" : "share", out);
 }
 
 static void format(const Pane *pane, size_t row, Row *out)

@@ -1,4 +1,5 @@
 /* A list of fixes, each with the trace of its origin. */
+#include "base/count.h"
 #include "szz/fix_list.h"
 #include "ui/panes/commit_rows.h"
 #include "ui/panes/leads.h"
@@ -30,10 +31,17 @@ static bool shows_origins(const Pane *pane)
     return ((const FixesPane *)pane)->is_traced || commit_rows_have_dates(pane);
 }
 
+/* A batch's answer has none. */
+static bool shows_dates(const Pane *pane)
+{
+    return !((const FixesPane *)pane)->is_traced && commit_rows_have_dates(pane);
+}
+
 static void heading(const Pane *pane, Row *out)
 {
     const char *origins = ((const FixesPane *)pane)->is_traced ? "origin   " : "declares ";
-    row_printf(out, ROLE_HEADING, "fix      %ssubject", shows_origins(pane) ? origins : "");
+    row_printf(out, ROLE_HEADING, "fix      %s%ssubject", shows_dates(pane) ? "date        " : "",
+               shows_origins(pane) ? origins : "");
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
@@ -45,6 +53,8 @@ static void format(const Pane *pane, size_t row, Row *out)
 
     row_printf(out, ROLE_COMMIT, "%-*.*s  ", OID_SHORT_SIZE, OID_SHORT_SIZE,
                json_get_text(entry, FIX_KEY));
+    if (shows_dates(pane))
+        row_printf(out, ROLE_DATE, "%-10.10s  ", json_get_text(entry, "date"));
     if (shows_origins(pane))
         row_printf(out, ROLE_COMMIT, "%-*.*s  ", OID_SHORT_SIZE, OID_SHORT_SIZE,
                    origin ? origin : "-");
@@ -126,7 +136,7 @@ Pane *fixes_pane_new(Desk *desk, Answer *answer, const Request *request)
 
     pane_label(&self->pane.title, "%s fixes: %s traces one",
                request_has(request, OPTION_LIMIT) ? "Recent" : "The", desk_key(desk, ACTION_OPEN));
-    pane_label(&self->pane.detail, "%zu", count(&self->pane));
+    pane_label(&self->pane.detail, "%s", count_text(count(&self->pane)).text);
     pane_label(&self->pane.remark, "No commit here looks like a fix. Name one: culprit trace FIX.");
     return &self->pane;
 }

@@ -3,8 +3,12 @@
 #include "ui/panes/log_leads.h"
 #include "ui/panes/log_source.h"
 #include "ui/panes/log_text.h"
+#include "ui/panes/room.h"
 
 #define FILE_CELLS 14
+
+/* The selected message is the answer, so it wraps to so many lines; the others keep to one. */
+#define SELECTED_LINES 4
 
 /* The message comes first, so the other columns need so many cells. */
 #define CELLS_FOR_SCORE 70
@@ -90,6 +94,8 @@ static void format(const Pane *pane, size_t row, Row *out)
     row_begin_body(out);
     row_add(out, ROLE_TEXT, slice_of(line.is_lost ? "(the file no longer has this line)" : gist));
     log_source_mark(out);
+    if (pane->wraps)
+        room_cut_row(pane, out, row == pane->cursor ? SELECTED_LINES : 1);
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
@@ -190,7 +196,11 @@ static void on_reordered(Pane *pane, void *ranking)
 
 static void on_failure(Pane *pane)
 {
-    desk_mention(pane->desk, "Stopped, so the order is still %s.", ranking_of(pane)->order->name);
+    if (error_is(pane->error, ERROR_CANCELLED))
+        desk_mention(pane->desk, "Stopped, so the order is still %s.",
+                     ranking_of(pane)->order->name);
+    else
+        desk_complain(pane->desk, pane->error);
     g_clear_error(&pane->error);
 }
 
@@ -265,6 +275,7 @@ Pane *log_pane_new(Desk *desk, Answer *answer, const Request *request)
 {
     LogPane *self = pane_new(sizeof *self, &ops, desk);
     const LogSet *set = answer->log->set;
+    self->pane.wraps = true;
     self->answer = answer;
     self->request = request_copy(request);
     self->line_digits = g_snprintf(NULL, 0, "%u", MAX(set->facts->len - set->first_failed, 1000));

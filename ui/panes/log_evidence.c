@@ -1,26 +1,15 @@
 /* What shows below a log's text: the same place in a passing run, then the source that it names. */
-#include "ui/layout.h"
 #include "ui/panes/log_source.h"
 #include "ui/panes/log_text.h"
-
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include "ui/panes/room.h"
 
 /* So many lines of a segment, from the selected one on, are searched for a file's name. */
 #define SEGMENT_REACH 8
 
 /* With one column, the room is better spent on the log itself. */
-static bool has_two_columns(void)
-{
-    struct winsize size;
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 &&
-           layout_shape((Size){ .width = size.ws_col, .height = size.ws_row }, false) ==
-               SHAPE_COLUMNS;
-}
-
 void log_evidence_fit(LogText *self)
 {
-    if (self->is_roomy == has_two_columns())
+    if (self->is_roomy == room_has_columns())
         return;
     self->is_roomy = !self->is_roomy;
     self->pane.previewed = 0;

@@ -1,4 +1,5 @@
 /* What keys do to a log's text. */
+#include "ui/panes/leads.h"
 #include "ui/panes/log_source.h"
 #include "ui/panes/log_text.h"
 
@@ -126,13 +127,10 @@ static Outcome open_source(LogText *self, Action action)
 /* A ranked log's text leaves that to the list beneath it. */
 static Outcome rank_again(LogText *self)
 {
-    if (self->request) {
-        log_pager_ask(self);
-        return OUTCOME_STAY;
-    }
-    self->pane.desk->pending = ACTION_RETRY;
-    self->pane.desk->has_pending = true;
-    return OUTCOME_CLOSE;
+    if (!self->request)
+        return lead_reload_beneath(&self->pane);
+    log_pager_ask(self);
+    return OUTCOME_STAY;
 }
 
 Outcome log_text_act(Pane *pane, Action action)

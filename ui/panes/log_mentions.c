@@ -1,5 +1,7 @@
 /* Some lines of a run's failed log, above the log: those that name a function, or a given one. */
+#include "ui/panes/log_source.h"
 #include "ui/panes/log_text.h"
+#include "ui/panes/room.h"
 #include "verdict/links.h"
 
 #define MOST_LINES 1000
@@ -126,6 +128,7 @@ static void format(const Pane *pane, size_t row, Row *out)
     row_printf(out, ROLE_NUMBER, "%6u  ", log_line_number(log_set_log_of(set, id), id));
     row_begin_body(out);
     row_add(out, ROLE_TEXT, slice_of(gist));
+    log_source_mark(out);
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
@@ -183,7 +186,8 @@ Pane *log_mentions_pane_new(Desk *desk, int64_t run, const Suspect *suspect)
 Pane *log_line_pane_new(Desk *desk, int64_t run, const Place *place)
 {
     Pane *pane = pane_for(desk, run, (Wanted){ .log = g_strdup(place->log), .line = place->line });
-    pane_label(&pane->title, "Line %u of %s", place->line, place->log);
+    g_autofree char *name = room_short_name(place->log);
+    pane_label(&pane->title, "Line %u of %s", place->line, name);
     pane_label(&pane->remark, "The log no longer has that line.");
     return pane;
 }

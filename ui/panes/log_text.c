@@ -2,8 +2,12 @@
 
 #include "base/count.h"
 #include "ui/panes/log_source.h"
+#include "ui/panes/room.h"
 
 #define USUAL_CONTEXT 3
+
+/* The spaces around a rule's title and its detail. */
+#define RULE_GAPS 4
 
 /* Of a longer crash, this many lines are searched for. */
 #define MOST_TOPIC_LINES 200
@@ -67,6 +71,20 @@ static void describe_filter(LogText *self, uint32_t lines, GString *out)
                desk_key(self->pane.desk, ACTION_FOLD));
 }
 
+/* The rule drops a detail that has no room, but what a filter hides must always show. */
+static void label_name(LogText *self)
+{
+    Pane *pane = &self->pane;
+    g_autofree char *name = room_short_name(self->input->name);
+    pane_label(&pane->title, self->log && !self->log->failed ? "Same place in %s (passed)" : "%s",
+               name);
+    if (self->rows.filter &&
+        strlen(pane->title) + strlen(pane->detail) + RULE_GAPS >= pane->width) {
+        pane_label(&pane->title, "%s in %s", pane->detail, name);
+        g_clear_pointer(&pane->detail, g_free);
+    }
+}
+
 void log_text_label(LogText *self)
 {
     uint32_t lines = line_index_count(self->index);
@@ -86,6 +104,7 @@ void log_text_label(LogText *self)
                                desk_key(self->pane.desk, ACTION_RETRY),
                                count_text(lines - ranked).text);
     pane_label(&self->pane.detail, "%s%s", detail->str, self->follows ? ", following" : "");
+    label_name(self);
 }
 
 uint32_t log_text_line(const LogText *self)
@@ -128,12 +147,12 @@ static void take_index(LogText *self, Input *input, LineIndex *index)
     g_clear_pointer(&self->input, input_unref);
     self->index = index;
     self->input = input_ref(input);
-    pane_label(&self->pane.title, "%s", input->name);
 }
 
 void log_text_open(LogText *self, Input *input)
 {
     take_index(self, input, line_index_new(input));
+    log_text_label(self);
     pane_label(&self->pane.remark, "There is no line yet.");
     self->is_catching_up = true;
 }
@@ -149,8 +168,6 @@ void log_text_show(LogText *self, LineId line)
         make_rows(self, line - log->first);
         if (log->failed)
             overview_fill(&self->overview, ranking, log);
-        else
-            pane_label(&self->pane.title, "Same place in %s (passed)", log->input->name);
     }
     log_text_go_to(self, line - log->first);
 }
@@ -183,6 +200,17 @@ static Role role_of(const LogText *self, uint32_t number, const LogLine *line)
                                                                  : ROLE_TEXT;
 }
 
+/* A preview cannot be panned, so in a line that is cut, long folders give way to the message. */
+static void add_message(const LogText *self, Role role, const LogLine *line, Row *out)
+{
+    if (self->pane.is_open || row_width(out) + strlen(line->message) <= self->pane.width) {
+        row_add(out, role, slice_of(line->message));
+        return;
+    }
+    g_autofree char *gist = log_line_gist(line);
+    row_printf(out, role, "%.*s%s", (int)strspn(line->message, " \t"), line->message, gist);
+}
+
 static void format(const Pane *pane, size_t index, Row *out)
 {
     const LogText *self = (const LogText *)pane;
@@ -204,8 +232,10 @@ static void format(const Pane *pane, size_t index, Row *out)
     else if (line.level >= LEVEL_WARNING && !self->shows_headers)
         row_printf(out, line.level == LEVEL_ERROR ? ROLE_ERROR : ROLE_WARNING, "%s ",
                    level_name(line.level));
-    row_add(out, role_of(self, row.line, &line),
-            slice_of(self->shows_headers ? line.text : line.message));
+    if (self->shows_headers)
+        row_add(out, role_of(self, row.line, &line), slice_of(line.text));
+    else
+        add_message(self, role_of(self, row.line, &line), &line, out);
     log_source_mark(out);
 }
 

@@ -1,7 +1,9 @@
 /* The bugs that are like a failure, a report or a row, each above its discussion and its fix. */
 #include "app/similar.h"
 #include "base/count.h"
+#include "ui/panes/leads.h"
 #include "ui/panes/question.h"
+#include "ui/panes/room.h"
 #include "ui/panes/similar_rows.h"
 
 #define ROWS 50
@@ -84,9 +86,11 @@ static void label(SimilarPane *self)
     g_autoptr(GString) words = g_string_new(NULL);
     append_query(words, similar);
 
+    g_autofree char *origin = room_short_name(similar->origin);
+
     /* The title may be too long to leave room for the detail. */
     pane_label(&pane->title, "%s %s: %s", self->is_partial ? "So far (partial), like" : "Like",
-               self->origin ? self->origin : similar->origin, words->str);
+               self->origin ? self->origin : origin, words->str);
     pane_label(&pane->detail, "%s searched", searched.text);
 
     if (hides_weak(self))
@@ -214,7 +218,7 @@ static bool offers(const Pane *pane, Action action)
     case ACTION_DIFF:
         return pane_offering(pane->preview, action) != NULL;
     case ACTION_RETRY:
-        return !pane->task && (!count(pane) || ((const SimilarPane *)pane)->is_partial);
+        return !pane->task;
     default:
         return action == ACTION_EDIT_QUERY;
     }
@@ -227,13 +231,8 @@ static Outcome act(Pane *pane, Action action)
         ((SimilarPane *)pane)->wants_weak = true;
         pane_drop_preview(pane);
         return OUTCOME_STAY;
-    case ACTION_TRACE: {
-        Request *request = request_new(command_find("trace"));
-        request_add_operand(request, oid_hex(&entry_at(pane, pane->cursor)->fix).text);
-        request_set(request, OPTION_NO_SESSION, "");
-        pane->opens = question_pane_ask(pane->desk, request, false);
-        return OUTCOME_STAY;
-    }
+    case ACTION_TRACE:
+        return lead_follow(pane, &(Lead){ .commit = entry_at(pane, pane->cursor)->fix }, action);
     case ACTION_DIFF:
         pane->opens = pane_take_preview(pane);
         return OUTCOME_AGAIN;

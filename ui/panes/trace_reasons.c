@@ -1,6 +1,6 @@
 /*
- * What speaks for one commit: a row for each reason, above its lines, and for a trace's candidate a
- * last row for the chains that lead to it.
+ * What speaks for one commit: a row for each reason, above its lines, and for a trace's candidate
+ * two last rows: the chains that lead to it, and the fix itself.
  */
 #include "git/tags.h"
 #include "report/origin_report.h"
@@ -34,12 +34,19 @@ static void on_tag_found(Pane *pane, void *words)
 static size_t count(const Pane *pane)
 {
     const ReasonsPane *self = (const ReasonsPane *)pane;
-    return self->candidate.reasons->len + (self->trace && self->candidate.chains->len);
+    return self->candidate.reasons->len +
+           (self->trace ? 1U + (self->candidate.chains->len > 0) : 0);
+}
+
+static bool is_fix_row(const Pane *pane, size_t row)
+{
+    return ((const ReasonsPane *)pane)->trace && row + 1 == count(pane);
 }
 
 static bool is_chains_row(const Pane *pane, size_t row)
 {
-    return row < count(pane) && row == ((const ReasonsPane *)pane)->passages->len;
+    return row < count(pane) && !is_fix_row(pane, row) &&
+           row == ((const ReasonsPane *)pane)->passages->len;
 }
 
 static unsigned count_passages(const Pane *pane, size_t row)
@@ -60,6 +67,10 @@ static const Passage *passage_of(const Pane *pane, size_t row)
 static void format(const Pane *pane, size_t row, Row *out)
 {
     const ReasonsPane *self = (const ReasonsPane *)pane;
+    if (is_fix_row(pane, row)) {
+        row_add(out, ROLE_MUTED, slice_of("the fix itself, to compare"));
+        return;
+    }
     if (is_chains_row(pane, row)) {
         unsigned chains = self->candidate.chains->len;
         row_printf(out, ROLE_MUTED, "the chain%s of the %u line%s that led here",
@@ -73,6 +84,19 @@ static void format(const Pane *pane, size_t row, Row *out)
                    count_passages(pane, row));
 }
 
+/* At the first of the fix's lines that lead to the candidate, if one does. */
+static Place place_in_fix(const ReasonsPane *self)
+{
+    Place place = { .commit = self->trace->fix };
+    if (!self->candidate.chains->len)
+        return place;
+    const SourceLine *start =
+        &chains_at(self->trace->chains, g_array_index(self->candidate.chains, unsigned, 0))->start;
+    return (Place){
+        .commit = place.commit, .path = start->file.path, .line = start->line, .is_removed = true
+    };
+}
+
 static void locate(const Pane *pane, size_t row, Place *out)
 {
     const Passage *passage = passage_of(pane, row);
@@ -83,6 +107,8 @@ static void locate(const Pane *pane, size_t row, Place *out)
         out->is_removed = passage->is_removed;
     } else if (is_chains_row(pane, row)) {
         trace_locate_in_preview(pane, row, out);
+    } else if (is_fix_row(pane, row)) {
+        *out = place_in_fix((const ReasonsPane *)pane);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "ui/panes/verdict.h"
 #include "report/origin_report.h"
 #include "ui/panes/leads.h"
+#include "ui/panes/room.h"
 #include "verdict/finding.h"
 
 #define LABEL_CELLS 10
@@ -64,7 +65,7 @@ static bool shows_reason(const Pane *pane, size_t row)
 {
     if (row == pane->cursor && pane->is_open)
         return true;
-    return pane->width >= WIDTH_FOR_REASONS && (!pane->preview || verdict_has_columns());
+    return pane->width >= WIDTH_FOR_REASONS && (!pane->preview || room_has_columns());
 }
 
 static void format_finding(const json_t *finding, bool has_reason, Row *out)

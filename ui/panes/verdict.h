@@ -21,9 +21,6 @@ typedef struct {
 
 VerdictEntry verdict_entry(const Pane *pane, size_t row);
 
-/* Whether the screen has the evidence beside the lists, and not below them. */
-bool verdict_has_columns(void);
-
 /* The word for what Enter opens on the selected row; NULL if it has no evidence. */
 const char *verdict_evidence_name(const Pane *pane);
 

@@ -1,10 +1,7 @@
 /* What each row of the verdict rests on: shown with it, and opened by Enter. */
-#include "ui/layout.h"
+#include "ui/panes/room.h"
 #include "ui/panes/verdict.h"
 #include "verdict/finding.h"
-
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 /* The list that @finding heads, of the run that has evidence of @kind. */
 static Pane *ranking_pane(Desk *desk, const Run *run, const char *command, EvidenceKind kind,
@@ -35,13 +32,6 @@ static Pane *finding_pane(Desk *desk, const Run *run, const json_t *finding, con
     if (json_object_get(finding, "confirmed"))
         return diff_pane_new(desk, place);
     return ranking_pane(desk, run, "commits", EVIDENCE_STACKS, finding);
-}
-
-bool verdict_has_columns(void)
-{
-    struct winsize size;
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 &&
-           layout_shape((Size){ size.ws_col, size.ws_row }, false) == SHAPE_COLUMNS;
 }
 
 const char *verdict_evidence_name(const Pane *pane)
@@ -95,7 +85,7 @@ Pane *verdict_preview(Pane *pane, size_t row)
     VerdictPane *self = (VerdictPane *)pane;
     g_clear_pointer(&self->ahead, pane_free);
     self->rows = pane_count(pane);
-    if (row >= pane_count(pane) || (row == 0 && !verdict_has_columns()))
+    if (row >= pane_count(pane) || (row == 0 && !room_has_columns()))
         return NULL;
 
     const json_t *finding = verdict_entry(pane, row).finding;
