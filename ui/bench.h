@@ -33,6 +33,7 @@ struct Bench {
     unsigned tab;
     bool is_maximised;
     bool has_drawn;
+    bool is_too_small; /* the last frame had only the size notice */
     bool is_kept;      /* there is a session, and it outlives the workbench */
     int64_t recording; /* the session's newest when the panes were opened */
 

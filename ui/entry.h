@@ -14,5 +14,5 @@ void entry_press(Bench *bench, const Key *key);
 /* Does what entering @text at @action's prompt does. */
 bool entry_take(Bench *bench, Action action, const char *text, GError **error);
 
-/* Saves a note that is still being typed, for an ending that the user did not ask for. */
+/* Saves a note that is still being typed, when the workbench ends under it. */
 void entry_rescue(Bench *bench);

@@ -153,13 +153,14 @@ Size bench_draw(Bench *bench)
                     .size = size,
                     .shape = layout_shape(size, bench->is_maximised) };
     Viewport whole = { .screen = bench->screen, .height = size.height, .width = size.width };
-    if (frame.shape != SHAPE_TOO_SMALL) {
+    bench->is_too_small = frame.shape == SHAPE_TOO_SMALL;
+    if (!bench->is_too_small) {
         header_draw(bench, size.width);
         draw_panes(&frame, footer_draw(bench, &whole));
     } else {
         g_autoptr(Row) notice = row_new(bench->desk.charset);
         row_printf(notice, ROLE_TEXT, "Needs %dx%d. %s quits.", LAYOUT_LEAST_WIDTH,
-                   LAYOUT_LEAST_HEIGHT, desk_key(&bench->desk, ACTION_QUIT));
+                   LAYOUT_LEAST_HEIGHT, desk_key(&bench->desk, keymap_exit(bench->desk.keymap)));
         viewport_draw_lines(&whole, 0, 1, notice);
     }
     screen_show(bench->screen);

@@ -80,6 +80,11 @@ const char *keymap_key(const Keymap *keymap, Action action)
                                            : keymap->commands[action];
 }
 
+Action keymap_exit(const Keymap *keymap)
+{
+    return keymap_is_bound(keymap, ACTION_QUIT) ? ACTION_QUIT : ACTION_BACK;
+}
+
 /* The action to which the user has given @key, or ACTION_COUNT. */
 static Action claimant(const Rebinding *rebinding, const char *key)
 {

@@ -28,3 +28,6 @@ char *keymap_list(const Keymap *keymap, Action action);
 
 /* The key by which hints and messages name @action or, if it has none, its command: ":blame". */
 const char *keymap_key(const Keymap *keymap, Action action);
+
+/* Quit or, if that has no key, back. One of them always has. */
+Action keymap_exit(const Keymap *keymap);

@@ -32,20 +32,23 @@ static void catch_up(Bench *bench)
     bench_settle(bench);
 }
 
-static bool is_suspend_key(const Bench *bench, const Key *key)
+static bool is_key_for(const Bench *bench, const Key *key, Action wanted)
 {
     Action action;
-    return !key->is_text && keymap_find(bench->desk.keymap, key->name, &action) &&
-           action == ACTION_SUSPEND;
+    return !key->is_pasted && keymap_find(bench->desk.keymap, key->name, &action) &&
+           action == wanted;
 }
 
 static void press(Bench *bench, const Key *key)
 {
     bench->keys++;
-    if (key->is_pasted && !bench->prompt.label)
-        desk_say(&bench->desk, "Pasted text is taken only at a prompt.");
-    else if (bench->prompt.label && is_suspend_key(bench, key))
+    bool is_shut_out = bench->prompt.label || bench->is_too_small;
+    if (is_shut_out && !key->is_text && is_key_for(bench, key, ACTION_SUSPEND))
         outside_suspend(bench, true);
+    else if (bench->is_too_small) /* no key may mark or move what cannot be seen */
+        bench->is_done = is_key_for(bench, key, keymap_exit(bench->desk.keymap));
+    else if (key->is_pasted && !bench->prompt.label)
+        desk_say(&bench->desk, "Pasted text is taken only at a prompt.");
     else
         bench_press(bench, key);
     catch_up(bench);

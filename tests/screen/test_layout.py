@@ -50,6 +50,19 @@ class Layout(TerminalCase):
         self.see(r"^ 1  2  3  4 \[5 Verdict\]")
         self.quit()
 
+    def test_behind_the_size_notice_only_quitting_works_and_even_at_a_prompt(self):
+        self.start_list()
+        self.resize(39, 8)
+        self.press("x", "j", "q")
+        self.settle()
+        self.resize(80, 24)
+        self.see(r"^>  .*step_00")
+        self.press(":")
+        self.settle()
+        self.resize(39, 8)
+        self.see("Needs 40x8. Q quits.")
+        self.quit()
+
     def test_a_filter_hides_rows_from_moving_and_searching(self):
         self.start_list()
         self.type("&p_.7")

@@ -27,23 +27,7 @@ static bool show_messages(Bench *bench, const Typed *typed G_GNUC_UNUSED,
     return true;
 }
 
-static bool show_commands(Bench *bench, const Typed *typed G_GNUC_UNUSED,
-                          GError **error G_GNUC_UNUSED)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_append_printf(text, ":%-19s  Go to that line\n", "NUMBER");
-    for (size_t i = 0; prompt_command_at(i); i++) {
-        const PromptCommand *command = prompt_command_at(i);
-        g_autofree char *usage = g_strjoin(" ", command->name, command->operands, NULL);
-        g_string_append_printf(text, ":%-19s  %s\n", usage, command->help);
-    }
-    for (Action action = 0; action < ACTION_COUNT; action++)
-        if (!prompt_command_find(action_spec(action)->name))
-            g_string_append_printf(text, ":%-19s  %s\n", action_spec(action)->name,
-                                   action_spec(action)->help);
-    navigate_open(bench, text_pane_new(&bench->desk, "Commands", text->str, true));
-    return true;
-}
+static bool show_commands(Bench *bench, const Typed *typed, GError **error);
 
 static bool set_theme(Bench *bench, const Typed *typed, GError **error)
 {
@@ -93,17 +77,30 @@ static const PromptCommand commands[] = {
     { "q", "", ARGUMENT_NONE, "Quit", quit },
 };
 
-const PromptCommand *prompt_command_at(size_t index)
-{
-    return index < G_N_ELEMENTS(commands) ? &commands[index] : NULL;
-}
-
 const PromptCommand *prompt_command_find(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (g_str_equal(commands[i].name, name))
             return &commands[i];
     return NULL;
+}
+
+static bool show_commands(Bench *bench, const Typed *typed G_GNUC_UNUSED,
+                          GError **error G_GNUC_UNUSED)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_append_printf(text, ":%-19s  Go to that line\n", "NUMBER");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        const PromptCommand *command = &commands[i];
+        g_autofree char *usage = g_strjoin(" ", command->name, command->operands, NULL);
+        g_string_append_printf(text, ":%-19s  %s\n", usage, command->help);
+    }
+    for (Action action = 0; action < ACTION_COUNT; action++)
+        if (!prompt_command_find(action_spec(action)->name))
+            g_string_append_printf(text, ":%-19s  %s\n", action_spec(action)->name,
+                                   action_spec(action)->help);
+    navigate_open(bench, text_pane_new(&bench->desk, "Commands", text->str, true));
+    return true;
 }
 
 GPtrArray *commands_names(void)

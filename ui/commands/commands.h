@@ -27,8 +27,7 @@ typedef struct {
     const char *asks; /* the command line's command that it runs, with that one's options */
 } PromptCommand;
 
-/* The table's row, or NULL past its end. Each action is a command too, but has no row. */
-const PromptCommand *prompt_command_at(size_t index);
+/* The table's row, or NULL. Each action is a command too, but has no row. */
 const PromptCommand *prompt_command_find(const char *name);
 
 /* The names of the commands and the actions, which are lent. */
