@@ -61,7 +61,7 @@ def first_frame(env, cwd):
 
 def browse(folder, path, env):
     print(f"{folder.name}, blame of {path}:")
-    scroll("culprit", [CULPRIT, "blame", path], env, folder, loaded=b" at ")
+    scroll("culprit", [CULPRIT, "blame", path], env, folder, loaded=b" diff")
     scroll("tig", ["tig", "blame", path], env, folder, loaded=b"[blame]")
     scroll("less", ["less", path], env, folder)
     first_frame(env, folder)
