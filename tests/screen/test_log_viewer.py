@@ -140,7 +140,10 @@ class Viewer(TerminalCase):
 
     def test_empty_states_name_the_next_step(self):
         self.start("log", self.write("bad", PASSING_LOG), "--passed", self.write("ok", FAILING_LOG))
-        self.see("Every line also occurs in a passing run. Enter shows the lines this run lacks.")
+        self.see(
+            "1 passing run ─+$",
+            "Every line also occurs in a passing run. Enter shows the lines this run lacks.",
+        )
         self.open()
         self.press("&")
         self.type("timeout")

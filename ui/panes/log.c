@@ -152,7 +152,10 @@ static void label(LogPane *self)
     const LogRanking *ranking = self->answer->log;
     const char *open = desk_key(pane->desk, ACTION_OPEN);
     unsigned passed = ranking->set->passed;
-    pane_label(&pane->detail, "%s by %s", count_text(count(pane)).text, ranking->order->name);
+    if (count(pane))
+        pane_label(&pane->detail, "%s by %s", count_text(count(pane)).text, ranking->order->name);
+    else
+        g_clear_pointer(&pane->detail, g_free);
     if (passed) {
         pane_label(&pane->title, "Which lines: new against %u passing run%s", passed,
                    text_plural(passed));
