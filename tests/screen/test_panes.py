@@ -80,7 +80,7 @@ class Panes(TerminalCase):
 
     def test_an_empty_pane_says_what_to_type(self):
         self.start()
-        self.see("culprit run -- make check", "culprit suspects FILE")
+        self.see("culprit run -- make check", ":suspects FILE")
         self.press("BTab")
         self.see(r"\[5 Verdict\]", "No run is recorded", "culprit run -- make check")
         self.press("BTab")
