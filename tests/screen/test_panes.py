@@ -86,6 +86,6 @@ class Panes(TerminalCase):
         self.press("BTab")
         self.see(r"\[4 Similar\]", "S types a query")
         self.press("BTab")
-        self.see("culprit log FAILED")
+        self.see(":log FILE")
         self.press("q")
         self.see_end()
