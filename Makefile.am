@@ -788,6 +788,8 @@ libculprit_a_SOURCES = \
 	ui/topic.h \
 	ui/trail.c \
 	ui/trail.h \
+	ui/unanswered.c \
+	ui/unanswered.h \
 	ui/undo.c \
 	ui/undo.h \
 	ui/vacancy.c \
@@ -860,6 +862,7 @@ dist_doc_DATA = \
 	doc/recording-java.md \
 	doc/recording-python.md \
 	doc/recording.md \
+	doc/screen.svg \
 	doc/sessions.md \
 	doc/settings.md \
 	doc/similar.md \
@@ -960,6 +963,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/ui/code.c \
 	tests/unit/ui/commands/words.c \
 	tests/unit/ui/editor.c \
+	tests/unit/ui/fit.c \
 	tests/unit/ui/keymap.c \
 	tests/unit/ui/keystroke.c \
 	tests/unit/ui/layout.c \

@@ -129,6 +129,8 @@ static void settle_focused(Bench *bench)
     for (Pane *pane = focused; pane; pane = pane->preview) {
         if (pane->opens) {
             pane->opens->is_fleeting = pane != focused;
+            for (Pane *lender = focused; lender != pane; lender = lender->preview)
+                lender->is_lending = true;
             bench_push(bench, bench->tab, pane_settle(g_steal_pointer(&pane->opens)));
         }
     }

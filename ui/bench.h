@@ -18,6 +18,7 @@ typedef struct {
     json_t *awaited[TAB_COUNT];   /* a tab's saved state, until it is restored or out of date */
     unsigned restored[TAB_COUNT]; /* how many panes of that are */
     bool is_announced;
+    Request *unanswered; /* what was being asked when the user left, and is asked again */
     int64_t passed_over; /* the traced fix's run, if the Trace tab shows the suspect commits */
 
     size_t keys;     /* how many had been pressed when the view was last saved */

@@ -20,7 +20,9 @@ static size_t offset_in(const Row *row, Slice part)
 static Slice wrap_point(Slice rest, size_t cells)
 {
     Slice fit = text_fit(rest, MAX(cells, 2));
-    for (size_t end = fit.len; fit.len < rest.len && end > fit.len / 2; end--)
+    if (fit.len == rest.len || rest.data[fit.len] == ' ')
+        return fit;
+    for (size_t end = fit.len; end > fit.len / 2; end--)
         if (fit.data[end - 1] == ' ')
             return slice_head(fit, end);
     return fit;
@@ -73,6 +75,8 @@ GPtrArray *fit_row(Row *row, size_t width, size_t pan, bool wraps, size_t most)
 
         g_ptr_array_add(lines, line);
         rest = slice_skip(rest, shown.len);
+        if (wraps && slice_starts(rest, " ") && !slice_starts(rest, "  "))
+            rest = slice_skip(rest, 1);
     } while (wraps && rest.len && lines->len < most);
     return lines;
 }

@@ -16,6 +16,7 @@ void pane_free(Pane *pane)
     g_clear_pointer(&pane->task, task_abandon);
     g_ptr_array_unref(pane->closed);
     g_clear_pointer(&pane->preview, pane_free);
+    g_clear_pointer(&pane->retired, pane_free);
     g_clear_pointer(&pane->successor, pane_free);
     g_clear_pointer(&pane->opens, pane_free);
     if (pane->filter)
@@ -120,6 +121,8 @@ void pane_jump(Pane *pane, size_t row)
 
 static void close_preview(Pane *pane)
 {
+    if (pane->is_lending && !pane->retired)
+        pane->retired = g_steal_pointer(&pane->preview);
     g_clear_pointer(&pane->preview, pane_free);
     pane->previewed = 0;
 }
@@ -180,6 +183,8 @@ static void update_preview(Pane *pane)
 
 Pane *pane_settle(Pane *pane)
 {
+    pane->is_lending = false;
+    g_clear_pointer(&pane->retired, pane_free);
     pane = pane_update(pane);
     if (pane->notices && (pane->is_open || !pane->desk->message))
         desk_mention(pane->desk, "%s", pane->notices);

@@ -87,14 +87,17 @@ struct Pane {
     char *notices;        /* what its task had to say, until the pane is in sight */
     int64_t run;          /* the session's run that it shows, or 0 */
 
+    const Request *question; /* borrowed: what it asks, if the session has no answer to that */
+
     size_t cursor, top, pan;
     bool is_plain_text; /* its gutter holds only line numbers and marks, which search skips */
     bool is_open;       /* it is on a tab's stack, and not a preview */
     bool is_touched;    /* the user has moved in it */
     bool wraps;
-    bool wants_centre; /* the next frame scrolls the cursor to the middle */
-    int page;          /* how many rows the last frame had room for */
-    size_t width;      /* and how many cells */
+    bool has_wide_margin; /* a mark would have touched the text of a row */
+    bool wants_centre;    /* the next frame scrolls the cursor to the middle */
+    int page;             /* how many rows the last frame had room for */
+    size_t width;         /* and how many cells */
 
     Filter *filter; /* NULL until it is needed */
     View awaited_view;
@@ -106,6 +109,8 @@ struct Pane {
     Place origin;      /* its strings are interned */
     bool was_preview;  /* it was the evidence for the selected row of the pane beneath */
     bool is_fleeting;  /* a preview opened it, and what it borrows goes with that */
+    bool is_lending;   /* such a pane is open, and may borrow from this one's preview */
+    Pane *retired;     /* the preview that it dropped meanwhile */
     bool is_cut_short; /* its task was abandoned when it was closed */
     View beneath;      /* of the pane beneath, when it was closed */
     GPtrArray *closed; /* of Pane */

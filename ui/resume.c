@@ -3,6 +3,7 @@
 #include "app/evidence.h"
 #include "session/recordings.h"
 #include "ui/panes/panes.h"
+#include "ui/unanswered.h"
 #include "ui/vacancy.h"
 
 static int64_t run_of(const Request *request)
@@ -80,19 +81,30 @@ static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, unsigne
     return question_pane_recall(&bench->desk, request, saved, 0);
 }
 
-static Pane *opening_pane(Desk *desk, const Request *request)
+/* Only what the command line asks is so essential that its failure ends the workbench. */
+static Pane *asking_pane(Desk *desk, const Request *request)
 {
-    if (request->command == command_find("log"))
+    bool is_essential = request == desk->command_line;
+    if (request->command == command_find("log") && is_essential)
         return log_pager_new(desk, request_copy(request));
     if (request->command == command_find("similar"))
-        return similar_pane_ask(desk, request_copy(request));
+        return similar_pane_ask(desk, request_copy(request), is_essential);
 
     /* "trace" with nothing to trace offers the recent fixes. */
     bool offers_fixes = request->command == command_find("trace") && !request->operands->len &&
                         !request_has(request, OPTION_FIXES) && !request_has(request, OPTION_RUN) &&
                         !request_has(request, OPTION_UNCOMMITTED);
     return question_pane_ask(
-        desk, offers_fixes ? recent_fixes_request(request) : request_copy(request), true);
+        desk, offers_fixes ? recent_fixes_request(request) : request_copy(request), is_essential);
+}
+
+static Pane *opening_pane(Desk *desk, const Request *request)
+{
+    Pane *pane = asking_pane(desk, request);
+    if (request->operands->len || request_has(request, OPTION_QUERY) ||
+        request_has(request, OPTION_FIXES))
+        pane->question = request;
+    return pane;
 }
 
 static int64_t latest_recording(Session *session)
@@ -103,11 +115,15 @@ static int64_t latest_recording(Session *session)
     return latest.run;
 }
 
+static bool has_news(const Bench *bench, const json_t *view)
+{
+    return bench->recording > json_get_integer(view, "recording");
+}
+
 /* What has been recorded since the user last looked is met at its verdict. */
 static unsigned tab_to_resume(const Bench *bench, const json_t *view, const Request *request)
 {
-    bool has_news = bench->recording > json_get_integer(view, "recording");
-    return tab_of(has_news || request->command == command_find("demo")
+    return tab_of(has_news(bench, view) || request->command == command_find("demo")
                       ? "report"
                       : json_get_text(view, "tab"));
 }
@@ -116,6 +132,16 @@ bool resume_open(Bench *bench, const Request *request, GError **error)
 {
     Session *session = app_session(bench->desk.app, SESSION_EXISTING, NULL);
     g_autoptr(json_t) view = session ? session_load_view(session) : NULL;
+    bench->recording = latest_recording(session);
+    bool is_plain = request->command == command_at(0) && !request_has(request, OPTION_RUN);
+    if (is_plain && !has_news(bench, view))
+        bench->resumption.unanswered = unanswered_from_json(json_object_get(view, "unanswered"));
+    if (bench->resumption.unanswered) {
+        request = bench->resumption.unanswered;
+        g_autofree char *line = request_describe(request);
+        desk_mention(&bench->desk, "Resumed with %s.", line);
+    }
+
     const char *name = request->command->name;
     unsigned asked = tab_of(name), first_filled = TAB_COUNT;
 
@@ -132,7 +158,6 @@ bool resume_open(Bench *bench, const Request *request, GError **error)
             bench_push(bench, tab, opening_pane(&bench->desk, request));
     }
 
-    bench->recording = latest_recording(session);
     unsigned last_seen = tab_to_resume(bench, view, request);
     bench->tab = asked < TAB_COUNT       ? asked
                  : last_seen < TAB_COUNT ? last_seen

@@ -4,6 +4,7 @@
  */
 #include "ui/panes/panes.h"
 #include "ui/resume.h"
+#include "ui/unanswered.h"
 
 /* So long after a key the view is saved, however many keys follow. */
 #define SAVE_DELAY_MS 1000
@@ -166,7 +167,9 @@ bool resume_opened(Bench *bench)
 void resume_save(Bench *bench)
 {
     Resumption *resumption = &bench->resumption;
-    Session *session = app_session(bench->desk.app, SESSION_EXISTING, NULL);
+    g_autoptr(json_t) unanswered = unanswered_to_json(bench);
+    Session *session =
+        app_session(bench->desk.app, unanswered ? SESSION_CREATE : SESSION_EXISTING, NULL);
     if (!session)
         return;
 
@@ -176,6 +179,7 @@ void resume_save(Bench *bench)
     json_object_set_new(view, "tab", json_string(tab_spec(bench->tab)->command));
     json_object_set_new(view, "recording", json_integer(bench->recording));
     json_object_set_new(view, "passed_over", json_integer(resumption->passed_over));
+    json_object_set(view, "unanswered", unanswered ? unanswered : json_null());
 
     /* A tab whose result was never shown, or is not yet as it was, keeps what it had. */
     for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
@@ -218,6 +222,7 @@ int resume_tick(Bench *bench)
 
 void resume_clear(Resumption *resumption)
 {
+    g_clear_pointer(&resumption->unanswered, request_free);
     for (unsigned tab = 0; tab < TAB_COUNT; tab++)
         resume_give_up(resumption, tab);
 }

@@ -1,6 +1,7 @@
 #include "ui/topic.h"
 
 #include "git/commit.h"
+#include "similar/history_message.h"
 #include "ui/filter.h"
 
 static bool has_message(const Place *place)
@@ -37,9 +38,14 @@ static bool read_commit(App *app, const Oid *commit, Topic *topic, GError **erro
 {
     Repo *repo = app_repo(app, error);
     g_autoptr(CommitInfo) info = repo ? commit_info_load(repo, commit, error) : NULL;
-    if (info)
-        *topic = (Topic){ g_strdup(info->message), g_strdup(oid_short(commit).text), *commit };
-    return info != NULL;
+    if (!info)
+        return false;
+
+    g_autoptr(MessageReader) reader = message_reader_new();
+    g_autofree char *body = message_body(reader, info);
+    *topic = (Topic){ g_strjoin("\n\n", info->subject, body, NULL),
+                      g_strdup(oid_short(commit).text), *commit };
+    return true;
 }
 
 bool topic_read(const Pane *pane, Topic *topic, GError **error)

@@ -16,6 +16,11 @@ static void put(const Viewport *viewport, int y, int x, const Row *row, int sele
     screen_put(viewport->screen, y, viewport->x + x, row, selected);
 }
 
+static int margin_of(const Pane *pane)
+{
+    return MARGIN + pane->has_wide_margin;
+}
+
 static bool wraps(const Viewport *viewport, const Pane *pane)
 {
     return pane->wraps && !viewport->is_brief;
@@ -34,8 +39,8 @@ static GPtrArray *lines_of(const Viewport *viewport, const Pane *pane, size_t in
         row_mark(row, row->body, row->text->len, ROLE_RELATED);
     if (viewport->highlight)
         fit_highlight(row, viewport->highlight);
-    return fit_row(row, (size_t)viewport->width - MARGIN, pane->pan, wraps(viewport, pane),
-                   (size_t)viewport->height);
+    return fit_row(row, (size_t)(viewport->width - margin_of(pane)), pane->pan,
+                   wraps(viewport, pane), (size_t)viewport->height);
 }
 
 static size_t height_of(const Viewport *viewport, const Pane *pane, size_t position)
@@ -70,9 +75,27 @@ static size_t scroll_to_cursor(const Viewport *viewport, Pane *pane, size_t room
     return top;
 }
 
-static void draw_margin(const Viewport *viewport, const Pane *pane, size_t index, int y)
+static const char *mark_of(const Pane *pane, size_t index)
 {
     Place place = pane_place(pane, index);
+    const char *mark = mark_symbol(marks_of_row(pane, index));
+    return !*mark && desk_note_at(pane->desk, &place) ? "*" : mark;
+}
+
+/* Text that starts at the edge moves over once a mark comes near, and then stays there. */
+static void widen_margin(const Viewport *viewport, Pane *pane)
+{
+    size_t cursor = filter_position(pane, pane->cursor), reach = (size_t)viewport->height;
+    size_t end = MIN(cursor + reach, filter_count(pane));
+    for (size_t at = cursor - MIN(cursor, reach); at < end && !pane->has_wide_margin; at++) {
+        size_t index = filter_row(pane, at);
+        g_autoptr(Row) row = *mark_of(pane, index) ? pane_row(pane, index) : NULL;
+        pane->has_wide_margin = row && row->text->str[0] != ' ';
+    }
+}
+
+static void draw_margin(const Viewport *viewport, const Pane *pane, size_t index, int y)
+{
     bool is_current = index == pane->cursor && !viewport->hides_cursor;
     g_autoptr(Row) margin = row_new(pane->desk->charset);
     if (is_related(viewport, pane, index))
@@ -80,10 +103,8 @@ static void draw_margin(const Viewport *viewport, const Pane *pane, size_t index
     else
         row_add(margin, is_current ? ROLE_KEY : ROLE_TEXT, slice_of(is_current ? ">" : " "));
 
-    const char *mark = mark_symbol(marks_of_row(pane, index));
-    if (*mark || desk_note_at(pane->desk, &place))
-        row_add(margin, ROLE_NOTE, slice_of(*mark ? mark : "*"));
-    put(viewport, y, 0, margin, is_current && viewport->has_focus ? MARGIN : 0);
+    row_add(margin, ROLE_NOTE, slice_of(mark_of(pane, index)));
+    put(viewport, y, 0, margin, is_current && viewport->has_focus ? margin_of(pane) : 0);
 }
 
 static void draw_rows(const Viewport *viewport, Pane *pane, int y, int end)
@@ -94,8 +115,9 @@ static void draw_rows(const Viewport *viewport, Pane *pane, int y, int end)
         g_autoptr(GPtrArray) lines = lines_of(viewport, pane, index);
         draw_margin(viewport, pane, index, y);
         for (unsigned i = 0; i < lines->len && y < end; i++)
-            put(viewport, y++, MARGIN, lines->pdata[i],
-                viewport->has_focus && index == pane->cursor ? viewport->width - MARGIN : 0);
+            put(viewport, y++, margin_of(pane), lines->pdata[i],
+                viewport->has_focus && index == pane->cursor ? viewport->width - margin_of(pane)
+                                                             : 0);
     }
     pane->page = (int)(position - top) + (end - y);
 }
@@ -173,7 +195,7 @@ static void draw_rule(const Viewport *viewport, const Pane *pane)
 static Row *format_heading(const Viewport *viewport, Pane *pane)
 {
     Row *heading = row_new(pane->desk->charset);
-    pane->width = (size_t)(viewport->width - 2 * MARGIN);
+    pane->width = (size_t)(viewport->width - MARGIN - margin_of(pane));
     if (pane->ops->heading)
         pane->ops->heading(pane, heading);
     return heading;
@@ -204,11 +226,12 @@ void viewport_draw(const Viewport *viewport, Pane *pane)
         return;
     }
 
+    widen_margin(viewport, pane);
     g_autoptr(Row) heading = format_heading(viewport, pane);
     if (heading->text->len && end - y > 1) {
         g_autoptr(GPtrArray) lines =
-            fit_row(heading, (size_t)viewport->width - MARGIN, 0, false, 1);
-        put(viewport, y++, MARGIN, lines->pdata[0], 0);
+            fit_row(heading, (size_t)(viewport->width - margin_of(pane)), 0, false, 1);
+        put(viewport, y++, margin_of(pane), lines->pdata[0], 0);
     }
     if (y < end)
         draw_rows(viewport, pane, y, end);

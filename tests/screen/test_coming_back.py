@@ -127,3 +127,32 @@ class ComingBack(TerminalCase):
         self.type(":suspects " + str(self.write("other", ["test\tfail\tt", "f.c:step_09"])))
         self.see(r"\[1 Suspects\]", r"^> +1 .*step_09")
         self.quit()
+
+    def test_a_command_that_was_cut_off_is_asked_again(self):
+        os.mkfifo(self.folder / "the stacks")
+        self.start("suspects", "the stacks", "--formula", "ochiai", is_busy=True)
+        self.see("Waiting for input")
+        self.hang_up()
+
+        os.replace(self.folder / "s", self.folder / "the stacks")
+        self.start()
+        self.see("ochiai", r"^> +1= .*step_00", "Resumed with suspects 'the stacks'")
+        self.quit()
+        self.start()
+        self.see("Resumed at Suspects")
+
+    def test_a_pipe_that_was_cut_off_is_not_waited_for_again(self):
+        os.mkfifo(self.folder / "pipe")
+        self.start("suspects", "pipe", is_busy=True)
+        self.see("Waiting for input")
+        self.start()
+        self.see("Ranking needs a test run")
+
+    def test_a_typed_query_outlasts_a_hang_up(self):
+        self.repo().commit({"a": "a"}, "Fix a leak of sockets")
+        self.start()
+        self.press("4", "S")
+        self.type("socket leak")
+        self.settle()
+        self.start()
+        self.see(r"\[4 Similar\]", r"^> +1 .*Fix a leak of sockets")

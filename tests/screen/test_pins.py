@@ -98,3 +98,10 @@ class Pins(TerminalCase):
         self.write("p.c", self.source)
         self.assertEqual(self.json("note")["notes"][0]["stale"], "the line has changed")
         self.quit()
+
+
+class Margin(TerminalCase):
+    def test_a_mark_never_touches_its_rows_text(self):
+        self.start("demo")
+        self.press("j", "c")
+        self.see(r"^>c Function  ", r"^   Commit  ")

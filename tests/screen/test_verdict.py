@@ -11,6 +11,14 @@ def parse(limit, indent="    "):
 
 
 class Demo(TerminalCase):
+    def test_a_log_that_a_preview_opened_outlasts_a_change_of_the_verdict(self):
+        self.start("demo", size=(132, 40))
+        self.press("M", "Enter", "a")
+        self.type("a new row")
+        self.press("j", "k")
+        self.see("a new row", "240 lines|familiar")
+        self.quit()
+
     def test_it_opens_on_a_whole_verdict_whose_rows_lead_to_their_evidence(self):
         self.start("demo")
         self.see(
@@ -129,15 +137,15 @@ class Links(TerminalCase):
         self.press("1", "c", "3")
         self.see(r"^> +1 .* 2 .* ran past")
         self.press("x", "5")
-        self.see(r"^ cFunction +p.c:parse", r"^ xLog ")
+        self.see(r"^ c Function +p.c:parse", r"^ x Log ")
         self.press("G")
-        self.see(r"Confirmed parse in p.c\n.*Ruled out log:2\n> Note +ask about the limit")
+        self.see(r"Confirmed parse in p.c\n.*Ruled out log:2\n>  Note +ask about the limit")
 
     def test_a_pinned_line_shows_in_the_verdict_above_its_source(self):
         self.text("suspects", "s")
         self.start("blame", "p.c")
         self.press("j", "j", "m", "5", "G")
-        self.see(r"^>.Pinned +.*p.c:3", r"^>m\w{7} +3 +int limit = 9;", "Enter source")
+        self.see(r"^>m Pinned +.*p.c:3", r"^>m \w{7} +3 +int limit = 9;", "Enter source")
 
     def test_a_source_line_leads_to_the_log_lines_that_name_its_function(self):
         self.text("log", "log")

@@ -19,10 +19,27 @@ KEY_NAME = re.compile(
 )
 
 
+def children_of(pid):
+    try:
+        with open(f"/proc/{pid}/task/{pid}/children") as children:
+            return [int(child) for child in children.read().split()]
+    except OSError:
+        return []
+
+
+def is_running(pid):
+    try:
+        with open(f"/proc/{pid}/stat") as stat:
+            return stat.read().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
 class TerminalCase(Case):
     def setUp(self):
         super().setUp()
         self.started = 0
+        self.addCleanup(self.hang_up)
 
     def tmux(self, *args):
         socket = self.home / f"tmux{self.started}"
@@ -39,9 +56,8 @@ class TerminalCase(Case):
 
         Keys wait until the workbench is idle, unless it `is_busy` with work that need not end.
         """
-        self.tmux("kill-server")
+        self.hang_up()
         self.started += 1
-        self.addCleanup(self.tmux, "kill-server")
         self.is_busy, self.keys = is_busy, 0
         self.frames = Frames(self.home / f"frames{self.started}")
         command = before + shlex.join([CULPRIT, *map(str, args)])
@@ -58,6 +74,14 @@ class TerminalCase(Case):
             "-c",
             SCRIPT.format(command=command),
         )
+
+    def hang_up(self):
+        """Takes the terminal away, and waits while the workbench saves its view and ends."""
+        shell = self.tmux("display-message", "-p", "#{pane_pid}").strip()
+        children, deadline = children_of(shell), time.monotonic() + PATIENCE / 4
+        self.tmux("kill-server")
+        while any(map(is_running, children)) and time.monotonic() < deadline:
+            time.sleep(POLL_SECONDS)
 
     def screen(self):
         return self.tmux("capture-pane", "-p")
@@ -86,8 +110,7 @@ class TerminalCase(Case):
     def pid(self):
         """The workbench's process, which is the newest child of tmux's shell."""
         shell = self.tmux("display-message", "-p", "#{pane_pid}").strip()
-        with open(f"/proc/{shell}/task/{shell}/children") as children:
-            return int(children.read().split()[-1])
+        return children_of(shell)[-1]
 
     def see(self, *patterns):
         """Waits until the screen matches every regular expression, and returns it."""

@@ -3,7 +3,7 @@
 #include "app/parse.h"
 #include "ui/commands/errand.h"
 #include "ui/navigate.h"
-#include "ui/panes/panes.h"
+#include "ui/panes/question.h"
 #include "ui/vacancy.h"
 
 /* The row of the commit that the user added last, or 0. */
@@ -22,30 +22,12 @@ static size_t row_of_added(App *app, const Request *request, const Answer *answe
     return 0;
 }
 
-/* Takes @answer. */
-static Pane *pane_for(Desk *desk, const Request *request, Answer *answer)
-{
-    if (answer->suspects)
-        return suspects_pane_new(desk, answer);
-    if (answer->trace && !request_has(request, OPTION_DRY_RUN))
-        return trace_pane_new(desk, answer);
-    if (answer->log)
-        return log_pane_new(desk, answer, request);
-    if (!answer->trace && !answer->commits && !answer->annotation)
-        return fixes_pane_new(desk, answer, request);
-
-    /* The rest are quick to ask for again, now that they are known to work. */
-    g_autoptr(Answer) used = answer;
-    return used->commits ? commits_pane_new(desk, g_steal_pointer(&used->commits), request)
-                         : question_pane_ask(desk, request_copy(request), false);
-}
-
 static void show_answer(Bench *bench, unsigned typed_on, const Request *request, void *result)
 {
     Answer *answer = result;
     int64_t run = answer->run ? answer->run->id : 0;
     size_t row = row_of_added(bench->desk.app, request, answer);
-    Pane *pane = pane_for(&bench->desk, request, answer);
+    Pane *pane = answer_pane_new(&bench->desk, request, answer);
     pane->run = run;
     if (row)
         pane_jump(pane, row);
@@ -108,7 +90,7 @@ static bool ask(Bench *bench, const Typed *typed, Request *taken, GError **error
 
     /* That pane does its own searching, so it goes on top of the one that is there. */
     navigate(bench, ACTION_TAB_1 + tab_of("similar"));
-    navigate_open(bench, similar_pane_ask(&bench->desk, g_steal_pointer(&request)));
+    navigate_open(bench, similar_pane_ask(&bench->desk, g_steal_pointer(&request), false));
     return true;
 }
 

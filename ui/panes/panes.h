@@ -62,7 +62,7 @@ Pane *log_missing_pane_new(Desk *desk, const Answer *answer);
 Pane *similar_pane_new(Desk *desk);
 Pane *similar_pane_for_run(Desk *desk, int64_t run, size_t row);
 Pane *similar_pane_about(Desk *desk, const Topic *topic);
-Pane *similar_pane_ask(Desk *desk, Request *request);
+Pane *similar_pane_ask(Desk *desk, Request *request, bool is_essential);
 
 /* Borrows @match. If @is_local, its fix is a commit of the repository under study. */
 Pane *bug_pane_new(Desk *desk, const Match *match, bool is_local);

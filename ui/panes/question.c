@@ -44,7 +44,7 @@ static Pane *blame_pane(Desk *desk, const Annotation *annotation, bool shows_cha
     return chain_pane_new(desk, lines, &skip_nothing, NULL);
 }
 
-static Pane *pane_for(Desk *desk, const Request *request, Answer *answer)
+Pane *answer_pane_new(Desk *desk, const Request *request, Answer *answer)
 {
     if (answer->suspects)
         return suspects_pane_new(desk, answer);
@@ -132,7 +132,7 @@ static void on_answer(Pane *pane, void *result)
         return;
     }
 
-    pane->successor = pane_for(pane->desk, self->request, answer);
+    pane->successor = answer_pane_new(pane->desk, self->request, answer);
     pane->successor->run = run;
     if (self->so_far && pane->is_touched) {
         pane->successor->cursor = row_like(pane->successor, pane);

@@ -144,6 +144,8 @@ static void on_answer(Pane *pane, void *result)
     SimilarPane *self = (SimilarPane *)pane;
     g_autoptr(Answer) answer = result;
     self->is_essential = false;
+    if (answer->run && answer->run->id)
+        pane->question = NULL;
     show(self, g_steal_pointer(&answer->similar), false);
     if (self->first_row)
         pane_jump(pane, self->first_row);
@@ -263,6 +265,7 @@ static bool enter(Pane *pane, Action action G_GNUC_UNUSED, const char *text, GEr
     g_ptr_array_set_size(self->request->operands, 0);
     request_set(self->request, OPTION_QUERY, text);
     pane_label(&self->origin, "your query");
+    pane->question = self->request;
     self->is_typed = true;
     self->is_essential = false;
     ask(self);
@@ -340,11 +343,13 @@ Pane *similar_pane_about(Desk *desk, const Topic *topic)
     return &self->pane;
 }
 
-Pane *similar_pane_ask(Desk *desk, Request *request)
+Pane *similar_pane_ask(Desk *desk, Request *request, bool is_essential)
 {
     SimilarPane *self = pane_for(desk, request);
 
     /* With nothing to ask about, the user can still type a query. */
-    self->is_essential = request->operands->len || request_has(request, OPTION_QUERY);
+    self->is_essential =
+        is_essential && (request->operands->len || request_has(request, OPTION_QUERY));
+    self->is_typed = request_has(request, OPTION_QUERY);
     return &self->pane;
 }
