@@ -2,7 +2,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -DPKGDATADIR='"$(pkgdatadir)"' -DPKGLIBDIR='"$(pkgli
 	-I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(WERROR_CFLAGS)
-AR_FLAGS = cr
+ARFLAGS = cr
 
 bin_PROGRAMS = culprit
 culprit_SOURCES = src/cli/main.c
@@ -880,21 +880,23 @@ all-local:
 	$(AM_V_at)test -L culprit-data || $(LN_S) $(srcdir) culprit-data
 
 # Every test speaks TAP, so that automake counts cases and not programs.
-TESTS = tests/unit/unit $(script_tests)
+TESTS = tests/unit/unit tests/fuzz/replay $(script_tests)
 TEST_EXTENSIONS = .py
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 PY_LOG_DRIVER = $(LOG_DRIVER)
 PY_LOG_COMPILER = $(PYTHON) -B $(srcdir)/tests/support/tap.py
 AM_TESTS_ENVIRONMENT = CULPRIT='$(abs_builddir)/culprit'; export CULPRIT;
 
+check_PROGRAMS = tests/fuzz/replay
 if HAVE_CHECK
-check_PROGRAMS = tests/unit/unit
+check_PROGRAMS += tests/unit/unit
 else
 tests/unit/unit:
 	@echo 'The tests need the Check library. Install it, and run configure again.' >&2; exit 1
 endif
 
-tests_unit_unit_CFLAGS = -std=c11 -Wall -Wextra -Wno-missing-field-initializers $(CHECK_CFLAGS)
+test_cflags = -std=c11 -Wall -Wextra -Wno-missing-field-initializers
+tests_unit_unit_CFLAGS = $(test_cflags) $(CHECK_CFLAGS)
 tests_unit_unit_LDADD = libculprit.a $(DEPS_LIBS) $(CHECK_LIBS)
 tests_unit_unit_SOURCES = \
 	tests/unit/app/settings.c \
@@ -975,6 +977,28 @@ tests_unit_unit_SOURCES = \
 	tests/unit/unit.h \
 	tests/unit/verdict/bisection.c \
 	tests/unit/verdict/links.c
+
+# "make check" replays the seeds. "make fuzz" needs the build that "./bootstrap fuzz" makes.
+fuzz_sources = \
+	tests/fuzz/fuzz.c \
+	tests/fuzz/fuzz.h \
+	tests/fuzz/targets/source.c
+
+EXTRA_PROGRAMS = tests/fuzz/engine
+EXTRA_DIST += tests/fuzz/run.sh tests/fuzz/seeds
+CLEANFILES += $(EXTRA_PROGRAMS)
+tests_fuzz_replay_SOURCES = tests/fuzz/replay.c $(fuzz_sources)
+tests_fuzz_replay_CFLAGS = $(test_cflags)
+tests_fuzz_replay_LDADD = $(culprit_LDADD)
+tests_fuzz_engine_SOURCES = tests/fuzz/engine.c $(fuzz_sources)
+tests_fuzz_engine_CFLAGS = $(test_cflags)
+tests_fuzz_engine_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_engine_LDADD = $(culprit_LDADD)
+
+FUZZ_SECONDS = 600
+.PHONY: fuzz
+fuzz: tests/fuzz/engine
+	$(AM_V_at)$(srcdir)/tests/fuzz/run.sh tests/fuzz/engine $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 script_tests = \
 	tests/cli/test_analyses.py \

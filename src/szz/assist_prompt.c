@@ -30,8 +30,8 @@ char *prompt_blind_message(const char *message)
 {
     static const char *const removed[] = {
         /* A trailer, with the lines that its subject is wrapped onto. */
-        "(?im)^[ \\t]*(?:fixes|[\\w-]+-(?:by|at|to|id|on)|cc|closes|resolves|link|references)"
-        "[ \\t]*:[^\\n(]*+(?:\\(\"[^\"]{0,300}+\")?.*(?:\\n[ \\t]+\\S.*)*+\\n?",
+        ("(?im)^[ \\t]*(?:fixes|[\\w-]+-(?:by|at|to|id|on)|cc|closes|resolves|link|references)"
+         "[ \\t]*:[^\\n(]*+(?:\\(\"[^\"]{0,300}+\")?.*(?:\\n[ \\t]+\\S.*)*+\\n?"),
         /* A hash, alone or as git describe gives it, with the subject in brackets after it. */
         "(?i)\\bg?[0-9a-f]{7,64}\\b(?:\\s*\\((?:[^()]++|\\([^()]*+\\))*+\\))?",
         /* A quotation, which in the subject of a revert may hold another. */
