@@ -3,6 +3,7 @@
 #include "base/folder.h"
 
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define LONGEST_NAME 100
