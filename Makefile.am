@@ -982,7 +982,9 @@ tests_unit_unit_SOURCES = \
 fuzz_sources = \
 	tests/fuzz/fuzz.c \
 	tests/fuzz/fuzz.h \
-	tests/fuzz/targets/source.c
+	tests/fuzz/targets/settings.c \
+	tests/fuzz/targets/source.c \
+	tests/fuzz/targets/theme.c
 
 EXTRA_PROGRAMS = tests/fuzz/engine
 EXTRA_DIST += tests/fuzz/run.sh tests/fuzz/seeds
