@@ -57,7 +57,9 @@ void linker_begin(Block *block, const Line *line, const Recent *recent)
     Slice function = { 0 };
     if (is_context(&previous)) {
         block_start_at(block, &previous);
-        function = slice_skip(after_last(previous.body, "n function "), strlen("`"));
+        function = after_last(previous.body, "n function ");
+        if (!take(&function, "`"))
+            take(&function, "'");
         take_last(&function, "':");
     }
 
