@@ -900,6 +900,7 @@ tests_unit_unit_CFLAGS = $(test_cflags) $(CHECK_CFLAGS)
 tests_unit_unit_LDADD = libculprit.a $(DEPS_LIBS) $(CHECK_LIBS)
 tests_unit_unit_SOURCES = \
 	tests/unit/app/settings.c \
+	tests/unit/base/cells.c \
 	tests/unit/base/chat.c \
 	tests/unit/base/count.c \
 	tests/unit/base/db.c \
@@ -982,6 +983,8 @@ tests_unit_unit_SOURCES = \
 fuzz_sources = \
 	tests/fuzz/fuzz.c \
 	tests/fuzz/fuzz.h \
+	tests/fuzz/targets/crash.c \
+	tests/fuzz/targets/log.c \
 	tests/fuzz/targets/settings.c \
 	tests/fuzz/targets/source.c \
 	tests/fuzz/targets/theme.c
@@ -1081,6 +1084,7 @@ script_support = \
 	tests/bench/recording.py \
 	tests/bench/screen.py \
 	tests/bench/similar.py \
+	tests/fuzz/targets/log.dict \
 	tests/screen/expected/bug.132x40.txt \
 	tests/screen/expected/bug.80x24.txt \
 	tests/screen/expected/chain.132x40.txt \

@@ -6,18 +6,23 @@
 static char *take_cell(Slice *rest, char separator)
 {
     GString *cell = g_string_new(NULL);
-    bool is_quoted = false;
+    bool is_quoted = false, is_blank = true;
     size_t at = 0;
     for (; at < rest->len && (is_quoted || rest->data[at] != separator); at++) {
-        if (is_quoted && slice_starts(slice_skip(*rest, at), "\"\""))
-            g_string_append_c(cell, rest->data[at++]);
-        else if (rest->data[at] == '"' && (is_quoted || !slice_trim(slice_of_string(cell)).len))
+        char byte = rest->data[at];
+        if (is_quoted && slice_starts(slice_skip(*rest, at), "\"\"")) {
+            at++;
+        } else if (byte == '"' && (is_quoted || is_blank)) {
             is_quoted = !is_quoted;
-        else
-            g_string_append_c(cell, rest->data[at]);
+            continue;
+        } else if (slice_starts(slice_skip(*rest, at), NO_BREAK_SPACE)) {
+            byte = ' ';
+            at++;
+        }
+        g_string_append_c(cell, byte);
+        is_blank &= g_ascii_isspace(byte);
     }
     *rest = slice_skip(*rest, at + 1);
-    g_string_replace(cell, NO_BREAK_SPACE, " ", 0);
     return g_strstrip(g_string_free(cell, false));
 }
 

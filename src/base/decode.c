@@ -16,6 +16,9 @@ struct Decoder {
     GIConv from_utf16;
     GString *waiting; /* UTF-16 not yet converted: half a character at most, between calls */
     GString *converted;
+
+    bool has_mac_lines; /* carriage returns end its lines, and become line feeds */
+    GString *relined;
 };
 
 /* Without a mark, UTF-16 shows as a NUL in every other byte of mostly ASCII text. */
@@ -50,16 +53,23 @@ static bool looks_binary(Slice head)
     return odd > 2 && odd > counted / 20;
 }
 
-Decoder *decoder_new(Input *input, GError **error)
+static Decoder *open_decoder(Input *input, GError **error)
 {
     g_autoptr(Decoder) decoder = g_new0(Decoder, 1);
     decoder->waiting = g_string_new(NULL);
     decoder->converted = g_string_new(NULL);
+    decoder->relined = g_string_new(NULL);
     decoder->unpacker = unpacker_new(input, error);
     if (!decoder->unpacker || !unpacker_next(decoder->unpacker, &decoder->first, error))
         return NULL;
 
     Slice head = slice_head(decoder->first, SNIFF_BYTES);
+    if (slice_equal(slice_head(head, 4), (Slice){ "\xff\xfe\0\0", 4 }) ||
+        slice_equal(slice_head(head, 4), (Slice){ "\0\0\xfe\xff", 4 })) {
+        error_set(error, ERROR_FAILED, "%s is in UTF-32; save it as UTF-8", input->name);
+        return NULL;
+    }
+
     const char *utf16 = sniff_utf16(head);
     if (utf16) {
         decoder->is_utf16 = true;
@@ -79,6 +89,33 @@ Decoder *decoder_new(Input *input, GError **error)
     return g_steal_pointer(&decoder);
 }
 
+/*
+ * Among line feeds a carriage return redraws a line, and a progress bar may do so for long. So it
+ * only ends lines in a text that has no line feed at all, but for one as its very last byte.
+ */
+static bool has_mac_lines(Input *input)
+{
+    g_autoptr(Decoder) scout = open_decoder(input, NULL);
+    bool has_return = false;
+    char last = '\0';
+    for (Slice block; scout && decoder_next(scout, &block, NULL) && block.len;) {
+        if (last == '\n' || memchr(block.data, '\n', block.len - 1))
+            return false;
+        last = block.data[block.len - 1];
+        has_return |=
+            memchr(block.data, '\r', block.len - 1 - (last == '\n' && block.len > 1)) != NULL;
+    }
+    return has_return;
+}
+
+Decoder *decoder_new(Input *input, GError **error)
+{
+    Decoder *decoder = open_decoder(input, error);
+    if (decoder && memchr(decoder->first.data, '\r', decoder->first.len))
+        decoder->has_mac_lines = has_mac_lines(input);
+    return decoder;
+}
+
 void decoder_free(Decoder *decoder)
 {
     if (decoder->is_utf16)
@@ -86,6 +123,7 @@ void decoder_free(Decoder *decoder)
     g_clear_pointer(&decoder->unpacker, unpacker_free);
     g_string_free(decoder->waiting, true);
     g_string_free(decoder->converted, true);
+    g_string_free(decoder->relined, true);
     g_free(decoder);
 }
 
@@ -116,6 +154,16 @@ static Slice convert_utf16(Decoder *decoder, Slice block)
     return (Slice){ decoder->converted->str, (size_t)(out - decoder->converted->str) };
 }
 
+static Slice convert_returns(Decoder *decoder, Slice block)
+{
+    GString *text = g_string_truncate(decoder->relined, 0);
+    slice_append(text, block);
+    for (size_t i = 0; i < text->len; i++)
+        if (text->str[i] == '\r')
+            text->str[i] = '\n';
+    return slice_of_string(text);
+}
+
 bool decoder_next(Decoder *decoder, Slice *block, GError **error)
 {
     do {
@@ -128,13 +176,21 @@ bool decoder_next(Decoder *decoder, Slice *block, GError **error)
         if (decoder->is_utf16)
             *block = convert_utf16(decoder, *block);
     } while (!block->len);
+
+    if (decoder->has_mac_lines)
+        *block = convert_returns(decoder, *block);
     return true;
+}
+
+static bool changes_nothing(const Decoder *decoder)
+{
+    return unpacker_is_plain(decoder->unpacker) && !decoder->is_utf16 && !decoder->has_mac_lines;
 }
 
 bool decode_is_plain(Input *input)
 {
     g_autoptr(Decoder) decoder = decoder_new(input, NULL);
-    return decoder && unpacker_is_plain(decoder->unpacker) && !decoder->is_utf16;
+    return decoder && changes_nothing(decoder);
 }
 
 static bool copy_text(Decoder *decoder, Input *copy, Job *job, GError **error)
@@ -155,7 +211,7 @@ Input *decode_to_plain(Input *input, Job *job, GError **error)
     g_autoptr(Decoder) decoder = decoder_new(input, error);
     if (!decoder)
         return NULL;
-    if (unpacker_is_plain(decoder->unpacker) && !decoder->is_utf16)
+    if (changes_nothing(decoder))
         return input_ref(input);
 
     g_autoptr(Input) copy = input_new_scratch(input->name, error);

@@ -1,6 +1,7 @@
 /*
  * Streams an input as text: unpacked, without its byte-order mark, and with UTF-16 turned into
- * UTF-8. Other bytes pass as they are. A decoder belongs to one thread.
+ * UTF-8. Where only carriage returns end the lines, they become line feeds. Other bytes pass as
+ * they are. A decoder belongs to one thread.
  */
 #pragma once
 

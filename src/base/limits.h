@@ -25,6 +25,12 @@
 #define LIMIT_EXPANSION_RATIO 500u
 #define LIMIT_EXPANSION_FLOOR MEGABYTES(512)
 
+/* How deep the elements of XML may lie. Jansson has the same limit for JSON. */
+#define LIMIT_NESTING 2048
+
+/* One tag or comment of XML, which Expat holds whole. */
+#define LIMIT_XML_TAG_BYTES MEGABYTES(16)
+
 /* The templates of all the logs in one ranking. */
 #define LIMIT_TEMPLATES 200000u
 

@@ -85,7 +85,6 @@ static Unpacker *allocate(Input *input)
 
 static struct archive *start_reading(Unpacker *unpacker)
 {
-
     unpacker->archive = archive_read_new();
     archive_read_support_filter_gzip(unpacker->archive);
     archive_read_support_filter_xz(unpacker->archive);
@@ -107,8 +106,7 @@ static bool open_archive(Unpacker *unpacker, GError **error)
     return true;
 }
 
-/* libarchive takes a run of NULs for an empty tar, but a log that was rotated in place starts so.
- */
+/* libarchive takes NULs for an empty tar, but a log that was rotated in place starts with them. */
 static bool starts_with_nul(const Input *input)
 {
     char first;
@@ -133,6 +131,13 @@ const char *unpacker_next_member(Unpacker *unpacker, GError **error)
     int status;
     while ((status = archive_read_next_header(unpacker->archive, &entry)) == ARCHIVE_OK ||
            status == ARCHIVE_WARN) {
+        /* What is passed over, such as folders and links, is expanded too. */
+        if ((uint64_t)archive_filter_bytes(unpacker->archive, 0) >
+            unpack_allowance(unpacker->input)) {
+            unpack_refuse_expansion(unpacker->input->name, error);
+            return NULL;
+        }
+
         const char *path = archive_entry_pathname(entry);
         if (archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry))
             return path ? path + (g_str_has_prefix(path, "./") ? 2 : 0) : "(unnamed)";

@@ -198,7 +198,7 @@ static void add_line(Scan *scan, const Line *line)
     }
 }
 
-static void warn_of_loss(Scan *scan, const Line *line, Job *job)
+static void warn_of_cut(Scan *scan, const Line *line, Job *job)
 {
     const char *name = scan->log->input->name;
     if (line->is_cut && !scan->has_cut_line)
@@ -206,13 +206,6 @@ static void warn_of_loss(Scan *scan, const Line *line, Job *job)
                    "%s has lines longer than %zu KB, from line %zu; only their starts were read",
                    name, LIMIT_LOG_LINE_BYTES >> 10, line->number);
     scan->has_cut_line |= line->is_cut;
-
-    bool is_only_line = line->number == 1 && !line->is_ended;
-    if (is_only_line && memchr(slice_trim(line->text).data, '\r', slice_trim(line->text).len))
-        job_notice(job,
-                   "%s has no line feed, so it is one line that carriage returns redrew; "
-                   "if they end its lines, convert it with tr '\\r' '\\n'",
-                   name);
 }
 
 static bool step(Scan *scan, uint64_t offset, Job *job, GError **error)
@@ -238,7 +231,7 @@ static bool read_lines(Scan *scan, Job *job, GError **error)
             g_prefix_error(error, "%s:%zu: ", name, line.number);
             return false;
         }
-        warn_of_loss(scan, &line, job);
+        warn_of_cut(scan, &line, job);
         if (scan->log->end >= LIMIT_LOG_LINES)
             return error_set(error, ERROR_FAILED,
                              "%s: the logs have more than %u lines; give a part", name,

@@ -131,6 +131,8 @@ class Shapes(Case):
         self.assertIn("bad.zip/make.txt", done.stdout)
         self.assertIn("bad.zip/core is a binary file", done.stderr)
 
-    def test_carriage_returns_alone_get_a_notice(self):
-        done = self.run_culprit("log", self.write("bad", "\r".join(FAILING_LOG)))
-        self.assertIn("has no line feed", done.stderr)
+    def test_a_session_keeps_a_log_whose_lines_end_in_carriage_returns(self):
+        log = "\r".join(FAILING_LOG).encode()
+        for args, stdin in (([self.write("bad", log)], b""), (["-"], log)):
+            self.assertEqual(self.first(*args, stdin=stdin)[1:], (CAUSE_LINE, CAUSE))
+            self.assertEqual(self.first("--top", 3)[1:], (CAUSE_LINE, CAUSE))

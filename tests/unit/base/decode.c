@@ -80,3 +80,29 @@ TEST(a_truncated_archive_yields_its_start_and_a_notice)
     ck_assert_uint_eq(notices->len, 1);
     ck_assert(g_str_has_prefix(notices->pdata[0], "sample is truncated"));
 }
+
+TEST(carriage_returns_end_lines_where_no_line_feed_does)
+{
+    assert_decodes(BYTES("a\rb\r"), BYTES("a\nb\n"));
+    assert_decodes(BYTES("a\rb\n"), BYTES("a\nb\n"));
+    assert_decodes(BYTES("\xff\xfeh\0\r\0i\0"), BYTES("h\ni"));
+    assert_decodes(BYTES("a\r\n"), BYTES("a\r\n"));
+    assert_decodes(BYTES("a\rb\nc"), BYTES("a\rb\nc"));
+}
+
+TEST(a_long_progress_bar_is_one_line)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    while (text->len < 500000)
+        g_string_append(text, "50%\r");
+    g_string_append(text, "\ndone\n");
+    assert_decodes(slice_of_string(text), slice_of_string(text));
+}
+
+TEST(utf32_is_refused_by_its_name)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Input) input = unit_input(BYTES("\xff\xfe\0\0h\0\0\0"));
+    ck_assert_ptr_null(decode_all(input, &error));
+    assert_error_has(error, "sample is in UTF-32");
+}

@@ -55,3 +55,39 @@ TEST(a_mistake_is_refused_with_its_line)
         assert_error_has(error, c->expected);
     }
 }
+
+static void assert_refused(const char *xml, const char *words)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *found = outline(xml, &error);
+    ck_assert_ptr_null(found);
+    assert_error_has(error, words);
+}
+
+TEST(elements_may_lie_as_deep_as_the_limit)
+{
+    g_autoptr(GString) xml = g_string_new(NULL);
+    for (int depth = 0; depth < 2048; depth++)
+        g_string_append(g_string_prepend(xml, "<a>"), "</a>");
+    g_autofree char *found = outline(xml->str, NULL);
+    ck_assert_uint_eq(strlen(found), 2048 * strlen("a()"));
+
+    g_string_append(g_string_prepend(xml, "<a>"), "</a>");
+    assert_refused(xml->str, "sample:1: the XML is refused, since its elements lie more than 2048");
+}
+
+TEST(entities_are_refused_before_they_grow)
+{
+    assert_refused("<!DOCTYPE a [<!ENTITY e 'ha'><!ENTITY f '&e;&e;'>]><a n='&f;'/>",
+                   "it defines entities");
+}
+
+TEST(text_may_be_longer_than_a_tag_may)
+{
+    g_autofree char *filler = g_strnfill(17 << 20, 'x');
+    g_autofree char *in_text = g_strconcat("<a><![CDATA[", filler, "]]></a>", NULL);
+    assert_new_str_eq(outline(in_text, NULL), "a()");
+
+    g_autofree char *in_tag = g_strconcat("<a n='", filler, "'/>", NULL);
+    assert_refused(in_tag, "longer than 16 MB");
+}
