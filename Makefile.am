@@ -984,7 +984,10 @@ fuzz_sources = \
 	tests/fuzz/fuzz.c \
 	tests/fuzz/fuzz.h \
 	tests/fuzz/targets/crash.c \
+	tests/fuzz/targets/dump.c \
+	tests/fuzz/targets/fixes.c \
 	tests/fuzz/targets/log.c \
+	tests/fuzz/targets/manifest.c \
 	tests/fuzz/targets/settings.c \
 	tests/fuzz/targets/source.c \
 	tests/fuzz/targets/theme.c
