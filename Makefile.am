@@ -803,12 +803,15 @@ libculprit_a_SOURCES = \
 	ui/workbench.c \
 	ui/workbench.h
 
-# What runs inside the user's tests. It is built in probes/, where the program also looks.
-EXTRA_DIST = LICENSE bootstrap $(script_tests) $(script_support)
+EXTRA_DIST = bootstrap $(script_tests) $(script_support)
 CLEANFILES = culprit-data
+
+# What runs inside the user's tests. It is built in probes/, where the program also looks.
 include src/probes/java/rules.am
 include src/probes/native/rules.am
 include src/probes/python/rules.am
+
+include src/tools/reference/rules.am
 
 nobase_dist_pkgdata_DATA = \
 	sample-data/README.md \
@@ -852,6 +855,7 @@ dist_doc_DATA = \
 	doc/formats.md \
 	doc/github.md \
 	doc/history.md \
+	doc/keys.md \
 	doc/limits.md \
 	doc/logs.md \
 	doc/measuring-similar.md \
@@ -874,6 +878,23 @@ dist_doc_DATA = \
 	doc/uncommitted.md \
 	doc/verdict.md \
 	doc/workbench.md
+
+licensedir = $(docdir)
+dist_license_DATA = LICENSE
+
+# This name makes it "git culprit".
+install-exec-hook:
+	cd "$(DESTDIR)$(bindir)" && rm -f git-culprit && $(LN_S) culprit git-culprit
+
+# Once installed, the README is in the same folder as the pages that it links to.
+install-data-hook:
+	sed 's|](doc/|](|g' $(srcdir)/README.md >"$(DESTDIR)$(docdir)/README.md"
+
+uninstall-hook:
+	rm -f "$(DESTDIR)$(bindir)/git-culprit"
+	for folder in "$(DESTDIR)$(pkgdatadir)" "$(DESTDIR)$(pkglibdir)" "$(DESTDIR)$(docdir)"; do \
+		test ! -d "$$folder" || find "$$folder" -depth -type d -empty -delete || exit; \
+	done
 
 # Through this link, a program that is not installed finds its themes and sample data.
 all-local:

@@ -6,7 +6,7 @@ from support.case import SOURCE
 
 # A module includes only from itself and from the layers below its own.
 LAYERS = [
-    ["cli"],
+    ["cli", "tools"],
     ["ui"],
     ["app"],
     ["report"],

@@ -19,12 +19,12 @@ G_STATIC_ASSERT(OPTION_FIRST_COMMON <= 64);
 
 static const Command commands[] = {
     { "", "", "Reopen this repository's investigation", command_reopen, investigation_describe,
-      FACE_PANE, 0, 0, 0 },
+      FACE_PANE, 0, 0, 0, .page = "sessions.md" },
     { "demo", "[DIR]", "Investigate the sample project; in DIR, it stays", command_demo,
-      investigation_describe, FACE_WORKBENCH, 0, 1, 0 },
+      investigation_describe, FACE_WORKBENCH, 0, 1, 0, .page = "tutorial.md" },
     { "run", "-- CMD...", "Run tests, and keep their stacks, verdicts, log and commit",
       command_record, run_describe, FACE_WRAPPER, 1, ANY,
-      TAKES(OUTPUT) | TAKES(SCRATCH) | TAKES(TIMEOUT) },
+      TAKES(OUTPUT) | TAKES(SCRATCH) | TAKES(TIMEOUT), .page = "recording.md" },
     { "suspects",
       "[FILE...]",
       "Rank functions, from tests' call stacks or coverage",
@@ -34,7 +34,8 @@ static const Command commands[] = {
       0,
       ANY,
       TAKES(FORMULA) | TAKES(TEST),
-      { "suspects" } },
+      { "suspects" },
+      .page = "suspects.md" },
     { "trace",
       "[FIX...]",
       "Rank the commits that brought what a fix fixed",
@@ -46,11 +47,12 @@ static const Command commands[] = {
       TAKES(FIXES) | TAKES(ALGORITHM) | TAKES(DEPTH) | TAKES(BEFORE) | TAKES(SHARD) | TAKES(REPOS) |
           TAKES(UNCOMMITTED) | TAKES(FEATURES) | TAKES(ASSIST) | TAKES(ENDPOINT) | TAKES(MODEL) |
           TAKES(DRY_RUN) | TAKES(TIMEOUT) | TAKES(CANDIDATE),
-      { "candidates" } },
+      { "candidates" },
+      .page = "history.md" },
     { "blame", "[REV] PATH", "Show who wrote each line", command_blame, annotation_describe,
-      FACE_PANE, 1, 2, TAKES(LINES) | TAKES(CHAIN) },
+      FACE_PANE, 1, 2, TAKES(LINES) | TAKES(CHAIN), .page = "history.md" },
     { "fixes", "[RANGE]", "List bug fixes, and the origins that they declare", command_fixes,
-      fixes_describe, FACE_PANE, 0, 1, TAKES(DECLARED) | TAKES(LIMIT) },
+      fixes_describe, FACE_PANE, 0, 1, TAKES(DECLARED) | TAKES(LIMIT), .page = "fixes.md" },
     { "log",
       "[FAILED...]",
       "Rank the lines of a failed run's log",
@@ -60,12 +62,14 @@ static const Command commands[] = {
       0,
       ANY,
       TAKES(PASSED) | TAKES(ORDER) | TAKES(THREAD) | TAKES(MASK),
-      { "lines", "segments", "crashes", "missing" } },
+      { "lines", "segments", "crashes", "missing" },
+      .page = "logs.md" },
     { "templates", "[LOG]", "List a log's templates", command_templates, templates_describe,
-      FACE_PANE, 0, 1, TAKES(THREAD) | TAKES(MASK) },
+      FACE_PANE, 0, 1, TAKES(THREAD) | TAKES(MASK), .page = "logs.md" },
     { "index", "SOURCE...", "Add git repositories and dumps of issues to the corpus", command_index,
       index_describe, FACE_PRINT, 0, ANY,
-      TAKES(CORPUS) | TAKES(LIST) | TAKES(REMOVE) | TAKES(GITHUB) | TAKES(TIMEOUT) },
+      TAKES(CORPUS) | TAKES(LIST) | TAKES(REMOVE) | TAKES(GITHUB) | TAKES(TIMEOUT),
+      .page = "corpus.md" },
     { "similar",
       "[REPORT]",
       "Find fixed bugs that are like this one",
@@ -75,7 +79,8 @@ static const Command commands[] = {
       0,
       1,
       TAKES(CORPUS) | TAKES(QUERY) | TAKES(RANKING) | TAKES(GITHUB) | TAKES(TIMEOUT),
-      { "matches" } },
+      { "matches" },
+      .page = "similar.md" },
     { "commits",
       "[FILE...]",
       "Rank the commits that may have broken the tests",
@@ -85,9 +90,10 @@ static const Command commands[] = {
       0,
       ANY,
       TAKES(GOOD) | TAKES(BAD) | TAKES(MARKS) | TAKES(CANDIDATE),
-      { "commits" } },
+      { "commits" },
+      .page = "suspect-commits.md" },
     { "report", "", "Give the verdict on a failed run, and what to type next", command_report,
-      verdict_describe, FACE_PRINT, 0, 0, 0 },
+      verdict_describe, FACE_PRINT, 0, 0, 0, .page = "verdict.md" },
     { "bisect",
       "-- CMD...",
       "Confirm the commit that broke the tests, by running them",
@@ -97,15 +103,17 @@ static const Command commands[] = {
       1,
       ANY,
       TAKES(GOOD) | TAKES(BAD) | TAKES(MARKS) | TAKES(REPEAT) | TAKES(RESTART) | TAKES(TIMEOUT),
-      { "candidates" } },
-    { "eval", "ENGINE ...", "Measure against known answers: suspects, trace, log or similar",
-      command_eval, NULL, FACE_PRINT, 2, ANY,
+      { "candidates" },
+      .page = "bisect.md" },
+    { "eval", "ENGINE ...", "Measure an engine against known answers", command_eval, NULL,
+      FACE_PRINT, 2, ANY,
       TAKES(FORMULA) | TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) | TAKES(THREAD) |
-          TAKES(MASK) | TAKES(CORPUS) | TAKES(RANKING) },
+          TAKES(MASK) | TAKES(CORPUS) | TAKES(RANKING),
+      .subcommand = eval_subcommand },
     { "note", "[TEXT]", "Add a note, or list them", command_note, notes_describe, FACE_PRINT, 0,
-      ANY, 0 },
-    { "session", "ACTION", "list, runs, new, open NAME|FILE, export FILE, delete NAME",
-      command_session, message_describe, FACE_PRINT, 0, 2, TAKES(FORCE) },
+      ANY, 0, .page = "sessions.md" },
+    { "session", "ACTION", "Choose, export and delete sessions", command_session, message_describe,
+      FACE_PRINT, 0, 2, TAKES(FORCE), .page = "sessions.md", .subcommand = session_subcommand },
 };
 
 const Command *command_at(size_t index)
@@ -124,6 +132,20 @@ const Command *command_find(const char *name)
 bool command_takes(const Command *command, Option option)
 {
     return option >= OPTION_FIRST_COMMON || (command->options >> option & 1);
+}
+
+bool command_find_subcommand(const Command *command, const char *name, size_t *index,
+                             GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (*index = 0; command->subcommand(*index); ++*index) {
+        const char *candidate = command->subcommand(*index)->name;
+        if (g_str_equal(candidate, name))
+            return true;
+        g_string_append_printf(names, "%s%s", *index ? ", " : "", candidate);
+    }
+    return error_set(error, ERROR_USAGE, "%s has no '%s'; choose from %s", command->name, name,
+                     names->str);
 }
 
 void command_cut(const Command *command, json_t *json, size_t top)

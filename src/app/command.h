@@ -38,6 +38,14 @@ typedef enum {
 typedef bool (*CommandFunc)(App *app, const Request *request, Answer *answer, Job *job,
                             GError **error);
 
+/* What the first operand of "session" or "eval" names. The fields are as in a Command. */
+typedef struct {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    const char *page;
+} Subcommand;
+
 struct Command {
     const char *name;
     const char *operands; /* as help shows them */
@@ -48,12 +56,18 @@ struct Command {
     unsigned least_operands, most_operands;
     uint64_t options;        /* a bit for each Option that it takes besides the common ones */
     const char *rankings[4]; /* the keys of the lists in its JSON that --top cuts */
+    const char *page;        /* of the manual, which tells more; may be NULL */
+    const Subcommand *(*subcommand)(size_t index); /* NULL past the last; may be NULL */
 };
 
 /* The table's row, or NULL past its end. The first, called "", runs when none is named. */
 const Command *command_at(size_t index);
 const Command *command_find(const char *name);
 bool command_takes(const Command *command, Option option);
+
+/* Finds which of @command's subcommands is called @name. */
+bool command_find_subcommand(const Command *command, const char *name, size_t *index,
+                             GError **error);
 
 /* Cuts the rankings in @json, an answer of @command, to @top rows. */
 void command_cut(const Command *command, json_t *json, size_t top);

@@ -1,20 +1,27 @@
 #include "app/commands.h"
 
 static const struct {
-    const char *name;
+    Subcommand usage;
     CommandFunc run;
-} engines[] = { { "suspects", eval_suspects },
-                { "trace", eval_trace },
-                { "log", eval_log },
-                { "similar", eval_similar } };
+} engines[] = {
+    { { "suspects", "FOLDER|TABLE", "Measure the formulas against known faults",
+        "measuring-suspects.md" },
+      eval_suspects },
+    { { "trace", "ORACLE...", "Measure the algorithms against known origins", "batches.md" },
+      eval_trace },
+    { { "log", "CASES...", "Measure the orders against known causes", "logs.md" }, eval_log },
+    { { "similar", "QUERIES", "Measure the search against known matches", "measuring-similar.md" },
+      eval_similar },
+};
+
+const Subcommand *eval_subcommand(size_t index)
+{
+    return index < G_N_ELEMENTS(engines) ? &engines[index].usage : NULL;
+}
 
 bool command_eval(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
-    const char *name = request->operands->pdata[0];
-    for (size_t i = 0; i < G_N_ELEMENTS(engines); i++)
-        if (g_str_equal(engines[i].name, name))
-            return engines[i].run(app, request, answer, job, error);
-    return error_set(error, ERROR_USAGE,
-                     "there is no evaluation of '%s'; choose suspects, trace, log or similar",
-                     name);
+    size_t index;
+    return command_find_subcommand(request->command, request->operands->pdata[0], &index, error) &&
+           engines[index].run(app, request, answer, job, error);
 }

@@ -15,8 +15,7 @@ typedef struct {
 } Call;
 
 typedef struct {
-    const char *name;
-    const char *operand; /* NULL if it takes none */
+    Subcommand usage;
     bool (*run)(const Call *call, GError **error);
 } SessionAction;
 
@@ -176,26 +175,32 @@ static bool delete_session(const Call *call, GError **error)
 }
 
 static const SessionAction actions[] = {
-    { "list", NULL, list_sessions },      { "runs", NULL, list_runs },
-    { "new", NULL, new_session },         { "open", "NAME|FILE", open_session },
-    { "export", "FILE", export_session }, { "delete", "NAME", delete_session },
+    { { "list", "", "List the sessions" }, list_sessions },
+    { { "runs", "", "List this session's runs" }, list_runs },
+    { { "new", "", "Start an empty session" }, new_session },
+    { { "open", "NAME|FILE", "Go to another session, or to a copy of an exported one" },
+      open_session },
+    { { "export", "FILE", "Write a copy to hand on, with likely secrets masked" }, export_session },
+    { { "delete", "NAME", "Delete a session" }, delete_session },
 };
+
+const Subcommand *session_subcommand(size_t index)
+{
+    return index < G_N_ELEMENTS(actions) ? &actions[index].usage : NULL;
+}
 
 bool command_session(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     const GPtrArray *operands = request->operands;
-    const char *name = operands->len ? operands->pdata[0] : actions[0].name;
-    Call call = { app, request, operands->len > 1 ? operands->pdata[1] : NULL, answer, job };
+    size_t index = 0;
+    if (operands->len &&
+        !command_find_subcommand(request->command, operands->pdata[0], &index, error))
+        return false;
 
-    for (const SessionAction *action = actions; action < actions + G_N_ELEMENTS(actions);
-         action++) {
-        if (!g_str_equal(action->name, name))
-            continue;
-        if (!action->operand != !call.operand)
-            return error_set(error, ERROR_USAGE, "session %s takes %s", name,
-                             action->operand ? action->operand : "nothing more");
-        return action->run(&call, error);
-    }
-    return error_set(error, ERROR_USAGE, "unknown session action '%s'; choose from %s", name,
-                     request->command->summary);
+    const Subcommand *usage = &actions[index].usage;
+    Call call = { app, request, operands->len > 1 ? operands->pdata[1] : NULL, answer, job };
+    if (!*usage->operands != !call.operand)
+        return error_set(error, ERROR_USAGE, "session %s takes %s", usage->name,
+                         *usage->operands ? usage->operands : "nothing more");
+    return actions[index].run(&call, error);
 }

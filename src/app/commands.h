@@ -21,6 +21,9 @@ bool command_eval(App *app, const Request *request, Answer *answer, Job *job, GE
 bool command_note(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_session(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 
+const Subcommand *eval_subcommand(size_t index);
+const Subcommand *session_subcommand(size_t index);
+
 /* What "eval" runs. The first operand names the engine. */
 bool eval_suspects(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool eval_trace(App *app, const Request *request, Answer *answer, Job *job, GError **error);

@@ -33,7 +33,8 @@ static const char *format_name(size_t index)
     return format_at(index) ? format_at(index)->name : NULL;
 }
 
-char *option_choices(const OptionSpec *spec)
+/* "auto, b, tc" */
+static char *option_choices(const OptionSpec *spec)
 {
     GString *list = g_string_new(NULL);
     for (size_t i = 0; spec->choice(i); i++)
@@ -194,4 +195,21 @@ Option option_find(const char *name)
     while (option < OPTION_COUNT && !g_str_equal(specs[option].name, name))
         option++;
     return option;
+}
+
+char *option_usage(const OptionSpec *spec)
+{
+    GString *usage = g_string_new(NULL);
+    if (spec->letter)
+        g_string_append_printf(usage, "-%c, ", spec->letter);
+    g_string_append_printf(usage, "--%s", spec->name);
+    if (spec->argument)
+        g_string_append_printf(usage, " %s", spec->argument);
+    return g_string_free(usage, false);
+}
+
+char *option_describe(const OptionSpec *spec)
+{
+    g_autofree char *choices = spec->choice ? option_choices(spec) : NULL;
+    return g_strconcat(spec->help, choices ? ": " : NULL, choices, NULL);
 }

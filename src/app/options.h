@@ -79,8 +79,11 @@ const OptionSpec *option_spec(Option option);
 /* OPTION_COUNT if none is called @name. */
 Option option_find(const char *name);
 
-/* "auto, b, tc" */
-char *option_choices(const OptionSpec *spec);
+/* "-L, --lines A,B" */
+char *option_usage(const OptionSpec *spec);
+
+/* Its help, and then any choices. */
+char *option_describe(const OptionSpec *spec);
 
 /* Part @number, from 1, of @count. */
 typedef struct {

@@ -27,14 +27,18 @@ static void add_options(GString *out, const Command *command, Option first, Opti
         if (!command_takes(command, option))
             continue;
 
-        g_autoptr(GString) term = g_string_new(NULL);
-        if (spec->letter)
-            g_string_append_printf(term, "-%c, ", spec->letter);
-        g_string_append_printf(term, "--%s %s", spec->name, spec->argument ? spec->argument : "");
+        g_autofree char *term = option_usage(spec), *text = option_describe(spec);
+        add_entry(out, term, text);
+    }
+}
 
-        g_autofree char *choices = spec->choice ? option_choices(spec) : NULL;
-        g_autofree char *text = g_strconcat(spec->help, choices ? ": " : NULL, choices, NULL);
-        add_entry(out, term->str, text);
+static void add_subcommands(GString *out, const Command *command)
+{
+    g_string_append_c(out, '\n');
+    for (size_t i = 0; command->subcommand(i); i++) {
+        const Subcommand *subcommand = command->subcommand(i);
+        g_autofree char *term = g_strjoin(" ", subcommand->name, subcommand->operands, NULL);
+        add_entry(out, term, subcommand->summary);
     }
 }
 
@@ -58,6 +62,8 @@ GString *help_text(const Command *command)
                                command->operands, command->summary);
     else
         add_commands(out);
+    if (command->subcommand)
+        add_subcommands(out, command);
 
     g_string_append(out, command->options ? "\nOptions:\n" : "");
     add_options(out, command, 0, OPTION_FIRST_COMMON);

@@ -1,0 +1,1 @@
+complete -c git-culprit -w culprit
