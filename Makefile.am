@@ -1,7 +1,8 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -DPKGDATADIR='"$(pkgdatadir)"' -DPKGLIBDIR='"$(pkglibdir)"' \
 	-I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla \
-	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(WERROR_CFLAGS)
+	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(CLEANUP_CFLAGS) \
+	$(WERROR_CFLAGS)
 ARFLAGS = cr
 
 bin_PROGRAMS = culprit
@@ -804,6 +805,7 @@ libculprit_a_SOURCES = \
 	ui/workbench.h
 
 EXTRA_DIST = bootstrap $(script_tests) $(script_support)
+EXTRA_DIST += debian/changelog debian/control debian/copyright debian/rules debian/source/format
 CLEANFILES = culprit-data
 
 # What runs inside the user's tests. It is built in probes/, where the program also looks.
@@ -916,7 +918,7 @@ tests/unit/unit:
 	@echo 'The tests need the Check library. Install it, and run configure again.' >&2; exit 1
 endif
 
-test_cflags = -std=c11 -Wall -Wextra -Wno-missing-field-initializers
+test_cflags = -std=c11 -Wall -Wextra -Wno-missing-field-initializers $(CLEANUP_CFLAGS)
 tests_unit_unit_CFLAGS = $(test_cflags) $(CHECK_CFLAGS)
 tests_unit_unit_LDADD = libculprit.a $(DEPS_LIBS) $(CHECK_LIBS)
 tests_unit_unit_SOURCES = \

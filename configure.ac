@@ -52,6 +52,16 @@ AS_IF([test "$enable_werror" = yes], [WERROR_CFLAGS=-Werror WERROR_JAVACFLAGS=-W
 AC_SUBST([WERROR_CFLAGS])
 AC_SUBST([WERROR_JAVACFLAGS])
 
+dnl To some versions of clang, a lock that is held until the end of its scope is an unused variable.
+AC_MSG_CHECKING([whether a variable with a cleanup counts as used])
+saved_cflags=$CFLAGS
+CFLAGS="$CFLAGS -Werror=unused-variable"
+AC_COMPILE_IFELSE(
+    [AC_LANG_PROGRAM([[void drop(int *);]], [[__attribute__((cleanup(drop))) int held = 0;]])],
+    [AC_MSG_RESULT([yes])],
+    [AC_MSG_RESULT([no]); AC_SUBST([CLEANUP_CFLAGS], [-Wno-unused-variable])])
+CFLAGS=$saved_cflags
+
 dnl Only recording JUnit tests needs these.
 AC_ARG_WITH([java],
     [AS_HELP_STRING([--without-java], [leave out the agent that records JUnit tests])])

@@ -64,7 +64,7 @@ static void add_programs(const Survey *survey, const Process *process, GHashTabl
 {
     bool is_holder = g_hash_table_contains(holders, process) && !holds_another(process, holders);
     if (is_holder || process->tree) {
-        Authority authority = GPOINTER_TO_INT(g_hash_table_lookup(holders, process));
+        Authority authority = (Authority)GPOINTER_TO_INT(g_hash_table_lookup(holders, process));
         Program *program = program_new(process, program_name_of(process, survey->root), authority);
         program->results = g_ref_string_acquire(survey->results);
         g_ptr_array_add(programs, program);

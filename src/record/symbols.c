@@ -154,7 +154,7 @@ static ElfFunction find_definition(Symbols *symbols, const char *imported)
 
 static TestSign sign_of(const Symbols *symbols, const char *path)
 {
-    return GPOINTER_TO_INT(g_hash_table_lookup(symbols->test_paths, path));
+    return (TestSign)GPOINTER_TO_INT(g_hash_table_lookup(symbols->test_paths, path));
 }
 
 static void note_function(Symbols *symbols, const Symbol *function)

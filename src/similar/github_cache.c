@@ -5,6 +5,7 @@
 #include "base/slice.h"
 
 #include <glib/gstdio.h>
+#include <utime.h>
 
 #define KEPT_SECONDS ((int64_t)30 * 24 * 60 * 60)
 
