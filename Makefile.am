@@ -499,6 +499,8 @@ libculprit_a_SOURCES = \
 	src/source/test_path.h \
 	src/source/vocabulary.c \
 	src/source/vocabulary.h \
+	src/spectrum/bounds.c \
+	src/spectrum/bounds.h \
 	src/spectrum/call_tree.c \
 	src/spectrum/call_tree.h \
 	src/spectrum/calls.c \
@@ -522,6 +524,8 @@ libculprit_a_SOURCES = \
 	src/spectrum/project_files.h \
 	src/spectrum/ranks_file.c \
 	src/spectrum/ranks_file.h \
+	src/spectrum/rows.c \
+	src/spectrum/rows.h \
 	src/spectrum/spectrum.c \
 	src/spectrum/spectrum.h \
 	src/spectrum/stacks_file.c \
@@ -1006,13 +1010,16 @@ tests_unit_unit_SOURCES = \
 fuzz_sources = \
 	tests/fuzz/fuzz.c \
 	tests/fuzz/fuzz.h \
+	tests/fuzz/targets/coverage.c \
 	tests/fuzz/targets/crash.c \
 	tests/fuzz/targets/dump.c \
 	tests/fuzz/targets/fixes.c \
 	tests/fuzz/targets/log.c \
 	tests/fuzz/targets/manifest.c \
+	tests/fuzz/targets/probe.c \
 	tests/fuzz/targets/settings.c \
 	tests/fuzz/targets/source.c \
+	tests/fuzz/targets/stacks.c \
 	tests/fuzz/targets/theme.c
 
 EXTRA_PROGRAMS = tests/fuzz/engine
@@ -1111,6 +1118,8 @@ script_support = \
 	tests/bench/screen.py \
 	tests/bench/similar.py \
 	tests/fuzz/targets/log.dict \
+	tests/fuzz/targets/probe.dict \
+	tests/fuzz/targets/stacks.dict \
 	tests/screen/expected/bug.132x40.txt \
 	tests/screen/expected/bug.80x24.txt \
 	tests/screen/expected/chain.132x40.txt \

@@ -11,16 +11,31 @@ typedef struct {
     Oid commit; /* not set for the work tree */
 } Sources;
 
+/* Whether @path is @ending, perhaps with folders in front. */
+static bool path_ends_with(const char *path, const char *ending)
+{
+    ending += strspn(ending, "/");
+    size_t length = strlen(path), tail = strlen(ending);
+    return g_str_has_suffix(path, ending) && (length == tail || path[length - tail - 1] == '/');
+}
+
+/* A file of the same name in another folder would give its functions to these lines. */
 static GString *read_source(const char *path, void *data)
 {
     const Sources *sources = data;
     g_autoptr(SourceFile) source = source_file_open(sources->app, &sources->commit, path, NULL);
-    return source ? g_string_new_len(source->blob->text.data, (gssize)source->blob->text.len)
-                  : NULL;
+    if (!source ||
+        !(path_ends_with(source->file.path, path) || path_ends_with(path, source->file.path)))
+        return NULL;
+    return g_string_new_len(source->blob->text.data, (gssize)source->blob->text.len);
 }
 
+typedef struct {
+    GPtrArray *known, *unknown; /* of paths */
+} Listing;
+
 /* Hidden folders are not entered, nor are links to folders, which could lead anywhere. */
-static bool add_folder(const char *folder, GPtrArray *files, Job *job, GError **error)
+static bool add_folder(const char *folder, Listing *files, Job *job, GError **error)
 {
     g_autoptr(GPtrArray) paths = folder_list(folder, "", error);
     for (unsigned i = 0; paths && i < paths->len; i++) {
@@ -32,7 +47,9 @@ static bool add_folder(const char *folder, GPtrArray *files, Job *job, GError **
             if (!input)
                 return false;
             if (spectrum_knows(input))
-                g_ptr_array_add(files, g_strdup(path));
+                g_ptr_array_add(files->known, g_strdup(path));
+            else if (strrchr(path, '/')[1] != '.')
+                g_ptr_array_add(files->unknown, g_strdup(path));
         } else if (g_file_test(path, G_FILE_TEST_IS_DIR) && strrchr(path, '/')[1] != '.' &&
                    !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
                    !add_folder(path, files, job, error)) {
@@ -46,12 +63,13 @@ static bool add_folder(const char *folder, GPtrArray *files, Job *job, GError **
 static GPtrArray *list_files(const GPtrArray *operands, Job *job, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < operands->len; i++) {
         const char *path = operands->pdata[i];
         unsigned before = files->len;
         if (!g_file_test(path, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(files, g_strdup(path));
-        else if (!add_folder(path, files, job, error))
+        else if (!add_folder(path, &(Listing){ files, unknown }, job, error))
             return NULL;
         if (files->len == before) {
             error_set(error, ERROR_NOT_FOUND,
@@ -59,6 +77,10 @@ static GPtrArray *list_files(const GPtrArray *operands, Job *job, GError **error
             return NULL;
         }
     }
+    if (unknown->len)
+        job_notice(
+            job, "%u file%s left out for having no known format, such as %s; name one to see why",
+            unknown->len, unknown->len == 1 ? " is" : "s are", (const char *)unknown->pdata[0]);
     return g_steal_pointer(&files);
 }
 

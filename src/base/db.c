@@ -211,6 +211,31 @@ static void query_free(void *data)
     g_free(query);
 }
 
+static Db *db_new(const char *name, const DbFormat *format)
+{
+    Db *db = g_new0(Db, 1);
+    db->path = g_strdup(name);
+    db->format = format;
+    db->queries = g_hash_table_new_full(NULL, NULL, NULL, query_free);
+    g_mutex_init(&db->lock);
+    return db;
+}
+
+Db *db_open_foreign(const char *name, Slice bytes, const DbFormat *format, GError **error)
+{
+    g_autoptr(Db) db = db_new(name, format);
+    sqlite3_int64 size = (sqlite3_int64)bytes.len;
+    if (!succeeded(db, sqlite3_open(":memory:", &db->handle)) ||
+        !succeeded(db, sqlite3_deserialize(db->handle, "main", (unsigned char *)bytes.data, size,
+                                           size, SQLITE_DESERIALIZE_READONLY))) {
+        error_pass(error, &db->error);
+        return NULL;
+    }
+    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    return g_steal_pointer(&db);
+}
+
 Db *db_open(const char *path, const DbFormat *format, GError **error)
 {
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -221,12 +246,8 @@ Db *db_open(const char *path, const DbFormat *format, GError **error)
         return NULL;
     }
 
-    g_autoptr(Db) db = g_new0(Db, 1);
-    db->path = g_canonicalize_filename(path, NULL); /* so that it is never taken for a URI */
-    db->format = format;
-    db->queries = g_hash_table_new_full(NULL, NULL, NULL, query_free);
-    g_mutex_init(&db->lock);
-
+    g_autofree char *whole = g_canonicalize_filename(path, NULL); /* never taken for a URI */
+    g_autoptr(Db) db = db_new(whole, format);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
     if (!succeeded(db, sqlite3_open_v2(db->path, &db->handle, flags, NULL))) {
         error_pass(error, &db->error);

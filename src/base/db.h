@@ -31,6 +31,13 @@ typedef struct {
  * one transaction. A file of another kind or a newer version is refused untouched.
  */
 Db *db_open(const char *path, const DbFormat *format, GError **error);
+
+/*
+ * Opens another program's database for reading, from @bytes, which it borrows. Its views are
+ * refused, since one can be endless. Of @format only the noun counts.
+ */
+Db *db_open_foreign(const char *name, Slice bytes, const DbFormat *format, GError **error);
+
 void db_close(Db *db);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_close)
 

@@ -11,6 +11,18 @@
 /* One line of a stacks file. */
 #define LIMIT_STACK_BYTES MEGABYTES(16)
 
+/* The tests of one spectrum, and its different stacks with all their beginnings. */
+#define LIMIT_TESTS 1000000u
+#define LIMIT_STACKS 10000000u
+
+/* A table of ranks. */
+#define LIMIT_RANKS_BUGS 100000u
+#define LIMIT_RANKS_COLUMNS 100u
+#define LIMIT_RANKS_LINE_BYTES ((size_t)65536)
+
+/* How deep the processes of a recorded command lie within one another. */
+#define LIMIT_PROCESS_DEPTH 500u
+
 /* One line of a log. */
 #define LIMIT_LOG_LINE_BYTES ((size_t)65536)
 

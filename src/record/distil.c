@@ -18,7 +18,7 @@ static const char *frame_of(Still *still, const Symbol *function)
     return frame;
 }
 
-/* The probe caps the depth of a stack, and so of this recursion. */
+/* TREE_MOST_DEPTH caps the depth of a stack, and so of this recursion. */
 static uint32_t stack_of(Still *still, uint32_t number)
 {
     if (number == NO_CALL)

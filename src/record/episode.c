@@ -5,6 +5,7 @@ typedef struct {
     uint32_t episode; /* counted from 1; 0 for a node that is no good */
     uint32_t call;
     uint32_t visit;
+    uint32_t depth;
 } Placed;
 
 typedef struct {
@@ -59,7 +60,7 @@ static void read_call(TreeReader *reader, uint32_t number)
 {
     const Node *node = &reader->file->nodes[number];
     Episode *episode = node->caller < number ? episode_of(reader, node->caller) : NULL;
-    if (!episode)
+    if (!episode || reader->placed[node->caller].depth > TREE_MOST_DEPTH)
         return;
 
     const Placed *caller = &reader->placed[node->caller];
@@ -69,7 +70,8 @@ static void read_call(TreeReader *reader, uint32_t number)
     const Symbol *function =
         symbols_function(reader->all->symbols, node->call.module, node->call.offset);
     Visit visit = { number_call(reader->all, caller->call, function), true };
-    reader->placed[number] = (Placed){ caller->episode, visit.call, episode->visits->len };
+    reader->placed[number] =
+        (Placed){ caller->episode, visit.call, episode->visits->len, caller->depth + 1 };
     g_array_append_val(episode->visits, visit);
     if (node->flags & NODE_IS_MARK && episode->mark != FRAMEWORK_NONE && episode->marked == NO_CALL)
         episode->marked = visit.call;

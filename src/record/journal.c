@@ -1,5 +1,6 @@
 #include "record/journal.h"
 
+#include "base/limits.h"
 #include "probes/native/layout.h"
 
 #include <string.h>
@@ -31,10 +32,16 @@ static void module_file_free(void *data)
 
 static Process *process_new(Process *parent, int pid, uint64_t started)
 {
+    /* The walks over the tree recur, and a script may exec() itself without end. */
+    if (parent && parent->depth == LIMIT_PROCESS_DEPTH)
+        parent = parent->parent;
+
     Process *process = g_new(Process, 1);
     *process = (Process){ pid, started, parent, g_ptr_array_new(), .status = STATUS_UNKNOWN };
-    if (parent)
+    if (parent) {
+        process->depth = parent->depth + 1;
         g_ptr_array_add(parent->children, process);
+    }
     return process;
 }
 
@@ -52,7 +59,8 @@ static void replay_start(Replay *replay, const Event *event, GStrv texts)
 
     Process *process = process_new(parent ? parent : replay->journal->top, event->pid, event->time);
     bool is_described = g_strv_length(texts) > 2;
-    process->folder = g_strdup(is_described ? texts[0] : process->parent->folder);
+    process->folder =
+        g_strdup(is_described && g_path_is_absolute(texts[0]) ? texts[0] : process->parent->folder);
     process->output = g_strdup(is_described ? texts[1] : process->parent->output);
     process->words = is_described ? g_strdupv(texts + 2) : NULL;
     g_ptr_array_add(replay->journal->all, process);
@@ -159,6 +167,12 @@ static bool is_interpreter(const char *program)
                                          "expect", "node", NULL };
     g_autofree char *unversioned = g_strndup(program, strcspn(program, "0123456789"));
     return g_strv_contains(names, unversioned);
+}
+
+bool process_is_make(const Process *process)
+{
+    static const char *const names[] = { "make", "gmake", "bmake", "ninja", "samu", NULL };
+    return g_strv_contains(names, process_program(process));
 }
 
 const char *process_script(const Process *process)

@@ -15,13 +15,14 @@ struct Process {
     uint64_t started;
     Process *parent;
     GPtrArray *children; /* in the order in which they started */
-    GStrv words; /* its arguments; NULL for a fork, which goes on with its parent's program */
-    char *folder;
+    GStrv words;      /* its arguments; NULL for a fork, which goes on with its parent's program */
+    char *folder;     /* absolute */
     char *output;     /* what its standard output was: a path, or such as "pipe:[7]" */
     char *tree;       /* the file of its calls, if it ran code with hooks */
     int status;       /* as from wait() */
     bool has_exited;  /* by exit(), and not by a signal or a sanitizer's hand */
     bool is_replaced; /* by exec() */
+    unsigned depth;   /* how many are above it */
 };
 
 typedef struct {
@@ -49,6 +50,9 @@ static inline Process *process_child(const Process *process, size_t index)
 
 /* The name of its program without the folder; "" for a fork. */
 const char *process_program(const Process *process);
+
+/* Whether it runs the recipes of a build, as make and ninja do. */
+bool process_is_make(const Process *process);
 
 /* The file that it interprets, if it is a shell or the like and was given one; else NULL. */
 const char *process_script(const Process *process);

@@ -93,12 +93,6 @@ static LoggedTest *find_logged(GArray *logged, const Process *process)
     return NULL;
 }
 
-static bool is_build_tool(const Process *process)
-{
-    static const char *const tools[] = { "ninja", "samu", "make", "gmake", "cmake", NULL };
-    return g_strv_contains(tools, process_program(process));
-}
-
 void survey_match(const Survey *survey, const Process *runner, GArray *logged, GPtrArray *programs)
 {
     g_autoptr(GPtrArray) commands = process_commands(runner);
@@ -112,7 +106,7 @@ void survey_match(const Survey *survey, const Process *runner, GArray *logged, G
                                    : test->verdict;
             program->results = g_steal_pointer(&test->results);
             g_ptr_array_add(programs, program);
-        } else if (!is_build_tool(process)) {
+        } else if (!process_is_make(process) && !process_runs(process, "cmake")) {
             /* The runner was interrupted, or was run again and overwrote its log. */
             g_ptr_array_add(
                 programs, program_new(process, program_name_of(process, survey->root), BY_STATUS));

@@ -7,12 +7,6 @@
  */
 #include "record/runner.h"
 
-static bool is_make(const Process *process)
-{
-    static const char *const names[] = { "make", "gmake", "bmake", "ninja", "samu", NULL };
-    return g_strv_contains(names, process_program(process));
-}
-
 /* libtool's stands where the program will be, under its name. */
 static bool is_wrapper_of(const char *script, const Process *recorded)
 {
@@ -24,7 +18,7 @@ static const Process *holder_of(const Process *recorded, Authority *authority)
 {
     const Process *holder = recorded;
     *authority = BY_STATUS;
-    while (holder->parent->parent && !is_make(holder->parent)) {
+    while (holder->parent->parent && !process_is_make(holder->parent)) {
         holder = holder->parent;
         const char *script = process_script(holder);
         if (script && !is_wrapper_of(script, recorded)) {

@@ -2,12 +2,18 @@
 
 #define BLOCK_BYTES 65536
 
-/* A leading # would make a comment of the line. */
-static void append_escaped(GString *out, Slice text)
+/*
+ * A reader drops spaces at the ends, takes a line that starts with "#" or "test " for no stack, and
+ * takes a file with many control characters for binary.
+ */
+static void append_escaped(GString *out, Slice text, bool is_frame)
 {
+    bool is_mistakable = slice_starts(text, "#") ||
+                         (is_frame && slice_is_nocase(slice_head(text, strlen("test ")), "test "));
     for (size_t i = 0; i < text.len; i++) {
         char byte = text.data[i];
-        if (strchr(";%\t\r\n", byte) || (byte == '#' && i == 0))
+        if (byte == ';' || byte == '%' || g_ascii_iscntrl(byte) || (i == 0 && is_mistakable) ||
+            (byte == ' ' && (i == 0 || i + 1 == text.len)))
             g_string_append_printf(out, "%%%02X", (unsigned)byte);
         else
             g_string_append_c(out, byte);
@@ -43,7 +49,7 @@ static bool write_stack(Writer *writer, uint32_t stack, GError **error)
 static bool write_test(Writer *writer, const Test *test, GError **error)
 {
     g_string_append(writer->out, test->failed ? "test\tfail\t" : "test\tpass\t");
-    append_escaped(writer->out, slice_of(test->name));
+    append_escaped(writer->out, slice_of(test->name), false);
     g_string_append_c(writer->out, '\n');
     for (unsigned i = 0; i < test->udcs->len; i++)
         if (!write_stack(writer, g_array_index(test->udcs, uint32_t, i), error))
@@ -60,7 +66,7 @@ Input *stacks_write(const Spectrum *spectrum, GError **error)
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(g_free);
     for (uint32_t i = 0; i < names_count(spectrum->functions); i++) {
         GString *frame = g_string_new(NULL);
-        append_escaped(frame, names_get(spectrum->functions, i));
+        append_escaped(frame, names_get(spectrum->functions, i), true);
         g_ptr_array_add(frames, g_string_free(frame, false));
     }
 

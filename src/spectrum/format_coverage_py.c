@@ -2,13 +2,9 @@
 #include "base/db.h"
 #include "base/decode.h"
 #include "base/json.h"
+#include "base/limits.h"
 #include "base/unpack.h"
 #include "spectrum/formats.h"
-
-#include <unistd.h>
-
-/* In an SQLite header, the low byte of user_version. */
-#define USER_VERSION_OFFSET 63
 
 typedef struct {
     Import *import;
@@ -62,35 +58,47 @@ static bool check_contexts(const Contexts *contexts, const char *also, GError **
                      contexts->input->name, also);
 }
 
-/* Since version 7.6 the report lists each function's lines. */
+/* Since version 7.6 the report lists each function's lines. NULL if one is no number. */
 static GHashTable *functions_by_line(json_t *regions)
 {
-    GHashTable *functions = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
     const char *name;
     json_t *region;
     json_object_foreach(regions, name, region) {
         const json_t *lines = json_object_get(region, "executed_lines");
-        for (size_t i = 0; *name && i < json_array_size(lines); i++)
-            g_hash_table_insert(functions,
-                                GUINT_TO_POINTER(json_integer_value(json_array_get(lines, i))),
+        for (size_t i = 0; *name && i < json_array_size(lines); i++) {
+            const json_t *line = json_array_get(lines, i);
+            if (!json_is_integer(line))
+                return NULL;
+            g_hash_table_insert(functions, GUINT_TO_POINTER(json_integer_value(line)),
                                 (char *)name);
+        }
     }
-    return functions;
+    return g_steal_pointer(&functions);
 }
 
-static void read_reported_file(Contexts *contexts, const char *path, const json_t *report)
+static bool refuse_line(const char *path, GError **error)
+{
+    return error_set(error, ERROR_FAILED,
+                     "a line of %s is no whole number; write it again with coverage json", path);
+}
+
+static bool read_reported_file(Contexts *contexts, const char *path, const json_t *report,
+                               GError **error)
 {
     Import *import = contexts->import;
     ProjectFile *file = project_files_get(import->files, slice_of(path));
     json_t *regions = json_object_get(report, "functions");
     g_autoptr(GHashTable) functions = functions_by_line(regions);
+    if (!functions)
+        return refuse_line(path, error);
 
     const char *key;
     json_t *names;
     json_object_foreach(json_object_get(report, "contexts"), key, names) {
         uint32_t number;
         if (!import_number(slice_of(key), &number))
-            continue;
+            return refuse_line(path, error);
         const char *function = g_hash_table_lookup(functions, GUINT_TO_POINTER(number));
         uint32_t line = regions ? import_line(import, file, function, number)
                                 : import_source_line(import, file, number);
@@ -100,6 +108,7 @@ static void read_reported_file(Contexts *contexts, const char *path, const json_
                 import_cover(test, line);
         }
     }
+    return import_check(import, error);
 }
 
 bool coverage_py_read_report(Import *import, Input *input, GError **error)
@@ -118,9 +127,10 @@ bool coverage_py_read_report(Import *import, Input *input, GError **error)
     const char *path;
     json_t *file;
     json_object_foreach(json_object_get(report, "files"), path, file) {
-        if (!job_check(import->job, error))
+        if (!read_reported_file(&contexts, path, file, error)) {
+            g_prefix_error(error, "%s: ", input->name);
             return false;
-        read_reported_file(&contexts, path, file);
+        }
     }
     return check_contexts(&contexts, ", and then coverage json --show-contexts", error);
 }
@@ -134,7 +144,7 @@ static void read_line_bits(Contexts *contexts, Db *db)
                  "    JOIN file ON file.id = file_id JOIN context ON context.id = context_id"
                  "    WHERE path NOT NULL ORDER BY context_id",
                  "");
-    while (!job_is_cancelled(contexts->import->job) && db_next(rows)) {
+    while (import_check(contexts->import, NULL) && db_next(rows)) {
         ProjectFile *file = project_files_get(contexts->import->files, slice_of(db_text(rows, 0)));
         ImportedTest *test = test_of(contexts, db_text(rows, 1));
         Slice bits = db_blob(rows, 2);
@@ -153,7 +163,7 @@ static void read_arcs(Contexts *contexts, Db *db)
                  "    JOIN file ON file.id = file_id JOIN context ON context.id = context_id"
                  "    WHERE path NOT NULL AND tono > 0 ORDER BY context_id",
                  "");
-    while (!job_is_cancelled(contexts->import->job) && db_next(rows)) {
+    while (import_check(contexts->import, NULL) && db_next(rows)) {
         ProjectFile *file = project_files_get(contexts->import->files, slice_of(db_text(rows, 0)));
         ImportedTest *test = test_of(contexts, db_text(rows, 1));
         if (test)
@@ -162,62 +172,36 @@ static void read_arcs(Contexts *contexts, Db *db)
     }
 }
 
-static bool unpack_into(Input *input, Input *copy, GError **error)
+static GString *unpack_all(Input *input, GError **error)
 {
     g_autoptr(Unpacker) unpacker = unpacker_new(input, error);
+    g_autoptr(GString) bytes = g_string_new(NULL);
     for (Slice block; unpacker && unpacker_next(unpacker, &block, error);) {
         if (!block.len)
-            return true;
-        if (input_size(copy) + block.len > unpack_allowance(input))
-            return unpack_refuse_expansion(input->name, error);
-        if (!input_append(copy, block, error))
+            return g_steal_pointer(&bytes);
+        if (bytes->len + block.len > LIMIT_WHOLE_FILE_BYTES) {
+            error_set(error, ERROR_FAILED, "%s is larger than %zu MB; measure a part of the suite",
+                      input->name, LIMIT_WHOLE_FILE_BYTES >> 20);
             break;
+        }
+        slice_append(bytes, block);
     }
-    return false;
-}
-
-/*
- * SQLite needs a plain file with a name, and an input may be compressed or come from a pipe. So a
- * copy is opened, which is given a version because db_open() takes no file without one.
- */
-static Db *open_copy(Input *input, GError **error)
-{
-    static const DbFormat format = { .noun = "coverage.py file", .version = 1 };
-    g_autofree char *path = NULL;
-    Input copy = { .name = input->name, .fd = g_file_open_tmp("culprit-XXXXXX", &path, error) };
-    if (copy.fd < 0)
-        return NULL;
-
-    bool is_copied = unpack_into(input, &copy, error) &&
-                     (pwrite(copy.fd, "\1", 1, USER_VERSION_OFFSET) == 1 ||
-                      error_from_errno(error, "cannot copy %s", input->name));
-    close(copy.fd);
-    Db *db = is_copied ? db_open(path, &format, error) : NULL;
-    unlink(path);
-    return db;
-}
-
-static bool read_tables(Contexts *contexts, Db *db, GError **error)
-{
-    db_begin(db, DB_READ);
-    read_line_bits(contexts, db);
-    read_arcs(contexts, db);
-    return db_end(db, error) && job_check(contexts->import->job, error);
+    return NULL;
 }
 
 bool coverage_py_read_database(Import *import, Input *input, GError **error)
 {
+    static const DbFormat format = { .noun = "coverage.py file" };
+    g_autoptr(GString) bytes = unpack_all(input, error);
+    g_autoptr(Db) db =
+        bytes ? db_open_foreign(input->name, slice_of_string(bytes), &format, error) : NULL;
+    if (!db)
+        return false;
+
     g_autoptr(GHashTable) tests = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Contexts contexts = { import, input, tests };
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(Db) db = open_copy(input, &cause);
-    if (db && read_tables(&contexts, db, &cause))
-        return check_contexts(&contexts, "", error);
-
-    /* SQLite's own message would name the copy. */
-    if (error_is(cause, ERROR_DAMAGED))
-        return error_set(error, ERROR_DAMAGED,
-                         "%s is damaged or truncated; measure the coverage again", input->name);
-    g_propagate_prefixed_error(error, g_steal_pointer(&cause), "%s: ", input->name);
-    return false;
+    db_begin(db, DB_READ);
+    read_line_bits(&contexts, db);
+    read_arcs(&contexts, db);
+    return db_end(db, error) && import_check(import, error) && check_contexts(&contexts, "", error);
 }

@@ -1,5 +1,6 @@
 /* Folded stacks, as flame graphs take them: "outer;inner COUNT". A file is one test. */
 #include "spectrum/formats.h"
+#include "spectrum/rows.h"
 
 /* The path of a frame that names none. */
 #define UNKNOWN_PATH "?"
@@ -25,7 +26,7 @@ bool folded_is_stacks(Slice head)
 {
     bool has_stack = false;
     while (head.len) {
-        Slice line = slice_trim(slice_cut(&head, '\n'));
+        Slice line = rows_cut(&head);
         if (!line.len || line.data[0] == '#')
             continue;
         if (memchr(line.data, '\t', line.len) || (!without_count(line).len && head.len))
@@ -39,7 +40,7 @@ bool folded_is_stacks(Slice head)
 static Slice cut_path(Slice *frame)
 {
     const char *open = g_strrstr_len(frame->data, (gssize)frame->len, " (");
-    const char *last = frame->data + frame->len - 1;
+    const char *last = open ? frame->data + frame->len - 1 : NULL;
     if (open && *last == ')' && memchr(open, '.', (size_t)(last - open))) {
         size_t end = (size_t)(open - frame->data);
         Slice place = slice_skip(slice_head(*frame, frame->len - 1), end + strlen(" ("));

@@ -2,19 +2,34 @@
  * GZoltar's text report. matrix.txt has a row for each test: a 0 or 1 for each line of spectra.csv,
  * then + or -. tests.csv names the rows.
  */
+#include "base/cells.h"
 #include "spectrum/formats.h"
+#include "spectrum/rows.h"
+
+#define SEPARATORS ",;\t"
+#define HEADER_BYTES 64
 
 typedef struct {
     Import *import;
     const Input *spectra;
     GArray *columns;  /* of uint32_t: covered lines, or ID_NONE */
     GPtrArray *names; /* of the tests */
+    char separator;   /* in tests.csv */
     unsigned rows;
 } Matrix;
 
 static Slice first_line(Slice head)
 {
-    return slice_trim(slice_cut(&head, '\n'));
+    return rows_cut(&head);
+}
+
+/* A line of spectra.csv, without the quotes and the empty cells that a spreadsheet adds. */
+static Slice only_cell(Slice text)
+{
+    while (text.len && strchr(SEPARATORS " ", text.data[text.len - 1]))
+        text.len--;
+    bool is_quoted = text.len > 1 && text.data[0] == '"' && text.data[text.len - 1] == '"';
+    return is_quoted ? slice_skip(slice_head(text, text.len - 1), 1) : text;
 }
 
 /* "org.x$Outer$Inner#method(int):12" or, from early versions, "org.x.Outer$Inner#12" */
@@ -22,22 +37,40 @@ static bool is_element(Slice text)
 {
     Slice type = slice_cut(&text, '#');
     for (size_t i = 0; i < type.len; i++)
-        if (g_ascii_isspace(type.data[i]) || strchr(",;:/", type.data[i]))
+        if (!g_ascii_isalnum(type.data[i]) && (guchar)type.data[i] <= SCHAR_MAX &&
+            !strchr("._$-", type.data[i]))
             return false;
+
+    Slice method = slice_cut(&text, ':'), number = slice_cut(&text, ':');
     uint32_t line;
-    return type.len && (import_number(text, &line) ||
-                        (memchr(text.data, '(', text.len) && !memchr(text.data, ';', text.len)));
+    if (import_number(method, &line))
+        return type.len && !number.len;
+    return type.len && memchr(method.data, '(', method.len) &&
+           !memchr(method.data, ';', method.len) && !memchr(method.data, '\t', method.len) &&
+           (!number.len || import_number(number, &line));
 }
 
 bool gzoltar_is_spectra(Slice head)
 {
-    Slice line = first_line(head);
-    return slice_is(line, "name") || (is_element(line) && !memchr(line.data, ' ', line.len));
+    Slice line = only_cell(first_line(head));
+    return slice_is_nocase(line, "name") || (is_element(line) && !memchr(line.data, ' ', line.len));
+}
+
+/* What parts the cells of @line if it is the header of tests.csv; else 0. */
+static char separator_of(Slice line)
+{
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        g_autoptr(GPtrArray) cells = cells_split(slice_head(line, HEADER_BYTES), *separator);
+        if (cells->len > 1 && g_ascii_strcasecmp(cells->pdata[0], "name") == 0 &&
+            g_ascii_strcasecmp(cells->pdata[1], "outcome") == 0)
+            return *separator;
+    }
+    return 0;
 }
 
 bool gzoltar_is_tests(Slice head)
 {
-    return slice_starts(head, "name,outcome");
+    return separator_of(first_line(head)) != 0;
 }
 
 bool gzoltar_is_matrix(Slice head)
@@ -74,7 +107,8 @@ static ProjectFile *file_of(Import *import, Slice package, Slice classes)
 static bool take_element(Slice text, void *data, GError **error)
 {
     Matrix *matrix = data;
-    if (!matrix->columns->len && slice_is(text, "name"))
+    text = only_cell(text);
+    if (!text.len || (!matrix->columns->len && slice_is_nocase(text, "name")))
         return true;
     if (!is_element(text))
         return error_set(error, ERROR_FAILED,
@@ -99,16 +133,22 @@ static bool take_element(Slice text, void *data, GError **error)
     return true;
 }
 
-/* Nothing is quoted: a name may hold commas, and a stack trace may go on for lines. */
+/* GZoltar quotes nothing: a name may hold commas, and a stack trace may go on for lines. */
 static bool take_test(Slice text, void *data, GError **error G_GNUC_UNUSED)
 {
     Matrix *matrix = data;
+    if (!matrix->separator) {
+        matrix->separator = separator_of(text);
+        return true;
+    }
+
     Slice rest = text;
-    for (slice_cut(&rest, ','); rest.len;) {
-        Slice field = slice_cut(&rest, ',');
-        if (slice_is(field, "PASS") || slice_is(field, "FAIL")) {
-            g_ptr_array_add(matrix->names,
-                            g_strndup(text.data, (size_t)(field.data - text.data) - 1));
+    for (slice_cut(&rest, matrix->separator); rest.len;) {
+        Slice field = slice_cut(&rest, matrix->separator), word = only_cell(slice_trim(field));
+        if (slice_is(word, "PASS") || slice_is(word, "FAIL")) {
+            Slice name = slice_head(text, (size_t)(field.data - text.data) - 1);
+            g_autoptr(GPtrArray) cells = cells_split(name, '\n');
+            g_ptr_array_add(matrix->names, g_strdup(cells->len ? cells->pdata[0] : ""));
             break;
         }
     }
@@ -128,12 +168,12 @@ static bool take_row(Slice text, void *data, GError **error)
                          text.len / 2, matrix->spectra->name, columns->len);
 
     unsigned row = matrix->rows++;
-    g_autofree char *name = row < matrix->names->len ? g_strdup(matrix->names->pdata[row])
-                                                     : g_strdup_printf("#%u", row + 1);
+    const char *listed = row < matrix->names->len ? matrix->names->pdata[row] : "";
+    g_autofree char *name = *listed ? g_strdup(listed) : g_strdup_printf("#%u", row + 1);
     spectrum_add_test(matrix->import->spectrum, slice_of(name), verdict == '-');
     for (size_t i = 0; i < columns->len; i++) {
         char cell = text.data[2 * i];
-        if (cell != '0' && cell != '1')
+        if ((cell != '0' && cell != '1') || !g_ascii_isspace(text.data[2 * i + 1]))
             return error_set(error, ERROR_FAILED, "column %zu is neither 0 nor 1", i + 1);
         if (cell == '1' && g_array_index(columns, uint32_t, i) != ID_NONE)
             spectrum_add_line(matrix->import->spectrum, g_array_index(columns, uint32_t, i));
@@ -159,7 +199,8 @@ bool gzoltar_read_matrix(Import *import, Input *input, GError **error)
         !import_lines(import, input, take_row, &matrix, error))
         return false;
     return !tests || names->len == matrix.rows ||
-           error_set(error, ERROR_FAILED,
-                     "%s has %u rows, and %s names %u; give the files of one report", input->name,
-                     matrix.rows, tests->name, names->len);
+           error_set(
+               error, ERROR_FAILED,
+               "%s has %u rows, and %s names %u with PASS or FAIL; give the files of one report",
+               input->name, matrix.rows, tests->name, names->len);
 }

@@ -1,7 +1,8 @@
 #include "spectrum/import.h"
 
 #include "base/limits.h"
-#include "base/reader.h"
+#include "spectrum/bounds.h"
+#include "spectrum/rows.h"
 
 static void test_free(void *data)
 {
@@ -47,7 +48,7 @@ static Verdict verdict_of_folder(const Input *input)
 {
     static const char *const failed[] = { "fail", "failed", "failing", NULL };
     static const char *const passed[] = { "pass", "passed", "passing", NULL };
-    g_autofree char *folder = folder_name(input);
+    g_autofree char *name = folder_name(input), *folder = g_ascii_strdown(name, -1);
     if (g_strv_contains(failed, folder))
         return VERDICT_FAILED;
     return g_strv_contains(passed, folder) ? VERDICT_PASSED : VERDICT_UNKNOWN;
@@ -111,30 +112,32 @@ void import_cover(ImportedTest *test, uint32_t line)
         g_array_append_val(test->lines, line);
 }
 
+bool import_check(const Import *import, GError **error)
+{
+    return job_check(import->job, error) &&
+           bounds_check(import->spectrum, import->tests->len, error);
+}
+
 bool import_lines(Import *import, Input *input, ImportLineFunc take, void *data, GError **error)
 {
-    g_autoptr(Reader) reader = reader_new(input, LIMIT_STACK_BYTES, error);
-    if (!reader)
+    g_autoptr(Rows) rows = rows_new(input, LIMIT_STACK_BYTES, import->job, error);
+    if (!rows)
         return false;
 
-    for (Line line; reader_next(reader, &line);) {
-        if (line.is_cut)
-            return error_set(error, ERROR_FAILED, "%s:%zu: the line is longer than %zu MB",
-                             input->name, line.number, LIMIT_STACK_BYTES >> 20);
-        Slice text = slice_trim(line.text);
-        if (text.len && !take(text, data, error)) {
+    for (Line line; rows_next(rows, &line);) {
+        if (!take(slice_trim(line.text), data, error) ||
+            !bounds_check(import->spectrum, import->tests->len, error)) {
             g_prefix_error(error, "%s:%zu: %s", input->name, line.number,
                            line.is_ended ? "" : "the file looks truncated: ");
             return false;
         }
-        if (!job_check(import->job, error))
-            return false;
     }
-    return reader_finish(reader, error);
+    return rows_finish(rows, error);
 }
 
 bool import_number(Slice text, uint32_t *number)
 {
+    text = slice_trim(text);
     uint64_t value = 0;
     for (size_t i = 0; i < text.len; i++) {
         if (!g_ascii_isdigit(text.data[i]))

@@ -43,11 +43,14 @@ uint32_t import_source_line(Import *import, ProjectFile *file, uint32_t line);
 /* Does nothing for ID_NONE. */
 void import_cover(ImportedTest *test, uint32_t line);
 
+/* Fails once the job is told to stop, or more was read than a spectrum holds. */
+bool import_check(const Import *import, GError **error);
+
 /* Hands each line of @input that is not blank to @take, trimmed; errors gain the file and line. */
 typedef bool (*ImportLineFunc)(Slice text, void *data, GError **error);
 bool import_lines(Import *import, Input *input, ImportLineFunc take, void *data, GError **error);
 
-/* Whether @text is all digits; a number that is too large becomes the largest. */
+/* Whether @text is all digits, spaces aside; a number that is too large becomes the largest. */
 bool import_number(Slice text, uint32_t *number);
 
 /* Adds the tests that have a verdict to the spectrum, and tells of the others. */

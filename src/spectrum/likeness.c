@@ -5,6 +5,9 @@
 /* Words that start alike are one word: "parse", "parser" and "parsing". */
 #define STEM_LETTERS 4
 
+/* Each word of a name is compared with the others, so only so much of it is read. */
+#define NAME_BYTES 4096
+
 /* A word's first letters in lower case, a byte each. */
 typedef uint32_t Stem;
 
@@ -33,6 +36,7 @@ static Stem stem_of(Slice word)
 /* Fills @stems with those of @text's words, each once. */
 static void find_stems(Slice text, GArray *stems)
 {
+    text = slice_head(text, NAME_BYTES);
     g_array_set_size(stems, 0);
     while (text.len) {
         Slice word = slice_head(text, word_length(text));

@@ -32,16 +32,6 @@ static bool junit_read(Import *import, Input *input, GError **error)
     return verdicts_read(import->verdicts, input, import->job, error);
 }
 
-static bool is_stacks_file(Slice head)
-{
-    while (slice_starts(head, "#") && !slice_starts(head, "# culprit stacks ")) {
-        slice_cut(&head, '\n');
-        head = slice_trim_start(head);
-    }
-    return slice_starts(head, "# culprit stacks ") || slice_starts(head, "test\t") ||
-           slice_starts(head, "test pass ") || slice_starts(head, "test fail ");
-}
-
 static bool read_stacks_file(Import *import, Input *input, GError **error)
 {
     return stacks_file_read(import->spectrum, input, import->job, error);
@@ -49,7 +39,7 @@ static bool read_stacks_file(Import *import, Input *input, GError **error)
 
 /* Files are told and read in this order. One that fits no row is taken for the first. */
 static const SpectrumFormat formats[] = {
-    { "a stacks file", HOLDS_STACKS, is_stacks_file, read_stacks_file },
+    { "a stacks file", HOLDS_STACKS, stacks_file_is_one, read_stacks_file },
     { "JUnit XML", HOLDS_NAMES, junit_is_report, junit_read },
     { "GZoltar's list of tests", HOLDS_NAMES, gzoltar_is_tests, gzoltar_keep_tests },
     { "GZoltar's list of lines", HOLDS_NAMES, gzoltar_is_spectra, gzoltar_keep_spectra },

@@ -82,7 +82,7 @@ static char *relative_path(const char *root, const char *given)
     g_autofree char *inside = g_build_filename(root, "/", NULL);
     bool is_inside = g_str_has_prefix(whole, inside);
     const char *path = is_inside ? whole + strlen(inside) : whole;
-    if (is_system_path(path))
+    if (strlen(path) >= PATH_MAX || is_system_path(path))
         return g_strdup(path);
 
     for (const char *ending = path; ending; ending = strchr(ending, '/')) {

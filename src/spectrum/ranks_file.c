@@ -1,9 +1,11 @@
 #include "spectrum/ranks_file.h"
 
 #include "base/cells.h"
-#include "base/decode.h"
+#include "base/count.h"
+#include "base/limits.h"
 #include "base/names.h"
 #include "spectrum/formula.h"
+#include "spectrum/rows.h"
 
 #include <math.h>
 
@@ -17,8 +19,7 @@ static const char *const summary_names[] = { "total", "sum", "mean", "average", 
 typedef struct {
     const char *name;
     Job *job;
-    GStrv lines;
-    size_t line; /* the index of the one being read */
+    Line line; /* the one being read */
 
     char separator;
     GPtrArray *titles;
@@ -32,7 +33,6 @@ typedef struct {
 
 static void sheet_clear(Sheet *sheet)
 {
-    g_strfreev(sheet->lines);
     g_clear_pointer(&sheet->titles, g_ptr_array_unref);
     g_array_unref(sheet->columns);
     names_free(sheet->bugs);
@@ -51,10 +51,11 @@ static char *plain_title(const char *cell)
 {
     g_autofree char *valid = g_utf8_make_valid(cell, -1);
     g_autofree char *lower = g_utf8_strdown(valid, -1);
-    GString *title = g_string_new(g_strdelimit(lower, " _^", '-'));
+    GString *title = g_string_new(NULL);
+    for (const char *at = g_strdelimit(lower, " _^", '-'); *at; at++)
+        if (at[0] != '-' || at[1] != '-')
+            g_string_append_c(title, *at);
     g_string_replace(title, "ø", "o", 0);
-    while (g_string_replace(title, "--", "-", 0))
-        continue;
     return g_string_free(title, false);
 }
 
@@ -70,10 +71,10 @@ static bool parse_number(const char *cell, double *number)
 }
 
 /* Takes the line as the header, if it can be one. */
-static bool try_header(Sheet *sheet, const char *line)
+static bool try_header(Sheet *sheet, Slice line)
 {
     for (const char *separator = "\t;,"; *separator; separator++) {
-        g_autoptr(GPtrArray) cells = cells_split(slice_of(line), *separator);
+        g_autoptr(GPtrArray) cells = cells_split(line, *separator);
         g_autoptr(GPtrArray) titles = g_ptr_array_new_with_free_func(g_free);
         bool is_known = false;
         for (unsigned i = 0; i < cells->len; i++) {
@@ -92,14 +93,16 @@ static bool try_header(Sheet *sheet, const char *line)
 }
 
 /* Stops at the first bug. A title may name formulas too, so the last line that does is taken. */
-static bool find_header(Sheet *sheet, GError **error)
+static bool find_header(Sheet *sheet, Rows *rows, GError **error)
 {
-    for (; sheet->lines[sheet->line]; sheet->line++) {
-        const char *line = sheet->lines[sheet->line];
-        if (!try_header(sheet, line) && sheet->titles && strchr(line, sheet->separator) &&
-            line[strspn(line, " \t;,")])
+    while (rows_next(rows, &sheet->line)) {
+        g_autofree char *line = slice_dup(sheet->line.text);
+        if (!try_header(sheet, sheet->line.text) && sheet->titles &&
+            strchr(line, sheet->separator) && line[strspn(line, " \t;,")])
             return true;
     }
+    if (!rows_finish(rows, error))
+        return false;
     return error_set(error, ERROR_FAILED,
                      sheet->titles ? "%s has no bug under its header; add a row of ranks"
                                    : "%s is no table of ranks: it needs a header such as "
@@ -124,7 +127,7 @@ static bool holds_ranks(const Sheet *sheet, unsigned column, const GPtrArray *fi
     if (formula_find(title) || parse_number(cell_at(first_row, column), &number))
         return true;
     job_notice(sheet->job, "%s:%zu: the column '%s' holds no rank, and is left out", sheet->name,
-               sheet->line + 1, title);
+               sheet->line.number, title);
     return false;
 }
 
@@ -136,7 +139,11 @@ static void take_column(Sheet *sheet, unsigned column)
 
 static bool choose_columns(Sheet *sheet, const GPtrArray *wanted, GError **error)
 {
-    g_autoptr(GPtrArray) row = cells_split(slice_of(sheet->lines[sheet->line]), sheet->separator);
+    if (sheet->titles->len > LIMIT_RANKS_COLUMNS)
+        return error_set(error, ERROR_FAILED, "%s has more than %u columns; leave some out",
+                         sheet->name, LIMIT_RANKS_COLUMNS);
+
+    g_autoptr(GPtrArray) row = cells_split(sheet->line.text, sheet->separator);
     for (unsigned i = 0, first; i < sheet->titles->len; i++) {
         const char *title = sheet->titles->pdata[i];
         g_ptr_array_find_with_equal_func(sheet->titles, title, g_str_equal, &first);
@@ -161,7 +168,7 @@ static bool choose_columns(Sheet *sheet, const GPtrArray *wanted, GError **error
     }
     return sheet->columns->len ||
            error_set(error, ERROR_FAILED, "%s:%zu: no cell is a rank; add a column for a formula",
-                     sheet->name, sheet->line + 1);
+                     sheet->name, sheet->line.number);
 }
 
 static char *bug_name(const Sheet *sheet, const GPtrArray *cells)
@@ -204,7 +211,7 @@ static bool read_row(Sheet *sheet, const GPtrArray *cells, GError **error)
     g_autofree char *plain = plain_title(name);
     if (g_strv_contains(summary_names, plain)) {
         job_notice(sheet->job, "%s:%zu: '%s' is no bug, and is left out", sheet->name,
-                   sheet->line + 1, name);
+                   sheet->line.number, name);
         return true;
     }
     if (cells->len > sheet->titles->len)
@@ -219,41 +226,39 @@ static bool read_row(Sheet *sheet, const GPtrArray *cells, GError **error)
     if (sheet->names_bugs && *name && names_find(sheet->bugs, slice_of(plain)) != ID_NONE)
         return error_set(error, ERROR_FAILED, "the bug '%s' has a row already; keep one", name);
 
+    if (sheet->table->bugs->len == LIMIT_RANKS_BUGS)
+        return error_set(error, ERROR_FAILED, "there are more than %s bugs; split the table",
+                         count_text(LIMIT_RANKS_BUGS).text);
+
     names_add(sheet->bugs, slice_of(plain));
     rank_table_add(sheet->table, name, (unsigned)size, ranks);
     return true;
 }
 
-static GStrv split_lines(GString *text)
-{
-    g_string_replace(text, "\r\n", "\n", 0);
-    return g_strsplit_set(text->str, "\r\n", -1);
-}
-
 RankTable *ranks_file_read(Input *input, const GPtrArray *wanted, Job *job, GError **error)
 {
-    g_autoptr(GString) text = decode_all(input, error);
-    if (!text)
+    g_autoptr(Rows) rows = rows_new(input, LIMIT_RANKS_LINE_BYTES, job, error);
+    if (!rows)
         return NULL;
 
     g_auto(Sheet) sheet = { .name = input->name,
                             .job = job,
-                            .lines = split_lines(text),
                             .columns = g_array_new(false, false, sizeof(unsigned)),
                             .size_column = NO_COLUMN,
                             .bugs = names_new(),
                             .table = rank_table_new() };
-    if (!find_header(&sheet, error) || !choose_columns(&sheet, wanted, error))
+    if (!find_header(&sheet, rows, error) || !choose_columns(&sheet, wanted, error))
         return NULL;
 
-    for (; sheet.lines[sheet.line]; sheet.line++) {
-        g_autoptr(GPtrArray) cells =
-            cells_split(slice_of(sheet.lines[sheet.line]), sheet.separator);
+    do {
+        g_autoptr(GPtrArray) cells = cells_split(sheet.line.text, sheet.separator);
         if (cells->len && !read_row(&sheet, cells, error)) {
-            g_prefix_error(error, "%s:%zu: ", sheet.name, sheet.line + 1);
+            g_prefix_error(error, "%s:%zu: ", sheet.name, sheet.line.number);
             return NULL;
         }
-    }
+    } while (rows_next(rows, &sheet.line));
+    if (!rows_finish(rows, error))
+        return NULL;
     if (!sheet.table->bugs->len) {
         error_set(error, ERROR_FAILED, "%s has no bug; add a row of ranks", sheet.name);
         return NULL;

@@ -1,7 +1,8 @@
 #include "spectrum/stacks_file.h"
 
 #include "base/limits.h"
-#include "base/reader.h"
+#include "spectrum/bounds.h"
+#include "spectrum/rows.h"
 
 #define HEADER "# culprit stacks "
 #define FORMAT_VERSION "1"
@@ -30,7 +31,8 @@ static void parser_clear(Parser *parser)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parser, parser_clear)
 
-/* Undoes percent-encoding. A % that starts no code, as in operator%, stands for itself. */
+/* Undoes percent-encoding. A % that starts no code, as in operator%, stands for itself; and
+ * so does %00, since no name holds a NUL. */
 static Slice unescape(Parser *parser, Slice text)
 {
     if (!memchr(text.data, '%', text.len))
@@ -40,7 +42,7 @@ static Slice unescape(Parser *parser, Slice text)
     for (size_t i = 0; i < text.len; i++) {
         char byte = text.data[i];
         if (byte == '%' && i + 2 < text.len && g_ascii_isxdigit(text.data[i + 1]) &&
-            g_ascii_isxdigit(text.data[i + 2])) {
+            g_ascii_isxdigit(text.data[i + 2]) && !slice_starts(slice_skip(text, i), "%00")) {
             byte = (char)(g_ascii_xdigit_value(text.data[i + 1]) * 16 +
                           g_ascii_xdigit_value(text.data[i + 2]));
             i += 2;
@@ -117,7 +119,7 @@ static bool parse_test(Parser *parser, Slice fields, GError **error)
 static bool parse_comment(Slice text, GError **error)
 {
     Slice version = slice_skip(text, strlen(HEADER));
-    if (slice_starts(text, HEADER) && g_ascii_isdigit(version.data[0]) &&
+    if (slice_starts(text, HEADER) && version.len && g_ascii_isdigit(version.data[0]) &&
         !slice_is(version, FORMAT_VERSION))
         return error_set(
             error, ERROR_FAILED,
@@ -127,15 +129,25 @@ static bool parse_comment(Slice text, GError **error)
     return true;
 }
 
-static bool parse_line(Parser *parser, const Line *line, GError **error)
+static bool is_apart_by_spaces(Slice text)
 {
-    if (line->is_cut)
-        return error_set(error, ERROR_FAILED, "the line is longer than %zu MB; cut the stack",
-                         LIMIT_STACK_BYTES >> 20);
+    Slice keyword = slice_cut(&text, ' '), verdict = slice_cut(&text, ' ');
+    return slice_is_nocase(keyword, "test") &&
+           (slice_is_nocase(verdict, "pass") || slice_is_nocase(verdict, "fail"));
+}
 
-    Slice text = slice_trim(line->text);
-    if (!text.len)
-        return true;
+bool stacks_file_is_one(Slice head)
+{
+    Slice line = rows_cut(&head);
+    while (slice_starts(line, "#") && !slice_starts(line, HEADER))
+        line = rows_cut(&head);
+    Slice fields = line;
+    return slice_starts(line, HEADER) || is_apart_by_spaces(line) ||
+           (slice_is_nocase(slice_trim(slice_cut(&fields, '\t')), "test") && fields.len);
+}
+
+static bool parse_line(Parser *parser, Slice text, GError **error)
+{
     if (text.data[0] == '#')
         return parse_comment(text, error);
 
@@ -143,7 +155,7 @@ static bool parse_line(Parser *parser, const Line *line, GError **error)
     Slice keyword = slice_trim(slice_cut(&fields, '\t'));
     if (slice_is_nocase(keyword, "test"))
         return parse_test(parser, fields, error);
-    if (slice_starts(text, "test pass ") || slice_starts(text, "test fail "))
+    if (is_apart_by_spaces(slice_head(text, QUOTED_BYTES)))
         return error_set(error, ERROR_FAILED, "the fields are apart by spaces; use tabs");
 
     bool is_crash = slice_is_nocase(keyword, "crash");
@@ -161,8 +173,8 @@ static bool parse_line(Parser *parser, const Line *line, GError **error)
 
 bool stacks_file_read(Spectrum *spectrum, Input *input, Job *job, GError **error)
 {
-    g_autoptr(Reader) reader = reader_new(input, LIMIT_STACK_BYTES, error);
-    if (!reader)
+    g_autoptr(Rows) rows = rows_new(input, LIMIT_STACK_BYTES, job, error);
+    if (!rows)
         return false;
 
     g_auto(Parser) parser = {
@@ -171,9 +183,10 @@ bool stacks_file_read(Spectrum *spectrum, Input *input, Job *job, GError **error
         .known = g_array_new(false, false, sizeof(KnownFrame)),
         .unescaped = g_string_new(NULL),
     };
-    Line line;
-    while (reader_next(reader, &line)) {
-        if (!parse_line(&parser, &line, error)) {
+    bool is_empty = true;
+    for (Line line; rows_next(rows, &line); is_empty = false) {
+        if (!parse_line(&parser, slice_trim(line.text), error) ||
+            !bounds_check(spectrum, 0, error)) {
             g_prefix_error(error, "%s:%zu: %s", input->name, line.number,
                            line.is_ended || !parser.in_test ? "" : "the file looks truncated: ");
             return false;
@@ -186,9 +199,8 @@ bool stacks_file_read(Spectrum *spectrum, Input *input, Job *job, GError **error
             return false;
     }
 
-    if (!reader_finish(reader, error))
+    if (!rows_finish(rows, error))
         return false;
-    return parser.in_test ||
-           error_set(error, ERROR_FAILED, "%s %s; record the tests again", input->name,
-                     reader_offset(reader) ? "holds no test" : "is empty");
+    return parser.in_test || error_set(error, ERROR_FAILED, "%s %s; record the tests again",
+                                       input->name, is_empty ? "is empty" : "holds no test");
 }

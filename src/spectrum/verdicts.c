@@ -6,6 +6,10 @@
 #define SEPARATORS "./:# "
 #define PARAMETER_STARTS "[("
 
+/* Each ending of a name is copied, so a name has only so many, and a long one none. */
+#define MOST_ENDINGS 32
+#define LONGEST_WITH_ENDINGS 65536
+
 typedef struct {
     char *name; /* "classname.name" */
     Verdict verdict;
@@ -60,6 +64,11 @@ static const char *next_ending(const char *name)
     return gap && bare_length(name + part + gap) ? name + part + gap : NULL;
 }
 
+static unsigned most_endings(const char *name)
+{
+    return strlen(name) <= LONGEST_WITH_ENDINGS ? MOST_ENDINGS : 0;
+}
+
 typedef enum {
     KEY_EXACT, /* the parameters stay as they are */
     KEY_LOOSE, /* only their words do */
@@ -73,7 +82,7 @@ static char *key_of(const char *name, KeyKind kind)
     GString *key = g_string_new(NULL);
     bool is_after_gap = false;
     for (size_t i = 0; i < end; i++) {
-        if (g_str_has_prefix(name + i, ".py::"))
+        if (strncmp(name + i, ".py::", strlen(".py::")) == 0)
             i += strlen(".py");
         bool is_gap = g_ascii_ispunct(name[i]) || g_ascii_isspace(name[i]);
         if (!is_gap && is_after_gap && key->len)
@@ -112,7 +121,8 @@ static void open_case(Verdicts *verdicts, const char *const *attributes)
     test->verdict = has_run ? VERDICT_PASSED : VERDICT_SKIPPED;
     g_ptr_array_add(verdicts->cases, test);
     index_add(verdicts->by_name, test->name, test);
-    for (const char *ending = test->name; (ending = next_ending(ending));)
+    unsigned left = most_endings(test->name);
+    for (const char *ending = test->name; left-- && (ending = next_ending(ending));)
         index_add(verdicts->by_ending, ending, test);
 }
 
@@ -160,7 +170,8 @@ Verdict verdicts_find(Verdicts *verdicts, const char *name)
     const GPtrArray *cases = index_find(verdicts->by_name, name);
     if (!cases)
         cases = index_find(verdicts->by_ending, name);
-    for (const char *ending = name; !cases && (ending = next_ending(ending));)
+    unsigned left = most_endings(name);
+    for (const char *ending = name; !cases && left-- && (ending = next_ending(ending));)
         cases = index_find(verdicts->by_name, ending);
     if (!cases)
         return VERDICT_UNKNOWN;

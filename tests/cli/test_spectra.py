@@ -4,6 +4,7 @@ import json
 import lzma
 import math
 import random
+import sqlite3
 import subprocess
 from xml.sax.saxutils import quoteattr
 
@@ -39,6 +40,8 @@ class Spectra(Case):
         for pack in (
             lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
             lambda text: text.encode("utf-16"),
+            lambda text: text.replace("\n", "\r"),
+            lambda text: text.replace("\n", " \n\n"),
             lambda text: gzip.compress(text.encode()),
             lambda text: lzma.compress(text.encode()),
         ):
@@ -92,6 +95,20 @@ class GZoltar(Spectra):
     def test_any_packing_does(self):
         self.assert_any_packing_does(GZOLTAR)
 
+    def test_the_lists_may_have_been_through_a_spreadsheet(self):
+        expected = self.json("suspects", "sfl")
+        elements = GZOLTAR[self.spectra].splitlines()[1:]
+        for form, apart in [('"{}"', ","), ('"{}";;', ";"), (" {} ,", " , "), ("{}\t", "\t")]:
+            self.write(self.spectra, [form.format(line) for line in ["NAME", *elements, ""]])
+            rows = ["Name|Outcome", '"org.x.SumTest#big[1,2]"|"FAIL"|1', "b|PASS|3", "c|PASS|3"]
+            self.write(self.tests, [row.replace("|", apart) for row in rows])
+            self.assertEqual(self.json("suspects", "sfl"), expected)
+
+    def test_a_line_with_more_than_its_name_is_refused(self):
+        for line in ("org.x$Sum#add():12,note", "**org.x$Sum#add():12", "org.x$Sum#add(a\tb):12"):
+            self.write(self.spectra, GZOLTAR[self.spectra] + line + "\n")
+            self.assert_refused(["suspects", "sfl"], "spectra.csv:5: expected package")
+
     def test_what_is_missing_is_named(self):
         self.assert_refused(["suspects", self.matrix], "spectra.csv")
         self.assert_refused(["suspects", self.spectra, self.tests], "add the matrix")
@@ -101,6 +118,7 @@ class GZoltar(Spectra):
             ("1 1 -\n", "matrix.txt:1: the row has 2 columns"),
             ("1 1 1 -\n1 0", "truncated"),
             ("1 1 1 -\n1 2 1 +\n", "column 2"),
+            ("1 1 1 -\n1 101 +\n", "column 2"),
             ("1 1 1 -\n", "tests.csv names 3"),
         ]:
             self.write(self.matrix, rows)
@@ -176,6 +194,31 @@ class Lcov(Spectra):
         self.write("fail/t.info", tracefile("", "FN:1,9,outer", "FN:3,4,inner", "DA:6,1"))
         self.assertEqual(self.counts("fail"), [("a.c:outer", 6, 1, 0)])
 
+    def test_a_count_of_nothing_is_no_hit_however_it_is_written(self):
+        records = [
+            "FN:1,f",
+            "FN:5,g",
+            "FNDA: 0, g",
+            "DA:6, 0",
+            "DA:7,-1",
+            "DA:8,0.0",
+            "da: 2,1e+06",
+        ]
+        self.write("Fail/t", "# by hand\n\n" + tracefile("", *records))
+        self.assertEqual(self.counts("Fail"), [("a.c:f", 2, 1, 0)])
+
+    def test_a_namesake_in_another_folder_is_not_the_source(self):
+        self.write("old/clamp.c", CLAMP_C)
+        self.write("fail/t", tracefile("", "DA:9,1", path="new/clamp.c"))
+        self.assert_refused(["suspects", "fail"], "new/clamp.c is not here")
+
+    def test_no_source_is_read_outside_the_project(self):
+        (self.home / "clamp.c").write_text(CLAMP_C)
+        (self.folder / "link.c").symlink_to(self.home / "clamp.c")
+        for path in ("../clamp.c", self.home / "clamp.c", "link.c"):
+            self.write("fail/t", tracefile("", "DA:9,1", path=path))
+            self.assert_refused(["suspects", "fail"], "is not here")
+
     def test_the_source_names_what_records_do_not(self):
         self.write("src/clamp.cc", CLAMP_C)
         for records in ([], ["FN:6,_Z5clampi"]):
@@ -220,6 +263,7 @@ class Lcov(Spectra):
         for text, words in [
             ("TN:a\nSF:a.c\nDA:1,1\n", "truncated"),
             (tracefile("a", "DA:x,1"), "a.info:3: this DA line lacks a number"),
+            (tracefile("a", "DA:1,none"), "a.info:3: this DA line lacks a number"),
             ("TN:a\nDA:1,1\n", "follows no SF line"),
             (tracefile("a", "DA:1,1"), "a.c is not here"),
         ]:
@@ -287,6 +331,20 @@ class CoveragePy(Spectra):
         self.measure()
         self.assert_refused(["suspects", ".coverage", "r.xml"], "dynamic_context")
 
+    def test_data_cannot_make_us_run_a_query_of_its_own(self):
+        data = sqlite3.connect(self.folder / "data")
+        data.executescript(
+            """
+            CREATE TABLE coverage_schema (version);
+            CREATE TABLE file (id, path);
+            CREATE TABLE context (id, context);
+            CREATE VIEW line_bits (file_id, context_id, numbits) AS
+                WITH RECURSIVE n (i) AS (SELECT 1 UNION SELECT i + 1 FROM n) SELECT i, i, i FROM n;
+            """
+        )
+        data.close()
+        self.assert_refused(["suspects", "data"], "cannot use the coverage.py file data")
+
     def test_a_report_with_regions_needs_no_source(self):
         test = "tests/test_a.py::test_f"
         contexts = {
@@ -303,6 +361,9 @@ class CoveragePy(Spectra):
         self.assert_any_packing_does(texts)
         self.assertEqual(self.counts(*texts), [("a.py:A.f", 3, 1, 0)])
         self.assert_refused(["suspects", self.write("c.json", texts["c.json"][:-9])], "c.json:")
+        regions["A.f"]["executed_lines"][0] = "2"
+        self.write("c.json", json.dumps({"meta": {"show_contexts": True}, "files": files}))
+        self.assert_refused(["suspects", *texts], "c.json: a line of a.py is no whole number")
 
 
 class Folded(Spectra):
@@ -312,6 +373,11 @@ class Folded(Spectra):
         self.write("f/pass/empty.folded", ["a.c:main 1"])
         self.write("f/pass/plain.folded", ["a.c:main;p.c:parse;p.c:next 30"])
         self.assertEqual(self.json("suspects", "f"), self.json("suspects", self.write("s", STACKS)))
+
+    def test_a_file_of_no_known_format_is_not_passed_over_in_silence(self):
+        self.write("f/fail/a", ["main;f 1"])
+        self.write("f/fail/b", ["My stacks", "main;g 1"])
+        self.assertRegex(self.run_culprit("suspects", "f").stderr, "1 file is left out .* f/fail/b")
 
     def test_the_frames_of_profilers_are_understood(self):
         frames = f"test_x (tests/test_x.py:3);run ({self.folder}/lib/a.py:12);ns::step(int, int)"

@@ -63,9 +63,33 @@ class Suspects(Case):
             zstd,
             STACKS.replace("\n", "\r\n").encode("utf-8-sig"),
             STACKS.encode("utf-16"),
+            STACKS.replace("\n", "\r").encode(),
+            STACKS.replace("test\t", "Test \t").replace("fail", "FAIL").encode(),
+            STACKS.replace("\n", " \n\n").replace(";", " ; ").encode(),
         ):
             self.assertEqual(self.json("suspects", self.write("s", data)), expected)
             self.assertEqual(self.json("suspects", "-", stdin=data), expected)
+
+    def test_a_nul_does_not_cut_a_name_short(self):
+        self.write("s", STACKS + "test\tfail\tt\nx%00y.c:f\nz.c:g\0h\n")
+        done = self.run_culprit("suspects", "s", "--format", "json")
+        self.assertIn('"x%00y.c:f"', done.stdout)
+        self.assertIn('"z.c:g\ufffdh"', done.stdout)
+        self.assertIn("NUL byte", done.stderr)
+
+    def test_names_stay_text_in_every_format(self):
+        self.write("s", ["test\tfail\tt", "=cmd|x.c:`f`%1B[2J%0A<b>"])
+        self.assertEqual(self.json("suspects", "s")["suspects"][0]["name"][-8:], "\x1b[2J\n<b>")
+        for form, start in [("text", "=cmd|"), ("csv", "'=cmd|"), ("markdown", "``=cmd\\|")]:
+            printed = self.text("suspects", "s", "--format", form)
+            self.assertIn(start, printed.replace("`` ", "``"))
+            self.assertNotIn("\x1b", printed)
+
+    def test_the_locale_changes_nothing(self):
+        self.write("s", ["test\tfail\tt", "b.c:f", "B.c:f", "é.c:f", "a.c:f"])
+        for locale in ("C", "C.UTF-8", "de_DE.UTF-8", "tr_TR.UTF-8"):
+            rows = self.json("suspects", "s", LC_ALL=locale)["suspects"]
+            self.assertEqual([row["name"][0] for row in rows], list("Babé"))
 
     def test_several_files_are_one_spectrum(self):
         answer = self.json("suspects", self.write("a", STACKS), self.write("b", STACKS))

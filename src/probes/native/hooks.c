@@ -15,9 +15,6 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 
-/* Calls deeper than this are all taken to be made from this depth. */
-#define MOST_DEPTH 200
-
 /* Past so many contexts in one episode, a new one is recorded without its callers. */
 #define MOST_CONTEXTS 200000
 
@@ -142,7 +139,7 @@ static bool grow_frames(void)
     }
     self.frames = frames;
     self.top = frames + depth;
-    self.last_quick = frames + (room < MOST_DEPTH ? room : MOST_DEPTH) - 1;
+    self.last_quick = frames + (room < TREE_MOST_DEPTH ? room : TREE_MOST_DEPTH) - 1;
     self.room = room;
     return true;
 }
@@ -164,7 +161,8 @@ static inline void show_life(void)
 
 static uint32_t caller_of(const Frame *frame)
 {
-    return (frame - self.frames > MOST_DEPTH ? &self.frames[MOST_DEPTH - 1] : frame - 1)->node;
+    return (frame - self.frames > TREE_MOST_DEPTH ? &self.frames[TREE_MOST_DEPTH - 1] : frame - 1)
+        ->node;
 }
 
 static void follow_episode(void)

@@ -75,6 +75,9 @@ typedef struct {
     uint32_t flags;
 } Node;
 
+/* Calls deeper than this are all taken to be made from this depth. */
+#define TREE_MOST_DEPTH 200
+
 #define TREE_THREADS 63
 
 /* A cache line for each thread, which writes it on every call and return. */
