@@ -60,6 +60,8 @@ libculprit_a_SOURCES = \
 	src/app/flaky.h \
 	src/app/github.c \
 	src/app/github.h \
+	src/app/home.c \
+	src/app/home.h \
 	src/app/options.c \
 	src/app/options.h \
 	src/app/parse.c \
@@ -93,6 +95,8 @@ libculprit_a_SOURCES = \
 	src/base/date.h \
 	src/base/db.c \
 	src/base/db.h \
+	src/base/db_file.c \
+	src/base/db_internal.h \
 	src/base/decode.c \
 	src/base/decode.h \
 	src/base/error.c \
@@ -371,6 +375,8 @@ libculprit_a_SOURCES = \
 	src/session/marks.h \
 	src/session/notes.c \
 	src/session/notes.h \
+	src/session/origin.c \
+	src/session/origin.h \
 	src/session/recordings.c \
 	src/session/recordings.h \
 	src/session/runs.c \
@@ -1053,6 +1059,10 @@ script_tests = \
 	tests/cli/test_demo.py \
 	tests/cli/test_eval_similar.py \
 	tests/cli/test_eval_suspects.py \
+	tests/cli/test_faults_caches.py \
+	tests/cli/test_faults_corpus.py \
+	tests/cli/test_faults_home.py \
+	tests/cli/test_faults_session.py \
 	tests/cli/test_fit_suspects.py \
 	tests/cli/test_fixes.py \
 	tests/cli/test_github.py \
@@ -1164,6 +1174,7 @@ script_support = \
 	tests/screen/expected/writers.80x24.txt \
 	tests/support/case.py \
 	tests/support/corpus.py \
+	tests/support/faults.py \
 	tests/support/frames.py \
 	tests/support/generate.py \
 	tests/support/github.py \

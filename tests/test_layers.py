@@ -23,7 +23,7 @@ DEPTH = {module: depth for depth, layer in enumerate(LAYERS) for module in layer
 CONFINED = {
     r"n?curses\.h|term\.h": "ui/screen",
     r"git2\b": "src/git/",
-    r"sqlite3\.h": "src/base/db.c",
+    r"sqlite3\.h": "src/base/db_internal.h",
     r"pcre2\.h": "src/base/pattern.c",
     r"archive\b": "src/base/",
     r"zlib\.h": "src/base/gunzip.c",

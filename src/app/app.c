@@ -1,6 +1,7 @@
 #include "app/app.h"
 #include "app/command.h"
 
+#include "app/home.h"
 #include "base/folder.h"
 
 #include <glib/gstdio.h>
@@ -41,8 +42,8 @@ App *app_new(const Request *request, GError **error)
     app->reopened_run =
         request->command == command_at(0) ? request_number(request, OPTION_RUN, 0) : 0;
     app->named_session = named && *named ? g_canonicalize_filename(named, NULL) : NULL;
-    app->shelf_directory = g_build_filename(g_get_user_state_dir(), "culprit", NULL);
-    app->cache_folder = g_build_filename(g_get_user_cache_dir(), "culprit", NULL);
+    app->shelf_directory = home_folder(HOME_STATE);
+    app->cache_folder = home_folder(HOME_CACHE);
     g_rec_mutex_init(&app->lock);
     return app;
 }
@@ -129,23 +130,14 @@ static Session *open_session(App *app, SessionNeed need, GError **error)
 
     g_autofree char *path =
         app->named_session ? g_strdup(app->named_session) : shelf_current(app_shelf(app));
-    if (need == SESSION_EXISTING && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+    if (need == SESSION_EXISTING && !(path && g_file_test(path, G_FILE_TEST_EXISTS))) {
         error_set(error, ERROR_NOT_FOUND,
                   "%s has no session yet; run, suspects, trace or log starts one", app_folder(app));
         return NULL;
     }
     if (!app->named_session && !shelf_make(app_shelf(app), error))
         return NULL;
-
-    g_autoptr(GError) cause = NULL;
-    Session *session = session_open(path, app_folder(app), &cause);
-    if (error_is(cause, ERROR_DAMAGED))
-        error_set(error, ERROR_DAMAGED, "%s; it is left as it is, and %s", cause->message,
-                  app->named_session ? "another file will do"
-                                     : "culprit session new starts another");
-    else if (cause)
-        error_pass(error, &cause);
-    return session;
+    return session_open(path, app_folder(app), error);
 }
 
 Session *app_session(App *app, SessionNeed need, GError **error)

@@ -1,10 +1,9 @@
 #include "app/commands.h"
 #include "base/date.h"
+#include "base/save.h"
 #include "base/text.h"
 #include "report/session_report.h"
 #include "session/export.h"
-
-#include <glib/gstdio.h>
 
 typedef struct {
     App *app;
@@ -31,7 +30,7 @@ static bool report(const Call *call, const char *path, char *message)
 
 static bool summarise(const char *path, SessionSummary *summary, GError **error)
 {
-    g_autoptr(Session) session = session_open(path, "", error);
+    g_autoptr(Session) session = session_open(path, NULL, error);
     return session && session_summarise(session, summary, error);
 }
 
@@ -39,7 +38,7 @@ static json_t *session_to_json(const char *path, const char *current)
 {
     g_autofree char *name = shelf_name(path);
     json_t *json = json_pack("{s:o, s:o, s:b}", "name", json_text(name), "path", json_text(path),
-                             "current", g_str_equal(path, current));
+                             "current", g_strcmp0(path, current) == 0);
 
     g_autoptr(GError) error = NULL;
     g_auto(SessionSummary) summary = { 0 };
@@ -59,7 +58,7 @@ static bool list_sessions(const Call *call, GError **error G_GNUC_UNUSED)
     const char *named = app_named_session(call->app);
     g_autofree char *current = named ? g_strdup(named) : shelf_current(shelf);
     g_autoptr(GPtrArray) paths = shelf_list(shelf);
-    if (g_file_test(current, G_FILE_TEST_EXISTS) &&
+    if (current && g_file_test(current, G_FILE_TEST_EXISTS) &&
         !g_ptr_array_find_with_equal_func(paths, current, g_str_equal, NULL))
         g_ptr_array_add(paths, g_strdup(current));
 
@@ -86,8 +85,8 @@ static bool list_runs(const Call *call, GError **error)
 
 static bool make_current(const Call *call, const char *path, GError **error)
 {
-    g_auto(SessionSummary) summary = { 0 };
-    if (!summarise(path, &summary, error) || !shelf_choose(app_shelf(call->app), path, error))
+    g_autoptr(Session) session = session_open(path, app_folder(call->app), error);
+    if (!session || !shelf_choose(app_shelf(call->app), path, error))
         return false;
 
     if (app_named_session(call->app))
@@ -100,34 +99,39 @@ static bool make_current(const Call *call, const char *path, GError **error)
 
 static bool new_session(const Call *call, GError **error)
 {
-    const Shelf *shelf = app_shelf(call->app);
-    if (!shelf_make(shelf, error))
-        return false;
-    g_autofree char *path = shelf_unused(shelf);
-    g_autoptr(Session) session = session_open(path, shelf->folder, error);
-    return session && make_current(call, path, error);
+    g_autofree char *path = shelf_reserve(app_shelf(call->app), error);
+    bool ok = path && make_current(call, path, error);
+    if (path && !ok)
+        db_remove(path, NULL);
+    return ok;
+}
+
+static bool copy_session(const char *from, const char *to, GError **error)
+{
+    g_autoptr(Input) input = input_open(from, NULL, error);
+    if (input && !input_size(input))
+        return error_set(error, ERROR_FAILED, "it is empty");
+    g_autoptr(Session) copy =
+        input && save_input(input, to, error) ? session_open(to, NULL, error) : NULL;
+    return copy && session_check(copy, error);
 }
 
 /* A session from elsewhere is copied to the shelf, so that the file as it came stays untouched. */
 static bool import_session(const Call *call, GError **error)
 {
-    const Shelf *shelf = app_shelf(call->app);
-    g_autofree char *contents = NULL;
-    size_t size;
-    if (!g_file_get_contents(call->operand, &contents, &size, error) || !shelf_make(shelf, error))
+    g_autofree char *path = shelf_reserve(app_shelf(call->app), error);
+    if (!path)
         return false;
 
-    g_autofree char *path = shelf_unused(shelf);
     g_autoptr(GError) cause = NULL;
-    if (size &&
-        g_file_set_contents_full(path, contents, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
-                                 &cause) &&
-        make_current(call, path, &cause))
+    if (copy_session(call->operand, path, &cause) && make_current(call, path, &cause))
         return true;
 
-    g_unlink(path);
-    g_autoptr(GString) message = g_string_new(cause ? cause->message : "it is empty");
-    g_string_replace(message, path, "it", 0);
+    db_remove(path, NULL);
+    g_autoptr(GString) message = g_string_new(cause->message);
+    g_string_replace(message, path, "its copy", 0);
+    if (error_is(cause, ERROR_DAMAGED))
+        g_string_truncate(message, strcspn(message->str, ";"));
     return error_set(error, ERROR_FAILED, "cannot open %s: %s", call->operand, message->str);
 }
 
@@ -150,25 +154,36 @@ static bool export_session(const Call *call, GError **error)
                                   call->operand));
 }
 
+static void append_count(GString *list, int64_t count, const char *noun)
+{
+    if (count)
+        g_string_append_printf(list, "%s%" G_GINT64_FORMAT " %s%s", list->len ? ", " : "", count,
+                               noun, text_plural((size_t)count));
+}
+
+/* Results can be worked out again, but what the user wrote and decided cannot. */
+static bool check_expendable(const char *path, const char *name, GError **error)
+{
+    g_auto(SessionSummary) summary = { 0 };
+    if (!summarise(path, &summary, NULL))
+        return error_set(error, ERROR_FAILED,
+                         "%s cannot be read, and may hold notes; add --force to delete it", name);
+
+    g_autoptr(GString) work = g_string_new(NULL);
+    append_count(work, summary.notes, "note");
+    append_count(work, summary.marks, "mark");
+    append_count(work, summary.pins, "pin");
+    return !work->len ||
+           error_set(error, ERROR_FAILED, "%s has %s; add --force to delete it", name, work->str);
+}
+
 static bool delete_session(const Call *call, GError **error)
 {
     g_autofree char *path = shelf_find(app_shelf(call->app), call->operand, error);
-    if (!path)
+    bool is_forced = request_has(call->request, OPTION_FORCE);
+    if (!path || !(is_forced || check_expendable(path, call->operand, error)) ||
+        !db_remove(path, error))
         return false;
-
-    g_auto(SessionSummary) summary = { 0 };
-    if (!request_has(call->request, OPTION_FORCE)) {
-        if (!summarise(path, &summary, NULL))
-            return error_set(error, ERROR_FAILED,
-                             "%s cannot be read, and may hold notes; add --force to delete it",
-                             call->operand);
-        if (summary.notes)
-            return error_set(error, ERROR_FAILED,
-                             "%s has %" G_GINT64_FORMAT " note%s; add --force to delete it",
-                             call->operand, summary.notes, text_plural((size_t)summary.notes));
-    }
-    if (g_unlink(path) < 0)
-        return error_from_errno(error, "cannot delete %s", path);
     return report(
         call, path,
         g_strdup_printf("Deleted %s. culprit session open NAME chooses another.", call->operand));

@@ -1,5 +1,6 @@
 #include "app/config_file.h"
 
+#include "app/home.h"
 #include "base/decode.h"
 
 #define MOST_MISTAKES 50
@@ -16,11 +17,8 @@ typedef struct {
 
 char *config_path(const char *relative)
 {
-    /* A relative folder would be looked for in the repository under study. */
-    const char *folder = g_get_user_config_dir();
-    return g_path_is_absolute(folder)
-               ? g_build_filename(folder, "culprit", relative, NULL)
-               : g_build_filename("/", g_get_home_dir(), ".config", "culprit", relative, NULL);
+    g_autofree char *folder = home_folder(HOME_CONFIG);
+    return folder ? g_build_filename(folder, relative, NULL) : NULL;
 }
 
 /* Text copied from a web page has no-break spaces, and a key sends a letter and its accent as one.

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/slice.h"
 
-/* The path of @relative in the user's folder. It is never relative to the current folder. */
+/* The absolute path of @relative in the user's folder; NULL if the user has no home. */
 char *config_path(const char *relative);
 
 /* The text of a file, or NULL after a mistake. */

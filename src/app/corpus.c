@@ -1,13 +1,28 @@
 #include "app/corpus.h"
 
+#include "app/home.h"
+
 #include <glib/gstdio.h>
+
+/* An empty file is none, or a mere search would make a corpus of it. */
+static bool is_absent(const char *path)
+{
+    GStatBuf status;
+    return g_stat(path, &status) < 0 || (S_ISREG(status.st_mode) && !status.st_size);
+}
 
 Corpus *app_open_corpus(const Request *request, bool creates, GError **error)
 {
     const char *named = request_text(request, OPTION_CORPUS);
-    g_autofree char *folder = g_build_filename(g_get_user_data_dir(), "culprit", NULL);
+    g_autofree char *folder = home_folder(HOME_DATA);
+    if (!named && !folder) {
+        error_set(error, ERROR_NOT_FOUND,
+                  "there is no home folder for the corpus; set HOME or XDG_DATA_HOME");
+        return NULL;
+    }
+
     g_autofree char *path = named ? g_strdup(named) : g_build_filename(folder, "corpus.db", NULL);
-    if (!creates && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+    if (!creates && is_absent(path)) {
         error_set(error, ERROR_NOT_FOUND, "there is no corpus at %s; culprit index makes one",
                   path);
         return NULL;

@@ -290,6 +290,10 @@ Request *evidence_recall(App *app, const Command *command, json_t **saved_answer
     if (!session && !error_is(cause, ERROR_NOT_FOUND))
         error_pass(error, &cause);
 
+    /* Only a command that ranks keeps a result, whatever a stranger's session may hold. */
+    if (!command->rankings[0])
+        return NULL;
+
     g_auto(SavedResult) result = { 0 };
     int chosen = app_reopened_run(app);
     if (!session ||

@@ -163,7 +163,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
                         .help = "Take a commit for good only if it passes N times",
                         .check = check_number, .least = 1 },
     [OPTION_RESTART] = { "restart", .help = "Forget what an earlier bisection found" },
-    [OPTION_FORCE] = { "force", .help = "Delete a session although it has notes" },
+    [OPTION_FORCE] = { "force", .help = "Delete a session although it has notes, marks or pins" },
 
     [OPTION_DIRECTORY] = { "directory", 'C', "DIR", "Run as if started in DIR" },
     [OPTION_SESSION] = { "session", .argument = "FILE",

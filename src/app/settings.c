@@ -94,7 +94,7 @@ Settings *settings_parse(const char *source, Slice text, GPtrArray *mistakes)
 Settings *settings_load(GPtrArray *mistakes)
 {
     g_autofree char *path = config_path("settings");
-    bool is_there = g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
+    bool is_there = path && g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
     g_autoptr(GString) text = is_there ? config_read(path, mistakes) : NULL;
     Settings *settings =
         settings_parse(path, text ? slice_of_string(text) : slice_of(""), mistakes);

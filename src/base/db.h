@@ -24,11 +24,14 @@ typedef struct {
     int version;
     bool is_cache; /* readers never wait for a writer, writers wait briefly, and a crash may lose
                       the last writes */
+    bool is_kept;  /* the user's work: it is checked whole before it is first written to */
+    const char *if_damaged; /* the way out, for messages; may be NULL */
 } DbFormat;
 
 /*
  * Opens @path, creating it with mode 0600 if absent, and brings it up to the format's version in
- * one transaction. A file of another kind or a newer version is refused untouched.
+ * one transaction. A file of another kind or a newer version is refused untouched, and so is one
+ * whose tables are not what the steps build. An old file that is read-only can still be read.
  */
 Db *db_open(const char *path, const DbFormat *format, GError **error);
 
@@ -40,6 +43,15 @@ Db *db_open_foreign(const char *name, Slice bytes, const DbFormat *format, GErro
 
 void db_close(Db *db);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_close)
+
+/* The absolute path of the file. */
+const char *db_path(const Db *db);
+
+/* Whether any transaction so far has met damage. */
+bool db_is_damaged(const Db *db);
+
+/* Deletes the file at @path, and SQLite's companions of it. */
+bool db_remove(const char *path, GError **error);
 
 typedef enum {
     DB_READ,
@@ -53,6 +65,9 @@ void db_begin(Db *db, DbAccess access);
 bool db_end(Db *db, GError **error);
 
 bool db_has_failed(const Db *db);
+
+/* Reads every page, and fails the transaction with ERROR_DAMAGED if one is broken. */
+void db_check(Db *db);
 
 /* Makes the transaction fail with @cause, which it takes. */
 void db_fail(Db *db, GError *cause);
@@ -70,6 +85,9 @@ bool db_next(DbQuery *query);
 int64_t db_integer(DbQuery *query, int column);
 const char *db_text(DbQuery *query, int column);
 Slice db_blob(DbQuery *query, int column);
+
+/* For a column that is NOT NULL. If it is, the file is damaged, and this gives "". */
+const char *db_required_text(DbQuery *query, int column);
 
 /* Runs a statement to its end. Returns the first column of its first row, or 0. */
 int64_t db_run(Db *db, const char *sql, const char *types, ...);

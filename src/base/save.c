@@ -45,11 +45,16 @@ static bool begin(Archive *archive, const char *path)
            archive_write_header(archive, entry) == ARCHIVE_OK;
 }
 
-bool save_input(const Input *content, const char *path, GError **error)
+static bool refuse(Archive *archive, const char *path, GError **error)
 {
-    g_autoptr(Archive) archive = archive_write_new();
+    errno = archive_errno(archive);
+    return error_from_errno(error, "cannot write %s", path);
+}
+
+static bool write_content(Archive *archive, const Input *content, const char *path, GError **error)
+{
     g_autofree char *block = g_malloc(BLOCK_BYTES);
-    bool ok = begin(archive, path);
+    bool ok = true;
     gssize got = 1;
     for (uint64_t offset = 0; ok && got; offset += (uint64_t)got) {
         got = input_read(content, offset, block, BLOCK_BYTES, error);
@@ -57,8 +62,19 @@ bool save_input(const Input *content, const char *path, GError **error)
             return false;
         ok = archive_write_data(archive, block, (size_t)got) == got;
     }
-    if (ok && archive_write_close(archive) == ARCHIVE_OK)
+    return (ok && archive_write_close(archive) == ARCHIVE_OK) || refuse(archive, path, error);
+}
+
+bool save_input(const Input *content, const char *path, GError **error)
+{
+    g_autoptr(Archive) archive = archive_write_new();
+    if (!begin(archive, path))
+        return refuse(archive, path, error);
+    if (write_content(archive, content, path, error))
         return true;
-    errno = archive_errno(archive);
-    return error_from_errno(error, "cannot write %s", path);
+
+    /* Its start alone could pass for all of it. */
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        unlink(path);
+    return false;
 }

@@ -215,18 +215,12 @@ bool index_last_change(Index *index, FileVersion *file)
     return true;
 }
 
-static bool passes_check(Db *db)
-{
-    g_autoptr(DbQuery) row = db_query(db, "PRAGMA quick_check(1)", "");
-    return !db_next(row) || g_strcmp0(db_text(row, 0), "ok") == 0;
-}
-
 bool index_is_usable(Index *index)
 {
     Db *db = begin(index, DB_READ);
     if (!db)
         return false;
-    cache_verify(index->cache, passes_check(db), true);
+    db_check(db);
     cache_end(index->cache);
 
     /* The check may have replaced the file, or failed to. */

@@ -101,6 +101,12 @@ static void compare_item(size_t item, void *data)
     }
 }
 
+static void say_unwritable(Job *job)
+{
+    job_notice(job, "the history index cannot be written, so tracing is slower; "
+                    "XDG_CACHE_HOME chooses its folder");
+}
+
 /* False if the index can go no further, as when a tree is missing or the disk is full. */
 static bool add_portion(Portion *portion, unsigned threads)
 {
@@ -115,14 +121,15 @@ static bool add_portion(Portion *portion, unsigned threads)
         status = index_add(portion->plan->repo->index, portion->entries, portion->count);
     for (size_t i = 0; i < portion->count; i++)
         entry_clear(&portion->entries[i]);
+    if (status == CACHE_FAILED)
+        say_unwritable(portion->plan->job);
     return status == CACHE_DONE;
 }
 
 bool index_build(Repo *repo, const GArray *tips, unsigned threads, Job *job, GError **error)
 {
     if (!index_is_usable(repo->index)) {
-        job_notice(job, "the history index cannot be written, so tracing is slower; "
-                        "XDG_CACHE_HOME chooses its folder");
+        say_unwritable(job);
         return true;
     }
 

@@ -43,7 +43,7 @@ static void mask_json(const Export *export, json_t *json)
 
 static char *masked_json(const Export *export, const char *text)
 {
-    g_autoptr(json_t) json = json_loads(text, 0, NULL);
+    g_autoptr(json_t) json = json_loads(text, JSON_ALLOW_NUL, NULL);
     mask_json(export, json);
     return json_to_line(json);
 }
@@ -52,7 +52,8 @@ static void copy_rows(const Export *export)
 {
     Db *from = export->from->db, *to = export->to->db;
 
-    g_autoptr(DbQuery) state = db_query(from, "SELECT key, value FROM state", "");
+    g_autoptr(DbQuery) state =
+        db_query(from, "SELECT key, value FROM state WHERE key IN ('folder', 'created')", "");
     while (db_next(state))
         db_run(to, "INSERT OR REPLACE INTO state VALUES (?, ?)", "tt", db_text(state, 0),
                db_text(state, 1));
@@ -81,8 +82,8 @@ static void copy_rows(const Export *export)
     g_autoptr(DbQuery) result =
         db_query(from, "SELECT id, run, command, created, request, answer FROM results", "");
     while (db_next(result)) {
-        g_autofree char *request = masked_json(export, db_text(result, 4));
-        g_autofree char *answer = masked_json(export, db_text(result, 5));
+        g_autofree char *request = masked_json(export, db_required_text(result, 4));
+        g_autofree char *answer = masked_json(export, db_required_text(result, 5));
         db_run(to, "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?)", "iititt", db_integer(result, 0),
                db_integer(result, 1), db_text(result, 2), db_integer(result, 3), request, answer);
     }
@@ -97,6 +98,15 @@ static bool copy_tables(const Export *export, GError **error)
     return db_end(export->from->db, is_written ? error : NULL) && is_written;
 }
 
+/* A filter or a search in it may hold a secret. */
+static bool copy_view(const Export *export, GError **error)
+{
+    g_autoptr(json_t) view = session_load_view(export->from);
+    json_object_del(view, "unanswered");
+    mask_json(export, view);
+    return !view || session_save_view(export->to, view, error);
+}
+
 static bool copy_notes(const Export *export, GError **error)
 {
     g_autoptr(Notes) notes = session_load_notes(export->from, error);
@@ -104,7 +114,9 @@ static bool copy_notes(const Export *export, GError **error)
         Note note = *notes_at(notes, i);
         g_autofree char *text = masked(export, note.text);
         g_autofree char *quote = masked(export, note.anchor.quote);
+        g_autofree char *path = masked(export, note.anchor.path);
         note.text = text;
+        note.anchor.path = note.anchor.digest ? path : note.anchor.path;
         note.anchor.quote = quote;
         if (!session_add_note(export->to, &note, error))
             return false;
@@ -118,7 +130,9 @@ static bool copy_rulings(const Export *export, const GArray *rulings, GError **e
         Ruling ruling = g_array_index(rulings, Ruling, i);
         g_autofree char *label = masked(export, ruling.label);
         g_autofree char *quote = masked(export, ruling.anchor.quote);
+        g_autofree char *path = masked(export, ruling.anchor.path);
         ruling.label = label;
+        ruling.anchor.path = ruling.anchor.digest ? path : ruling.anchor.path;
         ruling.anchor.quote = quote;
         if (!session_set_mark(export->to, &ruling, error))
             return false;
@@ -146,8 +160,9 @@ static bool copy_evidence(const Export *export, int64_t id, GError **error)
 
         /* Stacks and fixes are names, which "token:next" could make look like a secret. */
         bool is_log = evidence_is_log(evidence);
-        g_autoptr(GPtrArray) chunks = chunks_pack(
-            evidence->input, is_log, is_log ? export->masker : NULL, export->job, error);
+        SecretMasker *masker = is_log || evidence->kind == EVIDENCE_REPORT ? export->masker : NULL;
+        g_autoptr(GPtrArray) chunks =
+            chunks_pack(evidence->input, is_log, masker, export->job, error);
         if (!chunks)
             return false;
 
@@ -167,7 +182,7 @@ static bool fill(Session *session, const char *path, Job *job, GError **error)
 
     /* Notes and marks go first, so that adding them cites no run anew. */
     if (!copy || !copy_notes(&export, error) || !copy_marks(&export, error) ||
-        !copy_tables(&export, error))
+        !copy_tables(&export, error) || !copy_view(&export, error))
         return false;
 
     g_autoptr(json_t) runs = session_list_runs(copy, error);
@@ -184,8 +199,13 @@ bool session_export(Session *session, const char *path, Job *job, GError **error
         return error_from_errno(error, "cannot export to %s, which must be a new file", path);
     close(fd);
 
-    bool ok = fill(session, path, job, error);
-    if (!ok)
+    /* It gets its name only when it is whole, so that a killed export cannot pass for one. */
+    g_autofree char *draft = g_strdup_printf("%s.%08x.draft", path, g_random_int());
+    bool ok = fill(session, draft, job, error) &&
+              (g_rename(draft, path) == 0 || error_from_errno(error, "cannot write %s", path));
+    if (!ok) {
+        db_remove(draft, NULL);
         g_unlink(path);
+    }
     return ok;
 }

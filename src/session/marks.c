@@ -82,9 +82,9 @@ static Ruling read_ruling(DbQuery *row, GStringChunk *strings)
 {
     return (Ruling){
         .id = db_integer(row, 0),
-        .subject = g_string_chunk_insert(strings, db_text(row, 1)),
-        .name = g_string_chunk_insert(strings, db_text(row, 2)),
-        .label = g_string_chunk_insert(strings, db_text(row, 3)),
+        .subject = g_string_chunk_insert(strings, db_required_text(row, 1)),
+        .name = g_string_chunk_insert(strings, db_required_text(row, 2)),
+        .label = g_string_chunk_insert(strings, db_required_text(row, 3)),
         .created = db_integer(row, 4),
     };
 }
@@ -97,7 +97,7 @@ static void read_marks(Db *db, Rulings *rulings)
     while (db_next(row)) {
         Ruling mark = read_ruling(row, rulings->strings);
         mark.kind = db_integer(row, 5) ? MARK_CONFIRMED : MARK_RULED_OUT;
-        mark.by = g_string_chunk_insert(rulings->strings, db_text(row, 6));
+        mark.by = g_string_chunk_insert(rulings->strings, db_required_text(row, 6));
         g_array_append_val(rulings->all, mark);
     }
 }

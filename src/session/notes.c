@@ -51,7 +51,7 @@ static void read_notes(Db *db, Notes *notes)
         Note note = {
             .id = db_integer(row, 0),
             .created = db_integer(row, 1),
-            .text = keep_text(notes->strings, row, 2),
+            .text = g_string_chunk_insert(notes->strings, db_required_text(row, 2)),
             .anchor = anchor_read(row, 3, notes->strings),
         };
         g_array_append_val(notes->all, note);

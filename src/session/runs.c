@@ -3,6 +3,7 @@
 #include "base/date.h"
 #include "base/decode.h"
 #include "session/chunks.h"
+#include "session/origin.h"
 #include "session/recordings.h"
 
 static const char *const kind_names[] = {
@@ -135,6 +136,7 @@ static int64_t find_same(Db *db, const Run *run)
 
 static int64_t insert_run(Db *db, const Run *run, const GPtrArray *copies)
 {
+    origin_claim_runs(db);
     int64_t id =
         db_run(db,
                "INSERT INTO runs (created, command, commit_hash, dirty) VALUES (?, ?, ?, ?)"
@@ -224,10 +226,11 @@ static void read_evidence(Db *db, Run *run)
                g_strcmp0(kind_names[evidence.kind], db_text(row, 0)) != 0)
             evidence.kind++;
 
-        evidence.input = chunks_restore(db, db_text(row, 3), db_text(row, 1));
+        const char *name = db_required_text(row, 1);
+        evidence.digest = g_strdup(db_required_text(row, 3));
+        evidence.input = chunks_restore(db, evidence.digest, name);
         if (!evidence.input)
-            open_original(&evidence, db_text(row, 2), db_text(row, 1));
-        evidence.digest = g_strdup(db_text(row, 3));
+            open_original(&evidence, db_text(row, 2), name);
         g_array_append_val(run->evidence, evidence);
     }
 }
@@ -242,21 +245,29 @@ static void read_run(Db *db, Run *run)
         return;
     }
     run->created = db_integer(row, 0);
-    run->command = g_strdup(db_text(row, 1));
+    run->command = g_strdup(db_required_text(row, 1));
     run->commit = g_strdup(db_text(row, 2));
     run->is_dirty = db_integer(row, 3);
     read_evidence(db, run);
 }
 
-/* Compares a log that was kept by its path with its digest. */
-static bool verify(Evidence *evidence, Job *job, GError **error)
+/*
+ * Compares a log that was kept by its path with its digest. A stranger could have named any file,
+ * so unless the run @is_own, only the very text that its author had is given out. Nor is a file of
+ * no size read for them, since those of the kernel look so.
+ */
+static bool verify(Evidence *evidence, bool is_own, Job *job, GError **error)
 {
     g_autoptr(Input) packed = evidence->input;
-    evidence->input = decode_to_plain(packed, job, NULL);
+    evidence->input = is_own || input_size(packed) ? decode_to_plain(packed, job, NULL) : NULL;
     g_autofree char *was = evidence->digest;
     evidence->digest = evidence->input ? digest_of(evidence->input, job, NULL) : NULL;
     if (g_strcmp0(evidence->digest, was) != 0)
         evidence->loss = g_strdup_printf("%s has changed", packed->name);
+    if (evidence->loss && !is_own) {
+        g_clear_pointer(&evidence->input, input_unref);
+        g_clear_pointer(&evidence->digest, g_free);
+    }
     return job_check(job, error);
 }
 
@@ -267,11 +278,12 @@ Run *session_load_run(Session *session, int64_t id, Job *job, GError **error)
     db_begin(session->db, DB_READ);
     read_run(session->db, run);
     g_array_append_val(session->opened, id);
+    bool is_own = origin_owns_run(session->db, id);
     bool ok = db_end(session->db, error);
 
     for (unsigned i = 0; ok && i < run->evidence->len; i++) {
         Evidence *evidence = run_evidence(run, i);
-        ok = !evidence->input || !evidence->input->path || verify(evidence, job, error);
+        ok = !evidence->input || !evidence->input->path || verify(evidence, is_own, job, error);
     }
     if (!ok) {
         g_prefix_error(error, "run %" G_GINT64_FORMAT ": ", id);

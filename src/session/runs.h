@@ -70,7 +70,10 @@ bool session_newest_run(Session *session, EvidenceKind kind, int64_t *id, GError
 /* The newest run that has evidence with @digest, or 0. */
 int64_t session_run_with_digest(Session *session, const char *digest);
 
-/* A run with its evidence open. A log that has changed since is opened as it is now. */
+/*
+ * A run with its evidence open. A log that has changed since is opened as it is now, unless the run
+ * came with a copied file (origin.h).
+ */
 Run *session_load_run(Session *session, int64_t id, Job *job, GError **error);
 
 /* Every run without its evidence, oldest first, as a list for "culprit session runs". */

@@ -1,6 +1,7 @@
 #include "session/session.h"
 
 #include "base/date.h"
+#include "session/origin.h"
 
 /* "CLPS" */
 #define APPLICATION_ID 0x434c5053
@@ -106,7 +107,14 @@ static const char version_4[] =
 
 static const char *const migrations[] = { version_1, version_2, version_3, version_4 };
 
-static const DbFormat format = { "session", APPLICATION_ID, migrations, G_N_ELEMENTS(migrations) };
+static const DbFormat format = {
+    .noun = "session",
+    .application_id = APPLICATION_ID,
+    .migrations = migrations,
+    .version = G_N_ELEMENTS(migrations),
+    .is_kept = true,
+    .if_damaged = "it is left as it is, and culprit session new or --session FILE starts another",
+};
 
 static char *read_state(Db *db, const char *key)
 {
@@ -124,12 +132,23 @@ Session *session_open(const char *path, const char *folder, GError **error)
     *session = (Session){ g_canonicalize_filename(path, NULL), db,
                           g_array_new(false, false, sizeof(int64_t)) };
 
-    db_begin(db, DB_NO_TRANSACTION);
+    db_begin(db, DB_READ);
     g_autofree char *known = read_state(db, "folder");
-    if (!known)
+    bool ok = db_end(db, error);
+    if (ok && !known && folder) {
+        db_begin(db, DB_WRITE);
         db_run(db, "INSERT OR IGNORE INTO state VALUES ('folder', ?), ('created', ?)", "ti", folder,
                date_now());
-    return db_end(db, error) ? g_steal_pointer(&session) : NULL;
+        ok = db_end(db, error);
+    }
+    return ok ? g_steal_pointer(&session) : NULL;
+}
+
+bool session_check(Session *session, GError **error)
+{
+    db_begin(session->db, DB_READ);
+    db_check(session->db);
+    return db_end(session->db, error);
 }
 
 void session_close(Session *session)
@@ -147,6 +166,8 @@ bool session_summarise(Session *session, SessionSummary *summary, GError **error
     summary->folder = read_state(db, "folder");
     summary->runs = db_run(db, "SELECT count(*) FROM runs", "");
     summary->notes = db_run(db, "SELECT count(*) FROM notes", "");
+    summary->marks = db_run(db, "SELECT count(*) FROM marks", "");
+    summary->pins = db_run(db, "SELECT count(*) FROM pins", "");
     summary->updated = db_run(db,
                               "SELECT max(created) FROM (SELECT created FROM results UNION ALL"
                               "    SELECT created FROM runs UNION ALL"
@@ -183,9 +204,12 @@ static void read_result(Db *db, const char *command, int64_t run, SavedResult *r
                  "SELECT run, request, answer FROM results WHERE command = ? AND ? IN (0, run)"
                  "    ORDER BY id DESC LIMIT 1",
                  "ti", command, run);
-    if (db_next(row))
-        *result = (SavedResult){ db_integer(row, 0), json_loads(db_text(row, 1), 0, NULL),
-                                 json_loads(db_text(row, 2), 0, NULL) };
+    /* An answer that cannot be read counts as none, or its command would be run unasked. */
+    json_t *answer =
+        db_next(row) ? json_loads(db_required_text(row, 2), JSON_ALLOW_NUL, NULL) : NULL;
+    if (answer)
+        *result = (SavedResult){ db_integer(row, 0), json_loads(db_required_text(row, 1), 0, NULL),
+                                 answer };
 }
 
 bool session_load_result(Session *session, const char *command, int64_t run, SavedResult *result,
@@ -207,6 +231,7 @@ bool session_save_view(Session *session, const json_t *view, GError **error)
     g_autofree char *text = json_to_line(view);
     db_begin(session->db, DB_WRITE);
     db_run(session->db, "INSERT OR REPLACE INTO state VALUES ('view', ?)", "t", text);
+    origin_claim_view(session->db);
     return db_end(session->db, error);
 }
 
@@ -214,6 +239,11 @@ json_t *session_load_view(Session *session)
 {
     db_begin(session->db, DB_READ);
     g_autofree char *text = read_state(session->db, "view");
+    bool is_own = origin_owns_view(session->db);
     db_end(session->db, NULL);
-    return text ? json_loads(text, 0, NULL) : NULL;
+
+    g_autoptr(json_t) view = text ? json_loads(text, 0, NULL) : NULL;
+    if (!is_own)
+        json_object_del(view, "unanswered");
+    return json_is_object(view) ? g_steal_pointer(&view) : NULL;
 }

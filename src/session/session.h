@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     char *folder; /* where it was started */
     int64_t updated;
-    int64_t runs, notes;
+    int64_t runs, notes, marks, pins;
 } SessionSummary;
 
 /* A command's answer, as its public JSON, with the request that recomputes it. */
@@ -29,10 +29,13 @@ typedef struct {
     json_t *answer;
 } SavedResult;
 
-/* Opens the file, or creates it as a session about @folder. */
+/* Opens the file, or creates it as a session about @folder, which may be NULL for now. */
 Session *session_open(const char *path, const char *folder, GError **error);
 void session_close(Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_close)
+
+/* Reads all of the file, which is otherwise only done before the first write. */
+bool session_check(Session *session, GError **error);
 
 bool session_summarise(Session *session, SessionSummary *summary, GError **error);
 void session_summary_clear(SessionSummary *summary);
@@ -49,6 +52,9 @@ bool session_load_result(Session *session, const char *command, int64_t run, Sav
 void saved_result_clear(SavedResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SavedResult, saved_result_clear)
 
-/* Where the user was. The session does not look inside, and gives NULL if it has none. */
+/*
+ * Where the user was: an object, or NULL if there is none. Its "unanswered" is a command line to be
+ * run again, and is left out unless it was saved in this very file.
+ */
 bool session_save_view(Session *session, const json_t *view, GError **error);
 json_t *session_load_view(Session *session);

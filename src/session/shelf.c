@@ -2,6 +2,8 @@
 
 #include "base/folder.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
 
@@ -19,26 +21,38 @@ static char *path_for(const Shelf *shelf, const char *ending)
 
 char *shelf_current(const Shelf *shelf)
 {
+    if (!shelf->directory)
+        return NULL;
     g_autofree char *link = path_for(shelf, ".current");
     g_autofree char *target = g_file_read_link(link, NULL);
     return target ? g_canonicalize_filename(target, shelf->directory) : path_for(shelf, SUFFIX);
 }
 
-char *shelf_unused(const Shelf *shelf)
+char *shelf_reserve(const Shelf *shelf, GError **error)
 {
-    char *path = path_for(shelf, SUFFIX);
-    for (unsigned number = 2; g_file_test(path, G_FILE_TEST_EXISTS); number++) {
+    if (!shelf_make(shelf, error))
+        return NULL;
+
+    for (unsigned number = 1;; number++) {
         g_autofree char *ending = g_strdup_printf("-%u" SUFFIX, number);
-        g_free(path);
-        path = path_for(shelf, ending);
+        g_autofree char *path = path_for(shelf, number > 1 ? ending : SUFFIX);
+        int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+        if (fd >= 0) {
+            close(fd);
+            return g_steal_pointer(&path);
+        }
+        if (errno != EEXIST) {
+            error_from_errno(error, "cannot create the session %s", path);
+            return NULL;
+        }
     }
-    return path;
 }
 
 char *shelf_find(const Shelf *shelf, const char *name, GError **error)
 {
-    g_autofree char *path = g_strdup_printf("%s/%s" SUFFIX, shelf->directory, name);
-    if (strchr(name, '/') || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+    g_autofree char *path =
+        shelf->directory ? g_strdup_printf("%s/%s" SUFFIX, shelf->directory, name) : NULL;
+    if (!path || strchr(name, '/') || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         error_set(error, ERROR_NOT_FOUND,
                   "no session is called '%s'; culprit session list names them", name);
         return NULL;
@@ -48,7 +62,7 @@ char *shelf_find(const Shelf *shelf, const char *name, GError **error)
 
 GPtrArray *shelf_list(const Shelf *shelf)
 {
-    GPtrArray *paths = folder_list(shelf->directory, SUFFIX, NULL);
+    GPtrArray *paths = shelf->directory ? folder_list(shelf->directory, SUFFIX, NULL) : NULL;
     return paths ? paths : g_ptr_array_new_with_free_func(g_free);
 }
 
@@ -62,6 +76,9 @@ char *shelf_name(const char *path)
 
 bool shelf_make(const Shelf *shelf, GError **error)
 {
+    if (!shelf->directory)
+        return error_set(error, ERROR_FAILED,
+                         "there is no home folder for sessions; set HOME or XDG_STATE_HOME");
     return g_mkdir_with_parents(shelf->directory, 0700) == 0 ||
            error_from_errno(error, "cannot make %s (XDG_STATE_HOME chooses the folder)",
                             shelf->directory);

@@ -9,15 +9,15 @@
 #include "base/error.h"
 
 typedef struct {
-    const char *directory; /* where the sessions are */
+    const char *directory; /* where the sessions are; NULL if the user has no home */
     const char *folder;    /* the work tree or folder in question */
 } Shelf;
 
-/* The path of the current session, which need not exist. */
+/* The path of the current session, which need not exist; NULL with no directory. */
 char *shelf_current(const Shelf *shelf);
 
-/* A path for another session of this folder, which no file has. */
-char *shelf_unused(const Shelf *shelf);
+/* Makes an empty file for another session of this folder, and returns its path. */
+char *shelf_reserve(const Shelf *shelf, GError **error);
 
 /* The path of the session called @name; ERROR_NOT_FOUND if there is none. */
 char *shelf_find(const Shelf *shelf, const char *name, GError **error);

@@ -28,12 +28,12 @@ static void read_trials(Db *db, const char *command, GHashTable *trials)
         db, "SELECT commit_hash, runs, status, output FROM trials WHERE command = ?", "t", command);
     while (db_next(row)) {
         Oid commit;
-        if (!oid_parse(slice_of(db_text(row, 0)), &commit))
+        if (!oid_parse(slice_of(db_required_text(row, 0)), &commit))
             continue;
         Trial *trial = trials_get(trials, &commit);
         g_free(trial->output);
         *trial = (Trial){ commit, (unsigned)db_integer(row, 1), (int)db_integer(row, 2),
-                          g_strdup(db_text(row, 3)) };
+                          g_strdup(db_required_text(row, 3)) };
     }
 }
 

@@ -3,8 +3,6 @@
 #include "base/date.h"
 #include "similar/store.h"
 
-#include <glib/gstdio.h>
-
 /* "CLPB" */
 #define APPLICATION_ID 0x434c5042
 
@@ -52,13 +50,21 @@ static const char version_1[] =
 
 static const char *const migrations[] = { version_1 };
 
+static const DbFormat formats[] = {
+    [CORPUS_KEPT] = { "corpus", APPLICATION_ID, migrations, G_N_ELEMENTS(migrations),
+                      .is_kept = true,
+                      .if_damaged = "it is left as it is; delete it, and culprit index makes "
+                                    "another" },
+    [CORPUS_CACHE] = { "index of commits", APPLICATION_ID, migrations, G_N_ELEMENTS(migrations),
+                       .if_damaged = "it is only a cache, and is made anew when you ask again" },
+};
+
 static Db *open_file(const char *path, CorpusUse use, GError **error)
 {
-    static const DbFormat kept = { "corpus", APPLICATION_ID, migrations, G_N_ELEMENTS(migrations) };
     g_autoptr(GError) cause = NULL;
-    Db *db = db_open(path, &kept, &cause);
-    if (!db && use == CORPUS_CACHE && !error_is(cause, ERROR_BUSY) && g_unlink(path) == 0)
-        return db_open(path, &kept, error);
+    Db *db = db_open(path, &formats[use], &cause);
+    if (!db && use == CORPUS_CACHE && !error_is(cause, ERROR_BUSY) && db_remove(path, NULL))
+        return db_open(path, &formats[use], error);
     if (!db)
         error_pass(error, &cause);
     return db;
@@ -69,13 +75,15 @@ Corpus *corpus_open(const char *path, CorpusUse use, GError **error)
     Db *db = open_file(path, use, error);
     if (!db)
         return NULL;
-    g_autoptr(Corpus) corpus = g_new0(Corpus, 1);
-    corpus->db = db;
+    g_autoptr(Corpus) corpus = g_new(Corpus, 1);
+    *corpus = (Corpus){ db, use };
     return store_renew(corpus, error) ? g_steal_pointer(&corpus) : NULL;
 }
 
 void corpus_close(Corpus *corpus)
 {
+    if (corpus->use == CORPUS_CACHE && db_is_damaged(corpus->db))
+        db_remove(db_path(corpus->db), NULL);
     db_close(corpus->db);
     g_free(corpus);
 }

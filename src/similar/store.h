@@ -7,6 +7,7 @@
 
 struct Corpus {
     Db *db;
+    CorpusUse use;
 
     /* During an import. */
     int64_t source;
