@@ -48,6 +48,8 @@ libculprit_a_SOURCES = \
 	src/app/corpus.h \
 	src/app/data_files.c \
 	src/app/data_files.h \
+	src/app/environment.c \
+	src/app/environment.h \
 	src/app/eval_log.c \
 	src/app/eval_similar.c \
 	src/app/eval_suspects.c \
@@ -130,6 +132,8 @@ libculprit_a_SOURCES = \
 	src/base/secrets.c \
 	src/base/secrets.h \
 	src/base/slice.h \
+	src/base/table.c \
+	src/base/table.h \
 	src/base/text.c \
 	src/base/text.h \
 	src/base/unpack.c \
@@ -409,6 +413,7 @@ libculprit_a_SOURCES = \
 	src/similar/dump.h \
 	src/similar/dump_csv.c \
 	src/similar/dump_date.c \
+	src/similar/dump_date.h \
 	src/similar/dump_gh.c \
 	src/similar/dump_github.c \
 	src/similar/dump_gitlab.c \
@@ -442,6 +447,8 @@ libculprit_a_SOURCES = \
 	src/similar/history.h \
 	src/similar/history_message.c \
 	src/similar/history_message.h \
+	src/similar/known_queries.c \
+	src/similar/known_queries.h \
 	src/similar/ladder.c \
 	src/similar/ladder.h \
 	src/similar/manifest_readers.h \
@@ -990,6 +997,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/spectrum/wilcoxon.c \
 	tests/unit/szz/assist_prompt.c \
 	tests/unit/szz/assist_reply.c \
+	tests/unit/szz/blind.c \
 	tests/unit/szz/hashes.h \
 	tests/unit/szz/likeness.c \
 	tests/unit/szz/sentences.c \
@@ -1064,6 +1072,7 @@ script_tests = \
 	tests/cli/test_faults_home.py \
 	tests/cli/test_faults_session.py \
 	tests/cli/test_fit_suspects.py \
+	tests/cli/test_fix_lists.py \
 	tests/cli/test_fixes.py \
 	tests/cli/test_github.py \
 	tests/cli/test_index.py \
@@ -1185,6 +1194,7 @@ script_support = \
 	tests/support/samples.py \
 	tests/support/savings.py \
 	tests/support/server.py \
+	tests/support/stored.py \
 	tests/support/tap.py \
 	tests/support/terminal.py \
 	tests/support/wire.py \

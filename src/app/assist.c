@@ -1,7 +1,7 @@
 #include "app/assist.h"
 
+#include "app/environment.h"
 #include "base/http.h"
-#include "base/text.h"
 #include "report/assist_report.h"
 
 #define URL_VARIABLE "CULPRIT_MODEL_URL"
@@ -11,16 +11,9 @@
 /* A model on the user's own processor can take this long to read one prompt. */
 #define DEFAULT_TIMEOUT_SECONDS 120
 
-/* An empty variable counts as unset. */
-static const char *variable(const char *name)
-{
-    const char *value = g_getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static const char *setting(const Request *request, Option option, const char *name)
 {
-    return request_has(request, option) ? request_text(request, option) : variable(name);
+    return request_has(request, option) ? request_text(request, option) : environment_get(name);
 }
 
 static bool refuse_stray_options(const Request *request, GError **error)
@@ -41,14 +34,14 @@ bool assistant_init(Assistant *assistant, const Request *request, GError **error
 
     assistant->is_dry_run = request_has(request, OPTION_DRY_RUN);
     const char *url = setting(request, OPTION_ENDPOINT, URL_VARIABLE);
-    const char *key = variable(KEY_VARIABLE);
     if (!url)
         return error_set(error, ERROR_USAGE,
                          "--assist has no default host; give --endpoint URL or set " URL_VARIABLE
                          " to an OpenAI-compatible API");
-    if (key && !text_is_plain(key))
-        return error_set(error, ERROR_USAGE,
-                         KEY_VARIABLE " holds a line end or another odd character; set it again");
+
+    const char *key;
+    if (!environment_get_secret(KEY_VARIABLE, &key, error))
+        return false;
 
     int seconds = request_number(request, OPTION_TIMEOUT, DEFAULT_TIMEOUT_SECONDS);
     assistant->chat = chat_new(url, setting(request, OPTION_MODEL, MODEL_VARIABLE), key,

@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/source_file.h"
+#include "base/pattern.h"
 #include "git/tree.h"
 #include "report/trace_report.h"
 
@@ -43,6 +44,17 @@ static char *path_in_repo(const Repo *repo, const char *given, GError **error)
     return g_strdup(absolute + strlen(root));
 }
 
+/* Compilers and editors write a place as "path:200" or "path:200:7". */
+static void suggest_lines(const char *given, GError **error)
+{
+    g_autoptr(Pattern) place = pattern_builtin(":(\\d+)(?::\\d+)?:?$");
+    if (!pattern_find(place, slice_of(given), 0))
+        return;
+    Slice line = pattern_group(place, 1);
+    g_prefix_error(error, "give the line apart from the path, as -L %.*s,+1: ", (int)line.len,
+                   line.data);
+}
+
 /* The numbers in the user's editor are not HEAD's once the file is edited. */
 static void notice_edits(App *app, const char *path, Job *job)
 {
@@ -70,10 +82,13 @@ bool command_blame(App *app, const Request *request, Answer *answer, Job *job, G
         return false;
     }
 
-    g_autofree char *path = path_in_repo(repo, operands->pdata[operands->len - 1], error);
+    const char *given = operands->pdata[operands->len - 1];
+    g_autofree char *path = path_in_repo(repo, given, error);
     FileVersion file;
-    if (!path || !tree_file_at(repo, &commit, path, &file, error))
+    if (!path || !tree_file_at(repo, &commit, path, &file, error)) {
+        suggest_lines(given, error);
         return false;
+    }
 
     if (operands->len == 1)
         notice_edits(app, path, job);

@@ -1,5 +1,6 @@
 #include "app/github.h"
 
+#include "app/environment.h"
 #include "base/http.h"
 #include "base/text.h"
 #include "report/index_report.h"
@@ -30,13 +31,6 @@ struct Remote {
     char *failure;
 };
 
-/* An empty variable counts as unset. */
-static const char *variable(const char *name)
-{
-    const char *value = g_getenv(name);
-    return value && *value ? value : NULL;
-}
-
 /* The host that the user has set up, and so the only one that the token is for. */
 typedef struct {
     char *site, *base;
@@ -49,22 +43,13 @@ static void home_clear(Home *home)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Home, home_clear)
 
-static bool check_base(const char *base, GError **error)
-{
-    g_autoptr(GUri) uri = http_parse_url(base, error);
-    if (uri && !g_uri_get_query(uri) && !g_uri_get_fragment(uri))
-        return true;
-    if (uri)
-        error_set(error, ERROR_USAGE, "the address has a ? or # part; leave it out");
-    g_prefix_error(error, BASE_VARIABLE ": ");
-    return false;
-}
-
 static bool home_init(Home *home, GError **error)
 {
-    const char *host = variable(HOST_VARIABLE), *base = variable(BASE_VARIABLE);
-    if (base && !check_base(base, error))
+    const char *host = environment_get(HOST_VARIABLE), *base = environment_get(BASE_VARIABLE);
+    if (base && !http_check_base(base, error)) {
+        g_prefix_error(error, BASE_VARIABLE ": ");
         return false;
+    }
 
     if (host) {
         g_autofree char *url = g_strconcat(github_is_address(host) ? "" : "https://", host, NULL);
@@ -78,15 +63,6 @@ static bool home_init(Home *home, GError **error)
     return true;
 }
 
-static bool read_token(const char **token, GError **error)
-{
-    const char *name = variable("GH_TOKEN") ? "GH_TOKEN" : "GITHUB_TOKEN";
-    *token = variable(name);
-    return !*token || text_is_plain(*token) ||
-           error_set(error, ERROR_USAGE,
-                     "%s holds a line end or another odd character; set it again", name);
-}
-
 static Github *client_for(const char *site, const Home *home, App *app, const Request *request,
                           GError **error)
 {
@@ -97,10 +73,13 @@ static Github *client_for(const char *site, const Home *home, App *app, const Re
         app_cache_folder(app) ? g_build_filename(app_cache_folder(app), "github", NULL) : NULL;
 
     GithubSettings settings = { .base = base,
-                                .version = variable(VERSION_VARIABLE),
+                                .version = environment_get(VERSION_VARIABLE),
                                 .cache_folder = folder,
                                 .patience = (unsigned)request_number(request, OPTION_TIMEOUT, 0) };
-    return !is_home || read_token(&settings.token, error) ? github_new(&settings) : NULL;
+    const char *holder = environment_get("GH_TOKEN") ? "GH_TOKEN" : "GITHUB_TOKEN";
+    if (is_home && !environment_get_secret(holder, &settings.token, error))
+        return NULL;
+    return github_new(&settings);
 }
 
 Remote *remote_new(App *app, const Request *request, GError **error)

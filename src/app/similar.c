@@ -85,13 +85,6 @@ static bool retrieve(Library *library, const Report *report, Query *query, Simil
     return true;
 }
 
-static void drop_own(GPtrArray *matches, const char *key)
-{
-    for (unsigned i = matches->len; key && i-- > 0;)
-        if (g_ascii_strcasecmp(((const Match *)matches->pdata[i])->bug->key, key) == 0)
-            g_ptr_array_remove_index(matches, i);
-}
-
 static Similar *search(Library *library, const SimilarQuestion *question, GError **error)
 {
     const Report *report = question->report;
@@ -112,7 +105,7 @@ static Similar *search(Library *library, const SimilarQuestion *question, GError
     for (unsigned i = 0; i < query->terms->len; i++)
         words_add(similar->words, query_term(query, i)->word);
 
-    drop_own(similar->matches, question->own_key);
+    matches_drop(similar->matches, question->own_key);
     search_score(query, similar->matches);
     return g_steal_pointer(&similar);
 }

@@ -21,6 +21,7 @@ typedef struct {
     GStringChunk *strings;
     GString *tests, *log;
     GPtrArray *remarks;
+    const char *stray;
 } Facts;
 
 static void facts_clear(Facts *facts)
@@ -66,6 +67,8 @@ static void hear_place(App *app, Facts *facts, const Oid *bad, const char *path,
     g_autoptr(SourceFile) source = source_file_open(app, bad, path, NULL);
     if (source)
         g_array_append_val(facts->votes, ((Vote){ source->file.path, NULL, line, weight }));
+    else if (!facts->stray)
+        facts->stray = g_string_chunk_insert(facts->strings, path);
 }
 
 static void hear_log(App *app, Facts *facts, const Oid *bad, const json_t *answer)
@@ -174,24 +177,9 @@ static bool find_run(App *app, const Request *request, const GPtrArray *paths, R
     *run = session ? session_load_run(session, id, job, error) : NULL;
     if (*run)
         (*run)->source = id;
-    if (*run && !request_has(request, OPTION_RUN))
+    if (*run && !request_has(request, OPTION_RUN) && !request_has(request, OPTION_QUIET))
         job_notice(job, "using run %" G_GINT64_FORMAT ": %s", id, (*run)->command);
     return *run != NULL;
-}
-
-static bool stop_at_first(const Commit *commit G_GNUC_UNUSED, void *found,
-                          GError **error G_GNUC_UNUSED)
-{
-    *(bool *)found = true;
-    return false;
-}
-
-static bool is_ancestor(Repo *repo, const Oid *old, const Oid *new)
-{
-    bool has_other = false;
-    return walk_commits(repo, &(CommitRange){ *new, *old }, stop_at_first, &has_other, NULL,
-                        NULL) &&
-           !has_other;
 }
 
 /* The work tree counts as the bad end only while it is still the one that failed. */
@@ -223,7 +211,7 @@ static bool find_good(App *app, Repo *repo, const Request *request, const Run *r
     const char *named = request_text(request, OPTION_GOOD);
     if (named && !repo_resolve(repo, named, good, error))
         return false;
-    if (named && !is_ancestor(repo, good, bad))
+    if (named && !commit_reaches(repo, bad, good, NULL))
         g_ptr_array_add(
             facts->remarks,
             g_strdup_printf("%s is no ancestor of %s, so the range starts where they part", named,
@@ -234,7 +222,8 @@ static bool find_good(App *app, Repo *repo, const Request *request, const Run *r
     g_autoptr(GPtrArray) greens =
         session ? session_green_commits(session, run->source, NULL) : NULL;
     for (unsigned i = 0; greens && i < greens->len && !oid_is_set(good); i++)
-        if (!repo_resolve(repo, greens->pdata[i], good, NULL) || !is_ancestor(repo, good, bad))
+        if (!repo_resolve(repo, greens->pdata[i], good, NULL) ||
+            !commit_reaches(repo, bad, good, NULL))
             *good = (Oid){ 0 };
     if (!oid_is_set(good))
         g_ptr_array_add(
@@ -297,8 +286,10 @@ SuspectCommits *suspect_commits_ask(App *app, const Request *request, const GPtr
     if (request_has(request, OPTION_MARKS) && !heed_marks(app, &facts, ruled_out, error))
         return NULL;
 
-    CommitQuestion question = { range, facts.votes, facts.tests->str,
-                                facts.log->len ? facts.log->str : NULL, ruled_out };
+    CommitQuestion question = {
+        range,     facts.votes, facts.tests->str, facts.log->len ? facts.log->str : NULL,
+        ruled_out, facts.stray
+    };
     SuspectCommits *commits = commits_rank(repo, &question, job, error);
     if (commits && oid_equal(&range.base, &range.tip))
         g_ptr_array_add(

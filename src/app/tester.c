@@ -1,10 +1,7 @@
 #include "app/tester.h"
 
-#include "base/text.h"
+#include "base/job_watch.h"
 #include "report/bisect_report.h"
-
-#include <stdio.h>
-#include <unistd.h>
 
 bool trial_aborts(const Trial *trial)
 {
@@ -33,7 +30,6 @@ bool tester_open(Tester *tester, App *app, const Request *request, Job *job, GEr
 {
     tester->trials = trials_new();
     tester->repeat = (unsigned)request_number(request, OPTION_REPEAT, 1);
-    tester->is_quiet = request_has(request, OPTION_QUIET);
     tester->repo = app_repo(app, error);
     tester->bed = tester->repo ? test_bed_new(tester->repo, request, error) : NULL;
     if (!tester->bed || !open_session(tester, app, job, error))
@@ -59,16 +55,17 @@ const Trial *tester_recall(const Tester *tester, const Oid *commit)
     return trial && (trial->status || trial->runs >= tester->repeat) ? trial : NULL;
 }
 
-/* On a terminal it overwrites the job's own line of progress, which is shorter. */
-static void announce(const Tester *tester, const Trial *trial, const char *role, int64_t began)
+static void announce(const Tester *tester, const Trial *trial, const char *role, int64_t began,
+                     Job *job)
 {
     g_autofree char *subject = bisect_subject(tester->repo, &trial->commit);
-    g_autofree char *safe = text_safe(subject, g_get_charset(NULL) ? CHARSET_UTF8 : CHARSET_ASCII);
-    fprintf(stderr, "%sculprit: run %u, %s: %s %s (status %d, %.1f s)  %s\n",
-            isatty(STDERR_FILENO) ? "\r" : "", tester->runs, role, oid_short(&trial->commit).text,
-            trial_aborts(trial) ? "abort" : tested_name(trial_result(trial)), trial->status,
-            (double)(g_get_monotonic_time() - began) / G_TIME_SPAN_SECOND,
-            oid_is_uncommitted(&trial->commit) ? "" : safe);
+    g_autofree char *line = g_strdup_printf(
+        "run %u, %s: %s %s (status %d, %.1f s)  %s", tester->runs, role,
+        oid_short(&trial->commit).text,
+        trial_aborts(trial) ? "abort" : tested_name(trial_result(trial)), trial->status,
+        (double)(g_get_monotonic_time() - began) / G_TIME_SPAN_SECOND,
+        oid_is_uncommitted(&trial->commit) ? "" : subject);
+    job_announce(job, line);
 }
 
 static void keep(const Tester *tester, const Trial *trial, Job *job)
@@ -89,8 +86,7 @@ const Trial *tester_test(Tester *tester, const Oid *commit, const char *role, Jo
             return NULL;
         tester->runs++;
         keep(tester, trial, job);
-        if (!tester->is_quiet)
-            announce(tester, trial, role, began);
+        announce(tester, trial, role, began, job);
     }
     return trial;
 }

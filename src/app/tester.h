@@ -1,6 +1,6 @@
 /*
  * Tells a bisection whether a commit is good. It runs the command as often as --repeat asks, keeps
- * each result in the session at once, and gives a line on standard error for each run.
+ * each result in the session at once, and announces each run to the job.
  */
 #pragma once
 
@@ -14,7 +14,6 @@ typedef struct {
     GHashTable *trials;
     unsigned repeat;
     unsigned runs; /* made by this process */
-    bool is_quiet;
 } Tester;
 
 /* Takes up the earlier results of @request's command, unless it says --restart. */

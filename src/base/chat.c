@@ -1,10 +1,10 @@
 #include "base/chat.h"
 
 #include "base/http.h"
+#include "base/limits.h"
 #include "base/pattern.h"
 
 #define COMPLETIONS_PATH "/chat/completions"
-#define MOST_REPLY_BYTES ((size_t)1 << 20)
 #define MOST_FAILURES_IN_A_ROW 5
 
 enum {
@@ -35,15 +35,8 @@ static char *complete_url(const char *base_url)
 Chat *chat_new(const char *base_url, const char *model, const char *key, unsigned timeout_seconds,
                GError **error)
 {
-    g_autoptr(GUri) uri = http_parse_url(base_url, error);
-    if (!uri)
+    if (!http_check_base(base_url, error))
         return NULL;
-
-    /* The address is shown and stored, and a query is where a key would hide in it. */
-    if (g_uri_get_query(uri) || g_uri_get_fragment(uri)) {
-        error_set(error, ERROR_USAGE, "the address has a ? or # part; leave it out");
-        return NULL;
-    }
 
     Chat *chat = g_new0(Chat, 1);
     chat->url = complete_url(base_url);
@@ -84,7 +77,7 @@ static HttpReply *post(const Chat *chat, const json_t *body, Job *job, GError **
                             .key = chat->key,
                             .body = slice_of(text),
                             .timeout_seconds = chat->timeout_seconds,
-                            .most_bytes = MOST_REPLY_BYTES };
+                            .most_bytes = LIMIT_MODEL_REPLY_BYTES };
     return http_send(&request, job, error);
 }
 
@@ -127,7 +120,7 @@ static char *exchange(const Chat *chat, json_t *body, Job *job, GError **error)
     if (!reply)
         return NULL;
 
-    g_autoptr(json_t) json = json_loadb(reply->body->str, reply->body->len, JSON_ALLOW_NUL, NULL);
+    g_autoptr(json_t) json = json_read(slice_of_string(reply->body), JSON_ALLOW_NUL, NULL);
     const json_t *message =
         json_object_get(json_array_get(json_object_get(json, "choices"), 0), "message");
     if (reply->status == STATUS_OK && json_is_object(message))

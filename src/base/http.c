@@ -22,6 +22,14 @@ GUri *http_parse_url(const char *url, GError **error)
     return NULL;
 }
 
+bool http_check_base(const char *url, GError **error)
+{
+    g_autoptr(GUri) uri = http_parse_url(url, error);
+    if (uri && (g_uri_get_query(uri) || g_uri_get_fragment(uri)))
+        return error_set(error, ERROR_USAGE, "the address has a ? or # part; leave it out");
+    return uri != NULL;
+}
+
 char *http_origin(const char *url)
 {
     g_autoptr(GUri) uri = http_parse_url(url, NULL);

@@ -31,6 +31,10 @@ bool http_check_available(GError **error);
 /* An address that is not http or https, or that holds a password, is ERROR_USAGE. */
 GUri *http_parse_url(const char *url, GError **error);
 
+/* For the base of an API. It is shown and stored, so a query, where a key would hide, is refused.
+ */
+bool http_check_base(const char *url, GError **error);
+
 /* "https://host:port", the same for all addresses of one server; NULL for a bad address. */
 char *http_origin(const char *url);
 

@@ -21,6 +21,7 @@ typedef struct {
 
 struct Job {
     ProgressFunc on_progress;
+    NewsFunc on_news;
     void *data;
     atomic_bool cancelled;
     gint64 started;
@@ -120,6 +121,19 @@ void job_watch(Job *job, const PartialKind *kind, void *earlier)
 {
     job->kind = kind;
     job->earlier = earlier;
+}
+
+void job_listen(Job *job, NewsFunc on_news)
+{
+    job->on_news = on_news;
+}
+
+void job_announce(Job *job, const char *line)
+{
+    if (!job || !job->on_news)
+        return;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&job->lock);
+    job->on_news(line, job->data);
 }
 
 bool job_is_watched(const Job *job, const PartialKind *kind)

@@ -24,7 +24,17 @@ void *job_take_partial(Job *job);
 /* The latest step, with the time up to now. */
 Progress job_progress(Job *job);
 
+/* Called on the working thread, and never during a call of the job's ProgressFunc, whose data it
+ * gets. */
+typedef void (*NewsFunc)(const char *line, void *data);
+
+/* Asks, before the work begins, for what the job announces. */
+void job_listen(Job *job, NewsFunc on_news);
+
 /* For the engine. */
+
+/* Tells the listener, if there is one, of a step that is worth a lasting line. */
+void job_announce(Job *job, const char *line);
 
 bool job_is_watched(const Job *job, const PartialKind *kind);
 

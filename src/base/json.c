@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include "base/limits.h"
+
 json_t *json_slice(Slice text)
 {
     if (text.len && g_utf8_validate_len(text.data, text.len, NULL))
@@ -36,6 +38,42 @@ json_int_t json_get_integer(const json_t *object, const char *key)
 double json_get_number(const json_t *object, const char *key)
 {
     return json_number_value(json_object_get(object, key));
+}
+
+char *json_join(const json_t *list, size_t most, const char *separator)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < MIN(json_array_size(list), most); i++) {
+        const char *item = json_string_value(json_array_get(list, i));
+        g_string_append_printf(text, "%s%s", i ? separator : "", item ? item : "");
+    }
+    return g_string_free(text, false);
+}
+
+/* Each value but the first follows a comma or an opening bracket. */
+static size_t count_values(Slice text)
+{
+    size_t count = 0;
+    bool is_in_string = false;
+    for (size_t i = 0; i < text.len; i++) {
+        char byte = text.data[i];
+        i += byte == '\\';
+        is_in_string ^= byte == '"';
+        count += !is_in_string && (byte == ',' || byte == '[' || byte == '{');
+    }
+    return count;
+}
+
+json_t *json_read(Slice text, size_t flags, json_error_t *cause)
+{
+    if (text.len <= LIMIT_JSON_VALUES || count_values(text) <= LIMIT_JSON_VALUES)
+        return json_loadb(text.len ? text.data : "", text.len, flags, cause);
+    if (cause) {
+        *cause = (json_error_t){ .line = 1 };
+        g_snprintf(cause->text, sizeof cause->text, "it has more than %zu million values",
+                   LIMIT_JSON_VALUES / 1000000);
+    }
+    return NULL;
 }
 
 char *json_to_line(const json_t *json)

@@ -21,6 +21,15 @@ const char *json_get_text(const json_t *object, const char *key);
 json_int_t json_get_integer(const json_t *object, const char *key);
 double json_get_number(const json_t *object, const char *key);
 
+/* The first @most strings of @list, apart by @separator. */
+char *json_join(const json_t *list, size_t most, const char *separator);
+
+/*
+ * As json_loadb(), for other people's documents. A value takes a hundred times its text in memory,
+ * so one with more than LIMIT_JSON_VALUES is refused unread. @cause may be NULL.
+ */
+json_t *json_read(Slice text, size_t flags, json_error_t *cause);
+
 /* The document on one line; free it with g_free(). */
 char *json_to_line(const json_t *json);
 

@@ -56,8 +56,27 @@
 /* The green runs that a red one is compared with. */
 #define LIMIT_BASELINES 3u
 
-/* One issue in a dump. */
+/* One issue in a dump, one query of an evaluation, or one row of a table. */
 #define LIMIT_RECORD_BYTES MEGABYTES(16)
+
+/* The columns of a table, and the lines of a title above its header. */
+#define LIMIT_TABLE_COLUMNS 50000u
+#define LIMIT_TABLE_TITLE_LINES 20u
+
+/* The values in an issue, a list of fixes or a server's reply. */
+#define LIMIT_JSON_VALUES ((size_t)4000000)
+
+/* The fixes in one list, and the hashes that are looked up for one commit's message. */
+#define LIMIT_LISTED_FIXES 500000u
+#define LIMIT_DECLARED_ORIGINS 1000u
+
+/* One manifest, and the manifests of one project. */
+#define LIMIT_MANIFEST_BYTES MEGABYTES(1)
+#define LIMIT_MANIFESTS 300u
+
+/* One reply of GitHub, and of a language model. */
+#define LIMIT_GITHUB_REPLY_BYTES MEGABYTES(32)
+#define LIMIT_MODEL_REPLY_BYTES MEGABYTES(1)
 
 /* The part of a report, or of a bug's text, that is searched. */
 #define LIMIT_BUG_TEXT_BYTES ((size_t)256 << 10)

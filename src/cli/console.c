@@ -71,6 +71,12 @@ void console_clear_progress(bool *is_shown)
     *is_shown = false;
 }
 
+void console_show_news(const char *line, void *is_progress_shown)
+{
+    console_clear_progress(is_progress_shown);
+    console_complain(line);
+}
+
 bool console_is_piped(bool needs_data)
 {
     const int patience_ms = 500;

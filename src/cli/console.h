@@ -25,6 +25,9 @@ void console_complain(const char *message);
 void console_show_progress(const Progress *progress, void *is_shown);
 void console_clear_progress(bool *is_shown);
 
+/* A NewsFunc with the same data. */
+void console_show_news(const char *line, void *is_progress_shown);
+
 /* Whether standard input is a pipe or a file; with @needs_data, one that has some within a moment.
  */
 bool console_is_piped(bool needs_data);

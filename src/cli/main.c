@@ -1,4 +1,5 @@
 #include "app/parse.h"
+#include "base/job_watch.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "record/launch.h"
@@ -51,6 +52,8 @@ static bool run_on_console(App *app, const Request *request, Answer *answer, GEr
     bool is_quiet = request_has(request, OPTION_QUIET), is_progress_shown = false;
     bool shows_progress = !is_quiet && console_is_terminal(STDERR_FILENO);
     g_autoptr(Job) job = job_new(shows_progress ? console_show_progress : NULL, &is_progress_shown);
+    if (!is_quiet)
+        job_listen(job, console_show_news);
 
     running_job = job;
     catch_stop_signals();

@@ -175,3 +175,18 @@ bool walk_commits(Repo *repo, const CommitRange *range, VisitFunc visit, void *d
         visit_history(&walk, &failure);
     return !failure || error_pass(error, &failure);
 }
+
+static bool stop_at_first(const Commit *commit G_GNUC_UNUSED, void *found,
+                          GError **error G_GNUC_UNUSED)
+{
+    *(bool *)found = true;
+    return false;
+}
+
+bool commit_reaches(Repo *repo, const Oid *tip, const Oid *commit, Job *job)
+{
+    CommitRange beyond = { .base = *tip, .tip = *commit };
+    bool has_any = false;
+    return oid_equal(tip, commit) ||
+           (walk_commits(repo, &beyond, stop_at_first, &has_any, job, NULL) && !has_any);
+}

@@ -23,3 +23,6 @@ typedef bool (*VisitFunc)(const Commit *commit, void *data, GError **error);
 /* Without a base, it reads no further than the parents of the commits that it visits. */
 bool walk_commits(Repo *repo, const CommitRange *range, VisitFunc visit, void *data, Job *job,
                   GError **error);
+
+/* Whether @commit is @tip or an ancestor of it. False if their history cannot be read. */
+bool commit_reaches(Repo *repo, const Oid *tip, const Oid *commit, Job *job);

@@ -34,10 +34,11 @@ json_t *suspect_commits_to_json(const SuspectCommits *commits, size_t top)
     json_t *ranked = json_array();
     for (size_t place = 0; place < MIN(top, commits->ranked->len); place++)
         json_array_append_new(ranked, suspect_to_json(commits, suspect_commit_at(commits, place)));
-    return json_pack("{s:o, s:o, s:I, s:I, s:o, s:o}", "good", hash_or_null(&commits->range.base),
-                     "bad", hash_or_null(&commits->range.tip), "ranked",
-                     (json_int_t)commits->ranked->len, "cosmetic", (json_int_t)commits->cosmetic,
-                     "remarks", json_texts(commits->remarks), "commits", ranked);
+    return json_pack("{s:o, s:o, s:I, s:I, s:b, s:o, s:o}", "good",
+                     hash_or_null(&commits->range.base), "bad", hash_or_null(&commits->range.tip),
+                     "ranked", (json_int_t)commits->ranked->len, "cosmetic",
+                     (json_int_t)commits->cosmetic, "unrelated", commits->is_unrelated, "remarks",
+                     json_texts(commits->remarks), "commits", ranked);
 }
 
 void suspect_commits_describe(const json_t *answer, Document *document)

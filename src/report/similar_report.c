@@ -50,21 +50,12 @@ json_t *similar_to_json(const Similar *similar, const char *ranking, size_t top)
                      "searched", (json_int_t)similar->searched, "matches", matches);
 }
 
-static char *join_first(const json_t *list, size_t most)
-{
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < MIN(json_array_size(list), most); i++)
-        g_string_append_printf(text, "%s%s", i ? " " : "",
-                               json_string_value(json_array_get(list, i)));
-    return g_string_free(text, false);
-}
-
 void similar_describe(const json_t *answer, Document *document)
 {
     const json_t *query = json_object_get(answer, "query"),
                  *matches = json_object_get(answer, "matches");
     size_t searched = (size_t)json_get_integer(answer, "searched");
-    g_autofree char *words = join_first(json_object_get(query, "words"), SHOWN_WORDS);
+    g_autofree char *words = json_join(json_object_get(query, "words"), SHOWN_WORDS, " ");
     document_heading(document, "Bugs like %s", json_get_text(query, "origin"));
     if (*words)
         document_sentence(document, "Searched for: %s", words);
@@ -72,7 +63,7 @@ void similar_describe(const json_t *answer, Document *document)
     g_autoptr(json_t) rows = json_array();
     for (size_t i = 0; i < json_array_size(matches); i++) {
         json_t *row = json_copy(json_array_get(matches, i));
-        g_autofree char *shared = join_first(json_object_get(row, "terms"), SHOWN_TERMS);
+        g_autofree char *shared = json_join(json_object_get(row, "terms"), SHOWN_TERMS, " ");
         json_object_set_new(row, "rank", json_integer((json_int_t)i + 1));
         json_object_set_new(row, "shared", json_text(shared));
 

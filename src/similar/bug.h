@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/slice.h"
 
 #include <stdint.h>
 
@@ -54,7 +55,7 @@ typedef struct {
 
 BugDetails *bug_details_new(void);
 
-/* Takes @text. */
-void bug_details_add_manifest(BugDetails *details, const char *path, GString *text);
+/* Copies @bytes as text, without a byte-order mark. A manifest past the limit counts as empty. */
+void bug_details_add_manifest(BugDetails *details, const char *path, Slice bytes);
 void bug_details_free(BugDetails *details);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BugDetails, bug_details_free)

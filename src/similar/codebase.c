@@ -1,9 +1,7 @@
 #include "similar/codebase.h"
 
+#include "base/limits.h"
 #include "git/blob.h"
-
-#define MAX_MANIFESTS 300
-#define MAX_MANIFEST_BYTES (1 << 20)
 
 bool path_is_vendored(const char *path)
 {
@@ -33,9 +31,8 @@ static int shallowest_first(const void *left, const void *right)
 static void add_manifest(BugDetails *details, Repo *repo, const Change *file)
 {
     g_autoptr(Blob) blob = blob_load(repo, &file->new_blob, NULL);
-    if (blob && !blob->is_binary && blob->text.len <= MAX_MANIFEST_BYTES)
-        bug_details_add_manifest(details, file->new_path,
-                                 g_string_new_len(blob->text.data, (gssize)blob->text.len));
+    if (blob)
+        bug_details_add_manifest(details, file->new_path, blob->text);
 }
 
 Codebase *codebase_read(Repo *repo, bool (*is_manifest)(const char *path), Job *job)
@@ -48,7 +45,7 @@ Codebase *codebase_read(Repo *repo, bool (*is_manifest)(const char *path), Job *
     g_array_sort(files, shallowest_first);
 
     BugDetails *details = bug_details_new();
-    for (unsigned i = 0; i < files->len && details->manifests->len < MAX_MANIFESTS; i++) {
+    for (unsigned i = 0; i < files->len && details->manifests->len < LIMIT_MANIFESTS; i++) {
         const Change *file = &g_array_index(files, Change, i);
         if (is_manifest(file->new_path))
             add_manifest(details, repo, file);

@@ -96,9 +96,7 @@ static BugDetails *read_details(const Bug *bug, Repo *own, GHashTable *clones, J
     const GPtrArray *manifests = clone->codebase->details->manifests;
     for (unsigned i = 0; i < manifests->len; i++) {
         const Manifest *manifest = manifests->pdata[i];
-        bug_details_add_manifest(
-            details, manifest->path,
-            g_string_new_len(manifest->text->str, (gssize)manifest->text->len));
+        bug_details_add_manifest(details, manifest->path, slice_of_string(manifest->text));
     }
     return details;
 }

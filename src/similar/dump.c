@@ -1,5 +1,6 @@
 #include "similar/dump.h"
 
+#include "base/table.h"
 #include "similar/dump_records.h"
 #include "similar/dump_shape.h"
 
@@ -31,8 +32,10 @@ struct Dump {
     Input *input;
     DumpCutFunc cut;
     const DumpShape *shape; /* of the first issue */
-    size_t records, skipped;
+    size_t records, skipped, undated;
     char *first_problem;
+    bool has_sought_order;
+    DateOrder order;
 
     BugFunc take;
     void *data;
@@ -116,8 +119,34 @@ static char *key_of(const Dump *dump, const Bug *bug)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA1, text, -1);
 }
 
+static bool look_for_order(const DumpRecord *record, void *data, GError **error)
+{
+    Dump *dump = data;
+    dump->order = dump_date_order(table_cell(record->json, "created"));
+    return !dump->order && job_check(dump->job, error);
+}
+
+/* A spreadsheet writes dates in the order of its locale, which only the other rows can show. */
+static void settle_date(Dump *dump, const json_t *record, Bug *bug)
+{
+    const char *date = table_cell(record, "created");
+    if (!date || bug->created)
+        return;
+
+    bool reads_two_ways = dump_date_reads_two_ways(date);
+    if (reads_two_ways && !dump->has_sought_order) {
+        dump->cut(dump->input, look_for_order, dump, NULL);
+        dump->has_sought_order = true;
+    }
+    bug->created = dump_date(date, dump->order);
+    if (!bug->created && !dump->undated++)
+        job_notice(dump->job, "%s: dates such as '%.40s' %s, and are left out; write 2025-01-31",
+                   dump->input->name, date,
+                   reads_two_ways ? "may have the day or the month first" : "cannot be read");
+}
+
 /* NULL if @record is no issue. */
-static Bug *bug_of(const Dump *dump, const json_t *record)
+static Bug *bug_of(Dump *dump, const json_t *record)
 {
     const DumpShape *shape = shape_of(record);
     if (!shape)
@@ -127,6 +156,7 @@ static Bug *bug_of(const Dump *dump, const json_t *record)
     shape->read(record, bug);
     if (!bug->title)
         return NULL;
+    settle_date(dump, record, bug);
     dump_tidy(bug->body);
     dump_tidy(bug->discussion);
     if (!bug->key)

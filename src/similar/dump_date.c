@@ -1,8 +1,12 @@
+#include "similar/dump_date.h"
+
 #include "base/date.h"
-#include "similar/dump_shape.h"
+#include "base/slice.h"
 
 #define MONTHS 12
 #define NOON 12
+#define YEAR_DIGITS 4
+#define LONGEST_DATE 64
 #define LAST_SHORT_YEAR 69 /* as in POSIX: 69 is 2069, and 70 is 1970 */
 
 /* The numbers in a date, in the order written. */
@@ -27,10 +31,10 @@ static void take_word(Parts *parts, Slice word)
 static Parts split(const char *text)
 {
     Parts parts = { 0 };
-    while (*text) {
+    while (text && *text) {
         size_t digits = strspn(text, G_CSET_DIGITS);
         size_t letters = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z);
-        if (digits && digits <= strlen("2024") && parts.count < G_N_ELEMENTS(parts.numbers))
+        if (digits && digits <= YEAR_DIGITS && parts.count < G_N_ELEMENTS(parts.numbers))
             parts.numbers[parts.count++] = (int)g_ascii_strtoll(text, NULL, 10);
         take_word(&parts, (Slice){ text, letters });
         text += MAX(digits + letters, 1);
@@ -47,24 +51,49 @@ static int64_t moment_of(int year, int month, int day, const int *time, const Pa
     return moment ? g_date_time_to_unix(moment) : 0;
 }
 
-int64_t dump_date(const char *text)
+/* As in 1/2/2025 and 1-2-25. With dots, the day is first everywhere. */
+static bool has_either_order(const char *text, const Parts *parts)
+{
+    size_t digits = strspn(text, G_CSET_DIGITS);
+    return !parts->named_month && parts->count >= 3 && digits < YEAR_DIGITS && text[digits] != '.';
+}
+
+DateOrder dump_date_order(const char *text)
+{
+    Parts parts = split(text);
+    const int *n = parts.numbers;
+    if (!has_either_order(text ? text : "", &parts) || (n[0] > MONTHS) == (n[1] > MONTHS))
+        return ORDER_UNKNOWN;
+    return n[0] > MONTHS ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
+}
+
+int64_t dump_date(const char *text, DateOrder order)
 {
     int64_t seconds;
-    if (!text || !*text)
+    if (!text || strlen(text) > LONGEST_DATE)
         return 0;
     if (date_parse(text, &seconds, NULL))
         return seconds;
 
     Parts parts = split(text);
     const int *n = parts.numbers;
+    bool is_year_first = strspn(text, G_CSET_DIGITS) == YEAR_DIGITS;
     if (parts.count < (parts.named_month ? 2 : 3))
         return 0;
     if (parts.named_month)
-        return moment_of(n[1], parts.named_month, n[0], n + 2, &parts);
-    if (strspn(text, G_CSET_DIGITS) == strlen("2024"))
+        return moment_of(n[!is_year_first], parts.named_month, n[is_year_first], n + 2, &parts);
+    if (is_year_first)
         return moment_of(n[0], n[1], n[2], n + 3, &parts);
 
-    /* With slashes the month comes first, as in America, unless it cannot. */
-    bool is_month_first = strchr(text, '/') && n[0] <= MONTHS;
-    return moment_of(n[2], n[!is_month_first], n[is_month_first], n + 3, &parts);
+    if (!has_either_order(text, &parts) || n[0] == n[1])
+        order = ORDER_DAY_FIRST;
+    else if (dump_date_order(text))
+        order = dump_date_order(text);
+    bool is_month_first = order == ORDER_MONTH_FIRST;
+    return order ? moment_of(n[2], n[!is_month_first], n[is_month_first], n + 3, &parts) : 0;
+}
+
+bool dump_date_reads_two_ways(const char *text)
+{
+    return dump_date(text, ORDER_MONTH_FIRST) != dump_date(text, ORDER_DAY_FIRST);
 }

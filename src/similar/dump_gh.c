@@ -4,7 +4,8 @@
 static void read_fix(const json_t *record, Bug *bug)
 {
     const json_t *closers = dump_member(record, "closedByPullRequestsReferences");
-    if (dump_says(record, "state", "merged") || dump_date(json_get_text(record, "mergedAt")) > 0) {
+    if (dump_says(record, "state", "merged") ||
+        dump_date(json_get_text(record, "mergedAt"), ORDER_UNKNOWN) > 0) {
         bug->state = BUG_FIXED;
         bug->fix_url = g_strdup(bug->url);
         bug->fix_commit = dump_hash(record, "mergeCommit.oid");
@@ -19,7 +20,7 @@ void dump_read_gh(const json_t *record, Bug *bug)
     /* A REST issue has these members too, and comes here when it has no others. */
     dump_read_github(record, bug);
 
-    bug->created = dump_date(json_get_text(record, "createdAt"));
+    bug->created = dump_date(json_get_text(record, "createdAt"), ORDER_UNKNOWN);
     if (!bug->comments)
         bug->comments = dump_count(dump_member(record, "commentsCount"));
     if (json_is_true(dump_member(record, "closed")) && bug->state == BUG_OPEN)

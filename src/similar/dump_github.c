@@ -66,6 +66,6 @@ void dump_read_github(const json_t *record, Bug *bug)
     bug->labels = dump_join(dump_member(record, "labels"), "name", ",");
     bug->comments = dump_count(dump_member(record, "comments"));
     bug->discussion = dump_join(dump_member(record, "comments"), "body", "\n\n");
-    bug->created = dump_date(json_get_text(record, "created_at"));
+    bug->created = dump_date(json_get_text(record, "created_at"), ORDER_UNKNOWN);
     read_state(record, bug);
 }

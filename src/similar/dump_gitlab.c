@@ -17,7 +17,7 @@ void dump_read_gitlab(const json_t *record, Bug *bug)
     bug->body = dump_text(record, "description");
     bug->labels = dump_join(dump_member(record, "labels"), "name", ",");
     bug->comments = dump_count(dump_member(record, "user_notes_count"));
-    bug->created = dump_date(json_get_text(record, "created_at"));
+    bug->created = dump_date(json_get_text(record, "created_at"), ORDER_UNKNOWN);
 
     if (dump_says(record, "state", "merged")) {
         bug->state = BUG_FIXED;

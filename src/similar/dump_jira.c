@@ -64,6 +64,6 @@ void dump_read_jira(const json_t *record, Bug *bug)
     bug->labels = dump_join(dump_member(fields, "labels"), "name", ",");
     bug->discussion = discussion_of(comments);
     bug->comments = MAX(dump_count(comments), dump_count(dump_member(fields, "comment.total")));
-    bug->created = dump_date(json_get_text(fields, "created"));
+    bug->created = dump_date(json_get_text(fields, "created"), ORDER_UNKNOWN);
     bug->state = state_of(fields);
 }

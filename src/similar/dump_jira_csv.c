@@ -1,10 +1,6 @@
 /* A row of Jira's CSV export, as dump_cut_csv() gives it. */
+#include "base/table.h"
 #include "similar/dump_shape.h"
-
-static const char *cell(const json_t *row, const char *heading)
-{
-    return json_string_value(json_array_get(json_object_get(row, heading), 0));
-}
 
 static bool cell_is(const json_t *row, const char *heading, const char *word)
 {
@@ -17,7 +13,7 @@ static Slice comment_text(const char *comment)
     Slice rest = slice_of(comment);
     g_autofree char *date = slice_dup(slice_cut(&rest, ';'));
     slice_cut(&rest, ';');
-    return rest.len && dump_date(date) ? rest : slice_of(comment);
+    return rest.len && dump_date(date, ORDER_MONTH_FIRST) ? rest : slice_of(comment);
 }
 
 static char *discussion_of(const json_t *comments)
@@ -34,7 +30,7 @@ static BugState state_of(const json_t *row)
 {
     if (cell_is(row, "resolution", "fixed"))
         return BUG_FIXED;
-    bool is_resolved = cell(row, "resolution") && !cell_is(row, "resolution", "unresolved");
+    bool is_resolved = table_cell(row, "resolution") && !cell_is(row, "resolution", "unresolved");
     bool is_closed = is_resolved || cell_is(row, "status category", "done") ||
                      cell_is(row, "status", "done") || cell_is(row, "status", "closed") ||
                      cell_is(row, "status", "resolved");
@@ -43,13 +39,13 @@ static BugState state_of(const json_t *row)
 
 void dump_read_jira_csv(const json_t *record, Bug *bug)
 {
-    const char *key = cell(record, "issue key");
-    dump_name_jira(bug, key ? key : cell(record, "key"), cell(record, "issue id"));
-    bug->title = g_strdup(cell(record, "summary"));
-    bug->body = g_strdup(cell(record, "description"));
+    const char *key = table_cell(record, "issue key");
+    dump_name_jira(bug, key ? key : table_cell(record, "key"), table_cell(record, "issue id"));
+    bug->title = g_strdup(table_cell(record, "summary"));
+    bug->body = g_strdup(table_cell(record, "description"));
     bug->labels = dump_join(dump_member(record, "labels"), "", ",");
     bug->discussion = discussion_of(dump_member(record, "comment"));
     bug->comments = dump_count(dump_member(record, "comment"));
-    bug->created = dump_date(cell(record, "created"));
+    bug->created = dump_date(table_cell(record, "created"), ORDER_UNKNOWN);
     bug->state = state_of(record);
 }

@@ -4,11 +4,15 @@
  * bracket would swallow all the rest, so a line that starts as it did ends it too.
  */
 #include "base/decode.h"
+#include "base/limits.h"
 #include "similar/dump_records.h"
 
 #define ESCAPE_LENGTH 6 /* of \u0000 */
 #define HIGH_HALF 0xd800
 #define LOW_HALF 0xdc00
+
+/* What a page may say before its list. */
+#define PAGE_HEAD_BYTES 65536
 
 typedef enum {
     BETWEEN_RECORDS,
@@ -32,6 +36,7 @@ typedef struct {
     bool is_in_string, is_escaped;
     size_t first_line;
     size_t first_indent; /* SIZE_MAX if it does not start a line */
+    bool opens_alone;    /* its first line has nothing but the brace */
 } Cutter;
 
 static bool report(Cutter *cutter, const char *problem, GError **error)
@@ -76,13 +81,13 @@ static char *mend(const GString *record)
 static bool end_record(Cutter *cutter, GError **error)
 {
     if (cutter->text->len > LIMIT_RECORD_BYTES)
-        return report(cutter, RECORD_TOO_LARGE, error);
+        return report(cutter, "it is larger than 16 MB", error);
 
     json_error_t cause;
-    g_autoptr(json_t) json = json_loadb(cutter->text->str, cutter->text->len, 0, &cause);
+    g_autoptr(json_t) json = json_read(slice_of_string(cutter->text), 0, &cause);
     if (!json) {
         g_autofree char *mended = mend(cutter->text);
-        json = json_loads(mended, 0, &cause);
+        json = json_read(slice_of(mended), 0, &cause);
     }
     return cutter->take(&(DumpRecord){ cutter->first_line, json, cause.text }, cutter->data, error);
 }
@@ -91,6 +96,7 @@ static void begin_record(Cutter *cutter)
 {
     cutter->where = IN_RECORD;
     cutter->depth = 1;
+    cutter->opens_alone = true;
     cutter->is_in_string = cutter->is_escaped = false;
     cutter->first_line = cutter->line;
     cutter->first_indent = cutter->is_line_blank ? cutter->indent : SIZE_MAX;
@@ -101,6 +107,9 @@ static void begin_record(Cutter *cutter)
 static bool is_page(const GString *text)
 {
     static const char *const lists[] = { "\"items\"", "\"issues\"" };
+    if (text->len > PAGE_HEAD_BYTES)
+        return false;
+
     Slice head = slice_trim(slice_of_string(text));
     head = slice_trim(slice_head(head, head.len - 1));
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
@@ -111,6 +120,7 @@ static bool is_page(const GString *text)
 
 static bool take_in_object(Cutter *cutter, char byte, GError **error)
 {
+    cutter->opens_alone &= cutter->line > cutter->first_line || g_ascii_isspace(byte);
     if (cutter->is_in_string) {
         cutter->is_in_string = cutter->is_escaped || byte != '"';
         cutter->is_escaped = !cutter->is_escaped && byte == '\\';
@@ -166,9 +176,7 @@ static bool starts_next_record(const Cutter *cutter, char byte)
 {
     if (byte != '{' || !cutter->is_line_blank || cutter->indent != cutter->first_indent)
         return false;
-    Slice text = slice_of_string(cutter->text);
-    return cutter->indent || text.len <= strlen("{\r\n") ||
-           !slice_is(slice_trim(slice_cut(&text, '\n')), "{");
+    return cutter->indent || cutter->text->len <= strlen("{\r\n") || !cutter->opens_alone;
 }
 
 static bool take_byte(Cutter *cutter, char byte, GError **error)

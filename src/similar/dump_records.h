@@ -3,10 +3,6 @@
 
 #include "base/input.h"
 #include "base/json.h"
-#include "base/limits.h"
-
-/* The problem of a record past LIMIT_RECORD_BYTES. */
-#define RECORD_TOO_LARGE "it is larger than 16 MB"
 
 typedef struct {
     size_t line;         /* where it starts, from 1 */
@@ -22,9 +18,6 @@ typedef bool (*DumpCutFunc)(Input *input, DumpRecordFunc take, void *data, GErro
 /* Objects one after another, in arrays, or in pages that list them under "items" or "issues". */
 bool dump_cut_json(Input *input, DumpRecordFunc take, void *data, GError **error);
 
-/*
- * The rows of a table that has a "Summary" column. Each has, under every heading in lower case, an
- * array of the cells that are not empty, since a heading may be repeated.
- */
+/* The rows of a table that has a "Summary" column, each as the cells of a TableRow. */
 bool dump_is_csv(Input *input);
 bool dump_cut_csv(Input *input, DumpRecordFunc take, void *data, GError **error);

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "similar/bug.h"
+#include "similar/dump_date.h"
 
 /*
  * Each fills an empty @bug from @record, with the texts as they are. It sets the key only where
@@ -44,6 +45,3 @@ void dump_name_jira(Bug *bug, const char *key, const char *id);
  * that every report then shares. @text may be NULL.
  */
 void dump_tidy(char *text);
-
-/* A date in any spelling that trackers and spreadsheets use; 0 if it is none. */
-int64_t dump_date(const char *text);

@@ -13,7 +13,6 @@
 #define WAIT_STEP_MICROSECONDS 50000
 #define MOST_TRIES 4
 #define MOST_REDIRECTS 5
-#define MOST_REPLY_BYTES MEGABYTES(32)
 
 /* No real token is shorter, and blanking a short word would garble replies. */
 #define SHORTEST_TOKEN 8
@@ -128,7 +127,7 @@ static HttpReply *send_once(const Exchange *exchange, GError **error)
                             .headers = headers,
                             .key = token_for(github, exchange->url),
                             .timeout_seconds = github->patience ? github->patience : REPLY_SECONDS,
-                            .most_bytes = MOST_REPLY_BYTES };
+                            .most_bytes = LIMIT_GITHUB_REPLY_BYTES };
     return http_send(&request, exchange->job, error);
 }
 
@@ -217,8 +216,11 @@ static GithubReply *accept_reply(const Exchange *exchange, const HttpReply *repl
     g_autofree char *next = target ? resolve(exchange->url, target->str, error) : NULL;
     if (target && !next)
         return NULL;
+
+    const char *tag = http_reply_header(reply, "etag");
+    g_autoptr(GString) etag = without_token(exchange->github, slice_of(tag ? tag : ""));
     return github_reply_new(without_token(exchange->github, slice_of_string(reply->body)),
-                            http_reply_header(reply, "etag"), next);
+                            etag->str, next);
 }
 
 /* Gives @kept, which may be NULL, if the server says that it still holds. */
@@ -283,7 +285,7 @@ json_t *github_get_json(Github *github, const GithubRequest *request, json_type 
     if (!reply)
         return NULL;
 
-    g_autoptr(json_t) json = json_loadb(reply->body->str, reply->body->len, JSON_ALLOW_NUL, NULL);
+    g_autoptr(json_t) json = json_read(slice_of_string(reply->body), JSON_ALLOW_NUL, NULL);
     if (!json || json_typeof(json) != type) {
         error_set(error, ERROR_FAILED,
                   "%s did not answer as GitHub's API does; check GH_HOST and GITHUB_API_URL",

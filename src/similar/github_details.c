@@ -5,12 +5,6 @@
 #define DIFF_MEDIA "application/vnd.github.diff"
 #define RAW_MEDIA "application/vnd.github.raw+json"
 
-static GString *read_text(Github *github, const GithubRequest *request, Job *job, GError **error)
-{
-    g_autoptr(GithubReply) reply = github_get(github, request, job, error);
-    return reply ? g_string_new_len(reply->body->str, (gssize)reply->body->len) : NULL;
-}
-
 /* A file that is binary or large has no patch in the list. */
 static void append_file(GString *diff, const json_t *file)
 {
@@ -51,9 +45,9 @@ GString *github_read_patch(Github *github, const GithubPlace *fix, Job *job, GEr
         "/repos/%s/%s/%s", fix->project, fix->kind == GITHUB_COMMIT ? "commits" : "pulls", fix->id);
     g_autoptr(GError) failure = NULL;
     GithubRequest request = { .address = address, .media = DIFF_MEDIA, .identity = address };
-    GString *diff = read_text(github, &request, job, &failure);
+    g_autoptr(GithubReply) diff = github_get(github, &request, job, &failure);
     if (diff)
-        return diff;
+        return g_string_new_len(diff->body->str, (gssize)diff->body->len);
 
     /* A large diff fails in many ways: with 406, 422 or any 5xx, or by being too long or slow. */
     if (error_is(failure, ERROR_FAILED))
@@ -112,10 +106,10 @@ static bool read_manifest(Github *github, const char *project, const Listed *lis
     g_autofree char *address = g_strdup_printf("/repos/%s/contents/%s", project, path);
     g_autofree char *identity = *listed->blob ? g_strjoin(" ", address, listed->blob, NULL) : NULL;
     GithubRequest request = { .address = address, .media = RAW_MEDIA, .identity = identity };
-    GString *text = read_text(github, &request, job, error);
-    if (text)
-        bug_details_add_manifest(details, listed->path, text);
-    return text != NULL;
+    g_autoptr(GithubReply) reply = github_get(github, &request, job, error);
+    if (reply)
+        bug_details_add_manifest(details, listed->path, slice_of_string(reply->body));
+    return reply != NULL;
 }
 
 bool github_read_manifests(Github *github, const char *project, size_t most, BugDetails *details,

@@ -22,7 +22,7 @@ static int64_t number_in(const HttpReply *reply, const char *name)
 /* A 422 says only "Validation Failed", and keeps the cause in a list. */
 static char *complaint_in(const HttpReply *reply)
 {
-    g_autoptr(json_t) json = json_loadb(reply->body->str, reply->body->len, JSON_ALLOW_NUL, NULL);
+    g_autoptr(json_t) json = json_read(slice_of_string(reply->body), JSON_ALLOW_NUL, NULL);
     const json_t *errors = json_object_get(json, "errors");
     const char *cause = json_is_string(errors)
                             ? json_string_value(errors)

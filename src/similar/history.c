@@ -52,22 +52,6 @@ static bool is_still_boundary(Repo *repo, Slice hash)
     return oid_parse(hash, &oid) && commit_load(repo, &oid, &commit, NULL) && commit.is_boundary;
 }
 
-static bool stop_at_first(const Commit *commit G_GNUC_UNUSED, void *found,
-                          GError **error G_GNUC_UNUSED)
-{
-    *(bool *)found = true;
-    return false;
-}
-
-static bool head_reaches(const History *history, const Oid *commit)
-{
-    CommitRange lost = { .base = history->range.tip, .tip = *commit };
-    bool has_lost = false;
-    return oid_equal(&lost.base, &lost.tip) ||
-           (walk_commits(history->repo, &lost, stop_at_first, &has_lost, history->job, NULL) &&
-            !has_lost);
-}
-
 /* Goes on from @bookmark, if all that was read up to it still holds; from the root, if it has gaps.
  */
 static bool resume(History *history, Slice bookmark)
@@ -79,7 +63,7 @@ static bool resume(History *history, Slice bookmark)
     for (Slice rest = bookmark; rest.len;)
         if (!is_still_boundary(history->repo, slice_cut(&rest, '\n')))
             return false;
-    if (!head_reaches(history, &last))
+    if (!commit_reaches(history->repo, &history->range.tip, &last, history->job))
         return false;
 
     if (!history->has_gaps) {

@@ -28,8 +28,7 @@ void npm_declare(const Manifest *manifest, Declared *declared)
 {
     static const char *const lists[] = { "dependencies", "devDependencies", "peerDependencies",
                                          "optionalDependencies" };
-    const char *start = strchr(manifest->text->str, '{'); /* past any byte order mark */
-    g_autoptr(json_t) package = start ? json_loads(start, 0, NULL) : NULL;
+    g_autoptr(json_t) package = json_read(slice_of_string(manifest->text), 0, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         json_t *list = json_object_get(package, lists[i]);
         for (void *at = json_object_iter(list); at; at = json_object_iter_next(list, at))

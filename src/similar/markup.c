@@ -4,9 +4,7 @@ void markup_walk(const Manifest *manifest, const GMarkupParser *parser, void *da
 {
     g_autofree char *text = g_utf8_make_valid(manifest->text->str, (gssize)manifest->text->len);
     g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(parser, 0, data, NULL);
-    const char *start = strchr(text, '<'); /* past any byte order mark */
-    if (start)
-        g_markup_parse_context_parse(context, start, -1, NULL);
+    g_markup_parse_context_parse(context, text, -1, NULL);
 }
 
 const char *markup_attribute(const char **names, const char **values, const char *name)

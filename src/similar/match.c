@@ -42,3 +42,13 @@ void matches_sort(GPtrArray *matches)
 {
     g_ptr_array_sort(matches, best_first);
 }
+
+void matches_drop(GPtrArray *matches, const char *name)
+{
+    for (unsigned i = matches->len; name && i-- > 0;) {
+        const Bug *bug = ((const Match *)matches->pdata[i])->bug;
+        if (g_ascii_strcasecmp(bug->key, name) == 0 ||
+            (bug->url && g_ascii_strcasecmp(bug->url, name) == 0))
+            g_ptr_array_remove_index(matches, i);
+    }
+}

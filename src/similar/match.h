@@ -30,3 +30,6 @@ GPtrArray *matches_new(void);
 
 /* Best first; equals keep their order. */
 void matches_sort(GPtrArray *matches);
+
+/* Drops the bug that has @name, which may be NULL, as its key or its address, in any case. */
+void matches_drop(GPtrArray *matches, const char *name);

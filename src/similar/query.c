@@ -1,6 +1,7 @@
 #include "similar/query.h"
 
 #include "base/limits.h"
+#include "base/pattern.h"
 #include "base/reader.h"
 #include "crash/crash.h"
 #include "logs/clean.h"
@@ -10,6 +11,11 @@
 
 #define MOST_TERMS 48
 #define NAMED_FRAMES 3
+
+/* AddressSanitizer's map of memory and its legend, whose many rows are alike in every report. */
+#define SHADOW_BYTES                                                                               \
+    "(?m)Shadow byte(?:s around the buggy address:| legend \\().*"                                 \
+    "(?:\\n.*:(?:[][ ]++[0-9a-f]{2})++[] \\r]*+$)*+"
 
 static char *name_frames(const Crash *crash)
 {
@@ -56,12 +62,13 @@ static char *messages_of(const char *text)
     return g_strchug(g_string_free(messages, false));
 }
 
-/* No title is a fence or has a time stamp. */
+/* No title is a fence or a rule, or has a time stamp. */
 static bool starts_as_log(Slice text)
 {
     g_autoptr(GString) buffer = g_string_new(NULL);
     Record first = read_pasted(slice_cut(&text, '\n'), buffer);
-    return is_fence(first.message) || first.time != TIME_UNKNOWN;
+    return is_fence(first.message) || slice_starts(first.message, "====") ||
+           first.time != TIME_UNKNOWN;
 }
 
 /* Returns the first line of the first crash, counted from 1, or 0. */
@@ -138,7 +145,11 @@ Query *query_new(const Report *report)
     term_bag_add(query->bag, report->title, TITLE_WORTH);
     term_bag_add(query->bag, report->cause, 1);
     term_bag_add(query->bag, report->frames, 1);
-    term_bag_add(query->bag, report->body, 1);
+
+    g_autoptr(Pattern) shadow = pattern_builtin(SHADOW_BYTES);
+    g_autoptr(GString) body = g_string_new(NULL);
+    pattern_replace(shadow, slice_of(report->body), "", body);
+    term_bag_add(query->bag, body->str, 1);
 
     query->terms = g_array_new(false, false, sizeof(QueryTerm));
     for (uint32_t i = 0; i < query->bag->counts->len; i++) {

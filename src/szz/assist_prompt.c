@@ -1,7 +1,7 @@
 #include "szz/assist_prompt.h"
 
-#include "base/pattern.h"
 #include "base/secrets.h"
+#include "szz/blind.h"
 
 #define MOST_MESSAGE_BYTES ((size_t)3072)
 #define MOST_PATCH_BYTES ((size_t)4096)
@@ -24,28 +24,6 @@ static char *cut_text(Slice text, size_t most)
     if (strlen(valid) > most)
         *g_utf8_find_prev_char(valid, valid + most + 1) = '\0';
     return valid;
-}
-
-char *prompt_blind_message(const char *message)
-{
-    static const char *const removed[] = {
-        /* A trailer, with the lines that its subject is wrapped onto. */
-        ("(?im)^[ \\t]*(?:fixes|[\\w-]+-(?:by|at|to|id|on)|cc|closes|resolves|link|references)"
-         "[ \\t]*:[^\\n(]*+(?:\\(\"[^\"]{0,300}+\")?.*(?:\\n[ \\t]+\\S.*)*+\\n?"),
-        /* A hash, alone or as git describe gives it, with the subject in brackets after it. */
-        "(?i)\\bg?[0-9a-f]{7,64}\\b(?:\\s*\\((?:[^()]++|\\([^()]*+\\))*+\\))?",
-        /* A quotation, which in the subject of a revert may hold another. */
-        "(?<=Revert )\".*\"|\"[^\"]*+\"|\xe2\x80\x9c(?s:.*?)\xe2\x80\x9d",
-    };
-    char *text = g_strdup(message);
-    for (size_t i = 0; i < G_N_ELEMENTS(removed); i++) {
-        g_autoptr(Pattern) pattern = pattern_builtin(removed[i]);
-        GString *kept = g_string_new(NULL);
-        pattern_replace(pattern, slice_of(text), "", kept);
-        g_free(text);
-        text = g_string_free(kept, false);
-    }
-    return g_strstrip(text);
 }
 
 GPtrArray *prompt_sendable_lines(const Blob *blob)
@@ -106,7 +84,7 @@ char *prompt_briefing(Repo *repo, const char *message, const GArray *patch, GErr
 
     g_autoptr(SecretMasker) masker = secret_masker_new();
     g_autofree char *masked = secret_masker_text(masker, message);
-    g_autofree char *blind = prompt_blind_message(masked);
+    g_autofree char *blind = message_blind_phrases(masked);
     g_autofree char *words = cut_text(slice_of(blind), MOST_MESSAGE_BYTES);
     return g_strdup_printf("A commit fixed a bug. Help to find the code that caused the bug, which "
                            "need not be the code that the commit changed.\n\n"

@@ -10,9 +10,6 @@
 
 #define MOST_PROMPT_BYTES 16384
 
-/* @message without what could name the origin: hashes, trailers and quotations. */
-char *prompt_blind_message(const char *message);
-
 /* What every prompt starts with. @patch is a GArray of PatchLine. */
 char *prompt_briefing(Repo *repo, const char *message, const GArray *patch, GError **error);
 

@@ -2,6 +2,9 @@
 
 #include "base/pattern.h"
 
+#define QUOTATION "\"[^\"]*+\"|\xe2\x80\x9c(?s:.*?)\xe2\x80\x9d"
+#define TRAILER "[\\w-]+-(?:by|at|to)|cc|closes|link"
+
 typedef struct {
     Pattern *quotation, *gap, *claim, *trailer;
 } Patterns;
@@ -24,10 +27,10 @@ static const Patterns *own_patterns(void)
     if (!patterns) {
         patterns = g_new(Patterns, 1);
         *patterns = (Patterns){
-            pattern_builtin("\"[^\"]*\"|\xe2\x80\x9c(?s:.*?)\xe2\x80\x9d"),
+            pattern_builtin(QUOTATION),
             pattern_builtin("\\n\\s*\\n"),
             pattern_builtin("(?im)\\b[0-9a-f]{7,40}\\b|^\\s*fixes:"),
-            pattern_builtin("(?im)^\\h*(?:[\\w-]+-(?:by|at|to)|cc|closes|link)\\h*:.*$"),
+            pattern_builtin("(?im)^\\h*(?:" TRAILER ")\\h*:.*$"),
         };
         g_private_set(&key, patterns);
     }
@@ -53,4 +56,26 @@ char *message_blind(const char *message)
         g_string_append(kept, "\n\n");
     }
     return g_strstrip(g_string_free(kept, false));
+}
+
+char *message_blind_phrases(const char *message)
+{
+    static const char *const removed[] = {
+        /* A trailer, with the lines that its subject is wrapped onto. */
+        ("(?im)^[ \\t]*(?:fixes|" TRAILER "|[\\w-]+-(?:id|on)|resolves|references)"
+         "[ \\t]*:[^\\n(]*+(?:\\(\"[^\"]{0,300}+\")?.*(?:\\n[ \\t]+\\S.*)*+\\n?"),
+        /* A hash, alone or as git describe gives it, with the subject in brackets after it. */
+        "(?i)\\bg?[0-9a-f]{7,64}\\b(?:\\s*\\((?:[^()]++|\\([^()]*+\\))*+\\))?",
+        /* A quotation, which in the subject of a revert may hold another. */
+        ("(?<=Revert )\".*\"|" QUOTATION),
+    };
+    char *text = g_strdup(message);
+    for (size_t i = 0; i < G_N_ELEMENTS(removed); i++) {
+        g_autoptr(Pattern) pattern = pattern_builtin(removed[i]);
+        GString *kept = g_string_new(NULL);
+        pattern_replace(pattern, slice_of(text), "", kept);
+        g_free(text);
+        text = g_string_free(kept, false);
+    }
+    return g_strstrip(text);
 }

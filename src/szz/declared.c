@@ -1,5 +1,6 @@
 #include "szz/declared.h"
 
+#include "base/limits.h"
 #include "szz/sentences.h"
 #include "szz/trailers.h"
 
@@ -42,7 +43,7 @@ static void add_reference(Declaration *declaration, Repo *repo, Slice hash, Grou
 /* Frees @hashes. */
 static void add_references(Declaration *declaration, Repo *repo, GArray *hashes, Grounds grounds)
 {
-    for (unsigned i = 0; i < hashes->len; i++)
+    for (unsigned i = 0; i < MIN(hashes->len, LIMIT_DECLARED_ORIGINS); i++)
         add_reference(declaration, repo, g_array_index(hashes, Slice, i), grounds);
     g_array_unref(hashes);
 }

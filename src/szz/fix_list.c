@@ -1,31 +1,106 @@
 #include "szz/fix_list.h"
 
 #include "base/decode.h"
+#include "base/limits.h"
+#include "base/table.h"
 
-static json_t *entry_for(Slice revision)
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+static bool check_count(const char *name, size_t count, GError **error)
 {
-    return json_pack("{s:o}", FIX_KEY, json_slice(revision));
+    return count <= LIMIT_LISTED_FIXES ||
+           error_set(error, ERROR_FAILED, "%s lists more than %u fixes; split it", name,
+                     LIMIT_LISTED_FIXES);
+}
+
+static size_t space_length(Slice text)
+{
+    if (slice_starts(text, NO_BREAK_SPACE))
+        return strlen(NO_BREAK_SPACE);
+    return text.len && g_ascii_isspace(text.data[0]);
+}
+
+/* Without what a spreadsheet puts around a cell: quotes, and the separators of empty columns. */
+static Slice first_word(Slice line)
+{
+    while (space_length(line) || slice_starts(line, "\"") || slice_starts(line, ",") ||
+           slice_starts(line, ";"))
+        line = slice_skip(line, MAX(space_length(line), 1));
+
+    Slice word = slice_head(line, 0);
+    while (word.len < line.len && !space_length(slice_skip(line, word.len)))
+        word.len++;
+    while (word.len && memchr("\",;", word.data[word.len - 1], strlen("\",;")))
+        word.len--;
+    return word;
 }
 
 /* Only a line's first word counts, so the output of git log --oneline will do. */
-static json_t *read_lines(Slice text)
+static json_t *read_lines(const char *name, Slice text, GError **error)
 {
-    json_t *fixes = json_array();
+    g_autoptr(json_t) fixes = json_array();
+    char line_end = memchr(text.data, '\n', text.len) ? '\n' : '\r';
     while (text.len) {
-        Slice line = slice_trim(slice_cut(&text, '\n'));
-        Slice word = { line.data, 0 };
-        while (word.len < line.len && !g_ascii_isspace(line.data[word.len]))
-            word.len++;
-        if (word.len && word.data[0] != '#')
-            json_array_append_new(fixes, entry_for(word));
+        Slice word = first_word(slice_cut(&text, line_end));
+        if (word.len && word.data[0] != '#' && !slice_is_nocase(word, FIX_KEY))
+            json_array_append_new(fixes, json_pack("{s:o}", FIX_KEY, json_slice(word)));
+        if (!check_count(name, json_array_size(fixes), error))
+            return NULL;
     }
-    return fixes;
+    return g_steal_pointer(&fixes);
+}
+
+/* A cell may list several, as culprit's own CSV does, or as a script prints a list. */
+static json_t *origins_in(const json_t *cells)
+{
+    json_t *origins = json_array();
+    for (size_t i = 0; i < json_array_size(cells); i++) {
+        const char *text = json_string_value(json_array_get(cells, i));
+        g_auto(GStrv) words = g_strsplit_set(text, " \t\r\n,;|[]'\"", LIMIT_DECLARED_ORIGINS);
+        for (char **word = words; *word; word++)
+            if (**word)
+                json_array_append_new(origins, json_text(*word));
+    }
+    return origins;
+}
+
+/* @values counts those of all entries, which take as much memory as JSON's. */
+static json_t *entry_of_row(const json_t *cells, size_t *values)
+{
+    json_t *entry = json_object();
+    const char *heading;
+    json_t *column;
+    json_object_foreach((json_t *)cells, heading, column) {
+        json_t *value = g_str_equal(heading, ORIGINS_KEY) ? origins_in(column)
+                                                          : json_incref(json_array_get(column, 0));
+        *values += value ? 1 + json_array_size(value) : 0;
+        if (value)
+            json_object_set_new(entry, heading, value);
+    }
+    return entry;
+}
+
+static json_t *read_table(const char *name, Table *table, GError **error)
+{
+    g_autoptr(json_t) fixes = json_array();
+    size_t values = 0;
+    for (TableRow row; table_next(table, &row);) {
+        if (!row.cells || values > LIMIT_JSON_VALUES) {
+            error_set(error, ERROR_FAILED, "%s:%zu: the row cannot be read: %s", name, row.line,
+                      row.cells ? "the table has too many cells; split it" : row.problem);
+            return NULL;
+        }
+        json_array_append_new(fixes, entry_of_row(row.cells, &values));
+        if (!check_count(name, json_array_size(fixes), error))
+            return NULL;
+    }
+    return table_finish(table, error) ? g_steal_pointer(&fixes) : NULL;
 }
 
 static json_t *read_json(const char *name, Slice text, GError **error)
 {
     json_error_t failure;
-    g_autoptr(json_t) list = json_loadb(text.data, text.len, 0, &failure);
+    g_autoptr(json_t) list = json_read(text, 0, &failure);
     if (!list) {
         bool is_cut = json_error_code(&failure) == json_error_premature_end_of_input;
         error_set(error, ERROR_FAILED, "%s:%d: %s (%s); give a JSON list, or one revision a line",
@@ -37,6 +112,9 @@ static json_t *read_json(const char *name, Slice text, GError **error)
         error_set(error, ERROR_FAILED, "%s holds one JSON object; put it in a list", name);
         return NULL;
     }
+
+    if (!check_count(name, json_array_size(list), error))
+        return NULL;
 
     size_t i;
     json_t *entry;
@@ -57,8 +135,10 @@ json_t *fix_list_read(Input *input, GError **error)
     if (slice_starts(slice_trim(text), "[") || slice_starts(slice_trim(text), "{"))
         return read_json(input->name, text, error);
 
-    g_autoptr(json_t) fixes = read_lines(text);
-    if (!json_array_size(fixes)) {
+    g_autoptr(Table) table = table_open(input, FIX_KEY, NULL);
+    g_autoptr(json_t) fixes =
+        table ? read_table(input->name, table, error) : read_lines(input->name, text, error);
+    if (fixes && !json_array_size(fixes)) {
         error_set(error, ERROR_FAILED, "%s is empty; list one revision a line", input->name);
         return NULL;
     }

@@ -1,4 +1,4 @@
-/* Reads a list of fixes: pyszz's input, or one revision a line. */
+/* Reads a list of fixes: pyszz's input, a table with the same names, or one revision a line. */
 #pragma once
 
 #include "base/input.h"
@@ -9,6 +9,6 @@
 
 /*
  * A JSON array with an object for each fix, whose revision is under FIX_KEY. An entry of a JSON
- * list keeps its other keys, and may lack that one.
+ * list or a table keeps its other keys, and may lack that one.
  */
 json_t *fix_list_read(Input *input, GError **error);

@@ -176,6 +176,27 @@ static void share_out(GArray *ranked)
         g_array_index(ranked, SuspectCommit, i).score /= total;
 }
 
+static void check_related(SuspectCommits *commits, const Ballot *ballot)
+{
+    const CommitQuestion *question = ballot->question;
+    const char *path =
+        question->votes->len ? g_array_index(question->votes, Vote, 0).path : question->stray;
+    if (!path || ballot->absent < question->votes->len)
+        return;
+
+    g_ptr_array_add(
+        commits->remarks,
+        g_strdup_printf("%s has none of the files that the failure points to, such as %s",
+                        oid_short(&question->range.tip).text, path));
+
+    /* A crash within a library may still name something that the best commit changed. */
+    const Entrant *best =
+        commits->ranked->len
+            ? g_hash_table_lookup(ballot->by_commit, &suspect_commit_at(commits, 0)->commit)
+            : NULL;
+    commits->is_unrelated = !best || !(best->name || best->voted_file || best->test_file);
+}
+
 SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Job *job, GError **error)
 {
     g_autoptr(SuspectCommits) commits = g_new(SuspectCommits, 1);
@@ -193,12 +214,7 @@ SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Job *jo
         return NULL;
 
     share_out(commits->ranked);
-    if (ballot.absent && ballot.absent == question->votes->len)
-        g_ptr_array_add(
-            commits->remarks,
-            g_strdup_printf("%s has none of the files that the failure points to, such as %s",
-                            oid_short(&question->range.tip).text,
-                            g_array_index(question->votes, Vote, 0).path));
+    check_related(commits, &ballot);
     return g_steal_pointer(&commits);
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     const char *tests; /* the failing tests' names */
     const char *log; /* the lines of the log that stand out; given only where there are no stacks */
     GArray *ruled_out; /* of Oid; may be NULL */
+    const char *stray; /* a file that the log names and the project lacks; may be NULL */
 } CommitQuestion;
 
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
     size_t cosmetic;     /* how many were dropped because they change no token */
     CommitBook *commits; /* holds those that are ranked */
     GPtrArray *remarks;  /* what is missing, or limits the answer */
+    bool is_unrelated;   /* the failure points only to files that the project lacks */
 } SuspectCommits;
 
 SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Job *job, GError **error);

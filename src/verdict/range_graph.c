@@ -88,20 +88,12 @@ static void add_nodes(RangeGraph *graph, GHashTable *members, const SuspectCommi
     }
 }
 
-static bool note_any(const Commit *commit G_GNUC_UNUSED, void *found, GError **error G_GNUC_UNUSED)
-{
-    *(bool *)found = true;
-    return false;
-}
-
 static bool is_reached_by_another(Repo *repo, const GArray *bases, unsigned index)
 {
-    for (unsigned i = 0; i < bases->len; i++) {
-        CommitRange beyond = { g_array_index(bases, Oid, i), g_array_index(bases, Oid, index) };
-        bool has_any = false;
-        if (i != index && walk_commits(repo, &beyond, note_any, &has_any, NULL, NULL) && !has_any)
+    const Oid *base = &g_array_index(bases, Oid, index);
+    for (unsigned i = 0; i < bases->len; i++)
+        if (i != index && commit_reaches(repo, &g_array_index(bases, Oid, i), base, NULL))
             return true;
-    }
     return false;
 }
 

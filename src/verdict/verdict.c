@@ -43,11 +43,10 @@ static void append_tests(GString *why, const json_t *suspects)
     const json_t *tests = json_object_get(suspects, "failing_tests");
     size_t count = json_array_size(tests);
     size_t all = count + (size_t)json_get_integer(suspects, "passed");
+    g_autofree char *names = json_join(tests, NAMED_TESTS, ", ");
     if (count)
-        g_string_append_printf(why, "; %zu of %zu test%s failed:", count, all, text_plural(all));
-    for (size_t i = 0; i < MIN(count, NAMED_TESTS); i++)
-        g_string_append_printf(why, "%s %s", i ? "," : "",
-                               json_string_value(json_array_get(tests, i)));
+        g_string_append_printf(why, "; %zu of %zu test%s failed: %s", count, all, text_plural(all),
+                               names);
     if (count > NAMED_TESTS)
         g_string_append_printf(why, " and %zu more", count - NAMED_TESTS);
 }

@@ -12,15 +12,6 @@
 /* Each adds and lends a finding for @row, unless the row is too weak. */
 typedef json_t *(*LeadFunc)(const Dossier *dossier, const json_t *row, json_t *findings);
 
-static char *join_first(const json_t *list, size_t most, const char *separator)
-{
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < MIN(json_array_size(list), most); i++)
-        g_string_append_printf(text, "%s%s", i ? separator : "",
-                               json_string_value(json_array_get(list, i)));
-    return g_string_free(text, false);
-}
-
 /* The strongest, and the next that does not start in the same way. */
 static char *reasons_of(const json_t *row)
 {
@@ -78,9 +69,18 @@ static json_t *add_commit(const json_t *row, const char *why, json_t *findings)
     return finding;
 }
 
-static json_t *lead_commit(const Dossier *dossier G_GNUC_UNUSED, const json_t *row,
-                           json_t *findings)
+/* With a good commit, the range itself is evidence. Without, the ranking would be by age alone. */
+static bool ties_no_commit(const Dossier *dossier)
 {
+    const json_t *answer = dossier->answers[ENGINE_COMMITS];
+    return json_is_true(json_object_get(answer, "unrelated")) && !*json_get_text(answer, "good");
+}
+
+static json_t *lead_commit(const Dossier *dossier, const json_t *row, json_t *findings)
+{
+    if (ties_no_commit(dossier))
+        return NULL;
+
     g_autofree char *reasons = reasons_of(row);
     return add_commit(row, reasons, findings);
 }
@@ -132,7 +132,7 @@ static json_t *lead_similar(const Dossier *dossier G_GNUC_UNUSED, const json_t *
     if (json_array_size(terms) < CLOSE_TERMS || g_str_equal(json_get_text(row, "state"), "open"))
         return NULL;
 
-    g_autofree char *shared = join_first(terms, SHOWN_TERMS, ", ");
+    g_autofree char *shared = json_join(terms, SHOWN_TERMS, ", ");
     g_autofree char *title =
         g_strdup_printf("%s %s", json_get_text(row, "number"), json_get_text(row, "title"));
     json_t *finding = finding_add(
@@ -240,6 +240,8 @@ static const char *why_none(const Dossier *dossier, Engine engine)
     g_autoptr(json_t) unused = json_array();
     if (dossier->lacks[engine])
         return dossier->lacks[engine];
+    if (engine == ENGINE_COMMITS && ties_no_commit(dossier))
+        return "nothing ties this failure to this repository";
     return add_first_marked(dossier, engine, "ruled out", unused) ? "all are ruled out"
                                                                   : leads[engine].if_weak;
 }

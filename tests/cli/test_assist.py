@@ -7,6 +7,7 @@ import unittest
 from support.case import CULPRIT, PATIENCE, Case
 from support.model import HAS_CURL, distant_bug, main_c, model, prompt_of, refusal
 from support.server import HANG_UP, STALL, Reply, Server, refusing_url
+from support.stored import files_with
 
 KEY = "k3y-of-the-tests"
 MOST_PROMPT_BYTES = 16384
@@ -275,8 +276,15 @@ class Failures(Assisted):
         self.serve(lambda request: refusal(401, request.headers["Authorization"]))
         entry = self.assist(CULPRIT_MODEL_KEY=KEY)
         self.assert_unhelped(entry, "refusing the key (Bearer ********)")
-        for path in self.home.rglob("*"):
-            self.assertFalse(path.is_file() and KEY.encode() in path.read_bytes(), path)
+        self.text("session", "export", "../shared.culprit")
+        self.assertEqual(files_with(self.home, KEY), [])
+
+    def test_nor_is_one_that_the_model_repeats(self):
+        self.serve(model(f"{KEY} lib/size.c", f"{KEY} size", f"{KEY} 8"))
+        for extra in [], ["--dry-run"]:
+            self.assertNotIn(KEY, str(self.assist(*extra, CULPRIT_MODEL_KEY=KEY)))
+        self.assertEqual(len(self.server.requests), 3)
+        self.assertEqual(files_with(self.home, KEY), [])
 
     def test_a_batch_gives_up_on_a_failing_server(self):
         self.serve(lambda request: refusal(500, "down"))

@@ -75,6 +75,8 @@ class Blame(Case):
         self.repo().commit({"f": ["x"], "blob": b"\0\1", "sub/g": ["y"]})
         self.assert_refused(["blame", "nope", "f"], "unknown revision 'nope'")
         self.assert_refused(["blame", "g"], "g is no file in commit")
+        for place in "f:200", "f:200:7:":
+            self.assert_refused(["blame", place], "-L 200,+1")
         self.assert_refused(["blame", "sub"], "sub is no file in commit")
         self.assert_refused(["blame", "../f"], "no file in the repository")
         self.assert_refused(["blame", "blob"], "binary")

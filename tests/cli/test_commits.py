@@ -95,6 +95,24 @@ class Commits(Case):
         self.mark("ruled out", "commit", scaler)
         self.assertEqual(self.ranked(*question, "--marks"), [adder])
 
+    def test_a_failure_of_another_project_gets_no_commit_in_the_verdict(self):
+        def kinds():
+            return [finding["kind"] for finding in self.json("report")["findings"]]
+
+        self.text("suspects", "s")
+        self.assertIn("commit", kinds())
+        for command, name, text in [
+            ("suspects", "s", STACKS.replace("a.c", "other.c")),
+            ("log", "log", "other.c:3:1: error: expected a brace\n"),
+        ]:
+            self.env["CULPRIT_SESSION"] = str(self.home / f"{command}.db")
+            self.text(command, self.write(name, text))
+            answer = self.json("commits")
+            self.assertTrue(answer["unrelated"])
+            self.assertIn("such as other.c", answer["remarks"][0])
+            self.assertNotIn("commit", kinds())
+            self.assertIn("nothing ties this failure", self.text("report"))
+
     def test_what_is_missing_is_said(self):
         self.assertIn("only age ranks", self.text("commits"))
         self.assertIn("flaky", self.text("commits", "s", "--good", "HEAD"))

@@ -8,6 +8,7 @@ import lzma
 import random
 import signal
 import subprocess
+import time
 from datetime import datetime, timezone
 
 from support.case import CULPRIT, PATIENCE
@@ -154,6 +155,7 @@ class Shapes(CorpusCase):
             table(rows, delimiter=";").encode("cp1252"),
             ("sep=;\n" + table(rows, delimiter=";", quoting=csv.QUOTE_ALL)).encode(),
             table(rows, delimiter="\t").encode("utf-16"),
+            table([["Summary of March"], ["", ""], *rows, ["", ""]]).encode(),
             gzip.compress(table(rows, lineterminator="\n").encode()),
         ]
         for saving in savings:
@@ -170,9 +172,25 @@ class Shapes(CorpusCase):
     def test_dates_have_many_spellings(self):
         dates = ["30/Sep/21 17:20", "30/Sep/21 5:20 PM", "9/30/2021 17:20", "30/09/2021 17:20"]
         dates += ["30.09.2021 17:20", "2021-09-30 17:20", "2021/09/30 17:20", "Sep 30, 2021 17:20"]
+        dates += ["2021-Sep-30 17:20", "30-9-21 17:20"]
         rows = [["A", number, date] for number, date in enumerate([*dates, "soon"])]
         self.load(table([["Summary", "Issue id", "Created"], *rows]), "jira-csv")
         self.assertEqual(self.bugs("created"), [WHEN] * len(dates) + [0])
+
+    def test_the_other_rows_say_whether_the_day_comes_first(self):
+        for later, days, notice in [
+            ("30/9/2021", ["2021-10-01", "2021-09-30"], ""),
+            ("9/30/2021", ["2021-01-10", "2021-09-30"], ""),
+            ("9/9/2021", ["1970-01-01", "2021-09-09"], "'1/10/2021' may have the day or the month"),
+        ]:
+            self.forget()
+            self.write("dump", ["Summary,Issue id,Created", "A,1,1/10/2021", f"B,2,{later}"])
+            said = self.run_culprit("index", "dump", "--corpus", "corpus.db").stderr
+            self.assertIn(notice, said)
+            self.assertEqual(bool(said), bool(notice))
+            self.assertEqual(
+                [time.strftime("%F", time.gmtime(t)) for t in self.bugs("created")], days
+            )
 
     def test_every_wrapping_gives_the_same_issues(self):
         rng = random.Random(1)

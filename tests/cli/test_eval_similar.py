@@ -13,7 +13,7 @@ class EvalSimilar(Case):
         both = repo.commit({"a": "1"}, "Stop the checksum overflow")
         one = repo.commit({"a": "2"}, "Document the checksum")
         queries = self.queries(
-            {"title": "checksum overflow", "relevant": [both]},
+            {"title": "checksum overflow", "relevant": [f" {both.upper()} "]},
             {"title": "checksum overflow", "body": None, "relevant": [one, "0" * 40]},
             {"title": "zebra", "relevant": [both]},
         )
@@ -40,12 +40,13 @@ class EvalSimilar(Case):
         self.assertEqual(self.json("eval", "similar", queries, "--corpus", "c.db")["mrr"], 1)
 
     def test_a_broken_query_is_refused_with_its_line(self):
-        good = {"title": "x", "relevant": ["y"]}
+        good = {"title": "x", "relevant": ["0" * 40]}
         for row, fault in (
             ([], "not a JSON object"),
             ({"relevant": ["y"]}, "neither title nor body"),
             ({"title": "x"}, "no relevant bug"),
             ({"title": "x", "relevant": [1]}, "other than a string"),
+            ({"title": "x", "relevant": ["1a2b3c4"]}, "nor a whole hash"),
         ):
             with self.subTest(fault):
                 self.assert_refused(

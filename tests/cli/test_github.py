@@ -12,6 +12,7 @@ from support.case import CULPRIT, PATIENCE, Case
 from support.github import BASE, DIFF, Github, parameters_of, path_of, refusal
 from support.model import HAS_CURL
 from support.server import HANG_UP, STALL, Reply, refusing_url
+from support.stored import files_with
 
 TOKEN = "t0ken-of-the-tests"
 TITLE = "Parser crashes on nested tables"
@@ -273,8 +274,22 @@ class Tokens(Connected):
         self.known["title"] += f" with {TOKEN}"
         self.text("index", "--github", "o/r")
         self.assertNotIn(TOKEN, str(self.ask()))
-        for path in filter(lambda path: path.is_file(), self.home.rglob("*")):
-            self.assertNotIn(TOKEN.encode(), path.read_bytes(), path)
+        self.assertEqual(files_with(self.home, TOKEN), [])
+
+    def test_nor_is_it_in_an_export_or_in_a_cached_tag(self):
+        issue = {**self.known, "body": f"Sent {TOKEN} and got {CRASH}"}
+        self.hub.interfere = first(1, Reply(issue, headers={"ETag": f'"{TOKEN}"'}))
+        self.text("similar", "--github", issue["html_url"])
+        self.text("session", "export", "shared.culprit")
+        self.assertEqual(files_with(self.home, TOKEN), [])
+        self.assertNotEqual(files_with(self.home, "Sent ******** and got"), [])
+
+    def test_one_with_stray_characters_is_refused_unsent(self):
+        for token in f"{TOKEN} ", f"{TOKEN}\r":
+            done = self.run_culprit("similar", "--github", "report.txt", status=2, GH_TOKEN=token)
+            self.assertIn("GH_TOKEN holds", done.stderr)
+            self.assertNotIn(TOKEN, done.stderr)
+        self.assertEqual(self.hub.requests, [])
 
     def test_a_redirect_keeps_it_only_on_the_same_host(self):
         self.hub.issue("new/name", 1, "Moved")

@@ -59,6 +59,27 @@ class Similar(Case):
             self.assertEqual(titled["title"], "```tick``` fails")
             self.assertEqual(titled["cause"], plain["cause"])
 
+    def test_a_sanitizers_shadow_bytes_are_not_asked_about(self):
+        self.index({1: ("Heap redzone fa legend", ""), 2: ("Overflow in read_row", "")})
+        report = [
+            "=" * 65,
+            "==7==ERROR: AddressSanitizer: global-buffer-overflow on address 0x602000000014",
+            "    #0 0x4011a6 in read_row src/parse.c:12",
+            "SUMMARY: AddressSanitizer: global-buffer-overflow src/parse.c:12 in read_row",
+            "Shadow bytes around the buggy address:",
+            "  0x0c047fff7ff0:" + " fa" * 16,
+            "=>0x0c047fff8000: fa fa[04]fa" + " fa" * 12,
+            "Shadow byte legend (one shadow byte represents 8 application bytes):",
+            "  Partially addressable: 01 02 03 04 05 06 07 ",
+            "  Heap left redzone:       fa",
+            "==7==ABORTING",
+        ]
+        for lines in report, ["It stops", *(f"> {line}\r" for line in report)]:
+            self.assertEqual(self.numbers(self.write("report", lines)), [2])
+        self.assertIn("overflow", self.json("similar", self.write("r", report))["query"]["title"])
+        self.run_culprit("run", "sh", "-c", "cat r; exit 1", status=1)
+        self.assertEqual(self.numbers(), [2])
+
     def test_lines_of_a_log_are_titled_by_the_first_message(self):
         for text in "```\nframe lost\n```", "2026-01-02 03:04:05 WARN frame lost\nretrying":
             self.assertEqual(self.json("similar", "--query", text)["query"]["title"], "frame lost")

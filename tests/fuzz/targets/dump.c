@@ -1,6 +1,7 @@
-/* The same bytes as a dump of issues, and as a report to search for. */
+/* The same bytes as a dump of issues, as a report to search for, and as queries to measure by. */
 #include "similar/dump.h"
 #include "similar/github_query.h"
+#include "similar/known_queries.h"
 #include "similar/ladder.h"
 #include "similar/query.h"
 #include "tests/fuzz/fuzz.h"
@@ -63,4 +64,7 @@ FUZZ(bytes)
     g_autoptr(Input) input = fuzz_input("dump", bytes);
     read_dump(input);
     read_report(input);
+
+    g_autoptr(GPtrArray) queries = known_queries_read(input, NULL);
+    g_assert(!queries || ((const KnownQuery *)queries->pdata[0])->relevant->len);
 }

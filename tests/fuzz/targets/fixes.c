@@ -1,6 +1,6 @@
 /* The same bytes as a list of fixes, as a commit's message and as a language model's reply. */
 #include "similar/history_message.h"
-#include "szz/assist_prompt.h"
+#include "szz/assist_reply.h"
 #include "szz/blind.h"
 #include "szz/fix_list.h"
 #include "szz/sentences.h"
@@ -39,7 +39,7 @@ static void check_issue(const char *project, const char *number, void *data G_GN
 static void read_message(char *message)
 {
     g_free(message_blind(message));
-    g_free(prompt_blind_message(message));
+    g_free(message_blind_phrases(message));
 
     Slice rest = slice_of(message);
     g_autofree char *subject = slice_dup(slice_cut(&rest, '\n'));

@@ -21,7 +21,7 @@ static void compare_with_twin(const char *path, Slice text)
     g_autoptr(Bug) bug = g_new0(Bug, 1);
     bug->title = slice_dup(text);
     g_autoptr(BugDetails) details = bug_details_new();
-    bug_details_add_manifest(details, path, g_string_new_len(text.data, (gssize)text.len));
+    bug_details_add_manifest(details, path, text);
     check_names(details->manifests->pdata[0]);
 
     for (AnalysisKind kind = 0; kind < ANALYSIS_COUNT; kind++) {

@@ -1,5 +1,6 @@
 #include "similar/manifests.h"
 
+#include "base/limits.h"
 #include "similar/analysis.h"
 #include "tests/unit/unit.h"
 
@@ -72,9 +73,10 @@ static const struct {
 
 static char *dependencies_of(const char *path, Slice text)
 {
-    g_autoptr(GString) copy = g_string_new_len(text.data, (gssize)text.len);
+    g_autoptr(BugDetails) details = bug_details_new();
+    bug_details_add_manifest(details, path, text);
     g_autoptr(Declared) declared = declared_new();
-    manifest_declare_dependencies(&(Manifest){ (char *)path, copy }, declared);
+    manifest_declare_dependencies(details->manifests->pdata[0], declared);
     g_autoptr(GPtrArray) names = declared_shared(declared, declared);
     g_ptr_array_add(names, NULL);
     return g_strjoinv(" ", (char **)names->pdata);
@@ -84,6 +86,31 @@ TEST(each_kind_of_manifest_gives_its_dependencies_and_nothing_else)
 {
     for (EACH(sample, samples))
         assert_new_str_eq(dependencies_of(sample->path, slice_of(sample->text)), sample->expected);
+}
+
+TEST(a_manifest_is_the_same_as_windows_saves_it)
+{
+    for (EACH(sample, samples)) {
+        if (!g_utf8_validate(sample->text, -1, NULL))
+            continue;
+        g_autoptr(GString) text = g_string_new(sample->text);
+        g_string_replace(text, "\r", "", 0);
+        g_string_replace(g_string_prepend(text, "\xef\xbb\xbf"), "\n", "\r\n", 0);
+        assert_new_str_eq(dependencies_of(sample->path, slice_of_string(text)), sample->expected);
+
+        size_t size;
+        g_autofree char *wide = g_convert(text->str, -1, "UTF-16LE", "UTF-8", NULL, &size, NULL);
+        assert_new_str_eq(dependencies_of(sample->path, (Slice){ wide, size }), sample->expected);
+    }
+}
+
+TEST(a_manifest_past_the_limit_declares_nothing)
+{
+    g_autofree char *text = g_strnfill(LIMIT_MANIFEST_BYTES + 1, ' ');
+    text[0] = 'q';
+    assert_new_str_eq(dependencies_of("requirements.txt", slice_of(text)), "");
+    assert_new_str_eq(dependencies_of("requirements.txt", (Slice){ text, LIMIT_MANIFEST_BYTES }),
+                      "q");
 }
 
 TEST(a_damaged_manifest_gives_only_plain_names)
