@@ -259,6 +259,8 @@ libculprit_a_SOURCES = \
 	src/logs/headers_tools.c \
 	src/logs/line_index.c \
 	src/logs/line_index.h \
+	src/logs/log_crashes.c \
+	src/logs/log_crashes.h \
 	src/logs/log_line.c \
 	src/logs/log_line.h \
 	src/logs/log_reader.c \
@@ -1078,6 +1080,7 @@ script_tests = \
 	tests/cli/test_index.py \
 	tests/cli/test_log.py \
 	tests/cli/test_log_causes.py \
+	tests/cli/test_log_limits.py \
 	tests/cli/test_log_shapes.py \
 	tests/cli/test_origin.py \
 	tests/cli/test_random_histories.py \
@@ -1181,6 +1184,7 @@ script_support = \
 	tests/screen/expected/why.80x24.txt \
 	tests/screen/expected/writers.132x40.txt \
 	tests/screen/expected/writers.80x24.txt \
+	tests/support/caps.py \
 	tests/support/case.py \
 	tests/support/corpus.py \
 	tests/support/faults.py \

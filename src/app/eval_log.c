@@ -5,6 +5,7 @@
 #include "report/effort_report.h"
 
 #define TRUTH "truth.json"
+#define TRUTH_EXAMPLE "{\"lines\": [12, 13]}"
 
 typedef struct {
     App *app;
@@ -18,11 +19,24 @@ static json_t *read_truth(const char *path, GError **error)
 {
     g_autoptr(Input) input = input_open(path, NULL, error);
     g_autoptr(GString) text = input ? decode_all(input, error) : NULL;
-    g_autoptr(json_t) truth = text ? json_loadb(text->str, text->len, 0, NULL) : NULL;
+    if (!text)
+        return NULL;
+
+    json_error_t cause;
+    g_autoptr(json_t) truth = json_loadb(text->str, text->len, JSON_REJECT_DUPLICATES, &cause);
+    if (!truth) {
+        error_set(error, ERROR_FAILED, "%s:%d: this is not JSON (%s); write " TRUTH_EXAMPLE, path,
+                  cause.line, cause.text);
+        return NULL;
+    }
+
     json_t *lines = json_object_get(truth, "lines");
-    if (text && !json_is_integer(json_array_get(lines, 0))) {
-        error_set(error, ERROR_FAILED, "%s %s; write {\"lines\": [12, 13]}", path,
-                  truth ? "names no line" : "is not JSON");
+    size_t numbers = 0;
+    while (json_is_integer(json_array_get(lines, numbers)))
+        numbers++;
+    if (!numbers || numbers < json_array_size(lines)) {
+        error_set(error, ERROR_FAILED, "%s %s; write " TRUTH_EXAMPLE, path,
+                  json_array_size(lines) ? "has a line that is no whole number" : "names no line");
         return NULL;
     }
     return json_incref(lines);
@@ -35,10 +49,10 @@ static Request *request_for(const Evaluation *evaluation, const GPtrArray *paths
     g_ptr_array_set_size(request->operands, 0);
     request_set(request, OPTION_NO_SESSION, "");
     for (unsigned i = 0; i < paths->len; i++) {
-        const char *name = strrchr(paths->pdata[i], '/') + 1;
-        if (g_str_has_prefix(name, "fail"))
+        Slice start = slice_head(slice_of(strrchr(paths->pdata[i], '/') + 1), strlen("fail"));
+        if (slice_is_nocase(start, "fail"))
             request_add_operand(request, paths->pdata[i]);
-        else if (g_str_has_prefix(name, "pass"))
+        else if (slice_is_nocase(start, "pass"))
             request_add(request, OPTION_PASSED, paths->pdata[i], NULL);
     }
     return request;

@@ -12,8 +12,8 @@
 struct Unpacker {
     Input *input;
     uint64_t offset;
-    uint64_t room; /* what it may still expand to */
-    Gunzip *gunzip;
+    uint64_t room;           /* what it may still expand to */
+    Gunzip *gunzip;          /* feeds @archive, if there are both */
     struct archive *archive; /* both are NULL for plain input */
     char block[BLOCK_SIZE];
 };
@@ -23,6 +23,11 @@ static bool starts_with(const Input *input, const char *signature)
     char head[8];
     gssize got = input_read(input, 0, head, sizeof head, NULL);
     return got > 0 && slice_starts((Slice){ head, (size_t)got }, signature);
+}
+
+static bool is_gzip(const Input *input)
+{
+    return starts_with(input, "\x1f\x8b");
 }
 
 static bool is_xz_zstd_or_bzip2(const Input *input)
@@ -41,17 +46,30 @@ static gssize read_block(Unpacker *unpacker, GError **error)
 static la_ssize_t feed_archive(struct archive *archive, void *data, const void **buffer)
 {
     Unpacker *unpacker = data;
-    *buffer = unpacker->block;
-    gssize got = read_block(unpacker, NULL);
-    if (got < 0)
-        archive_set_error(archive, EIO, "read error");
-    return got;
+    Slice block = { unpacker->block, 0 };
+    const char *fault = NULL;
+    if (unpacker->gunzip) {
+        fault = gunzip_next(unpacker->gunzip, &block);
+    } else {
+        gssize got = read_block(unpacker, NULL);
+        block.len = (size_t)MAX(got, 0);
+        fault = got < 0 ? "read error" : NULL;
+    }
+
+    *buffer = block.data;
+    if (fault)
+        archive_set_error(archive, EIO, "%s", fault);
+    return fault ? -1 : (la_ssize_t)block.len;
 }
 
 static bool damaged_by(const Unpacker *unpacker, const char *cause, GError **error)
 {
-    return error_set(error, ERROR_DAMAGED, "%s is truncated or damaged (%s); copy it again",
-                     unpacker->input->name, cause ? cause : "it ends too soon");
+    /* libarchive drops the block that it was filling when the data broke off. */
+    return error_set(error, ERROR_DAMAGED, "%s is truncated or damaged (%s); copy it again%s",
+                     unpacker->input->name, cause ? cause : "it ends too soon",
+                     is_xz_zstd_or_bzip2(unpacker->input)
+                         ? ", or unpack it with its own tool, which may save more of its end"
+                         : "");
 }
 
 static bool damaged(const Unpacker *unpacker, GError **error)
@@ -80,13 +98,13 @@ static Unpacker *allocate(Input *input)
     Unpacker *unpacker = g_new0(Unpacker, 1);
     unpacker->input = input_ref(input);
     unpacker->room = unpack_allowance(input);
+    unpacker->gunzip = is_gzip(input) ? gunzip_new(input) : NULL;
     return unpacker;
 }
 
 static struct archive *start_reading(Unpacker *unpacker)
 {
     unpacker->archive = archive_read_new();
-    archive_read_support_filter_gzip(unpacker->archive);
     archive_read_support_filter_xz(unpacker->archive);
     archive_read_support_filter_zstd(unpacker->archive);
     archive_read_support_filter_bzip2(unpacker->archive);
@@ -150,10 +168,7 @@ const char *unpacker_next_member(Unpacker *unpacker, GError **error)
 Unpacker *unpacker_new(Input *input, GError **error)
 {
     g_autoptr(Unpacker) unpacker = allocate(input);
-
-    if (starts_with(input, "\x1f\x8b"))
-        unpacker->gunzip = gunzip_new(input);
-    else if (is_xz_zstd_or_bzip2(input) && !open_archive(unpacker, error))
+    if (is_xz_zstd_or_bzip2(input) && !open_archive(unpacker, error))
         return NULL;
     return g_steal_pointer(&unpacker);
 }
@@ -173,7 +188,7 @@ bool unpacker_is_plain(const Unpacker *unpacker)
 
 static bool expand(Unpacker *unpacker, Slice *block, GError **error)
 {
-    if (unpacker->gunzip) {
+    if (!unpacker->archive) {
         const char *fault = gunzip_next(unpacker->gunzip, block);
         return !fault || damaged_by(unpacker, fault, error);
     }

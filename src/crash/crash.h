@@ -39,6 +39,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CrashScanner, crash_scanner_free)
 /* Numbers must rise. @line is only lent. */
 void crash_scanner_feed(CrashScanner *scanner, uint32_t number, Slice line);
 
+/* In place of feeding line @number: takes @crash, which was found within that one line. */
+void crash_scanner_add(CrashScanner *scanner, uint32_t number, Crash *crash);
+
 /* The first CRASH_MAX_COUNT crashes in order, in an array that frees them. Empties the scanner. */
 GPtrArray *crash_scanner_finish(CrashScanner *scanner);
 

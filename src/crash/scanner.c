@@ -75,6 +75,17 @@ void crash_scanner_feed(CrashScanner *scanner, uint32_t number, Slice line)
         recent_add(&scanner->recent, number, line);
 }
 
+void crash_scanner_add(CrashScanner *scanner, uint32_t number, Crash *crash)
+{
+    close_block(scanner);
+    scanner->recent.count = 0;
+    crash->first_line = crash->last_line = crash->cause_line = number;
+    if (scanner->crashes->len < CRASH_MAX_COUNT)
+        g_ptr_array_add(scanner->crashes, crash);
+    else
+        crash_free(crash);
+}
+
 GPtrArray *crash_scanner_finish(CrashScanner *scanner)
 {
     close_block(scanner);

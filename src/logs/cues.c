@@ -3,6 +3,7 @@
 #include "base/idmap.h"
 #include "base/pattern.h"
 #include "crash/crash.h"
+#include "crash/take.h"
 
 /* Known words are kept as hashed bits. When they fill up, no word looks new, which does no harm. */
 #define KNOWN_BITS ((size_t)1 << 23)
@@ -145,9 +146,8 @@ static bool is_part_of_name(Slice word, Slice line)
 /* A class such as IOException, when it is thrown and not just named. */
 static bool is_thrown(Slice word, Slice rest)
 {
-    Slice ending = slice_skip(word, word.len - MIN(word.len, strlen("Exception")));
-    bool is_class = word.len > 5 && (slice_is(ending, "Exception") ||
-                                     slice_is(slice_skip(ending, ending.len - 5), "Error"));
+    bool is_class =
+        word.len > strlen("Error") && (ends_with(word, "Exception") || ends_with(word, "Error"));
     return is_class && (!rest.len || slice_starts(rest, ":") || slice_starts(rest, " at "));
 }
 

@@ -4,6 +4,7 @@
  * bracket. So fields are only taken up to a sure sign of a header: a level in capitals or in
  * brackets, or a program with its process id.
  */
+#include "crash/take.h"
 #include "logs/headers.h"
 #include "logs/stamp.h"
 
@@ -13,11 +14,6 @@
 static bool starts_with(Slice text, char byte)
 {
     return text.len && text.data[0] == byte;
-}
-
-static bool ends_with(Slice text, const char *suffix)
-{
-    return slice_is(slice_skip(text, text.len - MIN(text.len, strlen(suffix))), suffix);
 }
 
 /* A word or, whatever spaces it holds, a group in brackets. */

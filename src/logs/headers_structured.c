@@ -32,6 +32,8 @@ static const struct {
     { "stacktrace", FIELD_DETAIL },
     { "stack", FIELD_DETAIL },
     { "exc_info", FIELD_DETAIL },
+    { "error.stack_trace", FIELD_DETAIL },
+    { "@x", FIELD_DETAIL },
     { "level", FIELD_LEVEL },
     { "lvl", FIELD_LEVEL },
     { "severity", FIELD_LEVEL },
@@ -56,19 +58,21 @@ static const struct {
 /* A line's fields, as they are found. */
 typedef struct {
     Record record;
-    GString *message, *detail;
+    GString *message, *details; /* each detail follows a line feed */
+    GString *summary;           /* the details again, each on one line after a colon */
     bool has_message;
 } Fields;
 
 static Fields fields_of(const Record *record)
 {
-    return (Fields){ *record, g_string_new(NULL), g_string_new(NULL), false };
+    return (Fields){ *record, g_string_new(NULL), g_string_new(NULL), g_string_new(NULL), false };
 }
 
 static void fields_clear(Fields *fields)
 {
     g_string_free(fields->message, true);
-    g_string_free(fields->detail, true);
+    g_string_free(fields->details, true);
+    g_string_free(fields->summary, true);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fields, fields_clear)
 
@@ -101,12 +105,28 @@ static Level level_named(const char *value)
     return (Level)CLAMP(number / 10 - 1, LEVEL_DEBUG, LEVEL_ERROR);
 }
 
+/* Appends @text cleaned, with a space between its lines. */
+static void append_folded(GString *out, Slice text)
+{
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    while (text.len) {
+        slice_append(out, clean_line(slice_cut(&text, '\n'), scratch));
+        g_string_append(out, text.len ? " " : "");
+    }
+}
+
+static void add_detail(Fields *fields, Slice detail)
+{
+    slice_append(g_string_append_c(fields->details, '\n'), detail);
+    append_folded(g_string_append(fields->summary, ": "), detail);
+}
+
 static void add_field(Fields *fields, Field field, const GString *value)
 {
     if (field == FIELD_MESSAGE && !fields->has_message)
         slice_append(fields->message, slice_of_string(value));
     else if (field == FIELD_DETAIL && value->len)
-        g_string_append_printf(fields->detail, ": %s", value->str);
+        add_detail(fields, slice_of_string(value));
     else if (field == FIELD_LEVEL)
         record_note_level(&fields->record, level_named(value->str));
     else if (field == FIELD_PRIORITY && g_ascii_isdigit(value->str[0]))
@@ -124,33 +144,65 @@ static bool finish(Fields *fields, Record *record)
     if (!fields->has_message)
         return false;
 
-    g_string_append(fields->message, fields->detail->str);
-    g_strdelimit(fields->message->str, "\n", ' ');
-    Slice message = clean_line(slice_of_string(fields->message), fields->detail);
     *record = fields->record;
-    slice_append(g_string_truncate(record->buffer, 0), message);
-    record->message = slice_of_string(record->buffer);
+    GString *buffer = g_string_truncate(record->buffer, 0);
+    append_folded(buffer, slice_of_string(fields->message));
+    slice_append(buffer, slice_of_string(fields->summary));
+    size_t length = buffer->len;
+    while (length && g_ascii_isspace(buffer->str[length - 1]))
+        length--;
+
+    slice_append(fields->message, slice_of_string(fields->details));
+    Slice lines = slice_trim(slice_of_string(fields->message));
+    g_string_truncate(buffer, length);
+    if (memchr(lines.data, '\n', lines.len))
+        slice_append(buffer, lines);
+    record->message = slice_head(slice_of_string(buffer), length);
+    record->lines = slice_skip(slice_of_string(buffer), length);
     return true;
 }
 
-/* journald writes a message that has control characters as a list of bytes. */
+static Slice string_of(const json_t *value)
+{
+    return json_is_string(value) ? (Slice){ json_string_value(value), json_string_length(value) }
+                                 : slice_of("");
+}
+
+/* A list is of lines, or of bytes: so journald writes a message that has control characters. */
 static void append_json_value(GString *out, const json_t *value)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    if (json_is_string(value))
-        slice_append(out, (Slice){ json_string_value(value), json_string_length(value) });
-    else if (json_is_number(value))
+    if (json_is_number(value))
         g_string_append(out, g_ascii_dtostr(digits, sizeof digits, json_number_value(value)));
-    for (size_t i = 0; i < json_array_size(value); i++)
-        g_string_append_c(out, (char)json_integer_value(json_array_get(value, i)));
+    slice_append(out, string_of(value));
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        const json_t *item = json_array_get(value, i);
+        double byte = json_number_value(item);
+        slice_append(out, string_of(item));
+        if (json_is_string(item))
+            g_string_append_c(out, '\n');
+        else if (byte > 0 && byte <= UCHAR_MAX)
+            g_string_append_c(out, (char)(unsigned char)byte);
+    }
+}
+
+/* pino and Elastic's schema make an error an object, whose trace starts with its message. */
+static const json_t *text_of_error(const json_t *error)
+{
+    static const char *const keys[] = { "stack", "stack_trace", "stacktrace", "message" };
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (json_object_get(error, keys[i]))
+            return json_object_get(error, keys[i]);
+    return error;
 }
 
 bool take_json(Record *record)
 {
     Slice line = record->message;
-    g_autoptr(json_t) object = line.data[line.len - 1] == '}'
-                                   ? json_loadb(line.data, line.len, JSON_ALLOW_NUL, NULL)
-                                   : NULL;
+    /* An id may be too large for an integer. */
+    size_t flags = JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL;
+    g_autoptr(json_t) object =
+        line.data[line.len - 1] == '}' ? json_loadb(line.data, line.len, flags, NULL) : NULL;
     if (!object)
         return false;
 
@@ -159,9 +211,10 @@ bool take_json(Record *record)
     const char *name;
     json_t *value;
     json_object_foreach(object, name, value) {
-        Field field = json_is_object(value) ? FIELD_OTHER : field_named(slice_of(name));
-        if (field != FIELD_OTHER) {
-            append_json_value(g_string_truncate(text, 0), value);
+        Field field = field_named(slice_of(name));
+        const json_t *content = field == FIELD_DETAIL ? text_of_error(value) : value;
+        if (field != FIELD_OTHER && !json_is_object(content)) {
+            append_json_value(g_string_truncate(text, 0), content);
             add_field(&fields, field, text);
         }
     }

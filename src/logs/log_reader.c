@@ -5,6 +5,7 @@
 #include "logs/clean.h"
 #include "logs/dumps.h"
 #include "logs/early_errors.h"
+#include "logs/log_crashes.h"
 #include "logs/mask.h"
 #include "logs/timeline.h"
 
@@ -33,7 +34,7 @@ typedef struct {
     uint16_t thread, thread_count;
     bool has_cut_line;
     Dump dump;
-    CrashScanner *crashes;
+    CrashFinder *crashes;
     uint64_t next_step;
     ErrorWatch *watch; /* NULL unless someone wants errors early */
 } Scan;
@@ -72,7 +73,7 @@ void log_reader_free(LogReader *reader)
 static void scan_clear(Scan *scan)
 {
     idmap_free(scan->threads);
-    crash_scanner_free(scan->crashes);
+    crash_finder_free(scan->crashes);
     g_clear_pointer(&scan->watch, error_watch_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scan, scan_clear)
@@ -194,7 +195,7 @@ static void add_line(Scan *scan, const Line *line)
     scan->log->end++;
     if (scan->log->failed) {
         clock_tick(reader->clock, scan->log, record.time);
-        crash_scanner_feed(scan->crashes, (uint32_t)line->number, record.message);
+        crash_finder_feed(scan->crashes, (uint32_t)line->number, &record);
     }
 }
 
@@ -244,31 +245,6 @@ static bool read_lines(Scan *scan, Job *job, GError **error)
     return reader_finish(lines, error);
 }
 
-/* Maven's warnings and errors differ only in their level, which the scanner is not shown. */
-static void drop_warnings(const LogSet *set, const Log *log)
-{
-    for (unsigned i = log->crashes->len; i-- > 0;) {
-        const Crash *crash = log->crashes->pdata[i];
-        Cues cues = log_set_facts(set, log->first + crash->cause_line - 1)->cues;
-        if (g_str_equal(crash->kind, "compiler") &&
-            (cues & (CUE_WARNING | CUE_ERROR_LEVEL | CUE_ERROR_WORD)) == CUE_WARNING)
-            g_ptr_array_remove_index(log->crashes, i);
-    }
-}
-
-static void mark_crashes(const LogSet *set, const Log *log)
-{
-    for (unsigned i = 0; i < log->crashes->len; i++) {
-        const Crash *crash = log->crashes->pdata[i];
-        log_set_facts(set, log->first + crash->cause_line - 1)->cues |= CUE_ROOT_CAUSE;
-        for (uint32_t number = crash->first_line; number <= crash->last_line; number++) {
-            LineFacts *facts = log_set_facts(set, log->first + number - 1);
-            facts->cues |= number > crash->first_line ? CUE_IN_CRASH : 0;
-            facts->thread = log_set_facts(set, log->first + crash->first_line - 1)->thread;
-        }
-    }
-}
-
 bool log_reader_add(LogReader *reader, Input *input, bool failed, bool starts_run, Job *job,
                     GError **error)
 {
@@ -283,7 +259,7 @@ bool log_reader_add(LogReader *reader, Input *input, bool failed, bool starts_ru
     g_ptr_array_add(set->logs, log);
 
     g_auto(Scan) scan = {
-        .reader = reader, .log = log, .threads = idmap_new(), .crashes = crash_scanner_new()
+        .reader = reader, .log = log, .threads = idmap_new(), .crashes = crash_finder_new()
     };
     scan.next_step = BYTES_PER_STEP;
     scan.watch = failed && log->first == set->first_failed ? error_watch_new(set, log, job) : NULL;
@@ -291,9 +267,7 @@ bool log_reader_add(LogReader *reader, Input *input, bool failed, bool starts_ru
     if (!read_lines(&scan, job, error))
         return false;
 
-    log->crashes = crash_scanner_finish(scan.crashes);
-    drop_warnings(set, log);
-    mark_crashes(set, log);
+    crash_finder_finish(scan.crashes, set, log);
     if (scan.watch)
         error_watch_post(scan.watch, true);
     set->first_failed = failed ? set->first_failed : log->end;

@@ -5,7 +5,7 @@
 
 #define MAX_HEADERS 6
 
-#define DIGITS "0123456789"
+#define DIGITS G_CSET_DIGITS
 #define CAPITALS G_CSET_A_2_Z
 
 /* Each takes its kind of header off the record's message, if that starts with one. */

@@ -25,6 +25,7 @@ typedef struct {
     Level level;     /* the gravest in any header */
     uint64_t thread; /* a hash of the job, process and thread that the headers name; or 0 */
     int64_t time;    /* of the outermost stamp, as a Stamp has it */
+    Slice lines;     /* of a message that had several within its fields; else empty */
     GString *buffer; /* where a message goes that had to be decoded */
 } Record;
 

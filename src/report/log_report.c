@@ -234,8 +234,8 @@ static int most_frequent_first(const void *left, const void *right, void *set)
 json_t *templates_to_json(const LogSet *set, size_t top)
 {
     g_autoptr(GArray) order = g_array_new(false, false, sizeof(uint32_t));
-    for (uint32_t template = 0; template <drain_count(set->drain); template ++)
-        g_array_append_val(order, template);
+    for (uint32_t id = 0; id < drain_count(set->drain); id++)
+        g_array_append_val(order, id);
     g_array_sort_with_data(order, most_frequent_first, (LogSet *)set);
 
     json_t *templates = json_array(), *lines = json_array();

@@ -7,7 +7,6 @@
 json_t *log_ranking_to_json(const LogRanking *ranking, size_t top);
 void log_ranking_describe(const json_t *answer, Document *document);
 
-/* Takes a set with no passing log. @top cuts the templates, which are listed most frequent first.
- */
+/* Takes a set with no passing log, and lists its @top most frequent templates. */
 json_t *templates_to_json(const LogSet *set, size_t top);
 void templates_describe(const json_t *answer, Document *document);

@@ -1,6 +1,9 @@
 """What the cause order puts first, what else it reports, and how it is measured."""
+import json
+
 from support.case import Case
 from support.samples import CAUSE, CAUSE_LINE, FAILING_LOG, PASSING_LOG
+from support.savings import ENCODINGS
 
 # The line with the cause is marked by a star.
 FAILURES = {
@@ -111,7 +114,52 @@ class Causes(Case):
         self.write("cases/one/truth.json", '{"lines": [999]}')
         self.assertIn("names line 999", self.run_culprit("eval", "log", "cases", status=1).stderr)
 
+    def test_eval_names_a_folder_without_cases(self):
+        self.write("cases/log", "x\n")
+        self.assert_refused(["eval", "log", "cases"], "truth.json")
 
-def test_eval_names_a_folder_without_cases(self):
-    self.write("cases/log", "x\n")
-    self.assert_refused(["eval", "log", "cases"], "truth.json")
+    def test_eval_reads_cases_however_they_were_saved(self):
+        truth = json.dumps({"lines": [CAUSE_LINE]}, indent=1).split("\n")
+        files = {"Fail.log": FAILING_LOG, "PASS.txt": PASSING_LOG, "truth.json": truth}
+        for encoding, encode in ENCODINGS.items():
+            for number, ending in enumerate(("\r\n", "\r")):
+                for name, lines in files.items():
+                    self.write(f"cases/{encoding} {number}/{name}", encode(ending.join(lines)))
+        orders = self.json("eval", "log", "cases")["orders"]
+        self.assertEqual([order["top1"] for order in orders], [2 * len(ENCODINGS)] * 3)
+
+    def test_eval_says_what_is_wrong_with_a_truth(self):
+        self.write("cases/fail.log", FAILING_LOG)
+        for truth, words in (
+            ('{"lines":\n[1,]}', "truth.json:2: this is not JSON"),
+            ('{"lines": [1], "lines": [2]}', "duplicate"),
+            ("[" * 100_000, "maximum parsing depth"),
+            ('{"lines": []}', "names no line"),
+            ('{"lines": [1, "2"]}', "no whole number"),
+        ):
+            self.write("cases/truth.json", truth)
+            self.assertIn(words, self.run_culprit("eval", "log", "cases", status=1).stderr)
+
+    def test_a_trace_within_a_record_is_a_crash_of_that_line(self):
+        java = "a.Bad: x\n\tat a.B.c(B.java:1)\nCaused by: a.Worse: y\n\tat a.D.e(D.java:2)"
+        python = 'Traceback (most recent call last):\n  File "a.py", line 3, in f\nKeyError: 1'
+        node = "TypeError: z\n    at pay (/s/a.js:4:2)"
+        in_java = ("java", "a.Worse: y", "D.java", 2)
+        in_python = ("python", "KeyError: 1", "a.py", 3)
+        for fields, expected in (
+            ({"message": "no", "stack_trace": java}, in_java),
+            ({"message": "no", "error.stack_trace": java.replace("\n", "\r\n")}, in_java),
+            ({"log": f"09:00:00.000 ERROR no\n{java}\n", "id": 2**64}, in_java),
+            ({"exc_info": python, "msg": "no"}, in_python),
+            ({"event": "no", "exception": python.split("\n")}, in_python),
+            ({"msg": "no", "err": {"stack": node}}, ("node", "TypeError: z", "/s/a.js", 4)),
+        ):
+            with self.subTest(fields=fields):
+                answer = self.json("log", self.write("bad", ["error: 1", json.dumps(fields), "up"]))
+                [crash] = answer["crashes"]
+                place = crash["places"][0]
+                self.assertEqual(
+                    (crash["kind"], crash["cause"], place["path"], place["line"]), expected
+                )
+                self.assertEqual((crash["first_line"], crash["last_line"]), (2, 2))
+                self.assertRegex(answer["lines"][0]["message"], f"^no.*{crash['cause']}")

@@ -101,25 +101,19 @@ class Shapes(Case):
         answer = self.json("log", "bad", "--passed", self.write("ok", STEPS), "--order", "time")
         self.assertEqual([segment["lines"] for segment in answer["segments"]], [[1, 3], [2, 4]])
 
-    def test_archives_past_their_limits_are_refused(self):
-        nested = save(FAILING_LOG)
-        for _ in range(5):
-            nested = zipped({"inner.zip": nested})
-        self.assert_refused(["log", self.write("deep.zip", nested)], "unpack them first")
-
-        crowd = zipped({f"{number}.log": "x\n" for number in range(2001)})
-        self.assert_refused(["log", self.write("crowd.zip", crowd)], "more than 2000 files")
-
-        bomb = gzip.compress(b"spam\n" * 2_000_000) * 60
-        self.assert_refused(["log", self.write("bomb.gz", bomb)], "expands to over 512 MB")
-
-    def test_a_line_past_the_limit_is_cut_with_a_notice(self):
-        done = self.run_culprit("log", self.write("bad", ["x" * 70_000, CAUSE]), "--format", "text")
-        self.assertIn("lines longer than 64 KB", done.stderr)
-
     def test_a_short_gzip_that_breaks_off_keeps_its_last_lines(self):
         self.write("bad.gz", gzip.compress(save(FAILING_LOG))[:-9])
         self.assertEqual(self.first("bad.gz"), ("bad.gz", CAUSE_LINE, CAUSE))
+
+    def test_a_tar_that_breaks_off_keeps_its_last_lines(self):
+        tar = gzip.decompress(tarred({"log": save(PASSING_LOG * 20 + [CAUSE, "cut short"])}))
+        self.write("bad.tgz", gzip.compress(tar[: tar.index(b"short")])[:-8])
+        self.assertEqual(self.first("bad.tgz"), ("bad.tgz/log", 801, CAUSE))
+
+    def test_other_kinds_that_break_off_say_how_to_save_more(self):
+        for kind in ("xz", "zstd", "bzip2"):
+            self.write("bad", save(FAILING_LOG, container=kind)[:-20])
+            self.assert_refused(["log", "bad"], "bad is truncated", "its own tool")
 
     def test_a_pipe_needs_no_dash(self):
         self.text("log", self.write("old", ["error: an earlier failure"]))

@@ -88,6 +88,16 @@ class Viewer(TerminalCase):
         self.see(r"^> +2 int spare = totl;")
         self.quit()
 
+    def test_a_path_in_a_line_does_not_lead_outside(self):
+        (self.home / "secret.c").write_text("private words\n")
+        (self.folder / "link.c").symlink_to(self.home / "secret.c")
+        for path in ("../secret.c", self.home / "secret.c", "link.c"):
+            self.open(PASSING_LOG + [f"{path}:1:1: error: no"])
+            self.press("Enter")
+            self.see("is not in")
+            self.assertNotIn("private words", self.screen())
+            self.quit()
+
     def test_a_growing_file_is_followed_and_a_shrinking_one_survived(self):
         self.open()
         self.press("F")

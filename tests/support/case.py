@@ -21,6 +21,9 @@ SANITIZER_STATUS = 99
 class Case(unittest.TestCase):
     maxDiff = None
 
+    # A method of this name runs in the program's process, before the program does.
+    before_start = None
+
     def setUp(self):
         scratch = tempfile.TemporaryDirectory(prefix="culprit-test-")
         self.addCleanup(scratch.cleanup)
@@ -59,6 +62,7 @@ class Case(unittest.TestCase):
             input=stdin,
             env={**self.env, **env},
             capture_output=True,
+            preexec_fn=self.before_start,
             timeout=PATIENCE,
         )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
