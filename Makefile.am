@@ -1064,6 +1064,7 @@ script_tests = \
 	tests/cli/test_checkouts.py \
 	tests/cli/test_ci_recipes.py \
 	tests/cli/test_commits.py \
+	tests/cli/test_compatibility.py \
 	tests/cli/test_corpus_dumps.py \
 	tests/cli/test_corpus_history.py \
 	tests/cli/test_demo.py \
@@ -1077,6 +1078,7 @@ script_tests = \
 	tests/cli/test_fix_lists.py \
 	tests/cli/test_fixes.py \
 	tests/cli/test_github.py \
+	tests/cli/test_hostile_text.py \
 	tests/cli/test_index.py \
 	tests/cli/test_log.py \
 	tests/cli/test_log_causes.py \
@@ -1139,6 +1141,7 @@ script_support = \
 	tests/bench/recording.py \
 	tests/bench/screen.py \
 	tests/bench/similar.py \
+	tests/cli/interface.txt \
 	tests/fuzz/targets/log.dict \
 	tests/fuzz/targets/probe.dict \
 	tests/fuzz/targets/stacks.dict \
@@ -1201,6 +1204,7 @@ script_support = \
 	tests/support/stored.py \
 	tests/support/tap.py \
 	tests/support/terminal.py \
+	tests/support/tour.py \
 	tests/support/wire.py \
 	tests/support/wired.py
 

@@ -14,6 +14,10 @@
 /* The "why" box takes at most one line in so many. */
 #define WHY_SHARE 4
 
+/* A list that has few leading rows still keeps one line in so many, with its rule and heading. */
+#define LEAST_LIST_SHARE 4
+#define LIST_TOP_LINES 2
+
 typedef struct {
     Bench *bench;
     Size size;
@@ -43,7 +47,7 @@ static unsigned add_band(Frame *frame, Pane *pane, ScreenColumn column, int weig
     int lines = is_awaited ? whole.height : viewport_wanted_height(&viewport, pane);
     frame->panes[frame->count] = pane;
     frame->viewports[frame->count] = viewport;
-    frame->wants[frame->count] = (Want){ column, lines, weight };
+    frame->wants[frame->count] = (Want){ .column = column, .lines = lines, .weight = weight };
     return frame->count++;
 }
 
@@ -56,7 +60,10 @@ static void add_stack(Frame *frame, Pane *pane)
 
     for (int i = 0; i < depth; i++, pane = pane->preview) {
         int weight = pane == bench_pane(frame->bench) ? MAX(depth - 1, 1) : 1;
-        add_band(frame, pane, COLUMN_MAIN, weight, (Viewport){ 0 });
+        Want *want = &frame->wants[add_band(frame, pane, COLUMN_MAIN, weight, (Viewport){ 0 })];
+        if (pane->leading_rows)
+            want->leading = MAX(LIST_TOP_LINES + (int)pane->leading_rows,
+                                frame->size.height / LEAST_LIST_SHARE);
     }
 }
 

@@ -49,6 +49,11 @@ static int claim(const Band *band)
     return band->height < FIRST_LINES ? 0 : band->height;
 }
 
+static bool is_content(const Want *want, const Band *band)
+{
+    return want->leading && band->height >= want->leading;
+}
+
 /* Of the bands that want more, the one with the fewest lines for its weight; later ones win ties.
  */
 static Band *neediest(ScreenColumn column, const Want *wants, unsigned count, Band *bands)
@@ -57,8 +62,9 @@ static Band *neediest(ScreenColumn column, const Want *wants, unsigned count, Ba
     for (unsigned i = 0; i < count; i++) {
         if (wants[i].column != column || bands[i].height >= wants[i].lines)
             continue;
-        if (best == count ||
-            claim(&bands[i]) * wants[best].weight <= claim(&bands[best]) * wants[i].weight)
+        if (best == count || is_content(&wants[best], &bands[best]) ||
+            (!is_content(&wants[i], &bands[i]) &&
+             claim(&bands[i]) * wants[best].weight <= claim(&bands[best]) * wants[i].weight))
             best = i;
     }
     return best < count ? &bands[best] : NULL;

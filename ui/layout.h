@@ -27,8 +27,9 @@ typedef enum {
 
 typedef struct {
     ScreenColumn column;
-    int lines;  /* how many it could fill, with its rule; at least 1 */
-    int weight; /* its share, against the others', of a column that is too short */
+    int lines;   /* how many it could fill, with its rule; at least 1 */
+    int weight;  /* its share, against the others', of a column that is too short */
+    int leading; /* if set, it has more lines than these only where no other band wants them */
 } Want;
 
 typedef struct {

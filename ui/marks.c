@@ -42,6 +42,12 @@ static Markable markable_at(const Pane *pane, size_t row)
     return markable_of_place(&place);
 }
 
+char *marks_name_of_row(const Pane *pane, size_t row)
+{
+    g_auto(Markable) markable = markable_at(pane, row);
+    return g_steal_pointer(&markable.name);
+}
+
 /* What takes no mark may still take a pin: a line of source, or a commit in any list. */
 static Markable pinnable_at(const Pane *pane, size_t row)
 {

@@ -10,6 +10,9 @@ void markable_set_commit(Markable *out, const CommitInfo *info);
 /* A function or a line of a log, which is the same in whichever pane it shows. */
 Markable markable_of_place(const Place *place);
 
+/* The name under which @row would be marked, which is the same in any ranking; or NULL. */
+char *marks_name_of_row(const Pane *pane, size_t row);
+
 bool marks_can_take(const Pane *pane, MarkKind kind);
 
 /* A pin shows only on a row that has no other mark. */

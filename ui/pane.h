@@ -64,6 +64,10 @@ typedef struct {
     /* Takes what the user typed at the prompt for @action. */
     bool (*enter)(Pane *pane, Action action, const char *text, GError **error);
 
+    /* For a pane that filters its rows itself: the pattern or "", and a view's pattern and line. */
+    const char *(*filter)(const Pane *pane);
+    void (*restore)(Pane *pane, const View *view);
+
     /* Does a little work while in sight, and says in how many milliseconds it wants to again. */
     int (*tick)(Pane *pane);
 
@@ -98,6 +102,7 @@ struct Pane {
     bool wants_centre;    /* the next frame scrolls the cursor to the middle */
     int page;             /* how many rows the last frame had room for */
     size_t width;         /* and how many cells */
+    size_t leading_rows;  /* if set, the rows after so many give way to the previews */
 
     Filter *filter; /* NULL until it is needed */
     View awaited_view;

@@ -2,6 +2,7 @@
  * Saves where the user is, and puts them there again. A tab's state is the view of its list, what
  * that list showed, and under "opened" the panes above it, as far as they can be made again.
  */
+#include "ui/marks.h"
 #include "ui/panes/panes.h"
 #include "ui/resume.h"
 #include "ui/unanswered.h"
@@ -82,6 +83,31 @@ static bool is_same_list(const Bench *bench, const Pane *list, const json_t *sta
            (list->run || json_equal(shows, json_object_get(state, "shows")));
 }
 
+static json_t *name_of_row(const Pane *list, size_t row)
+{
+    g_autofree char *name = marks_name_of_row(list, row);
+    return json_text(name);
+}
+
+/* The list may have been in another order. False if it no longer has the row that was selected. */
+static bool find_selected(const Pane *list, const json_t *state, View *view)
+{
+    const json_t *selected = json_object_get(state, "selected");
+    if (!json_is_string(selected))
+        return true;
+
+    for (size_t i = 0, count = pane_count(list); i < count; i++) {
+        size_t row = (view->cursor + i) % count;
+        g_autoptr(json_t) name = name_of_row(list, row);
+        if (json_equal(name, selected)) {
+            view->top = row - MIN(row, view->cursor - view->top);
+            view->cursor = row;
+            return true;
+        }
+    }
+    return false;
+}
+
 static json_t *tab_to_json(const Bench *bench, unsigned tab)
 {
     const GPtrArray *stack = bench->stacks[tab];
@@ -94,6 +120,7 @@ static json_t *tab_to_json(const Bench *bench, unsigned tab)
     json_t *state = view_to_json(&view);
     json_object_set_new(state, "run", json_integer(list->run));
     json_object_set_new(state, "shows", describe_list(bench, list));
+    json_object_set_new(state, "selected", name_of_row(list, view.cursor));
     json_object_set_new(state, "opened", opened);
     return state;
 }
@@ -114,7 +141,7 @@ void resume_lists(Bench *bench)
 
         View view = view_from_json(state);
         resumption->restored[tab] = 1;
-        if (is_same_list(bench, list, state))
+        if (is_same_list(bench, list, state) && find_selected(list, state, &view))
             view_restore(list, &view);
         else
             resume_give_up(resumption, tab);

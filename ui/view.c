@@ -16,7 +16,8 @@ View view_of(const Pane *pane)
                    .top = pane->top,
                    .pan = pane->pan,
                    .log_line = log_line_of(pane),
-                   .filter = g_intern_string(filter_source(pane)),
+                   .filter = g_intern_string(pane->ops->filter ? pane->ops->filter(pane)
+                                                               : filter_source(pane)),
                    .is_lifted = filter_is_lifted(pane),
                    .wraps = pane->wraps };
 }
@@ -36,11 +37,10 @@ void view_restore(Pane *pane, const View *view)
     pane->pan = view->pan;
     pane->wraps = view->wraps;
     pane->wants_centre = false;
-    filter_set(pane, view->filter, view->is_lifted, NULL);
-    if (view->log_line && log_line_of(pane) && view->log_line != log_line_of(pane)) {
-        g_autofree char *number = g_strdup_printf("%u", view->log_line);
-        pane_enter(pane, ACTION_GO_TO, number, NULL);
-    }
+    if (pane->ops->restore)
+        pane->ops->restore(pane, view);
+    else
+        filter_set(pane, view->filter, view->is_lifted, NULL);
 }
 
 json_t *view_to_json(const View *view)

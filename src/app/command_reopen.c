@@ -105,12 +105,12 @@ void investigation_describe(const json_t *answer, Document *document)
     for (size_t i = 0; command_at(i); i++) {
         const json_t *saved = json_object_get(answer, command_at(i)->name);
         if (saved)
-            command_at(i)->describe(saved, document);
+            document_part(document, command_at(i)->name, command_at(i)->describe, saved);
     }
 
     if (json_array_size(json_object_get(answer, "notes"))) {
         document_heading(document, "Notes");
-        notes_describe(answer, document);
+        document_part(document, "note", notes_describe, answer);
     }
     if (!document->len)
         document_sentence(document, "Nothing has been investigated here yet. "

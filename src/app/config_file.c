@@ -2,6 +2,7 @@
 
 #include "app/home.h"
 #include "base/decode.h"
+#include "base/limits.h"
 
 #define MOST_MISTAKES 50
 
@@ -21,8 +22,7 @@ char *config_path(const char *relative)
     return folder ? g_build_filename(folder, relative, NULL) : NULL;
 }
 
-/* Text copied from a web page has no-break spaces, and a key sends a letter and its accent as one.
- */
+/* A web page has no-break spaces, and a key sends a letter and its accent as one character. */
 static void normalise(GString *text)
 {
     g_string_replace(text, "\u00a0", " ", 0);
@@ -30,6 +30,23 @@ static void normalise(GString *text)
         g_autofree char *composed = g_utf8_normalize(text->str, -1, G_NORMALIZE_NFC);
         g_string_assign(text, composed);
     }
+}
+
+static GString *read_text(const char *path, GError **error)
+{
+    g_autoptr(Input) input = input_open(path, NULL, error);
+    g_autoptr(Decoder) decoder = input ? decoder_new(input, error) : NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (Slice block; decoder && decoder_next(decoder, &block, error); slice_append(text, block)) {
+        if (!block.len)
+            return g_steal_pointer(&text);
+        if (text->len + block.len > LIMIT_SETTINGS_BYTES) {
+            error_set(error, ERROR_FAILED, "%s is larger than %zu KB, and is ignored", path,
+                      LIMIT_SETTINGS_BYTES >> 10);
+            break;
+        }
+    }
+    return NULL;
 }
 
 GString *config_read(const char *path, GPtrArray *mistakes)
@@ -41,8 +58,7 @@ GString *config_read(const char *path, GPtrArray *mistakes)
     }
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(Input) input = input_open(path, NULL, &error);
-    GString *text = input ? decode_all(input, &error) : NULL;
+    GString *text = read_text(path, &error);
     if (text)
         normalise(text);
     else

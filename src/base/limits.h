@@ -5,8 +5,11 @@
 
 #define MEGABYTES(count) ((size_t)(count) << 20)
 
-/* A file that is read whole: a list of fixes, a theme, a source file. */
+/* A file that is read whole: a list of fixes, a source file. */
 #define LIMIT_WHOLE_FILE_BYTES MEGABYTES(256)
+
+/* The settings, or a theme. */
+#define LIMIT_SETTINGS_BYTES ((size_t)64 << 10)
 
 /* One line of a stacks file. */
 #define LIMIT_STACK_BYTES MEGABYTES(16)

@@ -65,6 +65,15 @@ void document_aside(Document *document, const Column *columns, json_t *rows)
     g_array_index(document, Block, document->len - 1).kind = BLOCK_ASIDE;
 }
 
+void document_part(Document *document, const char *name, DescribeFunc describe,
+                   const json_t *answer)
+{
+    unsigned first = document->len;
+    describe(answer, document);
+    for (unsigned i = first; i < document->len; i++)
+        g_array_index(document, Block, i).name = name;
+}
+
 static void append_real(GString *out, double value, bool is_rounded)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];

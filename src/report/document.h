@@ -40,6 +40,7 @@ typedef struct {
     char *label, *title; /* of an entry */
     const Column *columns;
     json_t *rows;
+    const char *name; /* of the part that it is in, or NULL */
 } Block;
 
 /* A GArray of Block. */
@@ -58,6 +59,11 @@ void document_entry(Document *document, BlockKind kind, const char *label, const
 /* These borrow @columns for good, and add a reference to @rows. */
 void document_table(Document *document, const Column *columns, json_t *rows);
 void document_aside(Document *document, const Column *columns, json_t *rows);
+
+/* Adds what @describe makes of @answer, as a part of a longer document. It borrows @name for good.
+ */
+void document_part(Document *document, const char *name, DescribeFunc describe,
+                   const json_t *answer);
 
 /* A cell's text, not yet safe for any format. A list's items are joined by "; ". */
 char *cell_text(const Column *column, const json_t *row, bool in_full);

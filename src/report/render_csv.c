@@ -1,47 +1,73 @@
-/* CSV as RFC 4180 quotes it. Tables with the same columns share one header. */
+/*
+ * CSV as RFC 4180 quotes it. It is always one table: where a document has tables of several kinds,
+ * it has the columns of them all, after one that says which table a row is from.
+ */
 #include "report/format.h"
+
+#define TABLE_KEY "table"
 
 static void append_cell(GString *out, const Column *column, const json_t *row)
 {
-    g_autofree char *text = cell_text(column, row, true);
-    g_autoptr(GString) cell = g_string_new(NULL);
-    text_append_safe(cell, slice_of(text), CHARSET_UTF8);
+    g_autofree char *text = cell_text(column, row, true), *safe = text_safe(text, CHARSET_UTF8);
+    const char *quote = strpbrk(safe, ",;\"") ? "\"" : "";
+    g_string_append(out, quote);
 
     /* A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
-    char first = cell->str[strspn(cell->str, " ")];
+    char first = safe[strspn(safe, " ")];
     if (first && strchr("=+-@", first) && !json_is_number(json_object_get(row, column->key)))
-        g_string_prepend_c(cell, '\'');
+        g_string_append_c(out, '\'');
 
-    bool is_quoted = strpbrk(cell->str, ",;\"") != NULL;
-    g_string_replace(cell, "\"", "\"\"", 0);
-    g_string_append_printf(out, is_quoted ? "\"%s\"" : "%s", cell->str);
+    for (const char *at = safe; *at; at++)
+        g_string_append_c(*at == '"' ? g_string_append_c(out, '"') : out, *at);
+    g_string_append(out, quote);
 }
 
-static void append_row(GString *out, const Column *columns, const json_t *row)
+static void append_row(GString *out, const GPtrArray *keys, const Block *table, const json_t *row)
 {
-    for (const Column *column = columns; column->key; column++) {
-        if (row)
+    for (unsigned i = 0; i < keys->len; i++) {
+        const Column *column = table->columns;
+        while (column->key && !g_str_equal(column->key, keys->pdata[i]))
+            column++;
+        if (column->key)
             append_cell(out, column, row);
-        else
-            g_string_append(out, column->key);
-        g_string_append_c(out, column[1].key ? ',' : '\n');
+        g_string_append_c(out, i + 1 < keys->len ? ',' : '\n');
     }
 }
 
-void render_csv(const Document *document, Charset charset G_GNUC_UNUSED, GString *out)
+/* Fills @keys in their order, and returns whether the tables differ in their columns. */
+static bool gather_keys(const Document *document, GPtrArray *keys)
 {
-    const Column *header = NULL;
+    const Column *first = NULL;
+    bool is_mixed = false;
     for (unsigned i = 0; i < document->len; i++) {
         const Block *block = &g_array_index(document, Block, i);
         if (block->kind != BLOCK_TABLE)
             continue;
 
-        if (!header || block->columns != header) {
-            g_string_append(out, header ? "\n" : "");
-            header = block->columns;
-            append_row(out, header, NULL);
+        first = first ? first : block->columns;
+        is_mixed |= block->columns != first;
+        for (const Column *column = block->columns; column->key; column++)
+            if (!g_ptr_array_find_with_equal_func(keys, column->key, g_str_equal, NULL))
+                g_ptr_array_add(keys, (char *)column->key);
+    }
+    return is_mixed;
+}
+
+void render_csv(const Document *document, Charset charset G_GNUC_UNUSED, GString *out)
+{
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    bool is_mixed = gather_keys(document, keys);
+    g_string_append(out, is_mixed ? TABLE_KEY "," : "");
+    for (unsigned i = 0; i < keys->len; i++)
+        g_string_append_printf(out, "%s%c", (char *)keys->pdata[i], i + 1 < keys->len ? ',' : '\n');
+
+    for (unsigned i = 0; i < document->len; i++) {
+        const Block *block = &g_array_index(document, Block, i);
+        for (size_t row = 0; block->kind == BLOCK_TABLE && row < json_array_size(block->rows);
+             row++) {
+            if (is_mixed)
+                g_string_append_printf(out, "%s,", block->name ? block->name : "");
+            append_row(out, keys, block, json_array_get(block->rows, row));
         }
-        for (size_t row = 0; row < json_array_size(block->rows); row++)
-            append_row(out, header, json_array_get(block->rows, row));
     }
 }

@@ -15,33 +15,71 @@ static void append_code(GString *out, const char *safe, bool in_table)
 {
     size_t longest = longest_backquotes(safe);
     g_autofree char *fence = g_strnfill(longest + 1, '`');
-    g_autoptr(GString) code = g_string_new(safe);
-    if (in_table)
-        g_string_replace(code, "|", "\\|", 0);
     const char *padding = longest || g_str_has_suffix(safe, "\\") ? " " : "";
-    g_string_append_printf(out, "%s%s%s%s%s", fence, padding, code->str, padding, fence);
+    g_string_append_printf(out, "%s%s", fence, padding);
+    for (const char *at = safe; *at; at++)
+        g_string_append_c(in_table && *at == '|' ? g_string_append_c(out, '\\') : out, *at);
+    g_string_append_printf(out, "%s%s", padding, fence);
 }
 
-/* Our own sentences may quote a name. An entity does not start a mention or a link. */
-static void append_words(GString *out, const char *safe)
+/* Letters and digits can link to nothing but a commit, which is wanted. "GH-1" is an issue. */
+static bool is_plain_word(const char *word)
 {
-    for (const char *at = safe; *at; at++) {
-        if (*at == '@' || g_str_has_prefix(at, "://"))
-            g_string_append_printf(out, "&#%d;", *at);
-        else if (strchr("\\`*_[]<>|&~#$", *at))
-            g_string_append_printf(out, "\\%c", *at);
+    for (const char *at = word; *at; at = g_utf8_next_char(at)) {
+        bool joins = at > word && strchr("-'", *at) && g_ascii_isalpha(at[1]);
+        if (!g_unichar_isalnum(g_utf8_get_char(at)) && !joins)
+            return false;
+    }
+    return true;
+}
+
+/* A number, a day, or the dash of a list. */
+static bool is_figure(const char *word)
+{
+    return g_str_equal(word, "-") ||
+           (strpbrk(word, G_CSET_DIGITS) && !word[strspn(word, G_CSET_DIGITS ".,-/%")]);
+}
+
+/* @word without the brackets and quotes around it, and the punctuation after it. */
+static Slice core_of(Slice word)
+{
+    while (word.len > 1 && strchr("(\"", *word.data))
+        word = slice_skip(word, 1);
+    const char *endings = memchr(word.data, '(', word.len) ? ".,;:" : ".,;:?!\")";
+    while (word.len > 1 && strchr(endings, word.data[word.len - 1]))
+        word.len--;
+    return word;
+}
+
+/*
+ * Our own sentences quote names and notes, so each word that is not plain is a code span. An escape
+ * or an entity would not do: GitHub looks for mentions and issues after it has undone those.
+ */
+static void append_words(GString *out, const char *words, bool in_table)
+{
+    g_autofree char *safe = text_safe(words, CHARSET_UTF8);
+    for (Slice rest = slice_trim(slice_of(safe)); rest.len; rest = slice_trim(rest)) {
+        Slice word = slice_cut(&rest, ' '), core = core_of(word);
+        size_t start = (size_t)(core.data - word.data);
+        g_autofree char *text = slice_dup(core);
+
+        slice_append(out, slice_head(word, start));
+        if (is_plain_word(text) || is_figure(text))
+            g_string_append(out, text);
         else
-            g_string_append_c(out, *at);
+            append_code(out, text, in_table);
+        slice_append(out, slice_skip(word, start + core.len));
+        g_string_append(out, rest.len ? " " : "");
     }
 }
 
-static void append_text(GString *out, const char *text, CellKind kind)
+static void append_cell(GString *out, const Column *column, const json_t *row)
 {
-    g_autofree char *safe = text_safe(text, CHARSET_UTF8);
-    if ((kind == CELL_CODE || kind == CELL_FILE) && safe[strspn(safe, " ")])
+    g_autofree char *text = cell_text(column, row, false), *safe = text_safe(text, CHARSET_UTF8);
+    if ((column->kind == CELL_CODE || column->kind == CELL_FILE) && safe[strspn(safe, " ")])
         append_code(out, safe, true);
     else
-        append_words(out, safe);
+        append_words(out, safe, true);
 }
 
 static void start_block(GString *out)
@@ -69,43 +107,11 @@ static void render_table(const Block *table, GString *out)
 
     for (size_t row = 0; row < json_array_size(table->rows); row++) {
         for (unsigned i = 0; i < columns->len; i++) {
-            const Column *column = columns->pdata[i];
-            g_autofree char *text = cell_text(column, json_array_get(table->rows, row), false);
             g_string_append(out, "| ");
-            append_text(out, text, column->kind);
+            append_cell(out, columns->pdata[i], json_array_get(table->rows, row));
             g_string_append_c(out, ' ');
         }
         g_string_append(out, "|\n");
-    }
-}
-
-/* Letters and digits can link to nothing but a commit, which is wanted. "GH-1" is an issue. */
-static bool is_inert(Slice word)
-{
-    for (size_t i = 0; i < word.len; i++) {
-        bool joins = i && i + 1 < word.len && strchr("-'", word.data[i]) &&
-                     g_ascii_isalpha(word.data[i + 1]);
-        if (!g_ascii_isalnum(word.data[i]) && !joins)
-            return false;
-    }
-    return true;
-}
-
-/* An entry's sentence quotes names and notes, so each word that is not plain is a code span. */
-static void append_sentence(GString *out, const char *sentence)
-{
-    g_autofree char *safe = text_safe(sentence, CHARSET_UTF8);
-    for (Slice rest = slice_trim(slice_of(safe)); rest.len; rest = slice_trim(rest)) {
-        Slice whole = slice_cut(&rest, ' '), word = whole;
-        word.len -= word.len > 1 && strchr(".,;:", word.data[word.len - 1]);
-
-        g_autofree char *text = slice_dup(word);
-        if (is_inert(word))
-            g_string_append(out, text);
-        else
-            append_code(out, text, false);
-        slice_append(out, slice_skip(whole, word.len));
-        g_string_append(out, rest.len ? " " : "");
     }
 }
 
@@ -136,7 +142,7 @@ static void render_entry(const Block *entry, const Block *previous, GString *out
             append_code(out, title, false);
             g_string_append(out, *entry->text ? "<br>" : "");
         }
-        append_sentence(out, entry->text);
+        append_words(out, entry->text, false);
         g_string_append_c(out, '\n');
     }
     if (entry->kind == BLOCK_COMMAND)
@@ -152,7 +158,7 @@ void render_markdown(const Document *document, Charset charset G_GNUC_UNUSED, GS
         } else if (block->text) {
             start_block(out);
             g_string_append(out, block->kind == BLOCK_HEADING ? "### " : "");
-            append_text(out, block->text, CELL_TEXT);
+            append_words(out, block->text, false);
             g_string_append_c(out, '\n');
         } else {
             render_table(block, out);

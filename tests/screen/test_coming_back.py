@@ -156,3 +156,29 @@ class ComingBack(TerminalCase):
         self.settle()
         self.start()
         self.see(r"\[4 Similar\]", r"^> +1 .*Fix a leak of sockets")
+
+    def test_a_filter_on_a_logs_text_is_restored_with_its_line(self):
+        self.start("log", self.write("bad", FAILING_LOG), "--passed", self.write("ok", PASSING_LOG))
+        self.see(CAUSE)
+        self.type("&linking")
+        self.press("j", "j")
+        self.see("5 of 41 match &linking", r"^> +21 +linking")
+        self.quit()
+        self.start()
+        self.see("5 of 41 match &linking", r"^> +21 +linking", "line 21, with the filter &linking")
+        self.quit()
+
+    def test_after_another_ranking_the_cursor_is_on_the_same_function(self):
+        tests = ["test\tfail\tone", "f.c:step_01", "f.c:step_02", "f.c:step_03"]
+        tests += ["test\tfail\ttwo", "f.c:step_03", "test\tpass\tthree", "f.c:step_03"]
+        tests += ["test\tpass\tfour", "f.c:step_09"]
+        self.start("suspects", self.write("s", tests), "--formula", "ochiai")
+        self.see(r"^> +1 .*step_03")
+        self.press("r", "Enter")
+        self.see(r"^ +3 .*step_03")
+        self.press("g", "j")
+        self.see(r"^> +1\S* .*step_02")
+        self.quit()
+        self.start()
+        self.see(r"^> +1\S* .*step_02", r"^ +3 .*step_03")
+        self.quit()

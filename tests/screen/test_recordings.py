@@ -54,3 +54,21 @@ class Recordings(TerminalCase):
         [path] = (self.home / ".local/state/culprit").glob("*.session")
         with closing(sqlite3.connect(path)) as db:
             self.assertEqual(db.execute("SELECT id FROM runs WHERE cited").fetchall(), [(1,), (3,)])
+
+    def test_reloading_the_recent_fixes_goes_to_the_suspect_commits_of_a_new_red_run(self):
+        git = self.repo()
+        git.commit({"a.c": ["int a;"], ".gitignore": ["log"]}, "Fix a crash")
+        self.record(PASSING_LOG, 0)
+        self.start()
+        self.press("2", "R")
+        self.settle()
+        self.see("Recent fixes")
+        git.commit({"a.c": ["int b;"]}, "Rename it")
+        self.record(FAILING_LOG, 1)
+        self.press("R")
+        self.see("Which commit", r"^> +1 .*Rename it")
+        self.press("o")
+        self.see("Recent fixes")
+        self.press("R")
+        self.settle()
+        self.see("Recent fixes")

@@ -1,5 +1,6 @@
 """The settings file, themes, the hint row and help."""
 import codecs
+import gzip
 import os
 
 from support.terminal import TerminalCase
@@ -86,6 +87,17 @@ class Settings(SettingsCase):
             make(path)
             self.open()
             self.see("culprit/settings", SELECTED)
+        self.quit()
+
+    def test_a_file_past_the_limit_is_ignored_however_small_it_is_packed(self):
+        comments = b"#" * 1023 + b"\n"
+        self.configure("settings", b"[keys]\nwhy = =\n" + comments * 63)
+        self.open()
+        self.see("= why")
+        for content in (comments * 65, gzip.compress(comments * 1024) * 1024):
+            self.configure("settings", content)
+            self.open()
+            self.see(unwrapped("larger than 64 KB"), SELECTED, "w why")
         self.quit()
 
     def test_nothing_is_read_from_the_folder_under_study(self):

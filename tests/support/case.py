@@ -66,7 +66,8 @@ class Case(unittest.TestCase):
             timeout=PATIENCE,
         )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-        self.assertEqual(done.returncode, status, done.stderr)
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stderr)
         return done
 
     def text(self, *args, **options):

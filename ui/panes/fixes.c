@@ -1,5 +1,6 @@
 /* A list of fixes, each with the trace of its origin. */
 #include "base/count.h"
+#include "session/recordings.h"
 #include "szz/fix_list.h"
 #include "ui/panes/commit_rows.h"
 #include "ui/panes/leads.h"
@@ -13,6 +14,7 @@ typedef struct {
     Request *listing; /* what made the list */
     Request *request; /* what traces one of them, once it is named */
     bool is_traced;   /* the list is a batch's answer, and not what was mined */
+    int64_t red_run;  /* the newest when the list was made */
 } FixesPane;
 
 static const json_t *entry_at(const Pane *pane, size_t row)
@@ -93,13 +95,33 @@ static bool offers(const Pane *pane, Action action)
     return (action == ACTION_OPEN || action == ACTION_TRACE) && pane->preview;
 }
 
+/* Only the recent fixes stand in for the suspect commits, so for another list it is 0. */
+static int64_t newest_red_run(const FixesPane *self)
+{
+    Session *session = !self->is_traced && request_has(self->listing, OPTION_LIMIT)
+                           ? app_session(self->pane.desk->app, SESSION_EXISTING, NULL)
+                           : NULL;
+    int64_t run = 0;
+    if (session)
+        session_newest_red(session, EVIDENCE_FAILED_LOG, &run, NULL);
+    return run;
+}
+
+static Pane *reloaded(const FixesPane *self)
+{
+    Desk *desk = self->pane.desk;
+    int64_t red_run = newest_red_run(self);
+    return red_run > self->red_run
+               ? question_pane_ask(desk, request_about_run(desk->app, "commits", red_run), false)
+               : question_pane_recall(desk, request_copy(self->listing), NULL, self->pane.cursor);
+}
+
 /* The fix that the user chooses is traced in earnest, and so becomes a run of the session. */
 static Outcome act(Pane *pane, Action action)
 {
     Place place = pane_place(pane, pane->cursor);
     if (action == ACTION_RETRY)
-        pane->successor = question_pane_recall(
-            pane->desk, request_copy(((FixesPane *)pane)->listing), NULL, pane->cursor);
+        pane->successor = reloaded((FixesPane *)pane);
     else
         pane->opens =
             fix_question_pane_new(pane->desk, request_for(pane, pane->cursor), &place.commit);
@@ -129,6 +151,7 @@ Pane *fixes_pane_new(Desk *desk, Answer *answer, const Request *request)
     self->listing = request_copy(request);
     request_set(self->listing, OPTION_NO_SESSION, "");
     self->is_traced = request->command == command_find("trace");
+    self->red_run = newest_red_run(self);
     self->request = request_new(command_find("trace"));
     for (Option option = 0; option < OPTION_FIRST_COMMON; option++)
         if (option_spec(option)->is_saved && request_has(request, option))

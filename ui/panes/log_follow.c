@@ -68,7 +68,7 @@ int log_text_tick(Pane *pane)
     bool is_at_end = pane->cursor + 1 >= pane_count(pane);
     if (self->follows || self->is_catching_up || pane->task)
         self->is_catching_up = catch_up(self);
-    bool is_busy = log_rows_match_more(&self->rows, self->index) || self->is_catching_up;
+    bool is_busy = log_text_match_more(self) || self->is_catching_up;
 
     g_autoptr(GError) error = NULL;
     if (self->rows.filter && !pattern_check(self->rows.filter, &error)) {

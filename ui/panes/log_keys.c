@@ -189,26 +189,11 @@ Outcome log_text_act(Pane *pane, Action action)
     return OUTCOME_STAY;
 }
 
-static bool set_filter(LogText *self, const char *text, GError **error)
-{
-    Pattern *filter = *text ? pattern_new(text, PATTERN_SMART_CASE, error) : NULL;
-    if (*text && !filter)
-        return false;
-
-    self->is_folded = false;
-    log_text_refold(self);
-    if (filter) {
-        log_rows_filter(&self->rows, filter);
-        pane_jump(&self->pane, 0);
-    }
-    return true;
-}
-
 bool log_text_enter(Pane *pane, Action action, const char *text, GError **error)
 {
     guint64 number;
     if (action == ACTION_FILTER)
-        return set_filter((LogText *)pane, text, error);
+        return log_text_filter((LogText *)pane, text, 0, error);
     if (!g_ascii_string_to_unsigned(text, 10, 1, UINT32_MAX, &number, NULL))
         return error_set(error, ERROR_USAGE, "'%s' is no line number", text);
     log_text_go_to((LogText *)pane, (uint32_t)number - 1);

@@ -38,6 +38,8 @@ static void on_ranked(Pane *pane, void *result)
         text->shows_headers = self->shows_headers;
         text->pane.wraps = pane->wraps;
         log_text_show(text, MIN(log->first + log_text_line(self), log->end - 1));
+        if (self->rows.filter)
+            log_text_filter(text, pattern_source(self->rows.filter), log_text_line(self) + 1, NULL);
         text->follows = self->follows && self->input->path;
         pane->successor->opens = &text->pane;
         desk_mention(pane->desk, "The log is ranked: %s goes to the best line, and %s to the list.",

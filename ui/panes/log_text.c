@@ -141,6 +141,52 @@ void log_text_refold(LogText *self)
     log_text_go_to(self, line);
 }
 
+bool log_text_match_more(LogText *self)
+{
+    bool has_more = log_rows_match_more(&self->rows, self->index);
+    if (!self->awaited_line || (has_more && self->rows.covered < self->awaited_line))
+        return has_more;
+
+    /* A user who has moved meanwhile stays there. */
+    if (!self->rows.filter || !self->pane.cursor)
+        pane_jump(&self->pane, log_rows_find(&self->rows, self->awaited_line - 1));
+    self->awaited_line = 0;
+    return has_more;
+}
+
+bool log_text_filter(LogText *self, const char *source, uint32_t line, GError **error)
+{
+    Pattern *filter = *source ? pattern_new(source, PATTERN_SMART_CASE, error) : NULL;
+    if (*source && !filter)
+        return false;
+
+    self->is_folded = false;
+    self->awaited_line = line;
+    log_text_refold(self);
+    if (filter) {
+        log_rows_filter(&self->rows, filter);
+        pane_jump(&self->pane, 0);
+    }
+    if (line)
+        log_text_match_more(self);
+    return true;
+}
+
+static const char *filter_source_of(const Pane *pane)
+{
+    const LogText *self = (const LogText *)pane;
+    return self->rows.filter ? pattern_source(self->rows.filter) : "";
+}
+
+static void restore(Pane *pane, const View *view)
+{
+    LogText *self = (LogText *)pane;
+    if (!g_str_equal(view->filter, filter_source_of(pane)))
+        log_text_filter(self, view->filter, view->log_line, NULL);
+    else if (view->log_line && view->log_line != log_text_line(self) + 1)
+        log_text_go_to(self, view->log_line - 1);
+}
+
 static void take_index(LogText *self, Input *input, LineIndex *index)
 {
     g_clear_pointer(&self->index, line_index_free);
@@ -315,6 +361,8 @@ static const PaneOps ops = {
     .hint = log_text_hint,
     .act = log_text_act,
     .enter = log_text_enter,
+    .filter = filter_source_of,
+    .restore = restore,
     .tick = log_text_tick,
     .failed = log_pager_failed,
     .clear = clear,

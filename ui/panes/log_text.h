@@ -26,7 +26,8 @@ typedef struct {
     Overview overview;
     uint32_t context;
     bool is_folded, follows, is_catching_up, shows_headers;
-    gint64 next_label; /* while counts are rising */
+    uint32_t awaited_line; /* from 1: where the cursor goes once the filter has come so far */
+    gint64 next_label;     /* while counts are rising */
 
     PassingChoice passing;
     bool is_roomy;
@@ -60,6 +61,13 @@ void log_text_go_to(LogText *self, uint32_t line);
 
 /* Makes the rows again after a change of folding or context, and keeps the selected line. */
 void log_text_refold(LogText *self);
+
+/* Shows the lines that match @source, or all if it is empty. @line, from 1 or else 0, is selected.
+ */
+bool log_text_filter(LogText *self, const char *source, uint32_t line, GError **error);
+
+/* Filters for a moment, and says whether lines are left. */
+bool log_text_match_more(LogText *self);
 
 /* The line, with the digest that a note about it is tied to. */
 Place log_place(const Answer *answer, LineId line);

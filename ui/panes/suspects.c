@@ -122,9 +122,6 @@ static void on_ranked(Pane *pane, void *result)
     const Suspect *selected =
         self->selected == ID_NONE ? first : suspect_of_function(result, self->selected);
     pane_jump(pane, (size_t)(selected - first));
-
-    /* The session has the ranking that was asked for, in which this row means something else. */
-    pane->run = 0;
     choice_remember(pane->desk->app, self->answer->run->id, self->asked, result);
 }
 

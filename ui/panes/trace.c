@@ -10,6 +10,9 @@
 /* A preview follows no more of a candidate's lines than this. */
 #define MOST_CHAINS 200
 
+/* A candidate with less of the weight is not worth a line that could show code. */
+#define LEADING_SHARE 0.05
+
 typedef struct {
     Pane pane;
     Answer *answer;
@@ -285,6 +288,8 @@ Pane *trace_pane_new(Desk *desk, Answer *answer)
     TracePane *self = pane_new(sizeof *self, &ops, desk);
     const Trace *trace = answer->trace;
     self->answer = answer;
+    for (size_t row = 0; weighs(&self->pane) && row < count(&self->pane); row++)
+        self->pane.leading_rows += trace_candidate(trace, row)->score >= LEADING_SHARE;
     if (oid_is_uncommitted(&trace->fix))
         pane_label(&self->pane.title, "Fix in the uncommitted changes");
     else

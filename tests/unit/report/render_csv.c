@@ -48,3 +48,27 @@ TEST(tables_share_a_header_and_all_else_is_left_out)
     render_csv(document, CHARSET_UTF8, out);
     ck_assert_str_eq(out->str, "value\n1\n1\n");
 }
+
+static void describe_values(const json_t *rows, Document *document)
+{
+    document_table(document, columns, (json_t *)rows);
+}
+
+static void describe_names(const json_t *rows, Document *document)
+{
+    static const Column named[] = { { "name", "Name", CELL_CODE },
+                                    { "value", NULL, CELL_SCORE },
+                                    { 0 } };
+    document_table(document, named, (json_t *)rows);
+}
+
+TEST(tables_of_several_kinds_become_one_that_says_where_each_row_is_from)
+{
+    g_autoptr(json_t) rows = json_pack("[{s:i, s:s}]", "value", 1, "name", "a");
+    g_autoptr(GArray) document = document_new();
+    g_autoptr(GString) out = g_string_new(NULL);
+    document_part(document, "values", describe_values, rows);
+    document_part(document, "names", describe_names, rows);
+    render_csv(document, CHARSET_UTF8, out);
+    ck_assert_str_eq(out->str, "table,value,name\nvalues,1,\nnames,1,a\n");
+}

@@ -31,7 +31,9 @@ TEST(a_name_in_a_sentence_starts_no_markup_link_or_mention)
     g_autoptr(GArray) document = document_new();
     g_autoptr(GString) out = g_string_new(NULL);
     document_heading(document, "%s", "__init__");
-    document_sentence(document, "%s", "@ann <i> #1 http://x");
+    document_sentence(document, "%s", "@ann <i> (#1), GH-1 http://x www.x.org: f() é's 1.5%.");
     render_markdown(document, CHARSET_UTF8, out);
-    ck_assert_str_eq(out->str, "### \\_\\_init\\_\\_\n\n&#64;ann \\<i\\> \\#1 http&#58;//x\n");
+    ck_assert_str_eq(
+        out->str,
+        "### `__init__`\n\n`@ann` `<i>` (`#1`), `GH-1` `http://x` `www.x.org`: `f()` é's 1.5%.\n");
 }

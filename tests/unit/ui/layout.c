@@ -18,7 +18,8 @@ static void add_wants(Trial *trial, GRand *random, ScreenColumn column, unsigned
 {
     for (unsigned i = 0; i < count; i++) {
         int lines = g_rand_int_range(random, 1, g_rand_boolean(random) ? 8 : 200);
-        trial->wants[trial->count++] = (Want){ column, lines, g_rand_int_range(random, 1, 5) };
+        trial->wants[trial->count++] =
+            (Want){ .column = column, .lines = lines, .weight = g_rand_int_range(random, 1, 5) };
     }
 }
 
