@@ -1085,6 +1085,7 @@ script_tests = \
 	tests/cli/test_log_limits.py \
 	tests/cli/test_log_shapes.py \
 	tests/cli/test_origin.py \
+	tests/cli/test_promises.py \
 	tests/cli/test_random_histories.py \
 	tests/cli/test_ranker.py \
 	tests/cli/test_report.py \
@@ -1098,9 +1099,10 @@ script_tests = \
 	tests/cli/test_run_runners.py \
 	tests/cli/test_run_scratch.py \
 	tests/cli/test_session.py \
-	tests/cli/test_session_versions.py \
+	tests/cli/test_session_foreign.py \
 	tests/cli/test_similar.py \
 	tests/cli/test_spectra.py \
+	tests/cli/test_stored_formats.py \
 	tests/cli/test_suspects.py \
 	tests/cli/test_trace.py \
 	tests/cli/test_uncommitted.py \
@@ -1109,6 +1111,7 @@ script_tests = \
 	tests/screen/test_assist.py \
 	tests/screen/test_code.py \
 	tests/screen/test_coming_back.py \
+	tests/screen/test_foreign_session.py \
 	tests/screen/test_layout.py \
 	tests/screen/test_log_viewer.py \
 	tests/screen/test_outside.py \
@@ -1142,6 +1145,11 @@ script_support = \
 	tests/bench/screen.py \
 	tests/bench/similar.py \
 	tests/cli/interface.txt \
+	tests/fixtures/corpus-1.sql \
+	tests/fixtures/session-1.sql \
+	tests/fixtures/session-2.sql \
+	tests/fixtures/session-3.sql \
+	tests/fixtures/session-4.sql \
 	tests/fuzz/targets/log.dict \
 	tests/fuzz/targets/probe.dict \
 	tests/fuzz/targets/stacks.dict \
@@ -1191,6 +1199,7 @@ script_support = \
 	tests/support/case.py \
 	tests/support/corpus.py \
 	tests/support/faults.py \
+	tests/support/fixtures.py \
 	tests/support/frames.py \
 	tests/support/generate.py \
 	tests/support/github.py \

@@ -44,9 +44,10 @@ static const char *check_source(App *app, const Anchor *anchor)
     if (!anchor->path || !anchor->first_line || !anchor->quote || anchor->function)
         return NULL;
 
-    g_autoptr(SourceFile) file = source_file_open(app, &commit, anchor->path, NULL);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(SourceFile) file = source_file_open(app, &commit, anchor->path, &cause);
     if (!file)
-        return g_file_test(anchor->path, G_FILE_TEST_EXISTS) ? NULL : "the file is gone";
+        return error_is(cause, ERROR_NOT_FOUND) ? "the file is gone" : NULL;
     return is_quoted(blob_line(file->blob, anchor->first_line), anchor->quote)
                ? NULL
                : "the line has changed";
