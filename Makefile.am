@@ -334,6 +334,10 @@ libculprit_a_SOURCES = \
 	src/report/assist_report.h \
 	src/report/bisect_report.c \
 	src/report/bisect_report.h \
+	src/report/blame_report.c \
+	src/report/blame_report.h \
+	src/report/chain_report.c \
+	src/report/chain_report.h \
 	src/report/commits_report.c \
 	src/report/commits_report.h \
 	src/report/document.c \
@@ -1060,6 +1064,7 @@ script_tests = \
 	tests/cli/test_batches.py \
 	tests/cli/test_bisect.py \
 	tests/cli/test_blame.py \
+	tests/cli/test_bug_limits.py \
 	tests/cli/test_candidate.py \
 	tests/cli/test_checkouts.py \
 	tests/cli/test_ci_recipes.py \

@@ -1,6 +1,7 @@
 #include "app/commands.h"
 
 #include "report/bisect_report.h"
+#include "report/blame_report.h"
 #include "report/commits_report.h"
 #include "report/fixes_report.h"
 #include "report/index_report.h"

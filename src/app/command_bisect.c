@@ -180,12 +180,6 @@ static void conclude(Hunt *hunt)
     }
 }
 
-static int best_first(const void *a, const void *b)
-{
-    double first = ((const SuspectCommit *)a)->score, second = ((const SuspectCommit *)b)->score;
-    return (first < second) - (first > second);
-}
-
 static void sum_up(Hunt *hunt)
 {
     BisectResult *result = &hunt->result;
@@ -197,7 +191,7 @@ static void sum_up(Hunt *hunt)
         if (bisection_suspects(hunt->bisection, i))
             g_array_append_val(result->candidates, candidate);
     }
-    g_array_sort(result->candidates, best_first);
+    g_array_sort(result->candidates, suspect_commit_order);
 
     for (unsigned i = 0; i < result->steps->len; i++)
         result->reused += g_array_index(result->steps, BisectStep, i).trial->runs;

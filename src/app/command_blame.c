@@ -2,7 +2,7 @@
 #include "app/source_file.h"
 #include "base/pattern.h"
 #include "git/tree.h"
-#include "report/trace_report.h"
+#include "report/blame_report.h"
 
 static bool parse_line_number(const char *text, uint32_t *number)
 {

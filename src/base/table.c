@@ -78,6 +78,8 @@ static bool take_header(Table *table, Slice line, char separator, const char *he
     g_autofree char *lower = g_ascii_strdown(line.data, (gssize)line.len);
     g_clear_pointer(&table->headings, g_ptr_array_unref);
     table->headings = split(table, slice_of(lower));
+    for (unsigned i = 0; i < table->headings->len; i++)
+        g_strdelimit(table->headings->pdata[i], " -", '_');
     return table->headings->len > 1 &&
            g_ptr_array_find_with_equal_func(table->headings, heading, g_str_equal, NULL);
 }
@@ -112,6 +114,14 @@ Table *table_open(Input *input, const char *heading, GError **error)
     return NULL;
 }
 
+/* Exports of fixed width pad with NULs. */
+static void append_line(GString *row, Slice line)
+{
+    for (size_t i = 0; i < line.len; i++)
+        g_string_append_c(row, line.data[i] ? line.data[i] : ' ');
+    g_string_append_c(row, '\n');
+}
+
 static bool read_row(Table *table)
 {
     g_string_truncate(table->row, 0);
@@ -122,10 +132,8 @@ static bool read_row(Table *table)
         table->first_line = table->first_line ? table->first_line : line.number;
         table->last_line = line.number;
         scan_line(table, line.text);
-        if (table->row->len <= LIMIT_RECORD_BYTES) {
-            slice_append(table->row, line.text);
-            g_string_append_c(table->row, '\n');
-        }
+        if (table->row->len <= LIMIT_RECORD_BYTES)
+            append_line(table->row, line.text);
         if (!table->is_quoted)
             break;
     }

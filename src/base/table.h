@@ -15,14 +15,14 @@ typedef struct {
     size_t line; /* where it starts, from 1 */
 
     /*
-     * Under each heading, in lower case, an array of the cells that are not empty, since a heading
-     * may be repeated. NULL if the row is broken.
+     * Under each heading, spelt as in "issue_key", an array of the cells that are not empty, since
+     * a heading may be repeated. NULL if the row is broken.
      */
     const json_t *cells;
     const char *problem; /* and then, why */
 } TableRow;
 
-/* The header is the first line with the column @heading, which is in lower case, and another. */
+/* The header is the first line with the column @heading, spelt likewise, and another. */
 Table *table_open(Input *input, const char *heading, GError **error);
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)

@@ -1,8 +1,7 @@
-/* The answers of "culprit trace" and "culprit blame", as JSON and as documents. */
+/* The answer of "culprit trace", as JSON and as a document. */
 #pragma once
 
 #include "report/document.h"
-#include "szz/annotation.h"
 #include "szz/trace.h"
 
 #define UNCOMMITTED_KEY "uncommitted"
@@ -22,6 +21,3 @@ void trace_add_to_json(const Trace *trace, size_t top, json_t *entry);
 void trace_add_features(const Trace *trace, json_t *entry);
 
 void traces_describe(const json_t *answer, Document *document);
-
-json_t *annotation_to_json(const Annotation *annotation);
-void annotation_describe(const json_t *answer, Document *document);

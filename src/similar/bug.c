@@ -4,30 +4,13 @@
 
 #define UTF8_MARK "\xef\xbb\xbf"
 
-static const size_t texts[] = {
-    offsetof(Bug, key),        offsetof(Bug, url),     offsetof(Bug, project),
-    offsetof(Bug, number),     offsetof(Bug, title),   offsetof(Bug, body),
-    offsetof(Bug, discussion), offsetof(Bug, labels),  offsetof(Bug, fix_commit),
-    offsetof(Bug, fix_folder), offsetof(Bug, fix_url),
-};
-
-static char **text_at(Bug *bug, size_t index)
-{
-    return G_STRUCT_MEMBER_P(bug, texts[index]);
-}
-
-Bug *bug_copy(const Bug *bug)
-{
-    Bug *copy = g_memdup2(bug, sizeof *bug);
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        *text_at(copy, i) = g_strdup(*text_at(copy, i));
-    return copy;
-}
-
 void bug_free(Bug *bug)
 {
+    char *texts[] = { bug->key,        bug->url,        bug->project,    bug->number,
+                      bug->title,      bug->body,       bug->discussion, bug->labels,
+                      bug->fix_commit, bug->fix_folder, bug->fix_url };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(*text_at(bug, i));
+        g_free(texts[i]);
     g_free(bug);
 }
 

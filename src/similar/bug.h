@@ -31,7 +31,6 @@ typedef struct {
     char *fix_url;    /* of that commit, or of a pull request, on the web */
 } Bug;
 
-Bug *bug_copy(const Bug *bug);
 void bug_free(Bug *bug);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bug, bug_free)
 

@@ -19,7 +19,7 @@ typedef struct {
 
 static const DumpShape shapes[] = {
     { "jira-json", "fields.summary", { "key", "id" }, dump_read_jira },
-    { "jira-csv", "summary", { "issue key", "issue id", "key" }, dump_read_jira_csv },
+    { "jira-csv", "summary", { "issue_key", "issue_id", "key" }, dump_read_jira_csv },
     { "gitlab", "title", { "iid", "web_url" }, dump_read_gitlab },
     { "github",
       "title",
@@ -82,7 +82,7 @@ Dump *dump_open(Input *input, Job *job, GError **error)
     else if (!dump->shape && dump->records)
         error_set(error, ERROR_FAILED,
                   "%s is no dump of issues (%s); give JSON from GitHub, gh, GitLab or Jira, or "
-                  "Jira's CSV",
+                  "Jira's CSV with Summary and Issue key",
                   input->name, dump->first_problem);
     else
         return g_steal_pointer(&dump);

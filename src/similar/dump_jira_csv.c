@@ -31,7 +31,7 @@ static BugState state_of(const json_t *row)
     if (cell_is(row, "resolution", "fixed"))
         return BUG_FIXED;
     bool is_resolved = table_cell(row, "resolution") && !cell_is(row, "resolution", "unresolved");
-    bool is_closed = is_resolved || cell_is(row, "status category", "done") ||
+    bool is_closed = is_resolved || cell_is(row, "status_category", "done") ||
                      cell_is(row, "status", "done") || cell_is(row, "status", "closed") ||
                      cell_is(row, "status", "resolved");
     return is_closed ? BUG_CLOSED : BUG_OPEN;
@@ -39,8 +39,8 @@ static BugState state_of(const json_t *row)
 
 void dump_read_jira_csv(const json_t *record, Bug *bug)
 {
-    const char *key = table_cell(record, "issue key");
-    dump_name_jira(bug, key ? key : table_cell(record, "key"), table_cell(record, "issue id"));
+    const char *key = table_cell(record, "issue_key");
+    dump_name_jira(bug, key ? key : table_cell(record, "key"), table_cell(record, "issue_id"));
     bug->title = g_strdup(table_cell(record, "summary"));
     bug->body = g_strdup(table_cell(record, "description"));
     bug->labels = dump_join(dump_member(record, "labels"), "", ",");

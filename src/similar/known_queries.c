@@ -47,8 +47,10 @@ static const char *find_fault(const json_t *json)
 
 static bool add_query(GPtrArray *queries, const char *name, const Line *line, GError **error)
 {
-    g_autoptr(json_t) json = json_read(line->text, JSON_ALLOW_NUL, NULL);
-    const char *fault = line->is_cut ? "is too long" : find_fault(json);
+    json_error_t cause;
+    g_autoptr(json_t) json = json_read(line->text, JSON_ALLOW_NUL, &cause);
+    g_autofree char *unread = json ? NULL : g_strdup_printf("cannot be read (%s)", cause.text);
+    const char *fault = line->is_cut ? "is longer than 16 MB" : unread ? unread : find_fault(json);
     if (fault)
         return error_set(error, ERROR_FAILED, "%s:%zu %s; write " EXAMPLE, name, line->number,
                          fault);
@@ -72,7 +74,8 @@ GPtrArray *known_queries_read(Input *input, GError **error)
 
     g_autoptr(GPtrArray) queries = g_ptr_array_new_with_free_func(known_query_free);
     for (Line line; reader_next(reader, &line);)
-        if (slice_trim(line.text).len && !add_query(queries, input->name, &line, error))
+        if ((line.is_cut || slice_trim(line.text).len) &&
+            !add_query(queries, input->name, &line, error))
             return NULL;
     if (!reader_finish(reader, error))
         return NULL;

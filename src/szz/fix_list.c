@@ -40,8 +40,13 @@ static json_t *read_lines(const char *name, Slice text, GError **error)
 {
     g_autoptr(json_t) fixes = json_array();
     char line_end = memchr(text.data, '\n', text.len) ? '\n' : '\r';
-    while (text.len) {
+    for (size_t number = 1; text.len; number++) {
         Slice word = first_word(slice_cut(&text, line_end));
+        if (slice_is(word, "[") || slice_starts(word, "[{") || slice_starts(word, "[\"")) {
+            error_set(error, ERROR_FAILED, "%s:%zu: JSON starts here; remove what is above it",
+                      name, number);
+            return NULL;
+        }
         if (word.len && word.data[0] != '#' && !slice_is_nocase(word, FIX_KEY))
             json_array_append_new(fixes, json_pack("{s:o}", FIX_KEY, json_slice(word)));
         if (!check_count(name, json_array_size(fixes), error))

@@ -17,10 +17,6 @@
 /* A commit that moved a line may have broken it by that, so it gets this part beside its author. */
 #define MOVER_PART 0.25
 
-static const SkipRules passes = {
-    LINKS(WHITE_SPACE) | LINKS(COMMENT) | LINKS(MOVED) | LINKS_BY_TOKENS, true, false, false
-};
-
 typedef struct {
     const Vote *vote;
     unsigned first, end; /* in the list of chains */
@@ -137,7 +133,7 @@ bool ballot_count_lines(Ballot *ballot, GError **error)
         polls[i].end = chains->len;
     }
 
-    if (!chains_walk(chains, ballot->repo, &passes, 1, ballot->job, error))
+    if (!chains_walk(chains, ballot->repo, &skip_cosmetic, 1, ballot->job, error))
         return false;
     for (unsigned i = 0; i < votes->len; i++)
         close_poll(ballot, &polls[i], chains);

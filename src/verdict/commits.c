@@ -28,6 +28,11 @@
 /* Reading every file of every commit would take minutes, so only so many of the best are. */
 #define CHECKED_COMMITS 100
 
+const SkipRules skip_cosmetic = {
+    .changes = LINKS(WHITE_SPACE) | LINKS(COMMENT) | LINKS(MOVED) | LINKS_BY_TOKENS,
+    .ignored_commits = true,
+};
+
 static void entrant_free(void *data)
 {
     Entrant *entrant = data;
@@ -120,7 +125,16 @@ static void suspect_commit_clear(void *data)
     g_array_unref(((SuspectCommit *)data)->reasons);
 }
 
-static int best_first(const void *left, const void *right)
+SuspectCommits *suspect_commits_new(const CommitRange *range)
+{
+    SuspectCommits *commits = g_new(SuspectCommits, 1);
+    *commits = (SuspectCommits){ *range, g_array_new(false, false, sizeof(SuspectCommit)), 0,
+                                 commit_book_new(), g_ptr_array_new_with_free_func(g_free) };
+    g_array_set_clear_func(commits->ranked, suspect_commit_clear);
+    return commits;
+}
+
+int suspect_commit_order(const void *left, const void *right)
 {
     return COMPARE(((const SuspectCommit *)right)->score, ((const SuspectCommit *)left)->score);
 }
@@ -148,7 +162,7 @@ static bool add_ranked(SuspectCommits *commits, const Ballot *ballot, GError **e
         }
         g_array_append_val(commits->ranked, suspect);
     }
-    g_array_sort(commits->ranked, best_first);
+    g_array_sort(commits->ranked, suspect_commit_order);
     return true;
 }
 
@@ -199,11 +213,7 @@ static void check_related(SuspectCommits *commits, const Ballot *ballot)
 
 SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Job *job, GError **error)
 {
-    g_autoptr(SuspectCommits) commits = g_new(SuspectCommits, 1);
-    *commits = (SuspectCommits){ question->range, g_array_new(false, false, sizeof(SuspectCommit)),
-                                 0, commit_book_new(), g_ptr_array_new_with_free_func(g_free) };
-    g_array_set_clear_func(commits->ranked, suspect_commit_clear);
-
+    g_autoptr(SuspectCommits) commits = suspect_commits_new(&question->range);
     g_auto(Ballot) ballot = { repo, question, job, g_ptr_array_new_with_free_func(entrant_free),
                               oid_table_new(NULL, NULL) };
     if (!walk_commits(repo, &question->range, enter, &ballot, job, error) ||

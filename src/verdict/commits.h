@@ -42,8 +42,17 @@ typedef struct {
 } SuspectCommits;
 
 SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Job *job, GError **error);
+
+/* With none ranked yet. */
+SuspectCommits *suspect_commits_new(const CommitRange *range);
 void suspect_commits_free(SuspectCommits *commits);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SuspectCommits, suspect_commits_free)
+
+/* For sorting SuspectCommit, best first. */
+int suspect_commit_order(const void *left, const void *right);
+
+/* What is passed on the way to the commit that wrote a suspect line. */
+extern const SkipRules skip_cosmetic;
 
 static inline const SuspectCommit *suspect_commit_at(const SuspectCommits *commits, size_t place)
 {

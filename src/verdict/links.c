@@ -124,16 +124,3 @@ GArray *links_mentions(const json_t *log, const char *suspect)
     }
     return mentions;
 }
-
-GPtrArray *links_named_suspects(const json_t *log, const json_t *suspects)
-{
-    GPtrArray *names = g_ptr_array_new();
-    const json_t *ranked = json_object_get(suspects, "suspects");
-    for (size_t i = 0; i < json_array_size(ranked); i++) {
-        const char *name = json_get_text(json_array_get(ranked, i), "name");
-        g_autoptr(GArray) mentions = links_mentions(log, name);
-        if (mentions->len)
-            g_ptr_array_add(names, (char *)name);
-    }
-    return names;
-}

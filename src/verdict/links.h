@@ -1,6 +1,6 @@
 /*
- * Where a log and the suspects meet. A suspect is a "path:function"; @log and @suspects are the
- * JSON of those commands, may be NULL, and lend every string that is returned.
+ * Where a log and the suspects meet. A suspect is a "path:function"; @log is the JSON of that
+ * command, may be NULL, and lends every string that is returned.
  */
 #pragma once
 
@@ -27,6 +27,3 @@ bool links_text_names(Slice text, const char *suspect);
 
 /* Of Mention: the crashes that pass through @suspect, then the top lines that name it. */
 GArray *links_mentions(const json_t *log, const char *suspect);
-
-/* The names of the suspects that have a mention, best first. */
-GPtrArray *links_named_suspects(const json_t *log, const json_t *suspects);

@@ -4,16 +4,6 @@
 #include "source/definition.h"
 #include "szz/candidates.h"
 
-static const SkipRules cosmetic = {
-    .changes = LINKS(WHITE_SPACE) | LINKS(COMMENT) | LINKS(MOVED) | LINKS_BY_TOKENS,
-    .ignored_commits = true,
-};
-
-static void writer_clear(void *data)
-{
-    g_array_unref(((SuspectCommit *)data)->reasons);
-}
-
 static Reason *reason_of(const SuspectCommit *writer)
 {
     return &g_array_index(writer->reasons, Reason, 0);
@@ -39,17 +29,6 @@ static int newest_first(const void *left, const void *right, void *book)
         return COMPARE(oid_is_uncommitted(other), oid_is_uncommitted(one));
     return COMPARE(commit_book_get(book, other)->author_time,
                    commit_book_get(book, one)->author_time);
-}
-
-static SuspectCommits *writers_new(const Oid *tip)
-{
-    SuspectCommits *writers = g_new(SuspectCommits, 1);
-    *writers = (SuspectCommits){ .range.tip = *tip,
-                                 .ranked = g_array_new(false, false, sizeof(SuspectCommit)),
-                                 .commits = commit_book_new(),
-                                 .remarks = g_ptr_array_new_with_free_func(g_free) };
-    g_array_set_clear_func(writers->ranked, writer_clear);
-    return writers;
 }
 
 /* Each chain has been walked to its first step that counts. */
@@ -95,8 +74,8 @@ SuspectCommits *writers_of_function(Repo *repo, const FileVersion *file, const c
         if (source_line_has_code(source, at))
             chains_add(chains, &(SourceLine){ *file, at }, false);
 
-    g_autoptr(SuspectCommits) writers = writers_new(&file->commit);
-    if (!chains_walk(chains, repo, &cosmetic, 1, job, error) ||
+    g_autoptr(SuspectCommits) writers = suspect_commits_new(&(CommitRange){ .tip = file->commit });
+    if (!chains_walk(chains, repo, &skip_cosmetic, 1, job, error) ||
         !chains_add_commits(chains, repo, writers->commits, job, error))
         return NULL;
     tally(writers, chains, name);

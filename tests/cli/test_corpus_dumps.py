@@ -152,6 +152,7 @@ class Shapes(CorpusCase):
         ]
         savings = [
             table(rows).encode("utf-8-sig"),
+            table(rows).replace("shut", "shut\0\0").encode(),
             table(rows, delimiter=";").encode("cp1252"),
             ("sep=;\n" + table(rows, delimiter=";", quoting=csv.QUOTE_ALL)).encode(),
             table(rows, delimiter="\t").encode("utf-16"),

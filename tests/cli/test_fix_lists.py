@@ -35,7 +35,7 @@ class Lists(Case):
             rows = [
                 "Fixes of March",
                 "",
-                "Id|FIX_COMMIT_HASH |Earliest_Issue_Date",
+                "Id|FIX_COMMIT_HASH |Earliest issue date",
                 f"7|{self.fix}|",
             ]
             rows += [f"8|{self.fix}|1999-01-01"]
@@ -59,6 +59,7 @@ class Lists(Case):
                 "list:2: the row cannot be read: it has 3 of 2",
             ),
             (["id,fix_commit_hash"], "list is empty"),
+            (["```json", '[{"fix_commit_hash": "HEAD"}]', "```"], "list:2: JSON starts here"),
             (json.dumps({"fix_commit_hash": "HEAD"}), "put it in a list"),
         ]:
             self.assert_refused(["trace", "--fixes", self.write("list", content)], words)

@@ -4,7 +4,8 @@
 
 static Bug *add_match(GPtrArray *matches, const char *key, double text, BugState state)
 {
-    Bug *bug = bug_copy(&(Bug){ .key = (char *)key, .title = (char *)key, .state = state });
+    Bug *bug = g_new(Bug, 1);
+    *bug = (Bug){ .key = g_strdup(key), .title = g_strdup(key), .state = state };
     Match *match = match_new(bug, "corpus");
     match->text = match->score = text;
     g_ptr_array_add(matches, match);

@@ -36,9 +36,9 @@ TEST(a_crash_names_the_function_of_its_own_file)
         json_loads("{\"crashes\": [{\"file\": \"log\", \"line\": 7, \"cause\": \"SEGV\","
                    "\"places\": [{\"path\": \"/build/src/b.c\", \"function\": \"step\"}]}]}",
                    0, NULL);
-    g_autoptr(json_t) suspects = json_loads(
-        "{\"suspects\": [{\"name\": \"src/a.c:step\"}, {\"name\": \"src/b.c:step\"}]}", 0, NULL);
-    g_autoptr(GPtrArray) named = links_named_suspects(log, suspects);
-    ck_assert_uint_eq(named->len, 1);
-    ck_assert_str_eq(named->pdata[0], "src/b.c:step");
+    g_autoptr(GArray) mentions = links_mentions(log, "src/b.c:step");
+    ck_assert_uint_eq(mentions->len, 1);
+    ck_assert_uint_eq(g_array_index(mentions, Mention, 0).line, 7);
+    g_autoptr(GArray) of_namesake = links_mentions(log, "src/a.c:step");
+    ck_assert_uint_eq(of_namesake->len, 0);
 }
