@@ -1089,6 +1089,7 @@ script_tests = \
 	tests/cli/test_log_causes.py \
 	tests/cli/test_log_limits.py \
 	tests/cli/test_log_shapes.py \
+	tests/cli/test_odd_repositories.py \
 	tests/cli/test_origin.py \
 	tests/cli/test_promises.py \
 	tests/cli/test_random_histories.py \

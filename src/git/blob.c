@@ -33,7 +33,7 @@ Blob *blob_load(Repo *repo, const Oid *oid, GError **error)
     if (!object)
         return NULL;
 
-    Blob *blob = blob_new((Slice){ git_blob_rawcontent(object), (size_t)git_blob_rawsize(object) });
+    Blob *blob = blob_new(bytes_of_blob(object));
     blob->object = object;
     return blob;
 }

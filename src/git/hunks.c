@@ -8,12 +8,6 @@
 /* The length of the hunk between two binary files: more lines than any has. */
 #define EVERY_LINE (UINT32_MAX / 2)
 
-static Slice text_of(const git_blob *blob)
-{
-    return blob ? (Slice){ git_blob_rawcontent(blob), (size_t)git_blob_rawsize(blob) }
-                : slice_of("");
-}
-
 static bool load_if_set(Repo *repo, const Oid *oid, git_blob **blob, GError **error)
 {
     return !oid_is_set(oid) || (*blob = repo_lookup(repo, oid, GIT_OBJECT_BLOB, error));
@@ -59,7 +53,7 @@ const Hunks *hunks_between(Repo *repo, const Oid *old_oid, const Oid *new_oid, D
     g_autoptr(git_blob) new = NULL;
     if (!load_if_set(repo, old_oid, &old, error) || !load_if_set(repo, new_oid, &new, error))
         return NULL;
-    return compare(repo, old_oid, text_of(old), new_oid, text_of(new), mode, error);
+    return compare(repo, old_oid, bytes_of_blob(old), new_oid, bytes_of_blob(new), mode, error);
 }
 
 const Hunks *hunks_of_texts(Repo *repo, const Oid *old, Slice old_text, const Oid *new,

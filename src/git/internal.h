@@ -12,6 +12,7 @@ G_STATIC_ASSERT(sizeof(Oid) == sizeof(git_oid));
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_blob, git_blob_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_commit, git_commit_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_object, git_object_free)
@@ -19,6 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_odb, git_odb_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_repository, git_repository_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_signature, git_signature_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_buf, git_buf_dispose)
 
 struct Repo {
     char *root;
@@ -52,11 +54,24 @@ static inline const Oid *from_git(const git_oid *oid)
     return (const Oid *)oid;
 }
 
+/* Empty for NULL. */
+static inline Slice bytes_of_blob(const git_blob *blob)
+{
+    return blob ? (Slice){ git_blob_rawcontent(blob), (size_t)git_blob_rawsize(blob) }
+                : slice_of("");
+}
+
 /* Sets "<message>: <libgit2's last error on this thread>". */
 bool error_from_git(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The URL of the remote "origin", with any credentials in it; or NULL. Free it with g_free(). */
 char *repo_origin_url(Repo *repo);
+
+/*
+ * libgit2 refuses a split or sparse index. This gives @handle one that has the files of @head,
+ * which may be NULL, in its place.
+ */
+bool index_stand_in(git_index **index, git_repository *handle, const git_tree *head);
 
 /* A git_commit, git_tree or git_blob, by @type. It must not outlive @repo. */
 void *repo_lookup(Repo *repo, const Oid *oid, git_object_t type, GError **error);

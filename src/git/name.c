@@ -2,8 +2,6 @@
 
 #include "git/internal.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
-
 /* Not git_remote_lookup(), which leaks memory in libgit2 1.5. */
 char *repo_origin_url(Repo *repo)
 {

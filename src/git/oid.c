@@ -1,9 +1,9 @@
 #include "git/oid.h"
 
+#include <git2.h>
+
 #define UNCOMMITTED_MARK "uncommit"
 #define MARK_SIZE (sizeof UNCOMMITTED_MARK - 1)
-
-#include <git2.h>
 
 OidText oid_hex(const Oid *oid)
 {

@@ -3,7 +3,6 @@
 #include "git/internal.h"
 #include "git/sources.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reference, git_reference_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_submodule, git_submodule_free)
 

@@ -6,7 +6,6 @@
 #include "git/products.h"
 
 #include <fcntl.h>
-#include <git2/sys/repository.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -39,14 +38,11 @@ static void survey_clear(Survey *survey)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
 
-/* libgit2 refuses a split or sparse index; HEAD's files then stand in for it. */
 static bool open_index(Survey *survey, const git_tree *head)
 {
     git_repository *handle = survey->repo->handle;
     return git_repository_index(&survey->index, handle) == 0 ||
-           (git_index_new(&survey->index) == 0 &&
-            (!head || git_index_read_tree(survey->index, head) == 0) &&
-            git_repository_set_index(handle, survey->index) == 0);
+           index_stand_in(&survey->index, handle, head);
 }
 
 static void track(Survey *survey, const char *path)

@@ -6,11 +6,15 @@
 /* Far more than a file system allows, and far less than overflows the stack. */
 #define MAX_PATH_BYTES 8192
 
+/* A few trees that name each other many times can stand for billions of files. */
+#define MAX_CHANGED_ENTRIES 2000000
+
 typedef struct {
     Repo *repo;
     Job *job;
     GString *path;
     GArray *changes;
+    size_t entries; /* that differ, so far */
 } Comparison;
 
 /* The entry's object if it is of @type, or else an Oid that is not set. */
@@ -61,6 +65,11 @@ static bool compare_entries(Comparison *comparison, const git_tree_entry *old,
     if (old && new &&git_oid_equal(git_tree_entry_id(old), git_tree_entry_id(new)) &&
         git_tree_entry_filemode(old) == git_tree_entry_filemode(new))
         return true;
+
+    if (++comparison->entries > MAX_CHANGED_ENTRIES)
+        return error_set(error, ERROR_FAILED,
+                         "a commit changes more than %d files and folders, which is the limit",
+                         MAX_CHANGED_ENTRIES);
 
     GString *path = comparison->path;
     size_t folder_length = path->len;

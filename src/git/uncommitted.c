@@ -5,14 +5,10 @@
 #include "git/layout.h"
 #include "git/products.h"
 
-#include <git2/sys/repository.h>
-
 #define STAGE "Reading the work tree"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_filter_list, git_filter_list_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree_entry, git_tree_entry_free)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_buf, git_buf_dispose)
 
 typedef struct {
     Repo *repo;
@@ -50,7 +46,6 @@ static void add_work_tree_config(git_repository *handle)
         git_config_add_file_ondisk(config, path, GIT_CONFIG_LEVEL_APP, handle, false);
 }
 
-/* libgit2 refuses a split or sparse index; HEAD's files then stand in for it. */
 static bool open_index(Survey *survey)
 {
     git_repository *handle = survey->handle;
@@ -59,9 +54,7 @@ static bool open_index(Survey *survey)
 
     if (is_set(handle, "core.sparseCheckout"))
         survey->cone = layout_read(git_repository_path(handle), "info/sparse-checkout");
-    return git_index_new(&survey->index) == 0 &&
-           git_index_read_tree(survey->index, survey->head) == 0 &&
-           git_repository_set_index(handle, survey->index) == 0;
+    return index_stand_in(&survey->index, handle, survey->head);
 }
 
 /* A cone has the files at the top, those in each "/a/", and all below it unless that is negated. */

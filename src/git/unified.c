@@ -6,8 +6,6 @@
 /* A larger file is said to differ, as a binary one is. */
 #define MAX_FILE_BYTES (2 << 20)
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_buf, git_buf_dispose)
-
 static GString *diff_trees(Repo *repo, const Oid *old, const Oid *new, size_t max_files,
                            GError **error)
 {

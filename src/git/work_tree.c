@@ -1,5 +1,6 @@
 #include "git/work_tree.h"
 
+#include "base/decode.h"
 #include "git/internal.h"
 #include "git/layout.h"
 
@@ -7,15 +8,21 @@
 
 #define IGNORE_REVS ".git-blame-ignore-revs"
 
+bool index_stand_in(git_index **index, git_repository *handle, const git_tree *head)
+{
+    return git_index_new(index) == 0 && (!head || git_index_read_tree(*index, head) == 0) &&
+           git_repository_set_index(handle, *index) == 0;
+}
+
 /*
- * libgit2 refuses a split or sparse index. An empty one in its place makes it compare contents,
- * and the files that a sparse checkout leaves out then look deleted.
+ * An empty index makes libgit2 compare contents, and the files that a sparse checkout leaves out
+ * then look deleted.
  */
 static bool differs_without_index(Repo *repo, git_tree *tree, const git_diff_options *options)
 {
     g_autoptr(git_index) empty = NULL;
     g_autoptr(git_diff) diff = NULL;
-    return git_index_new(&empty) == 0 && git_repository_set_index(repo->handle, empty) == 0 &&
+    return index_stand_in(&empty, repo->handle, NULL) &&
            git_diff_tree_to_workdir(&diff, repo->handle, tree, options) == 0 &&
            git_diff_num_deltas_of_type(diff, GIT_DELTA_MODIFIED) > 0;
 }
@@ -49,29 +56,44 @@ bool work_tree_is_dirty(Repo *repo)
     return false;
 }
 
+/* People edit these lists, so they come in any encoding. Returns whether there is one. */
+static bool append_list(Input *input, GString *text)
+{
+    g_autoptr(GString) list = input ? decode_all(input, NULL) : NULL;
+    if (list)
+        g_string_append_printf(text, "%s\n", list->str);
+    return list && list->len;
+}
+
+static bool append_file(const Repo *repo, const char *name, GString *text)
+{
+    g_autofree char *path = g_canonicalize_filename(name, repo->root);
+    g_autoptr(Input) input =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? input_open(path, NULL, NULL) : NULL;
+    return append_list(input, text);
+}
+
 static void append_configured(Repo *repo, GString *text)
 {
-    git_config *config = NULL;
-    git_buf name = { 0 };
+    g_autoptr(git_config) config = NULL;
+    g_auto(git_buf) name = { 0 };
     if (git_repository_config_snapshot(&config, repo->handle) == 0 &&
-        git_config_get_path(&name, config, "blame.ignoreRevsFile") == 0) {
-        g_autofree char *listed = layout_read(*name.ptr == '/' ? "/" : repo->root, name.ptr);
-        g_string_append_printf(text, "%s\n", listed);
-    }
-    git_buf_dispose(&name);
-    git_config_free(config);
+        git_config_get_path(&name, config, "blame.ignoreRevsFile") == 0)
+        append_file(repo, name.ptr, text);
 }
 
 /* A bare repository has the file only in HEAD. */
 static void append_usual(Repo *repo, GString *text)
 {
-    g_autofree char *listed = layout_read(repo->root, IGNORE_REVS);
     g_autoptr(git_object) blob = NULL;
-    g_string_append(text, listed);
-    if (!*listed && git_revparse_single(&blob, repo->handle, "HEAD:" IGNORE_REVS) == 0 &&
-        git_object_type(blob) == GIT_OBJECT_BLOB)
-        g_string_append_len(text, git_blob_rawcontent((git_blob *)blob),
-                            (gssize)git_blob_rawsize((git_blob *)blob));
+    if (append_file(repo, IGNORE_REVS, text) ||
+        git_revparse_single(&blob, repo->handle, "HEAD:" IGNORE_REVS) < 0 ||
+        git_object_type(blob) != GIT_OBJECT_BLOB)
+        return;
+
+    g_autoptr(Input) copy = input_new_scratch(IGNORE_REVS, NULL);
+    if (copy && input_append(copy, bytes_of_blob((git_blob *)blob), NULL))
+        append_list(copy, text);
 }
 
 bool work_tree_ignores(Repo *repo, const Oid *commit)

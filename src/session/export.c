@@ -17,12 +17,27 @@
 typedef struct {
     Session *from, *to;
     SecretMasker *masker;
+    GStringChunk *strings; /* those of notes and marks, masked */
     Job *job;
 } Export;
 
 static char *masked(const Export *export, const char *text)
 {
     return text ? secret_masker_text(export->masker, text) : NULL;
+}
+
+static const char *kept_masked(const Export *export, const char *text)
+{
+    g_autofree char *copy = masked(export, text);
+    return copy ? g_string_chunk_insert(export->strings, copy) : NULL;
+}
+
+/* A recorded log may be named after its command. */
+static void mask_anchor(const Export *export, Anchor *anchor)
+{
+    anchor->quote = kept_masked(export, anchor->quote);
+    if (anchor->digest)
+        anchor->path = kept_masked(export, anchor->path);
 }
 
 static void mask_json(const Export *export, json_t *json)
@@ -72,7 +87,6 @@ static void copy_rows(const Export *export)
     g_autoptr(DbQuery) evidence =
         db_query(from, "SELECT id, run, kind, continues, name, digest, baseline FROM evidence", "");
     while (db_next(evidence)) {
-        /* A recorded log may be named after its command. */
         g_autofree char *name = masked(export, db_text(evidence, 4));
         db_run(to, "INSERT INTO evidence VALUES (?, ?, ?, ?, ?, NULL, ?, ?)", "iitittt",
                db_integer(evidence, 0), db_integer(evidence, 1), db_text(evidence, 2),
@@ -112,12 +126,8 @@ static bool copy_notes(const Export *export, GError **error)
     g_autoptr(Notes) notes = session_load_notes(export->from, error);
     for (unsigned i = 0; notes && i < notes->all->len; i++) {
         Note note = *notes_at(notes, i);
-        g_autofree char *text = masked(export, note.text);
-        g_autofree char *quote = masked(export, note.anchor.quote);
-        g_autofree char *path = masked(export, note.anchor.path);
-        note.text = text;
-        note.anchor.path = note.anchor.digest ? path : note.anchor.path;
-        note.anchor.quote = quote;
+        note.text = kept_masked(export, note.text);
+        mask_anchor(export, &note.anchor);
         if (!session_add_note(export->to, &note, error))
             return false;
     }
@@ -128,12 +138,8 @@ static bool copy_rulings(const Export *export, const GArray *rulings, GError **e
 {
     for (unsigned i = 0; i < rulings->len; i++) {
         Ruling ruling = g_array_index(rulings, Ruling, i);
-        g_autofree char *label = masked(export, ruling.label);
-        g_autofree char *quote = masked(export, ruling.anchor.quote);
-        g_autofree char *path = masked(export, ruling.anchor.path);
-        ruling.label = label;
-        ruling.anchor.path = ruling.anchor.digest ? path : ruling.anchor.path;
-        ruling.anchor.quote = quote;
+        ruling.label = kept_masked(export, ruling.label);
+        mask_anchor(export, &ruling.anchor);
         if (!session_set_mark(export->to, &ruling, error))
             return false;
     }
@@ -178,7 +184,8 @@ static bool fill(Session *session, const char *path, Job *job, GError **error)
 {
     g_autoptr(Session) copy = session_open(path, "", error);
     g_autoptr(SecretMasker) masker = secret_masker_new();
-    Export export = { session, copy, masker, job };
+    g_autoptr(GStringChunk) strings = g_string_chunk_new(1024);
+    Export export = { session, copy, masker, strings, job };
 
     /* Notes and marks go first, so that adding them cites no run anew. */
     if (!copy || !copy_notes(&export, error) || !copy_marks(&export, error) ||

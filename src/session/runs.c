@@ -161,9 +161,12 @@ bool session_add_run(Session *session, Run *run, Job *job, GError **error)
         return false;
 
     db_begin(session->db, DB_WRITE);
-    int64_t same = find_same(session->db, run);
-    run->id = same ? same : insert_run(session->db, run, copies);
-    return db_end(session->db, error);
+    int64_t id = find_same(session->db, run);
+    id = id ? id : insert_run(session->db, run, copies);
+    if (!db_end(session->db, error))
+        return false;
+    run->id = id;
+    return true;
 }
 
 bool session_add_recording(Session *session, Run *run, int status, bool is_green, Job *job,

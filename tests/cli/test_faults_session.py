@@ -1,5 +1,6 @@
 """No saved note is lost, a damaged session is never written to, and each fault is named."""
 import random
+import resource
 import signal
 
 from support.faults import FaultCase, break_table, query, ruins, script
@@ -105,6 +106,15 @@ class FullDisk(SessionCase):
         done = self.run_culprit("run", "--output", "out", "--", "true", **faults)
         self.assertIn("cannot write out: No space left", done.stderr)
         self.assertFalse((self.folder / "out").exists())
+
+    def test_another_refusal_of_the_system_is_named_in_its_words(self):
+        def limit_file_size():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 17, 1 << 17))
+
+        self.before_start = limit_file_size
+        self.assert_refused(["note", "x" * 90000], "File too large")
+        self.assertEqual(self.notes(), ["saved"])
 
     def test_a_full_scratch_folder_is_named(self):
         faults = self.faults(self.home / "tmp", room=0)

@@ -7,6 +7,7 @@ from support.case import Case
 from support.faults import query, script
 from support.fixtures import restore, versions
 from support.samples import CAUSE, FAILING_LOG
+from support.stored import files_with
 
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
 
@@ -132,6 +133,6 @@ class Export(Case):
         query(session, "UPDATE state SET value = ? WHERE key = 'view'", json.dumps({"f": secret}))
 
         self.text("session", "export", "out")
-        self.assertNotIn(secret.encode(), (self.folder / "out").read_bytes())
+        self.assertEqual(files_with(self.folder, secret), [])
         asked = self.text("similar", "--run", 5, "--session", "out", "--format", "json")
         self.assertIn("rejected ********", asked)
