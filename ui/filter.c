@@ -157,12 +157,20 @@ static size_t row_numbered(const Pane *pane, size_t number)
     return number - 1;
 }
 
+uint32_t filter_parse_line(const char *text, GError **error)
+{
+    guint64 number = 0;
+    if (!g_ascii_string_to_unsigned(text, 10, 1, UINT32_MAX, &number, NULL))
+        error_set(error, ERROR_USAGE, "'%s' is no line number", text);
+    return (uint32_t)number;
+}
+
 static bool go_to(Filter *filter, const char *text, GError **error)
 {
     Pane *pane = filter->owner;
-    guint64 number;
-    if (!g_ascii_string_to_unsigned(text, 10, 1, UINT32_MAX, &number, NULL))
-        return error_set(error, ERROR_USAGE, "'%s' is no line number", text);
+    uint32_t number = filter_parse_line(text, error);
+    if (!number)
+        return false;
 
     bool was_lifted = filter->is_lifted;
     filter->is_lifted = true;

@@ -38,5 +38,8 @@ size_t filter_position(const Pane *pane, size_t row);
 bool filter_format_detail(const Pane *pane, Row *out);
 void filter_format_remark(const Pane *pane, Row *out);
 
+/* The number of a line or a row, as the user typed it; 0 if it is none. */
+uint32_t filter_parse_line(const char *text, GError **error);
+
 /* What does @action on behalf of @pane, or NULL. It has no rows, and belongs to @pane. */
 Pane *filter_offering(Pane *pane, Action action);

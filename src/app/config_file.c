@@ -5,6 +5,7 @@
 #include "base/limits.h"
 
 #define MOST_MISTAKES 50
+#define MOST_QUOTED_BYTES 40
 
 typedef struct {
     const char *const *sections;
@@ -76,6 +77,14 @@ void config_report(GPtrArray *mistakes, const char *place, const char *format, .
     g_autofree char *message = g_strdup_vprintf(format, args);
     va_end(args);
     g_ptr_array_add(mistakes, g_strdup_printf("%s: %s", place, message));
+}
+
+int config_quoted_length(Slice word)
+{
+    size_t length = MIN(word.len, MOST_QUOTED_BYTES);
+    while (length && length < word.len && (word.data[length] & 0xc0) == 0x80)
+        length--;
+    return (int)length;
 }
 
 Slice config_next_word(Slice *rest)

@@ -43,4 +43,5 @@ Slice config_unquote(Slice value);
 int config_find_word(const char *const *names, Slice word);
 
 /* The arguments for "%.*s" that quote a word, or the start of a very long one. */
-#define CONFIG_QUOTE(word) (int)MIN((word).len, 40), (word).data
+#define CONFIG_QUOTE(word) config_quoted_length(word), (word).data
+int config_quoted_length(Slice word);

@@ -84,6 +84,7 @@ static void append_real(GString *out, double value, bool is_rounded)
             out, g_ascii_formatd(digits, sizeof digits, is_rounded ? "%.3f" : "%.12g", value));
 }
 
+/* Unless @in_full, a hash, a time and a score are as short as people want them. */
 static void append_value(GString *out, CellKind kind, const json_t *value, bool in_full)
 {
     if (json_is_string(value)) {

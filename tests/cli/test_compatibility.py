@@ -18,12 +18,6 @@ LIST = SOURCE / "tests/cli/interface.txt"
 TYPES = {dict: "object", list: "list", str: "string", bool: "boolean", type(None): "null"}
 TYPES |= {int: "integer", float: "real"}
 
-# The variables that GLib reads for us.
-FOLDERS = {"g_get_home_dir": "HOME", "g_(get_tmp_dir|dir_make_tmp)": "TMPDIR"} | {
-    f"g_get_user_{kind}_dir": f"XDG_{kind.upper()}_HOME"
-    for kind in ("cache", "config", "data", "state")
-}
-
 
 def read_list():
     """The comment at its head, and the lines under each [heading]."""
@@ -80,14 +74,17 @@ class Compatibility(Tour):
         self.assertEqual(sorted(filter(is_asked, listed - now)), [], "these no longer work")
         self.assertEqual(sorted(filter(is_asked, now - listed)), [], f"add these to {LIST.name}")
 
+    def choices_for(self, *args):
+        refusal = self.run_culprit(*args, status=None).stderr
+        return re.findall(r"[\w-]+", refusal.partition("choose from")[2])
+
     def options_of(self, *command):
         """Each option as it is typed, and then with each of its choices."""
         pattern = r"^ +(?:(-\w), )?(--[a-z-]+)( [A-Z])?"
         for letter, name, value in re.findall(pattern, self.text(*command, "--help"), re.M):
             yield from (f"{each}{value and ' VALUE'}" for each in (letter, name) if each)
             if value == " N":
-                refusal = self.run_culprit(name, "?", "--version", status=None).stderr
-                choices = re.findall(r"[\w-]+", refusal.partition("choose from")[2])
+                choices = self.choices_for(name, "?", "--version")
                 yield from (f"{name} {choice}" for choice in choices)
 
     def test_commands_options_and_their_choices(self):
@@ -97,17 +94,17 @@ class Compatibility(Tour):
             if own := set(self.options_of(name)) - common:
                 found[f"options of {name}"] = own
 
-        for name, table in (("session", "command_session.c"), ("eval", "command_eval.c")):
-            actions = in_source(r'\{ "([a-z]+)", (?:NULL, |"[A-Z|]+", )?\w+ \}', f"src/app/{table}")
-            found["commands"] |= {f"{name} {action}" for action in actions}
+        for args in (["session", "?"], ["eval", "?", "?"]):
+            found["commands"] |= {f"{args[0]} {action}" for action in self.choices_for(*args)}
         self.assert_listed(["commands", "options"], found)
 
     def test_environment_variables(self):
         """Their effects are tested with what they are for."""
-        faces = ("src/app/*.c", "src/cli/*.c", "ui/**/*.c")
-        names = in_source(r'(?:getenv\(|variable\(|_VARIABLE )"(\w+)"', *faces)
-        names |= in_source(r'"((?:CULPRIT|GITHUB|LC)_[A-Z_]+|LANG)"', *faces)
-        names |= {name for call, name in FOLDERS.items() if in_source(call, "src/**/*.c")}
+        faces = ("src/app/*.c", "src/cli/console.c", "ui/**/*.c")
+        names = in_source(r'(?:getenv\(|environment_get\(|_VARIABLE )"(\w+)"', *faces)
+        names |= in_source(r'"((?:CULPRIT|GH|GITHUB|LC|XDG)_[A-Z_]+|LANG)"', *faces)
+        if in_source("g_dir_make_tmp|g_get_tmp_dir", "src/**/*.c"):
+            names.add("TMPDIR")
         self.assert_listed(["environment"], {"environment": names})
 
     def test_settings_actions_with_their_keys_and_roles(self):

@@ -1,4 +1,5 @@
 /* What keys do to a log's text. */
+#include "ui/filter.h"
 #include "ui/panes/leads.h"
 #include "ui/panes/log_source.h"
 #include "ui/panes/log_text.h"
@@ -191,11 +192,11 @@ Outcome log_text_act(Pane *pane, Action action)
 
 bool log_text_enter(Pane *pane, Action action, const char *text, GError **error)
 {
-    guint64 number;
     if (action == ACTION_FILTER)
         return log_text_filter((LogText *)pane, text, 0, error);
-    if (!g_ascii_string_to_unsigned(text, 10, 1, UINT32_MAX, &number, NULL))
-        return error_set(error, ERROR_USAGE, "'%s' is no line number", text);
-    log_text_go_to((LogText *)pane, (uint32_t)number - 1);
-    return true;
+
+    uint32_t number = filter_parse_line(text, error);
+    if (number)
+        log_text_go_to((LogText *)pane, number - 1);
+    return number > 0;
 }

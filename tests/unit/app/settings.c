@@ -24,6 +24,8 @@ TEST(a_mistake_is_placed_and_the_rest_applies)
 {
     const TextCase cases[] = {
         { "thme = dark", "s:2: 'thme' is no setting; there are theme, editor, and keys" },
+        { "一二三四五六七八九十一二三四五 = dark",
+          "s:2: '一二三四五六七八九十一二三' is no setting" },
         { "theme dark", "s:2: write NAME = VALUE" },
         { "= dark", "s:2: write NAME = VALUE" },
         { "theme =", "s:2: theme needs the name of a theme" },

@@ -81,12 +81,26 @@ TEST(every_band_has_a_row_and_none_has_spare_lines_that_another_wants)
 
 TEST(a_long_list_has_half_of_a_small_screen)
 {
-    const Want wants[] = { { COLUMN_MAIN, 200, 2 },
-                           { COLUMN_MAIN, 50, 1 },
-                           { COLUMN_MAIN, 50, 1 } };
+    const Want wants[] = { { .lines = 200, .weight = 2 },
+                           { .lines = 50, .weight = 1 },
+                           { .lines = 50, .weight = 1 } };
     Band bands[G_N_ELEMENTS(wants)];
     layout_place((Size){ 80, 24 }, SHAPE_STACKED, 2, wants, G_N_ELEMENTS(wants), bands);
     ck_assert_int_eq(bands[0].height, 10);
+}
+
+TEST(a_list_has_more_than_its_leading_lines_only_if_nothing_else_wants_them)
+{
+    const struct {
+        int wanted_below, height;
+    } cases[] = { { 50, 6 }, { 8, 13 } };
+    for (EACH(c, cases)) {
+        const Want wants[] = { { .lines = 200, .weight = 1, .leading = 6 },
+                               { .lines = c->wanted_below, .weight = 1 } };
+        Band bands[G_N_ELEMENTS(wants)];
+        layout_place((Size){ 80, 24 }, SHAPE_STACKED, 2, wants, G_N_ELEMENTS(wants), bands);
+        ck_assert_int_eq(bands[0].height, c->height);
+    }
 }
 
 TEST(the_shape_changes_at_the_stated_sizes)
