@@ -305,6 +305,8 @@ libculprit_a_SOURCES = \
 	src/record/judge_unity.c \
 	src/record/launch.c \
 	src/record/launch.h \
+	src/record/process.c \
+	src/record/process.h \
 	src/record/program.c \
 	src/record/program.h \
 	src/record/project.c \
@@ -315,6 +317,8 @@ libculprit_a_SOURCES = \
 	src/record/recording.h \
 	src/record/relay.c \
 	src/record/relay.h \
+	src/record/results.c \
+	src/record/results.h \
 	src/record/runner.c \
 	src/record/runner.h \
 	src/record/runner_automake.c \
@@ -553,6 +557,7 @@ libculprit_a_SOURCES = \
 	src/spectrum/suspects.h \
 	src/spectrum/terms.c \
 	src/spectrum/terms.h \
+	src/spectrum/test_verdict.h \
 	src/spectrum/verdicts.c \
 	src/spectrum/verdicts.h \
 	src/spectrum/wilcoxon.c \
@@ -1108,6 +1113,7 @@ script_tests = \
 	tests/cli/test_session_foreign.py \
 	tests/cli/test_similar.py \
 	tests/cli/test_spectra.py \
+	tests/cli/test_spectra_limits.py \
 	tests/cli/test_stored_formats.py \
 	tests/cli/test_suspects.py \
 	tests/cli/test_trace.py \

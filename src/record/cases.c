@@ -58,7 +58,7 @@ static bool runs_product(const Episodes *episodes, const Process *process)
 static bool has_failure(const GPtrArray *cases)
 {
     for (unsigned i = 0; i < cases->len; i++)
-        if (((const Case *)cases->pdata[i])->verdict == VERDICT_FAIL)
+        if (((const Case *)cases->pdata[i])->verdict == VERDICT_FAILED)
             return true;
     return false;
 }
@@ -92,13 +92,13 @@ static Verdict verdict_within(const Cutter *cutter, const Program *whole, const 
     const Process *process = part->process;
     /* A recipe that lists programs has the status of the last. Around one, its status is meant. */
     bool is_list =
-        whole->authority == BY_STATUS && (recorded->len > 1 || whole->verdict != VERDICT_PASS);
-    if (part->verdict != VERDICT_FAIL || is_list)
+        whole->authority == BY_STATUS && (recorded->len > 1 || whole->verdict != VERDICT_PASSED);
+    if (part->verdict != VERDICT_FAILED || is_list)
         return part->verdict;
-    if (whole->verdict == VERDICT_PASS || is_in_passing_script(process, whole->process))
-        return VERDICT_PASS;
+    if (whole->verdict == VERDICT_PASSED || is_in_passing_script(process, whole->process))
+        return VERDICT_PASSED;
     bool is_test = is_test_program(cutter->episodes, process) && !is_repeated(process, recorded);
-    return is_test || process_has_died(process) ? VERDICT_FAIL : VERDICT_SKIP;
+    return is_test || process_has_died(process) ? VERDICT_FAILED : VERDICT_SKIPPED;
 }
 
 static GPtrArray *cut_script(const Cutter *cutter, const Program *whole, const GPtrArray *recorded)
@@ -181,13 +181,13 @@ static void cut_program(const Cutter *cutter, const Program *program, GPtrArray 
                                      ? cut_script(cutter, program, recorded)
                                      : cut_cases(cutter, program, recorded->pdata[0], own);
 
-    bool is_overruled = program->verdict == VERDICT_SKIP ||
-                        (program->verdict == VERDICT_PASS && program->authority == BY_RUNNER);
+    bool is_overruled = program->verdict == VERDICT_SKIPPED ||
+                        (program->verdict == VERDICT_PASSED && program->authority == BY_RUNNER);
     for (unsigned i = 0; is_overruled && i < parts->len; i++)
-        if (((Case *)parts->pdata[i])->verdict == VERDICT_FAIL)
-            ((Case *)parts->pdata[i])->verdict = VERDICT_SKIP;
+        if (((Case *)parts->pdata[i])->verdict == VERDICT_FAILED)
+            ((Case *)parts->pdata[i])->verdict = VERDICT_SKIPPED;
 
-    if (parts->len && (program->verdict != VERDICT_FAIL || has_failure(parts) ||
+    if (parts->len && (program->verdict != VERDICT_FAILED || has_failure(parts) ||
                        !answers_for(program, recorded))) {
         g_ptr_array_extend_and_steal(cases, g_steal_pointer(&parts));
         return;
@@ -218,7 +218,7 @@ static void drop_tools(const Episodes *episodes, GPtrArray *programs)
 
     for (unsigned i = programs->len; has_tests && i-- > 0;) {
         const Program *program = programs->pdata[i];
-        if (program->verdict == VERDICT_PASS && !is_surely_test(episodes, program))
+        if (program->verdict == VERDICT_PASSED && !is_surely_test(episodes, program))
             g_ptr_array_remove_index(programs, i);
     }
 }

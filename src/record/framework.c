@@ -1,7 +1,5 @@
 #include "record/framework.h"
 
-#include "base/pattern.h"
-
 static const JudgeFunc judges[] = {
     [FRAMEWORK_CHECK] = judge_check,
     [FRAMEWORK_CMOCKA] = judge_cmocka,
@@ -93,44 +91,6 @@ bool case_has_died(const Case *test)
             return true;
     }
     return false;
-}
-
-static void result_clear(void *data)
-{
-    g_free(((Result *)data)->name);
-}
-
-/* A case that begins and never ends has failed. The summary repeats those that did. */
-static void add_result(GArray *results, GHashTable *latest, Slice word, Slice name)
-{
-    Result result = { slice_dup(name), VERDICT_FAIL };
-    if (slice_is(word, "OK") || slice_is(word, "ok"))
-        result.verdict = VERDICT_PASS;
-    if (slice_is(word, "SKIPPED"))
-        result.verdict = VERDICT_SKIP;
-
-    unsigned known = GPOINTER_TO_UINT(g_hash_table_lookup(latest, result.name));
-    if (!known || slice_is(word, "RUN") || g_ascii_islower(word.data[0])) {
-        g_array_append_val(results, result);
-        g_hash_table_insert(latest, result.name, GUINT_TO_POINTER(results->len));
-        return;
-    }
-    if (result.verdict != VERDICT_FAIL)
-        g_array_index(results, Result, known - 1).verdict = result.verdict;
-    g_free(result.name);
-}
-
-GArray *results_parse(const char *results)
-{
-    g_autoptr(Pattern) form = pattern_builtin(
-        "(?|\\[ +(RUN|OK|FAILED|SKIPPED) +\\] (?!\\d+ test)|^(not ok|ok) \\d+ - )([^\\s,]+)");
-    g_autoptr(GHashTable) latest = g_hash_table_new(g_str_hash, g_str_equal);
-    GArray *found = g_array_new(false, false, sizeof(Result));
-    g_array_set_clear_func(found, result_clear);
-    for (Slice rest = slice_of(results ? results : ""); rest.len;)
-        if (pattern_find(form, slice_cut(&rest, '\n'), 0))
-            add_result(found, latest, pattern_group(form, 1), pattern_group(form, 2));
-    return found;
 }
 
 bool case_take_result(Case *test, GArray *results, unsigned *next, ResultMatchFunc matches,

@@ -41,14 +41,6 @@ const Symbol *case_find(const Episodes *episodes, const Case *test, const char *
 /* Whether the process that began @test died within it. */
 bool case_has_died(const Case *test);
 
-typedef struct {
-    char *name; /* NULL once a case has taken it */
-    Verdict verdict;
-} Result;
-
-/* The results that GoogleTest and cmocka print, such as "[  FAILED  ] name", or that TAP does. */
-GArray *results_parse(const char *results);
-
 typedef bool (*ResultMatchFunc)(const char *name, const void *data);
 
 /* Gives @test the name and verdict of the first result from *@next on, or else before, that

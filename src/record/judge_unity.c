@@ -27,12 +27,12 @@ static Verdict verdict_of(const Episodes *episodes, const Case *test)
 {
     if (case_find(episodes, test, "UnityTestResultsFailBegin") ||
         case_find(episodes, test, "UnityFail"))
-        return VERDICT_FAIL;
+        return VERDICT_FAILED;
     if (case_find(episodes, test, "UnityIgnore"))
-        return VERDICT_SKIP;
+        return VERDICT_SKIPPED;
     bool is_concluded = case_find(episodes, test, "UnityConcludeTest") ||
                         case_find(episodes, test, "UnityConcludeFixtureTest");
-    return is_concluded || !case_has_died(test) ? VERDICT_PASS : VERDICT_FAIL;
+    return is_concluded || !case_has_died(test) ? VERDICT_PASSED : VERDICT_FAILED;
 }
 
 void judge_unity(const Episodes *episodes, const Program *program G_GNUC_UNUSED, GPtrArray *cases)
@@ -44,7 +44,7 @@ void judge_unity(const Episodes *episodes, const Program *program G_GNUC_UNUSED,
         symbols_mark_as_test(episodes->symbols, case_marked(episodes, test));
         if (body)
             symbols_mark_as_test(episodes->symbols, body);
-        if (body || test->verdict == VERDICT_FAIL)
+        if (body || test->verdict == VERDICT_FAILED)
             test->name = g_strdup(body ? body->name.bare : "setUp");
     }
 }

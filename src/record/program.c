@@ -1,8 +1,5 @@
 #include "record/program.h"
 
-#include "base/limits.h"
-#include "base/pattern.h"
-#include "base/reader.h"
 #include "record/project.h"
 
 #include <sys/wait.h>
@@ -15,8 +12,8 @@ static Verdict verdict_of_status(const Process *process)
     if (process->status == STATUS_UNKNOWN)
         return VERDICT_UNKNOWN;
     if (WIFEXITED(process->status) && WEXITSTATUS(process->status) == EXIT_SKIPPED)
-        return VERDICT_SKIP;
-    return process->status ? VERDICT_FAIL : VERDICT_PASS;
+        return VERDICT_SKIPPED;
+    return process->status ? VERDICT_FAILED : VERDICT_PASSED;
 }
 
 Program *program_new(const Process *process, char *name, Authority authority)
@@ -54,59 +51,4 @@ char *program_name_of(const Process *process, const char *root)
         g_string_append_printf(name, "%s%s", word == first ? "" : " ", path ? path : *word);
     }
     return g_string_free(name, false);
-}
-
-typedef struct {
-    Pattern *telling, *colour;
-    GString *kept;
-} Sieve;
-
-static Sieve sieve_new(void)
-{
-    return (Sieve){ pattern_builtin("\\[ +[A-Z]+ +\\] |^(?:not )?ok\\b|:[FE]:|\\(Wstat: "),
-                    pattern_builtin("\\e\\[[0-9;]*m|\\r"), g_string_new(NULL) };
-}
-
-static void sieve_add(Sieve *sieve, Slice line)
-{
-    if (pattern_find(sieve->telling, line, 0)) {
-        pattern_replace(sieve->colour, line, "", sieve->kept);
-        g_string_append_c(sieve->kept, '\n');
-    }
-}
-
-static GRefString *sieve_finish(Sieve *sieve)
-{
-    g_autoptr(GString) kept = sieve->kept;
-    pattern_free(sieve->telling);
-    pattern_free(sieve->colour);
-    for (size_t i = 0; i < kept->len; i++)
-        if (!kept->str[i])
-            kept->str[i] = ' ';
-    return g_ref_string_new(kept->str);
-}
-
-GRefString *results_of_text(Slice output)
-{
-    Sieve sieve = sieve_new();
-    while (output.len)
-        sieve_add(&sieve, slice_cut(&output, '\n'));
-    return sieve_finish(&sieve);
-}
-
-GRefString *results_of_input(Input *output)
-{
-    Sieve sieve = sieve_new();
-    g_autoptr(Reader) reader = reader_new(output, LIMIT_LOG_LINE_BYTES, NULL);
-    for (Line line; reader && reader_next(reader, &line);)
-        sieve_add(&sieve, line.text);
-    return sieve_finish(&sieve);
-}
-
-GRefString *results_of_file(const char *folder, const char *path)
-{
-    g_autofree char *whole = path ? g_canonicalize_filename(path, folder) : NULL;
-    g_autoptr(Input) file =
-        whole && g_file_test(whole, G_FILE_TEST_IS_REGULAR) ? input_open(whole, NULL, NULL) : NULL;
-    return file ? results_of_input(file) : NULL;
 }

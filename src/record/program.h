@@ -1,15 +1,8 @@
 /* A test as a runner sees it: one process with all that it starts, a name and a verdict. */
 #pragma once
 
-#include "base/input.h"
-#include "record/journal.h"
-
-typedef enum {
-    VERDICT_UNKNOWN,
-    VERDICT_PASS,
-    VERDICT_FAIL,
-    VERDICT_SKIP, /* also an expected failure, which says nothing either way */
-} Verdict;
+#include "record/process.h"
+#include "record/results.h"
 
 /* Who gave the verdict. A pass overrules the failures of those below it. */
 typedef enum {
@@ -33,10 +26,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
 /* Its command line without the interpreter, with paths from @root. */
 char *program_name_of(const Process *process, const char *root);
-
-/* The lines of @output in which a framework or TAP may state a result, without their colours. */
-GRefString *results_of_text(Slice output);
-GRefString *results_of_input(Input *output);
-
-/* NULL if @path, which is relative to @folder, is no file that can be read. */
-GRefString *results_of_file(const char *folder, const char *path);

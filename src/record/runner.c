@@ -54,24 +54,6 @@ GArray *logged_tests_new(void)
     return logged;
 }
 
-static void add_commands(const Process *process, GPtrArray *commands)
-{
-    for (unsigned i = 0; i < process->children->len; i++) {
-        Process *child = process_child(process, i);
-        if (child->words)
-            g_ptr_array_add(commands, child);
-        else
-            add_commands(child, commands);
-    }
-}
-
-GPtrArray *process_commands(const Process *process)
-{
-    GPtrArray *commands = g_ptr_array_new();
-    add_commands(process, commands);
-    return commands;
-}
-
 static bool is_same_folder(const char *left, const char *right)
 {
     struct stat a, b;
@@ -101,9 +83,10 @@ void survey_match(const Survey *survey, const Process *runner, GArray *logged, G
         LoggedTest *test = find_logged(logged, process);
         if (test) {
             Program *program = program_new(process, g_steal_pointer(&test->name), BY_RUNNER);
-            program->verdict = program->verdict == VERDICT_SKIP && test->verdict == VERDICT_PASS
-                                   ? VERDICT_SKIP
-                                   : test->verdict;
+            program->verdict =
+                program->verdict == VERDICT_SKIPPED && test->verdict == VERDICT_PASSED
+                    ? VERDICT_SKIPPED
+                    : test->verdict;
             program->results = g_steal_pointer(&test->results);
             g_ptr_array_add(programs, program);
         } else if (!process_is_make(process) && !process_runs(process, "cmake")) {

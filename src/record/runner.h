@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "record/journal.h"
 #include "record/program.h"
 
 typedef struct {
@@ -49,6 +50,3 @@ GArray *logged_tests_new(void);
 /* Adds a Program for each child of @runner, with the name and verdict that it takes from @logged.
  */
 void survey_match(const Survey *survey, const Process *runner, GArray *logged, GPtrArray *programs);
-
-/* The programs that @process started, whether by fork() and exec() or in one step. */
-GPtrArray *process_commands(const Process *process);

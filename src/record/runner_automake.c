@@ -9,8 +9,8 @@ static Verdict verdict_of(const GString *results)
         pattern_builtin("(?m)^:(?:global-)?test-result: *(?:FAIL|XPASS|ERROR)");
     g_autoptr(Pattern) passed = pattern_builtin("(?m)^:(?:global-)?test-result: *PASS");
     if (pattern_find(failed, slice_of_string(results), 0))
-        return VERDICT_FAIL;
-    return pattern_find(passed, slice_of_string(results), 0) ? VERDICT_PASS : VERDICT_SKIP;
+        return VERDICT_FAILED;
+    return pattern_find(passed, slice_of_string(results), 0) ? VERDICT_PASSED : VERDICT_SKIPPED;
 }
 
 bool runner_automake(const Survey *survey, const Process *process, GPtrArray *programs)

@@ -19,8 +19,8 @@ static Verdict verdict_of(Slice ending)
 {
     g_autofree char *text = slice_dup(ending);
     if (strstr(text, "\nSkip regular expression found"))
-        return VERDICT_SKIP;
-    return strstr(text, "\nTest Fail") ? VERDICT_FAIL : VERDICT_PASS;
+        return VERDICT_SKIPPED;
+    return strstr(text, "\nTest Fail") ? VERDICT_FAILED : VERDICT_PASSED;
 }
 
 static void read_log(Slice rest, GArray *logged)

@@ -7,9 +7,9 @@
 static Verdict verdict_of(const char *result)
 {
     if (g_str_equal(result, "OK"))
-        return VERDICT_PASS;
-    return g_str_equal(result, "SKIP") || g_str_equal(result, "EXPECTEDFAIL") ? VERDICT_SKIP
-                                                                              : VERDICT_FAIL;
+        return VERDICT_PASSED;
+    return g_str_equal(result, "SKIP") || g_str_equal(result, "EXPECTEDFAIL") ? VERDICT_SKIPPED
+                                                                              : VERDICT_FAILED;
 }
 
 static void read_test(const json_t *json, GArray *logged)

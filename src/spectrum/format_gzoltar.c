@@ -9,6 +9,9 @@
 #define SEPARATORS ",;\t"
 #define HEADER_BYTES 64
 
+/* No name in a class file is longer. */
+#define LONGEST_NAME 65536
+
 typedef struct {
     Import *import;
     const Input *spectra;
@@ -23,13 +26,14 @@ static Slice first_line(Slice head)
     return rows_cut(&head);
 }
 
-/* A line of spectra.csv, without the quotes and the empty cells that a spreadsheet adds. */
-static Slice only_cell(Slice text)
+/* What a spreadsheet has cut at its commas and quoted, as it was before. */
+static char *rejoin(Slice text)
 {
-    while (text.len && strchr(SEPARATORS " ", text.data[text.len - 1]))
-        text.len--;
-    bool is_quoted = text.len > 1 && text.data[0] == '"' && text.data[text.len - 1] == '"';
-    return is_quoted ? slice_skip(slice_head(text, text.len - 1), 1) : text;
+    g_autofree char *commas =
+        g_strdelimit(slice_dup(slice_head(text, LONGEST_NAME)), SEPARATORS, ',');
+    g_autoptr(GPtrArray) cells = cells_split(slice_of(commas), ',');
+    g_ptr_array_add(cells, NULL);
+    return g_strjoinv(",", (GStrv)cells->pdata);
 }
 
 /* "org.x$Outer$Inner#method(int):12" or, from early versions, "org.x.Outer$Inner#12" */
@@ -46,13 +50,13 @@ static bool is_element(Slice text)
     if (import_number(method, &line))
         return type.len && !number.len;
     return type.len && memchr(method.data, '(', method.len) &&
-           !memchr(method.data, ';', method.len) && !memchr(method.data, '\t', method.len) &&
            (!number.len || import_number(number, &line));
 }
 
 bool gzoltar_is_spectra(Slice head)
 {
-    Slice line = only_cell(first_line(head));
+    g_autofree char *joined = rejoin(first_line(head));
+    Slice line = slice_of(joined);
     return slice_is_nocase(line, "name") || (is_element(line) && !memchr(line.data, ' ', line.len));
 }
 
@@ -107,7 +111,8 @@ static ProjectFile *file_of(Import *import, Slice package, Slice classes)
 static bool take_element(Slice text, void *data, GError **error)
 {
     Matrix *matrix = data;
-    text = only_cell(text);
+    g_autofree char *joined = rejoin(text);
+    text = slice_of(joined);
     if (!text.len || (!matrix->columns->len && slice_is_nocase(text, "name")))
         return true;
     if (!is_element(text))
@@ -133,6 +138,12 @@ static bool take_element(Slice text, void *data, GError **error)
     return true;
 }
 
+static bool is_outcome(Slice word)
+{
+    return slice_is(word, "PASS") || slice_is(word, "FAIL") || slice_is(word, "\"PASS\"") ||
+           slice_is(word, "\"FAIL\"");
+}
+
 /* GZoltar quotes nothing: a name may hold commas, and a stack trace may go on for lines. */
 static bool take_test(Slice text, void *data, GError **error G_GNUC_UNUSED)
 {
@@ -144,10 +155,10 @@ static bool take_test(Slice text, void *data, GError **error G_GNUC_UNUSED)
 
     Slice rest = text;
     for (slice_cut(&rest, matrix->separator); rest.len;) {
-        Slice field = slice_cut(&rest, matrix->separator), word = only_cell(slice_trim(field));
-        if (slice_is(word, "PASS") || slice_is(word, "FAIL")) {
+        Slice field = slice_cut(&rest, matrix->separator), word = slice_trim(field);
+        if (is_outcome(word)) {
             Slice name = slice_head(text, (size_t)(field.data - text.data) - 1);
-            g_autoptr(GPtrArray) cells = cells_split(name, '\n');
+            g_autoptr(GPtrArray) cells = cells_split(slice_head(name, LONGEST_NAME), '\n');
             g_ptr_array_add(matrix->names, g_strdup(cells->len ? cells->pdata[0] : ""));
             break;
         }

@@ -162,12 +162,6 @@ static bool score_functions(Suspects *suspects, const GPtrArray *tests)
     return has_evidence;
 }
 
-Suspects *suspects_rank(Spectrum *spectrum, const Formula *formula, GError **error)
-{
-    g_autoptr(Spectrum) taken = spectrum;
-    return suspects_rank_for(taken, formula, NULL, error);
-}
-
 Suspects *suspects_rank_for(Spectrum *spectrum, const Formula *formula, const GPtrArray *tests,
                             GError **error)
 {

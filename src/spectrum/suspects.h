@@ -24,12 +24,9 @@ typedef struct {
     GArray *ranked;     /* of Suspect: best first, ties by name */
 } Suspects;
 
-/* Takes @spectrum, whatever the outcome. Fails if there is nothing to tell the functions by. */
-Suspects *suspects_rank(Spectrum *spectrum, const Formula *formula, GError **error);
-
 /*
- * The same, but it shares @spectrum. If @tests has any names, only the failing tests so named
- * count; it may be NULL.
+ * Shares @spectrum, and fails if there is nothing to tell the functions by. If @tests has any
+ * names, only the failing tests so named count; it may be NULL.
  */
 Suspects *suspects_rank_for(Spectrum *spectrum, const Formula *formula, const GPtrArray *tests,
                             GError **error);

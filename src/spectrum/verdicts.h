@@ -7,14 +7,7 @@
 #pragma once
 
 #include "base/input.h"
-
-/* Of several verdicts for one test, the later in this list holds. */
-typedef enum {
-    VERDICT_UNKNOWN,
-    VERDICT_SKIPPED,
-    VERDICT_PASSED,
-    VERDICT_FAILED,
-} Verdict;
+#include "spectrum/test_verdict.h"
 
 typedef struct Verdicts Verdicts;
 

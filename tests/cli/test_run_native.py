@@ -75,6 +75,18 @@ class Stacks(NativeCase):
         [test] = self.record("cc -o p src/p.c && ./p").values()
         self.assertEqual(test, Test("fail", {"src/p.c:main;src/p.c:leave"}))
 
+    def test_a_program_that_starts_itself_over_past_the_limit_is_one_test(self):
+        body = """
+            char next[16];
+            int count = getenv("N") ? atoi(getenv("N")) : 0;
+            sprintf(next, "%d", count + 1);
+            setenv("N", next, 1);
+            if (count == 0) perimeter(1, 2);
+            if (count < 520) execl("tests/t", "tests/t", NULL);
+            return area(2, 3) != 6;
+        """
+        self.assertEqual(self.only(body), Test("fail", AREA | PERIMETER))
+
     def test_threads_keep_their_own_stacks(self):
         work = """
         static void *work(void *odd)

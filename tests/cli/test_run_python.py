@@ -126,6 +126,11 @@ class Stacks(PythonCase):
         self.assertIn("other", tests["test_a"])
         self.assertNotIn("<", "".join(tests["test_a"]))
 
+    def test_a_name_full_of_control_characters_loses_no_test(self):
+        self.source("a" + "\x01" * 40 + "/q.py", "def f(): pass")
+        tests = self.pytest("def test_a(): sys.path.append('a' + chr(1) * 40); import q; q.f()")
+        self.assertIn("a" + "%01" * 40 + "/q.py:f", tests["test_a"])
+
     def test_only_the_product_is_recorded(self):
         modules = ["pkg/testing", "pkg/test/client", "tests/helper", "env/tool", "site-packages/x"]
         for module in modules:

@@ -103,9 +103,12 @@ class GZoltar(Spectra):
             rows = ["Name|Outcome", '"org.x.SumTest#big[1,2]"|"FAIL"|1', "b|PASS|3", "c|PASS|3"]
             self.write(self.tests, [row.replace("|", apart) for row in rows])
             self.assertEqual(self.json("suspects", "sfl"), expected)
+        for apart in (";", "\t", '","', '", "'):
+            self.write(self.spectra, ['"' + line.replace(",", apart) + '"' for line in elements])
+            self.assertEqual(self.json("suspects", "sfl"), expected)
 
     def test_a_line_with_more_than_its_name_is_refused(self):
-        for line in ("org.x$Sum#add():12,note", "**org.x$Sum#add():12", "org.x$Sum#add(a\tb):12"):
+        for line in ("org.x$Sum#add():12,note", "**org.x$Sum#add():12"):
             self.write(self.spectra, GZOLTAR[self.spectra] + line + "\n")
             self.assert_refused(["suspects", "sfl"], "spectra.csv:5: expected package")
 

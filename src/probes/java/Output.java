@@ -19,6 +19,7 @@ import java.util.Set;
  */
 final class Output {
     private static final int BUFFER_BYTES = 1 << 16;
+    private static final String HEX = "0123456789ABCDEF";
 
     private final File folder;
     private final Set<String> noticed = new HashSet<>();
@@ -33,11 +34,14 @@ final class Output {
 
     /** Percent-encodes a frame or a test's name. */
     static byte[] encode(String text) {
-        return utf8(text.replace("%", "%25")
-                        .replace(";", "%3B")
-                        .replace("\t", "%09")
-                        .replace("\n", "%0A")
-                        .replace("\r", "%0D"));
+        StringBuilder out = new StringBuilder();
+        for (char letter : text.toCharArray()) {
+            if (letter < ' ' || letter == 0x7f || letter == '%' || letter == ';')
+                out.append('%').append(HEX.charAt(letter / 16)).append(HEX.charAt(letter % 16));
+            else
+                out.append(letter);
+        }
+        return utf8(out.toString());
     }
 
     /** The crash stack may be null. */

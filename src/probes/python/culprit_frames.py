@@ -24,6 +24,9 @@ IS_FUNCTION = 0x1  # CO_OPTIMIZED, which the bodies of modules and classes lack
 INSTALLED = {"site-packages", "dist-packages", "__pypackages__", ".eggs", ".tox", ".nox"}
 BLOCKS = set("async class def elif else except finally for if try while with".split())
 
+# A file with many control characters would be taken for binary.
+ESCAPES = {code: "%%%02X" % code for code in (*range(32), *b"%;\x7f")}
+
 paths: "Dict[str, str]" = {}
 outlines: "Dict[str, Dict[int, str]]" = {}
 names: "Dict[bytes, bytes]" = {}
@@ -32,8 +35,7 @@ tests: "Set[Tuple[str, str]]" = set()
 
 def encode(text: str) -> bytes:
     """Text as a field of the stacks file."""
-    for special in "%;\t\n\r\0":
-        text = text.replace(special, "%%%02X" % ord(special))
+    text = text.translate(ESCAPES)
     try:
         return text.encode("utf-8", "surrogateescape")
     except UnicodeError:

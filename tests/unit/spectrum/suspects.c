@@ -11,7 +11,8 @@ static Suspects *rank(const char *stacks, const char *formula, GError **error)
     g_autoptr(Input) input = unit_input(slice_of(stacks));
     Spectrum *spectrum = spectrum_new();
     ck_assert(stacks_file_read(spectrum, input, NULL, NULL));
-    return suspects_rank(spectrum, formula_find(formula), error);
+    g_autoptr(Spectrum) taken = spectrum;
+    return suspects_rank_for(taken, formula_find(formula), NULL, error);
 }
 
 /* Each function as "name=rank", best first. */

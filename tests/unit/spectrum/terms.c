@@ -13,7 +13,8 @@ static Suspects *rank(const char *stacks)
     g_autoptr(Input) input = unit_input(slice_of(stacks));
     Spectrum *spectrum = spectrum_new();
     ck_assert(stacks_file_read(spectrum, input, NULL, NULL));
-    return suspects_rank(spectrum, formula_find("auto"), NULL);
+    g_autoptr(Spectrum) taken = spectrum;
+    return suspects_rank_for(taken, formula_find("auto"), NULL, NULL);
 }
 
 static void assert_term(const char *stacks, const char *function, TermKind term, double expected)

@@ -1,0 +1,98 @@
+#include "record/results.h"
+
+#include "base/limits.h"
+#include "base/pattern.h"
+#include "base/reader.h"
+
+typedef struct {
+    Pattern *telling, *colour;
+    GString *kept;
+} Sieve;
+
+static Sieve sieve_new(void)
+{
+    return (Sieve){ pattern_builtin("\\[ +[A-Z]+ +\\] |^(?:not )?ok\\b|:[FE]:|\\(Wstat: "),
+                    pattern_builtin("\\e\\[[0-9;]*m|\\r"), g_string_new(NULL) };
+}
+
+static void sieve_add(Sieve *sieve, Slice line)
+{
+    if (pattern_find(sieve->telling, line, 0)) {
+        pattern_replace(sieve->colour, line, "", sieve->kept);
+        g_string_append_c(sieve->kept, '\n');
+    }
+}
+
+static GRefString *sieve_finish(Sieve *sieve)
+{
+    g_autoptr(GString) kept = sieve->kept;
+    pattern_free(sieve->telling);
+    pattern_free(sieve->colour);
+    for (size_t i = 0; i < kept->len; i++)
+        if (!kept->str[i])
+            kept->str[i] = ' ';
+    return g_ref_string_new(kept->str);
+}
+
+GRefString *results_of_text(Slice output)
+{
+    Sieve sieve = sieve_new();
+    while (output.len)
+        sieve_add(&sieve, slice_cut(&output, '\n'));
+    return sieve_finish(&sieve);
+}
+
+GRefString *results_of_input(Input *output)
+{
+    Sieve sieve = sieve_new();
+    g_autoptr(Reader) reader = reader_new(output, LIMIT_LOG_LINE_BYTES, NULL);
+    for (Line line; reader && reader_next(reader, &line);)
+        sieve_add(&sieve, line.text);
+    return sieve_finish(&sieve);
+}
+
+GRefString *results_of_file(const char *folder, const char *path)
+{
+    g_autofree char *whole = path ? g_canonicalize_filename(path, folder) : NULL;
+    g_autoptr(Input) file =
+        whole && g_file_test(whole, G_FILE_TEST_IS_REGULAR) ? input_open(whole, NULL, NULL) : NULL;
+    return file ? results_of_input(file) : NULL;
+}
+
+static void result_clear(void *data)
+{
+    g_free(((Result *)data)->name);
+}
+
+/* A case that begins and never ends has failed. The summary repeats those that did. */
+static void add_result(GArray *results, GHashTable *latest, Slice word, Slice name)
+{
+    Result result = { slice_dup(name), VERDICT_FAILED };
+    if (slice_is(word, "OK") || slice_is(word, "ok"))
+        result.verdict = VERDICT_PASSED;
+    if (slice_is(word, "SKIPPED"))
+        result.verdict = VERDICT_SKIPPED;
+
+    unsigned known = GPOINTER_TO_UINT(g_hash_table_lookup(latest, result.name));
+    if (!known || slice_is(word, "RUN") || g_ascii_islower(word.data[0])) {
+        g_array_append_val(results, result);
+        g_hash_table_insert(latest, result.name, GUINT_TO_POINTER(results->len));
+        return;
+    }
+    if (result.verdict != VERDICT_FAILED)
+        g_array_index(results, Result, known - 1).verdict = result.verdict;
+    g_free(result.name);
+}
+
+GArray *results_parse(const char *results)
+{
+    g_autoptr(Pattern) form = pattern_builtin(
+        "(?|\\[ +(RUN|OK|FAILED|SKIPPED) +\\] (?!\\d+ test)|^(not ok|ok) \\d+ - )([^\\s,]+)");
+    g_autoptr(GHashTable) latest = g_hash_table_new(g_str_hash, g_str_equal);
+    GArray *found = g_array_new(false, false, sizeof(Result));
+    g_array_set_clear_func(found, result_clear);
+    for (Slice rest = slice_of(results ? results : ""); rest.len;)
+        if (pattern_find(form, slice_cut(&rest, '\n'), 0))
+            add_result(found, latest, pattern_group(form, 1), pattern_group(form, 2));
+    return found;
+}

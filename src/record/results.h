@@ -1,0 +1,20 @@
+/* What tests print of their own results. */
+#pragma once
+
+#include "base/input.h"
+#include "spectrum/test_verdict.h"
+
+/* The lines of @output in which a framework or TAP may state a result, without their colours. */
+GRefString *results_of_text(Slice output);
+GRefString *results_of_input(Input *output);
+
+/* NULL if @path, which is relative to @folder, is no file that can be read. */
+GRefString *results_of_file(const char *folder, const char *path);
+
+typedef struct {
+    char *name; /* NULL once a case has taken it */
+    Verdict verdict;
+} Result;
+
+/* The results that GoogleTest and cmocka print, such as "[  FAILED  ] name", or that TAP does. */
+GArray *results_parse(const char *results);
