@@ -837,6 +837,7 @@ EXTRA_DIST += debian/changelog debian/control debian/copyright debian/rules debi
 CLEANFILES = culprit-data
 
 # What runs inside the user's tests. It is built in probes/, where the program also looks.
+uninstrumented = -fno-sanitize=all -fno-profile-arcs -fno-test-coverage
 include src/probes/java/rules.am
 include src/probes/native/rules.am
 include src/probes/python/rules.am
@@ -1228,6 +1229,8 @@ script_support = \
 	tests/support/tour.py \
 	tests/support/wire.py \
 	tests/support/wired.py
+
+include tests/rules.am
 
 # Speed and memory, as ratios to peers. BENCH_REPOS adds repositories, each as DIR or DIR:FILE.
 RUN_BENCH = CULPRIT='$(abs_builddir)/culprit' PYTHONPATH='$(srcdir)/tests' $(PYTHON) -B -m

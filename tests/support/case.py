@@ -38,6 +38,7 @@ class Case(unittest.TestCase):
             "LANG": "C.UTF-8",
             "GIT_CONFIG_NOSYSTEM": "1",
             "G_SLICE": "always-malloc",
+            "GCOV_ERROR_FILE": os.devnull,
             "G_DEBUG": "fatal-warnings",
             "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
             "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
