@@ -1,5 +1,6 @@
 """A test case that drives the workbench on a bare pseudo-terminal, and reads its very bytes."""
 import os
+import tempfile
 import time
 from pathlib import Path
 
@@ -18,7 +19,9 @@ def state_of(pid):
 
 class WiredCase(Case):
     def spawn(self, argv, size=(80, 24), **env):
-        self.frames, self.keys = Frames(self.home / "frames"), 0
+        # An earlier workbench may still be running, and must not report to this one's file.
+        folder = Path(tempfile.mkdtemp(dir=self.home))
+        self.frames, self.keys = Frames(folder / "frames"), 0
         env = {**self.env, "CULPRIT_IDLE_FILE": str(self.frames.path), **env}
         self.wire = self.enterContext(Wire(argv, env, self.folder, size))
 
