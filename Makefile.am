@@ -1093,6 +1093,7 @@ script_tests = \
 	tests/cli/test_index.py \
 	tests/cli/test_log.py \
 	tests/cli/test_log_causes.py \
+	tests/cli/test_log_headers.py \
 	tests/cli/test_log_limits.py \
 	tests/cli/test_log_shapes.py \
 	tests/cli/test_odd_repositories.py \

@@ -89,6 +89,12 @@ class Shapes(Case):
             self.assertRegex(file, rf"^bad{suffix}.2_Build.txt$")
             self.assertEqual(rest, [CAUSE_LINE - 10, CAUSE])
 
+    def test_a_job_s_whole_log_yields_to_its_steps(self):
+        log = save(FAILING_LOG)
+        self.write("bad", zipped({"0_build.txt": log, "build/2_Make.txt": log, "1_lint.txt": log}))
+        files = {line["file"] for line in self.json("log", "bad", "--top", 0)["lines"]}
+        self.assertEqual(files, {"bad/build/2_Make.txt", "bad/1_lint.txt"})
+
     def test_nodes_merge_by_time(self):
         line = HEADERS["log4j"]
         self.write("a", [line(1, "alpha woke"), line(9, "delta slept")])

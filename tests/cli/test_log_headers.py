@@ -1,0 +1,53 @@
+"""Headers that only some lines of a log have, and what is read from them."""
+import json
+
+from support.case import Case
+from support.samples import STEPS
+
+# All say "quiet words", so only a header can make one sound like an error.
+ALARMING = [
+    "##[error]quiet words",
+    "::error file=a.c,line=2::quiet words",
+    "ERROR:shop.till:quiet words",
+    "14:02:11|till|ERROR|quiet words",
+    "2024-03-09 14:02:11 ERROR [pool-1] org.shop.Till: quiet words",
+    "2024-03-09 14:02:11,120 - till - ERROR - quiet words",
+    r'level=error msg="\x1b[1mquiet words"',
+    json.dumps({"level": 50, "msg": "quiet words"}),
+    json.dumps({"PRIORITY": "3", "MESSAGE": list(b"\x1b[1mquiet words")}),
+]
+CALM = [
+    "##[group]quiet words",
+    "4021:M 09 Mar 2024 14:02:11.120 quiet words",
+    "Sat Mar 09 14:02:11 2024 quiet words",
+    "240309 140211 13 INFO org.shop.Till: quiet words",
+    "2024-03-09 14:02:11 UTC quiet words",
+    json.dumps({"level": 30, "msg": "quiet words"}),
+]
+
+
+class Headers(Case):
+    def test_a_header_gives_its_level_and_leaves_the_message(self):
+        for line in ALARMING + CALM:
+            with self.subTest(line=line):
+                [read] = self.json("log", self.write("bad", [line]), "--no-session")["lines"]
+                self.assertEqual(read["message"], "quiet words")
+                self.assertEqual(read["stands_out"], line in ALARMING)
+
+    def test_a_record_without_a_message_is_data(self):
+        line = '{"level": "info", "total": 3}'
+        self.assertEqual(self.json("log", self.write("bad", [line]))["lines"][0]["message"], line)
+
+    def test_times_in_other_zones_and_units_merge(self):
+        self.write("a", ["2024-03-09T15:00:03+01:00 charlie left"])
+        self.write("b", ["2024-03-09 09:00:01 -0500 alpha woke"])
+        self.write("c", [json.dumps({"time": 1709992802000, "msg": "bravo spoke"})])
+        self.write("ok", STEPS)
+        answer = self.json("log", "a", "b", "c", "--passed", "ok", "--order", "time")
+        self.assertEqual([line["file"] for line in answer["lines"]], ["b", "c", "a"])
+
+    def test_a_thread_may_be_named_amid_the_line(self):
+        self.write("bad", [f"opened by {name} today" for name in ("ann", "bob") * 2])
+        self.write("ok", STEPS)
+        answer = self.json("log", "bad", "--passed", "ok", "--thread", r"by (\w+)")
+        self.assertEqual([segment["lines"] for segment in answer["segments"]], [[1, 3], [2, 4]])
