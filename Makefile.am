@@ -881,6 +881,7 @@ dist_doc_DATA = \
 	doc/code.md \
 	doc/commands.md \
 	doc/corpus.md \
+	doc/extending.md \
 	doc/figures.md \
 	doc/fixes.md \
 	doc/formats.md \
@@ -904,6 +905,7 @@ dist_doc_DATA = \
 	doc/suspect-commits.md \
 	doc/suspects.md \
 	doc/terminals.md \
+	doc/testing.md \
 	doc/themes.md \
 	doc/tutorial.md \
 	doc/uncommitted.md \
