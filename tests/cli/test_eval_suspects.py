@@ -71,6 +71,8 @@ class Table(Case):
             (TABLE.replace(",11", ""), "t.csv:6: ", "ochiai-c has ''"),
             (TABLE + "A,9,1,1\n", "t.csv:7: ", "has a row already"),
             (TABLE.replace("ochiai-c", "Ochiai"), "columns 3 and 4"),
+            (TABLE.replace("50", "many"), "t.csv:4: ", "no number of functions"),
+            ("bug,functions\na,9\n", "no cell is a rank"),
             ("bug,ochiai\n", "no bug"),
             ("1,2,3\n", "header"),
         ]:

@@ -139,6 +139,11 @@ class Frameworks(NativeCase):
         self.assertIn("[  FAILED  ] oblong", self.done.stdout)
         self.assertEqual(self.record("tests/t >results.txt 2>&1"), expected)
 
+        # With XML it prints nothing, so its jumps tell the failures.
+        tests = self.record("CMOCKA_MESSAGE_OUTPUT=xml CMOCKA_XML_FILE=r.xml tests/t; exit 1")
+        for name in ("tests/t/oblong", "tests/t/null", "tests/t/square+"):
+            self.assertEqual(tests[name], expected[name])
+
     def test_googletest_with_parameters_and_a_crash(self):
         expected = {
             "tests/t/Plain.Square": Test("pass", AREA),
@@ -158,6 +163,13 @@ class Frameworks(NativeCase):
                 )
                 self.assertEqual(tests, expected)
         self.assertEqual(self.record("GTEST_COLOR=yes tests/t; exit 1"), expected)
+
+        # Only the failures are printed, so a case that passes is named by its class.
+        tests = self.record("GTEST_BRIEF=1 GTEST_FILTER='Plain.Square:Fenced.*' tests/t")
+        verdicts = {name: test.verdict for name, test in tests.items()}
+        self.assertEqual(
+            verdicts, {"tests/t/Plain_Square_Test": "pass", "tests/t/Fenced.Oblong": "fail"}
+        )
 
     def test_unity_up_to_a_crash(self):
         self.write("vendor/unity.c", UNITY)
