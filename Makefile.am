@@ -887,6 +887,7 @@ dist_doc_DATA = \
 	doc/formats.md \
 	doc/github.md \
 	doc/history.md \
+	doc/installing.md \
 	doc/keys.md \
 	doc/limits.md \
 	doc/logs.md \
@@ -1124,6 +1125,10 @@ script_tests = \
 	tests/cli/test_uncommitted.py \
 	tests/cli/test_usage.py \
 	tests/cli/test_variants.py \
+	tests/packaging/test_completions.py \
+	tests/packaging/test_examples.py \
+	tests/packaging/test_install.py \
+	tests/packaging/test_reference.py \
 	tests/screen/test_assist.py \
 	tests/screen/test_code.py \
 	tests/screen/test_coming_back.py \
@@ -1219,6 +1224,7 @@ script_support = \
 	tests/support/frames.py \
 	tests/support/generate.py \
 	tests/support/github.py \
+	tests/support/installing.py \
 	tests/support/java_project.py \
 	tests/support/model.py \
 	tests/support/native.py \

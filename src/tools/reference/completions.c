@@ -16,7 +16,7 @@ static const struct {
     const char *zsh;
     const char *placeholders[12]; /* as help shows them, without brackets and dots */
 } kinds[] = {
-    [KIND_TEXT] = { "text", " " },
+    [KIND_TEXT] = { "text", "( )" },
     [KIND_FILE] = { "file",
                     "_files",
                     { "FILE", "OK", "FAILED", "LOG", "SOURCE", "REPORT", "NAME|FILE",
