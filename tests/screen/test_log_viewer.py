@@ -132,6 +132,28 @@ class Viewer(TerminalCase):
         self.see(CAUSE, "Ranked by error words only. Add a passing run with :passed FILE.")
         self.quit()
 
+    def test_a_filter_that_was_set_before_the_ranking_outlasts_it(self):
+        os.mkfifo(self.folder / "gate")
+        self.start("log", before=f"(cat {self.write('bad', FAILING_LOG)} gate) | ", is_busy=True)
+        self.see(r"41 +finished")
+        self.type("&linking")
+        self.see("5 of 41 match &linking")
+        self.press("g", "j")
+        self.see(r"^> +12 +linking")
+        self.write("gate", "")
+        self.see("The log is ranked", "5 of 41 match &linking", r"^> +12 .*linking")
+        self.quit()
+
+    def test_keys_go_to_a_lines_repeats_and_to_the_best_line(self):
+        self.open()
+        self.press("f", "g", ".")
+        self.see(r"^> +9 +checking out")
+        self.press(",", ",")
+        self.see(r"^> +1 +checking out", "No earlier line is like this one")
+        self.press("}")
+        self.see(AT_CAUSE, "Number 1 of 1")
+        self.quit()
+
     def test_a_runaway_pattern_stops_with_a_message(self):
         self.open(FAILING_LOG + ["a" * 60 + "!"])
         self.press("/")
