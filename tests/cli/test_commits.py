@@ -127,3 +127,5 @@ class Commits(Case):
 
         self.git.git("clone", "-q", "--depth=1", f"file://{self.folder}", str(self.home / "thin"))
         self.assertIn("--unshallow", self.text("-C", "../thin", "commits", self.folder / "s"))
+        next_step = self.json("-C", "../thin", "report")["findings"][-1]
+        self.assertRegex(next_step["command"], r"\Agit .*fetch --unshallow\Z")

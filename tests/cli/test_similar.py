@@ -93,6 +93,14 @@ class Similar(Case):
         )
         self.assertEqual(self.numbers(), [2])
 
+    def test_an_issue_is_shown_with_the_commit_that_closed_it(self):
+        url = "https://x.invalid/o/r/issues/7"
+        issue = dict(number=7, title="Timers drift", state="closed", html_url=url)
+        fix = self.repo(self.home / "other").commit({"a.c": "1"}, "Use one clock\n\nFixes o/r#7")
+        self.text("index", self.write("dump", json.dumps(issue)), "../other")
+        (match,) = self.json("similar", "--query", "drift")["matches"]
+        self.assertEqual((match["url"], match["state"], match["fix_commit"]), (url, "fixed", fix))
+
     def test_a_commit_is_not_called_fixed_in_text(self):
         self.repo().commit({"a.c": "1"}, "Add a ring buffer")
         self.assertRegex(self.text("similar", "--query", "ring"), r" commit +ring +Add a ring")

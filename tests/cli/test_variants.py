@@ -249,3 +249,27 @@ class Variants(Case):
             self.git.git("revert", "--no-edit", bug)
             self.assert_origins(b=[bug] if answers else [])
             self.assertEqual(self.trace("b")["declared"], [bug])
+
+    def test_ma_passes_an_ignored_commit_to_the_least_unlike_line(self):
+        bug = self.git.commit({"f.c": ["start();", "total = price * count;", "stop();"]})
+        sweep = self.git.commit({"f.c": ["start();", "let amount: Money = price;", "", "stop();"]})
+        self.git.commit({".git-blame-ignore-revs": [sweep]})
+        self.git.commit({"f.c": ["start();", "", "stop();"]})
+        self.assert_origins(b=[sweep], ma=[bug])
+        self.assertEqual(self.skipped("ma"), [(sweep, "ignored")])
+
+    def test_an_empty_answer_says_why(self):
+        self.git.commit({"f.c": ["/* One */", "int a;"], **SWEEP})
+        for files, args, words in [
+            ({"f.c": ["int a;"]}, ["ag"], "removes only comments or blank lines"),
+            ({"f.c": ["long a;"]}, ["ag"], "first written by a commit that ag skips"),
+            ({"f.c": ["long b;"]}, ["tc", "--depth", 9], "no line's chain has 9 steps"),
+            ({"g.c": ["int c;"]}, ["a"], "adds none within a block"),
+        ]:
+            self.git.commit(files)
+            self.assertIn(words, self.trace(*args)["remark"])
+
+    def test_auto_says_what_it_left_of_a_large_fix(self):
+        self.git.commit({f"f{n}.c": ["int a;"] for n in range(14)})
+        self.git.commit({f"f{n}.c": ["int b;"] for n in range(14)})
+        self.assertIn("its last 2 files went unread", self.trace("auto")["remark"])
