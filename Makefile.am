@@ -833,7 +833,8 @@ libculprit_a_SOURCES = \
 	ui/workbench.h
 
 EXTRA_DIST = bootstrap $(script_tests) $(script_support)
-EXTRA_DIST += debian/changelog debian/control debian/copyright debian/rules debian/source/format
+EXTRA_DIST += debian/changelog debian/control debian/copyright debian/culprit.lintian-overrides \
+	debian/rules debian/source/format
 CLEANFILES = culprit-data
 
 # What runs inside the user's tests. It is built in probes/, where the program also looks.

@@ -36,8 +36,9 @@ static bool remove_at(int parent, const char *name)
     if (!S_ISDIR(status.st_mode))
         return unlinkat(parent, name, 0) == 0;
 
-    if ((status.st_mode & S_IRWXU) != S_IRWXU)
-        fchmodat(parent, name, S_IRWXU, 0);
+    if ((status.st_mode & S_IRWXU) != S_IRWXU && fchmodat(parent, name, S_IRWXU, 0) < 0 &&
+        unlinkat(parent, name, AT_REMOVEDIR) == 0)
+        return true; /* it is someone else's, but was empty */
     int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     DIR *listing = fd < 0 ? NULL : fdopendir(fd);
     for (const struct dirent *entry; listing && (entry = readdir(listing));)
