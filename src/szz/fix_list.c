@@ -20,17 +20,21 @@ static size_t space_length(Slice text)
     return text.len && g_ascii_isspace(text.data[0]);
 }
 
-/* Without what a spreadsheet puts around a cell: quotes, and the separators of empty columns. */
+/* What a spreadsheet puts around a cell: quotes, and the separators of empty columns. */
+static bool is_padding(char byte)
+{
+    return byte == '"' || byte == ',' || byte == ';';
+}
+
 static Slice first_word(Slice line)
 {
-    while (space_length(line) || slice_starts(line, "\"") || slice_starts(line, ",") ||
-           slice_starts(line, ";"))
+    while (line.len && (space_length(line) || is_padding(line.data[0])))
         line = slice_skip(line, MAX(space_length(line), 1));
 
     Slice word = slice_head(line, 0);
     while (word.len < line.len && !space_length(slice_skip(line, word.len)))
         word.len++;
-    while (word.len && memchr("\",;", word.data[word.len - 1], strlen("\",;")))
+    while (word.len && is_padding(word.data[word.len - 1]))
         word.len--;
     return word;
 }
