@@ -1129,6 +1129,7 @@ script_tests = \
 	tests/packaging/test_completions.py \
 	tests/packaging/test_examples.py \
 	tests/packaging/test_install.py \
+	tests/packaging/test_links.py \
 	tests/packaging/test_reference.py \
 	tests/screen/test_assist.py \
 	tests/screen/test_code.py \

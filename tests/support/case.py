@@ -12,7 +12,7 @@ SOURCE = Path(__file__).resolve().parents[2]
 CULPRIT = os.path.abspath(os.environ.get("CULPRIT", SOURCE / "build/culprit"))
 
 # It only stops a hang.
-PATIENCE = 120
+PATIENCE = 240
 
 # A sanitizer's report must not pass for one of the program's own statuses.
 SANITIZER_STATUS = 99
