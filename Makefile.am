@@ -900,6 +900,7 @@ dist_doc_DATA = \
 	doc/recording-java.md \
 	doc/recording-python.md \
 	doc/recording.md \
+	doc/releasing.md \
 	doc/screen.svg \
 	doc/sessions.md \
 	doc/settings.md \
