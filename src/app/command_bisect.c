@@ -264,7 +264,7 @@ bool command_bisect(App *app, const Request *request, Answer *answer, Job *job, 
     }
     g_autoptr(GPtrArray) no_files = g_ptr_array_new();
     g_autoptr(SuspectCommits) ranking =
-        suspect_commits_ask(app, request, no_files, &answer->run, job, error);
+        suspect_commits_ask(app, request, no_files, GOOD_IS_NEEDED, &answer->run, job, error);
     if (!ranking)
         return false;
 

@@ -6,8 +6,8 @@
 
 bool command_commits(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
-    answer->commits =
-        suspect_commits_ask(app, request, request->operands, &answer->run, job, error);
+    answer->commits = suspect_commits_ask(app, request, request->operands, GOOD_IS_OPTIONAL,
+                                          &answer->run, job, error);
     if (!answer->commits ||
         !added_join_commits(request, app_repo(app, NULL), answer->commits, error))
         return false;

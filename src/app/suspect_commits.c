@@ -156,20 +156,29 @@ static Run *run_of_files(App *app, const GPtrArray *paths, Job *job, GError **er
     return evidence_add(app, run, paths, kind, job, error) ? g_steal_pointer(&run) : NULL;
 }
 
-static bool find_run(App *app, const Request *request, const GPtrArray *paths, Run **run, Job *job,
-                     GError **error)
+/* Sets *@id to the failure that is meant when none is named, or to 0. */
+static bool choose_run(Session *session, bool needs_green, int64_t *id, GError **error)
+{
+    int64_t regression = 0, with_log = 0, with_stacks = 0;
+    if ((needs_green && !session_newest_regression(session, &regression, error)) ||
+        !session_newest_run(session, EVIDENCE_FAILED_LOG, &with_log, error) ||
+        !session_newest_run(session, EVIDENCE_STACKS, &with_stacks, error))
+        return false;
+    *id = regression ? regression : MAX(with_log, with_stacks);
+    return true;
+}
+
+static bool find_run(App *app, const Request *request, const GPtrArray *paths, GoodNeed need,
+                     Run **run, Job *job, GError **error)
 {
     if (paths->len)
         return (*run = run_of_files(app, paths, job, error));
 
     Session *session = app_session(app, SESSION_EXISTING, NULL);
-    int64_t id = request_number(request, OPTION_RUN, 0), with_log = 0, with_stacks = 0;
-    if (session && !id) {
-        if (!session_newest_run(session, EVIDENCE_FAILED_LOG, &with_log, error) ||
-            !session_newest_run(session, EVIDENCE_STACKS, &with_stacks, error))
-            return false;
-        id = MAX(with_log, with_stacks);
-    }
+    int64_t id = request_number(request, OPTION_RUN, 0);
+    bool needs_green = need == GOOD_IS_NEEDED && !request_has(request, OPTION_GOOD);
+    if (session && !id && !choose_run(session, needs_green, &id, error))
+        return false;
     if (!id)
         return true;
 
@@ -267,7 +276,7 @@ static bool heed_marks(App *app, Facts *facts, GArray *ruled_out, GError **error
 }
 
 SuspectCommits *suspect_commits_ask(App *app, const Request *request, const GPtrArray *paths,
-                                    Run **run, Job *job, GError **error)
+                                    GoodNeed need, Run **run, Job *job, GError **error)
 {
     g_auto(Facts)
         facts = { g_array_new(false, false, sizeof(Vote)), g_string_chunk_new(1024),
@@ -275,7 +284,7 @@ SuspectCommits *suspect_commits_ask(App *app, const Request *request, const GPtr
     CommitRange range = { 0 };
     Oid committed;
     Repo *repo = app_repo(app, error);
-    if (!repo || !find_run(app, request, paths, run, job, error) ||
+    if (!repo || !find_run(app, request, paths, need, run, job, error) ||
         !find_bad(repo, request, *run, &facts, &committed, &range.tip, job, error) ||
         !find_good(app, repo, request, *run, &facts, &committed, &range.base, error) ||
         !hear_evidence(app, &facts, paths, *run, &committed, job, error) ||

@@ -28,11 +28,13 @@ bool session_newest_red(Session *session, EvidenceKind kind, int64_t *id, GError
     return db_end(session->db, error);
 }
 
+#define IS_CLEAN_GREEN "green AND NOT dirty AND commit_hash NOTNULL"
+
 static void read_green_commits(Db *db, int64_t run, GPtrArray *commits)
 {
     g_autoptr(DbQuery) row =
         db_query(db,
-                 "SELECT commit_hash FROM runs WHERE green AND NOT dirty AND commit_hash NOTNULL"
+                 "SELECT commit_hash FROM runs WHERE " IS_CLEAN_GREEN
                  "    AND command = (SELECT command FROM runs WHERE id = ?) ORDER BY id DESC",
                  "i", run);
     while (db_next(row))
@@ -45,6 +47,16 @@ GPtrArray *session_green_commits(Session *session, int64_t run, GError **error)
     db_begin(session->db, DB_READ);
     read_green_commits(session->db, run, commits);
     return db_end(session->db, error) ? g_steal_pointer(&commits) : NULL;
+}
+
+bool session_newest_regression(Session *session, int64_t *id, GError **error)
+{
+    db_begin(session->db, DB_READ);
+    *id = db_run(session->db,
+                 "SELECT max(id) FROM runs WHERE NOT green"
+                 "    AND command IN (SELECT command FROM runs WHERE " IS_CLEAN_GREEN ")",
+                 "");
+    return db_end(session->db, error);
 }
 
 void recordings_add_baselines(Db *db, int64_t run)

@@ -93,6 +93,20 @@ class Finding(History):
         for options in [], ["--run", 2]:
             self.assertEqual(self.answer("bisect", *options, command=command)["first_bad"], bad)
 
+    def test_newer_failures_with_no_green_run_are_passed_over(self):
+        command = ["sh", "-c", "! grep bug state"]
+        self.text("run", "--", *command)
+        bad = self.plant()
+        self.text("run", "--", *command, status=1)
+        self.text("log", self.write(self.home / "other.log", "error: something else\n"))
+        self.text("run", "--", "sh", "-c", "echo error: never green; false", status=1)
+
+        done = self.run_culprit("bisect", "--format", "json", "--", *command)
+        self.assertEqual(json.loads(done.stdout)["first_bad"], bad)
+        self.assertIn("using run 2:", done.stderr)
+        named = self.answer("bisect", "--run", 3, command=command, status=1)
+        self.assertEqual(named["outcome"], "no good commit")
+
     def test_a_commit_on_a_merged_branch(self):
         self.git.git("checkout", "-qb", "side")
         bad = self.plant(2, 2)
