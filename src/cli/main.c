@@ -151,15 +151,20 @@ static bool run(char **argv, int *status, GError **error)
     return prints ? print_answer(app, request, status, error) : open_workbench(app, request, error);
 }
 
-static void on_broken_pipe(int number G_GNUC_UNUSED)
+static void on_failed_write(int number G_GNUC_UNUSED)
 {
 }
 
-/* A handler, since a command that we start would inherit SIG_IGN. */
-static void survive_broken_pipes(void)
+/*
+ * A write to a broken pipe, or past the limit on a file's size, is to fail like any other. It takes
+ * a handler, since a command that we start would inherit SIG_IGN.
+ */
+static void survive_failed_writes(void)
 {
-    if (signal(SIGPIPE, on_broken_pipe) == SIG_IGN)
-        signal(SIGPIPE, SIG_IGN);
+    static const int numbers[] = { SIGPIPE, SIGXFSZ };
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        if (signal(numbers[i], on_failed_write) == SIG_IGN)
+            signal(numbers[i], SIG_IGN);
 }
 
 /* Whoever waits for us is to see what they would have seen of the user's command. */
@@ -176,7 +181,7 @@ static int end_like(int status)
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     console_take_locale();
-    survive_broken_pipes();
+    survive_failed_writes();
 
 #ifdef __GLIBC__
     /* Tracing frees and allocates whole files at a great rate, which the defaults make slow. */

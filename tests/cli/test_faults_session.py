@@ -107,18 +107,30 @@ class FullDisk(SessionCase):
         self.assertIn("cannot write out: No space left", done.stderr)
         self.assertFalse((self.folder / "out").exists())
 
-    def test_another_refusal_of_the_system_is_named_in_its_words(self):
-        def limit_file_size():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 17, 1 << 17))
-
-        self.before_start = limit_file_size
-        self.assert_refused(["note", "x" * 90000], "File too large")
-        self.assertEqual(self.notes(), ["saved"])
-
     def test_a_full_scratch_folder_is_named(self):
         faults = self.faults(self.home / "tmp", room=0)
         self.assert_refused(["log", "-"], "TMPDIR", "No space left", stdin=b"a\n", **faults)
+
+
+class FileSizeLimit(SessionCase):
+    def limit(self, size, action=signal.SIG_DFL):
+        def apply():
+            signal.signal(signal.SIGXFSZ, action)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+        self.before_start = apply
+
+    def test_a_write_past_it_is_refused_in_the_words_of_the_system(self):
+        for action in signal.SIG_DFL, signal.SIG_IGN:
+            self.limit(1 << 17, action)
+            self.assert_refused(["note", "x" * 90000], "File too large")
+            self.assertEqual(self.notes(), ["saved"])
+
+    def test_the_command_meets_it_as_it_would_without_us(self):
+        command = ["dd", "if=/dev/zero", "of=large", "bs=1024", "count=2048"]
+        for action, status in (signal.SIG_DFL, -signal.SIGXFSZ), (signal.SIG_IGN, 1):
+            self.limit(1 << 20, action)
+            self.run_culprit("run", "--no-session", "--", *command, status=status)
 
 
 class ReadOnly(SessionCase):
