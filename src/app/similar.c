@@ -85,6 +85,13 @@ static bool retrieve(Library *library, const Report *report, Query *query, Simil
     return true;
 }
 
+static void move_matches(GPtrArray *from, GPtrArray *to, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        g_ptr_array_add(to, g_ptr_array_steal_index(from, 0));
+}
+
+/* A search that fails leaves @question as it was, so that it can be asked again. */
 static Similar *search(Library *library, const SimilarQuestion *question, GError **error)
 {
     const Report *report = question->report;
@@ -96,12 +103,14 @@ static Similar *search(Library *library, const SimilarQuestion *question, GError
                           g_ptr_array_new_with_free_func(g_free),
                           0,
                           matches_new() };
-    while (question->found && question->found->len)
-        g_ptr_array_add(similar->matches, g_ptr_array_steal_index(question->found, 0));
+    unsigned found = question->found ? question->found->len : 0;
+    move_matches(question->found, similar->matches, found);
 
     g_autoptr(Query) query = query_new(report);
-    if (!retrieve(library, report, query, similar, error))
+    if (!retrieve(library, report, query, similar, error)) {
+        move_matches(similar->matches, question->found, found);
         return NULL;
+    }
     for (unsigned i = 0; i < query->terms->len; i++)
         words_add(similar->words, query_term(query, i)->word);
 
@@ -172,7 +181,8 @@ static bool open_history(Library *library, const SimilarQuestion *question, Job 
     *history = cache ? history_in(cache, &asking, NULL) : NULL;
     g_autoptr(GError) cause = NULL;
     if (!*history && !job_is_cancelled(job)) {
-        library->scratch = g_dir_make_tmp("culprit-commits-XXXXXX", &cause);
+        if (!library->scratch)
+            library->scratch = g_dir_make_tmp("culprit-commits-XXXXXX", &cause);
         *history = library->scratch ? history_in(library->scratch, &asking, &cause) : NULL;
     }
     if (cause && !job_is_cancelled(job))
@@ -181,14 +191,34 @@ static bool open_history(Library *library, const SimilarQuestion *question, Job 
     return job_check(job, error);
 }
 
+/* Some damage to the history's index is only met by a search. The index is then made anew. */
+static Similar *search_and_heal(Library *library, const SimilarQuestion *question, Job *job,
+                                GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    Similar *similar = search(library, question, &cause);
+    Corpus **history = &library->shelves[SHELF_HISTORY];
+    if (similar)
+        return similar;
+    if (!*history || !corpus_is_damaged(*history)) {
+        error_pass(error, &cause);
+        return NULL;
+    }
+
+    g_clear_pointer(history, corpus_close);
+    library->has_read_history = false;
+    return open_history(library, question, job, error) ? search(library, question, error) : NULL;
+}
+
 Similar *similar_ask(Library *library, const SimilarQuestion *question, Job *job, GError **error)
 {
     if (!library->has_read_history && !open_history(library, question, job, error))
         return NULL;
 
     const Report *report = question->report;
-    g_autoptr(Similar) similar =
-        job_step(job, "Searching bugs", 0, 0, error) ? search(library, question, error) : NULL;
+    g_autoptr(Similar) similar = job_step(job, "Searching bugs", 0, 0, error)
+                                     ? search_and_heal(library, question, job, error)
+                                     : NULL;
     if (!similar)
         return NULL;
 

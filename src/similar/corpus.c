@@ -80,9 +80,14 @@ Corpus *corpus_open(const char *path, CorpusUse use, GError **error)
     return store_renew(corpus, error) ? g_steal_pointer(&corpus) : NULL;
 }
 
+bool corpus_is_damaged(const Corpus *corpus)
+{
+    return db_is_damaged(corpus->db);
+}
+
 void corpus_close(Corpus *corpus)
 {
-    if (corpus->use == CORPUS_CACHE && db_is_damaged(corpus->db))
+    if (corpus->use == CORPUS_CACHE && corpus_is_damaged(corpus))
         db_remove(db_path(corpus->db), NULL);
     db_close(corpus->db);
     g_free(corpus);

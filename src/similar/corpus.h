@@ -20,6 +20,9 @@ Corpus *corpus_open(const char *path, CorpusUse use, GError **error);
 void corpus_close(Corpus *corpus);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Corpus, corpus_close)
 
+/* Whether damage has been met in it. Closing a damaged cache removes its file. */
+bool corpus_is_damaged(const Corpus *corpus);
+
 typedef struct {
     size_t added, updated, unchanged;
 } ImportCounts;

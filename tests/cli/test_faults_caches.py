@@ -79,7 +79,8 @@ class IndexOfCommits(CacheFaults, FaultCase):
     # It is made in the scratch folder instead.
     complaint = r"\A\Z"
 
-    def test_damage_that_only_a_search_meets_is_gone_by_the_next(self):
-        break_table(self.file, "terms")
-        self.assert_refused(self.args, "damaged", "ask again")
-        self.assert_heals()
+    def test_damage_that_only_a_search_meets_is_mended_at_once(self):
+        for table in "terms", "bugs":
+            with self.subTest(table):
+                break_table(self.file, table)
+                self.assert_heals()

@@ -9,6 +9,7 @@ import time
 import unittest
 
 from support.case import CULPRIT, PATIENCE, Case
+from support.faults import break_table
 from support.github import BASE, DIFF, Github, parameters_of, path_of, refusal
 from support.model import HAS_CURL
 from support.server import HANG_UP, STALL, Reply, refusing_url
@@ -59,6 +60,14 @@ class Connected(Case):
 
 
 class Searching(Connected):
+    def test_what_github_found_outlasts_the_mending_of_the_index_of_commits(self):
+        self.repo().commit({"a.c": "int depth;\n"}, "Fix the crash on nested tables")
+        expected = self.matches()
+        self.assertEqual({match["source"] for match in expected}, {"GitHub", "this repository"})
+        [index] = (self.home / ".cache/culprit").glob("commits-*.db")
+        break_table(index, "terms")
+        self.assertEqual(self.matches(), expected)
+
     def test_the_ladder_then_any_title_word_for_issues_and_pull_requests(self):
         self.hub.pull("p/q", 2, "Allow nested tables")
         found = self.matches()
