@@ -122,6 +122,13 @@ class Java(Case):
             {f"shop.StacksTest.{name}": ["pass", *stacks] for name, stacks in expected.items()},
         )
 
+    def test_test_classes_beside_the_product_are_left_out_though_they_import_nothing(self):
+        names = ["FlatTest.runs", "FlatHeir.runs", "FlatCase.testRuns"]
+        self.assertEqual(
+            self.record(junit4("FlatTest", "FlatHeir", "FlatCase"), status=0),
+            {name: ["pass", "Flat.java:Flat.run"] for name in names},
+        )
+
     def test_a_long_lived_thread_serves_each_test_in_turn(self):
         self.assertEqual(
             self.record(junit4("shop.ServerTest"), status=0),

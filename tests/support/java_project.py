@@ -219,5 +219,12 @@ FILES = {
     "modular/CoinTest.java": """
         import org.junit.Test;
         public class CoinTest { @Test public void flips() { coin.Coin.flip(); } }""",
+    "Flat.java": "public class Flat { static void run() {} }",
+    "FlatTest.java": "public class FlatTest { @org.junit.Test public void runs() { Flat.run(); } }",
+    "FlatHeir.java": "public class FlatHeir extends FlatTest {}",
+    "FlatCase.java": """
+        public class FlatCase extends junit.framework.TestCase {
+            public void testRuns() { Flat.run(); }
+        }""",
     **{f"core/src/test/java/shop/{name}.java": text for name, text in TESTS.items()},
 }

@@ -18,8 +18,10 @@ import java.util.regex.Pattern;
 final class Sources {
     private static final Pattern PACKAGE =
         Pattern.compile("(?m)(?:^|\\*/|\\xBF)[ \\t]*package\\s+([^\\s;]+)\\s*;");
-    private static final Pattern JUNIT_IMPORT =
-        Pattern.compile("\\bimport\\s+(?:static\\s+)?(?:org\\.junit|junit\\.framework)\\.");
+    private static final Pattern JUNIT_USE = Pattern.compile(
+        "(?:@|\\b(?:import|static|extends)\\s+)(?:org\\.junit|junit\\.framework)\\.");
+    private static final Pattern SUBCLASS =
+        Pattern.compile("\\bclass\\s+(\\w+)(?:\\s*<[^{;]*?>)?\\s+extends\\s+(\\w+)");
     private static final Pattern MAIN_FOLDER = Pattern.compile("(?:^|/)src/main/");
     private static final Pattern TEST_FOLDER = Pattern.compile(
         "(?:^|/)(?:tests?|javatests|src/(?:it|test[A-Z-][^/]*|[^/]+(?:Test|-test)s?))/");
@@ -45,7 +47,21 @@ final class Sources {
             Matcher declared = PACKAGE.matcher(text);
             packageName = declared.find() ? asUtf8(declared.group(1)).replace('.', '/') : "";
             isTest = !MAIN_FOLDER.matcher(path).find() &&
-                     (TEST_FOLDER.matcher(path).find() || JUNIT_IMPORT.matcher(text).find());
+                     (TEST_FOLDER.matcher(path).find() || JUNIT_USE.matcher(text).find() ||
+                      extendsTest(text));
+        }
+
+        /** A class that inherits all its tests need not mention JUnit. */
+        private boolean extendsTest(String text) {
+            Matcher heading = SUBCLASS.matcher(text);
+            while (heading.find()) {
+                if (!("/" + path).endsWith("/" + heading.group(1) + ".java"))
+                    continue;
+                for (Source base : named(heading.group(2) + ".java"))
+                    if (base.isIn(packageName) && base.isTest)
+                        return true;
+            }
+            return false;
         }
     }
 
@@ -67,7 +83,7 @@ final class Sources {
         }
 
         Source best = null;
-        for (Source source : byName.getOrDefault(fileName, Collections.emptyList()))
+        for (Source source : named(fileName))
             if (source.isIn(packageName) &&
                 (best == null || nearness(source, loadedFrom) > nearness(best, loadedFrom)))
                 best = source;
@@ -83,6 +99,10 @@ final class Sources {
 
     static String packageOf(String className) {
         return className.substring(0, Math.max(0, className.lastIndexOf('/')));
+    }
+
+    private List<Source> named(String fileName) {
+        return byName.getOrDefault(fileName, Collections.emptyList());
     }
 
     private void index(File folder, String prefix) {

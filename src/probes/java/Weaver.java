@@ -46,7 +46,7 @@ final class Weaver {
             String path = sourceOf(name, location(domain), bytes);
             return path != null && seesHooks(loader) ? weaveProduct(path, bytes) : null;
         } catch (RuntimeException | LinkageError fault) {
-            output.notice("the class " + name + " is not recorded: " + fault);
+            noticeLoss(name, fault);
             return null;
         }
     }
@@ -64,9 +64,13 @@ final class Weaver {
                 if (usualSource(name, location(type.getProtectionDomain())) != null)
                     instrumentation.retransformClasses(type);
             } catch (UnmodifiableClassException | RuntimeException | LinkageError fault) {
-                output.notice("the class " + name + " is not recorded: " + fault);
+                noticeLoss(name, fault);
             }
         }
+    }
+
+    private void noticeLoss(String name, Throwable fault) {
+        output.notice("the class " + name + " is not recorded: " + fault);
     }
 
     private String usualSource(String name, String loadedFrom) {
