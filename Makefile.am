@@ -132,6 +132,8 @@ libculprit_a_SOURCES = \
 	src/base/secrets.c \
 	src/base/secrets.h \
 	src/base/slice.h \
+	src/base/sort.c \
+	src/base/sort.h \
 	src/base/table.c \
 	src/base/table.h \
 	src/base/text.c \
@@ -600,6 +602,7 @@ libculprit_a_SOURCES = \
 	src/szz/fixes.h \
 	src/szz/gist.c \
 	src/szz/gist.h \
+	src/szz/gist_changes.c \
 	src/szz/layout_changes.c \
 	src/szz/layout_changes.h \
 	src/szz/likeness.c \
@@ -627,6 +630,8 @@ libculprit_a_SOURCES = \
 	src/szz/sentences.h \
 	src/szz/starts.c \
 	src/szz/starts.h \
+	src/szz/stems.c \
+	src/szz/stems.h \
 	src/szz/trace.c \
 	src/szz/trace.h \
 	src/szz/trailers.c \
@@ -971,6 +976,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/base/pattern.c \
 	tests/unit/base/reader.c \
 	tests/unit/base/secrets.c \
+	tests/unit/base/sort.c \
 	tests/unit/base/text.c \
 	tests/unit/base/unpack.c \
 	tests/unit/base/xml.c \

@@ -2,6 +2,7 @@
 #include "app/config_file.h"
 #include "app/data_files.h"
 #include "base/folder.h"
+#include "base/sort.h"
 #include "ui/theme.h"
 
 #define SUFFIX ".theme"
@@ -31,11 +32,6 @@ static Slice name_of(const char *path)
     return (Slice){ file, strlen(file) - strlen(SUFFIX) };
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GStrv theme_names(void)
 {
     g_autoptr(GPtrArray) paths = list_files();
@@ -45,7 +41,7 @@ GStrv theme_names(void)
         if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
             g_ptr_array_add(names, g_steal_pointer(&name));
     }
-    g_ptr_array_sort(names, by_name);
+    sort_strings(names);
     g_ptr_array_add(names, NULL);
     return (GStrv)g_ptr_array_free(names, false);
 }

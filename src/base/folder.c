@@ -1,15 +1,12 @@
 #include "base/folder.h"
 
+#include "base/sort.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
 
 GPtrArray *folder_list(const char *folder, const char *suffix, GError **error)
 {
@@ -23,7 +20,7 @@ GPtrArray *folder_list(const char *folder, const char *suffix, GError **error)
     for (const char *name; (name = g_dir_read_name(listing));)
         if (g_str_has_suffix(name, suffix))
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, by_name);
+    sort_strings(paths);
     return paths;
 }
 

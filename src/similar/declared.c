@@ -1,5 +1,7 @@
 #include "similar/declared.h"
 
+#include "base/sort.h"
+
 /* "m" and "dl" are libraries, but in a report they are something else. */
 #define SHORTEST_MENTION 3
 
@@ -100,11 +102,6 @@ Declared *declared_mentioned(Declared *declared, Slice text)
     return mentioned;
 }
 
-static int by_name(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 GPtrArray *declared_shared(Declared *left, Declared *right)
 {
     GPtrArray *shared = g_ptr_array_new();
@@ -113,6 +110,6 @@ GPtrArray *declared_shared(Declared *left, Declared *right)
     for (void *name; g_hash_table_iter_next(&names, &name, NULL);)
         if (g_hash_table_contains(right, name))
             g_ptr_array_add(shared, name);
-    g_ptr_array_sort(shared, by_name);
+    sort_strings(shared);
     return shared;
 }

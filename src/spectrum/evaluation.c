@@ -88,7 +88,7 @@ static void count_enabling(const RankTable *table, Comparison *comparison)
     }
 }
 
-Comparison comparison_of(const RankTable *table, unsigned formula, unsigned baseline)
+static Comparison comparison_of(const RankTable *table, unsigned formula, unsigned baseline)
 {
     Comparison comparison = { .formula = formula, .baseline = baseline };
     g_autofree double *differences = g_new(double, table->bugs->len);

@@ -62,8 +62,6 @@ typedef struct {
     double enabled_change, enabled_relative_change;
 } Comparison;
 
-Comparison comparison_of(const RankTable *table, unsigned formula, unsigned baseline);
-
 /*
  * A GArray of Comparison: each call-frequency formula against its hit-based form; and the first
  * formula against every other, if @first_leads or there is no such pair.

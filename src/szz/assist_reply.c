@@ -31,8 +31,7 @@ static Slice after_last(const char *source, Slice text)
     return slice_skip(text, end);
 }
 
-/* The reply without its reasoning, finished or not, and without what leads up to a marked answer.
- */
+/* The reply without its reasoning, finished or not, or what leads up to a marked answer. */
 static Slice answer_in(const char *reply)
 {
     Slice text =

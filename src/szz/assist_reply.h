@@ -19,8 +19,7 @@ typedef struct {
     const char *text;
 } ShownLine;
 
-/* Lends the one of @paths that @reply chooses, in full or by a base name that is unique; or NULL.
- */
+/* Lends the one of @paths that @reply chooses, in full or by a unique base name; or NULL. */
 const char *reply_choose_path(const char *reply, const GPtrArray *paths);
 
 /* Lends the one of @names that @reply chooses, or NULL. */

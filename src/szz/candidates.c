@@ -37,14 +37,14 @@ Candidate *candidates_add(Trace *trace, const Oid *oid)
     };
 
     g_array_append_val(trace->candidates, candidate);
-    return &g_array_index(trace->candidates, Candidate, trace->candidates->len - 1);
+    return candidate_at(trace, trace->candidates->len - 1);
 }
 
 Candidate *candidates_ensure(Trace *trace, const Oid *oid)
 {
     for (unsigned place = 0; place < trace->candidates->len; place++)
         if (oid_equal(&trace_candidate(trace, place)->commit, oid))
-            return &g_array_index(trace->candidates, Candidate, place);
+            return candidate_at(trace, place);
     return candidates_add(trace, oid);
 }
 
@@ -63,7 +63,7 @@ static Candidate *candidate_for(Trace *trace, GHashTable *places, const Oid *oid
         g_hash_table_insert(places, (Oid *)oid, GUINT_TO_POINTER(trace->candidates->len));
     }
     unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(places, oid)) - 1;
-    return &g_array_index(trace->candidates, Candidate, place);
+    return candidate_at(trace, place);
 }
 
 static void add_skipped(Candidate *candidate, const Step *step)
@@ -81,10 +81,9 @@ static void add_skipped(Candidate *candidate, const Step *step)
 static void gather_chain(Trace *trace, GHashTable *places, unsigned index)
 {
     const Chain *chain = chains_at(trace->chains, index);
-    int counting = 0, depth = 0;
-    for (unsigned i = 0; i < chain->steps->len; i++)
-        counting += !chain_step(chain, i)->skipped;
-    int wanted = trace->options.depth == DEPTH_OLDEST ? counting : trace->options.depth;
+    int depth = 0;
+    int wanted = trace->options.depth == DEPTH_OLDEST ? (int)chain_counted_steps(chain)
+                                                      : trace->options.depth;
 
     for (unsigned i = 0; i < chain->steps->len; i++) {
         const Step *step = chain_step(chain, i);
@@ -125,7 +124,7 @@ static unsigned drop_late(Trace *trace)
 static bool measure(Trace *trace, Repo *repo, Job *job, GError **error)
 {
     for (unsigned place = 0; place < trace->candidates->len; place++) {
-        Candidate *candidate = &g_array_index(trace->candidates, Candidate, place);
+        Candidate *candidate = candidate_at(trace, place);
         CommitStats stats;
         if (!commit_stats(repo, &candidate->commit, &stats, job, error))
             return false;
@@ -207,7 +206,7 @@ bool candidates_rank(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GEr
 
     g_array_sort(trace->candidates, best_first);
     for (unsigned place = 0; place < trace->candidates->len; place++) {
-        Candidate *candidate = &g_array_index(trace->candidates, Candidate, place);
+        Candidate *candidate = candidate_at(trace, place);
         candidate->score = 1.0 / (place + 1);
         candidate->is_answer = pick == PICK_ALL || place == 0;
         explain(trace, candidate);

@@ -5,11 +5,15 @@
 
 GArray *candidates_new(void);
 
+static inline Candidate *candidate_at(Trace *trace, size_t place)
+{
+    return &g_array_index(trace->candidates, Candidate, place);
+}
+
 /* Fills @trace's candidates, and counts in *@too_late the commits that its date limit dropped. */
 bool candidates_rank(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GError **error);
 
-/* Appends a candidate for @oid, which is in the trace's book. It is lent until the next is added.
- */
+/* Appends a candidate for @oid, which is in the trace's book, and lends it until the next. */
 Candidate *candidates_add(Trace *trace, const Oid *oid);
 
 /* The candidate for @oid, which is appended if there is none. */
@@ -19,8 +23,7 @@ Candidate *candidates_ensure(Trace *trace, const Oid *oid);
 GArray *reasons_new(void);
 GArray *reasons_add(GArray *reasons, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Gives each candidate the chains that lead to it. An algorithm that does not weigh gets new ones.
- */
+/* Gives each candidate the chains that lead to it, adding any that a classic variant lacks. */
 void candidates_attach_chains(Trace *trace);
 
 /* These add a reason if commits were skipped on the way, or if a shallow clone ends here. */

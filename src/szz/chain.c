@@ -89,7 +89,7 @@ static bool find_sweep(Patchwork *patchwork, const SkipRules *rules, const char 
     return changes != NULL;
 }
 
-static unsigned counted_steps(const Chain *chain)
+unsigned chain_counted_steps(const Chain *chain)
 {
     unsigned count = 0;
     for (unsigned i = 0; i < chain->steps->len; i++)
@@ -102,7 +102,7 @@ static bool settle_step(const Walk *walk, Linker *linker, Patchwork *patchwork, 
                         const Chain *chain, GError **error)
 {
     Step *step = last_step(chain);
-    bool is_last = counted_steps(chain) == walk->length;
+    bool is_last = chain_counted_steps(chain) == walk->length;
     if (is_last && !sweep && !walk->rules->changes)
         return true;
 
@@ -117,8 +117,7 @@ static bool settle_step(const Walk *walk, Linker *linker, Patchwork *patchwork, 
         if (!linker_link(linker, edit, step->at.line, kinds, &step->link, error))
             return false;
 
-        /* A line that such a commit made from nothing stays its own, but pyszz drops a large one.
-         */
+        /* As in pyszz, a line that such a commit made anew stays its own, unless it is large. */
         if (sweep && (step->link.from.line || g_str_equal(sweep, SKIPPED_LARGE)))
             step->skipped = sweep;
     }

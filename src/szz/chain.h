@@ -63,5 +63,13 @@ static inline const Step *chain_step(const Chain *chain, size_t index)
     return &g_array_index(chain->steps, Step, index);
 }
 
+static inline const Step *chain_last_step(const Chain *chain)
+{
+    return chain_step(chain, chain->steps->len - 1);
+}
+
+/* How many of its steps are not skipped. */
+unsigned chain_counted_steps(const Chain *chain);
+
 /* What the step's commit did to the line: "moved from src/parse.c:88". */
 char *step_describe(const Step *step);

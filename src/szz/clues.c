@@ -132,18 +132,10 @@ static void mark_around(Site *site, const Hunk *hunk)
     }
 }
 
-static bool has_code(Side *side, uint32_t first, uint32_t count)
-{
-    for (uint32_t line = first; line < first + count; line++)
-        if (source_line_has_code(side_source(side), line))
-            return true;
-    return false;
-}
-
 static bool changes_code(Edit *edit, const Hunk *hunk)
 {
-    return has_code(&edit->new, hunk->old_start, hunk->old_count) ||
-           has_code(&edit->old, hunk->new_start, hunk->new_count);
+    return side_has_code(&edit->new, hunk->old_start, hunk->old_count) ||
+           side_has_code(&edit->old, hunk->new_start, hunk->new_count);
 }
 
 /* Comments and blank lines count only in a file where nothing else changes. */

@@ -57,7 +57,8 @@ uint32_t print_of_name(Slice name)
     return (uint32_t)hash_slice(name) << 1;
 }
 
-uint32_t print_of_line(Slice line)
+/* 0 for a line that says too little. */
+static uint32_t print_of_line(Slice line)
 {
     uint64_t hash = 0;
     size_t length = 0;

@@ -13,7 +13,6 @@ typedef struct {
 
 /* Only what the change left more often, or less often, than it found. */
 typedef struct {
-
     uint32_t gained, lost; /* prints; the lost follow the gained */
     Print prints[];
 } Digest;
@@ -27,9 +26,8 @@ bool name_next(Slice *rest, Slice *name);
 /* Whether @name could be neither a keyword nor plain English. */
 bool name_stands_out(Slice name);
 
-/* A name's fingerprint is even, and a line's odd. That of a line that says too little is 0. */
+/* A name's fingerprint is even, and a line's odd. */
 uint32_t print_of_name(Slice name);
-uint32_t print_of_line(Slice line);
 
 static inline bool print_is_line(uint32_t hash)
 {

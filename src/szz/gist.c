@@ -1,13 +1,12 @@
 #include "szz/gist.h"
 
 #include "base/idmap.h"
+#include "git/commit.h"
 #include "git/memo.h"
-#include "git/renames.h"
 #include "szz/blind.h"
+#include "szz/stems.h"
 #include "szz/words.h"
 
-#define LEAST_WORD_BYTES 2
-#define STEM_BYTES 6
 #define MOST_WORDS 400
 
 static const char *const tidying_words[] = {
@@ -16,45 +15,6 @@ static const char *const tidying_words[] = {
     "factor", "conver", "lint",   "warn",   "const",  "chore", NULL,
 };
 static const char *const fixing_words[] = { "fix", "avoid", "correc", "preven", NULL };
-
-/* "Parses", "parsed" and "parsing" are all "pars". */
-static size_t stem_length(const char *lower, size_t length)
-{
-    static const char *const endings[] = { "ing", "ed", "es", "s", "e" };
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
-        size_t ending = strlen(endings[i]);
-        if (length >= ending + 3 && memcmp(lower + length - ending, endings[i], ending) == 0)
-            return MIN(length - ending, STEM_BYTES);
-    }
-    return MIN(length, STEM_BYTES);
-}
-
-static uint32_t stem_of(Slice word)
-{
-    char lower[4 * STEM_BYTES];
-    size_t length = MIN(word.len, sizeof lower);
-    for (size_t i = 0; i < length; i++)
-        lower[i] = g_ascii_tolower(word.data[i]);
-    return (uint32_t)hash_slice((Slice){ lower, stem_length(lower, length) });
-}
-
-bool stem_next(Slice *rest, Slice *word, uint32_t *stem)
-{
-    while (rest->len) {
-        size_t length = 0;
-        while (length < rest->len && g_ascii_isalnum(rest->data[length]) &&
-               !(length && g_ascii_isupper(rest->data[length]) &&
-                 g_ascii_islower(rest->data[length - 1])))
-            length++;
-        *word = slice_head(*rest, length);
-        *rest = slice_skip(*rest, MAX(length, 1));
-        if (length >= LEAST_WORD_BYTES) {
-            *stem = stem_of(*word);
-            return true;
-        }
-    }
-    return false;
-}
 
 static void add_stems(GArray *stems, IdMap *seen, Slice text)
 {
@@ -130,57 +90,4 @@ const Gist *gist_of(Repo *repo, const Oid *oid, GError **error)
         commit_load(repo, oid, &commit, error) ? commit_info_load(repo, oid, error) : NULL;
     g_autoptr(GString) fresh = info ? gist_from(&commit, info) : NULL;
     return fresh ? memo_remember(repo, MEMO_GIST, oid, NULL, slice_of_string(fresh)) : NULL;
-}
-
-/* A count; then for each change its two blobs and its two paths, each ended by a NUL. */
-static GString *pack_changes(const GArray *changes)
-{
-    GString *bytes = g_string_new_len((const char *)&changes->len, sizeof changes->len);
-    for (unsigned i = 0; i < changes->len; i++) {
-        const Change *change = &g_array_index(changes, Change, i);
-        slice_append(bytes, oid_slice(&change->old_blob));
-        slice_append(bytes, oid_slice(&change->new_blob));
-        g_string_append_printf(bytes, "%s%c%s%c", change->old_path ? change->old_path : "", 0,
-                               change->new_path ? change->new_path : "", 0);
-    }
-    return bytes;
-}
-
-static const char *take_path(const char **at)
-{
-    const char *path = *at;
-    *at += strlen(path) + 1;
-    return *path ? g_intern_string(path) : NULL;
-}
-
-static GArray *unpack_changes(const char *at)
-{
-    unsigned count;
-    memcpy(&count, at, sizeof count);
-    at += sizeof count;
-    GArray *changes = g_array_set_size(g_array_new(false, false, sizeof(Change)), count);
-    for (unsigned i = 0; i < count; i++) {
-        Change *change = &g_array_index(changes, Change, i);
-        memcpy(&change->old_blob, at, sizeof(Oid));
-        memcpy(&change->new_blob, at + sizeof(Oid), sizeof(Oid));
-        at += 2 * sizeof(Oid);
-        change->old_path = take_path(&at);
-        change->new_path = take_path(&at);
-    }
-    return changes;
-}
-
-GArray *gist_changes(Repo *repo, const Oid *oid, Job *job, GError **error)
-{
-    const char *known = memo_recall(repo, MEMO_FILES, oid, NULL);
-    if (known)
-        return unpack_changes(known);
-
-    g_auto(Commit) commit = { 0 };
-    GArray *changes =
-        commit_load(repo, oid, &commit, error) ? commit_changes(repo, &commit, job, error) : NULL;
-    g_autoptr(GString) fresh = changes ? pack_changes(changes) : NULL;
-    if (fresh)
-        memo_remember(repo, MEMO_FILES, oid, NULL, slice_of_string(fresh));
-    return changes;
 }

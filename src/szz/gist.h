@@ -24,8 +24,5 @@ const Gist *gist_of(Repo *repo, const Oid *commit, GError **error);
 /* What @commit changed against its first parent, as a GArray of Change with renames paired. */
 GArray *gist_changes(Repo *repo, const Oid *commit, Job *job, GError **error);
 
-/* Takes the first word off *@rest, splitting names at underscores and humps. */
-bool stem_next(Slice *rest, Slice *word, uint32_t *stem);
-
 /* As a gist cites it. */
 uint32_t gist_key_of(const Oid *commit);

@@ -13,8 +13,7 @@ typedef enum {
     LINK_WHITE_SPACE,
     LINK_COMMENT,
     LINK_LINE_BREAKS,
-    LINK_REFACTORED, /* its function was extracted or inlined; one that moved whole gives LINK_MOVED
-                      */
+    LINK_REFACTORED, /* its function was extracted or inlined, and did not move whole */
     LINK_MOVED,
     LINK_RENAMED, /* an identifier in it was */
     LINK_COPIED,

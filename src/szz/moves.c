@@ -28,62 +28,62 @@ typedef struct {
 typedef struct {
     IdMap *first;
     GArray *twins;
-} Pool;
+} OldLines;
 
 struct Moves {
     Patchwork *patchwork;
-    GHashTable *pools[2]; /* for moves and for copies: by Edit, and under NULL the whole commit's */
+    GHashTable *known[2]; /* for moves and for copies: by Edit, and under NULL the whole commit's */
 };
 
-static void pool_free(void *data)
+static void old_lines_free(void *data)
 {
-    Pool *pool = data;
-    idmap_free(pool->first);
-    g_array_unref(pool->twins);
-    g_free(pool);
+    OldLines *lines = data;
+    idmap_free(lines->first);
+    g_array_unref(lines->twins);
+    g_free(lines);
 }
 
 Moves *moves_new(Patchwork *patchwork)
 {
     Moves *moves = g_new(Moves, 1);
     moves->patchwork = patchwork;
-    for (size_t i = 0; i < G_N_ELEMENTS(moves->pools); i++)
-        moves->pools[i] = g_hash_table_new_full(NULL, NULL, NULL, pool_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(moves->known); i++)
+        moves->known[i] = g_hash_table_new_full(NULL, NULL, NULL, old_lines_free);
     return moves;
 }
 
 void moves_free(Moves *moves)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(moves->pools); i++)
-        g_hash_table_unref(moves->pools[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(moves->known); i++)
+        g_hash_table_unref(moves->known[i]);
     g_free(moves);
 }
 
-static void pool_add(Pool *pool, const Edit *edit, bool is_copy)
+static void old_lines_add(OldLines *lines, const Edit *edit, bool is_copy)
 {
     for (uint32_t line = edit->old.blob->line_count; line > 0; line--) {
         if (!is_copy && !hunks_removing(edit->hunks, line))
             continue;
         uint64_t hash = line_hash(blob_line(edit->old.blob, line));
-        Twin twin = { edit, line, idmap_get(pool->first, hash) };
-        idmap_set(pool->first, hash, pool->twins->len);
-        g_array_append_val(pool->twins, twin);
+        Twin twin = { edit, line, idmap_get(lines->first, hash) };
+        idmap_set(lines->first, hash, lines->twins->len);
+        g_array_append_val(lines->twins, twin);
     }
 }
 
-/* The pool kept under @key, made from @edits if there is none yet. */
-static const Pool *pool_of(Moves *moves, bool is_copy, const Edit *key, const Edit *const *edits,
-                           unsigned count)
+/* The lines kept under @key, which are read from @edits the first time. */
+static const OldLines *old_lines_of(Moves *moves, bool is_copy, const Edit *key,
+                                    const Edit *const *edits, unsigned count)
 {
-    Pool *pool = g_hash_table_lookup(moves->pools[is_copy], key);
-    if (!pool) {
-        pool = g_new(Pool, 1);
-        *pool = (Pool){ idmap_new(), g_array_new(false, false, sizeof(Twin)) };
+    OldLines *lines = g_hash_table_lookup(moves->known[is_copy], key);
+    if (!lines) {
+        lines = g_new(OldLines, 1);
+        *lines = (OldLines){ idmap_new(), g_array_new(false, false, sizeof(Twin)) };
         for (unsigned i = count; i-- > 0;)
-            pool_add(pool, edits[i], is_copy);
-        g_hash_table_insert(moves->pools[is_copy], (Edit *)key, pool);
+            old_lines_add(lines, edits[i], is_copy);
+        g_hash_table_insert(moves->known[is_copy], (Edit *)key, lines);
     }
-    return pool;
+    return lines;
 }
 
 /* The weight of the equal lines that were moved along with @line, on one side of it. */
@@ -102,16 +102,16 @@ static unsigned weigh_neighbours(const Edit *edit, uint32_t line, const Twin *tw
     return weight;
 }
 
-static bool find_in(const Pool *pool, const Edit *edit, uint32_t line, unsigned needed,
+static bool find_in(const OldLines *lines, const Edit *edit, uint32_t line, unsigned needed,
                     bool is_copy, SourceLine *from)
 {
     Slice text = blob_line(edit->new.blob, line);
     if (is_copy && line_weight(text) < needed)
         needed = WEIGHT_OF_COPIED_BLOCK;
     unsigned best = needed - 1;
-    uint32_t at = idmap_get(pool->first, line_hash(text));
+    uint32_t at = idmap_get(lines->first, line_hash(text));
     for (unsigned tried = 0; at != ID_NONE && tried < MAX_TWINS; tried++) {
-        const Twin *twin = &g_array_index(pool->twins, Twin, at);
+        const Twin *twin = &g_array_index(lines->twins, Twin, at);
         unsigned weight = line_weight(text) + weigh_neighbours(edit, line, twin, -1) +
                           weigh_neighbours(edit, line, twin, 1);
         if (weight > best) {
@@ -126,12 +126,14 @@ static bool find_in(const Pool *pool, const Edit *edit, uint32_t line, unsigned 
 bool moves_find(Moves *moves, const Edit *edit, uint32_t line, bool is_copy, SourceLine *from,
                 GError **error)
 {
-    if (find_in(pool_of(moves, is_copy, edit, &edit, 1), edit, line, WEIGHT_IN_FILE, is_copy, from))
+    if (find_in(old_lines_of(moves, is_copy, edit, &edit, 1), edit, line, WEIGHT_IN_FILE, is_copy,
+                from))
         return true;
 
     const GPtrArray *sources = patchwork_sources(moves->patchwork, error);
     if (sources)
-        find_in(pool_of(moves, is_copy, NULL, (const Edit *const *)sources->pdata, sources->len),
-                edit, line, WEIGHT_ACROSS_FILES, is_copy, from);
+        find_in(
+            old_lines_of(moves, is_copy, NULL, (const Edit *const *)sources->pdata, sources->len),
+            edit, line, WEIGHT_ACROSS_FILES, is_copy, from);
     return sources != NULL;
 }

@@ -168,6 +168,14 @@ Code side_code(Side *side)
     return (Code){ &g_array_index(side->code, Token, 0), side->code->len };
 }
 
+bool side_has_code(Side *side, uint32_t first, uint32_t count)
+{
+    for (uint32_t line = first; line < first + count; line++)
+        if (source_line_has_code(side_source(side), line))
+            return true;
+    return false;
+}
+
 const Function *side_function(Side *side, const char *name)
 {
     if (!side->functions) {

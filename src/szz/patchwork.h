@@ -69,5 +69,8 @@ Counterparts edit_counterparts(const Edit *edit, uint32_t line);
 const Source *side_source(Side *side);
 Code side_code(Side *side);
 
+/* Whether any of @count lines from @first is more than comments and white space. */
+bool side_has_code(Side *side, uint32_t first, uint32_t count);
+
 /* The first function called @name, or NULL. */
 const Function *side_function(Side *side, const char *name);

@@ -160,6 +160,7 @@ static bool is_eligible(const Pool *pool, const Lead *lead, int64_t before)
     bool is_sweep = oid_is_set(&lead->gist->merged) || work_tree_ignores(pool->repo, &lead->commit);
     return lead->gist->author_time <= before && (!is_sweep || lead->origins);
 }
+
 static void choose(Pool *pool, int64_t before)
 {
     g_autoptr(GArray) queue = g_array_new(false, false, sizeof(Applicant));

@@ -1,17 +1,19 @@
-/* Every commit that something about a fix points to, with what points there. It belongs to one
- * thread. */
+/*
+ * Every commit that something about a fix points to, with what points there. A pool belongs to one
+ * thread.
+ */
 #pragma once
 
 #include "git/file_history.h"
 #include "szz/clues.h"
 #include "szz/gist.h"
+#include "szz/stems.h"
 #include "szz/trace.h"
 
 /* A clue that a commit gained or lost. */
 typedef struct {
     uint32_t clue;
     bool is_gained;
-
     SourceLine at;
 } Hit;
 
@@ -41,18 +43,11 @@ struct Lead {
     GPtrArray *searched; /* the paths whose changes have been searched for clues; may be NULL */
     unsigned files;      /* how many it changed; known once it is chosen */
 
-    /* How alike its message is to the fix's, its subject alone, and its message to the fix's code.
-     */
+    /* The likeness of its message to the fix's, of its subject alone, and to the fix's code. */
     double words, subject_words, code_words;
     double citations;
     const Lead *cited_by; /* the latest to do so */
 };
-
-/* Some stems, each with a weight for its rarity. */
-typedef struct {
-    IdMap *places;
-    GArray *weights; /* of double */
-} Stems;
 
 typedef struct Pool {
     Repo *repo;
@@ -89,9 +84,6 @@ double lead_clue_weight(const Pool *pool, const Lead *lead, unsigned roles, bool
 const Hit *lead_rarest_hit(const Pool *pool, const Lead *lead, unsigned roles, bool of_lines,
                            bool is_gained);
 
-/* 0 for a stem that is not among them. */
-double stems_weight(const Stems *stems, uint32_t stem);
-
 /* For the files of the pool. */
 
 /* The lead for @commit, added if need be. */
@@ -102,7 +94,6 @@ bool pool_follow_chains(Pool *pool, Trace *trace, GError **error);
 bool pool_read_histories(Pool *pool, GError **error);
 bool pool_read_recent(Pool *pool, GError **error);
 void pool_compare_words(Pool *pool);
-void stems_clear(Stems *stems);
 
 /* Searches the files of @lead that have not been, and counts them. */
 bool pool_read_whole(Pool *pool, Lead *lead, GError **error);

@@ -117,8 +117,8 @@ static void hand_on_credit(Pool *pool, const Chains *chains)
     for (unsigned i = 0; i < chains->len; i++) {
         const Chain *chain = chains_at(chains, i);
         Lead *mover = g_hash_table_lookup(pool->by_commit, &chain_step(chain, 0)->at.file.commit);
-        Lead *author = g_hash_table_lookup(
-            pool->by_commit, &chain_step(chain, chain->steps->len - 1)->at.file.commit);
+        Lead *author =
+            g_hash_table_lookup(pool->by_commit, &chain_last_step(chain)->at.file.commit);
         if (!lead_only_passed(mover) || !author->origins)
             continue;
         author->closeness += mover->closeness / mover->skips;

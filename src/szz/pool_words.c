@@ -14,31 +14,6 @@
 #define CITATION_SECONDS (30 * 86400.0)
 #define FOREIGN_CITATION 0.3
 
-static void add_stem(Stems *stems, uint32_t stem)
-{
-    if (idmap_get(stems->places, stem) != ID_NONE)
-        return;
-    idmap_set(stems->places, stem, stems->weights->len);
-    g_array_set_size(stems->weights, stems->weights->len + 1);
-}
-
-double stems_weight(const Stems *stems, uint32_t stem)
-{
-    uint32_t place = idmap_get(stems->places, stem);
-    return place == ID_NONE ? 0 : g_array_index(stems->weights, double, place);
-}
-
-static Stems stems_new(void)
-{
-    return (Stems){ idmap_new(), g_array_new(false, true, sizeof(double)) };
-}
-
-void stems_clear(Stems *stems)
-{
-    g_clear_pointer(&stems->places, idmap_free);
-    g_clear_pointer(&stems->weights, g_array_unref);
-}
-
 /* The square of each stem's inverse frequency among the leads' messages. */
 static void weigh_stems(const Pool *pool, Stems *stems)
 {
@@ -78,7 +53,7 @@ static void compare_messages(Pool *pool)
     Stems *stems = &pool->stems;
     *stems = stems_new();
     for (uint32_t i = 0; i < fix->word_count; i++)
-        add_stem(stems, fix->words[i]);
+        stems_add(stems, fix->words[i]);
     weigh_stems(pool, stems);
     for (uint32_t i = 0; i < fix->subject_words; i++)
         g_array_index(stems->weights, double, i) *= SUBJECT_WORTH;
@@ -101,7 +76,7 @@ static void compare_with_code(Pool *pool)
         const Clue *clue = clues_at(pool->clues, i);
         Slice rest = slice_of(clue->name && clue->roles != CLUES(MESSAGE) ? clue->name : ""), word;
         while (stem_next(&rest, &word, &stem))
-            add_stem(&stems, stem);
+            stems_add(&stems, stem);
     }
     weigh_stems(pool, &stems);
     for (unsigned i = 0; i < pool->leads->len; i++)

@@ -8,11 +8,6 @@
 
 #include <math.h>
 
-static Candidate *candidate_at(Trace *trace, size_t place)
-{
-    return &g_array_index(trace->candidates, Candidate, place);
-}
-
 static int best_first(const void *left, const void *right)
 {
     const Candidate *a = left, *b = right;

@@ -29,7 +29,7 @@ static void add_origins(const Plea *plea, GArray *lines)
     for (unsigned i = 0; i < plea->candidate->chains->len; i++) {
         const Chain *chain =
             chains_at(plea->trace->chains, g_array_index(plea->candidate->chains, unsigned, i));
-        g_array_append_val(lines, chain_step(chain, chain->steps->len - 1)->at);
+        g_array_append_val(lines, chain_last_step(chain)->at);
     }
 }
 

@@ -113,7 +113,7 @@ bool refactorings_find_rename(Refactorings *self, Edit *edit, uint32_t line, Sou
         return true;
 
     Code new = code_of_lines(side_code(&edit->new), line, line);
-    for (uint32_t at = lines.first; new.count &&at < lines.end && !from->line; at++) {
+    for (uint32_t at = lines.first; at<lines.end &&new.count> 0 && !from->line; at++) {
         Code old = code_of_lines(side_code(&edit->old), at, at);
         bool is_rename = code_same_shape(old, new) && !code_equal(old, new);
         for (size_t i = 0; is_rename && i < new.count; i++)

@@ -8,8 +8,7 @@
 typedef struct {
     Chains *chains;
     const StartRules *rules;
-    Patchwork
-        *undoing; /* the fix in reverse, so that links lead from removed lines to added ones */
+    Patchwork *undoing; /* the fix in reverse: links lead from removed lines to added ones */
     Linker *linker;
 } Finder;
 
@@ -44,14 +43,6 @@ static bool add_removed(Finder *finder, const FileVersion *file, Edit *edit, con
     return true;
 }
 
-static bool adds_code(Side *fixed, const Hunk *hunk)
-{
-    for (uint32_t line = hunk->new_start; line < hunk->new_start + hunk->new_count; line++)
-        if (source_line_has_code(side_source(fixed), line))
-            return true;
-    return false;
-}
-
 static void add_blocks(Finder *finder, Edit *edit, const Hunks *hunks)
 {
     Side *parent = &edit->new;
@@ -59,7 +50,7 @@ static void add_blocks(Finder *finder, Edit *edit, const Hunks *hunks)
     for (uint32_t i = 0; i < hunks->count; i++) {
         const Hunk *hunk = &hunks->items[i];
         uint32_t first, last;
-        if (hunk->old_count == 0 && adds_code(&edit->old, hunk) &&
+        if (hunk->old_count == 0 && side_has_code(&edit->old, hunk->new_start, hunk->new_count) &&
             source_block_around(side_source(parent), hunk->old_start, &first, &last) &&
             last - first < MAX_BLOCK_LINES)
             for (uint32_t line = first; line <= MIN(last, parent->blob->line_count); line++)

@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "source/test_path.h"
 #include "szz/digest.h"
+#include "szz/stems.h"
 
 #include <math.h>
 

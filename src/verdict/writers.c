@@ -37,7 +37,7 @@ static void tally(SuspectCommits *writers, const Chains *chains, const char *nam
     unsigned total = chains->len;
     for (unsigned i = 0; i < total; i++) {
         const Chain *chain = chains_at(chains, i);
-        const SourceLine *origin = &chain_step(chain, chain->steps->len - 1)->at;
+        const SourceLine *origin = &chain_last_step(chain)->at;
         g_array_append_vals(lines_of(writers, &origin->file.commit), origin, 1);
     }
 

@@ -1,6 +1,7 @@
 #include "ui/commands/complete.h"
 
 #include "app/command.h"
+#include "base/sort.h"
 #include "git/refs.h"
 #include "ui/commands/commands.h"
 #include "ui/commands/words.h"
@@ -102,11 +103,6 @@ static void offer_arguments(Completion *completion, const PromptCommand *command
         offer_themes(completion);
 }
 
-static int by_bytes(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 GPtrArray *complete_command(App *app, const char *line, size_t *start)
 {
     g_auto(GStrv) words = words_so_far(line, start);
@@ -121,6 +117,6 @@ GPtrArray *complete_command(App *app, const char *line, size_t *start)
 
     /* With nothing typed, the commands come first, in their own order. */
     if (last || *words[0])
-        g_ptr_array_sort(choices, by_bytes);
+        sort_strings(choices);
     return choices;
 }
