@@ -150,6 +150,17 @@ static bool record_at(App *app, const Request *request, const Site *site, Launch
     return true;
 }
 
+/*
+ * A mistyped name is refused before a long build. A file that is there but cannot be used, as from
+ * a CI cache that was cut short, must not keep the tests from running.
+ */
+static bool check_session(App *app, GError **error)
+{
+    const char *named = app_named_session(app);
+    return !named || !app_keeps_session(app) || g_file_test(named, G_FILE_TEST_IS_REGULAR) ||
+           app_session(app, SESSION_CREATE, error);
+}
+
 bool record_request(App *app, const Request *request, LaunchMode mode, Answer *answer, Job *job,
                     GError **error)
 {
@@ -160,9 +171,7 @@ bool record_request(App *app, const Request *request, LaunchMode mode, Answer *a
 
     g_auto(Site) site = { 0 };
     site_find(&site, app);
-    return (!output || save_check(output, error)) &&
-           (!app_named_session(app) || !app_keeps_session(app) ||
-            app_session(app, SESSION_CREATE, error)) &&
+    return (!output || save_check(output, error)) && check_session(app, error) &&
            (!request_has(request, OPTION_SCRATCH) || site_copy(&site, app, job, error)) &&
            record_at(app, request, &site, mode, answer, job, error);
 }

@@ -149,7 +149,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
                        .help = "Search for this, and not for a report" },
     [OPTION_RANKING] = { "ranking", .argument = "NAME", .help = "How to find and order the matches",
                          .check = check_choice, .choice = ranking_name, .is_saved = true },
-    [OPTION_GITHUB] = { "github", .help = "Also search GitHub" },
+    [OPTION_GITHUB] = { "github", .help = "Use GitHub too" },
     [OPTION_LIST] = { "list", .help = "List the sources of the corpus" },
     [OPTION_REMOVE] = { "remove", .help = "Remove these sources from the corpus" },
     [OPTION_GOOD] = { "good", .argument = "REV",

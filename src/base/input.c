@@ -113,6 +113,14 @@ Input *input_open(const char *path, Job *job, GError **error)
         return g_steal_pointer(&input);
     }
 
+    /* /dev/null is an empty file, but /dev/zero or a disk would fill the scratch folder. */
+    char byte;
+    if ((S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode)) && !isatty(fd) &&
+        read(fd, &byte, 1) > 0) {
+        error_set(error, ERROR_FAILED, "%s is a device; name a file", name);
+        return NULL;
+    }
+
     g_autoptr(Input) copy = input_new_scratch(name, error);
     if (!copy)
         return NULL;

@@ -22,6 +22,32 @@ static const char secret_source[] =
     "|\\b(?:mysql|mariadb)\\w*+.{0,200}?\\s-p(\\S{3,})"
     ")";
 
+/* Shorter values would hide ordinary words. */
+#define LEAST_KNOWN_BYTES 8
+
+/* Of interned strings. It is filled before there are threads, and then only read. */
+static GSList *known;
+
+void secrets_know(const char *value)
+{
+    if (value && strlen(value) >= LEAST_KNOWN_BYTES)
+        known = g_slist_prepend(known, (char *)g_intern_string(value));
+}
+
+static void mask_known(GString *text, size_t from)
+{
+    for (const GSList *item = known; item; item = item->next) {
+        size_t size = strlen(item->data);
+        const char *found;
+        for (size_t at = from; (found = memmem(text->str + at, text->len - at, item->data, size));
+             at += strlen(MASK)) {
+            at = (size_t)(found - text->str);
+            g_string_erase(text, (gssize)at, (gssize)size);
+            g_string_insert(text, (gssize)at, MASK);
+        }
+    }
+}
+
 struct SecretMasker {
     Pattern *secret;
     Pattern *key_edge;
@@ -61,7 +87,9 @@ void secret_masker_line(SecretMasker *masker, Slice line, GString *out)
         pattern_replace(masker->key_body, line, MASK, keyless);
         line = slice_of_string(keyless);
     }
+    size_t start = out->len;
     pattern_replace(masker->secret, line, MASK, out);
+    mask_known(out, start);
 }
 
 char *secret_masker_text(SecretMasker *masker, const char *text)

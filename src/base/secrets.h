@@ -3,6 +3,9 @@
 
 #include "base/slice.h"
 
+/* Has every masker hide @value too, which may be NULL. Only before any thread is started. */
+void secrets_know(const char *value);
+
 typedef struct SecretMasker SecretMasker;
 
 SecretMasker *secret_masker_new(void);

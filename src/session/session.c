@@ -113,7 +113,8 @@ static const DbFormat format = {
     .migrations = migrations,
     .version = G_N_ELEMENTS(migrations),
     .is_kept = true,
-    .if_damaged = "it is left as it is, and culprit session new or --session FILE starts another",
+    .if_damaged = "it is left as it is, and culprit session new or --session FILE starts another; "
+                  "culprit note lists the notes, if they can still be read",
 };
 
 static char *read_state(Db *db, const char *key)

@@ -27,9 +27,29 @@ typedef struct {
     void *data;
 } Sink;
 
-static bool is_word_byte(char byte)
+/* The size of the character that @rest starts with. A byte that is no UTF-8 counts as a letter. */
+static size_t next_character(Slice rest, bool *is_in_word)
 {
-    return g_ascii_isalnum(byte) || byte == '_' || (unsigned char)byte >= 0x80;
+    if ((unsigned char)rest.data[0] < 0x80) {
+        *is_in_word = g_ascii_isalnum(rest.data[0]) || rest.data[0] == '_';
+        return 1;
+    }
+    gunichar character = g_utf8_get_char_validated(rest.data, (gssize)rest.len);
+    bool is_valid = g_unichar_validate(character);
+    *is_in_word = !is_valid || g_unichar_isalnum(character) || g_unichar_ismark(character);
+    return is_valid ? (size_t)g_unichar_to_utf8(character, NULL) : 1;
+}
+
+/* The length of the word that @rest starts with, and in *@gap that of the character after it. */
+static size_t word_length(Slice rest, size_t *gap)
+{
+    size_t length = 0;
+    for (bool is_in_word; length < rest.len; length += *gap) {
+        *gap = next_character(slice_skip(rest, length), &is_in_word);
+        if (!is_in_word)
+            break;
+    }
+    return length;
 }
 
 static size_t count_while(Slice text, size_t at, const char *set)
@@ -130,14 +150,13 @@ void terms_each(Slice text, TermFunc visit, void *data)
 {
     Sink sink = { visit, data };
     for (Slice rest = slice_head(text, LIMIT_BUG_TEXT_BYTES); rest.len;) {
-        size_t version = g_ascii_isdigit(rest.data[0]) ? version_length(rest) : 0, length = version;
-        while (!version && length < rest.len && is_word_byte(rest.data[length]))
-            length++;
+        size_t version = g_ascii_isdigit(rest.data[0]) ? version_length(rest) : 0, gap = 0;
+        size_t length = version ? version : word_length(rest, &gap);
         if (version)
             emit(&sink, slice_head(rest, length), false);
         else if (length)
             emit_word(&sink, slice_head(rest, length));
-        rest = slice_skip(rest, MAX(length, 1));
+        rest = slice_skip(rest, length + gap);
     }
 }
 

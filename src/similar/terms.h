@@ -4,7 +4,7 @@
 #include "base/names.h"
 
 /* It changes whenever the same text would give other terms; a corpus then indexes itself again. */
-#define TERMS_VERSION 1
+#define TERMS_VERSION 2
 
 /* A term of a title counts for this many of a body. */
 #define TITLE_WORTH 3

@@ -171,3 +171,29 @@ class Pruned(KeptCase):
         self.env["CULPRIT_SESSION"] = str(self.folder / "copy")
         self.crowd_out()
         self.assertEqual(self.runs()[:3], [1, 3, 4])
+
+
+class Guarded(Case):
+    def test_a_session_that_is_cut_short_does_not_keep_the_tests_from_running(self):
+        self.text("note", "keep me", "--session", "cached")
+        cut = (self.folder / "cached").read_bytes()[:5000]
+        self.write("cached", cut)
+        done = self.run_culprit(
+            "run", "--session", "cached", "sh", "-c", "echo RAN; exit 3", status=3
+        )
+        self.assertIn("RAN", done.stdout)
+        self.assertRegex(done.stderr, "this run is not kept: .* is damaged")
+        self.assertEqual((self.folder / "cached").read_bytes(), cut)
+
+    def test_our_credentials_are_masked_whatever_their_shape(self):
+        secrets = {"GH_TOKEN": "plainvalue", "CULPRIT_MODEL_KEY": "otherthing"}
+        self.env |= secrets
+        script = 'echo "error: $GH_TOKEN$GH_TOKEN and $CULPRIT_MODEL_KEY"; exit 1'
+        self.run_culprit("run", "sh", "-c", script, status=1)
+        self.text("session", "export", "copy")
+        for shown in self.text("report"), self.text("log", "--session", "copy"):
+            self.assertIn(f"error: {'*' * 16} and {'*' * 8}", shown)
+            self.assertNotRegex(shown, "|".join(secrets.values()))
+
+    def test_an_endless_device_is_refused(self):
+        self.assert_refused(["log", "/dev/zero"], "/dev/zero is a device")

@@ -13,6 +13,8 @@ TEST(text_gives_stems_parts_and_versions)
     static const char *const cases[][2] = {
         { "The copies were mapped", "copy map " },
         { "parseHTTPHeader2", "parsehttpheader2 pars http header2 " },
+        { "\u2018checksum\u2019\u00a0\u201cframe\u201d\u2014ring\u2026", "checksum fram ring " },
+        { "gr\u00f6\u00dfer cafe\u0301", "gr\u00f6\u00dfer cafe\u0301 " },
         { "__read_all", "readall read " },
         { "v 3.3.1. Status 404 at 12", "3.3.1 statu 404 " },
         { "0x7ffd1234abcd deadbeef12 1700000000", "" },
