@@ -1047,6 +1047,8 @@ tests_unit_unit_SOURCES = \
 fuzz_sources = \
 	tests/fuzz/fuzz.c \
 	tests/fuzz/fuzz.h \
+	tests/fuzz/parts.h \
+	tests/fuzz/ranking.h \
 	tests/fuzz/targets/coverage.c \
 	tests/fuzz/targets/crash.c \
 	tests/fuzz/targets/dump.c \
