@@ -53,6 +53,14 @@ static bool looks_binary(Slice head)
     return odd > 2 && odd > counted / 20;
 }
 
+static void *refuse_binary(const Input *input, GError **error)
+{
+    error_set(error, ERROR_BINARY,
+              "%s is a binary file; give text, plain or compressed with gzip, xz, zstd or bzip2",
+              input->name);
+    return NULL;
+}
+
 static Decoder *open_decoder(Input *input, GError **error)
 {
     g_autoptr(Decoder) decoder = g_new0(Decoder, 1);
@@ -77,11 +85,7 @@ static Decoder *open_decoder(Input *input, GError **error)
         if (slice_starts(head, "\xff\xfe") || slice_starts(head, "\xfe\xff"))
             decoder->start = 2;
     } else if (looks_binary(head)) {
-        error_set(
-            error, ERROR_BINARY,
-            "%s is a binary file; give text, plain or compressed with gzip, xz, zstd or bzip2",
-            input->name);
-        return NULL;
+        return refuse_binary(input, error);
     } else if (slice_starts(head, "\xef\xbb\xbf")) {
         decoder->start = 3;
     }
@@ -228,7 +232,9 @@ Input *decode_to_plain(Input *input, Job *job, GError **error)
         }
         job_notice(job, "%s. Only what precedes the break was read", cause->message);
     }
-    return g_steal_pointer(&copy);
+
+    /* Binary data can start as UTF-16 does. Readers must find nothing more to decode. */
+    return decode_is_plain(copy) ? g_steal_pointer(&copy) : refuse_binary(input, error);
 }
 
 GString *decode_all(Input *input, GError **error)

@@ -96,3 +96,12 @@ class Outside(CappedCase):
         (self.folder / "bad/file").symlink_to(self.secret)
         (self.folder / "bad/folder").symlink_to(self.home)
         self.assertEqual(self.messages("bad"), {"error: own"})
+
+
+class Disguised(CappedCase):
+    def test_binary_data_with_a_byte_order_mark_is_left_out_of_a_folder(self):
+        self.write("run/a.log", ["error: no luck"])
+        self.write("run/b.bin", "\ufeffcc\x01\x02\x03\x04\n".encode("utf-16-le"))
+        done = self.run_culprit("log", "run")
+        self.assertIn("no luck", done.stdout)
+        self.assertIn("b.bin is a binary file, and is left out", done.stderr)
