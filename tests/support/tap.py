@@ -38,8 +38,10 @@ class TapResult(unittest.TestResult):
 
 
 def main(path, pattern=""):
-    # A job in the background ignores SIGINT, and the programs that we interrupt would inherit that.
+    # A job in the background or under nohup ignores these, and our programs would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    for number in signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM:
+        signal.signal(number, signal.SIG_DFL)
     sys.path[0] = str(Path(__file__).resolve().parent.parent)
     spec = importlib.util.spec_from_file_location(Path(path).stem, path)
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
