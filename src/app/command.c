@@ -14,9 +14,6 @@
 #include "report/verdict_report.h"
 
 #define ANY G_MAXUINT
-#define TAKES(option) (UINT64_C(1) << OPTION_##option)
-
-G_STATIC_ASSERT(OPTION_FIRST_COMMON <= 64);
 
 static const Command commands[] = {
     { "", "", "Reopen this repository's investigation", command_reopen, investigation_describe,
@@ -135,15 +132,25 @@ bool command_takes(const Command *command, Option option)
     return option >= OPTION_FIRST_COMMON || (command->options >> option & 1);
 }
 
-bool command_find_subcommand(const Command *command, const char *name, size_t *index,
-                             GError **error)
+static bool check_options(const Request *request, const Subcommand *subcommand, GError **error)
 {
+    for (Option option = 0; option < OPTION_FIRST_COMMON; option++)
+        if (request_has(request, option) && !(subcommand->options >> option & 1))
+            return error_set(error, ERROR_USAGE, "%s %s takes no --%s", request->command->name,
+                             subcommand->name, option_spec(option)->name);
+    return true;
+}
+
+bool command_find_subcommand(const Request *request, size_t *index, GError **error)
+{
+    const Command *command = request->command;
+    const char *name = request->operands->len ? request->operands->pdata[0] : NULL;
     g_autoptr(GString) names = g_string_new(NULL);
     for (*index = 0; command->subcommand(*index); ++*index) {
-        const char *candidate = command->subcommand(*index)->name;
-        if (g_str_equal(candidate, name))
-            return true;
-        g_string_append_printf(names, "%s%s", *index ? ", " : "", candidate);
+        const Subcommand *candidate = command->subcommand(*index);
+        if (!name || g_str_equal(candidate->name, name))
+            return check_options(request, candidate, error);
+        g_string_append_printf(names, "%s%s", *index ? ", " : "", candidate->name);
     }
     return error_set(error, ERROR_USAGE, "%s has no '%s'; choose from %s", command->name, name,
                      names->str);

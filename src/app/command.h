@@ -38,12 +38,17 @@ typedef enum {
 typedef bool (*CommandFunc)(App *app, const Request *request, Answer *answer, Job *job,
                             GError **error);
 
+/* The bit of an option that only some commands take. */
+#define TAKES(option) (UINT64_C(1) << OPTION_##option)
+G_STATIC_ASSERT(OPTION_FIRST_COMMON <= 64);
+
 /* What the first operand of "session" or "eval" names. The fields are as in a Command. */
 typedef struct {
     const char *name;
     const char *operands;
     const char *summary;
     const char *page;
+    uint64_t options; /* those of its command's that it takes */
 } Subcommand;
 
 struct Command {
@@ -65,9 +70,8 @@ const Command *command_at(size_t index);
 const Command *command_find(const char *name);
 bool command_takes(const Command *command, Option option);
 
-/* Finds which of @command's subcommands is called @name. */
-bool command_find_subcommand(const Command *command, const char *name, size_t *index,
-                             GError **error);
+/* Finds the subcommand that @request names, or else the first. It must take the options given. */
+bool command_find_subcommand(const Request *request, size_t *index, GError **error);
 
 /* Cuts the rankings in @json, an answer of @command, to @top rows. */
 void command_cut(const Command *command, json_t *json, size_t top);

@@ -196,7 +196,7 @@ static const SessionAction actions[] = {
     { { "open", "NAME|FILE", "Go to another session, or to a copy of an exported one" },
       open_session },
     { { "export", "FILE", "Write a copy to hand on, with likely secrets masked" }, export_session },
-    { { "delete", "NAME", "Delete a session" }, delete_session },
+    { { "delete", "NAME", "Delete a session", .options = TAKES(FORCE) }, delete_session },
 };
 
 const Subcommand *session_subcommand(size_t index)
@@ -207,9 +207,8 @@ const Subcommand *session_subcommand(size_t index)
 bool command_session(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     const GPtrArray *operands = request->operands;
-    size_t index = 0;
-    if (operands->len &&
-        !command_find_subcommand(request->command, operands->pdata[0], &index, error))
+    size_t index;
+    if (!command_find_subcommand(request, &index, error))
         return false;
 
     const Subcommand *usage = &actions[index].usage;
