@@ -52,7 +52,7 @@ static bool is_one_character(Slice word)
 /* Ctrl and Shift become part of a letter: ^F, or F. */
 static char *fold_into_letter(Slice word, Held *held)
 {
-    char upper = word.len == 1 ? g_ascii_toupper(*word.data) : '\0';
+    int upper = word.len == 1 ? g_ascii_toupper(*word.data) : 0;
     if (held->ctrl && upper >= 'A' && upper <= '_') {
         held->ctrl = false;
         return g_strdup_printf("^%c", upper);

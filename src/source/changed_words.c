@@ -49,11 +49,12 @@ static void split(Slice line, Words *out)
 
 static void compare(const Words *old, const Words *new, Shared shared)
 {
-    for (unsigned i = old->count + 1; i--;) {
-        for (unsigned j = new->count + 1; j--;) {
-            if (i == old->count || j == new->count)
-                shared[i][j] = 0;
-            else if (slice_equal(old->words[i], new->words[j]))
+    for (unsigned j = 0; j <= new->count; j++)
+        shared[old->count][j] = 0;
+    for (unsigned i = old->count; i--;) {
+        shared[i][new->count] = 0;
+        for (unsigned j = new->count; j--;) {
+            if (slice_equal(old->words[i], new->words[j]))
                 shared[i][j] = (uint16_t)(shared[i + 1][j + 1] + old->words[i].len);
             else
                 shared[i][j] = MAX(shared[i + 1][j], shared[i][j + 1]);

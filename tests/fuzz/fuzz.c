@@ -66,7 +66,8 @@ char *fuzz_take_name(Slice *bytes)
 {
     Slice name = slice_cut(bytes, '\n');
     for (size_t i = 0; i < name.len; i++)
-        if (!g_ascii_isalnum(name.data[i]) && (i == 0 || !memchr("._-", name.data[i], 3)))
+        if (!g_ascii_isalnum(name.data[i]) &&
+            (i == 0 || !name.data[i] || !strchr("._-", name.data[i])))
             return NULL;
     return name.len && name.len <= LONGEST_NAME ? slice_dup(name) : NULL;
 }

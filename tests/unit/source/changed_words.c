@@ -82,8 +82,9 @@ TEST(what_is_left_unmarked_is_the_same_in_both_lines)
     unsigned pairs = 0;
     for (int round = 0; round < 3000; round++) {
         g_autofree char *old = random_line(random), *new = random_line(random);
-        g_auto(GStrv) rest = rewrite((char *[]){ old, new, NULL }, 1, false);
-        if (g_str_equal(rest[0], old) && g_str_equal(rest[1], new))
+        char *lines[] = { old, new, NULL };
+        g_auto(GStrv) rest = rewrite(lines, 1, false);
+        if (g_strv_equal((const char *const *)rest, (const char *const *)lines))
             continue;
 
         g_autofree char *kept = without_spaces(rest[0]);
