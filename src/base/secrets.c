@@ -95,7 +95,7 @@ void secret_masker_line(SecretMasker *masker, Slice line, GString *out)
 char *secret_masker_text(SecretMasker *masker, const char *text)
 {
     GString *out = g_string_new(NULL);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit_set(text, "\n", -1);
     masker->in_private_key = false;
     for (char **line = lines; *line; line++) {
         secret_masker_line(masker, slice_of(*line), out);

@@ -76,7 +76,7 @@ void declared_add_identifier(Declared *declared, Slice name)
 
 static bool is_mentioned(const char *name, GHashTable *words)
 {
-    g_auto(GStrv) parts = g_strsplit(name, "-", -1);
+    g_auto(GStrv) parts = g_strsplit_set(name, "-", -1);
     bool has_all = true;
     for (char **part = parts; *part && has_all; part++)
         has_all = g_hash_table_contains(words, *part);
