@@ -7,6 +7,7 @@ from support.case import CULPRIT, Case
 
 MEMORY_BYTES = 400 << 20
 PROCESSOR_SECONDS = 30
+SANITIZER_SLOWDOWN = 5
 
 
 @cache
@@ -19,9 +20,10 @@ def is_sanitized():
 class CappedCase(Case):
     def setUp(self):
         super().setUp()
-        self.caps = {resource.RLIMIT_CPU: PROCESSOR_SECONDS}
-        if not is_sanitized():
-            self.caps[resource.RLIMIT_DATA] = MEMORY_BYTES
+        if is_sanitized():
+            self.caps = {resource.RLIMIT_CPU: PROCESSOR_SECONDS * SANITIZER_SLOWDOWN}
+        else:
+            self.caps = {resource.RLIMIT_CPU: PROCESSOR_SECONDS, resource.RLIMIT_DATA: MEMORY_BYTES}
 
     def before_start(self):
         for kind, most in self.caps.items():
