@@ -276,7 +276,7 @@ class Failures(Assisted):
         self.serve(lambda request: refusal(401, request.headers["Authorization"]))
         entry = self.assist(CULPRIT_MODEL_KEY=KEY)
         self.assert_unhelped(entry, "refusing the key (Bearer ********)")
-        self.text("session", "export", "../shared.culprit")
+        self.text("session", "export", "../exported.culprit")
         self.assertEqual(files_with(self.home, KEY), [])
 
     def test_nor_is_one_that_the_model_repeats(self):
