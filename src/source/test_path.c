@@ -41,6 +41,7 @@ static bool is_named_in(const char *name, const char *const *list)
 
 TestSign path_test_sign(const char *path)
 {
+    /* g_strsplit() takes quadratic time under ASan, whose strstr() measures all the rest. */
     g_auto(GStrv) parts = g_strsplit_set(path, "/", -1);
     char **part = parts;
     for (; part[0] && part[1]; part++) {
