@@ -10,8 +10,13 @@ LAYERS = [
     ["ui"],
     ["app"],
     ["report"],
+    ["eval"],
+    ["proof"],
+    ["investigation"],
     ["session"],
-    ["record", "verdict"],
+    ["record"],
+    ["github"],
+    ["dumps"],
     ["similar"],
     ["szz", "spectrum", "logs"],
     ["git", "source", "crash"],
@@ -21,7 +26,7 @@ DEPTH = {module: depth for depth, layer in enumerate(LAYERS) for module in layer
 
 # Where each library's headers may be included.
 CONFINED = {
-    r"n?curses\.h|term\.h": "ui/screen",
+    r"n?curses\.h|term\.h": "ui/terminal/screen",
     r"git2\b": "src/git/",
     r"sqlite3\.h": "src/base/db_internal.h",
     r"pcre2\.h": "src/base/pattern.c",
@@ -32,7 +37,7 @@ CONFINED = {
     r"elfutils/|gelf\.h": "src/record/elf_file.c",
 }
 
-RUNS_PROGRAMS = ("src/record/launch.c", "src/probes/", "ui/editor.c")
+RUNS_PROGRAMS = ("src/record/launch.c", "src/probes/", "ui/terminal/editor.c")
 
 FACE_CALLS = (
     r"\b(?:v?f?printf|f?puts|putchar|perror|g_print|g_printerr|g_warning|g_message"
@@ -94,8 +99,8 @@ class Layers(unittest.TestCase):
         self.assertEqual(wrong, [])
 
     def test_curses_does_not_leak_out_of_the_screen(self):
-        users = {name for name, _, text in sources() if "ui/screen_looks.h" in text}
-        self.assertEqual(users, {"ui/screen.c", "ui/screen_looks.c"})
+        users = {name for name, _, text in sources() if "ui/terminal/screen_looks.h" in text}
+        self.assertEqual(users, {"ui/terminal/screen.c", "ui/terminal/screen_looks.c"})
 
     def test_libgit2_does_not_leak_out_of_its_module(self):
         wrong = [

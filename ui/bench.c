@@ -51,7 +51,7 @@ void bench_clear(Bench *bench)
             bench_pop(bench, tab);
         g_ptr_array_unref(bench->stacks[tab]);
     }
-    desk_clear(&bench->desk);
+    ui_clear(&bench->ui);
     prompt_close(&bench->prompt);
     search_clear(&bench->search);
     resume_clear(&bench->resumption);

@@ -26,7 +26,7 @@ typedef struct {
 } Resumption;
 
 struct Bench {
-    Desk desk;
+    UiContext ui;
     Screen *screen;
     char *location; /* "ringd @ 7c1e9a2" */
 
@@ -53,7 +53,7 @@ const TabSpec *tab_spec(unsigned tab);
 /* The tab for the command called @name, or TAB_COUNT. */
 unsigned tab_of(const char *name);
 
-/* @bench starts as all zeros but for its desk. */
+/* @bench starts as all zeros but for its context. */
 void bench_init(Bench *bench);
 void bench_clear(Bench *bench);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bench, bench_clear)

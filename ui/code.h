@@ -2,7 +2,7 @@
 #pragma once
 
 #include "source/source.h"
-#include "ui/row.h"
+#include "ui/terminal/row.h"
 
 /* Bytes @start to @end of a line, as its file has it, in a role of their own. */
 typedef struct {

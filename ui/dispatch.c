@@ -13,7 +13,7 @@
 static void open_why(Bench *bench, const Pane *pane)
 {
     g_autofree char *explanation = pane_explanation(pane);
-    navigate_open(bench, text_pane_new(&bench->desk, "Why this rank", explanation, true));
+    navigate_open(bench, text_pane_new(&bench->ui, "Why this rank", explanation, true));
 }
 
 static void open_help(Bench *bench)
@@ -21,7 +21,7 @@ static void open_help(Bench *bench)
     bool is_allowed[ACTION_COUNT];
     for (Action action = 0; action < ACTION_COUNT; action++)
         is_allowed[action] = bench_allows(bench, action) || action == ACTION_STOP;
-    navigate_open(bench, help_pane_new(&bench->desk, is_allowed));
+    navigate_open(bench, help_pane_new(&bench->ui, is_allowed));
 }
 
 static void open_similar(Bench *bench, const Pane *pane)
@@ -29,9 +29,9 @@ static void open_similar(Bench *bench, const Pane *pane)
     g_autoptr(GError) error = NULL;
     g_auto(Topic) topic = { 0 };
     if (topic_read(pane, &topic, &error))
-        navigate_open(bench, similar_pane_about(&bench->desk, &topic));
+        navigate_open(bench, similar_pane_about(&bench->ui, &topic));
     else
-        desk_complain(&bench->desk, error);
+        ui_complain(&bench->ui, error);
 }
 
 /* The lists of notes and marks, in sight or not, may have lost their last row. */
@@ -54,9 +54,9 @@ static void annotate(Bench *bench, Action action)
     g_autoptr(GError) error = NULL;
     Pane *pane = bench_pane(bench);
     size_t rows = pane_count(pane);
-    if (action == ACTION_UNDO ? !undo_last(&bench->desk, &error)
+    if (action == ACTION_UNDO ? !undo_last(&bench->ui, &error)
                               : !marks_toggle(pane, kinds[action], &error))
-        desk_complain(&bench->desk, error);
+        ui_complain(&bench->ui, error);
     if (pane_count(pane) != rows)
         pane_drop_preview(pane);
     keep_cursors_within(bench);
@@ -68,10 +68,10 @@ static void act(Bench *bench, Action action)
     Place place = pane_place(pane, pane->cursor);
     switch (action) {
     case ACTION_BLAME:
-        navigate_open(bench, source_pane_new(&bench->desk, &place));
+        navigate_open(bench, source_pane_new(&bench->ui, &place));
         break;
     case ACTION_DIFF:
-        navigate_open(bench, diff_pane_new(&bench->desk, &place));
+        navigate_open(bench, diff_pane_new(&bench->ui, &place));
         break;
     case ACTION_WHY:
         open_why(bench, pane);
@@ -86,7 +86,7 @@ static void act(Bench *bench, Action action)
         annotate(bench, action);
         break;
     case ACTION_LIST_NOTES:
-        navigate_open(bench, notes_pane_new(&bench->desk));
+        navigate_open(bench, notes_pane_new(&bench->ui));
         break;
     case ACTION_HELP:
         open_help(bench);
@@ -141,18 +141,18 @@ static void try_action(Bench *bench, Action action, const char *name)
     if (needs_check(bench, action, name, &error))
         dispatch_perform(bench, action, NULL, NULL);
     else
-        desk_show(&bench->desk, error->message);
+        ui_show(&bench->ui, error->message);
 }
 
 static void close_pane(Bench *bench)
 {
-    Desk *desk = &bench->desk;
+    UiContext *ui = &bench->ui;
     navigate(bench, ACTION_BACK);
-    if (!desk->has_pending)
+    if (!ui->has_pending)
         return;
-    desk->has_pending = false;
+    ui->has_pending = false;
     bench_settle(bench);
-    try_action(bench, desk->pending, action_spec(desk->pending)->name);
+    try_action(bench, ui->pending, action_spec(ui->pending)->name);
 }
 
 bool dispatch_perform(Bench *bench, Action action, const char *text, GError **error)
@@ -174,18 +174,18 @@ bool dispatch_perform(Bench *bench, Action action, const char *text, GError **er
 
 void bench_press(Bench *bench, const Key *key)
 {
-    Desk *desk = &bench->desk;
-    desk_hush(desk);
+    UiContext *ui = &bench->ui;
+    ui_hush(ui);
     bench->search.left = 0;
 
     Action action;
     if (bench->prompt.label) {
         entry_press(bench, key);
-    } else if (keymap_find(desk->keymap, key->name, &action)) {
+    } else if (keymap_find(ui->keymap, key->name, &action)) {
         try_action(bench, action, key->name);
     } else if (*key->name) {
         g_autofree char *text = g_strdup_printf("%s does nothing here. %s lists the keys that do.",
-                                                key->name, desk_key(desk, ACTION_HELP));
-        desk_show(desk, text);
+                                                key->name, ui_key(ui, ACTION_HELP));
+        ui_show(ui, text);
     }
 }

@@ -1,8 +1,8 @@
 #include "ui/entry.h"
 
+#include "ui/commands/command_task.h"
 #include "ui/commands/commands.h"
 #include "ui/commands/complete.h"
-#include "ui/commands/errand.h"
 #include "ui/marks.h"
 #include "ui/prompt_history.h"
 
@@ -29,9 +29,9 @@ void entry_open(Bench *bench, Action action, const char *text)
     bench->prompt_action = action;
     prompt_open(&bench->prompt, labels[action]);
     prompt_set_text(&bench->prompt, draft->str);
-    bench->prompt.history = prompt_history(&bench->desk, action);
+    bench->prompt.history = prompt_history(&bench->ui, action);
     if (action == ACTION_GO_TO && !text)
-        desk_show(&bench->desk, "A command, or a line's number. Tab completes, and Up recalls.");
+        ui_show(&bench->ui, "A command, or a line's number. Tab completes, and Up recalls.");
 }
 
 static bool add_note(Bench *bench, const char *text, GError **error)
@@ -39,8 +39,7 @@ static bool add_note(Bench *bench, const char *text, GError **error)
     const Pane *pane = bench_pane(bench);
     Place place = pane_place(pane, pane->cursor);
     g_autofree char *quote = marks_quote(pane);
-    return !slice_trim(slice_of(text)).len ||
-           desk_add_note(&bench->desk, &place, quote, text, error);
+    return !slice_trim(slice_of(text)).len || ui_add_note(&bench->ui, &place, quote, text, error);
 }
 
 static bool start_search(Bench *bench, const char *text, bool goes_back, GError **error)
@@ -71,10 +70,10 @@ static void enter(Bench *bench)
 
     g_autoptr(GError) error = NULL;
     if (entry_take(bench, action, entered.text->str, &error)) {
-        prompt_history_add(&bench->desk, action, entered.text->str);
+        prompt_history_add(&bench->ui, action, entered.text->str);
         prompt_close(&entered);
     } else {
-        desk_complain(&bench->desk, error);
+        ui_complain(&bench->ui, error);
         bench->prompt = entered;
     }
 }
@@ -87,9 +86,9 @@ static void complete(Bench *bench)
 
     g_autofree char *before = g_strndup(prompt->text->str, prompt->point);
     size_t start;
-    GPtrArray *choices = complete_command(bench->desk.app, before, &start);
+    GPtrArray *choices = complete_command(bench->ui.app, before, &start);
     if (!choices->len)
-        desk_show(&bench->desk, "Nothing completes that.");
+        ui_show(&bench->ui, "Nothing completes that.");
     prompt_complete(prompt, start, choices);
 }
 
@@ -100,8 +99,8 @@ static void guide(Bench *bench)
     g_autofree char *text = prompt_describe_choices(&bench->prompt, room);
     if (!text && bench->prompt_action == ACTION_GO_TO)
         text = commands_describe(bench->prompt.text->str);
-    if (text && !bench->desk.message)
-        desk_show(&bench->desk, text);
+    if (text && !bench->ui.message)
+        ui_show(&bench->ui, text);
 }
 
 void entry_press(Bench *bench, const Key *key)
@@ -117,7 +116,7 @@ void entry_press(Bench *bench, const Key *key)
     if (bench->prompt.label)
         guide(bench);
     else
-        errand_deliver(bench);
+        command_task_deliver(bench);
 }
 
 void entry_rescue(Bench *bench)

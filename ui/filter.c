@@ -92,7 +92,7 @@ static void match_rows(Filter *filter)
     filter->matched = pane_count(pane);
 
     if (error || !pattern_check(filter->pattern, &error)) {
-        desk_complain(pane->desk, error);
+        ui_complain(pane->ui, error);
         g_clear_pointer(&filter->pattern, pattern_free);
     }
 }
@@ -137,8 +137,7 @@ bool filter_format_detail(const Pane *pane, Row *out)
 void filter_format_remark(const Pane *pane, Row *out)
 {
     row_printf(out, ROLE_TEXT, "0 of %zu row%s match &%s. %s lifts the filter.", pane_count(pane),
-               text_plural(pane_count(pane)), filter_source(pane),
-               desk_key(pane->desk, ACTION_FOLD));
+               text_plural(pane_count(pane)), filter_source(pane), ui_key(pane->ui, ACTION_FOLD));
 }
 
 /*
@@ -178,8 +177,7 @@ static bool go_to(Filter *filter, const char *text, GError **error)
     filter->is_lifted = was_lifted;
     if (rows_shown(pane) && !filter_shows(pane, pane->cursor)) {
         filter->is_lifted = true;
-        desk_say(pane->desk, "The filter hid that row. %s restores it.",
-                 desk_key(pane->desk, ACTION_FOLD));
+        ui_say(pane->ui, "The filter hid that row. %s restores it.", ui_key(pane->ui, ACTION_FOLD));
     }
     return true;
 }
@@ -227,7 +225,7 @@ static const PaneOps ops = {
 static Filter *filter_of(Pane *pane)
 {
     if (!pane->filter) {
-        pane->filter = pane_new(sizeof(Filter), &ops, pane->desk);
+        pane->filter = pane_new(sizeof(Filter), &ops, pane->ui);
         pane->filter->owner = pane;
         pane->filter->rows = g_array_new(false, false, sizeof(size_t));
     }

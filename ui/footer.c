@@ -20,7 +20,7 @@ static void format_work(const Bench *bench, const Viewport *whole, Row *row)
 static void format_selected(const Pane *pane, Row *row)
 {
     Place place = pane_place(pane, pane->cursor);
-    const Note *note = desk_note_at(pane->desk, &place);
+    const Note *note = ui_note_at(pane->ui, &place);
     g_autofree char *explanation = pane_explanation(pane);
     if (note)
         row_printf(row, ROLE_NOTE, "Note: %s", note->text);
@@ -31,26 +31,26 @@ static void format_selected(const Pane *pane, Row *row)
 /* A message takes the status line, but stands above the progress of any work. */
 static int draw_status(const Bench *bench, const Viewport *whole, int last_y)
 {
-    const Desk *desk = &bench->desk;
-    g_autoptr(Row) status = row_new(desk->charset);
+    const UiContext *ui = &bench->ui;
+    g_autoptr(Row) status = row_new(ui->charset);
     format_work(bench, whole, status);
-    if (!status->text->len && !desk->message)
+    if (!status->text->len && !ui->message)
         format_selected(bench_pane(bench), status);
 
     int lines =
-        status->text->len || !desk->message ? viewport_draw_lines(whole, last_y, 1, status) : 0;
-    if (!desk->message)
+        status->text->len || !ui->message ? viewport_draw_lines(whole, last_y, 1, status) : 0;
+    if (!ui->message)
         return lines;
 
-    g_autoptr(Row) message = row_new(desk->charset);
-    row_add(message, desk->message_kind == MESSAGE_ERROR ? ROLE_ERROR : ROLE_TEXT,
-            slice_of(desk->message));
+    g_autoptr(Row) message = row_new(ui->charset);
+    row_add(message, ui->message_kind == MESSAGE_ERROR ? ROLE_ERROR : ROLE_TEXT,
+            slice_of(ui->message));
     return lines + viewport_draw_lines(whole, last_y - lines, MOST_MESSAGE_LINES, message);
 }
 
 int footer_draw(const Bench *bench, const Viewport *whole)
 {
-    g_autoptr(Row) bottom = row_new(bench->desk.charset);
+    g_autoptr(Row) bottom = row_new(bench->ui.charset);
     if (bench->prompt.label)
         screen_place_cursor(bench->screen, whole->height - 1,
                             prompt_format(&bench->prompt, whole->width, bottom));

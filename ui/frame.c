@@ -114,7 +114,7 @@ static Pane *add_why(Frame *frame)
     if (!details || (evidence && evidence->preview && !evidence->is_plain_text))
         return NULL;
 
-    Pane *why = text_pane_new(pane->desk, "Why", details + strspn(details, "\n"), true);
+    Pane *why = text_pane_new(pane->ui, "Why", details + strspn(details, "\n"), true);
     unsigned band = add_band(frame, why, COLUMN_MAIN, 1, (Viewport){ .hides_cursor = true });
     frame->wants[band].lines = MIN(frame->wants[band].lines, frame->size.height / WHY_SHARE);
     return why;
@@ -165,9 +165,9 @@ Size bench_draw(Bench *bench)
         header_draw(bench, size.width);
         draw_panes(&frame, footer_draw(bench, &whole));
     } else {
-        g_autoptr(Row) notice = row_new(bench->desk.charset);
+        g_autoptr(Row) notice = row_new(bench->ui.charset);
         row_printf(notice, ROLE_TEXT, "Needs %dx%d. %s quits.", LAYOUT_LEAST_WIDTH,
-                   LAYOUT_LEAST_HEIGHT, desk_key(&bench->desk, keymap_exit(bench->desk.keymap)));
+                   LAYOUT_LEAST_HEIGHT, ui_key(&bench->ui, keymap_exit(bench->ui.keymap)));
         viewport_draw_lines(&whole, 0, 1, notice);
     }
     screen_show(bench->screen);

@@ -8,7 +8,7 @@
 
 static Row *format_tabs(const Bench *bench, bool names_all)
 {
-    Row *row = row_new(bench->desk.charset);
+    Row *row = row_new(bench->ui.charset);
     for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
         if (tab == bench->tab)
             row_printf(row, ROLE_TAB, "[%u %s]", tab + 1, tab_spec(tab)->title);
@@ -25,7 +25,7 @@ static Row *format_state(const Bench *bench, size_t room)
 {
     const char *words[] = { bench->is_maximised ? "maximised" : NULL, bench->location,
                             bench->is_kept ? "saved" : NULL };
-    Row *row = row_new(bench->desk.charset);
+    Row *row = row_new(bench->ui.charset);
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
         g_autoptr(Row) word = row_new(row->charset);
         if (words[i])
@@ -41,7 +41,7 @@ static Row *format_state(const Bench *bench, size_t room)
 static Row *format_crumbs(const Bench *bench, unsigned first, size_t most)
 {
     const GPtrArray *stack = bench->stacks[bench->tab];
-    Row *row = row_new(bench->desk.charset);
+    Row *row = row_new(bench->ui.charset);
     row_printf(row, ROLE_MUTED, "%s%s", tab_spec(bench->tab)->title, first > 1 ? " > ..." : "");
     for (unsigned i = first; i < stack->len; i++) {
         const Pane *pane = stack->pdata[i];

@@ -28,7 +28,7 @@ static bool is_at_top(const Bench *bench)
 
 static Action way_out(const Bench *bench)
 {
-    const Keymap *keymap = bench->desk.keymap;
+    const Keymap *keymap = bench->ui.keymap;
     if (keymap_is_bound(keymap, ACTION_BACK))
         return ACTION_BACK;
     return !is_at_top(bench) && keymap_is_bound(keymap, ACTION_CLOSE) ? ACTION_CLOSE : ACTION_QUIT;
@@ -54,7 +54,7 @@ static const char *word_for(const Bench *bench, Action action)
 static void add_hint(const Bench *bench, Action action, const char *word, Row *row)
 {
     row_add(row, ROLE_MUTED, slice_of(row->text->len ? "  " : ""));
-    row_add(row, ROLE_KEY, slice_of(desk_key(&bench->desk, action)));
+    row_add(row, ROLE_KEY, slice_of(ui_key(&bench->ui, action)));
     row_printf(row, ROLE_MUTED, " %s", word);
 }
 
@@ -65,7 +65,7 @@ static bool choose(Hints *hints, Action action)
     if (!word || hints->words[action])
         return true;
 
-    g_autoptr(Row) hint = row_new(hints->bench->desk.charset);
+    g_autoptr(Row) hint = row_new(hints->bench->ui.charset);
     add_hint(hints->bench, action, word, hint);
     if (row_width(hint) + GAP > hints->room)
         return false;
@@ -77,7 +77,7 @@ static bool choose(Hints *hints, Action action)
 
 static bool choose_if_valid(Hints *hints, Action action)
 {
-    return !keymap_is_bound(hints->bench->desk.keymap, action) ||
+    return !keymap_is_bound(hints->bench->ui.keymap, action) ||
            !bench_allows(hints->bench, action) || choose(hints, action);
 }
 

@@ -1,7 +1,7 @@
 #include "ui/keymap.h"
 
 #include "app/config_file.h"
-#include "ui/key_name.h"
+#include "ui/terminal/key_name.h"
 
 struct Keymap {
     GPtrArray *keys[ACTION_COUNT]; /* of names */

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "ui/screen.h"
+#include "ui/terminal/screen.h"
 
 /* Below this only a notice shows. */
 #define LAYOUT_LEAST_WIDTH 40

@@ -75,20 +75,20 @@ static Markable subject_at(const Pane *pane, size_t row, MarkKind kind)
 bool marks_can_take(const Pane *pane, MarkKind kind)
 {
     g_auto(Markable) markable = subject_at(pane, pane->cursor, kind);
-    return markable.subject && app_keeps_session(pane->desk->app);
+    return markable.subject && app_keeps_session(pane->ui->app);
 }
 
 MarkKind marks_of_row(const Pane *pane, size_t row)
 {
-    const Rulings *marks = pane->desk->marks;
+    const Marks *marks = pane->ui->marks;
     if (!marks || (!marks->all->len && !marks->pins->len))
         return MARK_NONE;
     g_auto(Markable) markable = pinnable_at(pane, row);
     if (!markable.subject)
         return MARK_NONE;
 
-    MarkKind kind = rulings_find(marks, markable.subject, markable.name);
-    bool is_pinned = rulings_get(marks, markable.subject, markable.name, true);
+    MarkKind kind = marks_find(marks, markable.subject, markable.name);
+    bool is_pinned = marks_get(marks, markable.subject, markable.name, true);
     return kind == MARK_NONE && is_pinned ? MARK_PINNED : kind;
 }
 
@@ -122,7 +122,7 @@ static void label_pin(const Pane *pane, const Anchor *anchor, Markable *pin)
 
 bool marks_toggle(Pane *pane, MarkKind kind, GError **error)
 {
-    Desk *desk = pane->desk;
+    UiContext *ui = pane->ui;
     bool is_pin = kind == MARK_PINNED;
     g_auto(Markable) markable = subject_at(pane, pane->cursor, kind);
     g_autofree char *quote = marks_quote(pane);
@@ -133,21 +133,21 @@ bool marks_toggle(Pane *pane, MarkKind kind, GError **error)
     if (is_pin)
         label_pin(pane, &anchor, &markable);
 
-    const Ruling *before = rulings_get(desk->marks, markable.subject, markable.name, is_pin);
+    const Mark *before = marks_get(ui->marks, markable.subject, markable.name, is_pin);
     bool clears = before && before->kind == kind;
-    Ruling ruling = { kind,          markable.subject,
-                      markable.name, clears ? before->label : markable.label,
-                      MARK_BY_USER,  .anchor = anchor };
-    Session *session = app_session(desk->app, SESSION_CREATE, error);
-    if (!session || !(clears ? session_clear_ruling : session_set_mark)(session, &ruling, error))
+    Mark mark = { kind,          markable.subject,
+                  markable.name, clears ? before->label : markable.label,
+                  MARK_BY_USER,  .anchor = anchor };
+    Session *session = app_session(ui->app, SESSION_CREATE, error);
+    if (!session || !(clears ? session_remove_mark : session_set_mark)(session, &mark, error))
         return false;
 
-    undo_add_ruling(desk, &ruling, clears, before);
-    desk_say(desk, "%s: %s",
-             !clears  ? mark_kind_title(kind)
-             : is_pin ? "No longer pinned"
-                      : "No longer marked",
-             ruling.label);
-    desk_read_notes(desk);
+    undo_add_mark(ui, &mark, clears, before);
+    ui_say(ui, "%s: %s",
+           !clears  ? mark_kind_title(kind)
+           : is_pin ? "No longer pinned"
+                    : "No longer marked",
+           mark.label);
+    ui_read_notes(ui);
     return true;
 }

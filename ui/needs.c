@@ -33,9 +33,9 @@ bool bench_allows(const Bench *bench, Action action)
     case NEEDS_MARKABLE:
         return marks_can_take(pane, action == ACTION_PIN ? MARK_PINNED : MARK_CONFIRMED);
     case NEEDS_CHANGE:
-        return undo_is_possible(&bench->desk);
+        return undo_is_possible(&bench->ui);
     case NEEDS_SESSION:
-        return app_keeps_session(bench->desk.app);
+        return app_keeps_session(bench->ui.app);
     case NEEDS_WAY:
         return navigate_allows(bench, action);
     case NEEDS_OUTSIDE:
@@ -71,11 +71,11 @@ bool needs_check(const Bench *bench, Action action, const char *name, GError **e
         return true;
     if (spec->need == NEEDS_WORK)
         return error_set(error, ERROR_USAGE, "Nothing is running. %s quits.",
-                         desk_key(&bench->desk, ACTION_QUIT));
+                         ui_key(&bench->ui, ACTION_QUIT));
 
     bool is_stored =
         spec->need == NEEDS_SESSION || spec->need == NEEDS_MARKABLE || spec->need == NEEDS_CHANGE;
-    if (is_stored && !app_keeps_session(bench->desk.app))
+    if (is_stored && !app_keeps_session(bench->ui.app))
         return error_set(error, ERROR_USAGE, "%s need a session, and --no-session was given.",
                          spec->need == NEEDS_MARKABLE ? "Marks" : "Notes");
     return error_set(error, ERROR_USAGE, "%s needs %s.", name, describe_need(spec));

@@ -2,15 +2,15 @@
 
 #include "logs/log_line.h"
 #include "report/fixes_report.h"
-#include "ui/clipboard.h"
-#include "ui/editor.h"
 #include "ui/filter.h"
 #include "ui/marks.h"
 #include "ui/panes/log_text.h"
 #include "ui/resume.h"
-#include "ui/screen_type.h"
-#include "ui/signals.h"
 #include "ui/spot.h"
+#include "ui/terminal/clipboard.h"
+#include "ui/terminal/editor.h"
+#include "ui/terminal/screen_type.h"
+#include "ui/terminal/signals.h"
 
 /* A source view gives each row the place where it was written, but the user sees this file. */
 static Place place_shown(const Pane *pane)
@@ -43,7 +43,7 @@ static CommitInfo *commit_of_row(const Pane *pane, const Place *place)
     g_autofree char *hash = markable.name;
     g_free(markable.label);
 
-    Repo *repo = app_repo(pane->desk->app, NULL);
+    Repo *repo = app_repo(pane->ui->app, NULL);
     Oid commit = place->commit;
     bool is_commit = g_strcmp0(markable.subject, MARK_ON_COMMIT) == 0
                          ? repo && repo_resolve(repo, hash, &commit, NULL)
@@ -53,7 +53,7 @@ static CommitInfo *commit_of_row(const Pane *pane, const Place *place)
 
 static char *text_to_copy(const Pane *pane)
 {
-    App *app = pane->desk->app;
+    App *app = pane->ui->app;
     Place place = place_shown(pane);
     g_autoptr(CommitInfo) commit = commit_of_row(pane, &place);
     if (commit)
@@ -85,19 +85,19 @@ static void copy(Bench *bench)
         *g_utf8_prev_char(text + CLIPBOARD_MOST_BYTES + 1) = '\0';
 
     if (!*text) {
-        desk_say(&bench->desk, "This row has no text to copy.");
+        ui_say(&bench->ui, "This row has no text to copy.");
         return;
     }
     if (!screen_type_is_emulator()) {
-        desk_say(&bench->desk, "No clipboard on this terminal: %s", text);
+        ui_say(&bench->ui, "No clipboard on this terminal: %s", text);
         return;
     }
 
     Multiplexer multiplexer = clipboard_multiplexer();
     g_autofree char *request = clipboard_request(slice_of(text), multiplexer);
     screen_send(bench->screen, request);
-    desk_say(&bench->desk, "Copied%s%s: %s", is_cut ? " its start" : "",
-             multiplexer == MULTIPLEXER_TMUX ? " if tmux has set-clipboard on" : "", text);
+    ui_say(&bench->ui, "Copied%s%s: %s", is_cut ? " its start" : "",
+           multiplexer == MULTIPLEXER_TMUX ? " if tmux has set-clipboard on" : "", text);
 }
 
 static bool run_editor(Bench *bench, Spot *spot, GError **error)
@@ -114,8 +114,8 @@ static bool run_editor(Bench *bench, Spot *spot, GError **error)
     bool ok = editor_run(words, keyboard_descriptor(screen_keyboard(bench->screen)), error);
     screen_return(bench->screen);
     if (ok && is_copy)
-        desk_say(&bench->desk, "That was a read-only copy of %s%s.", spot->name,
-                 spot->log ? "" : ": the work tree lacks the line");
+        ui_say(&bench->ui, "That was a read-only copy of %s%s.", spot->name,
+               spot->log ? "" : ": the work tree lacks the line");
     return ok;
 }
 
@@ -127,10 +127,10 @@ static void edit(Bench *bench)
     g_autoptr(GError) error = NULL;
     g_auto(Spot) spot = { 0 };
     if (log)
-        spot_in_log(&spot, &bench->desk, log->input, place.line);
-    if ((!log && !spot_in_source(&spot, bench->desk.app, &place, &error)) ||
+        spot_in_log(&spot, &bench->ui, log->input, place.line);
+    if ((!log && !spot_in_source(&spot, bench->ui.app, &place, &error)) ||
         !run_editor(bench, &spot, &error))
-        desk_complain(&bench->desk, error);
+        ui_complain(&bench->ui, error);
 }
 
 void outside_suspend(Bench *bench, bool is_whole_job)
@@ -139,7 +139,7 @@ void outside_suspend(Bench *bench, bool is_whole_job)
     resume_save(bench);
     screen_leave(bench->screen);
     if (!signals_suspend(is_whole_job))
-        desk_say(&bench->desk, "There is no shell to suspend to.");
+        ui_say(&bench->ui, "There is no shell to suspend to.");
     if (!signals_ending())
         screen_return(bench->screen);
 }

@@ -2,11 +2,11 @@
 
 #include "ui/filter.h"
 
-void *pane_new(size_t size, const PaneOps *ops, Desk *desk)
+void *pane_new(size_t size, const PaneOps *ops, UiContext *ui)
 {
     Pane *pane = g_malloc0(size);
     pane->ops = ops;
-    pane->desk = desk;
+    pane->ui = ui;
     pane->closed = g_ptr_array_new_with_free_func((GDestroyNotify)pane_free);
     return pane;
 }
@@ -58,7 +58,7 @@ static void on_task_done(void *owner, void *result, const GError *error, const G
     if (pane->ops->failed)
         pane->ops->failed(pane);
     else if (pane_count(pane))
-        desk_complain(pane->desk, error);
+        ui_complain(pane->ui, error);
 }
 
 void pane_load(Pane *pane, const TaskOps *ops, void *input, PaneLoadedFunc on_loaded)
@@ -67,7 +67,7 @@ void pane_load(Pane *pane, const TaskOps *ops, void *input, PaneLoadedFunc on_lo
     g_clear_error(&pane->error);
     g_ptr_array_set_size(pane->closed, 0);
     pane->on_loaded = on_loaded;
-    pane->task = tasks_start(pane->desk->tasks, ops, input, on_task_done, pane);
+    pane->task = tasks_start(pane->ui->tasks, ops, input, on_task_done, pane);
 }
 
 size_t pane_count(const Pane *pane)
@@ -77,7 +77,7 @@ size_t pane_count(const Pane *pane)
 
 Row *pane_row(const Pane *pane, size_t row)
 {
-    Row *out = row_new(pane->desk->charset);
+    Row *out = row_new(pane->ui->charset);
     pane->ops->format(pane, row, out);
     return out;
 }
@@ -186,8 +186,8 @@ Pane *pane_settle(Pane *pane)
     pane->is_lending = false;
     g_clear_pointer(&pane->retired, pane_free);
     pane = pane_update(pane);
-    if (pane->notices && (pane->is_open || !pane->desk->message))
-        desk_mention(pane->desk, "%s", pane->notices);
+    if (pane->notices && (pane->is_open || !pane->ui->message))
+        ui_mention(pane->ui, "%s", pane->notices);
     g_clear_pointer(&pane->notices, g_free);
 
     update_preview(pane);

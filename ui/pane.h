@@ -12,8 +12,8 @@
 #pragma once
 
 #include "ui/action.h"
-#include "ui/desk.h"
-#include "ui/row.h"
+#include "ui/context.h"
+#include "ui/terminal/row.h"
 #include "ui/view.h"
 
 typedef struct Filter Filter;
@@ -26,7 +26,7 @@ typedef enum {
     OUTCOME_AGAIN,   /* the action goes to the pane that this one opens */
 } Outcome;
 
-/* What a mark on a row is about. It owns its name and label, which are those of a Ruling. */
+/* What a mark on a row is about. It owns its name and label, which are those of a Mark. */
 typedef struct {
     const char *subject; /* NULL for a row that takes no mark */
     char *name, *label;
@@ -79,11 +79,11 @@ typedef struct {
 typedef void (*PaneLoadedFunc)(Pane *pane, void *result);
 
 /* Makes a pane that needs nothing but a place. */
-typedef Pane *(*PaneMakeFunc)(Desk *desk, const Place *place);
+typedef Pane *(*PaneMakeFunc)(UiContext *ui, const Place *place);
 
 struct Pane {
     const PaneOps *ops;
-    Desk *desk;
+    UiContext *ui;
 
     char *title, *detail; /* at the left and the right of its rule */
     char *remark;         /* shown when it has no rows: what is missing, then the next step */
@@ -130,7 +130,7 @@ struct Pane {
 };
 
 /* A zeroed struct of @size bytes that starts with a Pane. */
-void *pane_new(size_t size, const PaneOps *ops, Desk *desk);
+void *pane_new(size_t size, const PaneOps *ops, UiContext *ui);
 void pane_free(Pane *pane);
 
 /* Sets one of a pane's strings. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "ui/screen.h"
+#include "ui/terminal/screen.h"
 
 typedef struct {
     const char *label; /* NULL while no prompt is open */

@@ -3,14 +3,14 @@
 #define MOST_LINES 100
 #define LONGEST_LINE 4096
 
-static char *history_path(Desk *desk)
+static char *history_path(UiContext *ui)
 {
-    return g_build_filename(app_shelf(desk->app)->directory, "history.json", NULL);
+    return g_build_filename(app_shelf(ui->app)->directory, "history.json", NULL);
 }
 
-static json_t *load(Desk *desk)
+static json_t *load(UiContext *ui)
 {
-    g_autofree char *path = history_path(desk);
+    g_autofree char *path = history_path(ui);
     g_autoptr(json_t) all = json_load_file(path, 0, NULL);
     return json_is_object(all) ? g_steal_pointer(&all) : json_object();
 }
@@ -23,16 +23,16 @@ static json_t *lines_in(json_t *all, Action action)
     return json_object_get(all, kind);
 }
 
-static json_t *typed(Desk *desk)
+static json_t *typed(UiContext *ui)
 {
-    if (!desk->typed)
-        desk->typed = load(desk);
-    return desk->typed;
+    if (!ui->typed)
+        ui->typed = load(ui);
+    return ui->typed;
 }
 
-const json_t *prompt_history(Desk *desk, Action action)
+const json_t *prompt_history(UiContext *ui, Action action)
 {
-    return lines_in(typed(desk), action);
+    return lines_in(typed(ui), action);
 }
 
 static void append(json_t *lines, const char *text)
@@ -47,22 +47,22 @@ static void append(json_t *lines, const char *text)
 }
 
 /* The file is read again, since another workbench may have added to it. */
-static void save(Desk *desk, Action action, const char *text)
+static void save(UiContext *ui, Action action, const char *text)
 {
-    g_autoptr(json_t) all = load(desk);
+    g_autoptr(json_t) all = load(ui);
     append(lines_in(all, action), text);
-    g_autofree char *path = history_path(desk), *content = json_to_line(all);
-    if (shelf_make(app_shelf(desk->app), NULL))
+    g_autofree char *path = history_path(ui), *content = json_to_line(all);
+    if (shelf_make(app_shelf(ui->app), NULL))
         g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
 }
 
-void prompt_history_add(Desk *desk, Action action, const char *text)
+void prompt_history_add(UiContext *ui, Action action, const char *text)
 {
     if (!slice_trim(slice_of(text)).len || strlen(text) > LONGEST_LINE)
         return;
-    append(lines_in(typed(desk), action), text);
+    append(lines_in(typed(ui), action), text);
 
     /* A note belongs to its session, and goes with it. */
-    if (app_keeps_session(desk->app) && action != ACTION_NOTE)
-        save(desk, action, text);
+    if (app_keeps_session(ui->app) && action != ACTION_NOTE)
+        save(ui, action, text);
 }

@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "ui/desk.h"
+#include "ui/context.h"
 
 /* The lines for @action's prompt, as a Prompt takes them. They are lent until the next is added. */
-const json_t *prompt_history(Desk *desk, Action action);
+const json_t *prompt_history(UiContext *ui, Action action);
 
-void prompt_history_add(Desk *desk, Action action, const char *text);
+void prompt_history_add(UiContext *ui, Action action, const char *text);

@@ -2,9 +2,9 @@
 
 #include "app/evidence.h"
 #include "session/recordings.h"
+#include "ui/empty_tab.h"
 #include "ui/panes/panes.h"
 #include "ui/unanswered.h"
-#include "ui/vacancy.h"
 
 static int64_t run_of(const Request *request)
 {
@@ -38,10 +38,10 @@ static Request *recall_commits(App *app, json_t **saved)
  */
 static void prefer_commits(Bench *bench, const json_t *view, Request **request, json_t **saved)
 {
-    const Desk *desk = &bench->desk;
+    const UiContext *ui = &bench->ui;
     g_autoptr(json_t) saved_commits = NULL;
-    g_autoptr(Request) commits = recall_commits(desk->app, &saved_commits);
-    bool is_demo = desk->command_line->command == command_find("demo");
+    g_autoptr(Request) commits = recall_commits(ui->app, &saved_commits);
+    bool is_demo = ui->command_line->command == command_find("demo");
     bool was_passed_over = run_of(*request) == json_get_integer(view, "passed_over");
     if (!commits || (run_of(commits) < run_of(*request) && !is_demo && !was_passed_over))
         return;
@@ -59,48 +59,48 @@ static Pane *recall_pane(Bench *bench, unsigned tab, const json_t *view, unsigne
 {
     const TabSpec *spec = tab_spec(tab);
     if (tab == tab_of("report"))
-        return verdict_pane_new(&bench->desk);
+        return verdict_pane_new(&bench->ui);
 
     json_t *saved = NULL;
-    Request *request = evidence_recall(bench->desk.app, command_find(spec->command), &saved, error);
+    Request *request = evidence_recall(bench->ui.app, command_find(spec->command), &saved, error);
     if (tab == tab_of("similar")) {
         /* Its saved request is not run again, since that may have asked for the network. */
         *first_filled = request ? MIN(*first_filled, tab) : *first_filled;
         g_clear_pointer(&request, request_free);
         json_decref(saved);
-        return similar_pane_new(&bench->desk);
+        return similar_pane_new(&bench->ui);
     }
     if (tab == tab_of("commits"))
         prefer_commits(bench, view, &request, &saved);
-    if (!request && tab == tab_of("fixes") && app_repo(bench->desk.app, NULL))
-        return question_pane_ask(&bench->desk, recent_fixes_request(NULL), false);
+    if (!request && tab == tab_of("fixes") && app_repo(bench->ui.app, NULL))
+        return question_pane_ask(&bench->ui, recent_fixes_request(NULL), false);
     if (!request)
-        return vacancy_new(&bench->desk, spec);
+        return empty_tab_new(&bench->ui, spec);
 
     *first_filled = MIN(*first_filled, tab);
-    return question_pane_recall(&bench->desk, request, saved, 0);
+    return question_pane_recall(&bench->ui, request, saved, 0);
 }
 
 /* Only what the command line asks is so essential that its failure ends the workbench. */
-static Pane *asking_pane(Desk *desk, const Request *request)
+static Pane *asking_pane(UiContext *ui, const Request *request)
 {
-    bool is_essential = request == desk->command_line;
+    bool is_essential = request == ui->command_line;
     if (request->command == command_find("log") && is_essential)
-        return log_pager_new(desk, request_copy(request));
+        return log_pager_new(ui, request_copy(request));
     if (request->command == command_find("similar"))
-        return similar_pane_ask(desk, request_copy(request), is_essential);
+        return similar_pane_ask(ui, request_copy(request), is_essential);
 
     /* "trace" with nothing to trace offers the recent fixes. */
     bool offers_fixes = request->command == command_find("trace") && !request->operands->len &&
                         !request_has(request, OPTION_FIXES) && !request_has(request, OPTION_RUN) &&
                         !request_has(request, OPTION_UNCOMMITTED);
     return question_pane_ask(
-        desk, offers_fixes ? recent_fixes_request(request) : request_copy(request), is_essential);
+        ui, offers_fixes ? recent_fixes_request(request) : request_copy(request), is_essential);
 }
 
-static Pane *opening_pane(Desk *desk, const Request *request)
+static Pane *opening_pane(UiContext *ui, const Request *request)
 {
-    Pane *pane = asking_pane(desk, request);
+    Pane *pane = asking_pane(ui, request);
     if (request->operands->len || request_has(request, OPTION_QUERY) ||
         request_has(request, OPTION_FIXES))
         pane->question = request;
@@ -130,7 +130,7 @@ static unsigned tab_to_resume(const Bench *bench, const json_t *view, const Requ
 
 bool resume_open(Bench *bench, const Request *request, GError **error)
 {
-    Session *session = app_session(bench->desk.app, SESSION_EXISTING, NULL);
+    Session *session = app_session(bench->ui.app, SESSION_EXISTING, NULL);
     g_autoptr(json_t) view = session ? session_load_view(session) : NULL;
     bench->recording = latest_recording(session);
     bool is_plain = request->command == command_at(0) && !request_has(request, OPTION_RUN);
@@ -139,7 +139,7 @@ bool resume_open(Bench *bench, const Request *request, GError **error)
     if (bench->resumption.unanswered) {
         request = bench->resumption.unanswered;
         g_autofree char *line = request_describe(request);
-        desk_mention(&bench->desk, "Resumed with %s.", line);
+        ui_mention(&bench->ui, "Resumed with %s.", line);
     }
 
     const char *name = request->command->name;
@@ -155,7 +155,7 @@ bool resume_open(Bench *bench, const Request *request, GError **error)
         if (cause && asked == TAB_COUNT)
             return error_pass(error, &cause);
         if (tab == asked)
-            bench_push(bench, tab, opening_pane(&bench->desk, request));
+            bench_push(bench, tab, opening_pane(&bench->ui, request));
     }
 
     unsigned last_seen = tab_to_resume(bench, view, request);
@@ -164,6 +164,6 @@ bool resume_open(Bench *bench, const Request *request, GError **error)
                                          : first_filled % TAB_COUNT;
     bench->resumption.is_announced =
         asked < TAB_COUNT || bench->tab != tab_of(json_get_text(view, "tab"));
-    desk_load_notes(&bench->desk);
+    ui_load_notes(&bench->ui);
     return true;
 }

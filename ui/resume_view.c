@@ -63,7 +63,7 @@ static Pane *opened_from_json(const json_t *json, Pane *beneath)
     Place place = place_from_json(json_object_get(json, "place"));
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (g_str_equal(kind, kinds[i].name))
-            return kinds[i].make(beneath->desk, &place);
+            return kinds[i].make(beneath->ui, &place);
     return NULL;
 }
 
@@ -160,8 +160,8 @@ static void announce(Bench *bench)
     if (*view.filter && !view.is_lifted)
         g_string_append_printf(text, ", with the filter &%s", view.filter);
 
-    if (!bench->resumption.is_announced && !bench->keys && !bench->desk.message)
-        desk_mention(&bench->desk, "Resumed at %s.", text->str);
+    if (!bench->resumption.is_announced && !bench->keys && !bench->ui.message)
+        ui_mention(&bench->ui, "Resumed at %s.", text->str);
     bench->resumption.is_announced = true;
 }
 
@@ -196,7 +196,7 @@ void resume_save(Bench *bench)
     Resumption *resumption = &bench->resumption;
     g_autoptr(json_t) unanswered = unanswered_to_json(bench);
     Session *session =
-        app_session(bench->desk.app, unanswered ? SESSION_CREATE : SESSION_EXISTING, NULL);
+        app_session(bench->ui.app, unanswered ? SESSION_CREATE : SESSION_EXISTING, NULL);
     if (!session)
         return;
 
@@ -219,17 +219,17 @@ void resume_save(Bench *bench)
 }
 
 /* The session of a demo that was given no folder goes when the workbench does. */
-static bool is_kept(const Desk *desk)
+static bool is_kept(const UiContext *ui)
 {
-    const Request *request = desk->command_line;
+    const Request *request = ui->command_line;
     return !(request->command == command_find("demo") && !request->operands->len) &&
-           app_session(desk->app, SESSION_EXISTING, NULL);
+           app_session(ui->app, SESSION_EXISTING, NULL);
 }
 
 int resume_tick(Bench *bench)
 {
     Resumption *resumption = &bench->resumption;
-    bench->is_kept = bench->is_kept || is_kept(&bench->desk);
+    bench->is_kept = bench->is_kept || is_kept(&bench->ui);
 
     /* A question in hand may hold the session, and keys must not wait for that. */
     if (!bench->is_kept || resumption->keys == bench->keys || bench_list(bench, bench->tab)->task)

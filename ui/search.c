@@ -27,8 +27,8 @@ void search_clear(Search *search)
 void search_start(Search *search, const Pane *pane, bool is_reversed)
 {
     if (!search->pattern)
-        desk_say(pane->desk, "Nothing has been searched for yet. %s starts a search.",
-                 desk_key(pane->desk, ACTION_SEARCH));
+        ui_say(pane->ui, "Nothing has been searched for yet. %s starts a search.",
+               ui_key(pane->ui, ACTION_SEARCH));
     search->left = search->pattern ? pane_count(pane) : 0;
     search->is_marked = true;
     search->row = pane->cursor;
@@ -38,7 +38,7 @@ void search_start(Search *search, const Pane *pane, bool is_reversed)
 static void arrive(Search *search, Pane *pane)
 {
     if (search->goes_back ? search->row >= pane->cursor : search->row <= pane->cursor)
-        desk_say(pane->desk, "The search went round the %s.", search->goes_back ? "top" : "end");
+        ui_say(pane->ui, "The search went round the %s.", search->goes_back ? "top" : "end");
     pane_jump(pane, search->row);
     search->left = 0;
 }
@@ -59,12 +59,12 @@ void search_continue(Search *search, Pane *pane)
 
         g_autoptr(GError) error = NULL;
         if (!pattern_check(search->pattern, &error)) {
-            desk_complain(pane->desk, error);
+            ui_complain(pane->ui, error);
             search_clear(search);
             return;
         }
     }
     search->left = 0;
-    desk_say(pane->desk, "No row%s matches '%s'.", filter_count(pane) < count ? " that shows" : "",
-             pattern_source(search->pattern));
+    ui_say(pane->ui, "No row%s matches '%s'.", filter_count(pane) < count ? " that shows" : "",
+           pattern_source(search->pattern));
 }

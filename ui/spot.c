@@ -118,12 +118,12 @@ static bool is_at_its_path(const Input *log)
            opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
-void spot_in_log(Spot *spot, const Desk *desk, Input *log, uint32_t line)
+void spot_in_log(Spot *spot, const UiContext *ui, Input *log, uint32_t line)
 {
     *spot = (Spot){ .name = g_strdup(log->name), .line = line, .log = input_ref(log) };
-    if (is_at_its_path(log) && (lies_in(log->path, app_folder(desk->app)) ||
-                                lies_in_any(log->path, desk->command_line->operands) ||
-                                lies_in_any(log->path, desk->command_line->values[OPTION_PASSED])))
+    if (is_at_its_path(log) && (lies_in(log->path, app_folder(ui->app)) ||
+                                lies_in_any(log->path, ui->command_line->operands) ||
+                                lies_in_any(log->path, ui->command_line->values[OPTION_PASSED])))
         spot->path = g_strdup(log->path);
 }
 

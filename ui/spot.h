@@ -8,7 +8,7 @@
 #pragma once
 
 #include "app/source_file.h"
-#include "ui/desk.h"
+#include "ui/context.h"
 
 typedef struct {
     char *name; /* "src/frame.c" or, if it is not on disk, "41d07be:src/frame.c" */
@@ -23,7 +23,7 @@ typedef struct {
 
 /* These fill in @spot, which starts as all zeros. */
 bool spot_in_source(Spot *spot, App *app, const Place *place, GError **error);
-void spot_in_log(Spot *spot, const Desk *desk, Input *log, uint32_t line);
+void spot_in_log(Spot *spot, const UiContext *ui, Input *log, uint32_t line);
 
 /* Gives it the path of a private, read-only copy, which lasts until it is cleared. */
 bool spot_copy(Spot *spot, GError **error);

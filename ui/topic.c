@@ -60,7 +60,7 @@ bool topic_read(const Pane *pane, Topic *topic, GError **error)
     } else if (place.function) {
         g_string_append_printf(text, "%s\n%s", place.function, place.path ? place.path : "");
     } else {
-        return read_commit(pane->desk->app, &place.commit, topic, error);
+        return read_commit(pane->ui->app, &place.commit, topic, error);
     }
 
     topic->text = slice_dup(slice_trim(slice_of_string(text)));

@@ -112,7 +112,7 @@ static Pane *resume_work(Pane *pane)
         pane->awaited_view = view_of(pane);
         pane->awaits_view = true;
     }
-    return pane_replace(pane, pane->make(pane->desk, &pane->origin));
+    return pane_replace(pane, pane->make(pane->ui, &pane->origin));
 }
 
 /* Opens the closed pane that is the one called @id, or that keeps it. */

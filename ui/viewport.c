@@ -2,9 +2,9 @@
 #include "ui/viewport.h"
 
 #include "ui/filter.h"
-#include "ui/fit.h"
 #include "ui/marks.h"
 #include "ui/related.h"
+#include "ui/terminal/fit.h"
 
 /* The columns for the cursor's > or a related row's ~, and for a mark or else a note's *. */
 #define MARGIN 2
@@ -79,7 +79,7 @@ static const char *mark_of(const Pane *pane, size_t index)
 {
     Place place = pane_place(pane, index);
     const char *mark = mark_symbol(marks_of_row(pane, index));
-    return !*mark && desk_note_at(pane->desk, &place) ? "*" : mark;
+    return !*mark && ui_note_at(pane->ui, &place) ? "*" : mark;
 }
 
 /* Text that starts at the edge moves over once a mark comes near, and then stays there. */
@@ -97,7 +97,7 @@ static void widen_margin(const Viewport *viewport, Pane *pane)
 static void draw_margin(const Viewport *viewport, const Pane *pane, size_t index, int y)
 {
     bool is_current = index == pane->cursor && !viewport->hides_cursor;
-    g_autoptr(Row) margin = row_new(pane->desk->charset);
+    g_autoptr(Row) margin = row_new(pane->ui->charset);
     if (is_related(viewport, pane, index))
         row_add(margin, ROLE_RELATED, slice_of("~"));
     else
@@ -124,7 +124,7 @@ static void draw_rows(const Viewport *viewport, Pane *pane, int y, int end)
 
 static GPtrArray *remark_lines(const Pane *pane, int width, int most)
 {
-    g_autoptr(Row) row = row_new(pane->desk->charset);
+    g_autoptr(Row) row = row_new(pane->ui->charset);
     if (filter_hides_all(pane))
         filter_format_remark(pane, row);
     else if (error_is(pane->error, ERROR_CANCELLED))
@@ -153,7 +153,7 @@ static Row *format_title(const Viewport *viewport, const Pane *pane)
 {
     const char *text = pane->title && !viewport->is_elsewhere ? pane->title : viewport->name;
     bool is_current = viewport->number && !viewport->hides_cursor;
-    Row *title = row_new(pane->desk->charset);
+    Row *title = row_new(pane->ui->charset);
     if (viewport->number)
         row_printf(title, is_current ? ROLE_TAB : ROLE_KEY, " %u", viewport->number);
     if (text)
@@ -176,7 +176,7 @@ static void draw_rule(const Viewport *viewport, const Pane *pane)
 {
     size_t room = (size_t)(viewport->width - 2 * MARGIN);
     g_autoptr(Row) title = format_title(viewport, pane);
-    g_autoptr(Row) detail = row_new(pane->desk->charset);
+    g_autoptr(Row) detail = row_new(pane->ui->charset);
     bool has_unseen = !viewport->is_elsewhere && format_unseen(viewport, pane, detail);
     if (!has_unseen && !viewport->is_elsewhere && pane->detail)
         row_printf(detail, ROLE_MUTED, " %s ", pane->detail);
@@ -194,7 +194,7 @@ static void draw_rule(const Viewport *viewport, const Pane *pane)
 /* Tells the pane its width too, which its heading and its rows may depend on. */
 static Row *format_heading(const Viewport *viewport, Pane *pane)
 {
-    Row *heading = row_new(pane->desk->charset);
+    Row *heading = row_new(pane->ui->charset);
     pane->width = (size_t)(viewport->width - MARGIN - margin_of(pane));
     if (pane->ops->heading)
         pane->ops->heading(pane, heading);

@@ -3,7 +3,7 @@
 
 #include "base/pattern.h"
 #include "ui/pane.h"
-#include "ui/screen.h"
+#include "ui/terminal/screen.h"
 
 typedef struct {
     Screen *screen;

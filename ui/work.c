@@ -1,6 +1,6 @@
 #include "ui/work.h"
 
-#include "ui/commands/errand.h"
+#include "ui/commands/command_task.h"
 
 /* The topmost pane of @tab that has a task, or NULL. */
 static Pane *working_on(const Bench *bench, unsigned tab)
@@ -22,13 +22,13 @@ static unsigned busy_tab(const Bench *bench)
 
 bool work_is_running(const Bench *bench)
 {
-    return errand_task(&bench->desk) || busy_tab(bench) < TAB_COUNT;
+    return command_task_running(&bench->ui) || busy_tab(bench) < TAB_COUNT;
 }
 
 static char *describe_stage(const Bench *bench, bool sees_lists)
 {
-    if (errand_task(&bench->desk))
-        return errand_progress(&bench->desk);
+    if (command_task_running(&bench->ui))
+        return command_task_progress(&bench->ui);
 
     const Pane *working = pane_working(bench_pane(bench));
     if (working)
@@ -49,7 +49,7 @@ char *work_describe(const Bench *bench, bool sees_lists)
     /* At a prompt, the key would only be typed. */
     return bench->prompt.label
                ? g_strdup_printf("%s.", stage)
-               : g_strdup_printf("%s. %s stops.", stage, desk_key(&bench->desk, ACTION_STOP));
+               : g_strdup_printf("%s. %s stops.", stage, ui_key(&bench->ui, ACTION_STOP));
 }
 
 static void stop_with_previews(Pane *pane)
@@ -62,12 +62,12 @@ static void stop_with_previews(Pane *pane)
 void work_stop(Bench *bench)
 {
     unsigned tab = busy_tab(bench);
-    if (errand_task(&bench->desk)) {
-        task_stop(errand_task(&bench->desk));
+    if (command_task_running(&bench->ui)) {
+        task_stop(command_task_running(&bench->ui));
     } else if (tab < TAB_COUNT) {
         stop_with_previews(working_on(bench, tab));
         if (!pane_working(bench_pane(bench)))
-            desk_say(&bench->desk, "Stopped the work in %s. %s there starts it again.",
-                     tab_spec(tab)->title, desk_key(&bench->desk, ACTION_RETRY));
+            ui_say(&bench->ui, "Stopped the work in %s. %s there starts it again.",
+                   tab_spec(tab)->title, ui_key(&bench->ui, ACTION_RETRY));
     }
 }

@@ -2,13 +2,13 @@
 #include "ui/workbench.h"
 
 #include "ui/entry.h"
-#include "ui/idle.h"
 #include "ui/outside.h"
 #include "ui/panes/panes.h"
 #include "ui/preferences.h"
 #include "ui/resume.h"
-#include "ui/screen_type.h"
-#include "ui/signals.h"
+#include "ui/terminal/idle.h"
+#include "ui/terminal/screen_type.h"
+#include "ui/terminal/signals.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -22,7 +22,7 @@
 
 static bool is_over(const Bench *bench)
 {
-    return bench->is_done || bench->desk.fatal || signals_ending();
+    return bench->is_done || bench->ui.fatal || signals_ending();
 }
 
 static void catch_up(Bench *bench)
@@ -35,8 +35,7 @@ static void catch_up(Bench *bench)
 static bool is_key_for(const Bench *bench, const Key *key, Action wanted)
 {
     Action action;
-    return !key->is_pasted && keymap_find(bench->desk.keymap, key->name, &action) &&
-           action == wanted;
+    return !key->is_pasted && keymap_find(bench->ui.keymap, key->name, &action) && action == wanted;
 }
 
 static void press(Bench *bench, const Key *key)
@@ -46,9 +45,9 @@ static void press(Bench *bench, const Key *key)
     if (is_shut_out && !key->is_text && is_key_for(bench, key, ACTION_SUSPEND))
         outside_suspend(bench, true);
     else if (bench->is_too_small) /* no key may mark or move what cannot be seen */
-        bench->is_done = is_key_for(bench, key, keymap_exit(bench->desk.keymap));
+        bench->is_done = is_key_for(bench, key, keymap_exit(bench->ui.keymap));
     else if (key->is_pasted && !bench->prompt.label)
-        desk_say(&bench->desk, "Pasted text is taken only at a prompt.");
+        ui_say(&bench->ui, "Pasted text is taken only at a prompt.");
     else
         bench_press(bench, key);
     catch_up(bench);
@@ -73,11 +72,11 @@ static void wait_briefly(Bench *bench, gint64 deadline)
             return;
 
         struct pollfd watches[] = {
-            { .fd = tasks_descriptor(bench->desk.tasks), .events = POLLIN },
+            { .fd = tasks_descriptor(bench->ui.tasks), .events = POLLIN },
             { .fd = has_rows ? keyboard_descriptor(keyboard) : -1, .events = POLLIN },
         };
         poll(watches, G_N_ELEMENTS(watches), (int)(left / 1000) + 1);
-        tasks_collect(bench->desk.tasks);
+        tasks_collect(bench->ui.tasks);
         bench_settle(bench);
     }
 }
@@ -121,7 +120,7 @@ static void wait_for_events(const Bench *bench, int timeout_ms, bool owes_frame)
 {
     const Keyboard *keyboard = screen_keyboard(bench->screen);
     struct pollfd watches[] = { { .fd = keyboard_descriptor(keyboard), .events = POLLIN },
-                                { .fd = tasks_descriptor(bench->desk.tasks), .events = POLLIN },
+                                { .fd = tasks_descriptor(bench->ui.tasks), .events = POLLIN },
                                 { .fd = signals_descriptor(), .events = POLLIN },
                                 { .fd = STDOUT_FILENO, .events = owes_frame ? POLLOUT : 0 } };
     bool is_due = bench->search.left || keyboard_has_key(keyboard) || is_over(bench);
@@ -137,14 +136,14 @@ static void take_turn(Bench *bench)
     bool can_draw = takes_output();
     if (can_draw) {
         Size size = bench_draw(bench);
-        idle_report(tasks_are_idle(bench->desk.tasks) && !bench->search.left && timeout_ms != 0,
+        idle_report(tasks_are_idle(bench->ui.tasks) && !bench->search.left && timeout_ms != 0,
                     bench->keys, size);
     }
 
     /* What is due at once may be waiting for the frame. */
     wait_for_events(bench, can_draw || timeout_ms ? timeout_ms : TICK_NEVER, !can_draw);
     handle_signals(bench);
-    tasks_collect(bench->desk.tasks);
+    tasks_collect(bench->ui.tasks);
     catch_up(bench);
     handle_keys(bench);
 }
@@ -163,7 +162,7 @@ static char *describe_location(App *app)
 static void draw_first_frame(Bench *bench, const Request *request)
 {
     for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
-        Pane *blank = text_pane_new(&bench->desk, tab_spec(tab)->title, "", true);
+        Pane *blank = text_pane_new(&bench->ui, tab_spec(tab)->title, "", true);
         pane_label(&blank->remark, "Opening...");
         bench_push(bench, tab, blank);
         if (g_str_equal(tab_spec(tab)->command, request->command->name))
@@ -177,37 +176,37 @@ static void draw_first_frame(Bench *bench, const Request *request)
 
 static bool open_bench(Bench *bench, const Request *request, GError **error)
 {
-    Desk *desk = &bench->desk;
+    UiContext *ui = &bench->ui;
     Theme theme;
-    preferences_load(desk, &theme);
-    desk->tasks = tasks_new(desk->app, error);
-    bench->screen = desk->tasks ? screen_open(&theme, error) : NULL;
+    preferences_load(ui, &theme);
+    ui->tasks = tasks_new(ui->app, error);
+    bench->screen = ui->tasks ? screen_open(&theme, error) : NULL;
     if (!bench->screen)
         return false;
 
     bench->location = g_strdup("");
     draw_first_frame(bench, request);
     g_free(bench->location);
-    bench->location = describe_location(desk->app);
+    bench->location = describe_location(ui->app);
     if (!resume_open(bench, request, error))
         return false;
 
     if (!g_str_equal(screen_type(bench->screen), g_getenv("TERM")))
-        desk_say(desk, "This machine does not know TERM=%s, so %s is used.", g_getenv("TERM"),
-                 screen_type(bench->screen));
+        ui_say(ui, "This machine does not know TERM=%s, so %s is used.", g_getenv("TERM"),
+               screen_type(bench->screen));
     return true;
 }
 
 static bool run(App *app, const Request *request, Charset charset, GError **error)
 {
-    g_auto(Bench) bench = { .desk = { .app = app, .command_line = request, .charset = charset } };
+    g_auto(Bench) bench = { .ui = { .app = app, .command_line = request, .charset = charset } };
     bench_init(&bench);
     bool ok = open_bench(&bench, request, error);
     while (ok && !is_over(&bench))
         take_turn(&bench);
 
-    if (ok && bench.desk.fatal)
-        ok = error_pass(error, &bench.desk.fatal);
+    if (ok && bench.ui.fatal)
+        ok = error_pass(error, &bench.ui.fatal);
     if (ok) {
         entry_rescue(&bench);
         resume_save(&bench);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "app/request.h"
-#include "verdict/commits.h"
+#include "investigation/commits.h"
 
 bool added_join_trace(const Request *request, Repo *repo, Trace *trace, GError **error);
 bool added_join_commits(const Request *request, Repo *repo, SuspectCommits *commits,

@@ -1,4 +1,4 @@
-#include "app/commands.h"
+#include "app/commands/commands.h"
 
 #include "report/bisect_report.h"
 #include "report/blame_report.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/app.h"
+#include "investigation/commits.h"
 #include "logs/ranking.h"
 #include "report/document.h"
 #include "session/runs.h"
@@ -9,7 +10,6 @@
 #include "spectrum/suspects.h"
 #include "szz/annotation.h"
 #include "szz/trace.h"
-#include "verdict/commits.h"
 
 /* It must not outlive its App. */
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/app.h"
-#include "verdict/verdict.h"
+#include "investigation/verdict.h"
 
 /*
  * The commit that is confirmed for @run, as a Dossier has it, or NULL. One that was confirmed for

@@ -2,9 +2,9 @@
 #include "app/flaky.h"
 
 #include "git/oid.h"
+#include "investigation/finding.h"
 #include "session/runs.h"
 #include "spectrum/load.h"
-#include "verdict/finding.h"
 
 static bool is_clean_run_of(const json_t *row, const json_t *run)
 {

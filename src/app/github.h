@@ -6,8 +6,8 @@
 
 #include "app/command.h"
 #include "app/similar.h"
+#include "github/address.h"
 #include "similar/corpus.h"
-#include "similar/github_address.h"
 
 typedef struct Remote Remote;
 

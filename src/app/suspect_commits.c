@@ -243,17 +243,17 @@ static bool find_good(App *app, Repo *repo, const Request *request, const Run *r
 }
 
 /* A confirmed function has the whole vote, whether it is among the suspects or not. */
-static void heed_mark(Facts *facts, const Ruling *ruling, bool *has_confirmed, GArray *ruled_out)
+static void heed_mark(Facts *facts, const Mark *mark, bool *has_confirmed, GArray *ruled_out)
 {
     Oid commit;
-    if (g_str_equal(ruling->subject, MARK_ON_COMMIT) && ruling->kind == MARK_RULED_OUT &&
-        oid_parse(slice_of(ruling->name), &commit))
+    if (g_str_equal(mark->subject, MARK_ON_COMMIT) && mark->kind == MARK_RULED_OUT &&
+        oid_parse(slice_of(mark->name), &commit))
         g_array_append_val(ruled_out, commit);
-    Vote marked = vote_for(facts, ruling->name, 1);
-    if (!g_str_equal(ruling->subject, MARK_ON_FUNCTION) || !marked.function)
+    Vote marked = vote_for(facts, mark->name, 1);
+    if (!g_str_equal(mark->subject, MARK_ON_FUNCTION) || !marked.function)
         return;
 
-    bool is_confirmed = ruling->kind == MARK_CONFIRMED;
+    bool is_confirmed = mark->kind == MARK_CONFIRMED;
     for (unsigned i = facts->votes->len; i-- > 0;) {
         const Vote *vote = &g_array_index(facts->votes, Vote, i);
         if ((is_confirmed && !*has_confirmed) || (g_str_equal(vote->path, marked.path) &&
@@ -268,11 +268,11 @@ static void heed_mark(Facts *facts, const Ruling *ruling, bool *has_confirmed, G
 static bool heed_marks(App *app, Facts *facts, GArray *ruled_out, GError **error)
 {
     Session *session = app_session(app, SESSION_EXISTING, error);
-    g_autoptr(Rulings) rulings = session ? session_load_marks(session, error) : NULL;
+    g_autoptr(Marks) marks = session ? session_load_marks(session, error) : NULL;
     bool has_confirmed = false;
-    for (unsigned i = 0; rulings && i < rulings->all->len; i++)
-        heed_mark(facts, rulings_at(rulings, i), &has_confirmed, ruled_out);
-    return rulings != NULL;
+    for (unsigned i = 0; marks && i < marks->all->len; i++)
+        heed_mark(facts, marks_at(marks, i), &has_confirmed, ruled_out);
+    return marks != NULL;
 }
 
 SuspectCommits *suspect_commits_ask(App *app, const Request *request, const GPtrArray *paths,

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "app/test_bed.h"
-#include "verdict/bisection.h"
+#include "proof/bisection.h"
 
 typedef struct {
     Repo *repo;

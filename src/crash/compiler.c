@@ -120,7 +120,7 @@ static bool is_note(const Line *line)
     return slice_starts(line->message, "note: ") || slice_is(line->body, "compilation terminated.");
 }
 
-Verdict compiler_read(Block *block, const Line *line, const Recent *recent)
+LineFit compiler_read(Block *block, const Line *line, const Recent *recent)
 {
     if (slice_starts(line->message, "warning") || compiler_opens(line) || maven_opens(line))
         return LINE_OUTSIDE;
@@ -152,7 +152,7 @@ void rustc_begin(Block *block, const Line *line, const Recent *recent)
     }
 }
 
-Verdict rustc_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit rustc_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Slice rest = line->body;
     bool is_suggestion = take_run(&rest, DIGITS) && starts_with_any(rest, WORDS(" +", " -", " ~"));

@@ -48,7 +48,7 @@ void dotnet_begin(Block *block, const Line *line, const Recent *recent)
     dotnet_read(block, line, recent);
 }
 
-Verdict dotnet_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit dotnet_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Frame frame;
     if (parse_frame(line, &frame))

@@ -84,7 +84,7 @@ static bool read_stop(Block *block, const Line *line)
     return true;
 }
 
-Verdict gdb_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit gdb_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Frame frame;
     if (parse_frame(line, &frame))
@@ -117,7 +117,7 @@ void assert_begin(Block *block, const Line *line, G_GNUC_UNUSED const Recent *re
     block_set_site(block, site);
 }
 
-Verdict assert_read(Block *block, const Line *line, const Recent *recent)
+LineFit assert_read(Block *block, const Line *line, const Recent *recent)
 {
     if (block->stage != BEFORE_SIGNAL || gdb_is_frame(line))
         return gdb_read(block, line, recent);

@@ -64,7 +64,7 @@ static bool is_runtime(Slice function)
                                            "reflect.", "created by "));
 }
 
-Verdict go_read(Block *block, const Line *line, const Recent *recent)
+LineFit go_read(Block *block, const Line *line, const Recent *recent)
 {
     Frame frame = { 0 };
     if (go_opens(line)) {

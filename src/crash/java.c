@@ -96,7 +96,7 @@ static bool parse_omission(Slice text, uint32_t *count)
            ends_with_any(text, WORDS(" more", " omitted", " trimmed"));
 }
 
-Verdict java_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit java_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Slice rest = line->body;
     Frame frame;

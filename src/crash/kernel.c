@@ -92,7 +92,7 @@ static bool is_dump(const Line *line)
                   WORDS("Call Trace:", "Call trace:", "<TASK>", "</TASK>", "<IRQ>", "</IRQ>"));
 }
 
-Verdict kernel_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit kernel_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Frame frame;
     Slice text = slice_is(line->label, "RIP") ? line->message : line->body;

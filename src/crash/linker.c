@@ -77,7 +77,7 @@ static bool is_last_word(const Line *line)
            slice_starts(line->message, "error: linker command failed");
 }
 
-Verdict linker_read(Block *block, const Line *line, const Recent *recent)
+LineFit linker_read(Block *block, const Line *line, const Recent *recent)
 {
     if (block->is_settled)
         return LINE_OUTSIDE;

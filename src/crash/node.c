@@ -72,7 +72,7 @@ void node_begin(Block *block, const Line *line, const Recent *recent)
     node_read(block, line, recent);
 }
 
-static Verdict read_property(Block *block, const Line *line)
+static LineFit read_property(Block *block, const Line *line)
 {
     if (line->indent <= block->indent) {
         block->stage = AFTER_PROPERTIES;
@@ -90,7 +90,7 @@ static Verdict read_property(Block *block, const Line *line)
     return LINE_INSIDE;
 }
 
-Verdict node_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit node_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Frame frame;
     if (!line->body.len)

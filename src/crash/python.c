@@ -108,7 +108,7 @@ static bool read_group(Block *block, const Line *line, const Recent *recent)
     return true;
 }
 
-Verdict python_read(Block *block, const Line *line, const Recent *recent)
+LineFit python_read(Block *block, const Line *line, const Recent *recent)
 {
     bool is_indented = line->indent > block->indent;
     if (!line->body.len)

@@ -68,7 +68,7 @@ void rust_begin(Block *block, const Line *line, G_GNUC_UNUSED const Recent *rece
         block_set_site(block, site);
 }
 
-static Verdict read_backtrace(Block *block, const Line *line)
+static LineFit read_backtrace(Block *block, const Line *line)
 {
     Frame frame = { .function = slice_of_string(block->function) };
     if (parse_call(line, &frame.function))
@@ -80,7 +80,7 @@ static Verdict read_backtrace(Block *block, const Line *line)
     return LINE_INSIDE;
 }
 
-Verdict rust_read(Block *block, const Line *line, const Recent *recent)
+LineFit rust_read(Block *block, const Line *line, const Recent *recent)
 {
     if (block->stage == AT_END || rust_opens(line))
         return LINE_OUTSIDE;

@@ -73,7 +73,7 @@ static void read_summary(Block *block, const Line *line)
     block->stage = AFTER_SUMMARY;
 }
 
-static Verdict read_after_summary(Block *block, const Line *line)
+static LineFit read_after_summary(Block *block, const Line *line)
 {
     if (slice_starts(line->body, "Shadow byte"))
         block->stage = IN_SHADOW;
@@ -83,7 +83,7 @@ static Verdict read_after_summary(Block *block, const Line *line)
     return is_shadow || is_last ? LINE_INSIDE : LINE_OUTSIDE;
 }
 
-Verdict asan_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit asan_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     if (block->stage != IN_REPORT)
         return read_after_summary(block, line);
@@ -109,7 +109,7 @@ void ubsan_begin(Block *block, const Line *line, G_GNUC_UNUSED const Recent *rec
 }
 
 /* Its SUMMARY says only "undefined-behavior". A note may show memory, with a caret under it. */
-Verdict ubsan_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit ubsan_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     bool is_inside = read_frame(block, line) || slice_starts(line->message, "note: ") ||
                      is_made_of(line->body, "^~") ||

@@ -44,12 +44,12 @@ static bool continue_block(CrashScanner *scanner, const Line *line)
 {
     if (!scanner->block)
         return false;
-    Verdict verdict = scanner->shape->read(scanner->block, line, &scanner->recent);
-    if (verdict == LINE_INSIDE)
+    LineFit fit = scanner->shape->read(scanner->block, line, &scanner->recent);
+    if (fit == LINE_INSIDE)
         scanner->block->last_line = line->number;
-    else if (verdict == LINE_OUTSIDE || scanner->recent.count >= scanner->shape->patience)
+    else if (fit == LINE_OUTSIDE || scanner->recent.count >= scanner->shape->patience)
         close_block(scanner);
-    return verdict == LINE_INSIDE;
+    return fit == LINE_INSIDE;
 }
 
 static bool open_block(CrashScanner *scanner, const Line *line)

@@ -10,13 +10,13 @@ typedef enum {
     LINE_INSIDE,
     LINE_UNSURE, /* inside only if a later line is */
     LINE_OUTSIDE,
-} Verdict;
+} LineFit;
 
 /* Starts @block from the line that opened it, and from any lines before it that belong. */
 typedef void ShapeBegin(Block *block, const Line *line, const Recent *recent);
 
 /* Reads a further line. @recent holds the unsure lines since the last one inside. */
-typedef Verdict ShapeRead(Block *block, const Line *line, const Recent *recent);
+typedef LineFit ShapeRead(Block *block, const Line *line, const Recent *recent);
 
 typedef struct {
     const char *kind;

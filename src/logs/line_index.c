@@ -14,7 +14,7 @@
 typedef struct {
     uint64_t offset;
     uint32_t line;
-} Mark;
+} Checkpoint;
 
 struct LineIndex {
     Input *input;
@@ -32,7 +32,7 @@ LineIndex *line_index_new(Input *input)
 {
     LineIndex *index = g_new0(LineIndex, 1);
     index->input = input_ref(input);
-    index->marks = g_array_new(false, false, sizeof(Mark));
+    index->marks = g_array_new(false, false, sizeof(Checkpoint));
     index->block = g_string_new(NULL);
     return index;
 }
@@ -55,18 +55,18 @@ void line_index_free(LineIndex *index)
     g_free(index);
 }
 
-static const Mark *mark_at(const LineIndex *index, unsigned place)
+static const Checkpoint *mark_at(const LineIndex *index, unsigned place)
 {
-    return &g_array_index(index->marks, Mark, place);
+    return &g_array_index(index->marks, Checkpoint, place);
 }
 
 void line_index_add(LineIndex *index, uint64_t start, uint64_t end, bool is_ended)
 {
-    const Mark *last = index->count ? mark_at(index, index->marks->len - 1) : NULL;
+    const Checkpoint *last = index->count ? mark_at(index, index->marks->len - 1) : NULL;
     if (!index->is_last_open) {
         if (!last || index->count - last->line >= LINES_PER_MARK ||
             start - last->offset >= BYTES_PER_MARK)
-            g_array_append_vals(index->marks, &((Mark){ start, index->count }), 1);
+            g_array_append_vals(index->marks, &((Checkpoint){ start, index->count }), 1);
         index->count++;
     }
     index->end = end;
@@ -131,9 +131,9 @@ static void read_block(LineIndex *index, uint32_t line)
         *(mark_at(index, middle)->line <= line ? &low : &high) = middle;
     }
 
-    Mark mark = *mark_at(index, low);
-    Mark next =
-        high < index->marks->len ? *mark_at(index, high) : (Mark){ index->end, index->count };
+    Checkpoint mark = *mark_at(index, low);
+    Checkpoint next =
+        high < index->marks->len ? *mark_at(index, high) : (Checkpoint){ index->end, index->count };
     g_string_set_size(index->block, (size_t)MIN(next.offset - mark.offset,
                                                 BYTES_PER_MARK + LIMIT_LOG_LINE_BYTES));
     gssize got = input_read(index->input, mark.offset, index->block->str, index->block->len, NULL);

@@ -1,10 +1,10 @@
 /* What a bisection found. */
 #pragma once
 
+#include "investigation/commits.h"
+#include "proof/bisection.h"
 #include "report/document.h"
 #include "session/trials.h"
-#include "verdict/bisection.h"
-#include "verdict/commits.h"
 
 typedef enum {
     BISECT_FOUND,

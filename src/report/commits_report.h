@@ -1,8 +1,8 @@
 /* The answer of "culprit commits", as JSON and as a document. */
 #pragma once
 
+#include "investigation/commits.h"
 #include "report/document.h"
-#include "verdict/commits.h"
 
 json_t *suspect_commits_to_json(const SuspectCommits *commits, size_t top);
 void suspect_commits_describe(const json_t *answer, Document *document);

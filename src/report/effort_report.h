@@ -1,7 +1,7 @@
 /* The answer of "culprit eval log", as JSON and as a document. */
 #pragma once
 
-#include "logs/effort.h"
+#include "eval/effort.h"
 #include "report/document.h"
 
 /* Adds a row to @cases for each order, whose efforts are in the order of log_order_at(). */

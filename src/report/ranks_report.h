@@ -1,8 +1,8 @@
 /* The answer of "eval suspects". */
 #pragma once
 
+#include "eval/fault_ranks.h"
 #include "report/document.h"
-#include "spectrum/evaluation.h"
 
 /* @comparisons is a GArray of Comparison; @errors lists the bugs that could not be ranked. */
 json_t *ranks_evaluation_to_json(const RankTable *table, const GArray *comparisons, json_t *errors);

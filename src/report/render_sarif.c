@@ -1,6 +1,6 @@
 /* A verdict as SARIF 2.1.0: a result for each finding that blames something. */
+#include "investigation/finding.h"
 #include "report/format.h"
-#include "verdict/finding.h"
 
 #define SCHEMA                                                                                     \
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

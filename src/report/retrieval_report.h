@@ -1,8 +1,8 @@
 /* The answer of "culprit eval similar", as JSON and as a document. */
 #pragma once
 
+#include "eval/retrieval.h"
 #include "report/document.h"
-#include "similar/evaluation.h"
 
 /* The row of the query at @line of its file. */
 json_t *retrieval_to_json(size_t line, const char *title, const Retrieval *retrieval);

@@ -1,8 +1,8 @@
 #include "report/verdict_report.h"
 
 #include "git/oid.h"
+#include "investigation/finding.h"
 #include "session/marks.h"
-#include "verdict/finding.h"
 
 static void describe_finding(const json_t *finding, Document *document)
 {

@@ -134,13 +134,13 @@ static bool copy_notes(const Export *export, GError **error)
     return notes != NULL;
 }
 
-static bool copy_rulings(const Export *export, const GArray *rulings, GError **error)
+static bool copy_mark_list(const Export *export, const GArray *marks, GError **error)
 {
-    for (unsigned i = 0; i < rulings->len; i++) {
-        Ruling ruling = g_array_index(rulings, Ruling, i);
-        ruling.label = kept_masked(export, ruling.label);
-        mask_anchor(export, &ruling.anchor);
-        if (!session_set_mark(export->to, &ruling, error))
+    for (unsigned i = 0; i < marks->len; i++) {
+        Mark mark = g_array_index(marks, Mark, i);
+        mark.label = kept_masked(export, mark.label);
+        mask_anchor(export, &mark.anchor);
+        if (!session_set_mark(export->to, &mark, error))
             return false;
     }
     return true;
@@ -148,9 +148,9 @@ static bool copy_rulings(const Export *export, const GArray *rulings, GError **e
 
 static bool copy_marks(const Export *export, GError **error)
 {
-    g_autoptr(Rulings) rulings = session_load_marks(export->from, error);
-    return rulings && copy_rulings(export, rulings->all, error) &&
-           copy_rulings(export, rulings->pins, error);
+    g_autoptr(Marks) marks = session_load_marks(export->from, error);
+    return marks && copy_mark_list(export, marks->all, error) &&
+           copy_mark_list(export, marks->pins, error);
 }
 
 static bool copy_evidence(const Export *export, int64_t id, GError **error)

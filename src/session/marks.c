@@ -27,7 +27,7 @@ const char *mark_kind_title(MarkKind kind)
     "(SELECT ?1 WHERE ?1 > 0 AND ?1 NOT IN"                                                        \
     "    (SELECT id FROM " table " WHERE (subject, name) != (?2, ?3)))"
 
-static void insert_mark(Db *db, const Ruling *mark, int64_t created)
+static void insert_mark(Db *db, const Mark *mark, int64_t created)
 {
     db_run(db,
            "INSERT OR REPLACE INTO marks (id, subject, name, confirmed, label, author, created)"
@@ -36,7 +36,7 @@ static void insert_mark(Db *db, const Ruling *mark, int64_t created)
            mark->label, mark->by, created);
 }
 
-static void insert_pin(Db *db, const Ruling *pin, int64_t created)
+static void insert_pin(Db *db, const Mark *pin, int64_t created)
 {
     const Anchor *anchor = &pin->anchor;
     db_run(db,
@@ -47,26 +47,26 @@ static void insert_pin(Db *db, const Ruling *pin, int64_t created)
            (int64_t)anchor->last_line, anchor->quote);
 }
 
-bool session_set_mark(Session *session, const Ruling *ruling, GError **error)
+bool session_set_mark(Session *session, const Mark *mark, GError **error)
 {
-    if (ruling->kind == MARK_NONE)
-        return session_clear_mark(session, ruling->subject, ruling->name, error);
+    if (mark->kind == MARK_NONE)
+        return session_clear_mark(session, mark->subject, mark->name, error);
 
-    int64_t created = ruling->created ? ruling->created : date_now();
+    int64_t created = mark->created ? mark->created : date_now();
     db_begin(session->db, DB_WRITE);
-    (ruling->kind == MARK_PINNED ? insert_pin : insert_mark)(session->db, ruling, created);
+    (mark->kind == MARK_PINNED ? insert_pin : insert_mark)(session->db, mark, created);
     recordings_cite(session);
     return db_end(session->db, error);
 }
 
-bool session_clear_ruling(Session *session, const Ruling *ruling, GError **error)
+bool session_remove_mark(Session *session, const Mark *mark, GError **error)
 {
-    if (ruling->kind != MARK_PINNED)
-        return session_clear_mark(session, ruling->subject, ruling->name, error);
+    if (mark->kind != MARK_PINNED)
+        return session_clear_mark(session, mark->subject, mark->name, error);
 
     db_begin(session->db, DB_WRITE);
-    db_run(session->db, "DELETE FROM pins WHERE subject = ? AND name = ?", "tt", ruling->subject,
-           ruling->name);
+    db_run(session->db, "DELETE FROM pins WHERE subject = ? AND name = ?", "tt", mark->subject,
+           mark->name);
     return db_end(session->db, error);
 }
 
@@ -78,9 +78,9 @@ bool session_clear_mark(Session *session, const char *subject, const char *name,
 }
 
 /* Marks and pins share their first five columns. */
-static Ruling read_ruling(DbQuery *row, GStringChunk *strings)
+static Mark read_mark(DbQuery *row, GStringChunk *strings)
 {
-    return (Ruling){
+    return (Mark){
         .id = db_integer(row, 0),
         .subject = g_string_chunk_insert(strings, db_required_text(row, 1)),
         .name = g_string_chunk_insert(strings, db_required_text(row, 2)),
@@ -89,90 +89,89 @@ static Ruling read_ruling(DbQuery *row, GStringChunk *strings)
     };
 }
 
-static void read_marks(Db *db, Rulings *rulings)
+static void read_marks(Db *db, Marks *marks)
 {
     g_autoptr(DbQuery) row = db_query(
         db, "SELECT id, subject, name, label, created, confirmed, author FROM marks ORDER BY id",
         "");
     while (db_next(row)) {
-        Ruling mark = read_ruling(row, rulings->strings);
+        Mark mark = read_mark(row, marks->strings);
         mark.kind = db_integer(row, 5) ? MARK_CONFIRMED : MARK_RULED_OUT;
-        mark.by = g_string_chunk_insert(rulings->strings, db_required_text(row, 6));
-        g_array_append_val(rulings->all, mark);
+        mark.by = g_string_chunk_insert(marks->strings, db_required_text(row, 6));
+        g_array_append_val(marks->all, mark);
     }
 }
 
-static void read_pins(Db *db, Rulings *rulings)
+static void read_pins(Db *db, Marks *marks)
 {
     g_autoptr(DbQuery) row = db_query(
         db, "SELECT id, subject, name, label, created, " ANCHOR_COLUMNS " FROM pins ORDER BY id",
         "");
     while (db_next(row)) {
-        Ruling pin = read_ruling(row, rulings->strings);
+        Mark pin = read_mark(row, marks->strings);
         pin.kind = MARK_PINNED;
         pin.by = MARK_BY_USER;
-        pin.anchor = anchor_read(row, 5, rulings->strings);
-        g_array_append_val(rulings->pins, pin);
+        pin.anchor = anchor_read(row, 5, marks->strings);
+        g_array_append_val(marks->pins, pin);
     }
 }
 
-Rulings *session_load_marks(Session *session, GError **error)
+Marks *session_load_marks(Session *session, GError **error)
 {
-    g_autoptr(Rulings) rulings = g_new(Rulings, 1);
-    *rulings = (Rulings){ g_array_new(false, false, sizeof(Ruling)),
-                          g_array_new(false, false, sizeof(Ruling)), g_string_chunk_new(1024) };
+    g_autoptr(Marks) marks = g_new(Marks, 1);
+    *marks = (Marks){ g_array_new(false, false, sizeof(Mark)),
+                      g_array_new(false, false, sizeof(Mark)), g_string_chunk_new(1024) };
     db_begin(session->db, DB_READ);
-    read_marks(session->db, rulings);
-    read_pins(session->db, rulings);
-    return db_end(session->db, error) ? g_steal_pointer(&rulings) : NULL;
+    read_marks(session->db, marks);
+    read_pins(session->db, marks);
+    return db_end(session->db, error) ? g_steal_pointer(&marks) : NULL;
 }
 
-void rulings_free(Rulings *rulings)
+void marks_free(Marks *marks)
 {
-    g_array_unref(rulings->all);
-    g_array_unref(rulings->pins);
-    g_string_chunk_free(rulings->strings);
-    g_free(rulings);
+    g_array_unref(marks->all);
+    g_array_unref(marks->pins);
+    g_string_chunk_free(marks->strings);
+    g_free(marks);
 }
 
-const Ruling *rulings_get(const Rulings *rulings, const char *subject, const char *name,
-                          bool is_pin)
+const Mark *marks_get(const Marks *marks, const char *subject, const char *name, bool is_pin)
 {
-    const GArray *list = !rulings ? NULL : is_pin ? rulings->pins : rulings->all;
+    const GArray *list = !marks ? NULL : is_pin ? marks->pins : marks->all;
     for (unsigned i = 0; list && i < list->len; i++) {
-        const Ruling *ruling = &g_array_index(list, Ruling, i);
-        if (g_str_equal(ruling->subject, subject) && g_str_equal(ruling->name, name))
-            return ruling;
+        const Mark *mark = &g_array_index(list, Mark, i);
+        if (g_str_equal(mark->subject, subject) && g_str_equal(mark->name, name))
+            return mark;
     }
     return NULL;
 }
 
-MarkKind rulings_find(const Rulings *rulings, const char *subject, const char *name)
+MarkKind marks_find(const Marks *marks, const char *subject, const char *name)
 {
-    const Ruling *mark = rulings_get(rulings, subject, name, false);
+    const Mark *mark = marks_get(marks, subject, name, false);
     return mark ? mark->kind : MARK_NONE;
 }
 
-static json_t *list_as_json(const GArray *rulings)
+static json_t *list_as_json(const GArray *marks)
 {
     json_t *list = json_array();
-    for (unsigned i = 0; rulings && i < rulings->len; i++) {
-        const Ruling *ruling = &g_array_index(rulings, Ruling, i);
+    for (unsigned i = 0; marks && i < marks->len; i++) {
+        const Mark *mark = &g_array_index(marks, Mark, i);
         json_array_append_new(
-            list, json_pack("{s:s, s:o, s:o, s:o, s:o, s:o}", "mark", mark_kind_name(ruling->kind),
-                            "subject", json_text(ruling->subject), "name", json_text(ruling->name),
-                            "label", json_text(ruling->label), "by", json_text(ruling->by), "date",
-                            json_text(date_moment(ruling->created).text)));
+            list, json_pack("{s:s, s:o, s:o, s:o, s:o, s:o}", "mark", mark_kind_name(mark->kind),
+                            "subject", json_text(mark->subject), "name", json_text(mark->name),
+                            "label", json_text(mark->label), "by", json_text(mark->by), "date",
+                            json_text(date_moment(mark->created).text)));
     }
     return list;
 }
 
-json_t *rulings_to_json(const Rulings *rulings)
+json_t *marks_to_json(const Marks *marks)
 {
-    return list_as_json(rulings ? rulings->all : NULL);
+    return list_as_json(marks ? marks->all : NULL);
 }
 
-json_t *pins_to_json(const Rulings *rulings)
+json_t *pins_to_json(const Marks *marks)
 {
-    return list_as_json(rulings ? rulings->pins : NULL);
+    return list_as_json(marks ? marks->pins : NULL);
 }

@@ -36,51 +36,50 @@ typedef struct {
     int64_t created;   /* 0 for now */
     int64_t id;        /* its place in the order; 0 for the last */
     Anchor anchor;     /* of a pin: where it was made */
-} Ruling;
+} Mark;
 
 typedef struct {
-    GArray *all;  /* of Ruling, oldest first: the marks */
+    GArray *all;  /* of Mark, oldest first: the marks */
     GArray *pins; /* likewise */
     GStringChunk *strings;
-} Rulings;
+} Marks;
 
 /*
- * Stores @ruling in place of its subject's mark, or pin; MARK_NONE only clears the mark. The runs
+ * Stores @mark in place of its subject's mark, or pin; MARK_NONE only clears the mark. The runs
  * that it may be about are kept from then on.
  */
-bool session_set_mark(Session *session, const Ruling *ruling, GError **error);
+bool session_set_mark(Session *session, const Mark *mark, GError **error);
 bool session_clear_mark(Session *session, const char *subject, const char *name, GError **error);
 
-/* Clears the mark of @ruling's subject or, if @ruling is a pin, the pin. */
-bool session_clear_ruling(Session *session, const Ruling *ruling, GError **error);
+/* Clears the mark of @mark's subject or, if @mark is a pin, the pin. */
+bool session_remove_mark(Session *session, const Mark *mark, GError **error);
 
-Rulings *session_load_marks(Session *session, GError **error);
-void rulings_free(Rulings *rulings);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rulings, rulings_free)
+Marks *session_load_marks(Session *session, GError **error);
+void marks_free(Marks *marks);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Marks, marks_free)
 
-static inline const Ruling *rulings_at(const Rulings *rulings, size_t index)
+static inline const Mark *marks_at(const Marks *marks, size_t index)
 {
-    return &g_array_index(rulings->all, Ruling, index);
+    return &g_array_index(marks->all, Mark, index);
 }
 
-static inline const Ruling *rulings_pin(const Rulings *rulings, size_t index)
+static inline const Mark *marks_pin(const Marks *marks, size_t index)
 {
-    return &g_array_index(rulings->pins, Ruling, index);
+    return &g_array_index(marks->pins, Mark, index);
 }
 
-/* That subject's pin or, unless @is_pin, its mark; NULL if it has none. @rulings may be NULL. */
-const Ruling *rulings_get(const Rulings *rulings, const char *subject, const char *name,
-                          bool is_pin);
+/* That subject's pin or, unless @is_pin, its mark; NULL if it has none. @marks may be NULL. */
+const Mark *marks_get(const Marks *marks, const char *subject, const char *name, bool is_pin);
 
 /* How that subject is marked, whether it is pinned or not. */
-MarkKind rulings_find(const Rulings *rulings, const char *subject, const char *name);
+MarkKind marks_find(const Marks *marks, const char *subject, const char *name);
 
 /*
  * The marks, or the pins, as objects with "mark", "subject", "name", "label", "by" and "date".
- * @rulings may be NULL.
+ * @marks may be NULL.
  */
-json_t *rulings_to_json(const Rulings *rulings);
-json_t *pins_to_json(const Rulings *rulings);
+json_t *marks_to_json(const Marks *marks);
+json_t *pins_to_json(const Marks *marks);
 
 /* "confirmed", "ruled out", "pinned", or "" for none. A title starts with a capital. */
 const char *mark_kind_name(MarkKind kind);

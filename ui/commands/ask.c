@@ -1,10 +1,10 @@
 #include "ui/commands/ask.h"
 
 #include "app/parse.h"
-#include "ui/commands/errand.h"
+#include "ui/commands/command_task.h"
+#include "ui/empty_tab.h"
 #include "ui/navigate.h"
 #include "ui/panes/question.h"
-#include "ui/vacancy.h"
 
 /* The row of the commit that the user added last, or 0. */
 static size_t row_of_added(App *app, const Request *request, const Answer *answer)
@@ -26,8 +26,8 @@ static void show_answer(Bench *bench, unsigned typed_on, const Request *request,
 {
     Answer *answer = result;
     int64_t run = answer->run ? answer->run->id : 0;
-    size_t row = row_of_added(bench->desk.app, request, answer);
-    Pane *pane = answer_pane_new(&bench->desk, request, answer);
+    size_t row = row_of_added(bench->ui.app, request, answer);
+    Pane *pane = answer_pane_new(&bench->ui, request, answer);
     pane->run = run;
     if (row)
         pane_jump(pane, row);
@@ -44,8 +44,8 @@ static void show_answer(Bench *bench, unsigned typed_on, const Request *request,
     if (bench->tab == typed_on || bench->tab == tab)
         bench->tab = tab;
     else
-        desk_say(&bench->desk, "The answer is in %s. %s goes there.", tab_spec(tab)->title,
-                 desk_key(&bench->desk, ACTION_TAB_1 + tab));
+        ui_say(&bench->ui, "The answer is in %s. %s goes there.", tab_spec(tab)->title,
+               ui_key(&bench->ui, ACTION_TAB_1 + tab));
 }
 
 /* Reading the terminal, or a pipe that nobody writes to, would never end. */
@@ -85,12 +85,12 @@ static bool ask(Bench *bench, const Typed *typed, Request *taken, GError **error
     if (!request || !check_request(request, error))
         return false;
     if (request->command != command_find("similar"))
-        return errand_start(bench, typed->line, &request_task_ops, g_steal_pointer(&request),
-                            show_answer, error);
+        return command_task_start(bench, typed->line, &request_task_ops, g_steal_pointer(&request),
+                                  show_answer, error);
 
     /* That pane does its own searching, so it goes on top of the one that is there. */
     navigate(bench, ACTION_TAB_1 + tab_of("similar"));
-    navigate_open(bench, similar_pane_ask(&bench->desk, g_steal_pointer(&request), false));
+    navigate_open(bench, similar_pane_ask(&bench->ui, g_steal_pointer(&request), false));
     return true;
 }
 
@@ -120,19 +120,18 @@ static int64_t run_shown(const Bench *bench, unsigned tab)
 }
 
 /* What asked for the answer of @command that no session has; NULL if nothing did. */
-static const Request *asked_before(const Desk *desk, const Command *command)
+static const Request *asked_before(const UiContext *ui, const Command *command)
 {
-    const Request *typed = errand_recall(desk, command);
-    return typed || desk->command_line->command != command ? typed : desk->command_line;
+    const Request *typed = command_task_recall(ui, command);
+    return typed || ui->command_line->command != command ? typed : ui->command_line;
 }
 
 /* Asks again for what the tab of the command called @name shows, and keeps the new answer. */
 static Request *request_again(Bench *bench, const char *name)
 {
     int64_t run = run_shown(bench, tab_of(name));
-    const Request *before = run ? NULL : asked_before(&bench->desk, command_find(name));
-    Request *request =
-        before ? request_copy(before) : request_about_run(bench->desk.app, name, run);
+    const Request *before = run ? NULL : asked_before(&bench->ui, command_find(name));
+    Request *request = before ? request_copy(before) : request_about_run(bench->ui.app, name, run);
     for (Option option = OPTION_FIRST_COMMON; option < OPTION_COUNT; option++)
         if (option != OPTION_RUN)
             g_ptr_array_set_size(request->values[option], 0);
@@ -143,10 +142,10 @@ static Request *request_again(Bench *bench, const char *name)
 static bool shows_a_fix(const Bench *bench)
 {
     int64_t run = run_shown(bench, tab_of("trace"));
-    Session *session = app_session(bench->desk.app, SESSION_EXISTING, NULL);
+    Session *session = app_session(bench->ui.app, SESSION_EXISTING, NULL);
     g_auto(SavedResult) saved = { 0 };
     if (!run || !session)
-        return asked_before(&bench->desk, command_find("trace")) != NULL;
+        return asked_before(&bench->ui, command_find("trace")) != NULL;
     return session_load_result(session, "trace", run, &saved, NULL) && saved.run;
 }
 
@@ -158,7 +157,7 @@ bool ask_again_with(Bench *bench, const Typed *typed, GError **error)
         return error_set(error, ERROR_USAGE, "algorithm needs a fix; :trace REV names one");
 
     unsigned tab = tab_of(command->asks);
-    if (pane_is_vacancy(bench_list(bench, tab)))
+    if (pane_is_empty_tab(bench_list(bench, tab)))
         return error_set(error, ERROR_USAGE, "%s", tab_spec(tab)->if_empty);
 
     g_autoptr(Request) request = request_again(bench, command->asks);
@@ -175,7 +174,7 @@ bool ask_again_with(Bench *bench, const Typed *typed, GError **error)
 
 bool ask_with_candidates(Bench *bench, const Typed *typed, GError **error)
 {
-    Repo *repo = app_repo(bench->desk.app, error);
+    Repo *repo = app_repo(bench->ui.app, error);
     g_autoptr(Request) request = request_again(bench, shows_a_fix(bench) ? "trace" : "commits");
 
     /* The session keeps the hash, since a branch moves on. */

@@ -14,13 +14,13 @@ static bool show_messages(Bench *bench, const Typed *typed G_GNUC_UNUSED,
                           GError **error G_GNUC_UNUSED)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (const GList *link = bench->desk.messages.head; link; link = link->next) {
+    for (const GList *link = bench->ui.messages.head; link; link = link->next) {
         const Message *message = link->data;
         g_string_append_printf(text, "%s%s\n", message->kind == MESSAGE_ERROR ? "Error: " : "",
                                message->text);
     }
 
-    Pane *pane = text_pane_new(&bench->desk, "Messages", text->str, true);
+    Pane *pane = text_pane_new(&bench->ui, "Messages", text->str, true);
     pane_label(&pane->remark, "There has been no message yet.");
     pane_jump(pane, SIZE_MAX);
     navigate_open(bench, pane);
@@ -35,7 +35,7 @@ static bool set_theme(Bench *bench, const Typed *typed, GError **error)
     if (!theme_load(&theme, typed->words[1], error))
         return false;
     screen_set_theme(bench->screen, &theme);
-    desk_say(&bench->desk, "The theme is %s until you quit.", typed->words[1]);
+    ui_say(&bench->ui, "The theme is %s until you quit.", typed->words[1]);
     return true;
 }
 
@@ -99,7 +99,7 @@ static bool show_commands(Bench *bench, const Typed *typed G_GNUC_UNUSED,
         if (!prompt_command_find(action_spec(action)->name))
             g_string_append_printf(text, ":%-19s  %s\n", action_spec(action)->name,
                                    action_spec(action)->help);
-    navigate_open(bench, text_pane_new(&bench->desk, "Commands", text->str, true));
+    navigate_open(bench, text_pane_new(&bench->ui, "Commands", text->str, true));
     return true;
 }
 

@@ -1,7 +1,7 @@
 #include "ui/commands/report.h"
 
 #include "report/format.h"
-#include "ui/commands/errand.h"
+#include "ui/commands/command_task.h"
 #include "ui/recall.h"
 
 #include <stdio.h>
@@ -47,7 +47,7 @@ static void on_written(Bench *bench, unsigned tab G_GNUC_UNUSED,
                        const Request *request G_GNUC_UNUSED, void *result)
 {
     g_autofree char *path = result;
-    desk_say(&bench->desk, "Wrote the report to %s", path);
+    ui_say(&bench->ui, "Wrote the report to %s", path);
 }
 
 static bool start(Bench *bench, const Typed *typed, bool overwrites, GError **error)
@@ -62,12 +62,12 @@ static bool start(Bench *bench, const Typed *typed, bool overwrites, GError **er
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !overwrites)
         return error_set(error, ERROR_USAGE, "%s is there already; :report! writes over it", path);
 
-    Request *request = request_for_verdict(bench->desk.app, bench->desk.command_line);
+    Request *request = request_for_verdict(bench->ui.app, bench->ui.command_line);
     request_set(request, OPTION_FORMAT, format);
     request_set(request, OPTION_OUTPUT, path);
     if (overwrites)
         request_set(request, OPTION_FORCE, "");
-    return errand_start(bench, typed->line, &ops, request, on_written, error);
+    return command_task_start(bench, typed->line, &ops, request, on_written, error);
 }
 
 bool report_write_new(Bench *bench, const Typed *typed, GError **error)

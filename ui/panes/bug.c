@@ -2,7 +2,7 @@
 #include "base/date.h"
 #include "ui/panes/bug_text.h"
 #include "ui/panes/diff_lines.h"
-#include "ui/panes/leads.h"
+#include "ui/panes/links.h"
 #include "ui/panes/panes.h"
 
 typedef struct {
@@ -209,7 +209,7 @@ static Outcome act(Pane *pane, Action action)
     for (size_t row = pane->cursor + step; row < count(pane); row += step)
         if (starts_part(pane, row))
             return show(pane, row);
-    desk_say(pane->desk, "No more parts that way.");
+    ui_say(pane->ui, "No more parts that way.");
     return OUTCOME_STAY;
 }
 
@@ -238,9 +238,9 @@ static void label(Pane *pane, const Match *match)
                bug->created ? ", " : "", bug->created ? date_day(bug->created).text : "");
 }
 
-Pane *bug_pane_new(Desk *desk, const Match *match, bool is_local)
+Pane *bug_pane_new(UiContext *ui, const Match *match, bool is_local)
 {
-    BugPane *self = pane_new(sizeof *self, &ops, desk);
+    BugPane *self = pane_new(sizeof *self, &ops, ui);
     const Bug *bug = match->bug;
     self->match = match;
     self->is_local = is_local;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "git/patch.h"
-#include "ui/row.h"
+#include "ui/terminal/row.h"
 
 /* A GArray of PatchLine, none of which has a place, from a unified diff. */
 GArray *bug_text_parse_patch(Slice diff);

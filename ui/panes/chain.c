@@ -3,7 +3,7 @@
 #include "base/date.h"
 #include "ui/code.h"
 #include "ui/panes/commit_rows.h"
-#include "ui/panes/leads.h"
+#include "ui/panes/links.h"
 #include "ui/panes/panes.h"
 
 typedef struct {
@@ -141,7 +141,7 @@ static void on_loaded(Pane *pane, void *result)
     g_clear_pointer(&self->loaded, loaded_free);
     self->loaded = result;
     show_chain(self, self->shown);
-    desk_index_history(pane->desk);
+    ui_index_history(pane->ui);
 }
 
 static void start_loading(ChainPane *self)
@@ -203,14 +203,14 @@ static void locate(const Pane *pane, size_t row, Place *out)
 static Pane *preview(Pane *pane, size_t row)
 {
     Place place = pane_place(pane, row);
-    return place.path ? source_pane_new(pane->desk, &place) : NULL;
+    return place.path ? source_pane_new(pane->ui, &place) : NULL;
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
 {
     const Step *step = chain_step(chain_of(pane), row);
     g_autofree char *change = step_describe(step);
-    if (!lead_tell_boundary(pane->desk, info_of(pane, step), out))
+    if (!lead_tell_boundary(pane->ui, info_of(pane, step), out))
         g_string_append_printf(out, "%s: %s", change, info_of(pane, step)->subject);
 }
 
@@ -254,9 +254,8 @@ static Outcome act(Pane *pane, Action action)
         pane->cursor += action == ACTION_OLDER ? 1 : (size_t)-1;
 
     g_autofree char *explanation = pane_explanation(pane);
-    desk_say(pane->desk, "%s",
-             is_at_end && action == ACTION_NEWER ? "This is the line's latest change."
-                                                 : explanation);
+    ui_say(pane->ui, "%s",
+           is_at_end && action == ACTION_NEWER ? "This is the line's latest change." : explanation);
     return OUTCOME_STAY;
 }
 
@@ -275,9 +274,9 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *chain_pane_new(Desk *desk, GArray *lines, const SkipRules *rules, const Oid *marked)
+Pane *chain_pane_new(UiContext *ui, GArray *lines, const SkipRules *rules, const Oid *marked)
 {
-    ChainPane *self = pane_new(sizeof *self, &ops, desk);
+    ChainPane *self = pane_new(sizeof *self, &ops, ui);
     self->marked = marked ? *marked : (Oid){ 0 };
     pane_label(&self->pane.title, "Chain");
     self->wanted = (Wanted){ lines, rules };

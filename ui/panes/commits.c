@@ -2,10 +2,10 @@
 #include "app/evidence.h"
 #include "app/source_file.h"
 #include "git/tree.h"
+#include "investigation/writers.h"
 #include "ui/panes/commit_rows.h"
-#include "ui/panes/leads.h"
+#include "ui/panes/links.h"
 #include "ui/panes/trace.h"
-#include "verdict/writers.h"
 
 typedef struct {
     Pane pane;
@@ -66,7 +66,7 @@ static Pane *preview(Pane *pane, size_t row)
     if (row >= count(pane))
         return NULL;
     const SuspectCommit *suspect = suspect_commit_at(commits_of(pane), row);
-    return reasons_pane_new(pane->desk, &suspect->commit, suspect->reasons);
+    return reasons_pane_new(pane->ui, &suspect->commit, suspect->reasons);
 }
 
 static void append_remarks(GString *out, const SuspectCommits *commits, const char *end)
@@ -82,7 +82,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
     const CommitInfo *info = commit_book_get(commits->commits, &suspect->commit);
     if (oid_is_uncommitted(&suspect->commit))
         g_string_append(out, "The changes in the work tree that no commit has.");
-    else if (!lead_tell_boundary(pane->desk, info, out))
+    else if (!lead_tell_boundary(pane->ui, info, out))
         g_string_append_printf(out, "%s (%s)", info->subject, info->author);
     if (!request_of(pane))
         return;
@@ -115,7 +115,7 @@ static Lead lead_of(const Pane *pane)
 static bool offers(const Pane *pane, Action action)
 {
     const Request *request = request_of(pane);
-    const Rulings *marks = pane->desk->marks;
+    const Marks *marks = pane->ui->marks;
     if (request && action == ACTION_USE_MARKS)
         return request_has(request, OPTION_MARKS) || (marks && marks->all->len);
     if (action == ACTION_RETRY)
@@ -133,12 +133,12 @@ static const char *hint(const Pane *pane, Action action)
 }
 
 /* The fix that the session traced last, or else a list of fixes to choose from. */
-static Pane *fix_pane(Desk *desk)
+static Pane *fix_pane(UiContext *ui)
 {
     json_t *saved = NULL;
-    Request *request = evidence_recall(desk->app, command_find("trace"), &saved, NULL);
-    return request ? question_pane_recall(desk, request, saved, 0)
-                   : question_pane_ask(desk, recent_fixes_request(NULL), false);
+    Request *request = evidence_recall(ui->app, command_find("trace"), &saved, NULL);
+    return request ? question_pane_recall(ui, request, saved, 0)
+                   : question_pane_ask(ui, recent_fixes_request(NULL), false);
 }
 
 /* The session keeps the ranking that was asked for on the command line. */
@@ -150,7 +150,7 @@ static Pane *ranked_again(const Pane *pane, bool toggles_marks)
         g_ptr_array_set_size(request->values[OPTION_MARKS], 0);
     else if (toggles_marks)
         request_set(request, OPTION_MARKS, "");
-    return question_pane_recall(pane->desk, request, NULL, toggles_marks ? 0 : pane->cursor);
+    return question_pane_recall(pane->ui, request, NULL, toggles_marks ? 0 : pane->cursor);
 }
 
 static Outcome act(Pane *pane, Action action)
@@ -160,11 +160,11 @@ static Outcome act(Pane *pane, Action action)
         return lead_follow(pane, &lead, action);
 
     if (action == ACTION_METHOD)
-        pane->opens = fix_pane(pane->desk);
+        pane->opens = fix_pane(pane->ui);
     else if (request_of(pane))
         pane->successor = ranked_again(pane, action == ACTION_USE_MARKS);
     else
-        pane->successor = writers_pane_new(pane->desk, &((CommitsPane *)pane)->function);
+        pane->successor = writers_pane_new(pane->ui, &((CommitsPane *)pane)->function);
     return OUTCOME_STAY;
 }
 
@@ -187,9 +187,9 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *commits_pane_new(Desk *desk, SuspectCommits *commits, const Request *request)
+Pane *commits_pane_new(UiContext *ui, SuspectCommits *commits, const Request *request)
 {
-    CommitsPane *self = pane_new(sizeof *self, &ops, desk);
+    CommitsPane *self = pane_new(sizeof *self, &ops, ui);
     Pane *pane = &self->pane;
     self->commits = commits;
     self->request = request_copy(request);
@@ -238,14 +238,14 @@ static void on_writers_found(Pane *pane, void *writers)
     pane_label(&pane->detail, "newest first");
 }
 
-Pane *writers_pane_new(Desk *desk, const Place *place)
+Pane *writers_pane_new(UiContext *ui, const Place *place)
 {
     static const TaskOps task_ops = { find_writers, g_free, (GDestroyNotify)suspect_commits_free };
     Place kept = { .commit = place->commit,
                    .path = g_intern_string(place->path),
                    .function = g_intern_string(place->function),
                    .line = place->line };
-    Pane *pane = pane_new(sizeof(CommitsPane), &ops, desk);
+    Pane *pane = pane_new(sizeof(CommitsPane), &ops, ui);
     ((CommitsPane *)pane)->function = kept;
     pane_label(&pane->title, "Who wrote %s", place->function);
     pane_load(pane, &task_ops, g_memdup2(&kept, sizeof kept), on_writers_found);

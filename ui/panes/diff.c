@@ -1,7 +1,7 @@
 /* A commit: its message, then its change. It opens at the line that led here. */
 #include "base/date.h"
 #include "ui/panes/diff_header.h"
-#include "ui/panes/leads.h"
+#include "ui/panes/links.h"
 #include "ui/panes/panes.h"
 
 #define WHOLE_FILES (1u << 30)
@@ -224,14 +224,14 @@ static void go_to_hunk(Pane *pane, size_t step)
             return;
         }
     }
-    desk_say(pane->desk, "No more hunks that way.");
+    ui_say(pane->ui, "No more hunks that way.");
 }
 
 static void change_context(DiffPane *self, size_t step)
 {
     if (self->context + step >= G_N_ELEMENTS(contexts)) {
-        desk_say(self->pane.desk, self->context ? "The whole of each file shows already."
-                                                : "Only the changed lines show already.");
+        ui_say(self->pane.ui, self->context ? "The whole of each file shows already."
+                                            : "Only the changed lines show already.");
         return;
     }
     self->context += step;
@@ -250,7 +250,7 @@ static Outcome act(Pane *pane, Action action)
     if (action == ACTION_OPEN && listed_file(pane))
         pane_show_from(pane, listed_file(pane), 0);
     else if (action == ACTION_OPEN)
-        pane->opens = source_pane_new(pane->desk, &place);
+        pane->opens = source_pane_new(pane->ui, &place);
     else if (action == ACTION_RETRY)
         start_loading((DiffPane *)pane);
     else if (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART)
@@ -274,9 +274,9 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *diff_pane_new(Desk *desk, const Place *place)
+Pane *diff_pane_new(UiContext *ui, const Place *place)
 {
-    DiffPane *self = pane_new(sizeof *self, &ops, desk);
+    DiffPane *self = pane_new(sizeof *self, &ops, ui);
     self->place = (Place){ .commit = place->commit,
                            .path = g_intern_string(place->path),
                            .line = place->line,

@@ -6,7 +6,7 @@
 
 #include "git/patch.h"
 #include "ui/code.h"
-#include "ui/desk.h"
+#include "ui/context.h"
 
 #define USUAL_CONTEXT 3
 

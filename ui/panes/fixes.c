@@ -3,7 +3,7 @@
 #include "session/recordings.h"
 #include "szz/fix_list.h"
 #include "ui/panes/commit_rows.h"
-#include "ui/panes/leads.h"
+#include "ui/panes/links.h"
 #include "ui/panes/panes.h"
 
 #define RECENT_FIXES "200"
@@ -85,7 +85,7 @@ static Pane *preview(Pane *pane, size_t row)
 
     Request *request = request_for(pane, row);
     request_set(request, OPTION_NO_SESSION, "");
-    return fix_question_pane_new(pane->desk, request, &place.commit);
+    return fix_question_pane_new(pane->ui, request, &place.commit);
 }
 
 static bool offers(const Pane *pane, Action action)
@@ -99,7 +99,7 @@ static bool offers(const Pane *pane, Action action)
 static int64_t newest_red_run(const FixesPane *self)
 {
     Session *session = !self->is_traced && request_has(self->listing, OPTION_LIMIT)
-                           ? app_session(self->pane.desk->app, SESSION_EXISTING, NULL)
+                           ? app_session(self->pane.ui->app, SESSION_EXISTING, NULL)
                            : NULL;
     int64_t run = 0;
     if (session)
@@ -109,11 +109,11 @@ static int64_t newest_red_run(const FixesPane *self)
 
 static Pane *reloaded(const FixesPane *self)
 {
-    Desk *desk = self->pane.desk;
+    UiContext *ui = self->pane.ui;
     int64_t red_run = newest_red_run(self);
     return red_run > self->red_run
-               ? question_pane_ask(desk, request_about_run(desk->app, "commits", red_run), false)
-               : question_pane_recall(desk, request_copy(self->listing), NULL, self->pane.cursor);
+               ? question_pane_ask(ui, request_about_run(ui->app, "commits", red_run), false)
+               : question_pane_recall(ui, request_copy(self->listing), NULL, self->pane.cursor);
 }
 
 /* The fix that the user chooses is traced in earnest, and so becomes a run of the session. */
@@ -124,7 +124,7 @@ static Outcome act(Pane *pane, Action action)
         pane->successor = reloaded((FixesPane *)pane);
     else
         pane->opens =
-            fix_question_pane_new(pane->desk, request_for(pane, pane->cursor), &place.commit);
+            fix_question_pane_new(pane->ui, request_for(pane, pane->cursor), &place.commit);
     return OUTCOME_STAY;
 }
 
@@ -144,9 +144,9 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *fixes_pane_new(Desk *desk, Answer *answer, const Request *request)
+Pane *fixes_pane_new(UiContext *ui, Answer *answer, const Request *request)
 {
-    FixesPane *self = pane_new(sizeof *self, &ops, desk);
+    FixesPane *self = pane_new(sizeof *self, &ops, ui);
     self->answer = answer;
     self->listing = request_copy(request);
     request_set(self->listing, OPTION_NO_SESSION, "");
@@ -158,15 +158,15 @@ Pane *fixes_pane_new(Desk *desk, Answer *answer, const Request *request)
             request_set(self->request, option, request_text(request, option));
 
     pane_label(&self->pane.title, "%s fixes: %s traces one",
-               request_has(request, OPTION_LIMIT) ? "Recent" : "The", desk_key(desk, ACTION_OPEN));
+               request_has(request, OPTION_LIMIT) ? "Recent" : "The", ui_key(ui, ACTION_OPEN));
     pane_label(&self->pane.detail, "%s", count_text(count(&self->pane)).text);
     pane_label(&self->pane.remark, "No commit here looks like a fix. Name one: culprit trace FIX.");
     return &self->pane;
 }
 
-Pane *fix_question_pane_new(Desk *desk, Request *request, const Oid *fix)
+Pane *fix_question_pane_new(UiContext *ui, Request *request, const Oid *fix)
 {
-    Pane *pane = question_pane_ask(desk, request, false);
+    Pane *pane = question_pane_ask(ui, request, false);
     pane_label(&pane->title, "Fix %s", oid_short(fix).text);
     return pane;
 }

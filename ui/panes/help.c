@@ -84,7 +84,7 @@ static size_t count(const Pane *pane)
 static void format_action(const HelpPane *self, Action action, Row *out)
 {
     const ActionSpec *spec = action_spec(action);
-    g_autofree char *keys = keymap_list(self->pane.desk->keymap, action);
+    g_autofree char *keys = keymap_list(self->pane.ui->keymap, action);
     bool is_wide = self->pane.width >= self->keys_width + self->names_width + LEAST_HELP_WIDTH;
     row_add_field(out, *keys ? ROLE_KEY : ROLE_MUTED, *keys ? keys : "(none)", self->keys_width);
     if (is_wide)
@@ -124,8 +124,8 @@ static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
 static Outcome act(Pane *pane, Action action)
 {
     if (action == ACTION_OPEN) {
-        pane->desk->pending = line_at(pane, pane->cursor)->index;
-        pane->desk->has_pending = true;
+        pane->ui->pending = line_at(pane, pane->cursor)->index;
+        pane->ui->has_pending = true;
     }
     return OUTCOME_CLOSE;
 }
@@ -161,8 +161,8 @@ static void add_title(HelpPane *self, const char *title)
 
 static void add_action(HelpPane *self, Action action)
 {
-    g_autofree char *keys = keymap_list(self->pane.desk->keymap, action);
-    g_autofree char *shown = text_safe(keys, self->pane.desk->charset);
+    g_autofree char *keys = keymap_list(self->pane.ui->keymap, action);
+    g_autofree char *shown = text_safe(keys, self->pane.ui->charset);
     size_t keys_width = MIN(text_width(slice_of(shown)) + GAP, MOST_KEYS_WIDTH);
     self->keys_width = MAX(self->keys_width, keys_width);
     self->names_width = MAX(self->names_width, strlen(action_spec(action)->name) + GAP);
@@ -182,9 +182,9 @@ static void add_group(HelpPane *self, Group group, const bool is_allowed[ACTION_
     }
 }
 
-Pane *help_pane_new(Desk *desk, const bool is_allowed[ACTION_COUNT])
+Pane *help_pane_new(UiContext *ui, const bool is_allowed[ACTION_COUNT])
 {
-    HelpPane *self = pane_new(sizeof *self, &ops, desk);
+    HelpPane *self = pane_new(sizeof *self, &ops, ui);
     self->lines = g_array_new(false, false, sizeof(HelpLine));
     for (Group group = 0; group < GROUP_COUNT; group++)
         add_group(self, group, is_allowed);

@@ -58,7 +58,7 @@ static void heading(const Pane *pane, Row *out)
     /* The title says so too, but is cut short here. */
     if (pane->width < CELLS_FOR_FILE && !ranking_of(pane)->set->passed)
         row_printf(out, ROLE_HEADING, " (%spassed FILE does better)",
-                   desk_key(pane->desk, ACTION_GO_TO));
+                   ui_key(pane->ui, ACTION_GO_TO));
 }
 
 static void add_score(const Leads *leads, size_t row, Row *out)
@@ -105,7 +105,7 @@ static void locate(const Pane *pane, size_t row, Place *out)
 
 LogText *log_pane_text(Pane *pane)
 {
-    return log_text_new(pane->desk, ((LogPane *)pane)->answer, ((LogPane *)pane)->leads.lines);
+    return log_text_new(pane->ui, ((LogPane *)pane)->answer, ((LogPane *)pane)->leads.lines);
 }
 
 /* The preview is moved and not made again, so that it keeps its folds and its context. */
@@ -150,7 +150,7 @@ static void label(LogPane *self)
 {
     Pane *pane = &self->pane;
     const LogRanking *ranking = self->answer->log;
-    const char *open = desk_key(pane->desk, ACTION_OPEN);
+    const char *open = ui_key(pane->ui, ACTION_OPEN);
     unsigned passed = ranking->set->passed;
     if (count(pane))
         pane_label(&pane->detail, "%s by %s", count_text(count(pane)).text, ranking->order->name);
@@ -165,7 +165,7 @@ static void label(LogPane *self)
     }
     pane_label(&pane->title, "%s. Add a passing run with %spassed FILE.",
                ranking->order->is_scored ? "Ranked by error words only" : "Every line is new",
-               desk_key(pane->desk, ACTION_GO_TO));
+               ui_key(pane->ui, ACTION_GO_TO));
     pane_label(&pane->remark, "No line sounds like an error. %s shows the log.", open);
 }
 
@@ -176,7 +176,7 @@ static int tick(Pane *pane)
     if (!self->is_stale && can_read_again(self) && is_stale(self)) {
         self->is_stale = true;
         pane_label(&pane->title, "The log has changed since this ranking. %s ranks afresh.",
-                   desk_key(pane->desk, ACTION_RETRY));
+                   ui_key(pane->ui, ACTION_RETRY));
     }
     return TICK_NEVER;
 }
@@ -194,16 +194,15 @@ static void on_reordered(Pane *pane, void *ranking)
 
     const LogOrder *order = self->answer->log->order;
     request_set(self->request, OPTION_ORDER, order->name);
-    desk_mention(pane->desk, "By %s: %s.", order->name, order->summary);
+    ui_mention(pane->ui, "By %s: %s.", order->name, order->summary);
 }
 
 static void on_failure(Pane *pane)
 {
     if (error_is(pane->error, ERROR_CANCELLED))
-        desk_mention(pane->desk, "Stopped, so the order is still %s.",
-                     ranking_of(pane)->order->name);
+        ui_mention(pane->ui, "Stopped, so the order is still %s.", ranking_of(pane)->order->name);
     else
-        desk_complain(pane->desk, pane->error);
+        ui_complain(pane->ui, pane->error);
     g_clear_error(&pane->error);
 }
 
@@ -237,13 +236,13 @@ static Outcome act(Pane *pane, Action action)
 {
     LogPane *self = (LogPane *)pane;
     if (action == ACTION_RETRY) {
-        pane->successor = log_pager_new(pane->desk, request_copy(self->request));
+        pane->successor = log_pager_new(pane->ui, request_copy(self->request));
     } else if (action == ACTION_METHOD) {
         self->next_order = log_order_after(pane->task ? self->next_order : ranking_of(pane)->order);
         pane_load(pane, &reorder_ops, reordering_new(ranking_of(pane)->set, self->next_order),
                   on_reordered);
     } else if (action == ACTION_OPEN || action == ACTION_MISSING) {
-        pane->opens = log_missing_pane_new(pane->desk, self->answer);
+        pane->opens = log_missing_pane_new(pane->ui, self->answer);
     } else {
         /* These are about the whole log, and not about the list. */
         pane->opens = pane_take_preview(pane);
@@ -274,9 +273,9 @@ static const PaneOps ops = { .count = count,
                              .failed = on_failure,
                              .clear = clear };
 
-Pane *log_pane_new(Desk *desk, Answer *answer, const Request *request)
+Pane *log_pane_new(UiContext *ui, Answer *answer, const Request *request)
 {
-    LogPane *self = pane_new(sizeof *self, &ops, desk);
+    LogPane *self = pane_new(sizeof *self, &ops, ui);
     const LogSet *set = answer->log->set;
     self->pane.wraps = true;
     self->answer = answer;

@@ -47,14 +47,14 @@ static Pane *source_preview(LogText *self, Place place)
     *shown = place;
     if (!place.path)
         return NULL;
-    return is_same ? self->pane.preview : source_pane_new(self->pane.desk, &place);
+    return is_same ? self->pane.preview : source_pane_new(self->pane.ui, &place);
 }
 
 static Pane *passing_preview(LogText *self, uint32_t number, Place source)
 {
     Pane *present = self->source_shown.path ? NULL : self->pane.preview;
     LogText *passing =
-        present ? (LogText *)present : log_text_new(self->pane.desk, self->answer, NULL);
+        present ? (LogText *)present : log_text_new(self->pane.ui, self->answer, NULL);
     self->source_shown = (Place){ 0 };
     passing->shows_headers = self->shows_headers;
     passing->source_wanted = source;

@@ -19,14 +19,14 @@ static bool follow_name(LogText *self)
     g_autoptr(GError) error = NULL;
     g_autoptr(Input) input = input_open(self->input->path, NULL, &error);
     if (!input) {
-        desk_complain(self->pane.desk, error);
+        ui_complain(self->pane.ui, error);
         self->follows = false;
         return false;
     }
 
     pane_label(&input->name, "%s", self->input->name);
-    desk_mention(self->pane.desk, "%s was rotated or made again, so this is the new file.",
-                 input->name);
+    ui_mention(self->pane.ui, "%s was rotated or made again, so this is the new file.",
+               input->name);
     forget_ranking(self);
     log_text_open(self, input);
     return true;
@@ -37,8 +37,8 @@ static bool catch_up(LogText *self)
 {
     Growth growth = line_index_grow(self->index);
     if (growth == GROWTH_SHRANK) {
-        desk_mention(self->pane.desk, "%s has shrunk, so this is its text from the start.",
-                     self->input->name);
+        ui_mention(self->pane.ui, "%s has shrunk, so this is its text from the start.",
+                   self->input->name);
         forget_ranking(self);
     }
     if (growth == GROWTH_NONE && self->follows && line_index_has_moved(self->index))
@@ -72,7 +72,7 @@ int log_text_tick(Pane *pane)
 
     g_autoptr(GError) error = NULL;
     if (self->rows.filter && !pattern_check(self->rows.filter, &error)) {
-        desk_complain(pane->desk, error);
+        ui_complain(pane->ui, error);
         log_text_refold(self);
     }
     if (self->follows && is_at_end && pane_count(pane))

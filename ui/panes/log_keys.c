@@ -1,6 +1,6 @@
 /* What keys do to a log's text. */
 #include "ui/filter.h"
-#include "ui/panes/leads.h"
+#include "ui/panes/links.h"
 #include "ui/panes/log_source.h"
 #include "ui/panes/log_text.h"
 
@@ -37,7 +37,7 @@ bool log_text_offers(const Pane *pane, Action action)
     case ACTION_TRACE:
         /* Hints that came and went with each line would cost more bytes than the line. */
         return (pane->is_open ? pane_count(pane) > 0 : place_named(self).path != NULL) &&
-               (action == ACTION_BLAME || app_repo(pane->desk->app, NULL));
+               (action == ACTION_BLAME || app_repo(pane->ui->app, NULL));
     case ACTION_NEXT_PART:
     case ACTION_PREVIOUS_PART:
         return self->early ? self->early->lines->len
@@ -82,7 +82,7 @@ static void go_to_lead(LogText *self, bool forwards)
             place = (i + (forwards ? 1 : leads->len - 1)) % leads->len;
 
     log_text_show(self, g_array_index(leads, LineId, place));
-    desk_say(self->pane.desk, "Number %u of %u.", place + 1, leads->len);
+    ui_say(self->pane.ui, "Number %u of %u.", place + 1, leads->len);
 }
 
 static void go_to_repeat(LogText *self, bool forwards)
@@ -97,7 +97,7 @@ static void go_to_repeat(LogText *self, bool forwards)
             return;
         }
     }
-    desk_say(self->pane.desk, "No %s line is like this one.", forwards ? "later" : "earlier");
+    ui_say(self->pane.ui, "No %s line is like this one.", forwards ? "later" : "earlier");
 }
 
 static void change_context(LogText *self, bool more)
@@ -106,7 +106,7 @@ static void change_context(LogText *self, bool more)
     self->context =
         more ? MIN(self->context + step, MOST_CONTEXT) : self->context - MIN(self->context, step);
     log_text_refold(self);
-    desk_say(self->pane.desk, "Lines of context: %u.", self->context);
+    ui_say(self->pane.ui, "Lines of context: %u.", self->context);
 }
 
 static Outcome open_source(LogText *self, Action action)
@@ -117,11 +117,11 @@ static Outcome open_source(LogText *self, Action action)
         return OUTCOME_PASS_ON;
 
     if (!place.path)
-        desk_say(pane->desk, "This line names no source file.");
+        ui_say(pane->ui, "This line names no source file.");
     else if (action == ACTION_TRACE)
-        pane->opens = log_source_history_new(pane->desk, &place);
+        pane->opens = log_source_history_new(pane->ui, &place);
     else
-        pane->opens = source_pane_new(pane->desk, &place);
+        pane->opens = source_pane_new(pane->ui, &place);
     return OUTCOME_STAY;
 }
 
@@ -145,7 +145,7 @@ Outcome log_text_act(Pane *pane, Action action)
     case ACTION_TRACE:
         return open_source(self, action);
     case ACTION_MISSING:
-        pane->opens = log_missing_pane_new(pane->desk, self->answer);
+        pane->opens = log_missing_pane_new(pane->ui, self->answer);
         break;
     case ACTION_NEXT_PART:
     case ACTION_PREVIOUS_PART:

@@ -1,8 +1,8 @@
 /* Some lines of a run's failed log, above the log: those that name a function, or a given one. */
+#include "investigation/links.h"
 #include "ui/panes/log_source.h"
 #include "ui/panes/log_text.h"
 #include "ui/panes/room.h"
-#include "verdict/links.h"
 
 #define MOST_LINES 1000
 #define RANKED_LINES "100"
@@ -141,7 +141,7 @@ static Pane *preview(Pane *pane, size_t row)
     if (row >= count(pane))
         return NULL;
 
-    LogText *text = log_text_new(pane->desk, found_of(pane)->answer, found_of(pane)->lines);
+    LogText *text = log_text_new(pane->ui, found_of(pane)->answer, found_of(pane)->lines);
     text->is_folded = false;
     log_text_show(text, line_at(pane, row));
     return &text->pane;
@@ -164,28 +164,28 @@ static const PaneOps ops = { .count = count,
                              .explain = explain,
                              .clear = clear };
 
-static Pane *pane_for(Desk *desk, int64_t run, Wanted wanted)
+static Pane *pane_for(UiContext *ui, int64_t run, Wanted wanted)
 {
     static const TaskOps task_ops = { find, (GDestroyNotify)wanted_free,
                                       (GDestroyNotify)found_free };
-    Pane *pane = pane_new(sizeof(MentionsPane), &ops, desk);
-    wanted.request = request_about_run(desk->app, "log", run);
+    Pane *pane = pane_new(sizeof(MentionsPane), &ops, ui);
+    wanted.request = request_about_run(ui->app, "log", run);
     request_set(wanted.request, OPTION_TOP, RANKED_LINES);
     pane_load(pane, &task_ops, g_memdup2(&wanted, sizeof wanted), on_found);
     return pane;
 }
 
-Pane *log_mentions_pane_new(Desk *desk, int64_t run, const Suspect *suspect)
+Pane *log_mentions_pane_new(UiContext *ui, int64_t run, const Suspect *suspect)
 {
-    Pane *pane = pane_for(desk, run, (Wanted){ .suspect = g_strdup(suspect->name) });
+    Pane *pane = pane_for(ui, run, (Wanted){ .suspect = g_strdup(suspect->name) });
     pane_label(&pane->title, "Where the log names %s", suspect_function(suspect));
     pane_label(&pane->remark, "No line of the failed log names it.");
     return pane;
 }
 
-Pane *log_line_pane_new(Desk *desk, int64_t run, const Place *place)
+Pane *log_line_pane_new(UiContext *ui, int64_t run, const Place *place)
 {
-    Pane *pane = pane_for(desk, run, (Wanted){ .log = g_strdup(place->log), .line = place->line });
+    Pane *pane = pane_for(ui, run, (Wanted){ .log = g_strdup(place->log), .line = place->line });
     g_autofree char *name = room_short_name(place->log);
     pane_label(&pane->title, "Line %u of %s", place->line, name);
     pane_label(&pane->remark, "The log no longer has that line.");

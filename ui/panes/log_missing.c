@@ -52,7 +52,7 @@ static Pane *preview(Pane *pane, size_t row)
         return NULL;
 
     LineId after = missing_at(pane, row)->after;
-    LogText *text = log_text_new(pane->desk, ((MissingPane *)pane)->answer, NULL);
+    LogText *text = log_text_new(pane->ui, ((MissingPane *)pane)->answer, NULL);
     text->is_folded = false;
     text->passing = PASSING_SHOWN;
     log_text_show(text, after == ID_NONE ? ranking_of(pane)->set->first_failed : after);
@@ -63,9 +63,9 @@ static const PaneOps ops = {
     .count = count, .format = format, .heading = heading, .locate = locate, .preview = preview
 };
 
-Pane *log_missing_pane_new(Desk *desk, const Answer *answer)
+Pane *log_missing_pane_new(UiContext *ui, const Answer *answer)
 {
-    MissingPane *self = pane_new(sizeof *self, &ops, desk);
+    MissingPane *self = pane_new(sizeof *self, &ops, ui);
     self->answer = answer;
     pane_label(&self->pane.title, "What is missing");
     pane_label(&self->pane.detail, "%zu template%s", count(&self->pane),

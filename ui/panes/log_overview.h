@@ -2,7 +2,7 @@
 #pragma once
 
 #include "logs/ranking.h"
-#include "ui/row.h"
+#include "ui/terminal/row.h"
 
 #define OVERVIEW_PARTS 1024
 

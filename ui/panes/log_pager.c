@@ -23,7 +23,7 @@ static void on_ranked(Pane *pane, void *result)
 {
     LogText *self = (LogText *)pane;
     Answer *answer = result;
-    pane->successor = log_pane_new(pane->desk, answer, self->request);
+    pane->successor = log_pane_new(pane->ui, answer, self->request);
     pane->successor->run = answer->run->id;
 
     /* Someone who has begun to read stays where they are. */
@@ -42,8 +42,8 @@ static void on_ranked(Pane *pane, void *result)
             log_text_filter(text, pattern_source(self->rows.filter), log_text_line(self) + 1, NULL);
         text->follows = self->follows && self->input->path;
         pane->successor->opens = &text->pane;
-        desk_mention(pane->desk, "The log is ranked: %s goes to the best line, and %s to the list.",
-                     desk_key(pane->desk, ACTION_NEXT_PART), desk_key(pane->desk, ACTION_BACK));
+        ui_mention(pane->ui, "The log is ranked: %s goes to the best line, and %s to the list.",
+                   ui_key(pane->ui, ACTION_NEXT_PART), ui_key(pane->ui, ACTION_BACK));
         break;
     }
 }
@@ -73,7 +73,7 @@ void log_pager_go_to_error(LogText *self, bool forwards)
     unsigned before = errors_before(self, log_text_line(self) + forwards);
     unsigned place = (forwards ? before : before + count - 1) % count;
     log_text_go_to(self, error_at(self, place));
-    desk_say(self->pane.desk, "Error %u of %u so far.", place + 1, count);
+    ui_say(self->pane.ui, "Error %u of %u so far.", place + 1, count);
 }
 
 static void on_errors(void *owner, void *partial)
@@ -113,7 +113,7 @@ void log_pager_ask(LogText *self)
 
     /* A pipe cannot be read twice, so what came through it before the stop is ranked. */
     if (self->input && !self->input->path)
-        app_keep_piped(self->pane.desk->app, self->input);
+        app_keep_piped(self->pane.ui->app, self->input);
     pane_load(&self->pane, &task_ops, request_copy(self->request), on_ranked);
 }
 
@@ -136,17 +136,17 @@ void log_pager_failed(Pane *pane)
 {
     const LogText *self = (const LogText *)pane;
     if (error_is(pane->error, ERROR_CANCELLED))
-        desk_mention(pane->desk, "Stopped. %s ranks %s.", desk_key(pane->desk, ACTION_RETRY),
-                     self->input && !self->input->path ? "what has been read" : "the log");
+        ui_mention(pane->ui, "Stopped. %s ranks %s.", ui_key(pane->ui, ACTION_RETRY),
+                   self->input && !self->input->path ? "what has been read" : "the log");
     else if (pane->is_touched && pane_count(pane))
-        desk_complain(pane->desk, pane->error);
-    else if (!pane->desk->fatal)
-        pane->desk->fatal = g_error_copy(pane->error);
+        ui_complain(pane->ui, pane->error);
+    else if (!pane->ui->fatal)
+        pane->ui->fatal = g_error_copy(pane->error);
 }
 
-Pane *log_pager_new(Desk *desk, Request *request)
+Pane *log_pager_new(UiContext *ui, Request *request)
 {
-    LogText *self = log_text_new(desk, NULL, NULL);
+    LogText *self = log_text_new(ui, NULL, NULL);
     self->request = request;
     self->pane.title = request_describe(request);
     log_pager_ask(self);

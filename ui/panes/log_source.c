@@ -76,7 +76,7 @@ static void on_found(Pane *pane, void *result)
     g_autofree SourceLine *line = result;
     GArray *lines = g_array_new(false, false, sizeof(SourceLine));
     g_array_append_vals(lines, line, 1);
-    pane->successor = chain_pane_new(pane->desk, lines, &skip_nothing, NULL);
+    pane->successor = chain_pane_new(pane->ui, lines, &skip_nothing, NULL);
 }
 
 static size_t count(const Pane *pane G_GNUC_UNUSED)
@@ -84,14 +84,14 @@ static size_t count(const Pane *pane G_GNUC_UNUSED)
     return 0;
 }
 
-Pane *log_source_history_new(Desk *desk, const Place *place)
+Pane *log_source_history_new(UiContext *ui, const Place *place)
 {
     static const PaneOps ops = { .count = count };
     static const TaskOps task_ops = { find_line, g_free, g_free };
     if (!place->line)
-        return writers_pane_new(desk, place);
+        return writers_pane_new(ui, place);
 
-    Pane *pane = pane_new(sizeof *pane, &ops, desk);
+    Pane *pane = pane_new(sizeof *pane, &ops, ui);
     pane_label(&pane->title, "History of %s:%u", place->path, place->line);
     pane_load(pane, &task_ops, g_memdup2(place, sizeof *place), on_found);
     return pane;

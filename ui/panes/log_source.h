@@ -13,4 +13,4 @@ Place log_source_named(const char *message, const Crash *crash);
 void log_source_mark(Row *row);
 
 /* The history of the line at @place or, if it has none, of its function. */
-Pane *log_source_history_new(Desk *desk, const Place *place);
+Pane *log_source_history_new(UiContext *ui, const Place *place);

@@ -68,7 +68,7 @@ static void describe_filter(LogText *self, uint32_t lines, GString *out)
                            count_text(lines).text, source, is_partial ? ", partial" : "");
     pane_label(&self->pane.remark, "0 of %s lines match &%s%s. %s lifts the filter.",
                count_text(self->rows.covered).text, source, is_partial ? " so far" : "",
-               desk_key(self->pane.desk, ACTION_FOLD));
+               ui_key(self->pane.ui, ACTION_FOLD));
 }
 
 /* The rule drops a detail that has no room, but what a filter hides must always show. */
@@ -100,8 +100,7 @@ void log_text_label(LogText *self)
         g_string_append_printf(detail, ", %u error%s, partial", self->early->lines->len,
                                text_plural(self->early->lines->len));
     if (self->leads && ranked < lines)
-        g_string_append_printf(detail, ", %s ranks %s more",
-                               desk_key(self->pane.desk, ACTION_RETRY),
+        g_string_append_printf(detail, ", %s ranks %s more", ui_key(self->pane.ui, ACTION_RETRY),
                                count_text(lines - ranked).text);
     pane_label(&self->pane.detail, "%s%s", detail->str, self->follows ? ", following" : "");
     label_name(self);
@@ -307,21 +306,21 @@ static void explain(const Pane *pane, size_t index, GString *out)
 {
     const LogText *self = (const LogText *)pane;
     LogRow row = log_rows_at(&self->rows, index);
-    const Desk *desk = pane->desk;
+    const UiContext *ui = pane->ui;
     if (row.hidden)
         g_string_append_printf(out,
                                "%s shows more around the new lines, and %s shows all.\nA passing "
                                "run has lines like these.",
-                               desk_key(desk, ACTION_MORE_CONTEXT), desk_key(desk, ACTION_FOLD));
+                               ui_key(ui, ACTION_MORE_CONTEXT), ui_key(ui, ACTION_FOLD));
     else if (log_text_is_judged(self, row.line))
         explain_briefly(self, self->log->first + row.line, out);
     else if (self->leads && (!self->log || self->log->failed))
         g_string_append_printf(out, "This line came after the ranking. %s ranks afresh.",
-                               desk_key(desk, ACTION_RETRY));
+                               ui_key(ui, ACTION_RETRY));
     else if (pane->task && !self->input->path)
         g_string_append_printf(
             out, "It is ranked when the pipe ends; or %s stops reading, and %s ranks.",
-            desk_key(desk, ACTION_STOP), desk_key(desk, ACTION_RETRY));
+            ui_key(ui, ACTION_STOP), ui_key(ui, ACTION_RETRY));
 }
 
 static void topic(const Pane *pane, size_t index, GString *out)
@@ -368,9 +367,9 @@ static const PaneOps ops = {
     .clear = clear,
 };
 
-LogText *log_text_new(Desk *desk, const Answer *answer, const GArray *leads)
+LogText *log_text_new(UiContext *ui, const Answer *answer, const GArray *leads)
 {
-    LogText *self = pane_new(sizeof *self, &ops, desk);
+    LogText *self = pane_new(sizeof *self, &ops, ui);
     self->pane.is_plain_text = true;
     self->answer = answer;
     self->leads = leads;

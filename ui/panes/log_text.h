@@ -41,7 +41,7 @@ typedef struct {
 } LogText;
 
 /* Borrows @answer and @leads, which may be NULL. */
-LogText *log_text_new(Desk *desk, const Answer *answer, const GArray *leads);
+LogText *log_text_new(UiContext *ui, const Answer *answer, const GArray *leads);
 
 /* Shows @input, which is not ranked. */
 void log_text_open(LogText *self, Input *input);

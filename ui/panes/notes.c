@@ -2,30 +2,30 @@
 #include "base/date.h"
 #include "ui/panes/panes.h"
 
-static size_t count_notes(const Desk *desk)
+static size_t count_notes(const UiContext *ui)
 {
-    return desk->notes ? desk->notes->all->len : 0;
+    return ui->notes ? ui->notes->all->len : 0;
 }
 
 static size_t count(const Pane *pane)
 {
-    const Desk *desk = pane->desk;
-    return count_notes(desk) + (desk->marks ? desk->marks->pins->len : 0);
+    const UiContext *ui = pane->ui;
+    return count_notes(ui) + (ui->marks ? ui->marks->pins->len : 0);
 }
 
 /* NULL in a note's row. */
-static const Ruling *pin_at(const Pane *pane, size_t row)
+static const Mark *pin_at(const Pane *pane, size_t row)
 {
-    size_t notes = count_notes(pane->desk);
-    return row < notes ? NULL : rulings_pin(pane->desk->marks, row - notes);
+    size_t notes = count_notes(pane->ui);
+    return row < notes ? NULL : marks_pin(pane->ui->marks, row - notes);
 }
 
 /* A pin reads as a note without a number. */
 static Note note_at(const Pane *pane, size_t row)
 {
-    const Ruling *pin = pin_at(pane, row);
+    const Mark *pin = pin_at(pane, row);
     return pin ? (Note){ 0, pin->created, pin->label, pin->anchor }
-               : *notes_at(pane->desk->notes, row);
+               : *notes_at(pane->ui->notes, row);
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
@@ -51,7 +51,7 @@ static void locate(const Pane *pane, size_t row, Place *out)
 
 static void identify(const Pane *pane, size_t row, Markable *out)
 {
-    const Ruling *pin = pin_at(pane, row);
+    const Mark *pin = pin_at(pane, row);
     Place place = pane_place(pane, row);
     *out = pin ? (Markable){ pin->subject, g_strdup(pin->name), g_strdup(pin->label) }
                : markable_of_place(&place);
@@ -66,11 +66,11 @@ static Pane *preview(Pane *pane, size_t row)
     Place place = anchor_place(&anchor);
     if (place.log || anchor.stale) {
         g_autofree char *about = anchor_describe(&anchor);
-        return text_pane_new(pane->desk, about, anchor.quote ? anchor.quote : "", true);
+        return text_pane_new(pane->ui, about, anchor.quote ? anchor.quote : "", true);
     }
     if (place.path)
-        return source_pane_new(pane->desk, &place);
-    return anchor.commit ? diff_pane_new(pane->desk, &place) : NULL;
+        return source_pane_new(pane->ui, &place);
+    return anchor.commit ? diff_pane_new(pane->ui, &place) : NULL;
 }
 
 static void topic(const Pane *pane, size_t row, GString *out)
@@ -88,13 +88,13 @@ static const PaneOps ops = { .count = count,
                              .preview = preview,
                              .topic = topic };
 
-Pane *notes_pane_new(Desk *desk)
+Pane *notes_pane_new(UiContext *ui)
 {
-    desk_load_notes(desk);
-    Pane *pane = pane_new(sizeof *pane, &ops, desk);
+    ui_load_notes(ui);
+    Pane *pane = pane_new(sizeof *pane, &ops, ui);
     pane->wraps = true;
     pane_label(&pane->title, "Notes");
     pane_label(&pane->remark, "No notes yet. %s adds one about the selected row, and %s pins it.",
-               desk_key(desk, ACTION_NOTE), desk_key(desk, ACTION_PIN));
+               ui_key(ui, ACTION_NOTE), ui_key(ui, ACTION_PIN));
     return pane;
 }

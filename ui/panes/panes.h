@@ -12,25 +12,25 @@
  * fails, so does the workbench. A recalled one selects @row, and shows the answer that was
  * @saved, which it takes, if that can no longer be computed.
  */
-Pane *question_pane_ask(Desk *desk, Request *request, bool is_essential);
-Pane *question_pane_recall(Desk *desk, Request *request, json_t *saved, size_t row);
+Pane *question_pane_ask(UiContext *ui, Request *request, bool is_essential);
+Pane *question_pane_recall(UiContext *ui, Request *request, json_t *saved, size_t row);
 
 /* These take @answer. */
-Pane *suspects_pane_new(Desk *desk, Answer *answer);
-Pane *trace_pane_new(Desk *desk, Answer *answer);
-Pane *log_pane_new(Desk *desk, Answer *answer, const Request *request);
+Pane *suspects_pane_new(UiContext *ui, Answer *answer);
+Pane *trace_pane_new(UiContext *ui, Answer *answer);
+Pane *log_pane_new(UiContext *ui, Answer *answer, const Request *request);
 
 /* Takes @commits, which @request ranked. */
-Pane *commits_pane_new(Desk *desk, SuspectCommits *commits, const Request *request);
+Pane *commits_pane_new(UiContext *ui, SuspectCommits *commits, const Request *request);
 
 /* The commits that wrote the function at @place. */
-Pane *writers_pane_new(Desk *desk, const Place *place);
+Pane *writers_pane_new(UiContext *ui, const Place *place);
 
 /* Borrows @request, whose options each fix is traced with. */
-Pane *fixes_pane_new(Desk *desk, Answer *answer, const Request *request);
+Pane *fixes_pane_new(UiContext *ui, Answer *answer, const Request *request);
 
 /* As question_pane_ask(), for a @request that traces @fix. */
-Pane *fix_question_pane_new(Desk *desk, Request *request, const Oid *fix);
+Pane *fix_question_pane_new(UiContext *ui, Request *request, const Oid *fix);
 
 /* Asks for the latest fixes, to be traced with the options of @trace, which may be NULL. */
 Request *recent_fixes_request(const Request *trace);
@@ -39,39 +39,39 @@ Request *recent_fixes_request(const Request *trace);
  * Takes @lines, a GArray of SourceLine, and borrows @rules for good. It starts at the step of
  * @marked, which may be NULL.
  */
-Pane *chain_pane_new(Desk *desk, GArray *lines, const SkipRules *rules, const Oid *marked);
+Pane *chain_pane_new(UiContext *ui, GArray *lines, const SkipRules *rules, const Oid *marked);
 
 /* Takes @request, a "log", and shows the log's text until it is ranked. It is essential. */
-Pane *log_pager_new(Desk *desk, Request *request);
+Pane *log_pager_new(UiContext *ui, Request *request);
 
 /* Of the failed log of the session's run @run: the lines that name @suspect, or the one at @place.
  */
-Pane *log_mentions_pane_new(Desk *desk, int64_t run, const Suspect *suspect);
-Pane *log_line_pane_new(Desk *desk, int64_t run, const Place *place);
+Pane *log_mentions_pane_new(UiContext *ui, int64_t run, const Suspect *suspect);
+Pane *log_line_pane_new(UiContext *ui, int64_t run, const Place *place);
 
 /* It asks for the report when it first comes into sight. */
-Pane *verdict_pane_new(Desk *desk);
+Pane *verdict_pane_new(UiContext *ui);
 
 /* Borrows @answer. */
-Pane *log_missing_pane_new(Desk *desk, const Answer *answer);
+Pane *log_missing_pane_new(UiContext *ui, const Answer *answer);
 
 /*
  * The bugs that are like the session's failure or @run's, like @topic, or that @request asks for,
  * which it takes. Each searches when it first comes into sight.
  */
-Pane *similar_pane_new(Desk *desk);
-Pane *similar_pane_for_run(Desk *desk, int64_t run, size_t row);
-Pane *similar_pane_about(Desk *desk, const Topic *topic);
-Pane *similar_pane_ask(Desk *desk, Request *request, bool is_essential);
+Pane *similar_pane_new(UiContext *ui);
+Pane *similar_pane_for_run(UiContext *ui, int64_t run, size_t row);
+Pane *similar_pane_about(UiContext *ui, const Topic *topic);
+Pane *similar_pane_ask(UiContext *ui, Request *request, bool is_essential);
 
 /* Borrows @match. If @is_local, its fix is a commit of the repository under study. */
-Pane *bug_pane_new(Desk *desk, const Match *match, bool is_local);
+Pane *bug_pane_new(UiContext *ui, const Match *match, bool is_local);
 
-Pane *source_pane_new(Desk *desk, const Place *place);
-Pane *diff_pane_new(Desk *desk, const Place *place);
-Pane *text_pane_new(Desk *desk, const char *title, const char *text, bool wraps);
-Pane *help_pane_new(Desk *desk, const bool is_allowed[ACTION_COUNT]);
-Pane *notes_pane_new(Desk *desk);
+Pane *source_pane_new(UiContext *ui, const Place *place);
+Pane *diff_pane_new(UiContext *ui, const Place *place);
+Pane *text_pane_new(UiContext *ui, const char *title, const char *text, bool wraps);
+Pane *help_pane_new(UiContext *ui, const bool is_allowed[ACTION_COUNT]);
+Pane *notes_pane_new(UiContext *ui);
 
 /* Selects @row, where a function or a hunk starts, and shows it below only @above rows. */
 static inline void pane_show_from(Pane *pane, size_t row, size_t above)

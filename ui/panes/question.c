@@ -23,55 +23,56 @@ void *request_task_work(App *app, const void *request, Job *job, GError **error)
 const TaskOps request_task_ops = { request_task_work, (GDestroyNotify)request_free,
                                    (GDestroyNotify)answer_free };
 
-static Pane *printed_pane(Desk *desk, const char *title, const json_t *json, DescribeFunc describe)
+static Pane *printed_pane(UiContext *ui, const char *title, const json_t *json,
+                          DescribeFunc describe)
 {
-    g_autoptr(GString) text = format_answer(format_at(0), json, describe, desk->charset);
-    return text_pane_new(desk, title, text->str, false);
+    g_autoptr(GString) text = format_answer(format_at(0), json, describe, ui->charset);
+    return text_pane_new(ui, title, text->str, false);
 }
 
-static Pane *blame_pane(Desk *desk, const Annotation *annotation, bool shows_chains)
+static Pane *blame_pane(UiContext *ui, const Annotation *annotation, bool shows_chains)
 {
     const Chains *chains = annotation->chains;
     if (!shows_chains || !chains->len)
         return source_pane_new(
-            desk, &(Place){ .commit = annotation->file.commit,
-                            .path = annotation->file.path,
-                            .line = chains->len ? chains_at(chains, 0)->start.line : 1 });
+            ui, &(Place){ .commit = annotation->file.commit,
+                          .path = annotation->file.path,
+                          .line = chains->len ? chains_at(chains, 0)->start.line : 1 });
 
     GArray *lines = g_array_new(false, false, sizeof(SourceLine));
     for (unsigned i = 0; i < chains->len; i++)
         g_array_append_vals(lines, &chains_at(chains, i)->start, 1);
-    return chain_pane_new(desk, lines, &skip_nothing, NULL);
+    return chain_pane_new(ui, lines, &skip_nothing, NULL);
 }
 
-Pane *answer_pane_new(Desk *desk, const Request *request, Answer *answer)
+Pane *answer_pane_new(UiContext *ui, const Request *request, Answer *answer)
 {
     if (answer->suspects)
-        return suspects_pane_new(desk, answer);
+        return suspects_pane_new(ui, answer);
     if (request_has(request, OPTION_DRY_RUN)) {
         g_autoptr(Answer) unsent = answer;
-        return printed_pane(desk, "Dry run", unsent->json, unsent->describe);
+        return printed_pane(ui, "Dry run", unsent->json, unsent->describe);
     }
     if (answer->trace)
-        return trace_pane_new(desk, answer);
+        return trace_pane_new(ui, answer);
     if (answer->log)
-        return log_pane_new(desk, answer, request);
+        return log_pane_new(ui, answer, request);
     if (request->command == command_find("trace") || request->command == command_find("fixes"))
-        return fixes_pane_new(desk, answer, request);
+        return fixes_pane_new(ui, answer, request);
 
     g_autoptr(Answer) used = answer;
     if (used->commits && request->command == command_find("commits"))
-        return commits_pane_new(desk, g_steal_pointer(&used->commits), request);
+        return commits_pane_new(ui, g_steal_pointer(&used->commits), request);
     if (used->annotation)
-        return blame_pane(desk, used->annotation, request_has(request, OPTION_CHAIN));
-    return printed_pane(desk, request->command->name, used->json, used->describe);
+        return blame_pane(ui, used->annotation, request_has(request, OPTION_CHAIN));
+    return printed_pane(ui, request->command->name, used->json, used->describe);
 }
 
 static void show_saved(QuestionPane *self, const char *reason)
 {
     Pane *pane = &self->pane;
     pane->successor =
-        printed_pane(pane->desk, "As saved", self->saved, self->request->command->describe);
+        printed_pane(pane->ui, "As saved", self->saved, self->request->command->describe);
     if (reason)
         pane_label(&pane->notices, "%s", reason);
 }
@@ -101,7 +102,7 @@ static void on_traced(void *owner, void *partial)
         if (json_is_object(json_array_get(self->traced, i)))
             json_array_append(answer->json, json_array_get(self->traced, i));
 
-    Pane *list = fixes_pane_new(pane->desk, answer, self->request);
+    Pane *list = fixes_pane_new(pane->ui, answer, self->request);
     Place before = pane_place(pane, pane->cursor);
     pane->cursor = row_like(list, pane);
     Place after = pane_place(list, pane->cursor);
@@ -132,7 +133,7 @@ static void on_answer(Pane *pane, void *result)
         return;
     }
 
-    pane->successor = answer_pane_new(pane->desk, self->request, answer);
+    pane->successor = answer_pane_new(pane->ui, self->request, answer);
     pane->successor->run = run;
     if (self->so_far && pane->is_touched) {
         pane->successor->cursor = row_like(pane->successor, pane);
@@ -145,9 +146,8 @@ bool question_was_stopped(Pane *pane)
 {
     bool was_stopped = error_is(pane->error, ERROR_CANCELLED);
     if (was_stopped)
-        desk_mention(pane->desk, "Stopped%s. %s continues.",
-                     pane_count(pane) ? ", so this is partial" : "",
-                     desk_key(pane->desk, ACTION_RETRY));
+        ui_mention(pane->ui, "Stopped%s. %s continues.",
+                   pane_count(pane) ? ", so this is partial" : "", ui_key(pane->ui, ACTION_RETRY));
     return was_stopped;
 }
 
@@ -157,12 +157,12 @@ static void on_failure(Pane *pane)
     if (question_was_stopped(pane))
         return;
 
-    if (self->is_essential && !pane->desk->fatal)
-        pane->desk->fatal = g_error_copy(pane->error);
+    if (self->is_essential && !pane->ui->fatal)
+        pane->ui->fatal = g_error_copy(pane->error);
     else if (self->saved)
         show_saved(self, pane->error->message);
     else if (pane_count(pane))
-        desk_complain(pane->desk, pane->error);
+        ui_complain(pane->ui, pane->error);
 }
 
 static Outcome ask(Pane *pane, Action action G_GNUC_UNUSED)
@@ -237,25 +237,25 @@ static const PaneOps ops = { .count = count,
                              .failed = on_failure,
                              .clear = clear };
 
-static QuestionPane *question_new(Desk *desk, Request *request)
+static QuestionPane *question_new(UiContext *ui, Request *request)
 {
-    QuestionPane *self = pane_new(sizeof *self, &ops, desk);
+    QuestionPane *self = pane_new(sizeof *self, &ops, ui);
     self->request = request;
     self->pane.title = request_describe(request);
     ask(&self->pane, ACTION_RETRY);
     return self;
 }
 
-Pane *question_pane_ask(Desk *desk, Request *request, bool is_essential)
+Pane *question_pane_ask(UiContext *ui, Request *request, bool is_essential)
 {
-    QuestionPane *self = question_new(desk, request);
+    QuestionPane *self = question_new(ui, request);
     self->is_essential = is_essential;
     return &self->pane;
 }
 
-Pane *question_pane_recall(Desk *desk, Request *request, json_t *saved, size_t row)
+Pane *question_pane_recall(UiContext *ui, Request *request, json_t *saved, size_t row)
 {
-    QuestionPane *self = question_new(desk, request);
+    QuestionPane *self = question_new(ui, request);
     self->saved = saved;
     self->row = row;
     return &self->pane;

@@ -10,4 +10,4 @@ void *request_task_work(App *app, const void *request, Job *job, GError **error)
 bool question_was_stopped(Pane *pane);
 
 /* The pane that shows @answer, which it takes. */
-Pane *answer_pane_new(Desk *desk, const Request *request, Answer *answer);
+Pane *answer_pane_new(UiContext *ui, const Request *request, Answer *answer);

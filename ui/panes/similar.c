@@ -1,7 +1,7 @@
 /* The bugs that are like a failure, a report or a row, each above its discussion and its fix. */
 #include "app/similar.h"
 #include "base/count.h"
-#include "ui/panes/leads.h"
+#include "ui/panes/links.h"
 #include "ui/panes/question.h"
 #include "ui/panes/room.h"
 #include "ui/panes/similar_rows.h"
@@ -56,7 +56,7 @@ static Pane *preview(Pane *pane, size_t row)
     if (row >= count(pane))
         return NULL;
     const SimilarRow *entry = entry_at(pane, row);
-    return bug_pane_new(pane->desk, entry->match, oid_is_set(&entry->fix));
+    return bug_pane_new(pane->ui, entry->match, oid_is_set(&entry->fix));
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
@@ -95,13 +95,13 @@ static void label(SimilarPane *self)
 
     if (hides_weak(self))
         pane_label(&pane->remark, "None of %s fixes is close. %s shows weak matches.",
-                   searched.text, desk_key(pane->desk, ACTION_OPEN));
+                   searched.text, ui_key(pane->ui, ACTION_OPEN));
     else if (similar->searched || request_has(self->request, OPTION_GITHUB))
         pane_label(&pane->remark,
                    "Nothing matches among %s here%s. %s edits the query, and culprit index adds "
                    "other projects' bugs.",
                    searched.text, request_has(self->request, OPTION_GITHUB) ? ", or on GitHub" : "",
-                   desk_key(pane->desk, ACTION_EDIT_QUERY));
+                   ui_key(pane->ui, ACTION_EDIT_QUERY));
     else
         pane_label(&pane->remark, "There are no bugs to search. Add some with culprit index "
                                   "REPOSITORY|DUMP, or use culprit similar --github.");
@@ -122,7 +122,7 @@ static void show(SimilarPane *self, Similar *similar, bool is_partial)
     self->similar = similar;
     self->is_partial = is_partial;
     g_ptr_array_add(self->results, similar);
-    similar_rows_fill(&self->rows, similar, app_repo(pane->desk->app, NULL), &self->source);
+    similar_rows_fill(&self->rows, similar, app_repo(pane->ui->app, NULL), &self->source);
     pane->cursor = chosen.match ? similar_rows_keep(&self->rows, chosen) : 0;
     if (g_str_equal(key, selected_key(pane)) && pane->previewed)
         pane->previewed = pane->cursor + 1;
@@ -158,16 +158,16 @@ static void on_failure(Pane *pane)
     if (question_was_stopped(pane))
         return;
 
-    if (self->is_essential && !pane->desk->fatal) {
-        pane->desk->fatal = g_error_copy(pane->error);
+    if (self->is_essential && !pane->ui->fatal) {
+        pane->ui->fatal = g_error_copy(pane->error);
     } else if (count(pane)) {
-        desk_complain(pane->desk, pane->error);
+        ui_complain(pane->ui, pane->error);
     } else if (error_is(pane->error, ERROR_NOT_FOUND) &&
                !request_has(self->request, OPTION_QUERY)) {
         pane_label(&pane->remark,
                    "%s. %s types a query, and %s in another pane asks about its row.",
-                   pane->error->message, desk_key(pane->desk, ACTION_EDIT_QUERY),
-                   desk_key(pane->desk, ACTION_SIMILAR));
+                   pane->error->message, ui_key(pane->ui, ACTION_EDIT_QUERY),
+                   ui_key(pane->ui, ACTION_SIMILAR));
         pane->remark[0] = g_ascii_toupper(pane->remark[0]);
         g_clear_error(&pane->error);
     }
@@ -296,9 +296,9 @@ static const PaneOps ops = { .count = count,
                              .failed = on_failure,
                              .clear = clear };
 
-static SimilarPane *pane_for(Desk *desk, Request *request)
+static SimilarPane *pane_for(UiContext *ui, Request *request)
 {
-    SimilarPane *self = pane_new(sizeof *self, &ops, desk);
+    SimilarPane *self = pane_new(sizeof *self, &ops, ui);
     self->request = request;
     self->rows.list = g_array_new(false, false, sizeof(SimilarRow));
     self->results = g_ptr_array_new_with_free_func((GDestroyNotify)similar_free);
@@ -306,46 +306,46 @@ static SimilarPane *pane_for(Desk *desk, Request *request)
 }
 
 /* It searches where this command line does, and never where a saved one did. */
-static Request *own_request(const Desk *desk)
+static Request *own_request(const UiContext *ui)
 {
     static const Option inherited[] = { OPTION_CORPUS, OPTION_RANKING, OPTION_GITHUB };
     Request *request = request_new(command_find("similar"));
     request_set(request, OPTION_NO_SESSION, "");
     for (size_t i = 0; i < G_N_ELEMENTS(inherited); i++)
-        if (request_has(desk->command_line, inherited[i]))
-            request_set(request, inherited[i], request_text(desk->command_line, inherited[i]));
+        if (request_has(ui->command_line, inherited[i]))
+            request_set(request, inherited[i], request_text(ui->command_line, inherited[i]));
     return request;
 }
 
-Pane *similar_pane_new(Desk *desk)
+Pane *similar_pane_new(UiContext *ui)
 {
-    Request *request = own_request(desk);
-    if (app_reopened_run(desk->app))
-        request_set(request, OPTION_RUN, request_text(desk->command_line, OPTION_RUN));
-    return &pane_for(desk, request)->pane;
+    Request *request = own_request(ui);
+    if (app_reopened_run(ui->app))
+        request_set(request, OPTION_RUN, request_text(ui->command_line, OPTION_RUN));
+    return &pane_for(ui, request)->pane;
 }
 
-Pane *similar_pane_for_run(Desk *desk, int64_t run, size_t row)
+Pane *similar_pane_for_run(UiContext *ui, int64_t run, size_t row)
 {
-    SimilarPane *self = pane_for(desk, own_request(desk));
+    SimilarPane *self = pane_for(ui, own_request(ui));
     g_autofree char *number = g_strdup_printf("%" G_GINT64_FORMAT, run);
     request_set(self->request, OPTION_RUN, number);
     self->first_row = row;
     return &self->pane;
 }
 
-Pane *similar_pane_about(Desk *desk, const Topic *topic)
+Pane *similar_pane_about(UiContext *ui, const Topic *topic)
 {
-    SimilarPane *self = pane_for(desk, own_request(desk));
+    SimilarPane *self = pane_for(ui, own_request(ui));
     request_set(self->request, OPTION_QUERY, topic->text);
     self->origin = g_strdup(topic->origin);
     self->source = topic->commit;
     return &self->pane;
 }
 
-Pane *similar_pane_ask(Desk *desk, Request *request, bool is_essential)
+Pane *similar_pane_ask(UiContext *ui, Request *request, bool is_essential)
 {
-    SimilarPane *self = pane_for(desk, request);
+    SimilarPane *self = pane_for(ui, request);
 
     /* With nothing to ask about, the user can still type a query. */
     self->is_essential =

@@ -3,7 +3,7 @@
 #include "base/date.h"
 #include "source/definition.h"
 #include "ui/code.h"
-#include "ui/panes/leads.h"
+#include "ui/panes/links.h"
 #include "ui/panes/panes.h"
 #include "ui/panes/source_blame.h"
 
@@ -75,7 +75,7 @@ static const TaskOps look_back_ops = { look_back, g_free, (GDestroyNotify)g_arra
 static void on_blamed(Pane *pane, void *result)
 {
     ((SourcePane *)pane)->blame = result;
-    desk_index_history(pane->desk);
+    ui_index_history(pane->ui);
 }
 
 /* Selects the line that was asked for; or else the function's first, near the top. */
@@ -172,7 +172,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
     }
 
     const CommitInfo *info = blame_commit(((const SourcePane *)pane)->blame, row);
-    if (!lead_tell_boundary(pane->desk, info, out))
+    if (!lead_tell_boundary(pane->ui, info, out))
         g_string_append_printf(out, "%s %s %s (%s)", oid_short(&info->oid).text,
                                date_day(info->author_time).text, info->subject, info->author);
 }
@@ -183,14 +183,13 @@ static void on_looked_back(Pane *pane, void *result)
     const Step *step = chain_step(chains_at(chains, 0), 0);
     const SourceLine *from = &step->link.from;
     g_autofree char *change = step_describe(step);
-    desk_say(pane->desk, "%s %s: %s.",
-             from->line ? "This is the line before" : "Nothing came before",
-             oid_short(&step->at.file.commit).text, change);
+    ui_say(pane->ui, "%s %s: %s.", from->line ? "This is the line before" : "Nothing came before",
+           oid_short(&step->at.file.commit).text, change);
     if (!from->line)
         return;
 
     pane->opens = source_pane_new(
-        pane->desk,
+        pane->ui,
         &(Place){ .commit = from->file.commit, .path = from->file.path, .line = from->line });
     ((SourcePane *)pane->opens)->is_older = true;
 }
@@ -241,7 +240,7 @@ static void go_to_function(Pane *pane, bool is_forward)
             return;
         }
     }
-    desk_say(pane->desk, "No more functions that way.");
+    ui_say(pane->ui, "No more functions that way.");
 }
 
 static bool offers(const Pane *pane, Action action)
@@ -283,7 +282,7 @@ static Outcome act(Pane *pane, Action action)
         return lead_follow(pane, &lead, action);
 
     if (action == ACTION_OPEN)
-        pane->opens = diff_pane_new(pane->desk, &place);
+        pane->opens = diff_pane_new(pane->ui, &place);
     else if (action == ACTION_OLDER)
         pane_load(pane, &look_back_ops,
                   g_memdup2(origin_of(pane, pane->cursor), sizeof(SourceLine)), on_looked_back);
@@ -304,9 +303,9 @@ static const PaneOps ops = { .count = count,
                              .tick = tick,
                              .clear = clear };
 
-Pane *source_pane_new(Desk *desk, const Place *place)
+Pane *source_pane_new(UiContext *ui, const Place *place)
 {
-    SourcePane *self = pane_new(sizeof *self, &ops, desk);
+    SourcePane *self = pane_new(sizeof *self, &ops, ui);
     self->place = (Place){ .commit = place->commit,
                            .path = g_intern_string(place->path),
                            .function = g_intern_string(place->function),

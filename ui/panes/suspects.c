@@ -2,7 +2,7 @@
 #include "ui/panes/suspects.h"
 
 #include "app/failure.h"
-#include "verdict/links.h"
+#include "investigation/links.h"
 
 /* The counts give way to the name. */
 #define WIDTH_FOR_FAILING 46
@@ -85,7 +85,7 @@ static void locate(const Pane *pane, size_t row, Place *out)
 static Pane *preview(Pane *pane, size_t row)
 {
     Place place = pane_place(pane, row);
-    return source_pane_new(pane->desk, &place);
+    return source_pane_new(pane->ui, &place);
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
@@ -122,7 +122,7 @@ static void on_ranked(Pane *pane, void *result)
     const Suspect *selected =
         self->selected == ID_NONE ? first : suspect_of_function(result, self->selected);
     pane_jump(pane, (size_t)(selected - first));
-    choice_remember(pane->desk->app, self->answer->run->id, self->asked, result);
+    choice_remember(pane->ui->app, self->answer->run->id, self->asked, result);
 }
 
 void suspects_pane_rank(Pane *pane, Inquiry *inquiry, bool keeps_function)
@@ -137,13 +137,13 @@ void suspects_pane_rank(Pane *pane, Inquiry *inquiry, bool keeps_function)
 static int tick(Pane *pane)
 {
     SuspectsPane *self = (SuspectsPane *)pane;
-    if (self->has_recalled || pane->desk->command_line->command == command_find("suspects"))
+    if (self->has_recalled || pane->ui->command_line->command == command_find("suspects"))
         return TICK_NEVER;
 
     Accused accused = accused_at(pane, pane->cursor);
     Inquiry *inquiry = inquiry_new(&accused);
     self->has_recalled = true;
-    if (choice_recall(pane->desk->app, self->answer->run->id, inquiry))
+    if (choice_recall(pane->ui->app, self->answer->run->id, inquiry))
         suspects_pane_rank(pane, inquiry, true);
     else
         inquiry_free(inquiry);
@@ -153,21 +153,20 @@ static int tick(Pane *pane)
 /* The session's latest failure, which may have been recorded since; without one, the same files. */
 static Pane *reloaded(const Pane *pane)
 {
-    Desk *desk = pane->desk;
-    Session *session = app_session(desk->app, SESSION_EXISTING, NULL);
-    int64_t run = app_reopened_run(desk->app) ? ((const SuspectsPane *)pane)->answer->run->id : 0;
+    UiContext *ui = pane->ui;
+    Session *session = app_session(ui->app, SESSION_EXISTING, NULL);
+    int64_t run = app_reopened_run(ui->app) ? ((const SuspectsPane *)pane)->answer->run->id : 0;
     if (session && !run)
         session_newest_run(session, EVIDENCE_STACKS, &run, NULL);
-    return question_pane_ask(desk,
-                             run ? request_about_run(desk->app, "suspects", run)
-                                 : request_copy(desk->command_line),
-                             false);
+    return question_pane_ask(
+        ui, run ? request_about_run(ui->app, "suspects", run) : request_copy(ui->command_line),
+        false);
 }
 
 static bool can_reload(const Pane *pane)
 {
     return lead_can_reload(pane) && (((const SuspectsPane *)pane)->answer->run->id ||
-                                     pane->desk->command_line->command == command_find("suspects"));
+                                     pane->ui->command_line->command == command_find("suspects"));
 }
 
 /* Nothing may borrow a ranking that is about to be replaced. */
@@ -198,7 +197,7 @@ static Outcome act(Pane *pane, Action action)
         return lead_follow(pane, &lead, action);
 
     if (action == ACTION_OPEN) {
-        pane->opens = stacks_pane_new(pane->desk, &accused, NULL);
+        pane->opens = stacks_pane_new(pane->ui, &accused, NULL);
     } else if (action == ACTION_RETRY) {
         pane->successor = reloaded(pane);
     } else if (action == ACTION_TESTS) {
@@ -238,11 +237,11 @@ static void on_log_ranked(void *owner, void *log, const GError *error G_GNUC_UNU
 static void read_log(SuspectsPane *self)
 {
     static const TaskOps log_ops = { rank_log, g_free, (GDestroyNotify)json_decref };
-    Desk *desk = self->pane.desk;
-    self->log_run = run_beside(desk->app, self->answer->run, EVIDENCE_FAILED_LOG);
+    UiContext *ui = self->pane.ui;
+    self->log_run = run_beside(ui->app, self->answer->run, EVIDENCE_FAILED_LOG);
     if (self->log_run)
         self->reading =
-            tasks_start(desk->tasks, &log_ops, g_memdup2(&self->log_run, sizeof self->log_run),
+            tasks_start(ui->tasks, &log_ops, g_memdup2(&self->log_run, sizeof self->log_run),
                         on_log_ranked, self);
 }
 
@@ -258,9 +257,9 @@ static const PaneOps ops = { .count = count,
                              .tick = tick,
                              .clear = clear };
 
-Pane *suspects_pane_new(Desk *desk, Answer *answer)
+Pane *suspects_pane_new(UiContext *ui, Answer *answer)
 {
-    SuspectsPane *self = pane_new(sizeof *self, &ops, desk);
+    SuspectsPane *self = pane_new(sizeof *self, &ops, ui);
     self->answer = answer;
     self->asked = answer->suspects->formula;
     if (answer->run->commit && !answer->run->is_dirty)

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "ui/panes/leads.h"
+#include "ui/panes/links.h"
 #include "ui/panes/panes.h"
 
 /* A function of a ranking. */
@@ -59,7 +59,7 @@ void choice_remember(App *app, int64_t run, const Formula *asked, const Suspects
 bool choice_recall(App *app, int64_t run, Inquiry *inquiry);
 
 /* The stacks of @test or, with NULL, of all that count. */
-Pane *stacks_pane_new(Desk *desk, const Accused *accused, const Test *test);
+Pane *stacks_pane_new(UiContext *ui, const Accused *accused, const Test *test);
 
 /* What is chosen in these goes to @owner, the Suspects pane. */
 Pane *formulas_pane_new(Pane *owner, const Accused *accused);

@@ -135,7 +135,7 @@ Pane *formulas_pane_new(Pane *owner, const Accused *accused)
 {
     static const TaskOps ask_ops = { ask_each, (GDestroyNotify)inquiry_free,
                                      (GDestroyNotify)g_array_unref };
-    FormulasPane *self = pane_new(sizeof *self, &ops, owner->desk);
+    FormulasPane *self = pane_new(sizeof *self, &ops, owner->ui);
     self->owner = owner;
     self->accused = *accused;
     for (; formula_at(self->count); self->count++)

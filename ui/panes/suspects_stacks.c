@@ -75,7 +75,7 @@ static Pane *preview(Pane *pane, size_t row)
 {
     Place place;
     locate(pane, row, &place);
-    return source_pane_new(pane->desk, &place);
+    return source_pane_new(pane->ui, &place);
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
@@ -139,8 +139,8 @@ static Outcome act(Pane *pane, Action action)
     if (row < count(pane))
         pane_jump(pane, row);
     else
-        desk_say(pane->desk, "There is no %s call of %s.", step > 0 ? "later" : "earlier",
-                 suspect_function(((StacksPane *)pane)->accused.suspect));
+        ui_say(pane->ui, "There is no %s call of %s.", step > 0 ? "later" : "earlier",
+               suspect_function(((StacksPane *)pane)->accused.suspect));
     return OUTCOME_STAY;
 }
 
@@ -178,11 +178,11 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *stacks_pane_new(Desk *desk, const Accused *accused, const Test *test)
+Pane *stacks_pane_new(UiContext *ui, const Accused *accused, const Test *test)
 {
     static const TaskOps merge_ops = { merge, (GDestroyNotify)inquiry_free,
                                        (GDestroyNotify)g_array_unref };
-    StacksPane *self = pane_new(sizeof *self, &ops, desk);
+    StacksPane *self = pane_new(sizeof *self, &ops, ui);
     Pane *pane = &self->pane;
     self->accused = *accused;
     pane_label(&pane->title, "Failing stacks through %s", suspect_function(accused->suspect));

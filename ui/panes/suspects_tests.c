@@ -43,7 +43,7 @@ static void format(const Pane *pane, size_t row, Row *out)
 static Pane *preview(Pane *pane, size_t row)
 {
     const Test *test = test_at(pane, row);
-    return test ? stacks_pane_new(pane->desk, &((TestsPane *)pane)->accused, test) : NULL;
+    return test ? stacks_pane_new(pane->ui, &((TestsPane *)pane)->accused, test) : NULL;
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
@@ -102,7 +102,7 @@ static const PaneOps ops = { .count = count,
 Pane *tests_pane_new(Pane *owner, const Accused *accused)
 {
     const Spectrum *spectrum = accused->suspects->spectrum;
-    TestsPane *self = pane_new(sizeof *self, &ops, owner->desk);
+    TestsPane *self = pane_new(sizeof *self, &ops, owner->ui);
     self->owner = owner;
     self->accused = *accused;
     self->tests = g_ptr_array_new();

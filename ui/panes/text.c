@@ -30,9 +30,9 @@ static void clear(Pane *pane)
 
 static const PaneOps ops = { .count = count, .format = format, .clear = clear };
 
-Pane *text_pane_new(Desk *desk, const char *title, const char *text, bool wraps)
+Pane *text_pane_new(UiContext *ui, const char *title, const char *text, bool wraps)
 {
-    TextPane *self = pane_new(sizeof *self, &ops, desk);
+    TextPane *self = pane_new(sizeof *self, &ops, ui);
     g_autofree char *trimmed = g_strchomp(g_strdup(text));
     self->lines = g_strsplit(trimmed, "\n", -1);
     self->count = g_strv_length(self->lines);

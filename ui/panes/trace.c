@@ -5,7 +5,7 @@
 #include "report/origin_report.h"
 #include "report/trace_report.h"
 #include "ui/panes/commit_rows.h"
-#include "ui/panes/leads.h"
+#include "ui/panes/links.h"
 
 /* A preview follows no more of a candidate's lines than this. */
 #define MOST_CHAINS 200
@@ -108,24 +108,24 @@ static void locate(const Pane *pane, size_t row, Place *out)
         *out = (Place){ .commit = at->file.commit, .path = at->file.path, .line = at->line };
 }
 
-Pane *trace_chains_pane_new(Desk *desk, const Trace *trace, const Candidate *candidate)
+Pane *trace_chains_pane_new(UiContext *ui, const Trace *trace, const Candidate *candidate)
 {
     GArray *lines = g_array_new(false, false, sizeof(SourceLine));
     for (unsigned i = 0; i < MIN(candidate->chains->len, MOST_CHAINS); i++)
         g_array_append_vals(lines, &candidate_chain(trace, candidate, i)->start, 1);
-    return chain_pane_new(desk, lines, &trace->options.algorithm->skips, &candidate->commit);
+    return chain_pane_new(ui, lines, &trace->options.algorithm->skips, &candidate->commit);
 }
 
 static Pane *preview(Pane *pane, size_t row)
 {
     const Trace *trace = trace_of(pane);
     if (row >= count(pane))
-        return diff_pane_new(pane->desk, &(Place){ .commit = trace->fix });
+        return diff_pane_new(pane->ui, &(Place){ .commit = trace->fix });
 
     const Candidate *candidate = trace_candidate(trace, row);
     return weighs(pane) || !candidate->chains->len
-               ? trace_reasons_pane_new(pane->desk, trace, row)
-               : trace_chains_pane_new(pane->desk, trace, candidate);
+               ? trace_reasons_pane_new(pane->ui, trace, row)
+               : trace_chains_pane_new(pane->ui, trace, candidate);
 }
 
 static void describe_declared(const Trace *trace, GString *out)
@@ -143,7 +143,7 @@ static void summarise(const Pane *pane, size_t row, GString *out)
     const Trace *trace = trace_of(pane);
     const Candidate *candidate = trace_candidate(trace, row);
     const CommitInfo *info = commit_book_get(trace->commits, &candidate->commit);
-    if (lead_tell_boundary(pane->desk, info, out))
+    if (lead_tell_boundary(pane->ui, info, out))
         g_string_append(out, "\n\n");
     else if (weighs(pane) && row == 0 && !trace->is_clear)
         g_string_append(out, "It is a close call, so check the next candidates too.\n\n");
@@ -202,7 +202,7 @@ static Request *request_of(const Pane *pane)
 {
     const Run *run = ((const TracePane *)pane)->answer->run;
     const Trace *trace = trace_of(pane);
-    Request *request = request_about_run(pane->desk->app, "trace", run->id);
+    Request *request = request_about_run(pane->ui->app, "trace", run->id);
     request_set(request, OPTION_ALGORITHM, trace->options.algorithm->name);
     g_ptr_array_set_size(request->values[OPTION_DEPTH], 0);
     if (trace->options.depth) {
@@ -259,10 +259,10 @@ static Outcome act(Pane *pane, Action action)
         const Algorithm *next = next_algorithm(pane);
         request_set(request, OPTION_ALGORITHM, next->name);
         g_ptr_array_set_size(request->values[OPTION_DEPTH], 0);
-        desk_say(pane->desk, "%s: %s.", next->name, next->summary);
+        ui_say(pane->ui, "%s: %s.", next->name, next->summary);
     }
     pane->successor =
-        question_pane_recall(pane->desk, request, NULL, action == ACTION_RETRY ? pane->cursor : 0);
+        question_pane_recall(pane->ui, request, NULL, action == ACTION_RETRY ? pane->cursor : 0);
     return OUTCOME_STAY;
 }
 
@@ -283,9 +283,9 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *trace_pane_new(Desk *desk, Answer *answer)
+Pane *trace_pane_new(UiContext *ui, Answer *answer)
 {
-    TracePane *self = pane_new(sizeof *self, &ops, desk);
+    TracePane *self = pane_new(sizeof *self, &ops, ui);
     const Trace *trace = answer->trace;
     self->answer = answer;
     for (size_t row = 0; weighs(&self->pane) && row < count(&self->pane); row++)
@@ -308,7 +308,7 @@ Pane *trace_pane_new(Desk *desk, Answer *answer)
                trace->remark ? trace->remark : "none found",
                g_strdelimit(declared->str, "\n", ' '));
     g_string_truncate(declared, 0);
-    if (lead_tell_boundary(desk, commit_book_get(trace->commits, &trace->fix), declared))
+    if (lead_tell_boundary(ui, commit_book_get(trace->commits, &trace->fix), declared))
         pane_label(&self->pane.remark, "%s", declared->str);
     if (trace->remark && trace->candidates->len)
         pane_label(&self->pane.notices, "Note: %s.", trace->remark);

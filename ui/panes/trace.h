@@ -4,13 +4,13 @@
 #include "ui/panes/panes.h"
 
 /* Borrows @reasons, a GArray of Reason. */
-Pane *reasons_pane_new(Desk *desk, const Oid *commit, GArray *reasons);
+Pane *reasons_pane_new(UiContext *ui, const Oid *commit, GArray *reasons);
 
 /* Borrows @trace. */
-Pane *trace_reasons_pane_new(Desk *desk, const Trace *trace, size_t place);
+Pane *trace_reasons_pane_new(UiContext *ui, const Trace *trace, size_t place);
 
 /* The chains that lead to @candidate, which must have one. */
-Pane *trace_chains_pane_new(Desk *desk, const Trace *trace, const Candidate *candidate);
+Pane *trace_chains_pane_new(UiContext *ui, const Trace *trace, const Candidate *candidate);
 
 /* Sets @out to what @row's preview has selected, so that keys act on it; false if it has none. */
 bool trace_locate_in_preview(const Pane *pane, size_t row, Place *out);

@@ -4,7 +4,7 @@
  */
 #include "git/tags.h"
 #include "report/origin_report.h"
-#include "ui/panes/leads.h"
+#include "ui/panes/links.h"
 #include "ui/panes/trace.h"
 
 typedef struct {
@@ -28,7 +28,7 @@ static const TaskOps tag_ops = { find_tag, g_free, g_free };
 static void on_tag_found(Pane *pane, void *words)
 {
     pane->detail = words;
-    desk_index_history(pane->desk);
+    ui_index_history(pane->ui);
 }
 
 static size_t count(const Pane *pane)
@@ -116,12 +116,12 @@ static Pane *preview(Pane *pane, size_t row)
 {
     const ReasonsPane *self = (const ReasonsPane *)pane;
     if (is_chains_row(pane, row))
-        return trace_chains_pane_new(pane->desk, self->trace, &self->candidate);
+        return trace_chains_pane_new(pane->ui, self->trace, &self->candidate);
 
     Place place;
     locate(pane, row, &place);
-    return place.path && !place.is_removed ? source_pane_new(pane->desk, &place)
-                                           : diff_pane_new(pane->desk, &place);
+    return place.path && !place.is_removed ? source_pane_new(pane->ui, &place)
+                                           : diff_pane_new(pane->ui, &place);
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
@@ -201,9 +201,9 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-static ReasonsPane *pane_for(Desk *desk, const Candidate *candidate)
+static ReasonsPane *pane_for(UiContext *ui, const Candidate *candidate)
 {
-    ReasonsPane *self = pane_new(sizeof *self, &ops, desk);
+    ReasonsPane *self = pane_new(sizeof *self, &ops, ui);
     self->candidate = *candidate;
     self->shown = g_new0(unsigned, candidate->reasons->len + 1);
     self->passages = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
@@ -220,14 +220,14 @@ static ReasonsPane *pane_for(Desk *desk, const Candidate *candidate)
     return self;
 }
 
-Pane *reasons_pane_new(Desk *desk, const Oid *commit, GArray *reasons)
+Pane *reasons_pane_new(UiContext *ui, const Oid *commit, GArray *reasons)
 {
-    return &pane_for(desk, &(Candidate){ .commit = *commit, .reasons = reasons })->pane;
+    return &pane_for(ui, &(Candidate){ .commit = *commit, .reasons = reasons })->pane;
 }
 
-Pane *trace_reasons_pane_new(Desk *desk, const Trace *trace, size_t place)
+Pane *trace_reasons_pane_new(UiContext *ui, const Trace *trace, size_t place)
 {
-    ReasonsPane *self = pane_for(desk, trace_candidate(trace, place));
+    ReasonsPane *self = pane_for(ui, trace_candidate(trace, place));
     self->trace = trace;
     if (place == 0)
         pane_label(&self->pane.title, "%s, which %s", self->pane.title,

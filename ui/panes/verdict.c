@@ -1,9 +1,9 @@
 /* The findings of "culprit report", each a key from its evidence, above the marks and the notes. */
 #include "ui/panes/verdict.h"
+#include "investigation/finding.h"
 #include "report/origin_report.h"
-#include "ui/panes/leads.h"
+#include "ui/panes/links.h"
 #include "ui/panes/room.h"
-#include "verdict/finding.h"
 
 #define LABEL_CELLS 10
 
@@ -23,35 +23,35 @@ static const json_t *findings_of(const Pane *pane)
     return json_object_get(answer_of(pane)->json, "findings");
 }
 
-static size_t count_marks(const Desk *desk)
+static size_t count_marks(const UiContext *ui)
 {
-    return desk->marks ? desk->marks->all->len + desk->marks->pins->len : 0;
+    return ui->marks ? ui->marks->all->len + ui->marks->pins->len : 0;
 }
 
 /* The pins follow the marks. */
-static const Ruling *mark_at(const Rulings *marks, size_t index)
+static const Mark *mark_at(const Marks *marks, size_t index)
 {
-    return index < marks->all->len ? rulings_at(marks, index)
-                                   : rulings_pin(marks, index - marks->all->len);
+    return index < marks->all->len ? marks_at(marks, index)
+                                   : marks_pin(marks, index - marks->all->len);
 }
 
 static size_t count(const Pane *pane)
 {
-    const Desk *desk = pane->desk;
+    const UiContext *ui = pane->ui;
     if (!answer_of(pane))
         return 0;
-    return json_array_size(findings_of(pane)) + count_marks(desk) +
-           (desk->notes ? desk->notes->all->len : 0);
+    return json_array_size(findings_of(pane)) + count_marks(ui) +
+           (ui->notes ? ui->notes->all->len : 0);
 }
 
 VerdictEntry verdict_entry(const Pane *pane, size_t row)
 {
-    size_t findings = json_array_size(findings_of(pane)), marks = count_marks(pane->desk);
+    size_t findings = json_array_size(findings_of(pane)), marks = count_marks(pane->ui);
     if (row < findings)
         return (VerdictEntry){ .finding = json_array_get(findings_of(pane), row) };
     if (row < findings + marks)
-        return (VerdictEntry){ .mark = mark_at(pane->desk->marks, row - findings) };
-    return (VerdictEntry){ .note = notes_at(pane->desk->notes, row - findings - marks) };
+        return (VerdictEntry){ .mark = mark_at(pane->ui->marks, row - findings) };
+    return (VerdictEntry){ .note = notes_at(pane->ui->notes, row - findings - marks) };
 }
 
 static void add_label(Row *out, Role role, const char *label)
@@ -167,24 +167,24 @@ static void on_answer(Pane *pane, void *result)
     ((VerdictPane *)pane)->answer = answer;
     if (!answer->run)
         return;
-    ((VerdictPane *)pane)->log_run = run_beside(pane->desk->app, answer->run, EVIDENCE_FAILED_LOG);
+    ((VerdictPane *)pane)->log_run = run_beside(pane->ui->app, answer->run, EVIDENCE_FAILED_LOG);
     pane_label(&pane->title, "Verdict on run %" G_GINT64_FORMAT, answer->run->id);
 }
 
 static void ask(Pane *pane)
 {
     VerdictPane *self = (VerdictPane *)pane;
-    App *app = pane->desk->app;
+    App *app = pane->ui->app;
     Request *request = request_about_run(app, "report", app_reopened_run(app));
 
     /* The command that it suggests must reach the same session. */
     for (Option option = OPTION_DIRECTORY; option <= OPTION_SESSION; option++)
-        if (request_has(pane->desk->command_line, option))
-            request_set(request, option, request_text(pane->desk->command_line, option));
+        if (request_has(pane->ui->command_line, option))
+            request_set(request, option, request_text(pane->ui->command_line, option));
     pane_drop_preview(pane);
     g_clear_pointer(&self->answer, answer_free);
     self->has_asked = true;
-    desk_load_notes(pane->desk);
+    ui_load_notes(pane->ui);
     pane_load(pane, &request_task_ops, request, on_answer);
 }
 
@@ -257,9 +257,9 @@ static const PaneOps ops = { .count = count,
                              .tick = tick,
                              .clear = clear };
 
-Pane *verdict_pane_new(Desk *desk)
+Pane *verdict_pane_new(UiContext *ui)
 {
-    Pane *pane = pane_new(sizeof(VerdictPane), &ops, desk);
+    Pane *pane = pane_new(sizeof(VerdictPane), &ops, ui);
     pane->wraps = true;
     pane_label(&pane->title, "Verdict");
     return pane;

@@ -15,7 +15,7 @@ typedef struct {
 /* What a row shows: one of these. */
 typedef struct {
     const json_t *finding;
-    const Ruling *mark;
+    const Mark *mark;
     const Note *note;
 } VerdictEntry;
 

@@ -1,37 +1,37 @@
 /* What each row of the verdict rests on: shown with it, and opened by Enter. */
+#include "investigation/finding.h"
 #include "ui/panes/room.h"
 #include "ui/panes/verdict.h"
-#include "verdict/finding.h"
 
 /* The list that @finding heads, of the run that has evidence of @kind. */
-static Pane *ranking_pane(Desk *desk, const Run *run, const char *command, EvidenceKind kind,
+static Pane *ranking_pane(UiContext *ui, const Run *run, const char *command, EvidenceKind kind,
                           const json_t *finding)
 {
-    int64_t id = run_beside(desk->app, run, kind);
-    Request *request = request_about_run(desk->app, command, id ? id : run->id);
+    int64_t id = run_beside(ui->app, run, kind);
+    Request *request = request_about_run(ui->app, command, id ? id : run->id);
     size_t rank = (size_t)json_get_integer(finding, "rank");
-    return question_pane_recall(desk, request, NULL, MAX(rank, 1) - 1);
+    return question_pane_recall(ui, request, NULL, MAX(rank, 1) - 1);
 }
 
-static Pane *finding_pane(Desk *desk, const Run *run, const json_t *finding, const Place *place)
+static Pane *finding_pane(UiContext *ui, const Run *run, const json_t *finding, const Place *place)
 {
-    int64_t log = run_beside(desk->app, run, EVIDENCE_FAILED_LOG);
+    int64_t log = run_beside(ui->app, run, EVIDENCE_FAILED_LOG);
     if (finding_is(finding, FINDING_FUNCTION))
-        return ranking_pane(desk, run, "suspects", EVIDENCE_STACKS, finding);
+        return ranking_pane(ui, run, "suspects", EVIDENCE_STACKS, finding);
     if (finding_is(finding, FINDING_SIMILAR))
-        return similar_pane_for_run(desk, log, (size_t)json_get_integer(finding, "rank") - 1);
+        return similar_pane_for_run(ui, log, (size_t)json_get_integer(finding, "rank") - 1);
 
     /* The list of segments starts at the best line, but need not have a later one. */
     bool is_best_line = finding_is(finding, FINDING_LOG) && json_get_integer(finding, "rank") == 1;
     if (finding_is(finding, FINDING_FAILURE) || is_best_line)
-        return ranking_pane(desk, run, log ? "log" : "suspects", EVIDENCE_FAILED_LOG, NULL);
+        return ranking_pane(ui, run, log ? "log" : "suspects", EVIDENCE_FAILED_LOG, NULL);
     if (place->log)
-        return log_line_pane_new(desk, log, place);
+        return log_line_pane_new(ui, log, place);
 
     /* A confirmed commit need not be in the ranking at all. */
     if (json_object_get(finding, "confirmed"))
-        return diff_pane_new(desk, place);
-    return ranking_pane(desk, run, "commits", EVIDENCE_STACKS, finding);
+        return diff_pane_new(ui, place);
+    return ranking_pane(ui, run, "commits", EVIDENCE_STACKS, finding);
 }
 
 const char *verdict_evidence_name(const Pane *pane)
@@ -62,11 +62,11 @@ const char *verdict_evidence_name(const Pane *pane)
     return has_commit ? "commit" : NULL;
 }
 
-static Pane *source_or_diff(Desk *desk, const Place *place)
+static Pane *source_or_diff(UiContext *ui, const Place *place)
 {
     if (place->path && *place->path)
-        return source_pane_new(desk, place);
-    return oid_is_set(&place->commit) ? diff_pane_new(desk, place) : NULL;
+        return source_pane_new(ui, place);
+    return oid_is_set(&place->commit) ? diff_pane_new(ui, place) : NULL;
 }
 
 /* What has no other evidence shows its own words. */
@@ -76,7 +76,7 @@ static Pane *words_pane(const Pane *pane, size_t row)
     g_autofree char *label = g_strchomp(g_strndup(words->text->str, words->body));
     if (words->second)
         words->text->str[words->second - 1] = '\n';
-    return text_pane_new(pane->desk, label, words->text->str + words->body, true);
+    return text_pane_new(pane->ui, label, words->text->str + words->body, true);
 }
 
 /* Where the evidence would go below the verdict, the first screen is left to the verdict. */
@@ -91,13 +91,13 @@ Pane *verdict_preview(Pane *pane, size_t row)
     const json_t *finding = verdict_entry(pane, row).finding;
     Place place = pane_place(pane, row);
     Pane *evidence = finding && verdict_evidence_name(pane)
-                         ? finding_pane(pane->desk, self->answer->run, finding, &place)
+                         ? finding_pane(pane->ui, self->answer->run, finding, &place)
                          : NULL;
-    Pane *code = source_or_diff(pane->desk, &place);
+    Pane *code = source_or_diff(pane->ui, &place);
     if (code)
         self->ahead = evidence;
     else if (!evidence && place.log && self->log_run)
-        return log_line_pane_new(pane->desk, self->log_run, &place);
+        return log_line_pane_new(pane->ui, self->log_run, &place);
     return code ? code : evidence ? evidence : words_pane(pane, row);
 }
 
@@ -110,12 +110,12 @@ Outcome verdict_open_evidence(Pane *pane)
         pane->opens = g_steal_pointer(&self->ahead);
         pane_drop_preview(pane);
     } else if (entry.note) {
-        pane->opens = notes_pane_new(pane->desk);
-        pane_jump(pane->opens, (size_t)(entry.note - notes_at(pane->desk->notes, 0)));
+        pane->opens = notes_pane_new(pane->ui);
+        pane_jump(pane->opens, (size_t)(entry.note - notes_at(pane->ui->notes, 0)));
     } else if (pane->preview) {
         return OUTCOME_PASS_ON;
     } else if (entry.finding) {
-        pane->opens = finding_pane(pane->desk, self->answer->run, entry.finding, &place);
+        pane->opens = finding_pane(pane->ui, self->answer->run, entry.finding, &place);
     }
     return OUTCOME_STAY;
 }

@@ -3,8 +3,8 @@
  * before its name. A "-" in a name stands for "/", and the last file is also the text of any
  * source.
  */
+#include "eval/ranks_file.h"
 #include "spectrum/load.h"
-#include "spectrum/ranks_file.h"
 #include "tests/fuzz/parts.h"
 #include "tests/fuzz/ranking.h"
 

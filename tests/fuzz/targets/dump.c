@@ -1,7 +1,7 @@
 /* The same bytes as a dump of issues, as a report to search for, and as queries to measure by. */
-#include "similar/dump.h"
-#include "similar/github_query.h"
-#include "similar/known_queries.h"
+#include "dumps/dump.h"
+#include "eval/known_queries.h"
+#include "github/query.h"
 #include "similar/ladder.h"
 #include "similar/query.h"
 #include "tests/fuzz/fuzz.h"

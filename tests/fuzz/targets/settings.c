@@ -3,9 +3,9 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "ui/commands/words.h"
-#include "ui/key_name.h"
 #include "ui/keymap.h"
-#include "ui/keystroke.h"
+#include "ui/terminal/key_name.h"
+#include "ui/terminal/keystroke.h"
 
 /* No key has two actions, some key quits, and help spells each key as the file may. */
 static void check_keymap(const Keymap *keymap)

@@ -1,5 +1,5 @@
 /* A theme's file: its encoding, its lines and its colours. */
-#include "ui/theme.h"
+#include "ui/terminal/theme.h"
 #include "tests/fuzz/fuzz.h"
 
 #include "app/config_file.h"

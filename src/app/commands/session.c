@@ -1,0 +1,220 @@
+#include "app/commands/commands.h"
+#include "base/date.h"
+#include "base/save.h"
+#include "base/text.h"
+#include "report/session_report.h"
+#include "session/export.h"
+
+typedef struct {
+    App *app;
+    const Request *request;
+    const char *operand;
+    Answer *answer;
+    Job *job;
+} Call;
+
+typedef struct {
+    Subcommand usage;
+    bool (*run)(const Call *call, GError **error);
+} SessionAction;
+
+/* Takes @message. */
+static bool report(const Call *call, const char *path, char *message)
+{
+    g_autofree char *name = shelf_name(path);
+    call->answer->json = json_pack("{s:o, s:o, s:o}", "name", json_text(name), "path",
+                                   json_text(path), "message", json_text(message));
+    g_free(message);
+    return true;
+}
+
+static bool summarise(const char *path, SessionSummary *summary, GError **error)
+{
+    g_autoptr(Session) session = session_open(path, NULL, error);
+    return session && session_summarise(session, summary, error);
+}
+
+static json_t *session_to_json(const char *path, const char *current)
+{
+    g_autofree char *name = shelf_name(path);
+    json_t *json = json_pack("{s:o, s:o, s:b}", "name", json_text(name), "path", json_text(path),
+                             "current", g_strcmp0(path, current) == 0);
+
+    g_autoptr(GError) error = NULL;
+    g_auto(SessionSummary) summary = { 0 };
+    if (summarise(path, &summary, &error))
+        json_object_update_new(
+            json, json_pack("{s:o, s:s, s:I, s:I}", "folder", json_text(summary.folder), "updated",
+                            date_moment(summary.updated).text, "runs", (json_int_t)summary.runs,
+                            "notes", (json_int_t)summary.notes));
+    else
+        json_object_set_new(json, "error", json_text(error->message));
+    return json;
+}
+
+static bool list_sessions(const Call *call, GError **error G_GNUC_UNUSED)
+{
+    const Shelf *shelf = app_shelf(call->app);
+    const char *named = app_named_session(call->app);
+    g_autofree char *current = named ? g_strdup(named) : shelf_current(shelf);
+    g_autoptr(GPtrArray) paths = shelf_list(shelf);
+    if (current && g_file_test(current, G_FILE_TEST_EXISTS) &&
+        !g_ptr_array_find_with_equal_func(paths, current, g_str_equal, NULL))
+        g_ptr_array_add(paths, g_strdup(current));
+
+    json_t *sessions = json_array();
+    for (unsigned i = 0; i < paths->len; i++)
+        json_array_append_new(sessions, session_to_json(paths->pdata[i], current));
+    call->answer->json = json_pack("{s:o}", "sessions", sessions);
+    call->answer->describe = sessions_describe;
+    return true;
+}
+
+static bool list_runs(const Call *call, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    Session *session = app_session(call->app, SESSION_EXISTING, &cause);
+    json_t *runs = session ? session_list_runs(session, &cause) : NULL;
+    if (cause && !error_is(cause, ERROR_NOT_FOUND))
+        return error_pass(error, &cause);
+
+    call->answer->json = json_pack("{s:o}", "runs", runs ? runs : json_array());
+    call->answer->describe = runs_describe;
+    return true;
+}
+
+static bool make_current(const Call *call, const char *path, GError **error)
+{
+    g_autoptr(Session) session = session_open(path, app_folder(call->app), error);
+    if (!session || !shelf_choose(app_shelf(call->app), path, error))
+        return false;
+
+    if (app_named_session(call->app))
+        job_notice(call->job,
+                   "--session and CULPRIT_SESSION still come before the current session");
+    g_autofree char *name = shelf_name(path);
+    return report(call, path,
+                  g_strdup_printf("%s is now the session of %s.", name, app_folder(call->app)));
+}
+
+static bool new_session(const Call *call, GError **error)
+{
+    g_autofree char *path = shelf_reserve(app_shelf(call->app), error);
+    bool ok = path && make_current(call, path, error);
+    if (path && !ok)
+        db_remove(path, NULL);
+    return ok;
+}
+
+static bool copy_session(const char *from, const char *to, GError **error)
+{
+    g_autoptr(Input) input = input_open(from, NULL, error);
+    if (input && !input_size(input))
+        return error_set(error, ERROR_FAILED, "it is empty");
+    g_autoptr(Session) copy =
+        input && save_input(input, to, error) ? session_open(to, NULL, error) : NULL;
+    return copy && session_check(copy, error);
+}
+
+/* A session from elsewhere is copied to the shelf, so that the file as it came stays untouched. */
+static bool import_session(const Call *call, GError **error)
+{
+    g_autofree char *path = shelf_reserve(app_shelf(call->app), error);
+    if (!path)
+        return false;
+
+    g_autoptr(GError) cause = NULL;
+    if (copy_session(call->operand, path, &cause) && make_current(call, path, &cause))
+        return true;
+
+    db_remove(path, NULL);
+    g_autoptr(GString) message = g_string_new(cause->message);
+    g_string_replace(message, path, "its copy", 0);
+    if (error_is(cause, ERROR_DAMAGED))
+        g_string_truncate(message, strcspn(message->str, ";"));
+    return error_set(error, ERROR_FAILED, "cannot open %s: %s", call->operand, message->str);
+}
+
+static bool open_session(const Call *call, GError **error)
+{
+    if (g_file_test(call->operand, G_FILE_TEST_IS_REGULAR))
+        return import_session(call, error);
+    g_autofree char *path = shelf_find(app_shelf(call->app), call->operand, error);
+    return path && make_current(call, path, error);
+}
+
+static bool export_session(const Call *call, GError **error)
+{
+    Session *session = app_session(call->app, SESSION_EXISTING, error);
+    g_autofree char *path = g_canonicalize_filename(call->operand, NULL);
+    return session && session_export(session, path, call->job, error) &&
+           report(call, path,
+                  g_strdup_printf("Exported to %s, with likely secrets masked. "
+                                  "culprit session open FILE opens it.",
+                                  call->operand));
+}
+
+static void append_count(GString *list, int64_t count, const char *noun)
+{
+    if (count)
+        g_string_append_printf(list, "%s%" G_GINT64_FORMAT " %s%s", list->len ? ", " : "", count,
+                               noun, text_plural((size_t)count));
+}
+
+/* Results can be worked out again, but what the user wrote and decided cannot. */
+static bool check_expendable(const char *path, const char *name, GError **error)
+{
+    g_auto(SessionSummary) summary = { 0 };
+    if (!summarise(path, &summary, NULL))
+        return error_set(error, ERROR_FAILED,
+                         "%s cannot be read, and may hold notes; add --force to delete it", name);
+
+    g_autoptr(GString) work = g_string_new(NULL);
+    append_count(work, summary.notes, "note");
+    append_count(work, summary.marks, "mark");
+    append_count(work, summary.pins, "pin");
+    return !work->len ||
+           error_set(error, ERROR_FAILED, "%s has %s; add --force to delete it", name, work->str);
+}
+
+static bool delete_session(const Call *call, GError **error)
+{
+    g_autofree char *path = shelf_find(app_shelf(call->app), call->operand, error);
+    bool is_forced = request_has(call->request, OPTION_FORCE);
+    if (!path || !(is_forced || check_expendable(path, call->operand, error)) ||
+        !db_remove(path, error))
+        return false;
+    return report(
+        call, path,
+        g_strdup_printf("Deleted %s. culprit session open NAME chooses another.", call->operand));
+}
+
+static const SessionAction actions[] = {
+    { { "list", "", "List the sessions" }, list_sessions },
+    { { "runs", "", "List this session's runs" }, list_runs },
+    { { "new", "", "Start an empty session" }, new_session },
+    { { "open", "NAME|FILE", "Go to another session, or to a copy of an exported one" },
+      open_session },
+    { { "export", "FILE", "Write a copy to hand on, with likely secrets masked" }, export_session },
+    { { "delete", "NAME", "Delete a session", .options = TAKES(FORCE) }, delete_session },
+};
+
+const Subcommand *session_subcommand(size_t index)
+{
+    return index < G_N_ELEMENTS(actions) ? &actions[index].usage : NULL;
+}
+
+bool command_session(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+{
+    const GPtrArray *operands = request->operands;
+    size_t index;
+    if (!command_find_subcommand(request, &index, error))
+        return false;
+
+    const Subcommand *usage = &actions[index].usage;
+    Call call = { app, request, operands->len > 1 ? operands->pdata[1] : NULL, answer, job };
+    if (!*usage->operands != !call.operand)
+        return error_set(error, ERROR_USAGE, "session %s takes %s", usage->name,
+                         *usage->operands ? usage->operands : "nothing more");
+    return actions[index].run(&call, error);
+}

@@ -1,0 +1,20 @@
+/* Finds closed issues and pull requests on GitHub that may be like a report. */
+#pragma once
+
+#include "github/api.h"
+#include "similar/match.h"
+
+/* What one page holds, and all that GitHub gives for one search. */
+#define GITHUB_PAGE_SIZE 100
+#define GITHUB_MOST_RESULTS 1000
+
+typedef struct {
+    const char *title, *body, *cause; /* of the report; each may be NULL */
+    const char *own_key;              /* if the report is itself an issue, which is then no hit */
+    size_t wanted;                    /* from each search; at least a page is read */
+    bool is_ladder_only;              /* as in the paper: no search for any of the title's words */
+} GithubSearch;
+
+/* Adds each hit to @matches, once. After a failure, they hold what was found before it. */
+bool github_search(Github *github, const GithubSearch *search, GPtrArray *matches, Job *job,
+                   GError **error);

@@ -1,0 +1,53 @@
+/*
+ * What the terminal shows. With its two parts, screen_looks.c and screen_type.c, this is the only
+ * code that speaks to curses. It belongs to the main thread, and there is one at a time.
+ */
+#pragma once
+
+#include "ui/terminal/keyboard.h"
+#include "ui/terminal/row.h"
+
+typedef struct Screen Screen;
+
+typedef struct {
+    int width, height;
+} Size;
+
+Screen *screen_open(const Theme *theme, GError **error);
+void screen_close(Screen *screen);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_close)
+
+/* Takes effect with the next frame. Without colours, the theme is the plain one in any case. */
+void screen_set_theme(Screen *screen, const Theme *theme);
+
+Keyboard *screen_keyboard(const Screen *screen);
+
+/* What the terminal is taken for, which is not TERM if that is unknown. */
+const char *screen_type(const Screen *screen);
+
+/* Between these two the terminal is as it was found, for another program to use. */
+void screen_leave(Screen *screen);
+void screen_return(Screen *screen);
+
+/* Gives up on a terminal that takes no output, so that no write blocks. Safe in a handler. */
+void screen_abandon(void);
+
+/* Sends a control sequence of our own making that changes nothing on the screen. */
+void screen_send(Screen *screen, const char *sequence);
+
+/* A frame is drawn whole between these two, and curses sends only what differs from the last. */
+Size screen_begin(Screen *screen);
+void screen_show(Screen *screen);
+
+/* Draws @row, which must fit, from column @x; as selected, and @selected cells wide, unless 0. */
+void screen_put(Screen *screen, int y, int x, const Row *row, int selected);
+
+/* Lines to the right of a cell, and down from it. Where they meet, they are joined. */
+void screen_rule(Screen *screen, int y, int x, int width);
+void screen_divider(Screen *screen, int y, int x, int height);
+
+/* Shows the cursor there in this frame. */
+void screen_place_cursor(Screen *screen, int y, int x);
+
+/* Makes the next frame repaint every cell. */
+void screen_forget(Screen *screen);
