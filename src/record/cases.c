@@ -58,7 +58,7 @@ static bool runs_product(const Episodes *episodes, const Process *process)
 static bool has_failure(const GPtrArray *cases)
 {
     for (unsigned i = 0; i < cases->len; i++)
-        if (((const Case *)cases->pdata[i])->verdict == VERDICT_FAILED)
+        if (((const Case *)cases->pdata[i])->outcome == TEST_FAILED)
             return true;
     return false;
 }
@@ -85,20 +85,20 @@ static bool is_repeated(const Process *process, const GPtrArray *recorded)
     return false;
 }
 
-/* A script may well want a program to refuse, so a failing status is not always a verdict. */
-static Verdict verdict_within(const Cutter *cutter, const Program *whole, const Program *part,
-                              const GPtrArray *recorded)
+/* A script may well want a program to refuse, so a failing status is not always an outcome. */
+static TestOutcome outcome_within(const Cutter *cutter, const Program *whole, const Program *part,
+                                  const GPtrArray *recorded)
 {
     const Process *process = part->process;
     /* A recipe that lists programs has the status of the last. Around one, its status is meant. */
     bool is_list =
-        whole->authority == BY_STATUS && (recorded->len > 1 || whole->verdict != VERDICT_PASSED);
-    if (part->verdict != VERDICT_FAILED || is_list)
-        return part->verdict;
-    if (whole->verdict == VERDICT_PASSED || is_in_passing_script(process, whole->process))
-        return VERDICT_PASSED;
+        whole->authority == BY_STATUS && (recorded->len > 1 || whole->outcome != TEST_PASSED);
+    if (part->outcome != TEST_FAILED || is_list)
+        return part->outcome;
+    if (whole->outcome == TEST_PASSED || is_in_passing_script(process, whole->process))
+        return TEST_PASSED;
     bool is_test = is_test_program(cutter->episodes, process) && !is_repeated(process, recorded);
-    return is_test || process_has_died(process) ? VERDICT_FAILED : VERDICT_SKIPPED;
+    return is_test || process_has_died(process) ? TEST_FAILED : TEST_SKIPPED;
 }
 
 static GPtrArray *cut_script(const Cutter *cutter, const Program *whole, const GPtrArray *recorded)
@@ -111,7 +111,7 @@ static GPtrArray *cut_script(const Cutter *cutter, const Program *whole, const G
 
         g_autoptr(Program) part =
             program_new(process, program_name_of(process, cutter->survey->root), BY_STATUS);
-        part->verdict = verdict_within(cutter, whole, part, recorded);
+        part->outcome = outcome_within(cutter, whole, part, recorded);
         part->results = whole->results ? g_ref_string_acquire(whole->results) : NULL;
         cut_program(cutter, part, parts);
     }
@@ -144,7 +144,7 @@ static Case *case_of_program(const Cutter *cutter, const Program *program,
     bool is_recipe = program->authority == BY_STATUS && recorded->len == 1 &&
                      is_test_program(cutter->episodes, first);
     char *name = is_recipe ? program_name_of(first, cutter->survey->root) : g_strdup(program->name);
-    Case *whole = case_new(name, program->verdict, own);
+    Case *whole = case_new(name, program->outcome, own);
     whole->speaker = program->authority == BY_RUNNER ? NULL : first;
     return whole;
 }
@@ -181,13 +181,13 @@ static void cut_program(const Cutter *cutter, const Program *program, GPtrArray 
                                      ? cut_script(cutter, program, recorded)
                                      : cut_cases(cutter, program, recorded->pdata[0], own);
 
-    bool is_overruled = program->verdict == VERDICT_SKIPPED ||
-                        (program->verdict == VERDICT_PASSED && program->authority == BY_RUNNER);
+    bool is_overruled = program->outcome == TEST_SKIPPED ||
+                        (program->outcome == TEST_PASSED && program->authority == BY_RUNNER);
     for (unsigned i = 0; is_overruled && i < parts->len; i++)
-        if (((Case *)parts->pdata[i])->verdict == VERDICT_FAILED)
-            ((Case *)parts->pdata[i])->verdict = VERDICT_SKIPPED;
+        if (((Case *)parts->pdata[i])->outcome == TEST_FAILED)
+            ((Case *)parts->pdata[i])->outcome = TEST_SKIPPED;
 
-    if (parts->len && (program->verdict != VERDICT_FAILED || has_failure(parts) ||
+    if (parts->len && (program->outcome != TEST_FAILED || has_failure(parts) ||
                        !answers_for(program, recorded))) {
         g_ptr_array_extend_and_steal(cases, g_steal_pointer(&parts));
         return;
@@ -218,7 +218,7 @@ static void drop_tools(const Episodes *episodes, GPtrArray *programs)
 
     for (unsigned i = programs->len; has_tests && i-- > 0;) {
         const Program *program = programs->pdata[i];
-        if (program->verdict == VERDICT_PASSED && !is_surely_test(episodes, program))
+        if (program->outcome == TEST_PASSED && !is_surely_test(episodes, program))
             g_ptr_array_remove_index(programs, i);
     }
 }

@@ -1,4 +1,4 @@
-/* Cuts the tests that the runners saw into the finest cases whose verdicts can be trusted. */
+/* Cuts the tests that the runners saw into the finest cases whose outcomes can be trusted. */
 #pragma once
 
 #include "record/framework.h"

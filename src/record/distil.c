@@ -67,7 +67,7 @@ static void add_stacks(Still *still, const Episode *episode)
 
 static void add_case(Still *still, const Case *test)
 {
-    spectrum_add_test(still->spectrum, slice_of(test->name), test->verdict == VERDICT_FAILED);
+    spectrum_add_test(still->spectrum, slice_of(test->name), test->outcome == TEST_FAILED);
     for (unsigned i = 0; i < test->episodes->len; i++)
         note_callees(still, test->episodes->pdata[i]);
 
@@ -78,7 +78,7 @@ static void add_case(Still *still, const Case *test)
         if (stack_of(still, episode->crash) != STACK_ROOT)
             crash = stack_of(still, episode->crash);
     }
-    if (test->verdict == VERDICT_FAILED)
+    if (test->outcome == TEST_FAILED)
         spectrum_set_crash(still->spectrum, crash);
 }
 
@@ -93,7 +93,7 @@ void distil_cases(const Episodes *episodes, const GPtrArray *cases, Spectrum *sp
     Still still = { episodes, spectrum, frames, stacks, callees };
     for (unsigned i = 0; i < cases->len; i++) {
         const Case *test = cases->pdata[i];
-        if (test->verdict == VERDICT_PASSED || test->verdict == VERDICT_FAILED)
+        if (test->outcome == TEST_PASSED || test->outcome == TEST_FAILED)
             add_case(&still, test);
     }
 }

@@ -7,11 +7,11 @@ static const JudgeFunc judges[] = {
     [FRAMEWORK_UNITY] = judge_unity,
 };
 
-Case *case_new(char *name, Verdict verdict, GPtrArray *episodes)
+Case *case_new(char *name, TestOutcome outcome, GPtrArray *episodes)
 {
     Case *test = g_new0(Case, 1);
     test->name = name;
-    test->verdict = verdict;
+    test->outcome = outcome;
     test->episodes = episodes ? g_ptr_array_ref(episodes) : g_ptr_array_new();
     return test;
 }
@@ -54,7 +54,7 @@ GPtrArray *framework_find_cases(const Episodes *episodes, const Program *program
 
         if (opens_case(opening) &&
             (!test || (test->opening != opening && opening->mark == test->opening->mark))) {
-            test = case_new(NULL, VERDICT_UNKNOWN, NULL);
+            test = case_new(NULL, TEST_UNKNOWN, NULL);
             test->opening = opening;
             g_ptr_array_add(cases, test);
         }
@@ -101,7 +101,7 @@ bool case_take_result(Case *test, GArray *results, unsigned *next, ResultMatchFu
         Result *result = &g_array_index(results, Result, at);
         if (result->name && matches(result->name, data)) {
             test->name = g_steal_pointer(&result->name);
-            test->verdict = result->verdict;
+            test->outcome = result->outcome;
             *next = at + 1;
             return true;
         }

@@ -8,7 +8,7 @@
 /* One test of the recording. */
 typedef struct {
     char *name; /* NULL for what turns out to be no test, such as a fixture */
-    Verdict verdict;
+    TestOutcome outcome;
     GPtrArray *episodes;    /* lent */
     const Episode *opening; /* the one with the mark, if a framework began it */
     uint32_t crash;         /* a stack that the framework caught a signal or a failure at */
@@ -16,7 +16,7 @@ typedef struct {
 } Case;
 
 /* Takes @name, and adds a reference to @episodes unless it is NULL. */
-Case *case_new(char *name, Verdict verdict, GPtrArray *episodes);
+Case *case_new(char *name, TestOutcome outcome, GPtrArray *episodes);
 GPtrArray *cases_new(void);
 
 /* The cases of @program, whose calls are @own; none if it uses no framework that we know. */
@@ -43,7 +43,7 @@ bool case_has_died(const Case *test);
 
 typedef bool (*ResultMatchFunc)(const char *name, const void *data);
 
-/* Gives @test the name and verdict of the first result from *@next on, or else before, that
+/* Gives @test the name and outcome of the first result from *@next on, or else before, that
  * matches. */
 bool case_take_result(Case *test, GArray *results, unsigned *next, ResultMatchFunc matches,
                       const void *data);

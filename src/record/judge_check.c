@@ -24,14 +24,14 @@ static void fail_case(GPtrArray *cases, Slice name, uint64_t iteration)
         Case *test = cases->pdata[i];
         if (!slice_is(name, test->name))
             continue;
-        if (was_cut_short(test) && test->verdict == VERDICT_PASSED) {
+        if (was_cut_short(test) && test->outcome == TEST_PASSED) {
             meant = test;
             break;
         }
         meant = seen++ <= iteration ? test : meant;
     }
     if (meant)
-        meant->verdict = VERDICT_FAILED;
+        meant->outcome = TEST_FAILED;
 }
 
 static bool fail_printed(const char *results, GPtrArray *cases)
@@ -57,14 +57,14 @@ void judge_check(const Episodes *episodes, const Program *program, GPtrArray *ca
         test->name = g_strdup(body->name.bare);
         if (g_str_has_suffix(test->name, BODY_SUFFIX))
             test->name[strlen(test->name) - strlen(BODY_SUFFIX)] = '\0';
-        test->verdict = VERDICT_PASSED;
+        test->outcome = TEST_PASSED;
     }
 
-    bool is_silent = !fail_printed(program->results, cases) && program->verdict == VERDICT_FAILED;
+    bool is_silent = !fail_printed(program->results, cases) && program->outcome == TEST_FAILED;
     for (unsigned i = 0; i < cases->len; i++) {
         Case *test = cases->pdata[i];
         bool is_forked = !test->opening->process->words;
         if ((is_silent && was_cut_short(test)) || (!is_forked && case_has_died(test)))
-            test->verdict = VERDICT_FAILED;
+            test->outcome = TEST_FAILED;
     }
 }

@@ -58,8 +58,8 @@ void judge_cmocka(const Episodes *episodes, const Program *program, GPtrArray *c
             !results->len && !is_fixture(name, "setup") && !is_fixture(name, "down")) {
             test->name = g_strdup(name);
             bool has_jumped =
-                test->opening->jumped_from != NO_CALL && program->verdict == VERDICT_FAILED;
-            test->verdict = has_jumped || case_has_died(test) ? VERDICT_FAILED : VERDICT_PASSED;
+                test->opening->jumped_from != NO_CALL && program->outcome == TEST_FAILED;
+            test->outcome = has_jumped || case_has_died(test) ? TEST_FAILED : TEST_PASSED;
         }
         /* It catches a signal, and jumps out of the handler. */
         test->crash = test->opening->jumped_from;

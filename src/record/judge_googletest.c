@@ -40,7 +40,7 @@ void judge_googletest(const Episodes *episodes, const Program *program, GPtrArra
                               case_marked(episodes, test)->symbol) &&
             body) {
             test->name = g_strndup(body->name.bare, strlen(body->name.bare) - strlen("::TestBody"));
-            test->verdict = case_has_died(test) ? VERDICT_FAILED : VERDICT_PASSED;
+            test->outcome = case_has_died(test) ? TEST_FAILED : TEST_PASSED;
         }
     }
 }

@@ -1,5 +1,5 @@
 /*
- * Unity is compiled with the project, so its own calls tell each verdict, wherever its output went.
+ * Unity is compiled with the project, so its own calls tell each outcome, wherever its output went.
  */
 #include "record/framework.h"
 
@@ -23,16 +23,16 @@ static const Symbol *body_of(const Episodes *episodes, const Episode *opening)
     return NULL;
 }
 
-static Verdict verdict_of(const Episodes *episodes, const Case *test)
+static TestOutcome outcome_of(const Episodes *episodes, const Case *test)
 {
     if (case_find(episodes, test, "UnityTestResultsFailBegin") ||
         case_find(episodes, test, "UnityFail"))
-        return VERDICT_FAILED;
+        return TEST_FAILED;
     if (case_find(episodes, test, "UnityIgnore"))
-        return VERDICT_SKIPPED;
+        return TEST_SKIPPED;
     bool is_concluded = case_find(episodes, test, "UnityConcludeTest") ||
                         case_find(episodes, test, "UnityConcludeFixtureTest");
-    return is_concluded || !case_has_died(test) ? VERDICT_PASSED : VERDICT_FAILED;
+    return is_concluded || !case_has_died(test) ? TEST_PASSED : TEST_FAILED;
 }
 
 void judge_unity(const Episodes *episodes, const Program *program G_GNUC_UNUSED, GPtrArray *cases)
@@ -40,11 +40,11 @@ void judge_unity(const Episodes *episodes, const Program *program G_GNUC_UNUSED,
     for (unsigned i = 0; i < cases->len; i++) {
         Case *test = cases->pdata[i];
         const Symbol *body = body_of(episodes, test->opening);
-        test->verdict = verdict_of(episodes, test);
+        test->outcome = outcome_of(episodes, test);
         symbols_mark_as_test(episodes->symbols, case_marked(episodes, test));
         if (body)
             symbols_mark_as_test(episodes->symbols, body);
-        if (body || test->verdict == VERDICT_FAILED)
+        if (body || test->outcome == TEST_FAILED)
             test->name = g_strdup(body ? body->name.bare : "setUp");
     }
 }

@@ -7,13 +7,13 @@
 /* The GNU convention, which automake and meson follow. */
 #define EXIT_SKIPPED 77
 
-static Verdict verdict_of_status(const Process *process)
+static TestOutcome outcome_of_status(const Process *process)
 {
     if (process->status == STATUS_UNKNOWN)
-        return VERDICT_UNKNOWN;
+        return TEST_UNKNOWN;
     if (WIFEXITED(process->status) && WEXITSTATUS(process->status) == EXIT_SKIPPED)
-        return VERDICT_SKIPPED;
-    return process->status ? VERDICT_FAILED : VERDICT_PASSED;
+        return TEST_SKIPPED;
+    return process->status ? TEST_FAILED : TEST_PASSED;
 }
 
 Program *program_new(const Process *process, char *name, Authority authority)
@@ -21,7 +21,7 @@ Program *program_new(const Process *process, char *name, Authority authority)
     Program *program = g_new0(Program, 1);
     program->process = process;
     program->name = name;
-    program->verdict = verdict_of_status(process);
+    program->outcome = outcome_of_status(process);
     program->authority = authority;
     return program;
 }

@@ -1,10 +1,10 @@
-/* A test as a runner sees it: one process with all that it starts, a name and a verdict. */
+/* A test as a runner sees it: one process with all that it starts, a name and an outcome. */
 #pragma once
 
 #include "record/process.h"
 #include "record/results.h"
 
-/* Who gave the verdict. A pass overrules the failures of those below it. */
+/* Who gave the outcome. A pass overrules the failures of those below it. */
 typedef enum {
     BY_STATUS,
     BY_SCRIPT, /* which may expect a program to fail */
@@ -14,12 +14,12 @@ typedef enum {
 typedef struct {
     const Process *process;
     char *name;
-    Verdict verdict;
+    TestOutcome outcome;
     Authority authority;
     GRefString *results; /* the lines of its output that tell results; NULL if unknown */
 } Program;
 
-/* Takes @name. The verdict starts as that of the exit status. */
+/* Takes @name. The outcome starts as that of the exit status. */
 Program *program_new(const Process *process, char *name, Authority authority);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)

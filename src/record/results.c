@@ -67,11 +67,11 @@ static void result_clear(void *data)
 /* A case that begins and never ends has failed. The summary repeats those that did. */
 static void add_result(GArray *results, GHashTable *latest, Slice word, Slice name)
 {
-    Result result = { slice_dup(name), VERDICT_FAILED };
+    Result result = { slice_dup(name), TEST_FAILED };
     if (slice_is(word, "OK") || slice_is(word, "ok"))
-        result.verdict = VERDICT_PASSED;
+        result.outcome = TEST_PASSED;
     if (slice_is(word, "SKIPPED"))
-        result.verdict = VERDICT_SKIPPED;
+        result.outcome = TEST_SKIPPED;
 
     unsigned known = GPOINTER_TO_UINT(g_hash_table_lookup(latest, result.name));
     if (!known || slice_is(word, "RUN") || g_ascii_islower(word.data[0])) {
@@ -79,8 +79,8 @@ static void add_result(GArray *results, GHashTable *latest, Slice word, Slice na
         g_hash_table_insert(latest, result.name, GUINT_TO_POINTER(results->len));
         return;
     }
-    if (result.verdict != VERDICT_FAILED)
-        g_array_index(results, Result, known - 1).verdict = result.verdict;
+    if (result.outcome != TEST_FAILED)
+        g_array_index(results, Result, known - 1).outcome = result.outcome;
     g_free(result.name);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/input.h"
-#include "spectrum/test_verdict.h"
+#include "spectrum/test_outcome.h"
 
 /* The lines of @output in which a framework or TAP may state a result, without their colours. */
 GRefString *results_of_text(Slice output);
@@ -13,7 +13,7 @@ GRefString *results_of_file(const char *folder, const char *path);
 
 typedef struct {
     char *name; /* NULL once a case has taken it */
-    Verdict verdict;
+    TestOutcome outcome;
 } Result;
 
 /* The results that GoogleTest and cmocka print, such as "[  FAILED  ] name", or that TAP does. */

@@ -41,12 +41,12 @@ typedef struct {
     char *name;
     GString *command; /* each word in double quotes, apart by spaces, with nothing escaped */
     char *folder;     /* NULL if the log does not say */
-    Verdict verdict;
+    TestOutcome outcome;
     GRefString *results;
 } LoggedTest;
 
 GArray *logged_tests_new(void);
 
-/* Adds a Program for each child of @runner, with the name and verdict that it takes from @logged.
+/* Adds a Program for each child of @runner, with the name and outcome that it takes from @logged.
  */
 void survey_match(const Survey *survey, const Process *runner, GArray *logged, GPtrArray *programs);

@@ -3,14 +3,14 @@
 
 #include "base/pattern.h"
 
-static Verdict verdict_of(const GString *results)
+static TestOutcome outcome_of(const GString *results)
 {
     g_autoptr(Pattern) failed =
         pattern_builtin("(?m)^:(?:global-)?test-result: *(?:FAIL|XPASS|ERROR)");
     g_autoptr(Pattern) passed = pattern_builtin("(?m)^:(?:global-)?test-result: *PASS");
     if (pattern_find(failed, slice_of_string(results), 0))
-        return VERDICT_FAILED;
-    return pattern_find(passed, slice_of_string(results), 0) ? VERDICT_PASSED : VERDICT_SKIPPED;
+        return TEST_FAILED;
+    return pattern_find(passed, slice_of_string(results), 0) ? TEST_PASSED : TEST_SKIPPED;
 }
 
 bool runner_automake(const Survey *survey, const Process *process, GPtrArray *programs)
@@ -24,7 +24,7 @@ bool runner_automake(const Survey *survey, const Process *process, GPtrArray *pr
     Program *program = program_new(process, g_strdup(name), BY_RUNNER);
     g_autoptr(GString) results = survey_read(survey, process->folder, trs);
     if (results && results->len)
-        program->verdict = verdict_of(results);
+        program->outcome = outcome_of(results);
     program->results = results_of_file(process->folder, process_option(process, "--log-file"));
     g_ptr_array_add(programs, program);
     return true;

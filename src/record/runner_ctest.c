@@ -1,4 +1,4 @@
-/* CTest logs each test's name, command, output and verdict in Testing/Temporary/LastTest*.log. */
+/* CTest logs each test's name, command, output and outcome in Testing/Temporary/LastTest*.log. */
 #include "record/runner.h"
 
 #include "base/folder.h"
@@ -15,12 +15,12 @@ static Slice cut_at(Slice *rest, const char *ending)
     return head;
 }
 
-static Verdict verdict_of(Slice ending)
+static TestOutcome outcome_of(Slice ending)
 {
     g_autofree char *text = slice_dup(ending);
     if (strstr(text, "\nSkip regular expression found"))
-        return VERDICT_SKIPPED;
-    return strstr(text, "\nTest Fail") ? VERDICT_FAILED : VERDICT_PASSED;
+        return TEST_SKIPPED;
+    return strstr(text, "\nTest Fail") ? TEST_FAILED : TEST_PASSED;
 }
 
 static void read_log(Slice rest, GArray *logged)
@@ -34,7 +34,7 @@ static void read_log(Slice rest, GArray *logged)
         slice_append(test.command, cut_at(&rest, "\nDirectory: "));
         test.folder = slice_dup(cut_at(&rest, "\n"));
         test.results = results_of_text(cut_at(&rest, "<end of output>\nTest time = "));
-        test.verdict = verdict_of(cut_at(&rest, "\" end time: "));
+        test.outcome = outcome_of(cut_at(&rest, "\" end time: "));
         g_array_append_val(logged, test);
     }
 }

@@ -4,12 +4,12 @@
 #include "base/folder.h"
 #include "base/json.h"
 
-static Verdict verdict_of(const char *result)
+static TestOutcome outcome_of(const char *result)
 {
     if (g_str_equal(result, "OK"))
-        return VERDICT_PASSED;
-    return g_str_equal(result, "SKIP") || g_str_equal(result, "EXPECTEDFAIL") ? VERDICT_SKIPPED
-                                                                              : VERDICT_FAILED;
+        return TEST_PASSED;
+    return g_str_equal(result, "SKIP") || g_str_equal(result, "EXPECTEDFAIL") ? TEST_SKIPPED
+                                                                              : TEST_FAILED;
 }
 
 static void read_test(const json_t *json, GArray *logged)
@@ -24,7 +24,7 @@ static void read_test(const json_t *json, GArray *logged)
     g_autofree char *output =
         g_strconcat(json_get_text(json, "stdout"), "\n", json_get_text(json, "stderr"), NULL);
     test.results = results_of_text(slice_of(output));
-    test.verdict = verdict_of(json_get_text(json, "result"));
+    test.outcome = outcome_of(json_get_text(json, "result"));
     g_array_append_val(logged, test);
 }
 

@@ -29,7 +29,7 @@ bool runner_prove(const Survey *survey, const Process *process, GPtrArray *progr
         const Process *test = commands->pdata[i];
         Program *program = program_new(test, program_name_of(test, survey->root), BY_RUNNER);
         if (is_summarised_as_failed(redirected ? redirected : survey->results, test))
-            program->verdict = VERDICT_FAILED;
+            program->outcome = TEST_FAILED;
         g_ptr_array_add(programs, program);
     }
     return true;

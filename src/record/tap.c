@@ -25,7 +25,7 @@ static void match_streams(const char *results, const GPtrArray *speakers)
         return;
     for (unsigned i = 0; i < streams->len; i++)
         if (g_array_index(streams, bool, i))
-            ((Case *)speakers->pdata[MIN(i, speakers->len - 1)])->verdict = VERDICT_FAILED;
+            ((Case *)speakers->pdata[MIN(i, speakers->len - 1)])->outcome = TEST_FAILED;
 }
 
 void tap_judge(const char *results, GPtrArray *cases)

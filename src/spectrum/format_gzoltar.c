@@ -170,8 +170,8 @@ static bool take_row(Slice text, void *data, GError **error)
 {
     Matrix *matrix = data;
     const GArray *columns = matrix->columns;
-    char verdict = text.data[text.len - 1];
-    if (verdict != '+' && verdict != '-')
+    char outcome = text.data[text.len - 1];
+    if (outcome != '+' && outcome != '-')
         return error_set(error, ERROR_FAILED, "the row has no verdict; end it with + or -");
     if (text.len / 2 != columns->len)
         return error_set(error, ERROR_FAILED,
@@ -181,7 +181,7 @@ static bool take_row(Slice text, void *data, GError **error)
     unsigned row = matrix->rows++;
     const char *listed = row < matrix->names->len ? matrix->names->pdata[row] : "";
     g_autofree char *name = *listed ? g_strdup(listed) : g_strdup_printf("#%u", row + 1);
-    spectrum_add_test(matrix->import->spectrum, slice_of(name), verdict == '-');
+    spectrum_add_test(matrix->import->spectrum, slice_of(name), outcome == '-');
     for (size_t i = 0; i < columns->len; i++) {
         char cell = text.data[2 * i];
         if ((cell != '0' && cell != '1') || !g_ascii_isspace(text.data[2 * i + 1]))

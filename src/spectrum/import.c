@@ -18,7 +18,7 @@ Import *import_new(Spectrum *spectrum, const SpectrumProject *project, Job *job)
     Import *import = g_new(Import, 1);
     *import = (Import){
         .spectrum = spectrum,
-        .verdicts = verdicts_new(),
+        .outcomes = test_outcomes_new(),
         .files = project_files_new(project),
         .job = job,
         .tests = g_ptr_array_new_with_free_func(test_free),
@@ -29,7 +29,7 @@ Import *import_new(Spectrum *spectrum, const SpectrumProject *project, Job *job)
 
 void import_free(Import *import)
 {
-    verdicts_free(import->verdicts);
+    test_outcomes_free(import->outcomes);
     project_files_free(import->files);
     g_queue_clear(&import->gzoltar_spectra);
     g_queue_clear(&import->gzoltar_tests);
@@ -44,17 +44,17 @@ static char *folder_name(const Input *input)
     return g_path_get_basename(folder);
 }
 
-static Verdict verdict_of_folder(const Input *input)
+static TestOutcome outcome_of_folder(const Input *input)
 {
     static const char *const failed[] = { "fail", "failed", "failing", NULL };
     static const char *const passed[] = { "pass", "passed", "passing", NULL };
     g_autofree char *name = folder_name(input), *folder = g_ascii_strdown(name, -1);
     if (g_strv_contains(failed, folder))
-        return VERDICT_FAILED;
-    return g_strv_contains(passed, folder) ? VERDICT_PASSED : VERDICT_UNKNOWN;
+        return TEST_FAILED;
+    return g_strv_contains(passed, folder) ? TEST_PASSED : TEST_UNKNOWN;
 }
 
-/* The test of "eof.info.gz" is "eof"; and so is that of "eof/coverage.info", if a verdict says. */
+/* The test of "eof.info.gz" is "eof"; and so is that of "eof/coverage.info", if an outcome says. */
 static char *name_from_path(Import *import, const Input *input)
 {
     static const char *const packings[] = { ".gz", ".xz", ".zst", ".bz2", NULL };
@@ -64,25 +64,25 @@ static char *name_from_path(Import *import, const Input *input)
         was_packing = g_strv_contains(packings, dot);
 
     g_autofree char *folder = folder_name(input);
-    bool is_by_folder = verdicts_find(import->verdicts, name) == VERDICT_UNKNOWN &&
-                        verdicts_find(import->verdicts, folder) != VERDICT_UNKNOWN;
+    bool is_by_folder = test_outcomes_find(import->outcomes, name) == TEST_UNKNOWN &&
+                        test_outcomes_find(import->outcomes, folder) != TEST_UNKNOWN;
     return g_strdup(is_by_folder ? folder : name);
 }
 
 ImportedTest *import_test(Import *import, const Input *input, Slice name)
 {
     g_autofree char *own_name = name.len ? slice_dup(name) : name_from_path(import, input);
-    Verdict of_folder = verdict_of_folder(input);
+    TestOutcome of_folder = outcome_of_folder(input);
     g_autofree char *key = g_strdup_printf("%d %s", of_folder, own_name);
     ImportedTest *test = g_hash_table_lookup(import->tests_by_key, key);
     if (test)
         return test;
 
-    Verdict reported = verdicts_find(import->verdicts, own_name);
+    TestOutcome reported = test_outcomes_find(import->outcomes, own_name);
     test = g_new(ImportedTest, 1);
     *test = (ImportedTest){
         .name = g_steal_pointer(&own_name),
-        .verdict = reported == VERDICT_UNKNOWN ? of_folder : reported,
+        .outcome = reported == TEST_UNKNOWN ? of_folder : reported,
         .lines = g_array_new(false, false, sizeof(uint32_t)),
         .udcs = g_array_new(false, false, sizeof(uint32_t)),
     };
@@ -150,20 +150,20 @@ bool import_number(Slice text, uint32_t *number)
 
 static void add_test(Spectrum *spectrum, const ImportedTest *test)
 {
-    spectrum_add_test(spectrum, slice_of(test->name), test->verdict == VERDICT_FAILED);
+    spectrum_add_test(spectrum, slice_of(test->name), test->outcome == TEST_FAILED);
     for (unsigned i = 0; i < test->lines->len; i++)
         spectrum_add_line(spectrum, g_array_index(test->lines, uint32_t, i));
     for (unsigned i = 0; i < test->udcs->len; i++)
         spectrum_add_udcs(spectrum, g_array_index(test->udcs, uint32_t, i));
 }
 
-static bool check_verdicts(Import *import, GError **error)
+static bool check_outcomes(Import *import, GError **error)
 {
-    const char *unknown = NULL, *example = verdicts_example(import->verdicts);
+    const char *unknown = NULL, *example = test_outcomes_example(import->outcomes);
     unsigned count = 0;
     for (unsigned i = 0; i < import->tests->len; i++) {
         const ImportedTest *test = import->tests->pdata[i];
-        if (test->verdict == VERDICT_UNKNOWN && count++ == 0)
+        if (test->outcome == TEST_UNKNOWN && count++ == 0)
             unknown = test->name;
     }
 
@@ -208,15 +208,16 @@ static bool check_sources(Import *import, GError **error)
 
 bool import_finish(Import *import, GError **error)
 {
-    if (!check_verdicts(import, error) || !check_sources(import, error))
+    if (!check_outcomes(import, error) || !check_sources(import, error))
         return false;
     for (unsigned i = 0; i < import->tests->len; i++) {
         const ImportedTest *test = import->tests->pdata[i];
-        if (test->verdict == VERDICT_PASSED || test->verdict == VERDICT_FAILED)
+        if (test->outcome == TEST_PASSED || test->outcome == TEST_FAILED)
             add_test(import->spectrum, test);
     }
 
-    const char *failure = import->tests->len ? verdicts_unfound_failure(import->verdicts) : NULL;
+    const char *failure =
+        import->tests->len ? test_outcomes_unfound_failure(import->outcomes) : NULL;
     if (failure && !import->spectrum->failed)
         return error_set(error, ERROR_FAILED,
                          "'%s' failed, but no coverage has its name; add that test's coverage",

@@ -1,22 +1,22 @@
 /*
  * What the readers of other tools' formats share. Those formats spread a test over many files, or
- * a file over many tests, and keep verdicts apart; so tests are gathered first, and join the
+ * a file over many tests, and keep outcomes apart; so tests are gathered first, and join the
  * spectrum at the end.
  */
 #pragma once
 
 #include "spectrum/project_files.h"
-#include "spectrum/verdicts.h"
+#include "spectrum/test_outcomes.h"
 
 typedef struct {
     char *name;
-    Verdict verdict;
+    TestOutcome outcome;
     GArray *lines, *udcs; /* of uint32_t, as the spectrum numbers them */
 } ImportedTest;
 
 typedef struct {
     Spectrum *spectrum;
-    Verdicts *verdicts; /* all are read before any coverage */
+    TestOutcomes *outcomes; /* all are read before any coverage */
     ProjectFiles *files;
     Job *job;
     GQueue gzoltar_spectra, gzoltar_tests; /* of Input: each waits for its matrix */
@@ -53,5 +53,5 @@ bool import_lines(Import *import, Input *input, ImportLineFunc take, void *data,
 /* Whether @text is all digits, spaces aside; a number that is too large becomes the largest. */
 bool import_number(Slice text, uint32_t *number);
 
-/* Adds the tests that have a verdict to the spectrum, and tells of the others. */
+/* Adds the tests that have an outcome to the spectrum, and tells of the others. */
 bool import_finish(Import *import, GError **error);

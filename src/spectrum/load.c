@@ -9,7 +9,7 @@
 #define HEAD_BYTES 65536
 
 typedef enum {
-    HOLDS_NAMES, /* of tests or lines, or their verdicts */
+    HOLDS_NAMES, /* of tests or lines, or their outcomes */
     HOLDS_LINES,
     HOLDS_STACKS,
     HOLDS_COUNT,
@@ -29,7 +29,7 @@ static bool junit_is_report(Slice head)
 
 static bool junit_read(Import *import, Input *input, GError **error)
 {
-    return verdicts_read(import->verdicts, input, import->job, error);
+    return test_outcomes_read(import->outcomes, input, import->job, error);
 }
 
 static bool read_stacks_file(Import *import, Input *input, GError **error)

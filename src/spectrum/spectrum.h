@@ -1,5 +1,5 @@
 /*
- * A spectrum: the verdict of each test, and its unique deepest call stacks (UDCS).
+ * A spectrum: the outcome of each test, and its unique deepest call stacks (UDCS).
  *
  * All tests share one calling-context tree, and a stack is the number of its innermost node. One
  * thread builds a spectrum; after that any may read it.

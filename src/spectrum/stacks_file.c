@@ -105,11 +105,11 @@ static bool parse_stack(Parser *parser, Slice text, uint32_t *stack, GError **er
 
 static bool parse_test(Parser *parser, Slice fields, GError **error)
 {
-    Slice verdict = slice_trim(slice_cut(&fields, '\t'));
-    bool failed = slice_is_nocase(verdict, "fail");
-    if (!failed && !slice_is_nocase(verdict, "pass"))
+    Slice outcome = slice_trim(slice_cut(&fields, '\t'));
+    bool failed = slice_is_nocase(outcome, "fail");
+    if (!failed && !slice_is_nocase(outcome, "pass"))
         return error_set(error, ERROR_FAILED, "the verdict is '%.*s'; write pass or fail",
-                         (int)MIN(verdict.len, QUOTED_BYTES), verdict.data);
+                         (int)MIN(outcome.len, QUOTED_BYTES), outcome.data);
 
     spectrum_add_test(parser->spectrum, unescape(parser, slice_trim(fields)), failed);
     parser->in_test = true;
@@ -131,9 +131,9 @@ static bool parse_comment(Slice text, GError **error)
 
 static bool is_apart_by_spaces(Slice text)
 {
-    Slice keyword = slice_cut(&text, ' '), verdict = slice_cut(&text, ' ');
+    Slice keyword = slice_cut(&text, ' '), outcome = slice_cut(&text, ' ');
     return slice_is_nocase(keyword, "test") &&
-           (slice_is_nocase(verdict, "pass") || slice_is_nocase(verdict, "fail"));
+           (slice_is_nocase(outcome, "pass") || slice_is_nocase(outcome, "fail"));
 }
 
 bool stacks_file_is_one(Slice head)

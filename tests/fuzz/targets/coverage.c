@@ -1,5 +1,5 @@
 /*
- * Other tools' spectra with their verdicts, and the table of ranks. The first file needs no mark
+ * Other tools' spectra with their outcomes, and the table of ranks. The first file needs no mark
  * before its name. A "-" in a name stands for "/", and the last file is also the text of any
  * source.
  */

@@ -1,4 +1,4 @@
-#include "spectrum/verdicts.h"
+#include "spectrum/test_outcomes.h"
 
 #include "base/xml.h"
 
@@ -12,11 +12,11 @@
 
 typedef struct {
     char *name; /* "classname.name" */
-    Verdict verdict;
+    TestOutcome outcome;
     bool is_found;
 } Case;
 
-struct Verdicts {
+struct TestOutcomes {
     GPtrArray *cases;
     GHashTable *by_name;   /* a key of a whole name, to a GPtrArray of its cases */
     GHashTable *by_ending; /* the same, for each ending of a name */
@@ -36,19 +36,20 @@ static GHashTable *index_new(void)
                                  (GDestroyNotify)g_ptr_array_unref);
 }
 
-Verdicts *verdicts_new(void)
+TestOutcomes *test_outcomes_new(void)
 {
-    Verdicts *verdicts = g_new(Verdicts, 1);
-    *verdicts = (Verdicts){ g_ptr_array_new_with_free_func(case_free), index_new(), index_new() };
-    return verdicts;
+    TestOutcomes *outcomes = g_new(TestOutcomes, 1);
+    *outcomes =
+        (TestOutcomes){ g_ptr_array_new_with_free_func(case_free), index_new(), index_new() };
+    return outcomes;
 }
 
-void verdicts_free(Verdicts *verdicts)
+void test_outcomes_free(TestOutcomes *outcomes)
 {
-    g_hash_table_unref(verdicts->by_name);
-    g_hash_table_unref(verdicts->by_ending);
-    g_ptr_array_unref(verdicts->cases);
-    g_free(verdicts);
+    g_hash_table_unref(outcomes->by_name);
+    g_hash_table_unref(outcomes->by_ending);
+    g_ptr_array_unref(outcomes->cases);
+    g_free(outcomes);
 }
 
 static size_t bare_length(const char *name)
@@ -108,47 +109,47 @@ static void index_add(GHashTable *index, const char *name, Case *test)
     }
 }
 
-static void open_case(Verdicts *verdicts, const char *const *attributes)
+static void open_case(TestOutcomes *outcomes, const char *const *attributes)
 {
     const char *group = xml_attribute(attributes, "classname");
     const char *name = xml_attribute(attributes, "name");
     const char *status = xml_attribute(attributes, "status");
     bool has_run = !g_str_equal(status, "notrun") && !g_str_equal(status, "disabled");
 
-    Case *test = verdicts->open = g_new0(Case, 1);
+    Case *test = outcomes->open = g_new0(Case, 1);
     test->name =
         *group && !g_str_equal(group, name) ? g_strconcat(group, ".", name, NULL) : g_strdup(name);
-    test->verdict = has_run ? VERDICT_PASSED : VERDICT_SKIPPED;
-    g_ptr_array_add(verdicts->cases, test);
-    index_add(verdicts->by_name, test->name, test);
+    test->outcome = has_run ? TEST_PASSED : TEST_SKIPPED;
+    g_ptr_array_add(outcomes->cases, test);
+    index_add(outcomes->by_name, test->name, test);
     unsigned left = most_endings(test->name);
     for (const char *ending = test->name; left-- && (ending = next_ending(ending));)
-        index_add(verdicts->by_ending, ending, test);
+        index_add(outcomes->by_ending, ending, test);
 }
 
 static void on_open(const char *element, const char *const *attributes, void *data)
 {
-    Verdicts *verdicts = data;
-    Case *test = verdicts->open;
+    TestOutcomes *outcomes = data;
+    Case *test = outcomes->open;
     if (g_str_equal(element, "testcase"))
-        open_case(verdicts, attributes);
+        open_case(outcomes, attributes);
     else if (test && (g_str_equal(element, "failure") || g_str_equal(element, "error")))
-        test->verdict = VERDICT_FAILED;
-    else if (test && g_str_equal(element, "skipped") && test->verdict != VERDICT_FAILED)
-        test->verdict = VERDICT_SKIPPED;
+        test->outcome = TEST_FAILED;
+    else if (test && g_str_equal(element, "skipped") && test->outcome != TEST_FAILED)
+        test->outcome = TEST_SKIPPED;
 }
 
 static void on_close(const char *element, void *data)
 {
-    Verdicts *verdicts = data;
+    TestOutcomes *outcomes = data;
     if (g_str_equal(element, "testcase"))
-        verdicts->open = NULL;
+        outcomes->open = NULL;
 }
 
-bool verdicts_read(Verdicts *verdicts, Input *input, Job *job, GError **error)
+bool test_outcomes_read(TestOutcomes *outcomes, Input *input, Job *job, GError **error)
 {
     static const XmlHandlers handlers = { on_open, on_close };
-    return xml_read(input, &handlers, verdicts, job, error);
+    return xml_read(input, &handlers, outcomes, job, error);
 }
 
 static const GPtrArray *index_find(GHashTable *index, const char *name)
@@ -165,40 +166,40 @@ static bool is_same_test(const Case *a, const Case *b)
 }
 
 /* Either name may have more folders or packages in front than the other. */
-Verdict verdicts_find(Verdicts *verdicts, const char *name)
+TestOutcome test_outcomes_find(TestOutcomes *outcomes, const char *name)
 {
-    const GPtrArray *cases = index_find(verdicts->by_name, name);
+    const GPtrArray *cases = index_find(outcomes->by_name, name);
     if (!cases)
-        cases = index_find(verdicts->by_ending, name);
+        cases = index_find(outcomes->by_ending, name);
     unsigned left = most_endings(name);
     for (const char *ending = name; !cases && left-- && (ending = next_ending(ending));)
-        cases = index_find(verdicts->by_name, ending);
+        cases = index_find(outcomes->by_name, ending);
     if (!cases)
-        return VERDICT_UNKNOWN;
+        return TEST_UNKNOWN;
 
     const Case *first = cases->pdata[0];
-    Verdict verdict = first->verdict;
+    TestOutcome outcome = first->outcome;
     for (unsigned i = 1; i < cases->len; i++) {
         const Case *test = cases->pdata[i];
-        if (test->verdict != first->verdict && !is_same_test(test, first))
-            return VERDICT_UNKNOWN;
-        verdict = MAX(verdict, test->verdict);
+        if (test->outcome != first->outcome && !is_same_test(test, first))
+            return TEST_UNKNOWN;
+        outcome = MAX(outcome, test->outcome);
     }
     for (unsigned i = 0; i < cases->len; i++)
         ((Case *)cases->pdata[i])->is_found = true;
-    return verdict;
+    return outcome;
 }
 
-const char *verdicts_example(const Verdicts *verdicts)
+const char *test_outcomes_example(const TestOutcomes *outcomes)
 {
-    return verdicts->cases->len ? ((const Case *)verdicts->cases->pdata[0])->name : NULL;
+    return outcomes->cases->len ? ((const Case *)outcomes->cases->pdata[0])->name : NULL;
 }
 
-const char *verdicts_unfound_failure(const Verdicts *verdicts)
+const char *test_outcomes_unfound_failure(const TestOutcomes *outcomes)
 {
-    for (unsigned i = 0; i < verdicts->cases->len; i++) {
-        const Case *test = verdicts->cases->pdata[i];
-        if (test->verdict == VERDICT_FAILED && !test->is_found)
+    for (unsigned i = 0; i < outcomes->cases->len; i++) {
+        const Case *test = outcomes->cases->pdata[i];
+        if (test->outcome == TEST_FAILED && !test->is_found)
             return test->name;
     }
     return NULL;
