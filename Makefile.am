@@ -33,6 +33,7 @@ include src/spectrum/rules.am
 include src/szz/rules.am
 include ui/rules.am
 include ui/commands/rules.am
+include ui/core/rules.am
 include ui/panes/rules.am
 include ui/terminal/rules.am
 

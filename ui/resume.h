@@ -2,22 +2,16 @@
 #pragma once
 
 #include "app/command.h"
-#include "ui/bench.h"
+#include "ui/core/workbench.h"
 
-/* Each tab gets its latest result. @request's answer comes before that, and has the keys. */
-bool resume_open(Bench *bench, const Request *request, GError **error);
+/* Each tab gets its latest result. @request's answer comes before that, and is focused. */
+bool resume_open(Workbench *workbench, const Request *request, GError **error);
 
-/* In resume_view.c. The saved views are restored step by step, as their panes' rows arrive. */
-void resume_lists(Bench *bench);
-
-/* Opens the next pane that was open on the present tab, if it is time; true if it did. */
-bool resume_opened(Bench *bench);
-
-/* Nothing more is restored on @tab. */
-void resume_give_up(Resumption *resumption, unsigned tab);
+/* Brings the panes up to date, and restores each saved view as its pane's rows arrive. */
+void resume_settle(Workbench *workbench);
 
 /* Saves the view a moment after a key, and says in how many milliseconds that is due. */
-int resume_tick(Bench *bench);
+int resume_tick(Workbench *workbench);
 
-void resume_save(Bench *bench);
-void resume_clear(Resumption *resumption);
+void resume_save(Workbench *workbench);
+void resume_free(Resumption *resumption);

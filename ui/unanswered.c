@@ -8,9 +8,9 @@ static json_t *working_folder(void)
     return json_from_bytes(folder);
 }
 
-json_t *unanswered_to_json(const Bench *bench)
+json_t *unanswered_to_json(const Workbench *workbench)
 {
-    const GPtrArray *stack = bench->stacks[bench->tab];
+    const GPtrArray *stack = workbench->stacks[workbench->tab];
     for (unsigned i = stack->len; i-- > 0;) {
         const Pane *pane = stack->pdata[i];
         if (pane->question && (!pane->error || error_is(pane->error, ERROR_CANCELLED))) {

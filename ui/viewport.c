@@ -1,15 +1,10 @@
 /* Scrolling counts in positions: the numbers of the rows among those that a filter lets through. */
 #include "ui/viewport.h"
 
-#include "ui/filter.h"
-#include "ui/marks.h"
-#include "ui/related.h"
-#include "ui/terminal/fit.h"
+#include "ui/core/marking.h"
 
 /* The columns for the cursor's > or a related row's ~, and for a mark or else a note's *. */
 #define MARGIN 2
-
-#define PAN_STEP 20
 
 static void put(const Viewport *viewport, int y, int x, const Row *row, int selected)
 {
@@ -78,8 +73,8 @@ static size_t scroll_to_cursor(const Viewport *viewport, Pane *pane, size_t room
 static const char *mark_of(const Pane *pane, size_t index)
 {
     Place place = pane_place(pane, index);
-    const char *mark = mark_symbol(marks_of_row(pane, index));
-    return !*mark && ui_note_at(pane->ui, &place) ? "*" : mark;
+    const char *mark = marking_symbol(marking_of_row(pane, index));
+    return !*mark && marking_note_at(pane->ui, &place) ? "*" : mark;
 }
 
 /* Text that starts at the edge moves over once a mark comes near, and then stays there. */
@@ -243,69 +238,4 @@ int viewport_draw_lines(const Viewport *viewport, int last_y, int most, Row *row
     for (unsigned i = 0; i < lines->len; i++)
         screen_put(viewport->screen, last_y + 1 - (int)(lines->len - i), 0, lines->pdata[i], 0);
     return (int)lines->len;
-}
-
-static size_t shifted(size_t value, long distance, size_t most)
-{
-    return distance < 0 ? value - MIN(value, (size_t)-distance)
-                        : MIN(value + (size_t)distance, most);
-}
-
-/* The row that is @distance rows that show away from @row. */
-static size_t row_away(const Pane *pane, size_t row, long distance)
-{
-    if (!filter_count(pane))
-        return row;
-    return filter_row(pane, shifted(filter_position(pane, row), distance, filter_count(pane) - 1));
-}
-
-static void turn_page(Pane *pane, long distance)
-{
-    pane->cursor = row_away(pane, pane->cursor, distance);
-    pane->top = row_away(pane, pane->top, distance);
-}
-
-/* Panning stops before every row in sight would be blank. */
-static bool can_pan_right(const Pane *pane)
-{
-    for (long i = 0; !pane->wraps && filter_count(pane) && i < MAX(pane->page, 1); i++) {
-        g_autoptr(Row) row = pane_row(pane, row_away(pane, pane->top, i));
-        if (fit_body_width(row) > pane->pan + PAN_STEP)
-            return true;
-    }
-    return false;
-}
-
-bool viewport_move(Pane *pane, Action action)
-{
-    long page = MAX(pane->page, 1), half = (page + 1) / 2;
-    switch (action) {
-    case ACTION_DOWN:
-    case ACTION_UP:
-        pane->cursor = row_away(pane, pane->cursor, action == ACTION_UP ? -1 : 1);
-        return true;
-    case ACTION_PAGE_DOWN:
-    case ACTION_PAGE_UP:
-        turn_page(pane, action == ACTION_PAGE_UP ? -page : page);
-        return true;
-    case ACTION_HALF_DOWN:
-    case ACTION_HALF_UP:
-        turn_page(pane, action == ACTION_HALF_UP ? -half : half);
-        return true;
-    case ACTION_FIRST:
-    case ACTION_LAST:
-        pane_jump(pane, action == ACTION_FIRST ? 0 : SIZE_MAX);
-        return true;
-    case ACTION_LEFT:
-        pane->pan -= MIN(pane->pan, PAN_STEP);
-        return true;
-    case ACTION_RIGHT:
-        pane->pan += can_pan_right(pane) ? PAN_STEP : 0;
-        return true;
-    case ACTION_WRAP:
-        pane->wraps = !pane->wraps;
-        return true;
-    default:
-        return false;
-    }
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/pattern.h"
-#include "ui/pane.h"
+#include "ui/core/pane.h"
 #include "ui/terminal/screen.h"
 
 typedef struct {
@@ -27,6 +27,3 @@ void viewport_draw(const Viewport *viewport, Pane *pane);
 
 /* Draws a row that is not a pane's on at most @most lines that end at @last_y, and counts them. */
 int viewport_draw_lines(const Viewport *viewport, int last_y, int most, Row *row);
-
-/* Does an action that only moves the cursor or the view; false for any other. */
-bool viewport_move(Pane *pane, Action action);

@@ -4,7 +4,7 @@
 #include "cli/help.h"
 #include "record/launch.h"
 #include "report/format.h"
-#include "ui/workbench.h"
+#include "ui/main_loop.h"
 
 #include <malloc.h>
 #include <signal.h>
@@ -96,7 +96,7 @@ static bool open_workbench(App *app, const Request *request, GError **error)
     }
 
     int ending_signal = 0;
-    bool ok = workbench_run(app, request, console_charset(), &ending_signal, error);
+    bool ok = main_loop_run(app, request, console_charset(), &ending_signal, error);
     stop_signal = ending_signal;
     return ok;
 }
@@ -146,7 +146,7 @@ static bool run(char **argv, int *status, GError **error)
 
     bool prints = is_wrapper || request->command->face == FACE_PRINT ||
                   request_has(request, OPTION_FORMAT) || !console_is_terminal(STDOUT_FILENO) ||
-                  !workbench_can_open();
+                  !main_loop_can_run();
     take_implied_pipe(request, prints);
     return prints ? print_answer(app, request, status, error) : open_workbench(app, request, error);
 }

@@ -2,8 +2,7 @@
 
 #include "app/parse.h"
 #include "ui/commands/command_task.h"
-#include "ui/empty_tab.h"
-#include "ui/navigate.h"
+#include "ui/panes/empty_tab.h"
 #include "ui/panes/question.h"
 
 /* The row of the commit that the user added last, or 0. */
@@ -22,12 +21,13 @@ static size_t row_of_added(App *app, const Request *request, const Answer *answe
     return 0;
 }
 
-static void show_answer(Bench *bench, unsigned typed_on, const Request *request, void *result)
+static void show_answer(Workbench *workbench, unsigned typed_on, const Request *request,
+                        void *result)
 {
     Answer *answer = result;
     int64_t run = answer->run ? answer->run->id : 0;
-    size_t row = row_of_added(bench->ui.app, request, answer);
-    Pane *pane = answer_pane_new(&bench->ui, request, answer);
+    size_t row = row_of_added(workbench->ui.app, request, answer);
+    Pane *pane = answer_pane_new(&workbench->ui, request, answer);
     pane->run = run;
     if (row)
         pane_jump(pane, row);
@@ -36,16 +36,16 @@ static void show_answer(Bench *bench, unsigned typed_on, const Request *request,
     bool is_blame = request->command == command_find("blame");
     unsigned tab = is_blame ? typed_on : tab_of(request->command->name);
     if (is_blame)
-        bench_push(bench, tab, pane);
+        workbench_push(workbench, tab, pane);
     else
-        navigate_replace(bench, tab, pane);
+        workbench_replace(workbench, tab, pane);
 
     /* A user who has gone to read something else is not pulled away from it. */
-    if (bench->tab == typed_on || bench->tab == tab)
-        bench->tab = tab;
+    if (workbench->tab == typed_on || workbench->tab == tab)
+        workbench->tab = tab;
     else
-        ui_say(&bench->ui, "The answer is in %s. %s goes there.", tab_spec(tab)->title,
-               ui_key(&bench->ui, ACTION_TAB_1 + tab));
+        ui_message(&workbench->ui, "The answer is in %s. %s goes there.", tab_spec(tab)->title,
+                   ui_key(&workbench->ui, ACTION_TAB_1 + tab));
 }
 
 /* Reading the terminal, or a pipe that nobody writes to, would never end. */
@@ -79,22 +79,22 @@ static bool check_request(const Request *request, GError **error)
 }
 
 /* Takes @taken. */
-static bool ask(Bench *bench, const Typed *typed, Request *taken, GError **error)
+static bool ask(Workbench *workbench, const Typed *typed, Request *taken, GError **error)
 {
     g_autoptr(Request) request = taken;
     if (!request || !check_request(request, error))
         return false;
     if (request->command != command_find("similar"))
-        return command_task_start(bench, typed->line, &request_task_ops, g_steal_pointer(&request),
-                                  show_answer, error);
+        return command_task_start(workbench, typed->line, &request_task_ops,
+                                  g_steal_pointer(&request), show_answer, error);
 
     /* That pane does its own searching, so it goes on top of the one that is there. */
-    navigate(bench, ACTION_TAB_1 + tab_of("similar"));
-    navigate_open(bench, similar_pane_ask(&bench->ui, g_steal_pointer(&request), false));
+    workbench->tab = tab_of("similar");
+    workbench_open(workbench, similar_pane_ask(&workbench->ui, g_steal_pointer(&request), false));
     return true;
 }
 
-bool ask_as_typed(Bench *bench, const Typed *typed, GError **error)
+bool ask_as_typed(Workbench *workbench, const Typed *typed, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, "culprit");
@@ -107,15 +107,15 @@ bool ask_as_typed(Bench *bench, const Typed *typed, GError **error)
         g_autoptr(Request) unlimited = request;
         request = recent_fixes_request(unlimited);
     }
-    return ask(bench, typed, request, error);
+    return ask(workbench, typed, request, error);
 }
 
 /* The run of the topmost pane of @tab that has one, or 0. */
-static int64_t run_shown(const Bench *bench, unsigned tab)
+static int64_t run_shown(const Workbench *workbench, unsigned tab)
 {
     int64_t run = 0;
-    for (unsigned i = bench->stacks[tab]->len; !run && i-- > 0;)
-        run = ((const Pane *)bench->stacks[tab]->pdata[i])->run;
+    for (unsigned i = workbench->stacks[tab]->len; !run && i-- > 0;)
+        run = ((const Pane *)workbench->stacks[tab]->pdata[i])->run;
     return run;
 }
 
@@ -127,11 +127,12 @@ static const Request *asked_before(const UiContext *ui, const Command *command)
 }
 
 /* Asks again for what the tab of the command called @name shows, and keeps the new answer. */
-static Request *request_again(Bench *bench, const char *name)
+static Request *request_again(Workbench *workbench, const char *name)
 {
-    int64_t run = run_shown(bench, tab_of(name));
-    const Request *before = run ? NULL : asked_before(&bench->ui, command_find(name));
-    Request *request = before ? request_copy(before) : request_about_run(bench->ui.app, name, run);
+    int64_t run = run_shown(workbench, tab_of(name));
+    const Request *before = run ? NULL : asked_before(&workbench->ui, command_find(name));
+    Request *request =
+        before ? request_copy(before) : request_about_run(workbench->ui.app, name, run);
     for (Option option = OPTION_FIRST_COMMON; option < OPTION_COUNT; option++)
         if (option != OPTION_RUN)
             g_ptr_array_set_size(request->values[option], 0);
@@ -139,28 +140,28 @@ static Request *request_again(Bench *bench, const char *name)
     return request;
 }
 
-static bool shows_a_fix(const Bench *bench)
+static bool shows_a_fix(const Workbench *workbench)
 {
-    int64_t run = run_shown(bench, tab_of("trace"));
-    Session *session = app_session(bench->ui.app, SESSION_EXISTING, NULL);
+    int64_t run = run_shown(workbench, tab_of("trace"));
+    Session *session = app_session(workbench->ui.app, SESSION_EXISTING, NULL);
     g_auto(SavedResult) saved = { 0 };
     if (!run || !session)
-        return asked_before(&bench->ui, command_find("trace")) != NULL;
+        return asked_before(&workbench->ui, command_find("trace")) != NULL;
     return session_load_result(session, "trace", run, &saved, NULL) && saved.run;
 }
 
-bool ask_again_with(Bench *bench, const Typed *typed, GError **error)
+bool ask_again_with(Workbench *workbench, const Typed *typed, GError **error)
 {
-    const PromptCommand *command = prompt_command_find(typed->words[0]);
+    const PromptCommand *command = typed->command;
     Option option = option_find(command->name);
-    if (option == OPTION_ALGORITHM && !shows_a_fix(bench))
+    if (option == OPTION_ALGORITHM && !shows_a_fix(workbench))
         return error_set(error, ERROR_USAGE, "algorithm needs a fix; :trace REV names one");
 
     unsigned tab = tab_of(command->asks);
-    if (pane_is_empty_tab(bench_list(bench, tab)))
+    if (pane_is_empty_tab(workbench_list(workbench, tab)))
         return error_set(error, ERROR_USAGE, "%s", tab_spec(tab)->if_empty);
 
-    g_autoptr(Request) request = request_again(bench, command->asks);
+    g_autoptr(Request) request = request_again(workbench, command->asks);
     if (command->kind == ARGUMENT_CHOICE)
         g_ptr_array_set_size(request->values[option], 0);
     if (option == OPTION_ALGORITHM)
@@ -169,13 +170,14 @@ bool ask_again_with(Bench *bench, const Typed *typed, GError **error)
     for (char **word = typed->words + 1; *word; word++)
         if (!request_add(request, option, *word, error))
             return false;
-    return ask(bench, typed, g_steal_pointer(&request), error);
+    return ask(workbench, typed, g_steal_pointer(&request), error);
 }
 
-bool ask_with_candidates(Bench *bench, const Typed *typed, GError **error)
+bool ask_with_candidates(Workbench *workbench, const Typed *typed, GError **error)
 {
-    Repo *repo = app_repo(bench->ui.app, error);
-    g_autoptr(Request) request = request_again(bench, shows_a_fix(bench) ? "trace" : "commits");
+    Repo *repo = app_repo(workbench->ui.app, error);
+    g_autoptr(Request) request =
+        request_again(workbench, shows_a_fix(workbench) ? "trace" : "commits");
 
     /* The session keeps the hash, since a branch moves on. */
     for (char **word = typed->words + 1; *word; word++) {
@@ -184,5 +186,5 @@ bool ask_with_candidates(Bench *bench, const Typed *typed, GError **error)
             return false;
         request_add(request, OPTION_CANDIDATE, oid_hex(&commit).text, NULL);
     }
-    return ask(bench, typed, g_steal_pointer(&request), error);
+    return ask(workbench, typed, g_steal_pointer(&request), error);
 }

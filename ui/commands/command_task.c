@@ -1,6 +1,6 @@
 #include "ui/commands/command_task.h"
 
-#include "ui/entry.h"
+#include "ui/commands/prompts.h"
 
 struct CommandTasks {
     GHashTable *succeeded; /* the latest Request, by its Command */
@@ -42,45 +42,45 @@ void command_tasks_free(CommandTasks *command_tasks)
     g_free(command_tasks);
 }
 
-void command_task_deliver(Bench *bench)
+void command_task_deliver(Workbench *workbench)
 {
-    CommandTasks *command_tasks = bench->ui.command_tasks;
-    if (!command_tasks || !command_tasks->result || bench->prompt.label)
+    CommandTasks *command_tasks = workbench->ui.command_tasks;
+    if (!command_tasks || !command_tasks->result || workbench->prompt.label)
         return;
 
     Request *request = g_steal_pointer(&command_tasks->request);
     g_hash_table_insert(command_tasks->succeeded, (Command *)request->command, request);
-    command_tasks->on_result(bench, command_tasks->tab, request,
+    command_tasks->on_result(workbench, command_tasks->tab, request,
                              g_steal_pointer(&command_tasks->result));
 }
 
 static void on_done(void *owner, void *result, const GError *error, const GPtrArray *notices)
 {
-    Bench *bench = owner;
-    UiContext *ui = &bench->ui;
+    Workbench *workbench = owner;
+    UiContext *ui = &workbench->ui;
     CommandTasks *command_tasks = ui->command_tasks;
     command_tasks->task = NULL;
     command_tasks->result = result;
     for (unsigned i = 0; i < notices->len; i++)
-        ui_mention(ui, "%s", (const char *)notices->pdata[i]);
+        ui_notice(ui, "%s", (const char *)notices->pdata[i]);
 
     if (result) {
-        command_task_deliver(bench);
+        command_task_deliver(workbench);
     } else if (error_is(error, ERROR_CANCELLED)) {
-        ui_say(ui, "Stopped :%s", command_tasks->line);
+        ui_message(ui, "Stopped :%s", command_tasks->line);
     } else {
-        ui_complain(ui, error);
-        if (bench->keys == command_tasks->keys)
-            entry_open(bench, ACTION_GO_TO, command_tasks->line);
+        ui_error(ui, error);
+        if (workbench->keys == command_tasks->keys)
+            prompts_open(workbench, ACTION_GO_TO, command_tasks->line);
     }
 }
 
-bool command_task_start(Bench *bench, const char *line, const TaskOps *ops, Request *request,
-                        CommandTaskFunc on_result, GError **error)
+bool command_task_start(Workbench *workbench, const char *line, const TaskOps *ops,
+                        Request *request, CommandTaskFunc on_result, GError **error)
 {
-    UiContext *ui = &bench->ui;
+    UiContext *ui = &workbench->ui;
     CommandTasks *command_tasks = command_tasks_of(ui);
-    command_task_deliver(bench);
+    command_task_deliver(workbench);
     if (command_tasks->task) {
         request_free(request);
         return error_set(error, ERROR_BUSY,
@@ -93,12 +93,12 @@ bool command_task_start(Bench *bench, const char *line, const TaskOps *ops, Requ
     *command_tasks = (CommandTasks){
         .succeeded = command_tasks->succeeded,
         .line = g_strdup(line),
-        .tab = bench->tab,
+        .tab = workbench->tab,
         .request = request,
         .ops = ops,
         .on_result = on_result,
-        .keys = bench->keys,
-        .task = tasks_start(ui->tasks, ops, request_copy(request), on_done, bench),
+        .keys = workbench->keys,
+        .task = tasks_start(ui->tasks, ops, request_copy(request), on_done, workbench),
     };
     return true;
 }

@@ -4,17 +4,18 @@
  */
 #pragma once
 
-#include "ui/bench.h"
+#include "ui/core/workbench.h"
 
 /* Takes @result, and borrows the @request that gave it, which was typed on @tab. */
-typedef void (*CommandTaskFunc)(Bench *bench, unsigned tab, const Request *request, void *result);
+typedef void (*CommandTaskFunc)(Workbench *workbench, unsigned tab, const Request *request,
+                                void *result);
 
 /* Takes @request, the input of @ops. If it fails before another key, the prompt gets @line back. */
-bool command_task_start(Bench *bench, const char *line, const TaskOps *ops, Request *request,
-                        CommandTaskFunc on_result, GError **error);
+bool command_task_start(Workbench *workbench, const char *line, const TaskOps *ops,
+                        Request *request, CommandTaskFunc on_result, GError **error);
 
 /* Hands over a result that has waited, as no row may change under an open prompt. */
-void command_task_deliver(Bench *bench);
+void command_task_deliver(Workbench *workbench);
 
 /* The latest request of @command that succeeded, or NULL. It is lent. */
 const Request *command_task_recall(const UiContext *ui, const Command *command);

@@ -1,47 +1,46 @@
 #include "ui/commands/commands.h"
 
 #include "ui/commands/ask.h"
+#include "ui/commands/dispatch.h"
+#include "ui/commands/prompts.h"
 #include "ui/commands/report.h"
 #include "ui/commands/words.h"
-#include "ui/dispatch.h"
-#include "ui/entry.h"
-#include "ui/navigate.h"
 #include "ui/panes/panes.h"
 
 #define FARTHEST_SLIP 2
 
-static bool show_messages(Bench *bench, const Typed *typed G_GNUC_UNUSED,
+static bool show_messages(Workbench *workbench, const Typed *typed G_GNUC_UNUSED,
                           GError **error G_GNUC_UNUSED)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (const GList *link = bench->ui.messages.head; link; link = link->next) {
+    for (const GList *link = workbench->ui.messages.head; link; link = link->next) {
         const Message *message = link->data;
         g_string_append_printf(text, "%s%s\n", message->kind == MESSAGE_ERROR ? "Error: " : "",
                                message->text);
     }
 
-    Pane *pane = text_pane_new(&bench->ui, "Messages", text->str, true);
+    Pane *pane = text_pane_new(&workbench->ui, "Messages", text->str, true);
     pane_label(&pane->remark, "There has been no message yet.");
     pane_jump(pane, SIZE_MAX);
-    navigate_open(bench, pane);
+    workbench_open(workbench, pane);
     return true;
 }
 
-static bool show_commands(Bench *bench, const Typed *typed, GError **error);
+static bool show_commands(Workbench *workbench, const Typed *typed, GError **error);
 
-static bool set_theme(Bench *bench, const Typed *typed, GError **error)
+static bool set_theme(Workbench *workbench, const Typed *typed, GError **error)
 {
     Theme theme;
     if (!theme_load(&theme, typed->words[1], error))
         return false;
-    screen_set_theme(bench->screen, &theme);
-    ui_say(&bench->ui, "The theme is %s until you quit.", typed->words[1]);
+    screen_set_theme(workbench->screen, &theme);
+    ui_message(&workbench->ui, "The theme is %s until you quit.", typed->words[1]);
     return true;
 }
 
-static bool quit(Bench *bench, const Typed *typed G_GNUC_UNUSED, GError **error)
+static bool quit(Workbench *workbench, const Typed *typed G_GNUC_UNUSED, GError **error)
 {
-    return dispatch_perform(bench, ACTION_QUIT, NULL, error);
+    return dispatch_perform(workbench, ACTION_QUIT, NULL, error);
 }
 
 static const PromptCommand commands[] = {
@@ -85,7 +84,7 @@ const PromptCommand *prompt_command_find(const char *name)
     return NULL;
 }
 
-static bool show_commands(Bench *bench, const Typed *typed G_GNUC_UNUSED,
+static bool show_commands(Workbench *workbench, const Typed *typed G_GNUC_UNUSED,
                           GError **error G_GNUC_UNUSED)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -99,7 +98,7 @@ static bool show_commands(Bench *bench, const Typed *typed G_GNUC_UNUSED,
         if (!prompt_command_find(action_spec(action)->name))
             g_string_append_printf(text, ":%-19s  %s\n", action_spec(action)->name,
                                    action_spec(action)->help);
-    navigate_open(bench, text_pane_new(&bench->ui, "Commands", text->str, true));
+    workbench_open(workbench, text_pane_new(&workbench->ui, "Commands", text->str, true));
     return true;
 }
 
@@ -172,16 +171,16 @@ static bool refuse_name(const char *name, GError **error)
 }
 
 /* What follows the name of an action that has a prompt is its text, just as it was typed. */
-static bool run_action(Bench *bench, Action action, const char *text, GError **error)
+static bool run_action(Workbench *workbench, Action action, const char *text, GError **error)
 {
     const char *name = action_spec(action)->name;
-    if (*text && (!entry_is_needed(action) || action == ACTION_GO_TO))
+    if (*text && (!prompts_has(action) || action == ACTION_GO_TO))
         return error_set(error, ERROR_USAGE, "%s takes no argument", name);
-    return needs_check(bench, action, name, error) &&
-           dispatch_perform(bench, action, *text ? text : NULL, error);
+    return dispatch_check(workbench, action, name, error) &&
+           dispatch_perform(workbench, action, *text ? text : NULL, error);
 }
 
-static bool run_command(Bench *bench, const PromptCommand *command, const char *line,
+static bool run_command(Workbench *workbench, const PromptCommand *command, const char *line,
                         GError **error)
 {
     g_auto(GStrv) words = words_split(line + strspn(line, ": "), error);
@@ -194,7 +193,7 @@ static bool run_command(Bench *bench, const PromptCommand *command, const char *
     if (command->run != ask_as_typed && (count < takes || (count > takes && !takes_more)))
         return error_set(error, ERROR_USAGE, "too %s arguments; write :%s %s",
                          count < takes ? "few" : "many", command->name, command->operands);
-    return command->run(bench, &(Typed){ line, words }, error);
+    return command->run(workbench, &(Typed){ command, line, words }, error);
 }
 
 static bool go_to_line(Pane *pane, const char *number, GError **error)
@@ -205,19 +204,19 @@ static bool go_to_line(Pane *pane, const char *number, GError **error)
     return pane_enter(pane, ACTION_GO_TO, number, error);
 }
 
-bool commands_run(Bench *bench, const char *line, GError **error)
+bool commands_run(Workbench *workbench, const char *line, GError **error)
 {
     const char *rest;
     g_autofree char *name = split_name(line, &rest);
     if (!*name)
         return true;
     if (g_ascii_isdigit(*name) && !*rest)
-        return go_to_line(bench_pane(bench), name, error);
+        return go_to_line(workbench_focused(workbench), name, error);
 
     /* With no argument, "log" is the action that goes to that pane. */
     const PromptCommand *command = prompt_command_find(name);
     Action action = action_named(name);
     if (action < ACTION_COUNT && (!command || (!*rest && *command->operands)))
-        return run_action(bench, action, rest, error);
-    return command ? run_command(bench, command, line, error) : refuse_name(name, error);
+        return run_action(workbench, action, rest, error);
+    return command ? run_command(workbench, command, line, error) : refuse_name(name, error);
 }

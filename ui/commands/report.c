@@ -2,7 +2,7 @@
 
 #include "report/format.h"
 #include "ui/commands/command_task.h"
-#include "ui/recall.h"
+#include "ui/panes/recall.h"
 
 #include <stdio.h>
 
@@ -43,14 +43,14 @@ static void *write_report(App *app, const void *input, Job *job, GError **error)
                : NULL;
 }
 
-static void on_written(Bench *bench, unsigned tab G_GNUC_UNUSED,
+static void on_written(Workbench *workbench, unsigned tab G_GNUC_UNUSED,
                        const Request *request G_GNUC_UNUSED, void *result)
 {
     g_autofree char *path = result;
-    ui_say(&bench->ui, "Wrote the report to %s", path);
+    ui_message(&workbench->ui, "Wrote the report to %s", path);
 }
 
-static bool start(Bench *bench, const Typed *typed, bool overwrites, GError **error)
+static bool start(Workbench *workbench, const Typed *typed, bool overwrites, GError **error)
 {
     static const TaskOps ops = { write_report, (GDestroyNotify)request_free, g_free };
     const char *path = typed->words[1], *format = format_for(path);
@@ -62,20 +62,20 @@ static bool start(Bench *bench, const Typed *typed, bool overwrites, GError **er
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !overwrites)
         return error_set(error, ERROR_USAGE, "%s is there already; :report! writes over it", path);
 
-    Request *request = request_for_verdict(bench->ui.app, bench->ui.command_line);
+    Request *request = request_for_verdict(workbench->ui.app, workbench->ui.command_line);
     request_set(request, OPTION_FORMAT, format);
     request_set(request, OPTION_OUTPUT, path);
     if (overwrites)
         request_set(request, OPTION_FORCE, "");
-    return command_task_start(bench, typed->line, &ops, request, on_written, error);
+    return command_task_start(workbench, typed->line, &ops, request, on_written, error);
 }
 
-bool report_write_new(Bench *bench, const Typed *typed, GError **error)
+bool report_write_new(Workbench *workbench, const Typed *typed, GError **error)
 {
-    return start(bench, typed, false, error);
+    return start(workbench, typed, false, error);
 }
 
-bool report_write_over(Bench *bench, const Typed *typed, GError **error)
+bool report_write_over(Workbench *workbench, const Typed *typed, GError **error)
 {
-    return start(bench, typed, true, error);
+    return start(workbench, typed, true, error);
 }

@@ -4,5 +4,5 @@
 
 #include "ui/commands/commands.h"
 
-bool report_write_new(Bench *bench, const Typed *typed, GError **error);
-bool report_write_over(Bench *bench, const Typed *typed, GError **error);
+bool report_write_new(Workbench *workbench, const Typed *typed, GError **error);
+bool report_write_over(Workbench *workbench, const Typed *typed, GError **error);

@@ -1,7 +1,7 @@
 /* The chain of a line, a row for each commit that changed it. { and } choose among several lines.
  */
 #include "base/date.h"
-#include "ui/code.h"
+#include "ui/panes/code.h"
 #include "ui/panes/commit_rows.h"
 #include "ui/panes/links.h"
 #include "ui/panes/panes.h"
@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     Chains *chains;
     CommitBook *commits;
-    GHashTable *colours; /* by Step, a GArray of Stroke for its text */
+    GHashTable *colours; /* by Step, a GArray of ColourSpan for its text */
 } Loaded;
 
 typedef struct {
@@ -75,7 +75,7 @@ static bool colour_steps(Loaded *loaded, Repo *repo, Job *job, GError **error)
         for (unsigned first = i; i < steps->len && !by_blob(&steps->pdata[first], &steps->pdata[i]);
              i++) {
             const Step *step = steps->pdata[i];
-            GArray *strokes = g_array_new(false, false, sizeof(Stroke));
+            GArray *strokes = g_array_new(false, false, sizeof(ColourSpan));
             code_colour_line(source, step->at.line, blob_line(blob, step->at.line), strokes);
             g_hash_table_insert(loaded->colours, (Step *)step, strokes);
         }
@@ -155,8 +155,8 @@ static void add_text(const Pane *pane, const Step *step, Row *out)
 {
     const GArray *strokes = g_hash_table_lookup(((const ChainPane *)pane)->loaded->colours, step);
     g_autoptr(Row) whole = row_new(out->charset);
-    row_add_strokes(whole, ROLE_TEXT, slice_of(step->text), (const void *)strokes->data,
-                    strokes->len);
+    row_add_spans(whole, ROLE_TEXT, slice_of(step->text), (const void *)strokes->data,
+                  strokes->len);
     row_add_part(out, whole, strspn(whole->text->str, " "), whole->text->len);
 }
 
@@ -254,8 +254,9 @@ static Outcome act(Pane *pane, Action action)
         pane->cursor += action == ACTION_OLDER ? 1 : (size_t)-1;
 
     g_autofree char *explanation = pane_explanation(pane);
-    ui_say(pane->ui, "%s",
-           is_at_end && action == ACTION_NEWER ? "This is the line's latest change." : explanation);
+    ui_message(pane->ui, "%s",
+               is_at_end && action == ACTION_NEWER ? "This is the line's latest change."
+                                                   : explanation);
     return OUTCOME_STAY;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "git/commit.h"
-#include "ui/pane.h"
+#include "ui/core/pane.h"
 
 typedef struct {
     size_t rank; /* from 1 */

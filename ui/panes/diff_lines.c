@@ -33,7 +33,7 @@ static void line_clear(void *line)
 static DiffLines *diff_lines_new(void)
 {
     DiffLines diff = { g_array_new(false, false, sizeof(DiffLine)),
-                       g_array_new(false, false, sizeof(Stroke)) };
+                       g_array_new(false, false, sizeof(ColourSpan)) };
     g_array_set_clear_func(diff.lines, line_clear);
     return g_memdup2(&diff, sizeof diff);
 }
@@ -143,7 +143,7 @@ static void mark_words(DiffLines *diff, size_t first, uint32_t removed, uint32_t
     for (unsigned i = 0; i < spans->len; i++) {
         const WordSpan *span = &g_array_index(spans, WordSpan, i);
         DiffLine *line = line_at(diff, first + span->line);
-        Stroke stroke = { span->start, span->end, looks[line->patch.kind].word_role };
+        ColourSpan stroke = { span->start, span->end, looks[line->patch.kind].word_role };
         if (!line->stroke_count++)
             line->first_stroke = diff->strokes->len;
         g_array_append_val(diff->strokes, stroke);
@@ -209,10 +209,10 @@ void diff_lines_format(const DiffLines *diff, size_t index, Row *out)
         row_printf(out, ROLE_MUTED, "%5u ", line->patch.source.line);
     row_add(out, role, slice_of(looks[line->patch.kind].mark));
     row_begin_body(out);
-    row_add_strokes(out, role, slice_of(line->patch.text),
-                    line->stroke_count ? &g_array_index(diff->strokes, Stroke, line->first_stroke)
-                                       : NULL,
-                    line->stroke_count);
+    row_add_spans(out, role, slice_of(line->patch.text),
+                  line->stroke_count ? &g_array_index(diff->strokes, ColourSpan, line->first_stroke)
+                                     : NULL,
+                  line->stroke_count);
 }
 
 void diff_locate_line(const PatchLine *line, Place *out)

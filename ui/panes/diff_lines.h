@@ -5,8 +5,8 @@
 #pragma once
 
 #include "git/patch.h"
-#include "ui/code.h"
-#include "ui/context.h"
+#include "ui/core/context.h"
+#include "ui/panes/code.h"
 
 #define USUAL_CONTEXT 3
 
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     GArray *lines;   /* of DiffLine */
-    GArray *strokes; /* of Stroke */
+    GArray *strokes; /* of ColourSpan */
 } DiffLines;
 
 /* What @commit changed, with @context lines around each change. */

@@ -26,13 +26,13 @@ const char *lead_hint(const Lead *lead, Action action)
 static Pane *mentions_pane(UiContext *ui, const Lead *lead)
 {
     g_autofree char *name = g_strconcat(lead->function.path, ":", lead->function.function, NULL);
-    return log_mentions_pane_new(ui, lead->log_run, &(Suspect){ .name = name });
+    return ui->kinds->log_mentions(ui, lead->log_run, &(Suspect){ .name = name });
 }
 
 static Pane *history_pane(UiContext *ui, const SourceLine *line)
 {
     GArray *lines = g_array_new(false, false, sizeof(SourceLine));
-    return chain_pane_new(ui, g_array_append_vals(lines, line, 1), &skip_nothing, NULL);
+    return ui->kinds->chain(ui, g_array_append_vals(lines, line, 1), &skip_nothing, NULL);
 }
 
 /* It is a side question, so the session keeps the fix that the user named. */
@@ -41,7 +41,7 @@ static Pane *origin_pane(UiContext *ui, const Oid *fix)
     Request *request = request_new(command_find("trace"));
     request_add_operand(request, oid_hex(fix).text);
     request_set(request, OPTION_NO_SESSION, "");
-    return fix_question_pane_new(ui, request, fix);
+    return ui->kinds->fix_question(ui, request, fix);
 }
 
 Outcome lead_follow(Pane *pane, const Lead *lead, Action action)
@@ -51,7 +51,7 @@ Outcome lead_follow(Pane *pane, const Lead *lead, Action action)
     else if (has_line(lead))
         pane->opens = history_pane(pane->ui, &lead->line);
     else if (lead->function.function)
-        pane->opens = writers_pane_new(pane->ui, &lead->function);
+        pane->opens = pane->ui->kinds->writers(pane->ui, &lead->function);
     else
         pane->opens = origin_pane(pane->ui, &lead->commit);
     return OUTCOME_STAY;

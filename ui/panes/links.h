@@ -2,7 +2,7 @@
 #pragma once
 
 #include "git/commit.h"
-#include "ui/pane.h"
+#include "ui/core/pane.h"
 
 /* What a row offers to follow. The trace key takes the first of these that it has. */
 typedef struct {

@@ -1,9 +1,7 @@
 /* The ranked segments of a failed log, each by its best line, above the log itself. */
 #include "base/count.h"
-#include "ui/panes/log_leads.h"
-#include "ui/panes/log_source.h"
+#include "ui/panes/log_lines.h"
 #include "ui/panes/log_text.h"
-#include "ui/panes/room.h"
 
 #define FILE_CELLS 14
 
@@ -14,11 +12,91 @@
 #define CELLS_FOR_SCORE 70
 #define CELLS_FOR_FILE 60
 
+/*
+ * The rows: each segment's best line, with one row for those of one template. The arrays stay the
+ * same ones when they are filled again.
+ */
+typedef struct {
+    GArray *lines;  /* of LineId */
+    GArray *scores; /* of float */
+} BestLines;
+
+static void best_lines_fill(BestLines *leads, const LogRanking *ranking)
+{
+    if (!leads->lines)
+        *leads = (BestLines){ g_array_new(false, false, sizeof(LineId)),
+                              g_array_new(false, false, sizeof(float)) };
+    g_array_set_size(leads->lines, 0);
+    g_array_set_size(leads->scores, 0);
+
+    g_autofree bool *is_listed = g_new0(bool, drain_count(ranking->set->drain) + 1);
+    for (unsigned i = 0; i < ranking->ranked_segments->len; i++) {
+        RankedLine best = g_array_index(ranking->ranked_segments, RankedSegment, i).best;
+        bool *listed = &is_listed[log_set_template(ranking->set, best.line)];
+        if (!*listed) {
+            g_array_append_val(leads->lines, best.line);
+            g_array_append_val(leads->scores, best.score);
+        }
+        *listed = true;
+    }
+}
+
+static void best_lines_clear(BestLines *leads)
+{
+    g_array_unref(leads->lines);
+    g_array_unref(leads->scores);
+}
+
+/* Makes @line stand for the row of its segment or its template, and returns that row; or else 0. */
+static size_t best_lines_keep(BestLines *leads, const LogRanking *ranking, LineId line)
+{
+    const Segment *segment = segments_holding(ranking->segments, line);
+    unsigned found = leads->lines->len;
+    for (unsigned row = 0; row < leads->lines->len; row++) {
+        LineId lead = g_array_index(leads->lines, LineId, row);
+        if (segments_holding(ranking->segments, lead) == segment) {
+            found = row;
+            break;
+        }
+        if (log_set_template(ranking->set, lead) == log_set_template(ranking->set, line))
+            found = row;
+    }
+    if (found == leads->lines->len)
+        return 0;
+    g_array_index(leads->lines, LineId, found) = line;
+    return found;
+}
+
+typedef struct {
+    LogSet *set;
+    const LogOrder *order;
+} Reordering;
+
+static void *reordering_new(LogSet *set, const LogOrder *order)
+{
+    Reordering reordering = { log_set_ref(set), order };
+    return g_memdup2(&reordering, sizeof reordering);
+}
+
+static void reordering_free(void *reordering)
+{
+    log_set_free(((Reordering *)reordering)->set);
+    g_free(reordering);
+}
+
+static void *reorder(App *app G_GNUC_UNUSED, const void *input, Job *job, GError **error)
+{
+    const Reordering *reordering = input;
+    return log_ranking_new(log_set_ref(reordering->set), reordering->order, job, error);
+}
+
+static const TaskOps reorder_ops = { reorder, reordering_free, (GDestroyNotify)log_ranking_free };
+
 typedef struct {
     Pane pane;
     Answer *answer;
     Request *request;
-    Leads leads;
+    BestLines leads;
     const LogOrder *next_order; /* while it is being ranked so */
     int line_digits;
     bool is_stale;
@@ -61,7 +139,7 @@ static void heading(const Pane *pane, Row *out)
                    ui_key(pane->ui, ACTION_GO_TO));
 }
 
-static void add_score(const Leads *leads, size_t row, Row *out)
+static void add_score(const BestLines *leads, size_t row, Row *out)
 {
     double score = g_array_index(leads->scores, float, row);
     double best = g_array_index(leads->scores, float, 0);
@@ -95,7 +173,7 @@ static void format(const Pane *pane, size_t row, Row *out)
     row_add(out, ROLE_TEXT, slice_of(line.is_lost ? "(the file no longer has this line)" : gist));
     log_source_mark(out);
     if (pane->wraps)
-        room_cut_row(pane, out, row == pane->cursor ? SELECTED_LINES : 1);
+        row_cut_to_lines(out, pane->width, row == pane->cursor ? SELECTED_LINES : 1);
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
@@ -103,18 +181,15 @@ static void locate(const Pane *pane, size_t row, Place *out)
     *out = log_place(((const LogPane *)pane)->answer, lead_at(pane, row));
 }
 
-LogText *log_pane_text(Pane *pane)
-{
-    return log_text_new(pane->ui, ((LogPane *)pane)->answer, ((LogPane *)pane)->leads.lines);
-}
-
 /* The preview is moved and not made again, so that it keeps its folds and its context. */
 static Pane *preview(Pane *pane, size_t row)
 {
-    LogText *text = pane->preview ? (LogText *)pane->preview : log_pane_text(pane);
+    const LogPane *self = (const LogPane *)pane;
+    Pane *text =
+        pane->preview ? pane->preview : log_text_new(pane->ui, self->answer, self->leads.lines);
     log_text_show(text,
                   row < count(pane) ? lead_at(pane, row) : ranking_of(pane)->set->first_failed);
-    return &text->pane;
+    return text;
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
@@ -188,21 +263,21 @@ static void on_reordered(Pane *pane, void *ranking)
     log_ranking_free(self->answer->log);
     self->answer->log = ranking;
     self->is_stale = false;
-    leads_fill(&self->leads, ranking);
-    pane_jump(pane, selected == ID_NONE ? 0 : leads_keep(&self->leads, ranking, selected));
+    best_lines_fill(&self->leads, ranking);
+    pane_jump(pane, selected == ID_NONE ? 0 : best_lines_keep(&self->leads, ranking, selected));
     label(self);
 
     const LogOrder *order = self->answer->log->order;
     request_set(self->request, OPTION_ORDER, order->name);
-    ui_mention(pane->ui, "By %s: %s.", order->name, order->summary);
+    ui_notice(pane->ui, "By %s: %s.", order->name, order->summary);
 }
 
 static void on_failure(Pane *pane)
 {
     if (error_is(pane->error, ERROR_CANCELLED))
-        ui_mention(pane->ui, "Stopped, so the order is still %s.", ranking_of(pane)->order->name);
+        ui_notice(pane->ui, "Stopped, so the order is still %s.", ranking_of(pane)->order->name);
     else
-        ui_complain(pane->ui, pane->error);
+        ui_error(pane->ui, pane->error);
     g_clear_error(&pane->error);
 }
 
@@ -256,7 +331,7 @@ static void clear(Pane *pane)
     LogPane *self = (LogPane *)pane;
     answer_free(self->answer);
     request_free(self->request);
-    leads_clear(&self->leads);
+    best_lines_clear(&self->leads);
 }
 
 static const PaneOps ops = { .count = count,
@@ -281,7 +356,7 @@ Pane *log_pane_new(UiContext *ui, Answer *answer, const Request *request)
     self->answer = answer;
     self->request = request_copy(request);
     self->line_digits = g_snprintf(NULL, 0, "%u", MAX(set->facts->len - set->first_failed, 1000));
-    leads_fill(&self->leads, answer->log);
+    best_lines_fill(&self->leads, answer->log);
     label(self);
     return &self->pane;
 }

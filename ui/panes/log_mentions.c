@@ -1,8 +1,7 @@
 /* Some lines of a run's failed log, above the log: those that name a function, or a given one. */
 #include "investigation/links.h"
-#include "ui/panes/log_source.h"
+#include "ui/panes/log_lines.h"
 #include "ui/panes/log_text.h"
-#include "ui/panes/room.h"
 
 #define MOST_LINES 1000
 #define RANKED_LINES "100"
@@ -141,10 +140,8 @@ static Pane *preview(Pane *pane, size_t row)
     if (row >= count(pane))
         return NULL;
 
-    LogText *text = log_text_new(pane->ui, found_of(pane)->answer, found_of(pane)->lines);
-    text->is_folded = false;
-    log_text_show(text, line_at(pane, row));
-    return &text->pane;
+    return log_text_new_unfolded(pane->ui, found_of(pane)->answer, found_of(pane)->lines,
+                                 line_at(pane, row), false);
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
@@ -186,7 +183,7 @@ Pane *log_mentions_pane_new(UiContext *ui, int64_t run, const Suspect *suspect)
 Pane *log_line_pane_new(UiContext *ui, int64_t run, const Place *place)
 {
     Pane *pane = pane_for(ui, run, (Wanted){ .log = g_strdup(place->log), .line = place->line });
-    g_autofree char *name = room_short_name(place->log);
+    g_autofree char *name = pane_short_name(place->log);
     pane_label(&pane->title, "Line %u of %s", place->line, name);
     pane_label(&pane->remark, "The log no longer has that line.");
     return pane;

@@ -1,5 +1,6 @@
 /* What every passing run has and the failed one lacks, each at the place where it would have been.
  */
+#include "ui/panes/log_lines.h"
 #include "ui/panes/log_text.h"
 
 typedef struct {
@@ -52,11 +53,9 @@ static Pane *preview(Pane *pane, size_t row)
         return NULL;
 
     LineId after = missing_at(pane, row)->after;
-    LogText *text = log_text_new(pane->ui, ((MissingPane *)pane)->answer, NULL);
-    text->is_folded = false;
-    text->passing = PASSING_SHOWN;
-    log_text_show(text, after == ID_NONE ? ranking_of(pane)->set->first_failed : after);
-    return &text->pane;
+    return log_text_new_unfolded(pane->ui, ((MissingPane *)pane)->answer, NULL,
+                                 after == ID_NONE ? ranking_of(pane)->set->first_failed : after,
+                                 true);
 }
 
 static const PaneOps ops = {

@@ -1,40 +1,126 @@
 #include "ui/panes/log_text.h"
 
 #include "base/count.h"
-#include "ui/panes/log_source.h"
-#include "ui/panes/room.h"
+#include "base/decode.h"
+#include "logs/early_errors.h"
+#include "ui/panes/links.h"
+#include "ui/panes/log_lines.h"
+#include "ui/panes/log_rows.h"
+#include "ui/panes/question.h"
+#include "ui/terminal/layout.h"
+
+/* So many of the best lines count as hot. */
+#define HOT_LINES 10
+
+#define OVERVIEW_PARTS 1024
 
 #define USUAL_CONTEXT 3
 
 /* The spaces around a rule's title and its detail. */
 #define RULE_GAPS 4
 
-/* Of a longer crash, this many lines are searched for. */
-#define MOST_TOPIC_LINES 200
+/* So many lines of a segment, from the selected one on, are searched for a file's name. */
+#define SEGMENT_REACH 8
 
-Place log_place(const Answer *answer, LineId line)
+/* Fewer bytes do not tell whether they are compressed. */
+#define TELLING_BYTES 6
+
+#define WATCH_MS 250
+
+#define MOST_CONTEXT 1000
+
+/* One row that stands for a whole log, and shows where its suspicious lines lie. */
+typedef struct {
+    uint8_t heat[OVERVIEW_PARTS];
+    uint32_t lines;
+} Overview;
+
+typedef enum {
+    HEAT_NONE,
+    HEAT_NEW,
+    HEAT_HOT,
+    HEAT_FIRST
+} Heat;
+
+static const struct {
+    const char *marks[2]; /* by Charset */
+    Role role;
+} looks[] = {
+    [HEAT_NONE] = { { "\u00b7", "." }, ROLE_MUTED },
+    [HEAT_NEW] = { { "\u2582", "+" }, ROLE_NEW_LINE },
+    [HEAT_HOT] = { { "\u2585", "*" }, ROLE_NEW_LINE },
+    [HEAT_FIRST] = { { "\u2588", "#" }, ROLE_ERROR },
+};
+
+static size_t scaled(uint64_t value, uint64_t from, uint64_t to)
 {
-    const Log *log = log_set_log_of(answer->log->set, line);
-    Place place = { .log = log->input->name, .line = log_line_number(log, line) };
-    for (unsigned i = 0; i < answer->run->evidence->len; i++)
-        if (run_evidence(answer->run, i)->input == log->input)
-            place.digest = run_evidence(answer->run, i)->digest;
-    return place;
+    return (size_t)MIN(value * to / MAX(from, 1), to - 1);
 }
 
-void log_topic(const LogSet *set, LineId line, GString *out)
+static void overview_fill(Overview *overview, const LogRanking *ranking, const Log *log)
 {
-    const Log *log = log_set_log_of(set, line);
-    const Crash *crash = log_crash_at(log, line);
-    LineId first = crash ? log->first + crash->first_line - 1 : line;
-    LineId last = crash ? log->first + crash->last_line - 1 : line;
-    if (crash && first < last)
-        g_string_append_printf(out, "%s\n\n", crash->cause);
-    for (LineId at = first; at <= last && at - first < MOST_TOPIC_LINES; at++) {
-        g_auto(LogLine) read = log_set_read(set, at);
-        g_string_append_printf(out, "%s\n", read.message);
+    *overview = (Overview){ .lines = log->end - log->first };
+    for (unsigned place = 0; place < ranking->lines->len; place++) {
+        LineId line = g_array_index(ranking->lines, RankedLine, place).line;
+        if (line < log->first || line >= log->end || !log_ranking_stands_out(ranking, line))
+            continue;
+
+        uint8_t *heat = &overview->heat[scaled(line - log->first, overview->lines, OVERVIEW_PARTS)];
+        uint8_t own = place == 0 ? HEAT_FIRST : place < HOT_LINES ? HEAT_HOT : HEAT_NEW;
+        if (own > *heat)
+            *heat = own;
     }
 }
+
+static void overview_format(const Overview *overview, uint32_t line, size_t cells, Row *out)
+{
+    g_autofree uint8_t *heat = g_new0(uint8_t, cells);
+    for (size_t part = 0; part < OVERVIEW_PARTS; part++) {
+        uint8_t *cell = &heat[scaled(part, OVERVIEW_PARTS, cells)];
+        *cell = MAX(*cell, overview->heat[part]);
+    }
+
+    size_t here = scaled(scaled(line, overview->lines, OVERVIEW_PARTS), OVERVIEW_PARTS, cells);
+    for (size_t cell = 0; cell < cells; cell++)
+        row_add(out, cell == here ? ROLE_SELECTED : looks[heat[cell]].role,
+                slice_of(looks[heat[cell]].marks[out->charset]));
+}
+
+typedef enum {
+    PASSING_IF_COLUMNS,
+    PASSING_SHOWN,
+    PASSING_HIDDEN,
+} PassingChoice;
+
+typedef struct {
+    Pane pane;
+    LineIndex *index; /* its own, so that it can follow the file; NULL until there is one */
+    Input *input;
+
+    /* These are borrowed, and NULL before the ranking. */
+    const Answer *answer;
+    const GArray *leads; /* of LineId: the lines that { and } go through */
+    const Log *log;
+
+    LogRows rows;
+    Overview overview;
+    uint32_t context;
+    bool is_folded, follows, is_catching_up, shows_headers;
+    uint32_t awaited_line; /* from 1: where the cursor goes once the filter has come so far */
+    gint64 next_label;     /* while counts are rising */
+
+    PassingChoice passing;
+    bool has_columns;
+    Place source_wanted; /* by the failed log that this passing one is shown below */
+    Place source_shown;  /* set if that is what the preview is */
+
+    /* These are set while this pane waits for the ranking itself. */
+    Request *request;
+    EarlyErrors *early;
+    size_t led_to; /* the row that it selected by itself */
+} LogText;
+
+static LogText *text_new(UiContext *ui, const Answer *answer, const GArray *leads);
 
 static size_t count(const Pane *pane)
 {
@@ -48,16 +134,36 @@ static bool is_ranked(const LogText *self, uint32_t line)
     return self->log && line < self->log->end - self->log->first;
 }
 
-bool log_text_is_judged(const LogText *self, uint32_t line)
+/* Whether @line, from 0, is of a failed log and was ranked. One that came later was not. */
+static bool is_judged(const LogText *self, uint32_t line)
 {
     return is_ranked(self, line) && self->log->failed;
 }
 
+static uint32_t error_at(const LogText *self, unsigned place)
+{
+    return g_array_index(self->early->lines, uint32_t, place);
+}
+
+/* How many of the early errors lie before @line. */
+static unsigned errors_before(const LogText *self, uint32_t line)
+{
+    unsigned place = 0;
+    while (place < self->early->lines->len && error_at(self, place) < line)
+        place++;
+    return place;
+}
+
+static bool is_early_error(const LogText *self, uint32_t line)
+{
+    return self->early && errors_before(self, line + 1) > errors_before(self, line);
+}
+
 static bool stands_out(const LogText *self, uint32_t line)
 {
-    return log_text_is_judged(self, line)
+    return is_judged(self, line)
                ? log_ranking_stands_out(self->answer->log, self->log->first + line)
-               : log_pager_has_error(self, line);
+               : is_early_error(self, line);
 }
 
 static void describe_filter(LogText *self, uint32_t lines, GString *out)
@@ -75,7 +181,7 @@ static void describe_filter(LogText *self, uint32_t lines, GString *out)
 static void label_name(LogText *self)
 {
     Pane *pane = &self->pane;
-    g_autofree char *name = room_short_name(self->input->name);
+    g_autofree char *name = pane_short_name(self->input->name);
     pane_label(&pane->title, self->log && !self->log->failed ? "Same place in %s (passed)" : "%s",
                name);
     if (self->rows.filter &&
@@ -85,7 +191,7 @@ static void label_name(LogText *self)
     }
 }
 
-void log_text_label(LogText *self)
+static void label(LogText *self)
 {
     uint32_t lines = line_index_count(self->index);
     uint32_t ranked = self->log ? MIN(self->log->end - self->log->first, lines) : 0;
@@ -106,7 +212,8 @@ void log_text_label(LogText *self)
     label_name(self);
 }
 
-uint32_t log_text_line(const LogText *self)
+/* From 0. */
+static uint32_t selected_line(const LogText *self)
 {
     return count(&self->pane)
                ? log_rows_at(&self->rows, MIN(self->pane.cursor, count(&self->pane) - 1)).line
@@ -121,7 +228,7 @@ static void make_rows(LogText *self, uint32_t line)
         log_rows_show_all(&self->rows);
 }
 
-void log_text_go_to(LogText *self, uint32_t line)
+static void go_to_line(LogText *self, uint32_t line)
 {
     line = MIN(line, MAX(line_index_count(self->index), 1) - 1);
     size_t row = log_rows_find(&self->rows, line);
@@ -130,17 +237,19 @@ void log_text_go_to(LogText *self, uint32_t line)
         make_rows(self, line);
     pane_jump(&self->pane, log_rows_find(&self->rows, line));
     self->pane.previewed = 0;
-    log_text_label(self);
+    label(self);
 }
 
-void log_text_refold(LogText *self)
+/* Makes the rows again after a change of folding or context, and keeps the selected line. */
+static void refold(LogText *self)
 {
-    uint32_t line = log_text_line(self);
+    uint32_t line = selected_line(self);
     make_rows(self, line);
-    log_text_go_to(self, line);
+    go_to_line(self, line);
 }
 
-bool log_text_match_more(LogText *self)
+/* Filters for a moment, and says whether lines are left. */
+static bool match_more(LogText *self)
 {
     bool has_more = log_rows_match_more(&self->rows, self->index);
     if (!self->awaited_line || (has_more && self->rows.covered < self->awaited_line))
@@ -153,7 +262,8 @@ bool log_text_match_more(LogText *self)
     return has_more;
 }
 
-bool log_text_filter(LogText *self, const char *source, uint32_t line, GError **error)
+/* An empty @source shows all. @line, from 1 or else 0, is selected. */
+static bool set_filter(LogText *self, const char *source, uint32_t line, GError **error)
 {
     Pattern *filter = *source ? pattern_new(source, PATTERN_SMART_CASE, error) : NULL;
     if (*source && !filter)
@@ -161,13 +271,13 @@ bool log_text_filter(LogText *self, const char *source, uint32_t line, GError **
 
     self->is_folded = false;
     self->awaited_line = line;
-    log_text_refold(self);
+    refold(self);
     if (filter) {
         log_rows_filter(&self->rows, filter);
         pane_jump(&self->pane, 0);
     }
     if (line)
-        log_text_match_more(self);
+        match_more(self);
     return true;
 }
 
@@ -181,9 +291,9 @@ static void restore(Pane *pane, const View *view)
 {
     LogText *self = (LogText *)pane;
     if (!g_str_equal(view->filter, filter_source_of(pane)))
-        log_text_filter(self, view->filter, view->log_line, NULL);
-    else if (view->log_line && view->log_line != log_text_line(self) + 1)
-        log_text_go_to(self, view->log_line - 1);
+        set_filter(self, view->filter, view->log_line, NULL);
+    else if (view->log_line && view->log_line != selected_line(self) + 1)
+        go_to_line(self, view->log_line - 1);
 }
 
 static void take_index(LogText *self, Input *input, LineIndex *index)
@@ -194,16 +304,17 @@ static void take_index(LogText *self, Input *input, LineIndex *index)
     self->input = input_ref(input);
 }
 
-void log_text_open(LogText *self, Input *input)
+static void open_input(LogText *self, Input *input)
 {
     take_index(self, input, line_index_new(input));
-    log_text_label(self);
+    label(self);
     pane_label(&self->pane.remark, "There is no line yet.");
     self->is_catching_up = true;
 }
 
-void log_text_show(LogText *self, LineId line)
+static void show_line(LogText *self, LineId line)
 {
+    g_assert(self->answer);
     const LogRanking *ranking = self->answer->log;
     const Log *log = log_set_log_of(ranking->set, line);
     if (log != self->log) {
@@ -214,35 +325,34 @@ void log_text_show(LogText *self, LineId line)
         if (log->failed)
             overview_fill(&self->overview, ranking, log);
     }
-    log_text_go_to(self, line - log->first);
+    go_to_line(self, line - log->first);
 }
 
-static bool has_heading(const Pane *pane)
+static bool is_ranked_failure(const LogText *self)
 {
-    const LogText *self = (const LogText *)pane;
     return self->log && self->log->failed;
 }
 
 static void heading(const Pane *pane, Row *out)
 {
     const LogText *self = (const LogText *)pane;
-    if (has_heading(pane))
-        overview_format(&self->overview, log_text_line(self), pane->width, out);
+    if (is_ranked_failure(self))
+        overview_format(&self->overview, selected_line(self), pane->width, out);
 }
 
 /* Errors and warnings by their level; else what is new, and the frames of a familiar trace. */
 static Role role_of(const LogText *self, uint32_t number, const LogLine *line)
 {
-    Cues cues = log_text_is_judged(self, number)
+    Cues cues = is_judged(self, number)
                     ? log_set_facts(self->answer->log->set, self->log->first + number)->cues
                     : 0;
     if (cues & CUE_FRAME)
         return ROLE_MUTED;
     if (stands_out(self, number))
         return cues & CUE_ROOT_CAUSE || !self->log ? ROLE_ERROR : ROLE_NEW_LINE;
-    return self->shows_headers && line->level == LEVEL_ERROR     ? ROLE_ERROR
-           : self->shows_headers && line->level == LEVEL_WARNING ? ROLE_WARNING
-                                                                 : ROLE_TEXT;
+    if (!self->shows_headers || line->level < LEVEL_WARNING)
+        return ROLE_TEXT;
+    return line->level == LEVEL_ERROR ? ROLE_ERROR : ROLE_WARNING;
 }
 
 /* A preview cannot be panned, so in a line that is cut, long folders give way to the message. */
@@ -312,7 +422,7 @@ static void explain(const Pane *pane, size_t index, GString *out)
                                "%s shows more around the new lines, and %s shows all.\nA passing "
                                "run has lines like these.",
                                ui_key(ui, ACTION_MORE_CONTEXT), ui_key(ui, ACTION_FOLD));
-    else if (log_text_is_judged(self, row.line))
+    else if (is_judged(self, row.line))
         explain_briefly(self, self->log->first + row.line, out);
     else if (self->leads && (!self->log || self->log->failed))
         g_string_append_printf(out, "This line came after the ranking. %s ranks afresh.",
@@ -348,26 +458,497 @@ static void clear(Pane *pane)
     g_clear_pointer(&self->early, early_errors_free);
 }
 
+/* With one column, the room is better spent on the log itself. */
+static void fit_preview(LogText *self)
+{
+    if (self->has_columns == layout_has_columns())
+        return;
+    self->has_columns = !self->has_columns;
+    self->pane.previewed = 0;
+    if (!self->pane.successor)
+        pane_settle(&self->pane);
+}
+
+static Place named_by_line(const LogText *self, uint32_t number)
+{
+    g_auto(LogLine) line = log_line_read(self->index, number);
+    return log_source_named(line.message, is_judged(self, number)
+                                              ? log_crash_at(self->log, self->log->first + number)
+                                              : NULL);
+}
+
+static Place named_by_segment(const LogText *self, uint32_t number)
+{
+    const Segments *segments = self->answer->log->segments;
+    const Segment *segment = segments_holding(segments, self->log->first + number);
+    Place place = named_by_line(self, number);
+    for (uint32_t at = number + 1;
+         !place.path && segment && at < number + SEGMENT_REACH && is_judged(self, at); at++)
+        if (segments_holding(segments, self->log->first + at) == segment)
+            place = named_by_line(self, at);
+    return place;
+}
+
+/* The preview is kept while it shows @place, so that it is not blamed again at each row. */
+static Pane *source_preview(LogText *self, Place place)
+{
+    Place *shown = &self->source_shown;
+    bool is_same = self->pane.preview && shown->path == place.path && shown->line == place.line &&
+                   shown->function == place.function;
+    *shown = place;
+    if (!place.path)
+        return NULL;
+    return is_same ? self->pane.preview : source_pane_new(self->pane.ui, &place);
+}
+
+static Pane *passing_preview(LogText *self, uint32_t number, Place source)
+{
+    Pane *present = self->source_shown.path ? NULL : self->pane.preview;
+    LogText *passing = present ? (LogText *)present : text_new(self->pane.ui, self->answer, NULL);
+    self->source_shown = (Place){ 0 };
+    passing->shows_headers = self->shows_headers;
+    passing->source_wanted = source;
+    show_line(passing,
+              alignment_passing_line(self->answer->log->alignment, self->log->first + number));
+    return &passing->pane;
+}
+
+static bool shows_passing_run(const LogText *self)
+{
+    return self->answer->log->alignment &&
+           (self->passing == PASSING_IF_COLUMNS ? self->has_columns
+                                                : self->passing == PASSING_SHOWN);
+}
+
+/* Below the text is the same place in a passing run, and below that the source that it names. */
+static Pane *preview(Pane *pane, size_t row G_GNUC_UNUSED)
+{
+    LogText *self = (LogText *)pane;
+    uint32_t number = selected_line(self);
+    if (!pane_count(pane) || !is_judged(self, number))
+        return source_preview(self, pane->is_open ? (Place){ 0 } : self->source_wanted);
+
+    Place source = self->has_columns ? named_by_segment(self, number) : (Place){ 0 };
+    return shows_passing_run(self) ? passing_preview(self, number, source)
+                                   : source_preview(self, source);
+}
+
+/* Work that is started again opens the file again. */
+static bool is_shown(const LogText *self, const Input *input)
+{
+    return g_str_equal(input->name, self->input->name);
+}
+
+/* Stopping the work and starting it again is not reading. */
+static bool is_being_read(const LogText *self)
+{
+    return self->pane.is_touched &&
+           (self->pane.cursor != self->led_to || self->follows || self->rows.filter);
+}
+
+static void on_ranked(Pane *pane, void *result)
+{
+    LogText *self = (LogText *)pane;
+    Answer *answer = result;
+    pane->successor = pane->ui->kinds->log(pane->ui, answer, self->request);
+    pane->successor->run = answer->run->id;
+
+    /* Someone who has begun to read stays where they are. */
+    const LogSet *set = answer->log->set;
+    for (unsigned i = 0; self->index && is_being_read(self) && i < set->logs->len; i++) {
+        const Log *log = set->logs->pdata[i];
+        if (!is_shown(self, log->input) || log->first == log->end)
+            continue;
+
+        LogText *text = (LogText *)pane->successor->ops->preview(pane->successor, 0);
+        text->is_folded = false;
+        refold(text);
+        text->shows_headers = self->shows_headers;
+        text->pane.wraps = pane->wraps;
+        show_line(text, MIN(log->first + selected_line(self), log->end - 1));
+        if (self->rows.filter)
+            set_filter(text, pattern_source(self->rows.filter), selected_line(self) + 1, NULL);
+        text->follows = self->follows && self->input->path;
+        pane->successor->opens = &text->pane;
+        ui_notice(pane->ui, "The log is ranked: %s goes to the best line, and %s to the list.",
+                  ui_key(pane->ui, ACTION_NEXT_PART), ui_key(pane->ui, ACTION_BACK));
+        break;
+    }
+}
+
+static void go_to_error(LogText *self, bool forwards)
+{
+    unsigned count = self->early->lines->len;
+    unsigned before = errors_before(self, selected_line(self) + forwards);
+    unsigned place = (forwards ? before : before + count - 1) % count;
+    go_to_line(self, error_at(self, place));
+    ui_message(self->pane.ui, "Error %u of %u so far.", place + 1, count);
+}
+
+static void on_errors(void *owner, void *partial)
+{
+    LogText *self = owner;
+    EarlyErrors *errors = partial;
+    if (!self->index)
+        open_input(self, errors->input);
+
+    /* Work that is started again has to catch up with what was found before the stop. */
+    if (!is_shown(self, errors->input) ||
+        (self->early && errors->lines->len < self->early->lines->len)) {
+        early_errors_free(errors);
+        return;
+    }
+    g_clear_pointer(&self->early, early_errors_free);
+    self->early = errors;
+}
+
+/* Until the user moves, the first error is what they came for. */
+static void lead_to_first_error(LogText *self)
+{
+    if (!self->early || !self->early->lines->len || self->pane.is_touched || self->follows ||
+        self->led_to || error_at(self, 0) >= line_index_count(self->index))
+        return;
+    go_to_line(self, error_at(self, 0));
+    self->led_to = self->pane.cursor;
+}
+
+static void start_ranking(LogText *self)
+{
+    static const TaskOps task_ops = { .work = request_task_work,
+                                      .free_input = (GDestroyNotify)request_free,
+                                      .free_result = (GDestroyNotify)answer_free,
+                                      .partial_kind = &log_partial,
+                                      .on_partial = on_errors };
+
+    /* A pipe cannot be read twice, so what came through it before the stop is ranked. */
+    if (self->input && !self->input->path)
+        app_keep_piped(self->pane.ui->app, self->input);
+    pane_load(&self->pane, &task_ops, request_copy(self->request), on_ranked);
+}
+
+/* The failed logs are opened first, so the first offer that is plain text is one of them. */
+static void look_for_input(LogText *self)
+{
+    Input *input;
+    for (unsigned i = 0; !self->index && (input = task_offered(self->pane.task, i)); i++) {
+        if (input_size(input) < TELLING_BYTES)
+            return;
+        if (decode_is_plain(input)) {
+            open_input(self, input);
+            self->follows = !input->path;
+        }
+    }
+    lead_to_first_error(self);
+}
+
+static void on_failure(Pane *pane)
+{
+    const LogText *self = (const LogText *)pane;
+    if (error_is(pane->error, ERROR_CANCELLED))
+        ui_notice(pane->ui, "Stopped. %s ranks %s.", ui_key(pane->ui, ACTION_RETRY),
+                  self->input && !self->input->path ? "what has been read" : "the log");
+    else if (pane->is_touched && pane_count(pane))
+        ui_error(pane->ui, pane->error);
+    else if (!pane->ui->fatal)
+        pane->ui->fatal = g_error_copy(pane->error);
+}
+
+static void forget_ranking(LogText *self)
+{
+    self->log = NULL;
+    self->is_folded = false;
+    g_clear_pointer(&self->early, early_errors_free);
+    log_rows_show_all(&self->rows);
+    pane_drop_preview(&self->pane);
+    pane_jump(&self->pane, 0);
+}
+
+/* As tail -F does. Returns whether there is a new file to read. */
+static bool follow_name(LogText *self)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Input) input = input_open(self->input->path, NULL, &error);
+    if (!input) {
+        ui_error(self->pane.ui, error);
+        self->follows = false;
+        return false;
+    }
+
+    pane_label(&input->name, "%s", self->input->name);
+    ui_notice(self->pane.ui, "%s was rotated or made again, so this is the new file.", input->name);
+    forget_ranking(self);
+    open_input(self, input);
+    return true;
+}
+
+/* Returns whether there is more to read at once. */
+static bool catch_up(LogText *self)
+{
+    Growth growth = line_index_grow(self->index);
+    if (growth == GROWTH_SHRANK) {
+        ui_notice(self->pane.ui, "%s has shrunk, so this is its text from the start.",
+                  self->input->name);
+        forget_ranking(self);
+    }
+    if (growth == GROWTH_NONE && self->follows && line_index_has_moved(self->index))
+        return follow_name(self);
+    return growth == GROWTH_MORE || growth == GROWTH_SHRANK;
+}
+
+/* Counts that rise at every turn would keep a slow link busy. */
+static void label_in_time(LogText *self, bool is_busy)
+{
+    gint64 now = g_get_monotonic_time();
+    if (is_busy && now < self->next_label)
+        return;
+    self->next_label = is_busy ? now + WATCH_MS * G_TIME_SPAN_MILLISECOND : 0;
+    label(self);
+}
+
+/* Between keys it reads on, filters, and follows its file. */
+static int tick(Pane *pane)
+{
+    LogText *self = (LogText *)pane;
+    if (pane->task)
+        look_for_input(self);
+    if (!self->index)
+        return pane->task ? WATCH_MS / 10 : TICK_NEVER;
+
+    /* Following lets go of the cursor when the user moves it off the last line. */
+    bool is_at_end = pane->cursor + 1 >= pane_count(pane);
+    if (self->follows || self->is_catching_up || pane->task)
+        self->is_catching_up = catch_up(self);
+    bool is_busy = match_more(self) || self->is_catching_up;
+
+    g_autoptr(GError) error = NULL;
+    if (self->rows.filter && !pattern_check(self->rows.filter, &error)) {
+        ui_error(pane->ui, error);
+        refold(self);
+    }
+    if (self->follows && is_at_end && pane_count(pane))
+        pane->cursor = pane_count(pane) - 1;
+    label_in_time(self, is_busy);
+    fit_preview(self);
+
+    if (is_busy)
+        return 0;
+
+    /* A task wakes the screen as often as that by itself. */
+    return self->follows && !pane->task ? WATCH_MS : TICK_NEVER;
+}
+
+static Place place_named(const LogText *self)
+{
+    return pane_count(&self->pane) ? named_by_line(self, selected_line(self)) : (Place){ 0 };
+}
+
+static bool has_unranked_lines(const LogText *self)
+{
+    return self->leads && self->pane.is_open &&
+           (!self->log || line_index_count(self->index) > self->log->end - self->log->first);
+}
+
+static bool offers(const Pane *pane, Action action)
+{
+    const LogText *self = (const LogText *)pane;
+    if (action == ACTION_RETRY)
+        return self->request ? !pane->task : has_unranked_lines(self);
+    if (!self->index)
+        return false;
+
+    switch (action) {
+    case ACTION_OPEN:
+        return pane->is_open && pane_count(pane);
+    case ACTION_BLAME:
+    case ACTION_TRACE:
+        /* Hints that came and went with each line would cost more bytes than the line. */
+        return (pane->is_open ? pane_count(pane) > 0 : place_named(self).path != NULL) &&
+               (action == ACTION_BLAME || app_repo(pane->ui->app, NULL));
+    case ACTION_NEXT_PART:
+    case ACTION_PREVIOUS_PART:
+        return self->early ? self->early->lines->len
+                           : pane->is_open && self->leads && self->leads->len;
+    case ACTION_OLDER:
+    case ACTION_NEWER:
+        return is_ranked_failure(self) && pane->is_open;
+    case ACTION_FOLD:
+        return self->rows.filter || (is_ranked_failure(self) && self->answer->log->set->passed);
+    case ACTION_LESS_CONTEXT:
+    case ACTION_MORE_CONTEXT:
+        return self->is_folded;
+    case ACTION_PASSING:
+    case ACTION_MISSING:
+        return is_ranked_failure(self) && self->answer->log->alignment;
+    case ACTION_SEARCH:
+    case ACTION_SEARCH_BACK:
+    case ACTION_FIND_NEXT:
+    case ACTION_FIND_PREVIOUS:
+    case ACTION_FILTER:
+    case ACTION_GO_TO:
+    case ACTION_FOLLOW:
+        return pane->is_open;
+    default:
+        return action == ACTION_HEADERS;
+    }
+}
+
+static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
+{
+    if (action == ACTION_OPEN)
+        return "source";
+    return action == ACTION_RETRY ? "rank" : NULL;
+}
+
+/* From a line that is no lead, either way goes to the best. */
+static void go_to_lead(LogText *self, bool forwards)
+{
+    const GArray *leads = self->leads;
+    LineId here = self->log ? self->log->first + selected_line(self) : ID_NONE;
+    unsigned place = 0;
+    for (unsigned i = 0; i < leads->len; i++)
+        if (g_array_index(leads, LineId, i) == here)
+            place = (i + (forwards ? 1 : leads->len - 1)) % leads->len;
+
+    show_line(self, g_array_index(leads, LineId, place));
+    ui_message(self->pane.ui, "Number %u of %u.", place + 1, leads->len);
+}
+
+static void go_to_repeat(LogText *self, bool forwards)
+{
+    const LogSet *set = self->answer->log->set;
+    LineId here = self->log->first + selected_line(self), step = forwards ? 1 : (LineId)-1;
+    for (LineId line = here + step;
+         here < self->log->end && line >= set->first_failed && line < set->facts->len;
+         line += step) {
+        if (log_set_template(set, line) == log_set_template(set, here)) {
+            show_line(self, line);
+            return;
+        }
+    }
+    ui_message(self->pane.ui, "No %s line is like this one.", forwards ? "later" : "earlier");
+}
+
+static void change_context(LogText *self, bool more)
+{
+    uint32_t step = MAX(self->context / (more ? 2 : 3), 1);
+    self->context =
+        more ? MIN(self->context + step, MOST_CONTEXT) : self->context - MIN(self->context, step);
+    refold(self);
+    ui_message(self->pane.ui, "Lines of context: %u.", self->context);
+}
+
+static Outcome open_source(LogText *self, Action action)
+{
+    Pane *pane = &self->pane;
+    Place place = place_named(self);
+    if (!place.path && action == ACTION_OPEN && pane->preview)
+        return OUTCOME_PASS_ON;
+
+    if (!place.path)
+        ui_message(pane->ui, "This line names no source file.");
+    else if (action == ACTION_TRACE)
+        pane->opens = log_source_history_new(pane->ui, &place);
+    else
+        pane->opens = source_pane_new(pane->ui, &place);
+    return OUTCOME_STAY;
+}
+
+/* A ranked log's text leaves that to the list beneath it. */
+static Outcome rank_again(LogText *self)
+{
+    if (!self->request)
+        return lead_reload_beneath(&self->pane);
+    start_ranking(self);
+    return OUTCOME_STAY;
+}
+
+static Outcome act(Pane *pane, Action action)
+{
+    LogText *self = (LogText *)pane;
+    switch (action) {
+    case ACTION_RETRY:
+        return rank_again(self);
+    case ACTION_OPEN:
+    case ACTION_BLAME:
+    case ACTION_TRACE:
+        return open_source(self, action);
+    case ACTION_MISSING:
+        pane->opens = pane->ui->kinds->log_missing(pane->ui, self->answer);
+        break;
+    case ACTION_NEXT_PART:
+    case ACTION_PREVIOUS_PART:
+        (self->early ? go_to_error : go_to_lead)(self, action == ACTION_NEXT_PART);
+        break;
+    case ACTION_OLDER:
+    case ACTION_NEWER:
+        go_to_repeat(self, action == ACTION_NEWER);
+        break;
+    case ACTION_FOLD:
+        self->is_folded = !self->is_folded && !self->rows.filter;
+        refold(self);
+        break;
+    case ACTION_LESS_CONTEXT:
+    case ACTION_MORE_CONTEXT:
+        change_context(self, action == ACTION_MORE_CONTEXT);
+        break;
+    case ACTION_PASSING:
+        self->passing = shows_passing_run(self) ? PASSING_HIDDEN : PASSING_SHOWN;
+        pane_jump(pane, pane->cursor);
+        pane->previewed = 0;
+        break;
+    case ACTION_HEADERS:
+        self->shows_headers = !self->shows_headers;
+        pane->previewed = 0;
+        break;
+    case ACTION_FOLLOW:
+        self->follows = !self->follows;
+        pane_jump(pane, self->follows ? SIZE_MAX : pane->cursor);
+        break;
+    case ACTION_FILTER:
+    case ACTION_GO_TO:
+        return OUTCOME_PASS_ON;
+    default:
+        /* A search goes through the rows, so the folds are lifted for it. */
+        if (self->is_folded) {
+            self->is_folded = false;
+            refold(self);
+        }
+        return OUTCOME_PASS_ON;
+    }
+    return OUTCOME_STAY;
+}
+
+static bool enter(Pane *pane, Action action, const char *text, GError **error)
+{
+    if (action == ACTION_FILTER)
+        return set_filter((LogText *)pane, text, 0, error);
+
+    uint32_t number = filter_parse_line(text, error);
+    if (number)
+        go_to_line((LogText *)pane, number - 1);
+    return number > 0;
+}
+
 static const PaneOps ops = {
     .count = count,
     .format = format,
     .heading = heading,
     .locate = locate,
-    .preview = log_evidence_preview,
+    .preview = preview,
     .explain = explain,
     .topic = topic,
-    .offers = log_text_offers,
-    .hint = log_text_hint,
-    .act = log_text_act,
-    .enter = log_text_enter,
+    .offers = offers,
+    .hint = hint,
+    .act = act,
+    .enter = enter,
     .filter = filter_source_of,
     .restore = restore,
-    .tick = log_text_tick,
-    .failed = log_pager_failed,
+    .tick = tick,
+    .failed = on_failure,
     .clear = clear,
 };
 
-LogText *log_text_new(UiContext *ui, const Answer *answer, const GArray *leads)
+static LogText *text_new(UiContext *ui, const Answer *answer, const GArray *leads)
 {
     LogText *self = pane_new(sizeof *self, &ops, ui);
     self->pane.is_plain_text = true;
@@ -376,4 +957,49 @@ LogText *log_text_new(UiContext *ui, const Answer *answer, const GArray *leads)
     self->context = USUAL_CONTEXT;
     self->is_folded = answer && answer->log->set->passed && answer->log->ranked_segments->len;
     return self;
+}
+
+Pane *log_pager_new(UiContext *ui, Request *request)
+{
+    LogText *self = text_new(ui, NULL, NULL);
+    self->request = request;
+    self->pane.title = request_describe(request);
+    start_ranking(self);
+    return &self->pane;
+}
+
+Pane *log_text_new(UiContext *ui, const Answer *answer, const GArray *leads)
+{
+    return &text_new(ui, answer, leads)->pane;
+}
+
+Pane *log_text_new_unfolded(UiContext *ui, const Answer *answer, const GArray *leads, LineId line,
+                            bool shows_passing)
+{
+    LogText *self = text_new(ui, answer, leads);
+    self->is_folded = false;
+    self->passing = shows_passing ? PASSING_SHOWN : PASSING_IF_COLUMNS;
+    show_line(self, line);
+    return &self->pane;
+}
+
+void log_text_show(Pane *pane, LineId line)
+{
+    g_assert(pane->ops == &ops);
+    show_line((LogText *)pane, line);
+}
+
+Input *log_text_input(const Pane *pane)
+{
+    return pane->ops == &ops ? ((const LogText *)pane)->input : NULL;
+}
+
+char *log_text_read(const Pane *pane, uint32_t number)
+{
+    g_assert(log_text_input(pane) && number > 0);
+    const LogText *self = (const LogText *)pane;
+    if (number > line_index_count(self->index))
+        return NULL;
+    g_auto(LogLine) line = log_line_read(self->index, number - 1);
+    return g_strdup(self->shows_headers ? line.text : line.message);
 }

@@ -90,7 +90,7 @@ static const PaneOps ops = { .count = count,
 
 Pane *notes_pane_new(UiContext *ui)
 {
-    ui_load_notes(ui);
+    marking_load_notes(ui);
     Pane *pane = pane_new(sizeof *pane, &ops, ui);
     pane->wraps = true;
     pane_label(&pane->title, "Notes");

@@ -3,9 +3,9 @@
 
 #include "app/command.h"
 #include "git/patch.h"
-#include "ui/marks.h"
-#include "ui/recall.h"
-#include "ui/topic.h"
+#include "ui/core/marking.h"
+#include "ui/panes/recall.h"
+#include "ui/panes/topic.h"
 
 /*
  * These take @request, run it, and then become the pane for its answer. If an essential one
@@ -73,6 +73,26 @@ Pane *text_pane_new(UiContext *ui, const char *title, const char *text, bool wra
 Pane *help_pane_new(UiContext *ui, const bool is_allowed[ACTION_COUNT]);
 Pane *notes_pane_new(UiContext *ui);
 
+/*
+ * Panes lead to each other in circles: a line to its commit, and that to its lines. So that their
+ * files do not, code that these panes call makes them through this table, which is `ui->kinds`.
+ */
+struct PaneKinds {
+    __typeof__(suspects_pane_new) *suspects;
+    __typeof__(trace_pane_new) *trace;
+    __typeof__(log_pane_new) *log;
+    __typeof__(fixes_pane_new) *fixes;
+    __typeof__(commits_pane_new) *commits;
+    __typeof__(writers_pane_new) *writers;
+    __typeof__(fix_question_pane_new) *fix_question;
+    __typeof__(chain_pane_new) *chain;
+    __typeof__(diff_pane_new) *diff;
+    __typeof__(log_mentions_pane_new) *log_mentions;
+    __typeof__(log_missing_pane_new) *log_missing;
+};
+
+extern const PaneKinds pane_kinds;
+
 /* Selects @row, where a function or a hunk starts, and shows it below only @above rows. */
 static inline void pane_show_from(Pane *pane, size_t row, size_t above)
 {
@@ -83,9 +103,3 @@ static inline void pane_show_from(Pane *pane, size_t row, size_t above)
 
 /* Runs a Request, and gives its Answer. */
 extern const TaskOps request_task_ops;
-
-/* As a pane's explain, for a similar bug. */
-void match_explain(const Similar *similar, const Match *match, GString *out);
-
-/* As a pane's explain, for a line of a failed log. */
-void log_explain(const LogRanking *ranking, LineId line, GString *out);

@@ -48,21 +48,21 @@ static Pane *blame_pane(UiContext *ui, const Annotation *annotation, bool shows_
 Pane *answer_pane_new(UiContext *ui, const Request *request, Answer *answer)
 {
     if (answer->suspects)
-        return suspects_pane_new(ui, answer);
+        return ui->kinds->suspects(ui, answer);
     if (request_has(request, OPTION_DRY_RUN)) {
         g_autoptr(Answer) unsent = answer;
         return printed_pane(ui, "Dry run", unsent->json, unsent->describe);
     }
     if (answer->trace)
-        return trace_pane_new(ui, answer);
+        return ui->kinds->trace(ui, answer);
     if (answer->log)
-        return log_pane_new(ui, answer, request);
+        return ui->kinds->log(ui, answer, request);
     if (request->command == command_find("trace") || request->command == command_find("fixes"))
-        return fixes_pane_new(ui, answer, request);
+        return ui->kinds->fixes(ui, answer, request);
 
     g_autoptr(Answer) used = answer;
     if (used->commits && request->command == command_find("commits"))
-        return commits_pane_new(ui, g_steal_pointer(&used->commits), request);
+        return ui->kinds->commits(ui, g_steal_pointer(&used->commits), request);
     if (used->annotation)
         return blame_pane(ui, used->annotation, request_has(request, OPTION_CHAIN));
     return printed_pane(ui, request->command->name, used->json, used->describe);
@@ -102,7 +102,7 @@ static void on_traced(void *owner, void *partial)
         if (json_is_object(json_array_get(self->traced, i)))
             json_array_append(answer->json, json_array_get(self->traced, i));
 
-    Pane *list = fixes_pane_new(pane->ui, answer, self->request);
+    Pane *list = pane->ui->kinds->fixes(pane->ui, answer, self->request);
     Place before = pane_place(pane, pane->cursor);
     pane->cursor = row_like(list, pane);
     Place after = pane_place(list, pane->cursor);
@@ -146,8 +146,8 @@ bool question_was_stopped(Pane *pane)
 {
     bool was_stopped = error_is(pane->error, ERROR_CANCELLED);
     if (was_stopped)
-        ui_mention(pane->ui, "Stopped%s. %s continues.",
-                   pane_count(pane) ? ", so this is partial" : "", ui_key(pane->ui, ACTION_RETRY));
+        ui_notice(pane->ui, "Stopped%s. %s continues.",
+                  pane_count(pane) ? ", so this is partial" : "", ui_key(pane->ui, ACTION_RETRY));
     return was_stopped;
 }
 
@@ -162,7 +162,7 @@ static void on_failure(Pane *pane)
     else if (self->saved)
         show_saved(self, pane->error->message);
     else if (pane_count(pane))
-        ui_complain(pane->ui, pane->error);
+        ui_error(pane->ui, pane->error);
 }
 
 static Outcome ask(Pane *pane, Action action G_GNUC_UNUSED)

@@ -3,7 +3,6 @@
 #include "base/count.h"
 #include "ui/panes/links.h"
 #include "ui/panes/question.h"
-#include "ui/panes/room.h"
 #include "ui/panes/similar_rows.h"
 
 #define ROWS 50
@@ -86,7 +85,7 @@ static void label(SimilarPane *self)
     g_autoptr(GString) words = g_string_new(NULL);
     append_query(words, similar);
 
-    g_autofree char *origin = room_short_name(similar->origin);
+    g_autofree char *origin = pane_short_name(similar->origin);
 
     /* The title may be too long to leave room for the detail. */
     pane_label(&pane->title, "%s %s: %s", self->is_partial ? "So far (partial), like" : "Like",
@@ -161,7 +160,7 @@ static void on_failure(Pane *pane)
     if (self->is_essential && !pane->ui->fatal) {
         pane->ui->fatal = g_error_copy(pane->error);
     } else if (count(pane)) {
-        ui_complain(pane->ui, pane->error);
+        ui_error(pane->ui, pane->error);
     } else if (error_is(pane->error, ERROR_NOT_FOUND) &&
                !request_has(self->request, OPTION_QUERY)) {
         pane_label(&pane->remark,

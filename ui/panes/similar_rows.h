@@ -22,3 +22,6 @@ size_t similar_rows_keep(SimilarRows *rows, SimilarRow chosen);
 
 void similar_rows_heading(const SimilarRows *rows, size_t width, Row *out);
 void similar_rows_format(const SimilarRows *rows, size_t row, size_t width, Row *out);
+
+/* As a pane's explain: why @match is thought to be like the bug at hand. */
+void match_explain(const Similar *similar, const Match *match, GString *out);

@@ -125,7 +125,7 @@ static void on_ranked(Pane *pane, void *result)
     choice_remember(pane->ui->app, self->answer->run->id, self->asked, result);
 }
 
-void suspects_pane_rank(Pane *pane, Inquiry *inquiry, bool keeps_function)
+static void suspects_pane_rank(Pane *pane, Inquiry *inquiry, bool keeps_function)
 {
     static const TaskOps rank_ops = { rank, (GDestroyNotify)inquiry_free,
                                       (GDestroyNotify)suspects_free };
@@ -201,9 +201,9 @@ static Outcome act(Pane *pane, Action action)
     } else if (action == ACTION_RETRY) {
         pane->successor = reloaded(pane);
     } else if (action == ACTION_TESTS) {
-        pane->opens = tests_pane_new(pane, &accused);
+        pane->opens = tests_pane_new(pane, suspects_pane_rank, &accused);
     } else if (action == ACTION_METHOD) {
-        pane->opens = formulas_pane_new(pane, &accused);
+        pane->opens = formulas_pane_new(pane, suspects_pane_rank, &accused);
     } else {
         Inquiry *inquiry = inquiry_new(&accused);
         inquiry_choose(inquiry, NULL);

@@ -49,7 +49,7 @@ void inquiry_choose(Inquiry *inquiry, const Test *test);
 Suspects *inquiry_rank(const Inquiry *inquiry, const Formula *formula, GError **error);
 
 /* Takes @inquiry, and ranks by it. The cursor goes to its function, or else to the first row. */
-void suspects_pane_rank(Pane *pane, Inquiry *inquiry, bool keeps_function);
+typedef void (*RankFunc)(Pane *pane, Inquiry *inquiry, bool keeps_function);
 
 /*
  * The session remembers the formula and the test that were last chosen for its run @run, in place
@@ -61,6 +61,6 @@ bool choice_recall(App *app, int64_t run, Inquiry *inquiry);
 /* The stacks of @test or, with NULL, of all that count. */
 Pane *stacks_pane_new(UiContext *ui, const Accused *accused, const Test *test);
 
-/* What is chosen in these goes to @owner, the Suspects pane. */
-Pane *formulas_pane_new(Pane *owner, const Accused *accused);
-Pane *tests_pane_new(Pane *owner, const Accused *accused);
+/* What is chosen in these goes to @rank, with @owner, the Suspects pane. */
+Pane *formulas_pane_new(Pane *owner, RankFunc rank, const Accused *accused);
+Pane *tests_pane_new(Pane *owner, RankFunc rank, const Accused *accused);

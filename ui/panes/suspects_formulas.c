@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     Pane pane;
     Pane *owner;
+    RankFunc rank;
     Accused accused;
     size_t count;
     GArray *opinions; /* NULL until all are in */
@@ -113,7 +114,7 @@ static Outcome act(Pane *pane, Action action)
 
     Inquiry *inquiry = inquiry_new(&self->accused);
     inquiry->formula = formula_at(pane->cursor);
-    suspects_pane_rank(self->owner, inquiry, true);
+    self->rank(self->owner, inquiry, true);
     return OUTCOME_CLOSE;
 }
 
@@ -131,12 +132,13 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *formulas_pane_new(Pane *owner, const Accused *accused)
+Pane *formulas_pane_new(Pane *owner, RankFunc rank, const Accused *accused)
 {
     static const TaskOps ask_ops = { ask_each, (GDestroyNotify)inquiry_free,
                                      (GDestroyNotify)g_array_unref };
     FormulasPane *self = pane_new(sizeof *self, &ops, owner->ui);
     self->owner = owner;
+    self->rank = rank;
     self->accused = *accused;
     for (; formula_at(self->count); self->count++)
         if (formula_at(self->count) == accused->suspects->formula)

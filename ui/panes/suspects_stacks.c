@@ -139,8 +139,8 @@ static Outcome act(Pane *pane, Action action)
     if (row < count(pane))
         pane_jump(pane, row);
     else
-        ui_say(pane->ui, "There is no %s call of %s.", step > 0 ? "later" : "earlier",
-               suspect_function(((StacksPane *)pane)->accused.suspect));
+        ui_message(pane->ui, "There is no %s call of %s.", step > 0 ? "later" : "earlier",
+                   suspect_function(((StacksPane *)pane)->accused.suspect));
     return OUTCOME_STAY;
 }
 

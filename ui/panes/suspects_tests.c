@@ -5,6 +5,7 @@
 typedef struct {
     Pane pane;
     Pane *owner;
+    RankFunc rank;
     Accused accused;
     GPtrArray *tests; /* of Test, after a NULL that stands for them all */
 } TestsPane;
@@ -80,7 +81,7 @@ static Outcome act(Pane *pane, Action action)
     TestsPane *self = (TestsPane *)pane;
     Inquiry *inquiry = inquiry_new(&self->accused);
     inquiry_choose(inquiry, test_at(pane, pane->cursor));
-    suspects_pane_rank(self->owner, inquiry, false);
+    self->rank(self->owner, inquiry, false);
     return OUTCOME_CLOSE;
 }
 
@@ -99,11 +100,12 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *tests_pane_new(Pane *owner, const Accused *accused)
+Pane *tests_pane_new(Pane *owner, RankFunc rank, const Accused *accused)
 {
     const Spectrum *spectrum = accused->suspects->spectrum;
     TestsPane *self = pane_new(sizeof *self, &ops, owner->ui);
     self->owner = owner;
+    self->rank = rank;
     self->accused = *accused;
     self->tests = g_ptr_array_new();
     g_ptr_array_add(self->tests, NULL);

@@ -7,9 +7,6 @@
 #include "ui/panes/commit_rows.h"
 #include "ui/panes/links.h"
 
-/* A preview follows no more of a candidate's lines than this. */
-#define MOST_CHAINS 200
-
 /* A candidate with less of the weight is not worth a line that could show code. */
 #define LEADING_SHARE 0.05
 
@@ -73,19 +70,6 @@ static void format(const Pane *pane, size_t row, Row *out)
     row_add(out, candidate->is_answer ? ROLE_TEXT : ROLE_MUTED, slice_of(info->subject));
 }
 
-static const Chain *candidate_chain(const Trace *trace, const Candidate *candidate, unsigned index)
-{
-    return chains_at(trace->chains, g_array_index(candidate->chains, unsigned, index));
-}
-
-bool trace_locate_in_preview(const Pane *pane, size_t row, Place *out)
-{
-    bool is_shown = pane->previewed == row + 1 && pane->preview && pane_count(pane->preview);
-    if (is_shown)
-        *out = pane_place(pane->preview, pane->preview->cursor);
-    return is_shown;
-}
-
 /* Where the preview would start, so that a note made there marks the row. */
 static void locate(const Pane *pane, size_t row, Place *out)
 {
@@ -106,14 +90,6 @@ static void locate(const Pane *pane, size_t row, Place *out)
     }
     if (at && oid_equal(&at->file.commit, &candidate->commit))
         *out = (Place){ .commit = at->file.commit, .path = at->file.path, .line = at->line };
-}
-
-Pane *trace_chains_pane_new(UiContext *ui, const Trace *trace, const Candidate *candidate)
-{
-    GArray *lines = g_array_new(false, false, sizeof(SourceLine));
-    for (unsigned i = 0; i < MIN(candidate->chains->len, MOST_CHAINS); i++)
-        g_array_append_vals(lines, &candidate_chain(trace, candidate, i)->start, 1);
-    return chain_pane_new(ui, lines, &trace->options.algorithm->skips, &candidate->commit);
 }
 
 static Pane *preview(Pane *pane, size_t row)
@@ -259,7 +235,7 @@ static Outcome act(Pane *pane, Action action)
         const Algorithm *next = next_algorithm(pane);
         request_set(request, OPTION_ALGORITHM, next->name);
         g_ptr_array_set_size(request->values[OPTION_DEPTH], 0);
-        ui_say(pane->ui, "%s: %s.", next->name, next->summary);
+        ui_message(pane->ui, "%s: %s.", next->name, next->summary);
     }
     pane->successor =
         question_pane_recall(pane->ui, request, NULL, action == ACTION_RETRY ? pane->cursor : 0);

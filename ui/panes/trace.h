@@ -3,6 +3,15 @@
 
 #include "ui/panes/panes.h"
 
+/* A preview follows no more of a candidate's lines than this. */
+#define MOST_CHAINS 200
+
+static inline const Chain *candidate_chain(const Trace *trace, const Candidate *candidate,
+                                           unsigned index)
+{
+    return chains_at(trace->chains, g_array_index(candidate->chains, unsigned, index));
+}
+
 /* Borrows @reasons, a GArray of Reason. */
 Pane *reasons_pane_new(UiContext *ui, const Oid *commit, GArray *reasons);
 

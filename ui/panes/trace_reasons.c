@@ -234,3 +234,19 @@ Pane *trace_reasons_pane_new(UiContext *ui, const Trace *trace, size_t place)
                    origin_standing(trace->is_clear));
     return &self->pane;
 }
+
+Pane *trace_chains_pane_new(UiContext *ui, const Trace *trace, const Candidate *candidate)
+{
+    GArray *lines = g_array_new(false, false, sizeof(SourceLine));
+    for (unsigned i = 0; i < MIN(candidate->chains->len, MOST_CHAINS); i++)
+        g_array_append_vals(lines, &candidate_chain(trace, candidate, i)->start, 1);
+    return chain_pane_new(ui, lines, &trace->options.algorithm->skips, &candidate->commit);
+}
+
+bool trace_locate_in_preview(const Pane *pane, size_t row, Place *out)
+{
+    bool is_shown = pane->previewed == row + 1 && pane->preview && pane_count(pane->preview);
+    if (is_shown)
+        *out = pane_place(pane->preview, pane->preview->cursor);
+    return is_shown;
+}

@@ -3,7 +3,7 @@
 #include "investigation/finding.h"
 #include "report/origin_report.h"
 #include "ui/panes/links.h"
-#include "ui/panes/room.h"
+#include "ui/terminal/layout.h"
 
 #define LABEL_CELLS 10
 
@@ -44,8 +44,11 @@ static size_t count(const Pane *pane)
            (ui->notes ? ui->notes->all->len : 0);
 }
 
-VerdictEntry verdict_entry(const Pane *pane, size_t row)
+static VerdictEntry verdict_entry(const Pane *pane, size_t row)
 {
+    if (row >= count(pane))
+        return (VerdictEntry){ 0 };
+
     size_t findings = json_array_size(findings_of(pane)), marks = count_marks(pane->ui);
     if (row < findings)
         return (VerdictEntry){ .finding = json_array_get(findings_of(pane), row) };
@@ -65,7 +68,7 @@ static bool shows_reason(const Pane *pane, size_t row)
 {
     if (row == pane->cursor && pane->is_open)
         return true;
-    return pane->width >= WIDTH_FOR_REASONS && (!pane->preview || room_has_columns());
+    return pane->width >= WIDTH_FOR_REASONS && (!pane->preview || layout_has_columns());
 }
 
 static void format_finding(const json_t *finding, bool has_reason, Row *out)
@@ -184,7 +187,7 @@ static void ask(Pane *pane)
     pane_drop_preview(pane);
     g_clear_pointer(&self->answer, answer_free);
     self->has_asked = true;
-    ui_load_notes(pane->ui);
+    marking_load_notes(pane->ui);
     pane_load(pane, &request_task_ops, request, on_answer);
 }
 
@@ -212,7 +215,7 @@ static Lead lead_of(const Pane *pane)
 static bool offers(const Pane *pane, Action action)
 {
     if (action == ACTION_OPEN)
-        return verdict_evidence_name(pane) != NULL;
+        return verdict_evidence_name(pane, verdict_entry(pane, pane->cursor)) != NULL;
     if (action == ACTION_RETRY)
         return !pane->task;
     Lead lead = lead_of(pane);
@@ -223,7 +226,7 @@ static const char *hint(const Pane *pane, Action action)
 {
     Lead lead = lead_of(pane);
     if (action == ACTION_OPEN)
-        return verdict_evidence_name(pane);
+        return verdict_evidence_name(pane, verdict_entry(pane, pane->cursor));
     return action == ACTION_RETRY ? "reload" : lead_hint(&lead, action);
 }
 
@@ -233,7 +236,7 @@ static Outcome act(Pane *pane, Action action)
     if (lead_takes(action))
         return lead_follow(pane, &lead, action);
     if (action == ACTION_OPEN)
-        return verdict_open_evidence(pane);
+        return verdict_open_evidence(pane, verdict_entry(pane, pane->cursor));
     ask(pane);
     return OUTCOME_STAY;
 }
@@ -244,10 +247,15 @@ static void clear(Pane *pane)
     g_clear_pointer(&((VerdictPane *)pane)->answer, answer_free);
 }
 
+static Pane *preview(Pane *pane, size_t row)
+{
+    return verdict_preview(pane, row, verdict_entry(pane, row));
+}
+
 static const PaneOps ops = { .count = count,
                              .format = format,
                              .locate = locate,
-                             .preview = verdict_preview,
+                             .preview = preview,
                              .explain = explain,
                              .topic = topic,
                              .identify = identify,

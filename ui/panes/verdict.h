@@ -19,11 +19,9 @@ typedef struct {
     const Note *note;
 } VerdictEntry;
 
-VerdictEntry verdict_entry(const Pane *pane, size_t row);
-
 /* The word for what Enter opens on the selected row; NULL if it has no evidence. */
-const char *verdict_evidence_name(const Pane *pane);
+const char *verdict_evidence_name(const Pane *pane, VerdictEntry entry);
 
 /* As a pane's preview, and its act for Enter. */
-Pane *verdict_preview(Pane *pane, size_t row);
-Outcome verdict_open_evidence(Pane *pane);
+Pane *verdict_preview(Pane *pane, size_t row, VerdictEntry entry);
+Outcome verdict_open_evidence(Pane *pane, VerdictEntry entry);

@@ -1,7 +1,7 @@
 /* What each row of the verdict rests on: shown with it, and opened by Enter. */
 #include "investigation/finding.h"
-#include "ui/panes/room.h"
 #include "ui/panes/verdict.h"
+#include "ui/terminal/layout.h"
 
 /* The list that @finding heads, of the run that has evidence of @kind. */
 static Pane *ranking_pane(UiContext *ui, const Run *run, const char *command, EvidenceKind kind,
@@ -34,12 +34,11 @@ static Pane *finding_pane(UiContext *ui, const Run *run, const json_t *finding, 
     return ranking_pane(ui, run, "commits", EVIDENCE_STACKS, finding);
 }
 
-const char *verdict_evidence_name(const Pane *pane)
+const char *verdict_evidence_name(const Pane *pane, VerdictEntry entry)
 {
     if (pane->cursor >= pane_count(pane))
         return NULL;
 
-    VerdictEntry entry = verdict_entry(pane, pane->cursor);
     Place place = pane_place(pane, pane->cursor);
     if (entry.note)
         return "notes";
@@ -80,17 +79,17 @@ static Pane *words_pane(const Pane *pane, size_t row)
 }
 
 /* Where the evidence would go below the verdict, the first screen is left to the verdict. */
-Pane *verdict_preview(Pane *pane, size_t row)
+Pane *verdict_preview(Pane *pane, size_t row, VerdictEntry entry)
 {
     VerdictPane *self = (VerdictPane *)pane;
     g_clear_pointer(&self->ahead, pane_free);
     self->rows = pane_count(pane);
-    if (row >= pane_count(pane) || (row == 0 && !room_has_columns()))
+    if (row >= pane_count(pane) || (row == 0 && !layout_has_columns()))
         return NULL;
 
-    const json_t *finding = verdict_entry(pane, row).finding;
+    const json_t *finding = entry.finding;
     Place place = pane_place(pane, row);
-    Pane *evidence = finding && verdict_evidence_name(pane)
+    Pane *evidence = finding && verdict_evidence_name(pane, entry)
                          ? finding_pane(pane->ui, self->answer->run, finding, &place)
                          : NULL;
     Pane *code = source_or_diff(pane->ui, &place);
@@ -101,10 +100,9 @@ Pane *verdict_preview(Pane *pane, size_t row)
     return code ? code : evidence ? evidence : words_pane(pane, row);
 }
 
-Outcome verdict_open_evidence(Pane *pane)
+Outcome verdict_open_evidence(Pane *pane, VerdictEntry entry)
 {
     VerdictPane *self = (VerdictPane *)pane;
-    VerdictEntry entry = verdict_entry(pane, pane->cursor);
     Place place = pane_place(pane, pane->cursor);
     if (self->ahead) {
         pane->opens = g_steal_pointer(&self->ahead);

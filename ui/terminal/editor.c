@@ -1,6 +1,6 @@
 #include "ui/terminal/editor.h"
 
-#include "ui/preferences.h"
+#include "app/settings.h"
 #include "ui/terminal/signals.h"
 
 #include <poll.h>
@@ -38,8 +38,10 @@ static const EditorKind usual_kind = { .syntax = LINE_BEFORE };
 
 char *editor_choose(GError **error)
 {
-    g_autofree char *preferred = preferences_editor();
-    const char *const named[] = { preferred, g_getenv("VISUAL"), g_getenv("EDITOR") };
+    g_autoptr(GPtrArray) told_at_start = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Settings) settings = settings_load(told_at_start);
+    const char *const named[] = { settings->values[SETTING_EDITOR], g_getenv("VISUAL"),
+                                  g_getenv("EDITOR") };
     for (size_t i = 0; i < G_N_ELEMENTS(named); i++)
         if (named[i] && slice_trim(slice_of(named[i])).len)
             return g_strdup(named[i]);

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "ui/terminal/theme.h"
 
@@ -41,8 +42,8 @@ void row_add_part(Row *row, const Row *from, size_t start, size_t end);
 /* Gives bytes @start to @end the role @role. */
 void row_mark(Row *row, size_t start, size_t end, Role role);
 
-/* Drops the text from byte @end on, and marks that with a >. */
-void row_cut(Row *row, size_t end);
+/* Cuts @row, if it is longer than about @lines lines of @width. One line is then never wrapped. */
+void row_cut_to_lines(Row *row, size_t width, size_t lines);
 
 void row_begin_body(Row *row);
 
@@ -50,3 +51,12 @@ void row_begin_body(Row *row);
 void row_break(Row *row);
 
 size_t row_width(const Row *row);
+
+/* The screen lines of @row, as a GPtrArray of at most @most Row, each at most @width wide. */
+GPtrArray *fit_row(Row *row, size_t width, size_t pan, bool wraps, size_t most);
+
+/* The cells of the part that pans. */
+size_t fit_body_width(const Row *row);
+
+/* Marks the matches of @pattern in the row's body. */
+void fit_highlight(Row *row, Pattern *pattern);

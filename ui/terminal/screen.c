@@ -171,11 +171,18 @@ void screen_send(Screen *screen G_GNUC_UNUSED, const char *sequence)
     send_text(sequence);
 }
 
+Size screen_size(void)
+{
+    struct winsize size = { 0 };
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    return (Size){ size.ws_col, size.ws_row };
+}
+
 Size screen_begin(Screen *screen)
 {
-    struct winsize size;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && is_term_resized(size.ws_row, size.ws_col)) {
-        resize_term(size.ws_row, size.ws_col);
+    Size size = screen_size();
+    if (is_term_resized(size.height, size.width)) {
+        resize_term(size.height, size.width);
         screen_forget(screen);
     }
 

@@ -35,6 +35,9 @@ void screen_abandon(void);
 /* Sends a control sequence of our own making that changes nothing on the screen. */
 void screen_send(Screen *screen, const char *sequence);
 
+/* The terminal's size at this moment; 0 by 0 if it does not tell. */
+Size screen_size(void);
+
 /* A frame is drawn whole between these two, and curses sends only what differs from the last. */
 Size screen_begin(Screen *screen);
 void screen_show(Screen *screen);

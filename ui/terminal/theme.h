@@ -72,12 +72,7 @@ const Theme *theme_plain(void);
  */
 void theme_parse(Theme *theme, const char *source, Slice text, GPtrArray *mistakes);
 
-/* The name on a theme's line "base = NAME", which theme_parse() leaves to its caller. */
-#define THEME_BASE "base"
-
-/* The rest is in theme_files.c. */
-
-/* The names of the shipped themes and the user's, in order. */
+/* The names of the shipped themes and the user's, in order. The user's hide shipped ones. */
 GStrv theme_names(void);
 
 /*

@@ -1,6 +1,6 @@
 /* The manual's reference sections, in Markdown. */
 #include "tools/reference/sections.h"
-#include "ui/action.h"
+#include "ui/core/action.h"
 
 static void add_cell(GString *out, const char *text)
 {

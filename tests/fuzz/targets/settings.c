@@ -3,8 +3,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "ui/commands/words.h"
-#include "ui/keymap.h"
-#include "ui/terminal/key_name.h"
+#include "ui/core/keymap.h"
 #include "ui/terminal/keystroke.h"
 
 /* No key has two actions, some key quits, and help spells each key as the file may. */

@@ -1,4 +1,4 @@
-#include "ui/terminal/fit.h"
+#include "ui/terminal/row.h"
 
 #include "tests/unit/unit.h"
 

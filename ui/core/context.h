@@ -1,0 +1,66 @@
+/* What every pane may use: the App, the workers, the notes, and the line for messages. */
+#pragma once
+
+#include "base/text.h"
+#include "session/marks.h"
+#include "ui/core/keymap.h"
+#include "ui/core/place.h"
+#include "ui/core/tasks.h"
+
+typedef enum {
+    MESSAGE_NOTICE, /* from work in the background */
+    MESSAGE_ANSWER, /* to the user's last key */
+    MESSAGE_ERROR,
+} MessageKind;
+
+typedef struct {
+    MessageKind kind;
+    char *text;
+} Message;
+
+typedef struct CommandTasks CommandTasks;
+typedef struct PaneKinds PaneKinds;
+
+typedef struct {
+    App *app;
+    const Request *command_line; /* what the workbench was opened with */
+    const PaneKinds *kinds;
+    Tasks *tasks;
+    Keymap *keymap;
+    Charset charset;
+    Notes *notes;   /* NULL while there is no session */
+    Marks *marks;   /* likewise */
+    Notes *checked; /* the notes as they were when last checked for staleness */
+    Task *checking;
+    GQueue undo_stack;      /* for marking.c */
+    json_t *prompt_history; /* for prompts.c */
+    CommandTasks *command_tasks;
+    Task *indexing;
+    bool has_indexed;
+
+    char *message; /* it stays until the next key */
+    MessageKind message_kind;
+    GQueue messages; /* of Message, oldest first */
+
+    Action pending; /* what a pane that closes wants done in the one beneath */
+    bool has_pending;
+    GError *fatal; /* set to close the workbench with this error */
+} UiContext;
+
+/* Frees what the context holds, once its panes, its notes and its typed command are gone. */
+void ui_clear(UiContext *ui);
+
+/* What to call the key for @action in a message, since the user may have bound another. */
+const char *ui_key(const UiContext *ui, Action action);
+
+/* Each is kept among the messages, and shows unless one of a weightier kind is showing. */
+void ui_notice(UiContext *ui, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void ui_message(UiContext *ui, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void ui_error(UiContext *ui, const GError *error);
+void ui_clear_message(UiContext *ui);
+
+/* As ui_message(), for what is not worth keeping. */
+void ui_transient(UiContext *ui, const char *text);
+
+/* Starts building the history index, once. Call it after an answer, so as not to delay one. */
+void ui_index_history(UiContext *ui);
