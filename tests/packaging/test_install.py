@@ -81,5 +81,5 @@ class Distributed(ToolCase):
         needs = (SOURCE / "bootstrap").read_text().partition("    check)")[0]
         self.assertEqual(
             set(re.findall(r"^ (\S+-dev)\b", (SOURCE / "debian/control").read_text(), re.M)),
-            set(re.findall(r"^(\S+) library:", needs, re.M)),
+            set(re.findall(r"^(\S+) (?:library|header):", needs, re.M)),
         )

@@ -1,4 +1,5 @@
 """Builds small git repositories with the git program, which is also the tests' reference."""
+import os
 import re
 import subprocess
 
@@ -16,6 +17,10 @@ class Repo:
             "GIT_AUTHOR_EMAIL": "tests@example.invalid",
             "GIT_COMMITTER_NAME": "Tests",
             "GIT_COMMITTER_EMAIL": "tests@example.invalid",
+            # Or else each commit starts one more git, to see whether there is any to do.
+            "GIT_CONFIG_COUNT": "1",
+            "GIT_CONFIG_KEY_0": "maintenance.auto",
+            "GIT_CONFIG_VALUE_0": "false",
         }
         folder.mkdir(parents=True, exist_ok=True)
         self.git("init", "-q", "-b", "main")
@@ -47,7 +52,14 @@ class Repo:
         self.time += DAY
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", message)
-        return self.git("rev-parse", "HEAD")
+        return self.committed()
+
+    def committed(self):
+        """The commit just made. git has written it to a file, so no process need be asked."""
+        head = (self.folder / ".git/HEAD").read_bytes().strip()
+        if head.startswith(b"ref: "):
+            head = (self.folder / ".git" / os.fsdecode(head[5:])).read_bytes().strip()
+        return head.decode()
 
     def merge(self, branch, files=None):
         """Merges a branch, with any further changes in the merge commit itself."""

@@ -3,8 +3,10 @@
 Usage: CULPRIT=build/culprit tap.py FILE [PATTERN]
 """
 import importlib.util
+import os
 import signal
 import sys
+import time
 import unittest
 from pathlib import Path
 
@@ -38,6 +40,7 @@ class TapResult(unittest.TestResult):
 
 
 def main(path, pattern=""):
+    began = time.monotonic()
     # A job in the background or under nohup ignores these, and our programs would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     for number in signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM:
@@ -50,6 +53,7 @@ def main(path, pattern=""):
     loader = unittest.TestLoader()
     loader.testNamePatterns = [f"*{pattern}*"]
     result = loader.loadTestsFromModule(module).run(TapResult())
+    print(f"# took {time.monotonic() - began:.1f} s, {sum(os.times()[:4]):.1f} s on a processor")
     print(f"1..{result.count}")
     return not result.wasSuccessful()
 

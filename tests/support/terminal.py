@@ -1,11 +1,11 @@
 """A test case that drives the workbench in a tmux of its own, and waits for what it shows."""
 import re
 import shlex
-import subprocess
 import time
 
 from support.case import CULPRIT, PATIENCE, Case
 from support.frames import POLL_SECONDS, Frames
+from support.tmux import Tmux
 
 # What the shell prints once the program has ended, with the terminal's modes before and after.
 SCRIPT = """trap : INT; before=$(stty -g); {command}; status=$?
@@ -38,18 +38,11 @@ def is_running(pid):
 class TerminalCase(Case):
     def setUp(self):
         super().setUp()
-        self.started = 0
+        self.started, self.terminal = 0, None
         self.addCleanup(self.hang_up)
 
     def tmux(self, *args):
-        socket = self.home / f"tmux{self.started}"
-        return subprocess.run(
-            ["tmux", "-u", "-f", "/dev/null", "-S", socket, *args],
-            env=self.env,
-            cwd=self.folder,
-            capture_output=True,
-            text=True,
-        ).stdout
+        return self.terminal.ask(*args)
 
     def start(self, *args, before="", size=(80, 24), is_busy=False):
         """Runs culprit with the arguments, after any shell text such as a pipe's left side.
@@ -61,25 +54,19 @@ class TerminalCase(Case):
         self.is_busy, self.keys = is_busy, 0
         self.frames = Frames(self.home / f"frames{self.started}")
         command = before + shlex.join([CULPRIT, *map(str, args)])
-        self.tmux(
-            "new-session",
-            "-d",
-            "-e",
-            f"CULPRIT_IDLE_FILE={self.frames.path}",
-            "-x",
-            str(size[0]),
-            "-y",
-            str(size[1]),
-            "sh",
-            "-c",
-            SCRIPT.format(command=command),
-        )
+        session = ["-e", f"CULPRIT_IDLE_FILE={self.frames.path}"]
+        session += ["-x", str(size[0]), "-y", str(size[1])]
+        session += ["sh", "-c", SCRIPT.format(command=command)]
+        self.terminal = Tmux(self.home / f"tmux{self.started}", session, self.env, self.folder)
 
     def hang_up(self):
         """Takes the terminal away, and waits while the workbench saves its view and ends."""
+        if not self.terminal:
+            return
         shell = self.tmux("display-message", "-p", "#{pane_pid}").strip()
         children, deadline = children_of(shell), time.monotonic() + PATIENCE / 4
-        self.tmux("kill-server")
+        self.terminal.kill()
+        self.terminal = None
         while any(map(is_running, children)) and time.monotonic() < deadline:
             time.sleep(POLL_SECONDS)
 
@@ -94,7 +81,7 @@ class TerminalCase(Case):
     def press(self, *keys):
         for key in keys:
             self.settle()
-            self.tmux("send-keys", "--", r"\;" if key == ";" else key)
+            self.tmux("send-keys", "--", key)
             self.keys += 1 if KEY_NAME.fullmatch(key) else len(key)
 
     def type(self, text):
