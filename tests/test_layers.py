@@ -23,10 +23,11 @@ LAYERS = [
     ["base", "probes"],
 ]
 DEPTH = {module: depth for depth, layer in enumerate(LAYERS) for module in layer}
+UI_LAYERS = ["ui", "ui/commands", "ui/panes", "ui/core", "ui/terminal"]
 
 # Where each library's headers may be included.
 CONFINED = {
-    r"n?curses\.h|term\.h": "ui/terminal/screen",
+    r"n?curses\.h|term\.h": ("ui/terminal/screen.c", "ui/terminal/keyboard.c"),
     r"git2\b": "src/git/",
     r"sqlite3\.h": "src/base/db_internal.h",
     r"pcre2\.h": "src/base/pattern.c",
@@ -98,9 +99,17 @@ class Layers(unittest.TestCase):
         ]
         self.assertEqual(wrong, [])
 
-    def test_curses_does_not_leak_out_of_the_screen(self):
-        users = {name for name, _, text in sources() if "ui/terminal/screen_looks.h" in text}
-        self.assertEqual(users, {"ui/terminal/screen.c", "ui/terminal/screen_looks.c"})
+    def test_includes_point_down_within_the_workbench(self):
+        def depth(name):
+            return UI_LAYERS.index(name.rpartition("/")[0])
+
+        wrong = [
+            (name, header)
+            for name, module, text in sources()
+            for header in own_includes(text)
+            if module == module_of(header) == "ui" and depth(header) < depth(name)
+        ]
+        self.assertEqual(wrong, [])
 
     def test_libgit2_does_not_leak_out_of_its_module(self):
         wrong = [

@@ -7,13 +7,12 @@
 #include "ui/frame.h"
 #include "ui/panes/panes.h"
 #include "ui/resume.h"
-#include "ui/terminal/idle.h"
 #include "ui/terminal/layout.h"
-#include "ui/terminal/screen_type.h"
 #include "ui/terminal/signals.h"
 
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 /* What keys start gets this long to load, so that a quick preview never shows half done. */
@@ -21,24 +20,6 @@
 
 /* Keys that never stop coming still get a frame this often. */
 #define LONGEST_BURST_US 250000
-
-static void show_mistake(UiContext *ui, const char *text)
-{
-    g_autoptr(GError) error = g_error_new_literal(CULPRIT_ERROR, ERROR_FAILED, text);
-    ui_error(ui, error);
-}
-
-/* All are kept among the messages, but there is room to show only one. */
-static void tell_mistakes(UiContext *ui, const GPtrArray *mistakes)
-{
-    for (unsigned i = 0; i < mistakes->len; i++)
-        show_mistake(ui, mistakes->pdata[i]);
-    if (mistakes->len > 1) {
-        g_autofree char *summary = g_strdup_printf("%s (and %u more: see :messages)",
-                                                   (char *)mistakes->pdata[0], mistakes->len - 1);
-        show_mistake(ui, summary);
-    }
-}
 
 /* It cannot fail: a mistake in a file is left on @ui as a message. */
 static void load_settings(UiContext *ui, Theme *theme)
@@ -53,7 +34,13 @@ static void load_settings(UiContext *ui, Theme *theme)
         config_report(mistakes, settings->places[SETTING_THEME], "%s", error->message);
         theme_read(theme, setting_default(SETTING_THEME), mistakes, NULL);
     }
-    tell_mistakes(ui, mistakes);
+
+    /* All are kept among the messages, but there is room to show only one. */
+    for (unsigned i = 0; i < mistakes->len; i++)
+        ui_post(ui, MESSAGE_ERROR, "%s", (char *)mistakes->pdata[i]);
+    if (mistakes->len > 1)
+        ui_post(ui, MESSAGE_ERROR, "%s (and %u more: see :messages)", (char *)mistakes->pdata[0],
+                mistakes->len - 1);
 }
 
 static bool is_over(const Workbench *workbench)
@@ -146,7 +133,7 @@ static const Task *task_in_sight(Workbench *workbench)
  */
 static void wait_briefly(Workbench *workbench, gint64 deadline)
 {
-    const Keyboard *keyboard = screen_keyboard(workbench->screen);
+    Keyboard *keyboard = screen_keyboard(workbench->screen);
     for (gint64 left; task_in_sight(workbench) && (left = deadline - g_get_monotonic_time()) > 0;) {
         bool has_rows = pane_count(workbench_focused(workbench)) > 0;
         if (has_rows && keyboard_has_key(keyboard))
@@ -154,7 +141,7 @@ static void wait_briefly(Workbench *workbench, gint64 deadline)
 
         struct pollfd watches[] = {
             { .fd = tasks_descriptor(workbench->ui.tasks), .events = POLLIN },
-            { .fd = has_rows ? keyboard_descriptor(keyboard) : -1, .events = POLLIN },
+            { .fd = has_rows ? screen_descriptor(workbench->screen) : -1, .events = POLLIN },
         };
         poll(watches, G_N_ELEMENTS(watches), (int)(left / 1000) + 1);
         tasks_collect(workbench->ui.tasks);
@@ -171,7 +158,7 @@ static void handle_keys(Workbench *workbench)
     for (Key key; !is_over(workbench) && g_get_monotonic_time() < start + LONGEST_BURST_US &&
                   keyboard_read(keyboard, &key);) {
         press(workbench, &key);
-        if (!workbench->prompt.label &&
+        if (!is_over(workbench) && !workbench->prompt.label &&
             (task_in_sight(workbench) != earlier || !pane_count(workbench_focused(workbench))))
             wait_briefly(workbench, start + GRACE_US);
     }
@@ -199,15 +186,31 @@ static bool takes_output(void)
 
 static void wait_for_events(const Workbench *workbench, int timeout_ms, bool owes_frame)
 {
-    const Keyboard *keyboard = screen_keyboard(workbench->screen);
-    struct pollfd watches[] = { { .fd = keyboard_descriptor(keyboard), .events = POLLIN },
+    Keyboard *keyboard = screen_keyboard(workbench->screen);
+    struct pollfd watches[] = { { .fd = screen_descriptor(workbench->screen), .events = POLLIN },
                                 { .fd = tasks_descriptor(workbench->ui.tasks), .events = POLLIN },
                                 { .fd = signals_descriptor(), .events = POLLIN },
                                 { .fd = STDOUT_FILENO, .events = owes_frame ? POLLOUT : 0 } };
-    bool is_due = workbench->search.left || keyboard_has_key(keyboard) || is_over(workbench);
-    poll(watches, G_N_ELEMENTS(watches), is_due ? 0 : timeout_ms);
+    bool is_due = is_over(workbench) || workbench->search.left || keyboard_has_key(keyboard);
+    poll(watches, G_N_ELEMENTS(watches),
+         is_due ? 0 : tick_sooner(timeout_ms, tasks_timeout(workbench->ui.tasks)));
     if ((watches[0].revents | watches[3].revents) & (POLLHUP | POLLERR | POLLNVAL))
         raise(SIGHUP);
+}
+
+/*
+ * Lets a program that drives the workbench wait until there is nothing left to happen. If
+ * CULPRIT_IDLE_FILE names a file, each frame adds a line to it: "idle" or "busy", how many keys
+ * have been handled, and the width and height.
+ */
+static void report_frame(bool is_idle, size_t keys, Size size)
+{
+    const char *path = g_getenv("CULPRIT_IDLE_FILE");
+    FILE *file = path ? fopen(path, "ae") : NULL;
+    if (!file)
+        return;
+    fprintf(file, "%s %zu %d %d\n", is_idle ? "idle" : "busy", keys, size.width, size.height);
+    fclose(file);
 }
 
 /* While the link is behind, keys are still handled, and only the latest frame is sent. */
@@ -217,9 +220,9 @@ static void take_turn(Workbench *workbench)
     bool can_draw = takes_output();
     if (can_draw) {
         Size size = frame_draw(workbench);
-        idle_report(tasks_are_idle(workbench->ui.tasks) && !workbench->search.left &&
-                        timeout_ms != 0,
-                    workbench->keys, size);
+        report_frame(tasks_are_idle(workbench->ui.tasks) && !workbench->search.left &&
+                         timeout_ms != 0,
+                     workbench->keys, size);
     }
 
     /* What is due at once may be waiting for the frame. */
@@ -273,9 +276,9 @@ static bool open_workbench(Workbench *workbench, const Request *request, GError 
     if (!resume_open(workbench, request, error))
         return false;
 
-    if (!g_str_equal(screen_type(workbench->screen), g_getenv("TERM")))
+    if (!g_str_equal(screen_type(), g_getenv("TERM")))
         ui_message(ui, "This machine does not know TERM=%s, so %s is used.", g_getenv("TERM"),
-                   screen_type(workbench->screen));
+                   screen_type());
     return true;
 }
 
@@ -304,8 +307,7 @@ static bool run(App *app, const Request *request, Charset charset, GError **erro
 
 bool main_loop_can_run(void)
 {
-    g_autoptr(Keyboard) keyboard = keyboard_open(NULL);
-    return keyboard && screen_type_is_fit();
+    return screen_can_open();
 }
 
 bool main_loop_run(App *app, const Request *request, Charset charset, int *ending_signal,

@@ -64,6 +64,16 @@ class Kinds(LogOnAWire):
             output = self.start("log", self.write("bad", LINES), TERM=term)
             self.assertRegex(output, rf"(?s)TERM={term},.*so.*{used}\b".encode())
 
+    def test_a_known_terminal_is_taken_at_its_word(self):
+        for term in ("xterm", "screen-256color", "screen.xterm-256color", "tmux-256color"):
+            self.assertNotIn(b"TERM=", self.start("log", self.write("bad", LINES), TERM=term))
+
+    def test_an_emulator_has_a_clipboard_even_if_it_is_unknown(self):
+        for term in ("xterm", "screen", "tmux", "rxvt", "unheard-of"):
+            with self.subTest(term):
+                self.open_log(TERM=term)
+                self.assertEqual(self.selected(), "line 001")
+
     def test_without_a_cursor_to_move_the_answer_is_printed(self):
         for words in (["TERM=dumb"], ["TERM="], ["-u", "TERM"]):
             self.spawn(["env", *words, CULPRIT, "log", self.write("bad", ["error: no disk"])])
@@ -112,6 +122,11 @@ class Keys(LogOnAWire):
         ]:
             self.press(key)
             self.assertEqual(self.selected(), f"line {line:03}")
+
+    def test_keys_are_utf_8_whatever_the_locale(self):
+        self.open_log(LC_ALL="C")
+        self.press("a", "\u00e9", "\u6f22", "\r")
+        self.assertEqual([note["text"] for note in self.json("note")["notes"]], ["\u00e9\u6f22"])
 
     def test_an_unknown_sequence_or_a_paste_is_no_command(self):
         self.open_log()

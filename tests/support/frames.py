@@ -1,4 +1,4 @@
-"""Reads what the workbench says of each frame that it draws; ui/terminal/idle.h has the format."""
+"""Reads what the workbench says of each frame that it draws; ui/main_loop.c has the format."""
 import time
 
 from support.case import PATIENCE

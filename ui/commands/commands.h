@@ -30,13 +30,13 @@ struct PromptCommand {
     const char *asks; /* the command line's command that it runs, with that one's options */
 };
 
-/* The table's row, or NULL. Each action is a command too, but has no row. */
-const PromptCommand *prompt_command_find(const char *name);
-
-/* The names of the commands and the actions, which are lent. */
-GPtrArray *commands_names(void);
-
 /* How the command that @line starts with is used, or NULL. */
 char *commands_describe(const char *line);
 
 bool commands_run(Workbench *workbench, const char *line, GError **error);
+
+/*
+ * For Tab: the strings, in order, that may replace the end of @line from *@start. They are escaped,
+ * and end with a space unless more of the word may follow.
+ */
+GPtrArray *commands_complete(App *app, const char *line, size_t *start);

@@ -11,7 +11,6 @@
 #include "ui/panes/log_text.h"
 #include "ui/terminal/clipboard.h"
 #include "ui/terminal/editor.h"
-#include "ui/terminal/screen_type.h"
 
 #include <sys/stat.h>
 
@@ -277,16 +276,14 @@ void external_copy(Workbench *workbench)
         ui_message(&workbench->ui, "This row has no text to copy.");
         return;
     }
-    if (!screen_type_is_emulator()) {
-        ui_message(&workbench->ui, "No clipboard on this terminal: %s", text);
-        return;
-    }
 
     Multiplexer multiplexer = clipboard_multiplexer();
     g_autofree char *request = clipboard_request(slice_of(text), multiplexer);
-    screen_send(workbench->screen, request);
-    ui_message(&workbench->ui, "Copied%s%s: %s", is_cut ? " its start" : "",
-               multiplexer == MULTIPLEXER_TMUX ? " if tmux has set-clipboard on" : "", text);
+    if (!screen_send(workbench->screen, request))
+        ui_message(&workbench->ui, "No clipboard on this terminal: %s", text);
+    else
+        ui_message(&workbench->ui, "Copied%s%s: %s", is_cut ? " its start" : "",
+                   multiplexer == MULTIPLEXER_TMUX ? " if tmux has set-clipboard on" : "", text);
 }
 
 static bool run_editor(Workbench *workbench, FileLine *target, GError **error)
@@ -300,7 +297,7 @@ static bool run_editor(Workbench *workbench, FileLine *target, GError **error)
         return false;
 
     screen_leave(workbench->screen);
-    bool ok = editor_run(words, keyboard_descriptor(screen_keyboard(workbench->screen)), error);
+    bool ok = editor_run(words, screen_descriptor(workbench->screen), error);
     screen_return(workbench->screen);
     if (ok && is_copy)
         ui_message(&workbench->ui, "That was a read-only copy of %s%s.", target->name,

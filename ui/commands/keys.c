@@ -2,7 +2,6 @@
 
 #include "ui/commands/command_task.h"
 #include "ui/commands/commands.h"
-#include "ui/commands/complete.h"
 #include "ui/commands/dispatch.h"
 #include "ui/commands/prompts.h"
 
@@ -37,7 +36,7 @@ static void complete(Workbench *workbench)
 
     g_autofree char *before = g_strndup(prompt->text->str, prompt->point);
     size_t start;
-    GPtrArray *choices = complete_command(workbench->ui.app, before, &start);
+    GPtrArray *choices = commands_complete(workbench->ui.app, before, &start);
     if (!choices->len)
         ui_transient(&workbench->ui, "Nothing completes that.");
     prompt_complete(prompt, start, choices);

@@ -46,8 +46,12 @@ static void show(UiContext *ui, MessageKind kind, const char *text)
     ui->message_kind = kind;
 }
 
-static void post(UiContext *ui, MessageKind kind, const char *text)
+void ui_post(UiContext *ui, MessageKind kind, const char *format, ...)
 {
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
     remember(ui, kind, text);
     show(ui, kind, text);
 }
@@ -55,29 +59,6 @@ static void post(UiContext *ui, MessageKind kind, const char *text)
 void ui_transient(UiContext *ui, const char *text)
 {
     show(ui, MESSAGE_ANSWER, text);
-}
-
-void ui_notice(UiContext *ui, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
-    va_end(args);
-    post(ui, MESSAGE_NOTICE, text);
-}
-
-void ui_message(UiContext *ui, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
-    va_end(args);
-    post(ui, MESSAGE_ANSWER, text);
-}
-
-void ui_error(UiContext *ui, const GError *error)
-{
-    post(ui, MESSAGE_ERROR, error->message);
 }
 
 void ui_clear_message(UiContext *ui)

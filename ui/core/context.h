@@ -54,9 +54,10 @@ void ui_clear(UiContext *ui);
 const char *ui_key(const UiContext *ui, Action action);
 
 /* Each is kept among the messages, and shows unless one of a weightier kind is showing. */
-void ui_notice(UiContext *ui, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void ui_message(UiContext *ui, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void ui_error(UiContext *ui, const GError *error);
+void ui_post(UiContext *ui, MessageKind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+#define ui_notice(ui, ...) ui_post(ui, MESSAGE_NOTICE, __VA_ARGS__)
+#define ui_message(ui, ...) ui_post(ui, MESSAGE_ANSWER, __VA_ARGS__)
+#define ui_error(ui, error) ui_post(ui, MESSAGE_ERROR, "%s", (error)->message)
 void ui_clear_message(UiContext *ui);
 
 /* As ui_message(), for what is not worth keeping. */

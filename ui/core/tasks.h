@@ -31,8 +31,9 @@ Tasks *tasks_new(App *app, GError **error);
 /* Waits for the threads, which must all have been abandoned. */
 void tasks_free(Tasks *tasks);
 
-/* Readable when there is progress to show, or an outcome to collect. */
+/* For poll(): readable when a task has ended, and how soon there is progress to collect. */
 int tasks_descriptor(const Tasks *tasks);
+int tasks_timeout(const Tasks *tasks);
 
 /* Takes @input. The task is lent until it is done or abandoned. */
 Task *tasks_start(Tasks *tasks, const TaskOps *ops, void *input, TaskDoneFunc on_done, void *owner);

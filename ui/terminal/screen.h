@@ -1,6 +1,6 @@
 /*
- * What the terminal shows. With its two parts, screen_looks.c and screen_type.c, this is the only
- * code that speaks to curses. It belongs to the main thread, and there is one at a time.
+ * What the terminal shows. Only this and the keyboard speak to curses. It belongs to the main
+ * thread, and there is one at a time.
  */
 #pragma once
 
@@ -13,17 +13,22 @@ typedef struct {
     int width, height;
 } Size;
 
+/* Whether there is a terminal to read, and TERM does not say that it cannot move its cursor. */
+bool screen_can_open(void);
+
 Screen *screen_open(const Theme *theme, GError **error);
 void screen_close(Screen *screen);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_close)
 
 /* Takes effect with the next frame. Without colours, the theme is the plain one in any case. */
 void screen_set_theme(Screen *screen, const Theme *theme);
 
 Keyboard *screen_keyboard(const Screen *screen);
 
+/* The terminal that keys come from. */
+int screen_descriptor(const Screen *screen);
+
 /* What the terminal is taken for, which is not TERM if that is unknown. */
-const char *screen_type(const Screen *screen);
+const char *screen_type(void);
 
 /* Between these two the terminal is as it was found, for another program to use. */
 void screen_leave(Screen *screen);
@@ -32,8 +37,8 @@ void screen_return(Screen *screen);
 /* Gives up on a terminal that takes no output, so that no write blocks. Safe in a handler. */
 void screen_abandon(void);
 
-/* Sends a control sequence of our own making that changes nothing on the screen. */
-void screen_send(Screen *screen, const char *sequence);
+/* Sends one of xterm's extensions that draws nothing; false on a terminal that might print it. */
+bool screen_send(const Screen *screen, const char *sequence);
 
 /* The terminal's size at this moment; 0 by 0 if it does not tell. */
 Size screen_size(void);

@@ -4,7 +4,9 @@
 
 #include "ui/commands/words.h"
 #include "ui/core/keymap.h"
-#include "ui/terminal/keystroke.h"
+#include "ui/terminal/keyboard.h"
+
+#include <curses.h>
 
 /* No key has two actions, some key quits, and help spells each key as the file may. */
 static void check_keymap(const Keymap *keymap)
@@ -38,18 +40,24 @@ static void read_settings(Slice bytes)
     check_keymap(keymap);
 }
 
-/* Every byte is used, and waiting for more never changes a key that was whole. */
+/* A key's name is UTF-8, and text has a name and no control. */
 static void read_keys(Slice bytes)
 {
-    while (bytes.len) {
-        Key key, early;
-        size_t length = keystroke_read(bytes, true, &key);
-        size_t early_length = keystroke_read(bytes, false, &early);
-        g_assert(length > 0 && length <= bytes.len);
-        g_assert(!early_length || (early_length == length && g_str_equal(early.name, key.name)));
-        g_assert(g_utf8_validate(key.name, -1, NULL) && (*key.name || !key.is_text));
-        bytes = slice_skip(bytes, length);
+    g_autofree char *path = fuzz_file("keys", bytes);
+    FILE *input = fopen(path, "r"), *output = fopen("/dev/null", "w");
+    SCREEN *curses = newterm("vt100", output, input);
+    g_assert(curses);
+    meta(stdscr, true); /* as on a terminal, which passes all eight bits */
+    Keyboard *keyboard = keyboard_new();
+    for (Key key; keyboard_read(keyboard, &key);) {
+        g_assert(g_utf8_validate(key.name, -1, NULL) && (key.is_text || !key.is_pasted));
+        g_assert(!key.is_text || !g_unichar_iscntrl(g_utf8_get_char(key.name)));
     }
+    keyboard_free(keyboard);
+    endwin();
+    delscreen(curses);
+    fclose(input);
+    fclose(output);
 }
 
 /* What completion escapes is read back as the one word that it was. */
