@@ -100,6 +100,7 @@ static void define_common_keys(void)
     define_key("\033\t", KEY_BTAB);
     for (int typed = '*'; typed <= '9'; typed++)
         define(typed, "\033O%c", typed + '@'); /* the number pad, in the mode that keypad() sets */
+    define_key(NULL, KEY_MOUSE); /* only the start of a report, whose rest would act as keys */
     define_key("\033[200~", PASTE_START);
     define_key("\033[201~", PASTE_END);
 }
