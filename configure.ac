@@ -16,10 +16,17 @@ AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [],
     [AC_MSG_ERROR([C++ names are demangled by the C++ library; install g++])])
 
+dnl These two come without a file for pkg-config.
+AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([there is no libcsv; install libcsv-dev])])
+AC_SEARCH_LIBS([sb_stemmer_new], [stemmer], [],
+    [AC_MSG_ERROR([there is no libstemmer; install libstemmer-dev])])
+
 PKG_PROG_PKG_CONFIG
 PKG_CHECK_MODULES([DEPS], [
     expat >= 2.4
     glib-2.0 >= 2.72
+    icu-i18n >= 60
+    icu-uc >= 60
     jansson >= 2.13
     libarchive >= 3.4
     zlib
@@ -29,7 +36,8 @@ PKG_CHECK_MODULES([DEPS], [
     ncursesw
     sqlite3 >= 3.35])
 
-dnl Only talking to a server needs this. It is loaded when first used, and so is not linked.
+dnl Only talking to a server needs this. It is loaded when first used, since linking it would add
+dnl half again to the start of every command.
 AC_ARG_WITH([curl],
     [AS_HELP_STRING([--without-curl], [leave out everything that talks to a server])])
 AS_IF([test "$with_curl" != no],

@@ -34,6 +34,9 @@ CONFINED = {
     r"archive\b": "src/base/",
     r"zlib\.h": "src/base/gunzip.c",
     r"expat\.h": "src/base/xml.c",
+    r"unicode/": "src/base/decode.c",
+    r"csv\.h": "src/base/table.c",
+    r"libstemmer\.h": "src/szz/stems.c",
     r"curl/": "src/base/http.c",
     r"elfutils/|gelf\.h": "src/record/elf_file.c",
 }

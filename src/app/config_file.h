@@ -1,8 +1,9 @@
 /*
  * The files under $XDG_CONFIG_HOME/culprit/, and their lines of the form NAME = VALUE.
  *
- * GKeyFile gives up at the first mistake and knows no line numbers. Here a mistake costs only its
- * own line: it is added, with its place, to an array of strings that the caller owns.
+ * GKeyFile gives up at the first mistake and knows no line numbers. inih tells only of the first,
+ * and takes the key in "why = ;" for a comment. Here a mistake costs only its own line: it is
+ * added, with its place, to an array of strings that the caller owns.
  */
 #pragma once
 

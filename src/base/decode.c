@@ -3,39 +3,126 @@
 #include "base/limits.h"
 #include "base/unpack.h"
 
-#include <errno.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
+#include <unicode/ucsdet.h>
 
-#define SNIFF_BYTES 4096
+#define BINARY_CHECK_BYTES 4096
+
+/* ICU tells UTF-16 by the first 15 characters, and is this sure, of 100, if three are Latin. */
+#define DETECTED_BYTES 30
+#define LEAST_CONFIDENCE 40
+
+#define CHUNK_UNITS 1024
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(UConverter, ucnv_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(UCharsetDetector, ucsdet_close)
 
 struct Decoder {
     Unpacker *unpacker;
     Slice first; /* the block that was read to tell the encoding */
     size_t start;
-
-    bool is_utf16;
-    GIConv from_utf16;
-    GString *waiting; /* UTF-16 not yet converted: half a character at most, between calls */
+    UConverter *converter; /* NULL where the bytes pass as they are */
     GString *converted;
 
     bool has_mac_lines; /* carriage returns end its lines, and become line feeds */
     GString *relined;
 };
 
-/* Without a mark, UTF-16 shows as a NUL in every other byte of mostly ASCII text. */
-static const char *sniff_utf16(Slice head)
+/* "UTF-16LE" or the like; NULL for 8-bit text. Takes a byte-order mark off *@text. */
+static const char *detect_wide_charset(Slice *text)
 {
-    if (slice_starts(head, "\xff\xfe"))
-        return "UTF-16LE";
-    if (slice_starts(head, "\xfe\xff"))
-        return "UTF-16BE";
+    UErrorCode status = U_ZERO_ERROR;
+    Slice head = slice_head(*text, DETECTED_BYTES);
+    int32_t mark = 0;
+    const char *name = ucnv_detectUnicodeSignature(head.data, (int32_t)head.len, &mark, &status);
+    if (name && g_str_has_prefix(name, "UTF-") && !g_str_equal(name, "UTF-7")) {
+        *text = slice_skip(*text, (size_t)mark);
+        return g_str_equal(name, "UTF-8") ? NULL : name;
+    }
 
-    size_t nuls[2] = { 0, 0 };
-    for (size_t i = 0; i < head.len; i++)
-        nuls[i % 2] += head.data[i] == '\0';
-    for (size_t side = 0; side < 2; side++)
-        if (nuls[side] > head.len * 2 / 5 && nuls[!side] <= head.len / 100)
-            return side ? "UTF-16LE" : "UTF-16BE";
+    g_autoptr(UCharsetDetector) detector = ucsdet_open(&status);
+    ucsdet_setText(detector, head.data, (int32_t)head.len, &status);
+    int32_t count = 0;
+    const UCharsetMatch **matches = ucsdet_detectAll(detector, &count, &status);
+    for (int32_t i = 0; i < count; i++) {
+        name = ucsdet_getName(matches[i], &status);
+        if (g_str_has_prefix(name, "UTF-16") &&
+            ucsdet_getConfidence(matches[i], &status) >= LEAST_CONFIDENCE)
+            return name;
+    }
     return NULL;
+}
+
+/*
+ * Windows-1252 has all the letters of Latin-1. No detector is asked: a name or a line is too short
+ * for statistics, and one log mixes the output of many programs.
+ */
+static void read_as_windows_1252(const void *context G_GNUC_UNUSED, UConverterToUnicodeArgs *args,
+                                 const char *bytes, int32_t length, UConverterCallbackReason reason,
+                                 UErrorCode *status)
+{
+    if (reason > UCNV_IRREGULAR)
+        return;
+    *status = U_ZERO_ERROR;
+    g_autoptr(UConverter) windows = ucnv_open("windows-1252", status);
+    UChar units[CHUNK_UNITS];
+    int32_t count = ucnv_toUChars(windows, units, CHUNK_UNITS, bytes, length, status);
+    ucnv_cbToUWriteUChars(args, units, count, 0, status);
+}
+
+/* Only a listed name is opened, since ICU would take any other for the name of a file. */
+static UConverter *converter_new(const char *charset)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    bool is_known = charset && ucnv_countAliases(charset, &status);
+    UConverter *converter = is_known ? ucnv_open(charset, &status) : NULL;
+    status = U_ZERO_ERROR;
+    if (!converter)
+        converter = ucnv_open("UTF-8", &status);
+    if (ucnv_getMinCharSize(converter) == 1)
+        ucnv_setToUCallBack(converter, read_as_windows_1252, NULL, NULL, NULL, &status);
+    g_assert(U_SUCCESS(status));
+    return converter;
+}
+
+/* Here all bytes become text. Unless @is_last, the converter holds back half a character. */
+static void convert(UConverter *from, Slice bytes, bool is_last, GString *out)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    g_autoptr(UConverter) to = ucnv_open("UTF-8", &status);
+    UChar pivot[CHUNK_UNITS], *pivot_read = pivot, *pivot_written = pivot;
+    const char *source = bytes.len ? bytes.data : "", *end = source + bytes.len;
+    do {
+        char chunk[CHUNK_UNITS], *target = chunk;
+        status = U_ZERO_ERROR;
+        ucnv_convertEx(to, from, &target, chunk + sizeof chunk, &source, end, pivot, &pivot_read,
+                       &pivot_written, pivot + CHUNK_UNITS, false, is_last, &status);
+        g_string_append_len(out, chunk, target - chunk);
+    } while (status == U_BUFFER_OVERFLOW_ERROR);
+}
+
+void decode_append(GString *out, Slice bytes, const char *charset)
+{
+    if (!charset && g_utf8_validate_len(bytes.data, bytes.len, NULL)) {
+        slice_append(out, bytes);
+        return;
+    }
+    g_autoptr(UConverter) converter = converter_new(charset);
+    convert(converter, bytes, true, out);
+}
+
+char *decode_text(Slice bytes, const char *charset)
+{
+    GString *text = g_string_sized_new(bytes.len);
+    decode_append(text, bytes, charset);
+    return g_string_free(text, false);
+}
+
+char *decode_contents(Slice bytes)
+{
+    const char *charset = bytes.len ? detect_wide_charset(&bytes) : NULL;
+    return decode_text(bytes, charset);
 }
 
 /*
@@ -64,32 +151,19 @@ static void *refuse_binary(const Input *input, GError **error)
 static Decoder *open_decoder(Input *input, GError **error)
 {
     g_autoptr(Decoder) decoder = g_new0(Decoder, 1);
-    decoder->waiting = g_string_new(NULL);
     decoder->converted = g_string_new(NULL);
     decoder->relined = g_string_new(NULL);
     decoder->unpacker = unpacker_new(input, error);
     if (!decoder->unpacker || !unpacker_next(decoder->unpacker, &decoder->first, error))
         return NULL;
 
-    Slice head = slice_head(decoder->first, SNIFF_BYTES);
-    if (slice_equal(slice_head(head, 4), (Slice){ "\xff\xfe\0\0", 4 }) ||
-        slice_equal(slice_head(head, 4), (Slice){ "\0\0\xfe\xff", 4 })) {
-        error_set(error, ERROR_FAILED, "%s is in UTF-32; save it as UTF-8", input->name);
-        return NULL;
-    }
-
-    const char *utf16 = sniff_utf16(head);
-    if (utf16) {
-        decoder->is_utf16 = true;
-        decoder->from_utf16 = g_iconv_open("UTF-8", utf16);
-        if (slice_starts(head, "\xff\xfe") || slice_starts(head, "\xfe\xff"))
-            decoder->start = 2;
-    } else if (looks_binary(head)) {
+    size_t size = decoder->first.len;
+    const char *charset = size ? detect_wide_charset(&decoder->first) : NULL;
+    decoder->start = size - decoder->first.len;
+    if (charset)
+        decoder->converter = converter_new(charset);
+    else if (looks_binary(slice_head(decoder->first, BINARY_CHECK_BYTES)))
         return refuse_binary(input, error);
-    } else if (slice_starts(head, "\xef\xbb\xbf")) {
-        decoder->start = 3;
-    }
-    decoder->first = slice_skip(decoder->first, decoder->start);
     return g_steal_pointer(&decoder);
 }
 
@@ -122,10 +196,8 @@ Decoder *decoder_new(Input *input, GError **error)
 
 void decoder_free(Decoder *decoder)
 {
-    if (decoder->is_utf16)
-        g_iconv_close(decoder->from_utf16);
+    g_clear_pointer(&decoder->converter, ucnv_close);
     g_clear_pointer(&decoder->unpacker, unpacker_free);
-    g_string_free(decoder->waiting, true);
     g_string_free(decoder->converted, true);
     g_string_free(decoder->relined, true);
     g_free(decoder);
@@ -136,26 +208,10 @@ size_t decoder_start(const Decoder *decoder)
     return decoder->start;
 }
 
-static Slice convert_utf16(Decoder *decoder, Slice block)
+void decoder_require_utf8(Decoder *decoder)
 {
-    slice_append(decoder->waiting, block);
-    char *in = decoder->waiting->str;
-    size_t in_left = decoder->waiting->len;
-
-    /* Two bytes of UTF-16 make at most three of UTF-8. */
-    g_string_set_size(decoder->converted, in_left * 2);
-    char *out = decoder->converted->str;
-    size_t out_left = decoder->converted->len;
-
-    while (g_iconv(decoder->from_utf16, &in, &in_left, &out, &out_left) == (size_t)-1 &&
-           errno == EILSEQ) {
-        in += 2;
-        in_left -= 2;
-        out_left -= 3;
-        out += g_unichar_to_utf8(0xfffd, out);
-    }
-    g_string_erase(decoder->waiting, 0, in - decoder->waiting->str);
-    return (Slice){ decoder->converted->str, (size_t)(out - decoder->converted->str) };
+    if (!decoder->converter)
+        decoder->converter = converter_new(NULL);
 }
 
 static Slice convert_returns(Decoder *decoder, Slice block)
@@ -175,10 +231,10 @@ bool decoder_next(Decoder *decoder, Slice *block, GError **error)
         decoder->first.len = 0;
         if (!block->len && !unpacker_next(decoder->unpacker, block, error))
             return false;
-        if (!block->len)
+        if (!block->len || !decoder->converter)
             break;
-        if (decoder->is_utf16)
-            *block = convert_utf16(decoder, *block);
+        convert(decoder->converter, *block, false, g_string_truncate(decoder->converted, 0));
+        *block = slice_of_string(decoder->converted);
     } while (!block->len);
 
     if (decoder->has_mac_lines)
@@ -188,7 +244,7 @@ bool decoder_next(Decoder *decoder, Slice *block, GError **error)
 
 static bool changes_nothing(const Decoder *decoder)
 {
-    return unpacker_is_plain(decoder->unpacker) && !decoder->is_utf16 && !decoder->has_mac_lines;
+    return unpacker_is_plain(decoder->unpacker) && !decoder->converter && !decoder->has_mac_lines;
 }
 
 bool decode_is_plain(Input *input)

@@ -1,87 +1,129 @@
 #include "base/table.h"
 
-#include "base/cells.h"
+#include "base/decode.h"
 #include "base/limits.h"
 #include "base/reader.h"
 
-#define SEPARATORS ",;\t|"
+#include <csv.h>
+
+/* The likelier a character is to stand within a heading, the later it is tried. */
+#define SEPARATORS "\t;,|"
+
+/* One row, as libcsv finds it. */
+typedef struct {
+    struct csv_parser parser;
+    GPtrArray *cells; /* no more than a table may have columns */
+    size_t count;
+    bool is_ended;
+} Row;
 
 struct Table {
     Reader *reader;
     char separator;
     GPtrArray *headings;
-    size_t columns; /* with any at the end that have no heading */
-
-    GString *row; /* no longer added to once it is past the limit */
-    size_t first_line, last_line, cells;
-    bool is_quoted;
     json_t *record;
     char *problem;
 };
 
-void table_free(Table *table)
+static int is_space(unsigned char byte)
 {
-    g_clear_pointer(&table->reader, reader_free);
-    g_clear_pointer(&table->headings, g_ptr_array_unref);
-    g_string_free(table->row, true);
-    json_decref(table->record);
-    g_free(table->problem);
-    g_free(table);
+    return byte != '\n' && g_ascii_isspace(byte);
 }
 
-/* Counts cells and follows quotes through one line of a row, by the rules of cells_split(). */
-static void scan_line(Table *table, Slice line)
+static int is_line_end(unsigned char byte)
 {
-    bool may_open = !table->is_quoted;
-    for (size_t i = 0; i < line.len; i++) {
-        char byte = line.data[i];
-        if (table->is_quoted) {
-            if (byte == '"' && slice_starts(slice_skip(line, i), "\"\""))
-                i++;
-            else
-                table->is_quoted = byte != '"';
-        } else if (byte == table->separator) {
-            table->cells++;
-            may_open = true;
-        } else if (!g_ascii_isspace(byte)) {
-            table->is_quoted = may_open && byte == '"';
-            may_open = false;
-        }
+    return byte == '\n';
+}
+
+static void on_cell(void *text, size_t length, void *data)
+{
+    Row *row = data;
+    if (row->count++ <= LIMIT_TABLE_COLUMNS)
+        g_ptr_array_add(row->cells, g_strstrip(slice_dup((Slice){ text, length })));
+}
+
+static void on_row_end(int terminator G_GNUC_UNUSED, void *data)
+{
+    ((Row *)data)->is_ended = true;
+}
+
+static Row row_new(char separator)
+{
+    Row row = { .cells = g_ptr_array_new_with_free_func(g_free) };
+    csv_init(&row.parser, CSV_REPALL_NL);
+    csv_set_delim(&row.parser, (unsigned char)separator);
+    csv_set_space_func(&row.parser, is_space);
+    csv_set_term_func(&row.parser, is_line_end);
+    return row;
+}
+
+static void row_clear(Row *row)
+{
+    csv_free(&row->parser);
+    g_ptr_array_unref(row->cells);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Row, row_clear)
+
+/* Exports of fixed width pad with NULs, and what is copied from a web page has no-break spaces. */
+static bool row_add(Row *row, Slice bytes)
+{
+    g_autoptr(GString) text = g_string_sized_new(bytes.len);
+    decode_append(text, bytes, NULL);
+    size_t length = 0;
+    for (const char *at = text->str; at < text->str + text->len; at++) {
+        bool is_no_break = at[0] == '\xc2' && at[1] == '\xa0';
+        at += is_no_break;
+        text->str[length++] = (char)(is_no_break || !*at ? ' ' : *at);
     }
+
+    /* By default the buffer grows in small steps, which is quadratic for a long cell. */
+    csv_set_blk_size(&row->parser, csv_get_buffer_size(&row->parser) + length + 1);
+    return csv_parse(&row->parser, text->str, length, on_cell, on_row_end, row) == length;
 }
 
-/* Excel saves in the Windows code page unless it is told otherwise. */
-static char *to_utf8(Slice row)
+static GPtrArray *split_all(Slice line, char separator)
 {
-    char *converted = NULL;
-    if (!g_utf8_validate_len(row.data, row.len, NULL))
-        converted = g_convert(row.data, (gssize)row.len, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
-    return converted ? converted : g_utf8_make_valid(row.data, (gssize)row.len);
+    g_auto(Row) row = row_new(separator);
+    row_add(&row, line);
+    csv_fini(&row.parser, on_cell, NULL, &row);
+    return g_ptr_array_ref(row.cells);
 }
 
-static GPtrArray *split(const Table *table, Slice row)
+static size_t count_filled(const GPtrArray *cells)
 {
-    g_autofree char *text = to_utf8(row);
-    return cells_split(slice_of(text), table->separator);
+    size_t count = cells->len;
+    while (count && !*(const char *)cells->pdata[count - 1])
+        count--;
+    return count;
 }
 
-static bool take_header(Table *table, Slice line, char separator, const char *heading)
+GPtrArray *table_split(Slice line, char separator)
 {
-    table->separator = separator;
-    table->cells = 1;
-    table->is_quoted = false;
-    scan_line(table, line);
-    table->columns = table->cells;
-    if (table->columns > LIMIT_TABLE_COLUMNS)
-        return false;
+    GPtrArray *cells = split_all(line, separator);
+    g_ptr_array_set_size(cells, (int)count_filled(cells));
+    return cells;
+}
 
-    g_autofree char *lower = g_ascii_strdown(line.data, (gssize)line.len);
-    g_clear_pointer(&table->headings, g_ptr_array_unref);
-    table->headings = split(table, slice_of(lower));
-    for (unsigned i = 0; i < table->headings->len; i++)
-        g_strdelimit(table->headings->pdata[i], " -", '_');
-    return table->headings->len > 1 &&
-           g_ptr_array_find_with_equal_func(table->headings, heading, g_str_equal, NULL);
+char table_find_separator(Slice line, HeadingTest is_known, const void *data)
+{
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        g_autoptr(GPtrArray) cells = table_split(line, *separator);
+        for (unsigned i = 0; cells->len > 1 && i < cells->len; i++)
+            if (is_known(cells->pdata[i], data))
+                return *separator;
+    }
+    return '\0';
+}
+
+static char *spell_heading(const char *cell)
+{
+    return g_strdelimit(g_ascii_strdown(cell, -1), " -", '_');
+}
+
+bool table_is_heading(const char *cell, const void *heading)
+{
+    g_autofree char *spelt = spell_heading(cell);
+    return g_str_equal(spelt, heading);
 }
 
 static bool find_header(Table *table, const char *heading)
@@ -89,14 +131,16 @@ static bool find_header(Table *table, const char *heading)
     unsigned titles = 0;
     for (Line line; titles <= LIMIT_TABLE_TITLE_LINES && reader_next(table->reader, &line);) {
         Slice text = slice_trim(line.text);
-        if (!text.len)
-            continue;
         if (slice_starts(text, "[") || slice_starts(text, "{"))
             return false; /* JSON, whose strings may look like anything */
-        for (const char *separator = SEPARATORS; *separator; separator++)
-            if (take_header(table, line.text, *separator, heading))
-                return true;
-        titles++;
+        titles += text.len > 0;
+        table->separator = table_find_separator(line.text, table_is_heading, heading);
+        if (table->separator) {
+            g_autoptr(GPtrArray) cells = split_all(line.text, table->separator);
+            for (unsigned i = 0; i < cells->len; i++)
+                g_ptr_array_add(table->headings, spell_heading(cells->pdata[i]));
+            return cells->len <= LIMIT_TABLE_COLUMNS;
+        }
     }
     return false;
 }
@@ -104,7 +148,7 @@ static bool find_header(Table *table, const char *heading)
 Table *table_open(Input *input, const char *heading, GError **error)
 {
     g_autoptr(Table) table = g_new0(Table, 1);
-    table->row = g_string_new(NULL);
+    table->headings = g_ptr_array_new_with_free_func(g_free);
     table->reader = reader_new(input, LIMIT_RECORD_BYTES + 1, error);
     if (!table->reader)
         return NULL;
@@ -114,77 +158,72 @@ Table *table_open(Input *input, const char *heading, GError **error)
     return NULL;
 }
 
-/* Exports of fixed width pad with NULs. */
-static void append_line(GString *row, Slice line)
+void table_free(Table *table)
 {
-    for (size_t i = 0; i < line.len; i++)
-        g_string_append_c(row, line.data[i] ? line.data[i] : ' ');
-    g_string_append_c(row, '\n');
+    g_clear_pointer(&table->reader, reader_free);
+    g_ptr_array_unref(table->headings);
+    json_decref(table->record);
+    g_free(table->problem);
+    g_free(table);
 }
 
-static bool read_row(Table *table)
+/* Reads the row that @line starts. Returns what is wrong with it, or NULL. */
+static char *read_row(Table *table, Row *row, Line line)
 {
-    g_string_truncate(table->row, 0);
-    table->cells = 1;
-    table->is_quoted = false;
-    table->first_line = 0;
-    for (Line line; reader_next(table->reader, &line);) {
-        table->first_line = table->first_line ? table->first_line : line.number;
-        table->last_line = line.number;
-        scan_line(table, line.text);
-        if (table->row->len <= LIMIT_RECORD_BYTES)
-            append_line(table->row, line.text);
-        if (!table->is_quoted)
-            break;
-    }
-    return table->first_line != 0;
+    size_t size = 0;
+    do {
+        size += line.text.len + 1;
+        if (!row_add(row, line.text) || !row_add(row, slice_of("\n")))
+            return g_strdup_printf("a quote in it, or on line %zu, is out of place", line.number);
+
+        /* Past its first line a row must be well formed, or a lost quote would join two rows. */
+        csv_set_opts(&row->parser, CSV_REPALL_NL | CSV_STRICT);
+        if (!row->is_ended && size > LIMIT_RECORD_BYTES) {
+            /* Forgets the text, and opens the quote again to find where the row ends. */
+            csv_fini(&row->parser, NULL, NULL, NULL);
+            row_add(row, slice_of("\""));
+            g_ptr_array_set_size(row->cells, 0);
+        }
+    } while (!row->is_ended && reader_next(table->reader, &line));
+
+    if (!row->is_ended)
+        return g_strdup("a quote in it is never closed");
+    if (size > LIMIT_RECORD_BYTES)
+        return g_strdup_printf("it is larger than %zu MB", LIMIT_RECORD_BYTES >> 20);
+    if (row->count != table->headings->len && count_filled(row->cells))
+        return g_strdup_printf("it has %zu of %u cells, and ends on line %zu", row->count,
+                               table->headings->len, line.number);
+    return NULL;
 }
 
-static json_t *record_of(const Table *table, const GPtrArray *cells)
+static json_t *record_of(const GPtrArray *headings, const GPtrArray *cells)
 {
+    g_assert(cells->len == headings->len);
     json_t *record = json_object();
-    for (unsigned i = 0; i < table->headings->len; i++) {
-        const char *heading = table->headings->pdata[i];
+    for (size_t i = 0, count = count_filled(headings); i < count; i++) {
+        const char *heading = headings->pdata[i];
         if (!json_object_get(record, heading))
             json_object_set_new(record, heading, json_array());
-        if (i < cells->len && *(const char *)cells->pdata[i])
+        if (*(const char *)cells->pdata[i])
             json_array_append_new(json_object_get(record, heading), json_text(cells->pdata[i]));
     }
     return record;
 }
 
-static char *find_problem(const Table *table)
+bool table_next(Table *table, TableRow *next)
 {
-    if (table->is_quoted)
-        return g_strdup("a quote in it is never closed");
-    if (table->row->len > LIMIT_RECORD_BYTES)
-        return g_strdup_printf("it is larger than %zu MB", LIMIT_RECORD_BYTES >> 20);
-    if (table->cells != table->columns)
-        return g_strdup_printf("it has %zu of %zu cells, and ends on line %zu", table->cells,
-                               table->columns, table->last_line);
-    return NULL;
-}
-
-static bool is_empty(const Table *table)
-{
-    const char *text = table->row->str;
-    return !table->is_quoted && strspn(text, SEPARATORS "\" \r\n") == table->row->len;
-}
-
-bool table_next(Table *table, TableRow *row)
-{
-    do {
-        if (!read_row(table))
-            return false;
-    } while (is_empty(table));
-
-    g_free(table->problem);
-    table->problem = find_problem(table);
-    g_autoptr(GPtrArray) cells = table->problem ? NULL : split(table, slice_of_string(table->row));
-    json_decref(table->record);
-    table->record = cells ? record_of(table, cells) : NULL;
-    *row = (TableRow){ table->first_line, table->record, table->problem };
-    return true;
+    g_clear_pointer(&table->problem, g_free);
+    g_clear_pointer(&table->record, json_decref);
+    for (Line line; reader_next(table->reader, &line);) {
+        g_auto(Row) row = row_new(table->separator);
+        table->problem = read_row(table, &row, line);
+        if (table->problem || count_filled(row.cells)) {
+            table->record = table->problem ? NULL : record_of(table->headings, row.cells);
+            *next = (TableRow){ line.number, table->record, table->problem };
+            return true;
+        }
+    }
+    return false;
 }
 
 bool table_finish(Table *table, GError **error)

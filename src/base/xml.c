@@ -34,8 +34,15 @@ static void on_open(void *data, const char *element, const char **attributes)
 static void on_close(void *data, const char *element)
 {
     Listener *listener = data;
-    if (listener->depth-- <= LIMIT_NESTING)
+    if (listener->depth-- <= LIMIT_NESTING && listener->handlers->close)
         listener->handlers->close(element, listener->data);
+}
+
+static void on_text(void *data, const char *text, int length)
+{
+    Listener *listener = data;
+    if (listener->handlers->text)
+        listener->handlers->text((Slice){ text, (size_t)length }, listener->data);
 }
 
 /* Entities that name each other can fill the memory or the stack, and no report needs them. */
@@ -48,24 +55,24 @@ static void on_entity(void *data, const char *name G_GNUC_UNUSED, int is_paramet
         refuse(data, "it defines entities");
 }
 
-/*
- * Takes the whole characters of @waiting. Reports hold whatever the tests printed, and XML allows
- * neither controls nor broken UTF-8, so those are replaced.
- */
-static char *take_clean(GString *waiting, bool is_last)
+static Expat *parser_new(Listener *listener)
 {
-    size_t end = waiting->len;
-    const char *last = is_last ? NULL : g_utf8_find_prev_char(waiting->str, waiting->str + end);
-    if (last && g_utf8_get_char_validated(last, waiting->str + end - last) == (gunichar)-2 &&
-        waiting->str + end - last < 4)
-        end = (size_t)(last - waiting->str);
-    for (size_t i = 0; i < end; i++)
-        if (g_ascii_iscntrl(waiting->str[i]) && waiting->str[i] != '\n')
-            waiting->str[i] = ' ';
+    listener->parser = XML_ParserCreate("UTF-8");
+    XML_SetUserData(listener->parser, listener);
+    XML_SetElementHandler(listener->parser, on_open, on_close);
+    XML_SetCharacterDataHandler(listener->parser, on_text);
+    XML_SetEntityDeclHandler(listener->parser, on_entity);
+    return listener->parser;
+}
 
-    char *text = g_utf8_make_valid(waiting->str, (gssize)end);
-    g_string_erase(waiting, 0, (gssize)end);
-    return text;
+/* Reports hold whatever the tests printed, and XML allows no controls, so those are replaced. */
+static bool parse(Expat *parser, Slice text, bool is_last)
+{
+    g_autofree char *clean = g_memdup2(text.data, text.len);
+    for (size_t i = 0; i < text.len; i++)
+        if (g_ascii_iscntrl(clean[i]) && clean[i] != '\n')
+            clean[i] = ' ';
+    return XML_Parse(parser, clean, (int)text.len, is_last) == XML_STATUS_OK;
 }
 
 static bool explain(const Listener *listener, const char *name, bool is_last, GError **error)
@@ -84,25 +91,18 @@ bool xml_read(Input *input, const XmlHandlers *handlers, void *data, Job *job, G
     g_autoptr(Decoder) decoder = decoder_new(input, error);
     if (!decoder)
         return false;
+    decoder_require_utf8(decoder);
 
-    g_autoptr(Expat) parser = XML_ParserCreate("UTF-8");
-    Listener listener = { .parser = parser, .handlers = handlers, .data = data };
-    XML_SetUserData(parser, &listener);
-    XML_SetElementHandler(parser, on_open, on_close);
-    XML_SetEntityDeclHandler(parser, on_entity);
-
-    g_autoptr(GString) waiting = g_string_new(NULL);
+    Listener listener = { .handlers = handlers, .data = data };
+    g_autoptr(Expat) parser = parser_new(&listener);
     XML_Index fed = 0, parsed = 0;
     for (Slice block; job_check(job, error) && decoder_next(decoder, &block, error);) {
-        slice_append(waiting, block);
-        g_autofree char *text = take_clean(waiting, !block.len);
-        int length = (int)strlen(text);
-        if (XML_Parse(parser, text, length, !block.len) != XML_STATUS_OK)
+        if (!parse(parser, block, !block.len))
             return explain(&listener, input->name, !block.len, error);
         if (!block.len)
             return true;
 
-        fed += length;
+        fed += (XML_Index)block.len;
         parsed = MAX(parsed, XML_GetCurrentByteIndex(parser));
         if (fed - parsed > (XML_Index)LIMIT_XML_TAG_BYTES) {
             listener.refusal = "a tag or a comment is longer than 16 MB";
@@ -112,10 +112,18 @@ bool xml_read(Input *input, const XmlHandlers *handlers, void *data, Job *job, G
     return false;
 }
 
+void xml_walk(Slice text, const XmlHandlers *handlers, void *data)
+{
+    Listener listener = { .handlers = handlers, .data = data };
+    g_autoptr(Expat) parser = parser_new(&listener);
+    parse(parser, slice_trim_start(text), true);
+}
+
 const char *xml_attribute(const char *const *attributes, const char *name)
 {
     for (; *attributes; attributes += 2)
-        if (g_str_equal(attributes[0], name))
+        if (g_str_equal(attributes[0], name) ||
+            (*name == ':' && g_str_has_suffix(attributes[0], name)))
             return attributes[1];
     return "";
 }

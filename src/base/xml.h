@@ -1,4 +1,4 @@
-/* Streams the elements of an XML document. Text is skipped, and no external entity is read. */
+/* Streams an XML document through Expat. No external entity is read. Safe from any thread. */
 #pragma once
 
 #include "base/input.h"
@@ -6,10 +6,14 @@
 typedef struct {
     /* @attributes is name, value, name, value... NULL; lent for the call. */
     void (*open)(const char *element, const char *const *attributes, void *data);
-    void (*close)(const char *element, void *data);
+    void (*close)(const char *element, void *data); /* may be NULL */
+    void (*text)(Slice piece, void *data);          /* may be NULL; one text may come in pieces */
 } XmlHandlers;
 
 bool xml_read(Input *input, const XmlHandlers *handlers, void *data, Job *job, GError **error);
 
-/* The attribute's value, or "". */
+/* For UTF-8 in memory. Stops quietly at the first mistake, so that what came before it counts. */
+void xml_walk(Slice text, const XmlHandlers *handlers, void *data);
+
+/* The attribute's value, or "". A @name such as ":id" matches under any namespace's prefix. */
 const char *xml_attribute(const char *const *attributes, const char *name);

@@ -1,70 +1,74 @@
 #include "dumps/date.h"
 
 #include "base/date.h"
-#include "base/slice.h"
 
-#define MONTHS 12
-#define NOON 12
-#define YEAR_DIGITS 4
+#include <time.h>
+
 #define LONGEST_DATE 64
-#define LAST_SHORT_YEAR 69 /* as in POSIX: 69 is 2069, and 70 is 1970 */
 
-/* The numbers in a date, in the order written. */
-typedef struct {
-    int numbers[6];
-    size_t count;
-    int named_month; /* from 1; 0 if no word names one */
-    bool is_am, is_pm;
-} Parts;
+/* For strptime(), after unify_separators(). With dots, the day is first everywhere. */
+static const char *const day_formats[] = {
+    "%d/%b/%y", "%d/%b/%Y", "%b/%d/%y", "%b/%d/%Y", "%d.%m.%y", "%d.%m.%Y",
+    "%d.%b/%Y", "%Y/%b/%d", "%Y/%m/%d", "%Y.%m.%d", NULL,
+};
+static const char *const ordered_formats[][3] = {
+    [ORDER_MONTH_FIRST] = { "%m/%d/%y", "%m/%d/%Y" },
+    [ORDER_DAY_FIRST] = { "%d/%m/%y", "%d/%m/%Y" },
+};
+static const char *const time_formats[] = {
+    "%I:%M:%S/%p", "%I:%M/%p", "%I:%M%p", "%H:%M:%S", "%H:%M", NULL,
+};
 
-static void take_word(Parts *parts, Slice word)
+/* "Sep 30, 2021" becomes "Sep/30/2021". A space in a format would also match none. */
+static char *unify_separators(const char *text)
 {
-    static const char *const months[MONTHS] = { "jan", "feb", "mar", "apr", "may", "jun",
-                                                "jul", "aug", "sep", "oct", "nov", "dec" };
-    parts->is_am |= slice_is_nocase(word, "am");
-    parts->is_pm |= slice_is_nocase(word, "pm");
-    for (int i = 0; i < MONTHS; i++)
-        if (slice_is_nocase(slice_head(word, strlen(months[i])), months[i]))
-            parts->named_month = i + 1;
-}
-
-static Parts split(const char *text)
-{
-    Parts parts = { 0 };
-    while (text && *text) {
-        size_t digits = strspn(text, G_CSET_DIGITS);
-        size_t letters = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z);
-        if (digits && digits <= YEAR_DIGITS && parts.count < G_N_ELEMENTS(parts.numbers))
-            parts.numbers[parts.count++] = (int)g_ascii_strtoll(text, NULL, 10);
-        take_word(&parts, (Slice){ text, letters });
-        text += MAX(digits + letters, 1);
+    GString *out = g_string_new(NULL);
+    for (; *text; text++) {
+        if (!strchr(" /-,", *text))
+            g_string_append_c(out, *text);
+        else if (out->len && !strchr("/.", out->str[out->len - 1]))
+            g_string_append_c(out, '/');
     }
-    return parts;
+    return g_string_free(out, false);
 }
 
-static int64_t moment_of(int year, int month, int day, const int *time, const Parts *parts)
+/* Takes the first of @formats that reads a whole date or time off the start of @text. */
+static const char *read_any(const char *text, const char *const *formats, struct tm *parts)
 {
-    if (year < 100)
-        year += year <= LAST_SHORT_YEAR ? 2000 : 1900;
-    int hour = parts->is_am || parts->is_pm ? time[0] % NOON + (parts->is_pm ? NOON : 0) : time[0];
-    g_autoptr(GDateTime) moment = g_date_time_new_utc(year, month, day, hour, time[1], time[2]);
+    for (; *formats; formats++) {
+        struct tm read = *parts;
+        const char *rest = strptime(text, *formats, &read);
+        if (rest && !g_ascii_isdigit(*rest) && read.tm_year >= 0) {
+            *parts = read;
+            return rest;
+        }
+    }
+    return NULL;
+}
+
+static int64_t read_moment(const char *text, const char *const *formats)
+{
+    g_autofree char *unified = unify_separators(text);
+    struct tm parts = { 0 };
+    const char *rest = strptime(unified, "%a/", &parts);
+    rest = read_any(rest ? rest : unified, formats, &parts);
+    if (!rest)
+        return 0;
+    read_any(rest + strcspn(rest, G_CSET_DIGITS), time_formats, &parts);
+
+    g_autoptr(GDateTime) moment =
+        g_date_time_new_utc(parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday, parts.tm_hour,
+                            parts.tm_min, parts.tm_sec);
     return moment ? g_date_time_to_unix(moment) : 0;
-}
-
-/* As in 1/2/2025 and 1-2-25. With dots, the day is first everywhere. */
-static bool has_either_order(const char *text, const Parts *parts)
-{
-    size_t digits = strspn(text, G_CSET_DIGITS);
-    return !parts->named_month && parts->count >= 3 && digits < YEAR_DIGITS && text[digits] != '.';
 }
 
 DateOrder dump_date_order(const char *text)
 {
-    Parts parts = split(text);
-    const int *n = parts.numbers;
-    if (!has_either_order(text ? text : "", &parts) || (n[0] > MONTHS) == (n[1] > MONTHS))
+    bool may_be_month = text && read_moment(text, ordered_formats[ORDER_MONTH_FIRST]);
+    bool may_be_day = text && read_moment(text, ordered_formats[ORDER_DAY_FIRST]);
+    if (may_be_month == may_be_day)
         return ORDER_UNKNOWN;
-    return n[0] > MONTHS ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
+    return may_be_day ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
 }
 
 int64_t dump_date(const char *text, DateOrder order)
@@ -74,23 +78,17 @@ int64_t dump_date(const char *text, DateOrder order)
         return 0;
     if (date_parse(text, &seconds, NULL))
         return seconds;
+    seconds = read_moment(text, day_formats);
+    if (seconds)
+        return seconds;
 
-    Parts parts = split(text);
-    const int *n = parts.numbers;
-    bool is_year_first = strspn(text, G_CSET_DIGITS) == YEAR_DIGITS;
-    if (parts.count < (parts.named_month ? 2 : 3))
+    int64_t month_first = read_moment(text, ordered_formats[ORDER_MONTH_FIRST]);
+    int64_t day_first = read_moment(text, ordered_formats[ORDER_DAY_FIRST]);
+    if (!month_first || !day_first || month_first == day_first)
+        return month_first ? month_first : day_first;
+    if (order == ORDER_UNKNOWN)
         return 0;
-    if (parts.named_month)
-        return moment_of(n[!is_year_first], parts.named_month, n[is_year_first], n + 2, &parts);
-    if (is_year_first)
-        return moment_of(n[0], n[1], n[2], n + 3, &parts);
-
-    if (!has_either_order(text, &parts) || n[0] == n[1])
-        order = ORDER_DAY_FIRST;
-    else if (dump_date_order(text))
-        order = dump_date_order(text);
-    bool is_month_first = order == ORDER_MONTH_FIRST;
-    return order ? moment_of(n[2], n[!is_month_first], n[is_month_first], n + 3, &parts) : 0;
+    return order == ORDER_DAY_FIRST ? day_first : month_first;
 }
 
 bool dump_date_reads_two_ways(const char *text)

@@ -5,7 +5,7 @@
 #include "dumps/shape.h"
 
 /* How many records may be broken before a file is taken for something else. */
-#define PATIENCE 1000
+#define MOST_BROKEN_RECORDS 1000
 
 /* More notices than these would only scroll the first away. */
 #define NOTICED_RECORDS 100
@@ -30,7 +30,6 @@ static const DumpShape shapes[] = {
 
 struct Dump {
     Input *input;
-    DumpCutFunc cut;
     const DumpShape *shape; /* of the first issue */
     size_t records, skipped, undated;
     char *first_problem;
@@ -65,18 +64,17 @@ static bool look_for_issue(const DumpRecord *record, void *data, GError **error)
     dump->shape = shape_of(record->json);
     if (!dump->first_problem)
         dump->first_problem = g_strdup_printf("line %zu: %s", record->line, problem_of(record));
-    return !dump->shape && ++dump->records < PATIENCE && job_check(dump->job, error);
+    return !dump->shape && ++dump->records < MOST_BROKEN_RECORDS && job_check(dump->job, error);
 }
 
 Dump *dump_open(Input *input, Job *job, GError **error)
 {
     g_autoptr(Dump) dump = g_new0(Dump, 1);
     dump->input = input_ref(input);
-    dump->cut = dump_is_csv(input) ? dump_cut_csv : dump_cut_json;
     dump->job = job;
 
     g_autoptr(GError) cause = NULL;
-    dump->cut(input, look_for_issue, dump, &cause);
+    dump_each_record(input, look_for_issue, dump, &cause);
     if (cause)
         error_pass(error, &cause);
     else if (!dump->shape && dump->records)
@@ -135,7 +133,7 @@ static void settle_date(Dump *dump, const json_t *record, Bug *bug)
 
     bool reads_two_ways = dump_date_reads_two_ways(date);
     if (reads_two_ways && !dump->has_sought_order) {
-        dump->cut(dump->input, look_for_order, dump, NULL);
+        dump_each_record(dump->input, look_for_order, dump, NULL);
         dump->has_sought_order = true;
     }
     bug->created = dump_date(date, dump->order);
@@ -185,5 +183,5 @@ bool dump_read(Dump *dump, BugFunc take, void *data, Job *job, GError **error)
     dump->data = data;
     dump->job = job;
     dump->records = dump->skipped = 0;
-    return dump->cut(dump->input, read_record, dump, error);
+    return dump_each_record(dump->input, read_record, dump, error);
 }

@@ -1,4 +1,4 @@
-/* Cuts a dump into records, which are JSON objects whatever the file's syntax. */
+/* Splits a dump into records, which are JSON objects whatever the file's syntax. */
 #pragma once
 
 #include "base/input.h"
@@ -10,14 +10,11 @@ typedef struct {
     const char *problem; /* and then, why */
 } DumpRecord;
 
-/* Borrows @record. Returning false stops the cutting, which then returns false too. */
+/* Borrows @record. Returning false stops the reading, which then returns false too. */
 typedef bool (*DumpRecordFunc)(const DumpRecord *record, void *data, GError **error);
 
-typedef bool (*DumpCutFunc)(Input *input, DumpRecordFunc take, void *data, GError **error);
-
-/* Objects one after another, in arrays, or in pages that list them under "items" or "issues". */
-bool dump_cut_json(Input *input, DumpRecordFunc take, void *data, GError **error);
-
-/* The rows of a table that has a "Summary" column, each as the cells of a TableRow. */
-bool dump_is_csv(Input *input);
-bool dump_cut_csv(Input *input, DumpRecordFunc take, void *data, GError **error);
+/*
+ * The rows of a table that has a "Summary" column, each as the cells of a TableRow. Or else JSON
+ * objects: one after another, in arrays, or in pages that list them under "items" or "issues".
+ */
+bool dump_each_record(Input *input, DumpRecordFunc take, void *data, GError **error);

@@ -81,15 +81,6 @@ void dump_place(Bug *bug, char *url, char sign, const json_t *number)
     bug->number = digits ? g_strdup_printf("%c%s", sign, digits) : NULL;
 }
 
-/* Jira's CSV has no address, so the id is all that tells two sites' CORE-1 apart. */
-void dump_name_jira(Bug *bug, const char *key, const char *id)
-{
-    const char *dash = key ? strrchr(key, '-') : NULL;
-    bug->project = dash ? g_strndup(key, (size_t)(dash - key)) : NULL;
-    bug->number = g_strdup(key ? key : id);
-    bug->key = bug->number ? g_strdup_printf("jira:%s:%s", key ? key : "", id ? id : "") : NULL;
-}
-
 void dump_tidy(char *text)
 {
     if (!text)

@@ -1,4 +1,5 @@
-/* The shapes of an exported issue, a file each, and what they share. Safe from any thread. */
+/* The shapes of an exported issue, a file for each tracker, and what they share. Safe from any
+ * thread. */
 #pragma once
 
 #include "base/json.h"
@@ -36,9 +37,6 @@ char *dump_join(const json_t *list, const char *path, const char *separator);
 
 /* Sets the address, which it takes, the project that this names, and the number after @sign. */
 void dump_place(Bug *bug, char *url, char sign, const json_t *number);
-
-/* Sets the key, number and project of a Jira issue from its key and id, which may be NULL. */
-void dump_name_jira(Bug *bug, const char *key, const char *id);
 
 /*
  * Drops carriage returns, and the HTML comments in which issue templates give the instructions

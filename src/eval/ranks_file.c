@@ -1,9 +1,9 @@
 #include "eval/ranks_file.h"
 
-#include "base/cells.h"
 #include "base/count.h"
 #include "base/limits.h"
 #include "base/names.h"
+#include "base/table.h"
 #include "spectrum/formula.h"
 #include "spectrum/rows.h"
 
@@ -49,8 +49,7 @@ static const char *cell_at(const GPtrArray *cells, unsigned column)
 /* "Sørensen Dice^C" becomes "sorensen-dice-c". */
 static char *plain_title(const char *cell)
 {
-    g_autofree char *valid = g_utf8_make_valid(cell, -1);
-    g_autofree char *lower = g_utf8_strdown(valid, -1);
+    g_autofree char *lower = g_utf8_strdown(cell, -1);
     GString *title = g_string_new(NULL);
     for (const char *at = g_strdelimit(lower, " _^", '-'); *at; at++)
         if (at[0] != '-' || at[1] != '-')
@@ -70,26 +69,26 @@ static bool parse_number(const char *cell, double *number)
            (!mark || strlen(mark + 1) != 3);
 }
 
+static bool is_known_title(const char *cell, const void *data G_GNUC_UNUSED)
+{
+    g_autofree char *title = plain_title(cell);
+    return formula_find(title) || g_strv_contains(bug_titles, title);
+}
+
 /* Takes the line as the header, if it can be one. */
 static bool try_header(Sheet *sheet, Slice line)
 {
-    for (const char *separator = "\t;,"; *separator; separator++) {
-        g_autoptr(GPtrArray) cells = cells_split(line, *separator);
-        g_autoptr(GPtrArray) titles = g_ptr_array_new_with_free_func(g_free);
-        bool is_known = false;
-        for (unsigned i = 0; i < cells->len; i++) {
-            char *title = plain_title(cells->pdata[i]);
-            is_known |= formula_find(title) || g_strv_contains(bug_titles, title);
-            g_ptr_array_add(titles, title);
-        }
-        if (is_known && titles->len > 1) {
-            g_clear_pointer(&sheet->titles, g_ptr_array_unref);
-            sheet->titles = g_steal_pointer(&titles);
-            sheet->separator = *separator;
-            return true;
-        }
-    }
-    return false;
+    char separator = table_find_separator(line, is_known_title, NULL);
+    if (!separator)
+        return false;
+
+    g_autoptr(GPtrArray) cells = table_split(line, separator);
+    g_clear_pointer(&sheet->titles, g_ptr_array_unref);
+    sheet->titles = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < cells->len; i++)
+        g_ptr_array_add(sheet->titles, plain_title(cells->pdata[i]));
+    sheet->separator = separator;
+    return true;
 }
 
 /* Stops at the first bug. A title may name formulas too, so the last line that does is taken. */
@@ -98,7 +97,7 @@ static bool find_header(Sheet *sheet, Rows *rows, GError **error)
     while (rows_next(rows, &sheet->line)) {
         g_autofree char *line = slice_dup(sheet->line.text);
         if (!try_header(sheet, sheet->line.text) && sheet->titles &&
-            strchr(line, sheet->separator) && line[strspn(line, " \t;,")])
+            strchr(line, sheet->separator) && line[strspn(line, " \t;,|")])
             return true;
     }
     if (!rows_finish(rows, error))
@@ -143,7 +142,7 @@ static bool choose_columns(Sheet *sheet, const GPtrArray *wanted, GError **error
         return error_set(error, ERROR_FAILED, "%s has more than %u columns; leave some out",
                          sheet->name, LIMIT_RANKS_COLUMNS);
 
-    g_autoptr(GPtrArray) row = cells_split(sheet->line.text, sheet->separator);
+    g_autoptr(GPtrArray) row = table_split(sheet->line.text, sheet->separator);
     for (unsigned i = 0, first; i < sheet->titles->len; i++) {
         const char *title = sheet->titles->pdata[i];
         g_ptr_array_find_with_equal_func(sheet->titles, title, g_str_equal, &first);
@@ -251,7 +250,7 @@ RankTable *ranks_file_read(Input *input, const GPtrArray *wanted, Job *job, GErr
         return NULL;
 
     do {
-        g_autoptr(GPtrArray) cells = cells_split(sheet.line.text, sheet.separator);
+        g_autoptr(GPtrArray) cells = table_split(sheet.line.text, sheet.separator);
         if (cells->len && !read_row(&sheet, cells, error)) {
             g_prefix_error(error, "%s:%zu: ", sheet.name, sheet.line.number);
             return NULL;

@@ -1,5 +1,6 @@
 #include "git/commit.h"
 
+#include "base/decode.h"
 #include "git/internal.h"
 
 static bool lacks_parents(const Repo *repo, const git_commit *object)
@@ -38,16 +39,6 @@ const Oid *commit_parent(const Commit *commit, unsigned index)
     return from_git(git_commit_parent_id(commit->object, index));
 }
 
-/* Old commits often hold Latin-1 and do not say so. */
-static char *to_utf8(const char *text, const char *encoding)
-{
-    text = text ? text : "";
-    char *converted = encoding ? g_convert(text, -1, "UTF-8", encoding, NULL, NULL, NULL) : NULL;
-    if (!converted && !g_utf8_validate(text, -1, NULL))
-        converted = g_convert(text, -1, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
-    return converted ? converted : g_strdup(text);
-}
-
 /* The first paragraph, on one line. */
 static char *subject_of(const char *message)
 {
@@ -76,8 +67,8 @@ CommitInfo *commit_info_load(Repo *repo, const Oid *oid, GError **error)
 
     const char *encoding = git_commit_message_encoding(object);
     const git_signature *author = git_commit_author(object);
-    g_autofree char *own_name = to_utf8(author->name, encoding);
-    g_autofree char *own_email = to_utf8(author->email, encoding);
+    g_autofree char *own_name = decode_text(slice_of(author->name), encoding);
+    g_autofree char *own_email = decode_text(slice_of(author->email), encoding);
     const char *name = own_name, *email = own_email;
     map_author(repo, &name, &email);
 
@@ -88,7 +79,7 @@ CommitInfo *commit_info_load(Repo *repo, const Oid *oid, GError **error)
     info->author_time = author->when.time;
     info->author = g_strdup(name);
     info->email = g_strdup(email);
-    info->message = to_utf8(git_commit_message(object), encoding);
+    info->message = decode_text(slice_of(git_commit_message(object)), encoding);
     info->subject = subject_of(info->message);
     return info;
 }

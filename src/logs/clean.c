@@ -1,5 +1,8 @@
 #include "logs/clean.h"
 
+#include "base/decode.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define ESC '\x1b'
 #define CONCEAL "\x1b[8m"
 
@@ -41,18 +44,16 @@ static size_t escape_length(Slice text)
     return at + (at < text.len && in_range(text.data[at], '0', '~'));
 }
 
-/* Appends the character that starts @text with a byte past ASCII, and returns its length. */
+/* Appends the bytes past ASCII that start @text, and returns their count. */
 static size_t append_wide(GString *out, Slice text)
 {
-    gunichar character = g_utf8_get_char_validated(text.data, (gssize)text.len);
-    if (!g_unichar_validate(character)) {
-        g_string_append_unichar(out, (unsigned char)text.data[0]);
-        return 1;
-    }
     /* A byte-order mark lands amid a log when files are joined. */
-    if (character != 0xfeff)
-        g_string_append_unichar(out, character);
-    return (size_t)g_unichar_to_utf8(character, NULL);
+    size_t length = 0;
+    while (length < text.len && (unsigned char)text.data[length] >= 0x80 &&
+           !slice_starts(slice_skip(text, length), BYTE_ORDER_MARK))
+        length++;
+    decode_append(out, slice_head(text, length), NULL);
+    return length ? length : strlen(BYTE_ORDER_MARK);
 }
 
 static size_t plain_length(Slice text)

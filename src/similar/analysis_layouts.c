@@ -1,7 +1,7 @@
 /* The elements on an Android app's screens stand for the steps that reproduce its bug. */
 #include "similar/analyses.h"
 
-#include "similar/markup.h"
+#include "base/xml.h"
 #include "similar/overlap.h"
 
 /* A folder may have qualifiers, as res/layout-land has. */
@@ -18,9 +18,7 @@ bool layouts_reads(const char *path)
     return slice_is(parent, "res") && (slice_is(kind, "layout") || slice_is(kind, "menu"));
 }
 
-static void on_element(GMarkupParseContext *context G_GNUC_UNUSED, const char *element,
-                       const char **names, const char **values, void *declared,
-                       GError **error G_GNUC_UNUSED)
+static void on_element(const char *element, const char *const *attributes, void *declared)
 {
     /* A widget is a class. Other elements, such as <include> and <item>, count only by their id. */
     const char *dot = strrchr(element, '.');
@@ -28,16 +26,16 @@ static void on_element(GMarkupParseContext *context G_GNUC_UNUSED, const char *e
     if (g_ascii_isupper(*widget) && !g_str_equal(widget, "View"))
         declared_add_identifier(declared, slice_of(widget));
 
-    Slice id = slice_of(markup_attribute(names, values, "id"));
+    Slice id = slice_of(xml_attribute(attributes, ":id"));
     slice_cut(&id, '/');
     declared_add_identifier(declared, id);
 }
 
 static void declare(const Manifest *manifest, Declared *declared)
 {
-    static const GMarkupParser parser = { .start_element = on_element };
+    static const XmlHandlers handlers = { .open = on_element };
     if (layouts_reads(manifest->path))
-        markup_walk(manifest, &parser, declared);
+        xml_walk(slice_of_string(manifest->text), &handlers, declared);
 }
 
 void layouts_measure(const Study *study)

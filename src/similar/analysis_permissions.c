@@ -1,7 +1,7 @@
 /* The permissions that an Android app asks for stand for the setting in which its bug occurs. */
 #include "similar/analyses.h"
 
-#include "similar/markup.h"
+#include "base/xml.h"
 #include "similar/overlap.h"
 
 bool permissions_reads(const char *path)
@@ -23,19 +23,17 @@ static Slice what_is_permitted(const char *permission)
     return name;
 }
 
-static void on_element(GMarkupParseContext *context G_GNUC_UNUSED, const char *element,
-                       const char **names, const char **values, void *declared,
-                       GError **error G_GNUC_UNUSED)
+static void on_element(const char *element, const char *const *attributes, void *declared)
 {
     if (g_str_has_prefix(element, "uses-permission"))
-        declared_add(declared, what_is_permitted(markup_attribute(names, values, "name")));
+        declared_add(declared, what_is_permitted(xml_attribute(attributes, ":name")));
 }
 
 static void declare(const Manifest *manifest, Declared *declared)
 {
-    static const GMarkupParser parser = { .start_element = on_element };
+    static const XmlHandlers handlers = { .open = on_element };
     if (permissions_reads(manifest->path))
-        markup_walk(manifest, &parser, declared);
+        xml_walk(slice_of_string(manifest->text), &handlers, declared);
 }
 
 void permissions_measure(const Study *study)

@@ -1,8 +1,7 @@
 #include "similar/bug.h"
 
+#include "base/decode.h"
 #include "base/limits.h"
-
-#define UTF8_MARK "\xef\xbb\xbf"
 
 void bug_free(Bug *bug)
 {
@@ -37,18 +36,9 @@ BugDetails *bug_details_new(void)
     return details;
 }
 
-/* PowerShell writes the output of pip freeze as UTF-16. */
-static char *as_text(Slice bytes)
-{
-    bool is_wide = slice_starts(bytes, "\xff\xfe") || slice_starts(bytes, "\xfe\xff");
-    if (is_wide)
-        return g_convert(bytes.data, (gssize)bytes.len, "UTF-8", "UTF-16", NULL, NULL, NULL);
-    return slice_dup(slice_skip(bytes, slice_starts(bytes, UTF8_MARK) ? strlen(UTF8_MARK) : 0));
-}
-
 void bug_details_add_manifest(BugDetails *details, const char *path, Slice bytes)
 {
-    g_autofree char *text = bytes.len <= LIMIT_MANIFEST_BYTES ? as_text(bytes) : NULL;
+    g_autofree char *text = bytes.len <= LIMIT_MANIFEST_BYTES ? decode_contents(bytes) : NULL;
     Manifest *manifest = g_new(Manifest, 1);
     *manifest = (Manifest){ g_strdup(path), g_string_new(text) };
     g_ptr_array_add(details->manifests, manifest);

@@ -1,7 +1,7 @@
 /* Maven and Gradle, which name a dependency by its group and its artifact. */
 #include "similar/manifest_readers.h"
 
-#include "similar/markup.h"
+#include "base/xml.h"
 
 /* An artifact such as "core" is known by the end of its group. */
 static void add_artifact(Slice group, Slice artifact, Declared *declared)
@@ -16,25 +16,32 @@ static void add_artifact(Slice group, Slice artifact, Declared *declared)
 typedef struct {
     Declared *declared;
     GString *group, *artifact;
+    GString *field; /* whichever of those the text belongs to, or NULL */
+    unsigned depth; /* 1 in a <dependency>, 2 in its children and so on; 0 outside */
 } Pom;
 
-static void on_text(GMarkupParseContext *context, const char *text, gsize length, void *data,
-                    GError **error G_GNUC_UNUSED)
+static void on_open(const char *element, const char *const *attributes G_GNUC_UNUSED, void *data)
 {
-    const Pom *pom = data;
-    const GSList *open = g_markup_parse_context_get_element_stack(context);
-    if (!open || !open->next || !g_str_equal(open->next->data, "dependency"))
-        return;
-    if (g_str_equal(open->data, "groupId"))
-        g_string_append_len(pom->group, text, (gssize)length);
-    if (g_str_equal(open->data, "artifactId"))
-        g_string_append_len(pom->artifact, text, (gssize)length);
+    Pom *pom = data;
+    pom->depth += pom->depth || g_str_equal(element, "dependency");
+    if (pom->depth == 2 && g_str_equal(element, "groupId"))
+        pom->field = pom->group;
+    if (pom->depth == 2 && g_str_equal(element, "artifactId"))
+        pom->field = pom->artifact;
 }
 
-static void on_end(GMarkupParseContext *context G_GNUC_UNUSED, const char *element, void *data,
-                   GError **error G_GNUC_UNUSED)
+static void on_text(Slice piece, void *data)
 {
     const Pom *pom = data;
+    if (pom->field)
+        slice_append(pom->field, piece);
+}
+
+static void on_close(const char *element, void *data)
+{
+    Pom *pom = data;
+    pom->field = NULL;
+    pom->depth -= pom->depth > 0;
     if (!g_str_equal(element, "dependency"))
         return;
     add_artifact(slice_of_string(pom->group), slice_of_string(pom->artifact), pom->declared);
@@ -44,10 +51,10 @@ static void on_end(GMarkupParseContext *context G_GNUC_UNUSED, const char *eleme
 
 void maven_declare(const Manifest *manifest, Declared *declared)
 {
-    static const GMarkupParser parser = { .end_element = on_end, .text = on_text };
+    static const XmlHandlers handlers = { on_open, on_close, on_text };
     g_autoptr(GString) group = g_string_new(NULL);
     g_autoptr(GString) artifact = g_string_new(NULL);
-    markup_walk(manifest, &parser, &(Pom){ declared, group, artifact });
+    xml_walk(slice_of_string(manifest->text), &handlers, &(Pom){ declared, group, artifact });
 }
 
 static void take_coordinates(Slice text, Declared *declared)

@@ -2,7 +2,7 @@
  * GZoltar's text report. matrix.txt has a row for each test: a 0 or 1 for each line of spectra.csv,
  * then + or -. tests.csv names the rows.
  */
-#include "base/cells.h"
+#include "base/table.h"
 #include "spectrum/formats.h"
 #include "spectrum/rows.h"
 
@@ -31,7 +31,7 @@ static char *rejoin(Slice text)
 {
     g_autofree char *commas =
         g_strdelimit(slice_dup(slice_head(text, LONGEST_NAME)), SEPARATORS, ',');
-    g_autoptr(GPtrArray) cells = cells_split(slice_of(commas), ',');
+    g_autoptr(GPtrArray) cells = table_split(slice_of(commas), ',');
     g_ptr_array_add(cells, NULL);
     return g_strjoinv(",", (GStrv)cells->pdata);
 }
@@ -63,13 +63,12 @@ bool gzoltar_is_spectra(Slice head)
 /* What parts the cells of @line if it is the header of tests.csv; else 0. */
 static char separator_of(Slice line)
 {
-    for (const char *separator = SEPARATORS; *separator; separator++) {
-        g_autoptr(GPtrArray) cells = cells_split(slice_head(line, HEADER_BYTES), *separator);
-        if (cells->len > 1 && g_ascii_strcasecmp(cells->pdata[0], "name") == 0 &&
-            g_ascii_strcasecmp(cells->pdata[1], "outcome") == 0)
-            return *separator;
-    }
-    return 0;
+    Slice head = slice_head(line, HEADER_BYTES);
+    char separator = table_find_separator(head, table_is_heading, "outcome");
+    g_autoptr(GPtrArray) cells = table_split(head, separator);
+    bool is_header = cells->len > 1 && table_is_heading(cells->pdata[0], "name") &&
+                     table_is_heading(cells->pdata[1], "outcome");
+    return is_header ? separator : '\0';
 }
 
 bool gzoltar_is_tests(Slice head)
@@ -158,7 +157,7 @@ static bool take_test(Slice text, void *data, GError **error G_GNUC_UNUSED)
         Slice field = slice_cut(&rest, matrix->separator), word = slice_trim(field);
         if (is_outcome(word)) {
             Slice name = slice_head(text, (size_t)(field.data - text.data) - 1);
-            g_autoptr(GPtrArray) cells = cells_split(slice_head(name, LONGEST_NAME), '\n');
+            g_autoptr(GPtrArray) cells = table_split(slice_head(name, LONGEST_NAME), '\n');
             g_ptr_array_add(matrix->names, g_strdup(cells->len ? cells->pdata[0] : ""));
             break;
         }

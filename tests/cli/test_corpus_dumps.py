@@ -173,7 +173,8 @@ class Shapes(CorpusCase):
     def test_dates_have_many_spellings(self):
         dates = ["30/Sep/21 17:20", "30/Sep/21 5:20 PM", "9/30/2021 17:20", "30/09/2021 17:20"]
         dates += ["30.09.2021 17:20", "2021-09-30 17:20", "2021/09/30 17:20", "Sep 30, 2021 17:20"]
-        dates += ["2021-Sep-30 17:20", "30-9-21 17:20"]
+        dates += ["2021-Sep-30 17:20", "30-9-21 17:20", "Thu, 30 Sep 2021 17:20:00"]
+        dates += ["September 30, 2021 at 5:20 pm", "30.9.21 17:20", "9/30/21 5:20:00 PM"]
         rows = [["A", number, date] for number, date in enumerate([*dates, "soon"])]
         self.load(table([["Summary", "Issue id", "Created"], *rows]), "jira-csv")
         self.assertEqual(self.bugs("created"), [WHEN] * len(dates) + [0])
@@ -214,7 +215,11 @@ class Shapes(CorpusCase):
 
     def test_odd_characters_do_not_cost_a_record(self):
         self.load(lines([issue(1, body="a\0b\ud83dc😀@")]).encode().replace(b"@", b"\xff"), "github")
-        self.assertEqual(self.bugs("body"), ["a\ufffdb\ufffdc😀\ufffd"])
+        self.assertEqual(self.bugs("body"), ["a\ufffdb\ufffdc😀ÿ"])
+
+    def test_only_a_true_escape_of_a_bad_character_is_replaced(self):
+        self.load(lines([issue(1, body="\\u0000 \\\0 \udc00\ud83d😀")]), "github")
+        self.assertEqual(self.bugs("body"), ["\\u0000 \\\ufffd \ufffd\ufffd😀"])
 
     def test_an_empty_list_is_a_dump(self):
         self.load("[]\n", "empty")

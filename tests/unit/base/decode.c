@@ -99,10 +99,28 @@ TEST(a_long_progress_bar_is_one_line)
     assert_decodes(slice_of_string(text), slice_of_string(text));
 }
 
-TEST(utf32_is_refused_by_its_name)
+TEST(utf32_is_known_by_its_mark)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Input) input = unit_input(BYTES("\xff\xfe\0\0h\0\0\0"));
-    ck_assert_ptr_null(decode_all(input, &error));
-    assert_error_has(error, "sample is in UTF-32");
+    assert_decodes(BYTES("\xff\xfe\0\0h\0\0\0"), BYTES("h"));
+}
+
+TEST(bytes_that_their_charset_does_not_allow_are_windows_1252)
+{
+    assert_new_str_eq(decode_text(BYTES("Ren\xe9 \x93né\x94 \xe2\x82"), NULL), "René “né” â‚");
+    assert_new_str_eq(decode_text(BYTES("\xc4\xc1"), "KOI8-R"), "да");
+    assert_new_str_eq(decode_text(BYTES("Ren\xe9"), "utf-8"), "René");
+    assert_new_str_eq(decode_text(BYTES("Ren\xe9"), "../unheard-of"), "René");
+}
+
+TEST(any_bytes_become_utf8_and_utf8_stays)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(11);
+    for (int trial = 0; trial < 100; trial++) {
+        char bytes[3000];
+        for (EACH(byte, bytes))
+            *byte = (char)g_rand_int_range(random, 1, 256);
+        g_autofree char *text = decode_text((Slice){ bytes, sizeof bytes }, NULL);
+        ck_assert(g_utf8_validate(text, -1, NULL) && strlen(text) >= sizeof bytes);
+        assert_new_str_eq(decode_text(slice_of(text), "UTF-8"), text);
+    }
 }
