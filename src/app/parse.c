@@ -2,124 +2,11 @@
 
 #include "report/format.h"
 
-typedef struct {
-    Request *request;
-    bool has_command;
-    GError *error; /* GOption would reword our errors, so they go round it */
-} Parser;
+#include <getopt.h>
 
-static Option option_named(const char *flag)
-{
-    if (flag[1] == '-')
-        return option_find(flag + 2);
-
-    Option option = 0;
-    while (flag[1] != option_spec(option)->letter)
-        option++;
-    return option;
-}
-
-static gboolean take_option(const char *flag, const char *value, void *data,
-                            GError **error G_GNUC_UNUSED)
-{
-    Parser *parser = data;
-    if (!parser->error)
-        request_add(parser->request, option_named(flag), value ? value : "", &parser->error);
-    return true;
-}
-
-static gboolean take_operand(const char *flag G_GNUC_UNUSED, const char *value, void *data,
-                             GError **error G_GNUC_UNUSED)
-{
-    Parser *parser = data;
-    Request *request = parser->request;
-    if (parser->error)
-        return true;
-
-    if (!parser->has_command) {
-        parser->has_command = true;
-        request->command = *value ? command_find(value) : NULL;
-        if (!request->command)
-            error_set(&parser->error, ERROR_USAGE,
-                      "unknown command '%s'; culprit --help lists them", value);
-    } else if (request_has(request, OPTION_PASSED)) {
-        request_add(request, OPTION_PASSED, value, NULL);
-    } else {
-        request_add_operand(request, value);
-    }
-    return true;
-}
-
-/* GOption keeps a callback in a data pointer, which ISO C has no cast for. */
-static void *as_data(GOptionArgFunc callback)
-{
-    union {
-        GOptionArgFunc callback;
-        void *data;
-    } both = { callback };
-    return both.data;
-}
-
-static GOptionContext *context_for(Parser *parser)
-{
-    /* As file names, arguments reach us byte for byte, whatever the locale. */
-    GOptionEntry entries[OPTION_COUNT + 2] = {
-        [OPTION_COUNT] = { G_OPTION_REMAINING, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK,
-                           as_data(take_operand), NULL, NULL },
-    };
-    for (Option option = 0; option < OPTION_COUNT; option++) {
-        const OptionSpec *spec = option_spec(option);
-        entries[option] = (GOptionEntry){
-            .long_name = spec->name,
-            .short_name = spec->letter,
-            .flags = spec->argument ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG,
-            .arg = G_OPTION_ARG_CALLBACK,
-            .arg_data = as_data(take_option),
-        };
-    }
-
-    GOptionGroup *group = g_option_group_new("", "", "", parser, NULL);
-    g_option_group_add_entries(group, entries);
-    GOptionContext *context = g_option_context_new(NULL);
-    g_option_context_set_help_enabled(context, false);
-    g_option_context_set_main_group(context, group);
-    return context;
-}
-
-static bool takes_next_word(const char *word)
-{
-    for (Option option = 0; option < OPTION_COUNT; option++) {
-        const OptionSpec *spec = option_spec(option);
-        bool is_short = spec->letter && word[1] == spec->letter && !word[2];
-        if (spec->argument && (is_short || (word[1] == '-' && g_str_equal(word + 2, spec->name))))
-            return true;
-    }
-    return false;
-}
-
-/* git takes -L10,20 as well as -L 10,20, and GOption only the second. */
-static GStrv detach_values(char **argv, char **end)
-{
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    bool may_be_option = false, has_ended = false;
-    for (char **word = argv; *word && word != end; word++) {
-        bool is_attached = false;
-        bool awaits_value = may_be_option && **word == '-' && takes_next_word(*word);
-        for (Option option = 0; may_be_option && **word == '-' && option < OPTION_COUNT; option++) {
-            const OptionSpec *spec = option_spec(option);
-            bool is_short = spec->letter && (*word)[1] == spec->letter;
-            is_attached |= spec->argument && is_short && (*word)[2];
-        }
-
-        g_autofree char *head = g_strndup(*word, is_attached ? 2 : strlen(*word));
-        g_strv_builder_add(words, head);
-        if (is_attached)
-            g_strv_builder_add(words, *word + 2);
-        has_ended |= may_be_option && g_str_equal(*word, "--");
-        may_be_option = !has_ended && !awaits_value;
-    }
-    return g_strv_builder_end(words);
-}
+/* What getopt_long() returns for an operand, and for the long form of the first Option. */
+#define CODE_OPERAND 1
+#define CODE_FIRST_OPTION 256
 
 /* Whether the operands are a command of the user's, whose own options are not for us. */
 static bool wraps(const Command *command)
@@ -127,24 +14,65 @@ static bool wraps(const Command *command)
     return g_str_has_prefix(command->operands, "-- ");
 }
 
-/* The user's command starts at "--", or at the first word after its wrapper that is no option. */
-static char **find_wrapped(char **words)
+static bool take_operand(Request *request, bool is_first, const char *word, GError **error)
 {
-    const Command *command = NULL;
-    for (char **word = words + 1; *word; word++) {
-        if (g_str_equal(*word, "--"))
-            return command ? word : NULL;
-        if (**word == '-') {
-            word += takes_next_word(*word) && word[1];
-        } else if (command) {
-            return word;
-        } else {
-            command = command_find(*word);
-            if (!command || !wraps(command))
-                return NULL;
-        }
+    if (is_first) {
+        request->command = *word ? command_find(word) : NULL;
+        return request->command ||
+               error_set(error, ERROR_USAGE, "unknown command '%s'; culprit --help lists them",
+                         word);
     }
-    return NULL;
+    if (request_has(request, OPTION_PASSED) && !wraps(request->command))
+        return request_add(request, OPTION_PASSED, word, error);
+    request_add_operand(request, word);
+    return true;
+}
+
+/* @word is the last that getopt_long() has finished with. */
+static bool take_option(Request *request, int code, const char *word, GError **error)
+{
+    for (Option option = 0; option < OPTION_COUNT; option++)
+        if (code == CODE_FIRST_OPTION + (int)option || code == option_spec(option)->letter)
+            return request_add(request, option, optarg ? optarg : "", error);
+
+    if (code == ':')
+        return error_set(error, ERROR_USAGE, "missing argument for %s; see culprit --help", word);
+    if (optopt >= CODE_FIRST_OPTION)
+        return error_set(error, ERROR_USAGE, "--%s takes no value; see culprit --help",
+                         option_spec((Option)(optopt - CODE_FIRST_OPTION))->name);
+    if (optopt)
+        return error_set(error, ERROR_USAGE, "unknown option -%c; see culprit --help", optopt);
+    return error_set(error, ERROR_USAGE, "unknown option %s; see culprit --help", word);
+}
+
+static bool take_words(Request *request, char **argv, GError **error)
+{
+    /* The "-" keeps operands in their place, and the ":" leaves the messages to us. */
+    g_autoptr(GString) letters = g_string_new("-:");
+    struct option names[OPTION_COUNT + 1] = { 0 };
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        const OptionSpec *spec = option_spec(option);
+        names[option] =
+            (struct option){ spec->name, spec->argument ? required_argument : no_argument, NULL,
+                             CODE_FIRST_OPTION + (int)option };
+        if (spec->letter)
+            g_string_append_printf(letters, "%c%s", spec->letter, spec->argument ? ":" : "");
+    }
+
+    int count = (int)g_strv_length(argv), operands = 0;
+    optind = 0;
+    for (int code; (code = getopt_long(count, argv, letters->str, names, NULL)) != -1;) {
+        bool ok = code == CODE_OPERAND ? take_operand(request, operands++ == 0, optarg, error)
+                                       : take_option(request, code, argv[optind - 1], error);
+        if (!ok)
+            return false;
+        if (operands > 1 && wraps(request->command))
+            break; /* the user's command has begun */
+    }
+    for (int i = optind; i < count; i++)
+        if (!take_operand(request, operands++ == 0, argv[i], error))
+            return false;
+    return true;
 }
 
 static unsigned count_stdin(const GPtrArray *paths)
@@ -190,24 +118,8 @@ static bool check_request(const Request *request, GError **error)
 Request *parse_arguments(char **argv, GError **error)
 {
     g_autoptr(Request) request = request_new(command_at(0));
-    Parser parser = { .request = request };
-    g_autoptr(GOptionContext) context = context_for(&parser);
-    char **wrapped = find_wrapped(argv);
-    g_auto(GStrv) words = detach_values(argv, wrapped);
-
-    g_autoptr(GError) cause = NULL;
-    if (!g_option_context_parse_strv(context, &words, &cause) && !parser.error) {
-        cause->message[0] = g_ascii_tolower(cause->message[0]);
-        error_set(&parser.error, ERROR_USAGE, "%s; see culprit --help", cause->message);
-    }
-    if (parser.error) {
-        error_pass(error, &parser.error);
+    if (!take_words(request, argv, error))
         return NULL;
-    }
-
-    for (char **word = wrapped; word && *word; word++)
-        if (word != wrapped || !g_str_equal(*word, "--"))
-            request_add_operand(request, *word);
 
     bool only_asks = request_has(request, OPTION_HELP) || request_has(request, OPTION_VERSION);
     return only_asks || check_request(request, error) ? g_steal_pointer(&request) : NULL;

@@ -1,4 +1,5 @@
-/* Turns the command line into a request. */
+/* Turns the command line into a request. Only for the main thread: getopt_long() has global state.
+ */
 #pragma once
 
 #include "app/command.h"

@@ -19,7 +19,9 @@ class Usage(Case):
         for args, words in [
             (["frob"], "unknown command 'frob'"),
             (["--frob"], "--frob"),
-            (["suspects", "--top"], "--top"),
+            (["suspects", "-Zq"], "unknown option -Z"),
+            (["suspects", "--top"], "missing argument for --top"),
+            (["suspects", "--quiet=no"], "--quiet takes no value"),
             (["log", "--top", "x"], "number"),
             (["suspects", "--formula", "x"], "choose from auto"),
             (["log", "--formula", "ochiai"], "takes no --formula"),
