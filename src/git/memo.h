@@ -9,8 +9,8 @@ typedef enum {
     MEMO_LAST_CHANGE = 'l', /* a commit and a path: the Oid that index_last_change() would give */
     MEMO_RENAME = 'r',      /* a commit, its parent and a path: the old blob, then its path */
     MEMO_DIGEST = 'd',      /* two blobs: the ranker's Digest */
-    MEMO_GIST = 'g',        /* a commit: its Gist */
-    MEMO_FILES = 'f',       /* a commit: the files that it changed */
+    MEMO_GIST = 'G',  /* a commit: its Gist. 'g' is taken: older caches have other stems there */
+    MEMO_FILES = 'f', /* a commit: the files that it changed */
 } MemoKind;
 
 /* @second and @path may be NULL. */

@@ -64,7 +64,10 @@ static int compare_words(const void *word, const void *entry)
     return strcmp(word, *(const char *const *)entry);
 }
 
-/* "copies" is "copy"; and "mapped", "mapping" and "maps" are "map". */
+/*
+ * "copies" is "copy"; and "mapped", "mapping" and "maps" are "map". A corpus stores these stems,
+ * and one that is read-only could not be indexed again with Snowball's.
+ */
 static size_t stem(char *word, size_t length)
 {
     static const char *const endings[][2] = { { "ies", "y" }, { "sses", "ss" }, { "ss", "ss" },

@@ -9,12 +9,10 @@
 
 #define MOST_WORDS 400
 
-static const char *const tidying_words[] = {
-    "clean",  "cleanu", "refact", "renam",  "mov",    "style", "format", "reform",
-    "typo",   "spell",  "simpli", "whites", "indent", "tidy",  "reorde", "split",
-    "factor", "conver", "lint",   "warn",   "const",  "chore", NULL,
-};
-static const char *const fixing_words[] = { "fix", "avoid", "correc", "preven", NULL };
+static const char tidying_words[] =
+    "clean cleanup refactor rename move style format reformat typo spell simplify whitespace "
+    "indent tidy reorder split factor convert conversion lint warn const chore";
+static const char fixing_words[] = "fix avoid correct prevent";
 
 static void add_stems(GArray *stems, IdMap *seen, Slice text)
 {
@@ -26,11 +24,13 @@ static void add_stems(GArray *stems, IdMap *seen, Slice text)
     }
 }
 
-static bool has_any(const IdMap *seen, const char *const *stems)
+static bool has_any(const IdMap *seen, const char *words)
 {
-    while (*stems && idmap_get(seen, (uint32_t)hash_slice(slice_of(*stems))) == ID_NONE)
-        stems++;
-    return *stems;
+    uint32_t stem;
+    for (Slice rest = slice_of(words), word; stem_next(&rest, &word, &stem);)
+        if (idmap_get(seen, stem) != ID_NONE)
+            return true;
+    return false;
 }
 
 uint32_t gist_key_of(const Oid *commit)

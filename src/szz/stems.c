@@ -1,27 +1,29 @@
 #include "szz/stems.h"
 
+#include <libstemmer.h>
+
 #define LEAST_WORD_BYTES 2
 #define STEM_BYTES 6
 
-/* "Parses", "parsed" and "parsing" are all "pars". */
-static size_t stem_length(const char *lower, size_t length)
+static Slice stem_english(const char *lower, size_t length)
 {
-    static const char *const endings[] = { "ing", "ed", "es", "s", "e" };
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
-        size_t ending = strlen(endings[i]);
-        if (length >= ending + 3 && memcmp(lower + length - ending, endings[i], ending) == 0)
-            return MIN(length - ending, STEM_BYTES);
-    }
-    return MIN(length, STEM_BYTES);
+    static GPrivate own = G_PRIVATE_INIT((GDestroyNotify)sb_stemmer_delete);
+    if (!g_private_get(&own))
+        g_private_set(&own, sb_stemmer_new("english", "UTF_8"));
+    struct sb_stemmer *stemmer = g_private_get(&own);
+    const sb_symbol *stem = sb_stemmer_stem(stemmer, (const sb_symbol *)lower, (int)length);
+    g_assert(stem);
+    return (Slice){ (const char *)stem, (size_t)sb_stemmer_length(stemmer) };
 }
 
+/* Only the start of a stem counts, so that "config" meets "configuration". */
 static uint32_t stem_of(Slice word)
 {
     char lower[4 * STEM_BYTES];
     size_t length = MIN(word.len, sizeof lower);
     for (size_t i = 0; i < length; i++)
         lower[i] = g_ascii_tolower(word.data[i]);
-    return (uint32_t)hash_slice((Slice){ lower, stem_length(lower, length) });
+    return (uint32_t)hash_slice(slice_head(stem_english(lower, length), STEM_BYTES));
 }
 
 bool stem_next(Slice *rest, Slice *word, uint32_t *stem)
