@@ -6,7 +6,7 @@
 
 #define LONGEST_DATE 64
 
-/* For strptime(), after unify_separators(). With dots, the day is first everywhere. */
+/* For strptime(), after unify(). With dots, the day is first everywhere. */
 static const char *const day_formats[] = {
     "%d/%b/%y", "%d/%b/%Y", "%b/%d/%y", "%b/%d/%Y", "%d.%m.%y", "%d.%m.%Y",
     "%d.%b/%Y", "%Y/%b/%d", "%Y/%m/%d", "%Y.%m.%d", NULL,
@@ -16,17 +16,19 @@ static const char *const ordered_formats[][3] = {
     [ORDER_DAY_FIRST] = { "%d/%m/%y", "%d/%m/%Y" },
 };
 static const char *const time_formats[] = {
-    "%I:%M:%S/%p", "%I:%M/%p", "%I:%M%p", "%H:%M:%S", "%H:%M", NULL,
+    "%I:%M:%S/%p", "%I:%M:%S%p", "%I:%M/%p", "%I:%M%p", "%I/%p", "%H:%M:%S", "%H:%M", "%H.%M", NULL,
 };
 
-/* "Sep 30, 2021" becomes "Sep/30/2021". A space in a format would also match none. */
-static char *unify_separators(const char *text)
+/* "Sept. 30, 2021" becomes "Sep/30/2021". A space in a format would also match none. */
+static char *unify(const char *text)
 {
     GString *out = g_string_new(NULL);
-    for (; *text; text++) {
-        if (!strchr(" /-,", *text))
+    for (size_t letters = 0; *text; text++) {
+        bool is_separator = strchr(letters ? " /-,." : " /-,", *text);
+        letters = g_ascii_isalpha(*text) ? letters + 1 : 0;
+        if (!is_separator && letters <= strlen("Sep"))
             g_string_append_c(out, *text);
-        else if (out->len && !strchr("/.", out->str[out->len - 1]))
+        else if (is_separator && out->len && !strchr("/.", out->str[out->len - 1]))
             g_string_append_c(out, '/');
     }
     return g_string_free(out, false);
@@ -38,7 +40,7 @@ static const char *read_any(const char *text, const char *const *formats, struct
     for (; *formats; formats++) {
         struct tm read = *parts;
         const char *rest = strptime(text, *formats, &read);
-        if (rest && !g_ascii_isdigit(*rest) && read.tm_year >= 0) {
+        if (rest && !g_ascii_isdigit(*rest) && *rest != ':' && read.tm_year >= 0) {
             *parts = read;
             return rest;
         }
@@ -48,7 +50,7 @@ static const char *read_any(const char *text, const char *const *formats, struct
 
 static int64_t read_moment(const char *text, const char *const *formats)
 {
-    g_autofree char *unified = unify_separators(text);
+    g_autofree char *unified = unify(text);
     struct tm parts = { 0 };
     const char *rest = strptime(unified, "%a/", &parts);
     rest = read_any(rest ? rest : unified, formats, &parts);

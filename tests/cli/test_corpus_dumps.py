@@ -175,9 +175,11 @@ class Shapes(CorpusCase):
         dates += ["30.09.2021 17:20", "2021-09-30 17:20", "2021/09/30 17:20", "Sep 30, 2021 17:20"]
         dates += ["2021-Sep-30 17:20", "30-9-21 17:20", "Thu, 30 Sep 2021 17:20:00"]
         dates += ["September 30, 2021 at 5:20 pm", "30.9.21 17:20", "9/30/21 5:20:00 PM"]
-        rows = [["A", number, date] for number, date in enumerate([*dates, "soon"])]
+        dates += ["30/Sept/21 5:20pm", "Sep. 30, 2021 17.20"]
+        unread = ["soon", "Thu Sep 30 17:20:00 2021", "31/02/2021"]
+        rows = [["A", number, date] for number, date in enumerate(dates + unread)]
         self.load(table([["Summary", "Issue id", "Created"], *rows]), "jira-csv")
-        self.assertEqual(self.bugs("created"), [WHEN] * len(dates) + [0])
+        self.assertEqual(self.bugs("created"), [WHEN] * len(dates) + [0] * len(unread))
 
     def test_the_other_rows_say_whether_the_day_comes_first(self):
         for later, days, notice in [
