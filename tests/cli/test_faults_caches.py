@@ -5,7 +5,7 @@ import shutil
 import signal
 
 from support.faults import FaultCase, break_table, query, ruins, script
-from support.generate import long_history
+from support.generate import copy_long_history
 
 COMMITS = 120
 
@@ -15,7 +15,7 @@ class CacheFaults:
 
     def setUp(self):
         super().setUp()
-        long_history(self.repo(), COMMITS)
+        copy_long_history(self.repo(), COMMITS)
         self.cache = self.home / ".cache/culprit"
         self.args = [*self.question, "--no-session", "--format", "json"]
         self.expected = json.loads(self.text(*self.args))

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from support.case import CULPRIT, PATIENCE, Case
-from support.generate import long_history
+from support.generate import copy_long_history
 
 COMMITS = 1500
 
@@ -18,7 +18,7 @@ class Index(Case):
     def setUp(self):
         super().setUp()
         self.git = self.repo()
-        long_history(self.git, COMMITS)
+        copy_long_history(self.git, COMMITS)
         self.batch = ["trace", "HEAD", "HEAD~7", "HEAD~900", "--algorithm", "b", "--no-session"]
         self.expected = self.json(*self.batch, XDG_CACHE_HOME="/dev/null")
 

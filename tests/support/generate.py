@@ -1,7 +1,12 @@
 """Generates a long history quickly, through git fast-import."""
+import os
 import random
+import shutil
+import tempfile
+from functools import cache
+from pathlib import Path
 
-from support.repo import FIRST_DATE
+from support.repo import FIRST_DATE, Repo
 
 FILES_PER_THOUSAND_COMMITS = 20
 LINES_PER_FILE = 200
@@ -29,3 +34,19 @@ def long_history(repo, commits, seed=1):
         )
     repo.git("fast-import", "--quiet", stdin="".join(stream).encode())
     repo.time = FIRST_DATE + commits * 60
+
+
+@cache
+def shared_history(commits):
+    scratch = tempfile.TemporaryDirectory(prefix="culprit-history-")
+    env = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
+    repo = Repo(Path(scratch.name), env)
+    long_history(repo, commits)
+    return scratch, repo
+
+
+def copy_long_history(repo, commits):
+    """The same, for a file with many tests: it is generated once."""
+    _, shared = shared_history(commits)
+    shutil.copytree(shared.folder / ".git", repo.folder / ".git", dirs_exist_ok=True)
+    repo.time = shared.time

@@ -2,6 +2,9 @@
 #include "tests/unit/unit.h"
 
 #include <locale.h>
+#include <stdio.h>
+#include <sys/times.h>
+#include <unistd.h>
 
 /* It only stops a hang, so it leaves room for sanitizers on a busy machine. */
 #define TIMEOUT_SECONDS 120
@@ -46,12 +49,25 @@ Input *unit_input(Slice bytes)
     return input;
 }
 
+/* The line that "make test-times" reads. */
+static void print_times(gint64 began)
+{
+    struct tms used;
+    times(&used);
+    clock_t ticks = used.tms_utime + used.tms_stime + used.tms_cutime + used.tms_cstime;
+    printf("# took %.1f s, %.1f s on a processor\n",
+           (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC,
+           (double)ticks / (double)sysconf(_SC_CLK_TCK));
+}
+
 int main(void)
 {
+    gint64 began = g_get_monotonic_time();
     setlocale(LC_CTYPE, "C.UTF-8");
     srunner_set_tap(runner, "-");
     srunner_run_all(runner, CK_SILENT);
     int failed = srunner_ntests_failed(runner);
     srunner_free(runner);
+    print_times(began);
     return failed ? 1 : 0;
 }
