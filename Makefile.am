@@ -1,5 +1,5 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -DPKGDATADIR='"$(pkgdatadir)"' -DPKGLIBDIR='"$(pkglibdir)"' \
-	-I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS)
+defines = -D_GNU_SOURCE -DPKGDATADIR='"$(pkgdatadir)"' -DPKGLIBDIR='"$(pkglibdir)"'
+AM_CPPFLAGS = $(defines) -I$(srcdir)/src -I$(srcdir) $(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers $(CLEANUP_CFLAGS) \
 	$(WERROR_CFLAGS)
@@ -37,15 +37,16 @@ include ui/core/rules.am
 include ui/panes/rules.am
 include ui/terminal/rules.am
 
-EXTRA_DIST = bootstrap
+EXTRA_DIST = .editorconfig CONTRIBUTING.md SECURITY.md bootstrap
 EXTRA_DIST += \
+	src/tools/compile_commands.py \
 	src/tools/fit_origins.py \
 	src/tools/fit_suspects.py \
 	src/tools/picture.py \
 	src/tools/softmax.py
 EXTRA_DIST += debian/changelog debian/control debian/copyright debian/culprit.lintian-overrides \
 	debian/rules debian/source/format
-CLEANFILES = culprit-data
+CLEANFILES = compile_commands.json culprit-data
 
 # What runs inside the user's tests. It is built in probes/, where the program also looks.
 uninstrumented = -fno-sanitize=all -fno-profile-arcs -fno-test-coverage
@@ -153,9 +154,8 @@ include tests/rules.am
 picture: all
 	$(AM_V_GEN)$(PYTHON) $(srcdir)/src/tools/picture.py ./culprit $(srcdir)/doc/screen.svg 1
 
-# For .ci/lint, which runs from the top of the sources.
-.PHONY: print-lint-flags
-print-lint-flags:
-	@echo -std=c11 -D_GNU_SOURCE '-DPKGDATADIR=""' '-DPKGLIBDIR=""' '-DPACKAGE_STRING=""' \
-		'-DPACKAGE_NAME=""' '-DPACKAGE_VERSION=""' -Isrc -I. \
-		$(DEPS_CFLAGS) $(CHECK_CFLAGS)
+# For editors and .ci/lint. Its paths start at the top of the sources.
+.PHONY: compile_commands.json
+compile_commands.json:
+	$(AM_V_GEN)$(PYTHON) $(srcdir)/src/tools/compile_commands.py $(srcdir) -std=c11 $(DEFS) \
+		$(defines) -Isrc -I. $(DEPS_CFLAGS) $(CHECK_CFLAGS) >$@

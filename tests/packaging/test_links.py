@@ -23,7 +23,7 @@ def headings(page):
 
 class Links(unittest.TestCase):
     def test_each_link_has_its_file_and_its_heading(self):
-        for page in README, *PAGES:
+        for page in *SOURCE.glob("*.md"), *PAGES:
             for target, heading in links(page):
                 self.assertTrue(target.exists(), f"{page.name} links to {target}")
                 if heading:
