@@ -65,10 +65,11 @@ static void row_clear(Row *row)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Row, row_clear)
 
 /* Exports of fixed width pad with NULs, and what is copied from a web page has no-break spaces. */
-static bool row_add(Row *row, Slice bytes)
+static bool row_add_line(Row *row, Slice line)
 {
-    g_autoptr(GString) text = g_string_sized_new(bytes.len);
-    decode_append(text, bytes, NULL);
+    g_autoptr(GString) text = g_string_sized_new(line.len + 1);
+    decode_append(text, line, NULL);
+    g_string_append_c(text, '\n');
     size_t length = 0;
     for (const char *at = text->str; at < text->str + text->len; at++) {
         bool is_no_break = at[0] == '\xc2' && at[1] == '\xa0';
@@ -84,7 +85,7 @@ static bool row_add(Row *row, Slice bytes)
 static GPtrArray *split_all(Slice line, char separator)
 {
     g_auto(Row) row = row_new(separator);
-    row_add(&row, line);
+    row_add_line(&row, line);
     csv_fini(&row.parser, on_cell, NULL, &row);
     return g_ptr_array_ref(row.cells);
 }
@@ -173,7 +174,7 @@ static char *read_row(Table *table, Row *row, Line line)
     size_t size = 0;
     do {
         size += line.text.len + 1;
-        if (!row_add(row, line.text) || !row_add(row, slice_of("\n")))
+        if (!row_add_line(row, line.text))
             return g_strdup_printf("a quote in it, or on line %zu, is out of place", line.number);
 
         /* Past its first line a row must be well formed, or a lost quote would join two rows. */
@@ -181,7 +182,7 @@ static char *read_row(Table *table, Row *row, Line line)
         if (!row->is_ended && size > LIMIT_RECORD_BYTES) {
             /* Forgets the text, and opens the quote again to find where the row ends. */
             csv_fini(&row->parser, NULL, NULL, NULL);
-            row_add(row, slice_of("\""));
+            row_add_line(row, slice_of("\""));
             g_ptr_array_set_size(row->cells, 0);
         }
     } while (!row->is_ended && reader_next(table->reader, &line));
