@@ -1,11 +1,7 @@
 #include "app/batch.h"
 
-#include "app/batch_partial.h"
-#include "base/date.h"
 #include "base/parallel.h"
 #include "git/index_build.h"
-#include "report/trace_report.h"
-#include "szz/fix_list.h"
 
 /* In a folder of clones, one with fewer fixes is traced without an index, beside other such. */
 #define LEAST_FIXES_TO_INDEX 8
@@ -13,57 +9,38 @@
 #define TRACING "Tracing fixes"
 #define TRACING_IN_CLONES "Tracing in repositories"
 
-static void free_partial(void *entries)
-{
-    json_decref(entries);
-}
-
-const PartialKind batch_partial = { free_partial };
-
-/* Copies of the entries that are done, for a watcher. */
-typedef struct {
-    GMutex lock;
-    json_t *entries; /* NULL if no one watches */
-} Finished;
-
-/* The entries of one repository. */
-typedef struct {
-    const char *name;
-    GArray *places; /* of size_t */
-} Group;
+const PartialKind batch_partial = { (GDestroyNotify)g_ptr_array_unref };
 
 typedef struct {
     App *app;
     const char *clones;
-    json_t *entries;
-    EntryFunc answer;
+    GPtrArray *fixes;
+    FixFunc work;
     void *data;
     unsigned threads;
     Job *job;
     GPtrArray *small_groups;
-    Finished *finished;
+    GMutex lock;         /* of what is finished */
+    GPtrArray *finished; /* as in batch_partial; NULL if no one watches */
 } Batch;
 
+/* The fixes of one repository. */
 typedef struct {
-    const Batch *batch;
-    const Group *group;
-    Repo *repo;
-} Work;
+    Batch *batch;
+    GArray *places; /* of unsigned */
+    Repo *repo;     /* while it is worked on */
+} Group;
 
-void batch_shard(const Request *request, json_t *entries)
+void batch_shard(const Request *request, GPtrArray *fixes)
 {
     Shard shard;
     if (!request_has(request, OPTION_SHARD) ||
         !shard_parse(request_text(request, OPTION_SHARD), &shard))
         return;
 
-    uint64_t count = json_array_size(entries);
-    g_autoptr(json_t) kept = json_array();
-    for (uint64_t i = count * (shard.number - 1) / shard.count;
-         i < count * shard.number / shard.count; i++)
-        json_array_append(kept, json_array_get(entries, (size_t)i));
-    json_array_clear(entries);
-    json_array_extend(entries, kept);
+    uint64_t count = fixes->len;
+    g_ptr_array_set_size(fixes, (int)(count * shard.number / shard.count));
+    g_ptr_array_remove_range(fixes, 0, (unsigned)(count * (shard.number - 1) / shard.count));
 }
 
 static Repo *open_clone(App *app, const char *clones, const char *name, GError **error)
@@ -84,153 +61,118 @@ static Repo *open_clone(App *app, const char *clones, const char *name, GError *
     return NULL;
 }
 
-bool batch_has_many_repos(App *app, const Request *request, const json_t *entries)
+bool batch_has_many_repos(App *app, const Request *request, const GPtrArray *fixes)
 {
+    if (request_has(request, OPTION_REPOS))
+        return true;
+
     g_autoptr(GError) cause = NULL;
-    return request_has(request, OPTION_REPOS) ||
-           (*json_get_text(json_array_get(entries, 0), "repo_name") && !app_repo(app, &cause) &&
-            error_is(cause, ERROR_NOT_FOUND));
+    const ListedFix *first = fixes->len ? fixes->pdata[0] : NULL;
+    return first && *first->repo_name && !app_repo(app, &cause) && error_is(cause, ERROR_NOT_FOUND);
 }
 
-bool batch_pin(Repo *repo, json_t *entry, Oid *fix, GError **error)
+static ListedFix *group_fix(const Group *group, size_t member)
 {
-    const char *revision = json_get_text(entry, FIX_KEY);
-    if (trace_is_uncommitted(entry))
-        return error_set(error, ERROR_FAILED,
-                         "a batch takes only commits; trace this one with --uncommitted");
-    if (!*revision)
-        return error_set(error, ERROR_FAILED, "the entry has no string under " FIX_KEY);
-    if (!repo_resolve(repo, revision, fix, error))
-        return false;
-    json_object_set_new(entry, FIX_KEY, json_string(oid_hex(fix).text));
-    return true;
+    return group->batch->fixes->pdata[g_array_index(group->places, unsigned, member)];
 }
 
-bool batch_date_limit(const Request *request, const json_t *entry, int64_t *before, GError **error)
+static void set_error(ListedFix *fix, const GError *error)
 {
-    static const char *const keys[] = { "earliest_issue_date", "best_scenario_issue_date" };
-    *before = NO_DATE_LIMIT;
-    if (request_has(request, OPTION_BEFORE))
-        return date_parse(request_text(request, OPTION_BEFORE), before, error);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        const json_t *date = json_object_get(entry, keys[i]);
-        if (json_string_length(date))
-            return date_parse(json_string_value(date), before, error);
-        if (date && !json_is_string(date) && !json_is_null(date))
-            return error_set(error, ERROR_FAILED, "%s is no string; write \"2024-03-09\"", keys[i]);
-    }
-    return true;
+    g_assert(!fix->error);
+    fix->error = g_utf8_make_valid(error->message, -1);
 }
 
-static json_t *entry_of(const Batch *batch, const Group *group, size_t member)
+/* The first @count fixes of @fixes, which may be NULL or shorter. */
+static GPtrArray *copy_partial(const GPtrArray *fixes, unsigned count)
 {
-    return json_array_get(batch->entries, g_array_index(group->places, size_t, member));
+    GPtrArray *copy = fix_list_new();
+    for (unsigned i = 0; i < count; i++)
+        g_ptr_array_add(copy, fixes && i < fixes->len ? listed_fix_ref(fixes->pdata[i]) : NULL);
+    return copy;
 }
 
-static void set_error(json_t *entry, const GError *error)
+static void note_finished(Batch *batch, unsigned place)
 {
-    json_object_set_new(entry, "error", json_text(error->message));
-}
-
-static void finished_init(Finished *finished, size_t count, const Job *job)
-{
-    const json_t *earlier = job_earlier_partial(job, &batch_partial);
-    g_mutex_init(&finished->lock);
-    finished->entries = job_is_watched(job, &batch_partial) ? json_array() : NULL;
-    for (size_t i = 0; finished->entries && i < count; i++)
-        json_array_append(finished->entries, json_array_size(earlier) == count
-                                                 ? json_array_get(earlier, i)
-                                                 : json_null());
-}
-
-static void finished_clear(Finished *finished)
-{
-    json_decref(finished->entries);
-    g_mutex_clear(&finished->lock);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finished, finished_clear)
-
-static void note_finished(const Batch *batch, size_t place)
-{
-    Finished *finished = batch->finished;
-    if (!finished->entries || job_is_cancelled(batch->job))
+    if (!batch->finished || job_is_cancelled(batch->job))
         return;
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&finished->lock);
-    json_array_set_new(finished->entries, place,
-                       json_deep_copy(json_array_get(batch->entries, place)));
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&batch->lock);
+    listed_fix_unref(batch->finished->pdata[place]);
+    batch->finished->pdata[place] = listed_fix_ref(batch->fixes->pdata[place]);
     if (job_wants_partial(batch->job, &batch_partial))
-        job_post_partial(batch->job, json_copy(finished->entries));
+        job_post_partial(batch->job, copy_partial(batch->finished, batch->finished->len));
 }
 
-/* Fills in @entry if a stopped job had traced the same commit. */
-static bool take_earlier(const Batch *batch, json_t *entry, size_t place)
+/* Replaces the fix at @place if a stopped job had traced the same commit. */
+static bool take_earlier(Batch *batch, unsigned place)
 {
-    const json_t *earlier = json_array_get(job_earlier_partial(batch->job, &batch_partial), place);
-    return g_str_equal(json_get_text(earlier, FIX_KEY), json_get_text(entry, FIX_KEY)) &&
-           json_object_update_new(entry, json_deep_copy(earlier)) == 0;
+    ListedFix *fix = batch->fixes->pdata[place];
+    ListedFix *earlier = batch->finished ? batch->finished->pdata[place] : NULL;
+    if (!earlier || !oid_equal(&earlier->commit, &fix->commit))
+        return false;
+    batch->fixes->pdata[place] = listed_fix_ref(earlier);
+    listed_fix_unref(fix);
+    return true;
 }
 
-static void answer_member(size_t member, void *data)
+static void work_on_member(size_t member, void *data)
 {
-    const Work *work = data;
-    const Batch *batch = work->batch;
-    json_t *entry = entry_of(batch, work->group, member);
-    size_t place = g_array_index(work->group->places, size_t, member);
+    const Group *group = data;
+    Batch *batch = group->batch;
+    unsigned place = g_array_index(group->places, unsigned, member);
+    ListedFix *fix = group_fix(group, member);
     g_autoptr(GError) error = NULL;
-    Oid fix;
-    if (!batch_pin(work->repo, entry, &fix, &error) ||
-        (!take_earlier(batch, entry, place) &&
-         !batch->answer(work->repo, &fix, entry, place, batch->data, batch->job, &error)))
-        set_error(entry, error);
+    if (listed_fix_resolve(fix, group->repo, &error) && !take_earlier(batch, place))
+        batch->work(group->repo, fix, place, batch->data, batch->job, &error);
+    if (error)
+        set_error(fix, error);
     note_finished(batch, place);
 }
 
-static void index_and_answer(const Batch *batch, const Group *group, Repo *repo)
+static void index_and_work(Group *group)
 {
+    const Batch *batch = group->batch;
     g_autoptr(GArray) tips = g_array_new(false, false, sizeof(Oid));
-    Oid tip;
-    if (group->places->len && repo_resolve(repo, "HEAD", &tip, NULL))
-        g_array_append_val(tips, tip);
+    Oid head;
+    if (repo_resolve(group->repo, "HEAD", &head, NULL))
+        g_array_append_val(tips, head);
     for (size_t i = 0; i < group->places->len && !job_is_cancelled(batch->job); i++)
-        if (batch_pin(repo, entry_of(batch, group, i), &tip, NULL))
-            g_array_append_val(tips, tip);
-
-    Work work = { batch, group, repo };
-    if (!index_build(repo, tips, batch->threads, batch->job, NULL))
+        if (listed_fix_resolve(group_fix(group, i), group->repo, NULL))
+            g_array_append_val(tips, group_fix(group, i)->commit);
+    if (!index_build(group->repo, tips, batch->threads, batch->job, NULL))
         return;
 
     job_hold_stage(batch->job, TRACING);
-    parallel_for(group->places->len, batch->threads, answer_member, &work, TRACING, batch->job,
+    parallel_for(group->places->len, batch->threads, work_on_member, group, TRACING, batch->job,
                  NULL);
     job_hold_stage(batch->job, NULL);
 }
 
-static void answer_in_clone(const Batch *batch, const Group *group)
+static void work_in_clone(Group *group)
 {
+    const Batch *batch = group->batch;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Repo) repo = open_clone(batch->app, batch->clones, group->name, &error);
-    Work work = { batch, group, repo };
-    if (repo)
-        repo_notice_rewrites(repo, batch->job);
-    if (repo && group->places->len >= LEAST_FIXES_TO_INDEX) {
-        index_and_answer(batch, group, repo);
+    g_autoptr(Repo) repo =
+        open_clone(batch->app, batch->clones, group_fix(group, 0)->repo_name, &error);
+    if (!repo) {
+        for (size_t i = 0; i < group->places->len; i++)
+            set_error(group_fix(group, i), error);
         return;
     }
 
-    for (size_t i = 0; i < group->places->len; i++) {
-        if (repo)
-            answer_member(i, &work);
-        else
-            set_error(entry_of(batch, group, i), error);
-    }
+    group->repo = repo;
+    repo_notice_rewrites(repo, batch->job);
+    if (group->places->len >= LEAST_FIXES_TO_INDEX)
+        index_and_work(group);
+    else
+        for (size_t i = 0; i < group->places->len; i++)
+            work_on_member(i, group);
+    group->repo = NULL;
 }
 
-static void answer_small_group(size_t index, void *data)
+static void work_on_small_group(size_t index, void *batch)
 {
-    const Batch *batch = data;
-    answer_in_clone(batch, batch->small_groups->pdata[index]);
+    work_in_clone(((Batch *)batch)->small_groups->pdata[index]);
 }
 
 static void group_free(void *data)
@@ -239,17 +181,17 @@ static void group_free(void *data)
     g_free(data);
 }
 
-/* By repo_name or, with @is_one, all together. */
-static GPtrArray *group_entries(const json_t *entries, bool is_one)
+/* All together in @repo or, if that is NULL, by repo_name. No group is empty. */
+static GPtrArray *group_fixes(Batch *batch, Repo *repo)
 {
     GPtrArray *groups = g_ptr_array_new_with_free_func(group_free);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t place = 0; place < json_array_size(entries); place++) {
-        const char *name = is_one ? "" : json_get_text(json_array_get(entries, place), "repo_name");
+    for (unsigned place = 0; place < batch->fixes->len; place++) {
+        const char *name = repo ? "" : ((const ListedFix *)batch->fixes->pdata[place])->repo_name;
         Group *group = g_hash_table_lookup(by_name, name);
         if (!group) {
             group = g_new(Group, 1);
-            *group = (Group){ name, g_array_new(false, false, sizeof(size_t)) };
+            *group = (Group){ batch, g_array_new(false, false, sizeof(unsigned)), repo };
             g_ptr_array_add(groups, group);
             g_hash_table_insert(by_name, (char *)name, group);
         }
@@ -258,10 +200,10 @@ static GPtrArray *group_entries(const json_t *entries, bool is_one)
     return groups;
 }
 
-bool batch_run(App *app, const Request *request, json_t *entries, EntryFunc answer, void *data,
+bool batch_run(App *app, const Request *request, GPtrArray *fixes, FixFunc work, void *data,
                Job *job, GError **error)
 {
-    bool is_one = !batch_has_many_repos(app, request, entries);
+    bool is_one = !batch_has_many_repos(app, request, fixes);
     Repo *repo = is_one ? app_repo(app, error) : NULL;
     if (is_one && !repo)
         return false;
@@ -272,18 +214,20 @@ bool batch_run(App *app, const Request *request, json_t *entries, EntryFunc answ
         return error_set(error, ERROR_NOT_FOUND, "%s is no folder; --repos names one of clones",
                          clones);
 
-    g_autoptr(GPtrArray) groups = group_entries(entries, is_one);
     g_autoptr(GPtrArray) small_groups = g_ptr_array_new();
     unsigned threads = (unsigned)request_number(request, OPTION_JOBS, 0);
-    g_auto(Finished) finished = { 0 };
-    finished_init(&finished, json_array_size(entries), job);
-    Batch batch = { app, clones, entries, answer, data, threads, job, small_groups, &finished };
+    Batch batch = { app, clones, fixes, work, data, threads, job, .small_groups = small_groups };
+    g_mutex_init(&batch.lock);
+    if (job_is_watched(job, &batch_partial))
+        batch.finished = copy_partial(job_earlier_partial(job, &batch_partial), fixes->len);
+
+    g_autoptr(GPtrArray) groups = group_fixes(&batch, repo);
     for (unsigned i = 0; i < groups->len && !job_is_cancelled(job); i++) {
         Group *group = groups->pdata[i];
         if (is_one)
-            index_and_answer(&batch, group, repo);
+            index_and_work(group);
         else if (group->places->len >= LEAST_FIXES_TO_INDEX)
-            answer_in_clone(&batch, group);
+            work_in_clone(group);
         else
             g_ptr_array_add(small_groups, group);
     }
@@ -291,24 +235,26 @@ bool batch_run(App *app, const Request *request, json_t *entries, EntryFunc answ
         repo_notice_rewrites(repo, job);
 
     job_hold_stage(job, TRACING_IN_CLONES);
-    bool is_whole = parallel_for(small_groups->len, threads, answer_small_group, &batch,
+    bool is_whole = parallel_for(small_groups->len, threads, work_on_small_group, &batch,
                                  TRACING_IN_CLONES, job, error);
     job_hold_stage(job, NULL);
-    if (finished.entries)
-        job_post_partial(job, json_copy(finished.entries));
+    if (batch.finished)
+        job_post_partial(job, batch.finished);
+    g_mutex_clear(&batch.lock);
     return is_whole;
 }
 
-char *batch_describe_failures(const json_t *entries)
+char *batch_describe_failures(const GPtrArray *fixes)
 {
-    size_t count = 0;
+    unsigned count = 0;
     const char *first = NULL;
-    for (size_t i = json_array_size(entries); i-- > 0;) {
-        const char *message = json_get_text(json_array_get(entries, i), "error");
-        count += *message != '\0';
-        first = *message ? message : first;
+    for (unsigned i = 0; i < fixes->len; i++) {
+        const ListedFix *fix = fixes->pdata[i];
+        if (fix->error && count++ == 0)
+            first = fix->error;
     }
-    return count ? g_strdup_printf("%zu of %zu fixes could not be traced; the first: %s", count,
-                                   json_array_size(entries), first)
-                 : NULL;
+    if (!count)
+        return NULL;
+    return g_strdup_printf("%u of %u fixes could not be traced; the first: %s", count, fixes->len,
+                           first);
 }

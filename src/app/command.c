@@ -193,6 +193,8 @@ void answer_free(Answer *answer)
     g_clear_pointer(&answer->log, log_ranking_free);
     g_clear_pointer(&answer->similar, similar_free);
     g_clear_pointer(&answer->commits, suspect_commits_free);
+    g_clear_pointer(&answer->fixes, fixes_free);
+    g_clear_pointer(&answer->traced, g_ptr_array_unref);
     g_free(answer->failure);
     g_free(answer);
 }

@@ -9,6 +9,7 @@
 #include "similar/similar.h"
 #include "spectrum/suspects.h"
 #include "szz/annotation.h"
+#include "szz/fixes.h"
 #include "szz/trace.h"
 
 /* It must not outlive its App. */
@@ -26,6 +27,9 @@ typedef struct {
     LogRanking *log;
     Similar *similar;
     SuspectCommits *commits;
+    Fixes *fixes;
+
+    GPtrArray *traced; /* of ListedFix: what "trace" was asked, and found of each */
 } Answer;
 
 typedef enum {

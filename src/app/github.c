@@ -7,7 +7,7 @@
 #include "github/import.h"
 #include "github/issue.h"
 #include "github/search.h"
-#include "report/index_report.h"
+#include "report/similar_report.h"
 
 #define HOST_VARIABLE "GH_HOST"
 #define BASE_VARIABLE "GITHUB_API_URL"
@@ -234,7 +234,7 @@ bool remote_conclude(const Remote *remote, Answer *answer, Job *job, GError **er
         job_notice(job, "%s", remote->failure);
     answer->failure =
         g_strdup(is_quiet ? remote->failure : "GitHub failed, so this answer is incomplete");
-    json_object_set_new(answer->json, "error", json_text(remote->failure));
+    similar_add_error(answer->json, remote->failure);
     return true;
 }
 
@@ -258,21 +258,24 @@ char *github_source_name(const char *operand, GError **error)
     return NULL;
 }
 
-json_t *github_index(App *app, const Request *request, const char *operand, Corpus *corpus,
-                     Job *job, GError **error)
+bool github_index(App *app, const Request *request, const char *operand, Corpus *corpus,
+                  SourceResult *result, Job *job, GError **error)
 {
     g_autofree char *source = github_source_name(operand, error);
     g_auto(GithubPlace) place = { 0 };
     g_auto(Home) home = { 0 };
     if (!source || !github_place_parse(source, &place, error) || !home_init(&home, error))
-        return NULL;
+        return false;
     g_autoptr(Github) github = client_for(place.site, &home, app, request, error);
     if (!github)
-        return NULL;
+        return false;
 
     GithubImport import = { .repository = &place, .source = source, .corpus = corpus };
-    if (github_import(github, &import, job, error))
-        return import_to_json(source, GITHUB_SOURCE_KIND, &import.counts, import.skipped);
+    if (github_import(github, &import, job, error)) {
+        *result = (SourceResult){ g_strdup(source), .kind = GITHUB_SOURCE_KIND,
+                                  .counts = import.counts, .skipped = import.skipped };
+        return true;
+    }
 
     size_t kept = import.counts.added + import.counts.updated;
     if (kept)
@@ -281,5 +284,5 @@ json_t *github_index(App *app, const Request *request, const char *operand, Corp
                        text_plural(kept), source);
     else
         g_prefix_error(error, "cannot index %s: ", source);
-    return NULL;
+    return false;
 }

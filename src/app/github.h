@@ -7,7 +7,7 @@
 #include "app/command.h"
 #include "app/similar.h"
 #include "github/address.h"
-#include "similar/corpus.h"
+#include "report/index_report.h"
 
 typedef struct Remote Remote;
 
@@ -35,6 +35,6 @@ bool remote_conclude(const Remote *remote, Answer *answer, Job *job, GError **er
 /* The name in the corpus of the repository that @operand names, by its address or as OWNER/NAME. */
 char *github_source_name(const char *operand, GError **error);
 
-/* Pulls that repository's issues into @corpus, and returns its row of the answer. */
-json_t *github_index(App *app, const Request *request, const char *operand, Corpus *corpus,
-                     Job *job, GError **error);
+/* Pulls that repository's issues into @corpus, and fills in @result if that succeeds. */
+bool github_index(App *app, const Request *request, const char *operand, Corpus *corpus,
+                  SourceResult *result, Job *job, GError **error);

@@ -11,12 +11,20 @@ static void ranked_bug_clear(void *data)
     g_free(bug->ranks);
 }
 
+static void unranked_bug_clear(void *bug)
+{
+    g_free(((UnrankedBug *)bug)->name);
+    g_free(((UnrankedBug *)bug)->error);
+}
+
 RankTable *rank_table_new(void)
 {
     RankTable *table = g_new(RankTable, 1);
     table->formulas = g_ptr_array_new_with_free_func(g_free);
     table->bugs = g_array_new(false, false, sizeof(RankedBug));
     g_array_set_clear_func(table->bugs, ranked_bug_clear);
+    table->unranked = g_array_new(false, false, sizeof(UnrankedBug));
+    g_array_set_clear_func(table->unranked, unranked_bug_clear);
     return table;
 }
 
@@ -24,6 +32,7 @@ void rank_table_free(RankTable *table)
 {
     g_ptr_array_unref(table->formulas);
     g_array_unref(table->bugs);
+    g_array_unref(table->unranked);
     g_free(table);
 }
 
@@ -45,28 +54,28 @@ static int by_value(const void *left, const void *right)
     return COMPARE(*(const double *)left, *(const double *)right);
 }
 
-Standing standing_of(const RankTable *table, unsigned formula)
+RankSummary rank_table_summarize(const RankTable *table, unsigned formula)
 {
     unsigned count = table->bugs->len;
     g_assert(count > 0);
     g_autofree double *ranks = g_new(double, count);
-    Standing standing = { 0 };
+    RankSummary summary = { 0 };
     for (unsigned i = 0; i < count; i++) {
         const RankedBug *bug = rank_table_bug(table, i);
         ranks[i] = bug->ranks[formula];
-        standing.mean += ranks[i];
-        standing.relative += bug->functions ? 100 * (ranks[i] - 1) / bug->functions : (double)NAN;
-        standing.other += ranks[i] > HOPEFUL_RANK;
+        summary.mean += ranks[i];
+        summary.relative += bug->functions ? 100 * (ranks[i] - 1) / bug->functions : (double)NAN;
+        summary.other += ranks[i] > HOPEFUL_RANK;
         for (unsigned n = 0; n < TOP_N_COUNT; n++)
-            standing.top[n] += ranks[i] <= top_n_limit(n);
+            summary.top[n] += ranks[i] <= top_n_limit(n);
     }
-    standing.mean /= count;
-    standing.relative /= count;
+    summary.mean /= count;
+    summary.relative /= count;
 
     qsort(ranks, count, sizeof *ranks, by_value);
-    standing.median = (ranks[(count - 1) / 2] + ranks[count / 2]) / 2;
-    standing.worst = ranks[count - 1];
-    return standing;
+    summary.median = (ranks[(count - 1) / 2] + ranks[count / 2]) / 2;
+    summary.worst = ranks[count - 1];
+    return summary;
 }
 
 static void count_enabling(const RankTable *table, Comparison *comparison)
@@ -101,8 +110,8 @@ static Comparison comparison_of(const RankTable *table, unsigned formula, unsign
     }
     comparison.wilcoxon = wilcoxon_test(differences, table->bugs->len);
 
-    double before = standing_of(table, baseline).mean;
-    comparison.change = standing_of(table, formula).mean - before;
+    double before = rank_table_summarize(table, baseline).mean;
+    comparison.change = rank_table_summarize(table, formula).mean - before;
     comparison.relative_change = 100 * comparison.change / before;
     count_enabling(table, &comparison);
     return comparison;
@@ -121,7 +130,7 @@ static void add_comparison(GArray *comparisons, const RankTable *table, unsigned
     g_array_append_val(comparisons, comparison);
 }
 
-GArray *comparisons_of(const RankTable *table, bool first_leads)
+GArray *rank_table_compare(const RankTable *table, bool first_leads)
 {
     GArray *comparisons = g_array_new(false, false, sizeof(Comparison));
     unsigned count = table->formulas->len;

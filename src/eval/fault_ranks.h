@@ -21,8 +21,13 @@ typedef struct {
 } RankedBug;
 
 typedef struct {
+    char *name, *error;
+} UnrankedBug;
+
+typedef struct {
     GPtrArray *formulas; /* of names */
     GArray *bugs;        /* of RankedBug */
+    GArray *unranked;    /* of UnrankedBug, which count for nothing */
 } RankTable;
 
 RankTable *rank_table_new(void);
@@ -42,13 +47,13 @@ typedef struct {
     double relative;           /* the mean of E' = (E - 1) / N, in percent; NaN without every N */
     unsigned top[TOP_N_COUNT]; /* bugs ranked within top_n_limit() */
     unsigned other;            /* and beyond HOPEFUL_RANK */
-} Standing;
+} RankSummary;
 
 /* 1, 3, 5 and 10. */
 unsigned top_n_limit(unsigned index);
 
 /* The table must have a bug. */
-Standing standing_of(const RankTable *table, unsigned formula);
+RankSummary rank_table_summarize(const RankTable *table, unsigned formula);
 
 /* One formula against another, its baseline. Changes are negative when it does better. */
 typedef struct {
@@ -66,4 +71,4 @@ typedef struct {
  * A GArray of Comparison: each call-frequency formula against its hit-based form; and the first
  * formula against every other, if @first_leads or there is no such pair.
  */
-GArray *comparisons_of(const RankTable *table, bool first_leads);
+GArray *rank_table_compare(const RankTable *table, bool first_leads);

@@ -1,5 +1,110 @@
 #include "eval/origins.h"
 
+#include "git/file_history.h"
+#include "git/stats.h"
+#include "git/tree.h"
+
+const char *miss_place_name(MissPlace place)
+{
+    static const char *const names[MISS_PLACE_COUNT] = {
+        "ghost_fix",        "ghost_origin", "change_history",
+        "function_history", "file_history", "outside",
+    };
+    return names[place];
+}
+
+/* Adds the functions of @side that hold any of @count lines from @start, or the gap before it. */
+static void add_functions(GHashTable *names, Side *side, uint32_t start, uint32_t count)
+{
+    const GArray *functions = source_functions(side_source(side));
+    for (unsigned i = 0; i < functions->len; i++) {
+        const Function *function = &g_array_index(functions, Function, i);
+        if (function->first_line < start + count && function->last_line >= start)
+            g_hash_table_add(names, g_strdup(function->name));
+    }
+}
+
+/* The names of the functions that the commit of @file changed in it. */
+static GHashTable *changed_functions(Patchwork *patchwork, const FileVersion *file, GError **error)
+{
+    Edit *edit = patchwork_edit(patchwork, file, error);
+    const Hunks *hunks = edit ? hunks_between(patchwork->repo, &edit->old.file.blob,
+                                              &edit->new.file.blob, DIFF_EXACT, error)
+                              : NULL;
+    if (!hunks)
+        return NULL;
+
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (uint32_t i = 0; i < hunks->count && !hunks->is_binary; i++) {
+        add_functions(names, &edit->old, hunks->items[i].old_start, hunks->items[i].old_count);
+        add_functions(names, &edit->new, hunks->items[i].new_start, hunks->items[i].new_count);
+    }
+    return names;
+}
+
+static gboolean is_in(void *name, void *value G_GNUC_UNUSED, void *names)
+{
+    return g_hash_table_contains(names, name);
+}
+
+/* Lowers @place if the origin is in the history of @file, which the fix changed. */
+static bool look_in_file(Patchwork *undoing, Patchwork *origin, const FileVersion *file,
+                         MissPlace *place, GError **error)
+{
+    g_autoptr(GArray) history = file_history(undoing->repo, file, undoing->job, error);
+    for (unsigned i = 0; history && i < history->len; i++) {
+        const FileVersion *version = &g_array_index(history, FileChange, i).new;
+        if (!oid_equal(&version->commit, &origin->commit.oid))
+            continue;
+
+        g_autoptr(GHashTable) fixed = changed_functions(undoing, file, error);
+        g_autoptr(GHashTable) broken = fixed ? changed_functions(origin, version, error) : NULL;
+        if (!broken)
+            return false;
+        *place =
+            g_hash_table_find(fixed, is_in, broken) ? MISS_FUNCTION_HISTORY : MISS_FILE_HISTORY;
+    }
+    return history != NULL;
+}
+
+static bool look_in_files(Repo *repo, const Oid *fix, const Oid *origin, MissPlace *place, Job *job,
+                          GError **error)
+{
+    g_autoptr(Patchwork) undoing = patchwork_new_reversed(repo, fix, job, error);
+    g_autoptr(Patchwork) bringing = undoing ? patchwork_new(repo, origin, job, error) : NULL;
+    const GArray *changes = bringing ? patchwork_changes(undoing, error) : NULL;
+
+    *place = MISS_OUTSIDE;
+    for (unsigned i = 0; changes && i < changes->len && *place != MISS_FUNCTION_HISTORY; i++) {
+        const Change *change = &g_array_index(changes, Change, i);
+        FileVersion file = { *commit_parent(&undoing->commit, 0), change->old_path,
+                             change->old_blob };
+        if (file.path && !look_in_file(undoing, bringing, &file, place, error))
+            return false;
+    }
+    return changes != NULL;
+}
+
+static bool miss_locate(Repo *repo, const Oid *fix, const Oid *origin, MissPlace *place, Job *job,
+                        GError **error)
+{
+    TraceOptions options = { algorithm_find("tc"), 0, NO_DATE_LIMIT };
+    g_autoptr(Trace) trace = trace_fix(repo, fix, &options, job, error);
+    CommitStats stats;
+    if (!trace || !commit_stats(repo, origin, &stats, job, error))
+        return false;
+
+    if (!trace->chains->len)
+        *place = MISS_GHOST_FIX;
+    else if (!stats.added)
+        *place = MISS_GHOST_ORIGIN;
+    else if (chains_have_commit(trace->chains, origin))
+        *place = MISS_CHANGE_HISTORY;
+    else
+        return look_in_files(repo, fix, origin, place, job, error);
+    return true;
+}
+
 static bool judge_answer(const Trace *trace, const Oid *origin)
 {
     for (unsigned place = 0; place < trace->candidates->len; place++)
@@ -8,19 +113,55 @@ static bool judge_answer(const Trace *trace, const Oid *origin)
     return false;
 }
 
-bool judge_fix(Repo *repo, const Oid *fix, const GArray *truth, const GPtrArray *algorithms,
-               int64_t before, Judgement *judgement, Job *job, GError **error)
+bool oracle_read(GPtrArray *fixes, const char *path, Job *job, GError **error)
 {
+    g_autoptr(Input) input = input_open(path, job, error);
+    g_autoptr(GPtrArray) listed = input ? fix_list_read(input, error) : NULL;
+    if (!listed)
+        return false;
+
+    unsigned before = fixes->len;
+    for (unsigned i = 0; i < listed->len; i++) {
+        g_autoptr(GPtrArray) origins = listed_fix_origins(listed->pdata[i]);
+        if (origins->len)
+            g_ptr_array_add(fixes, listed_fix_ref(listed->pdata[i]));
+    }
+
+    unsigned taken = fixes->len - before;
+    if (taken < listed->len)
+        job_notice(job, "%s: %u of %u fixes name no origin, and are left out", input->name,
+                   listed->len - taken, listed->len);
+    return taken || error_set(error, ERROR_FAILED,
+                              "%s has no fix with " ORIGINS_KEY "; culprit fixes mines an oracle",
+                              input->name);
+}
+
+bool judge_fix(Repo *repo, const ListedFix *fix, const GPtrArray *algorithms, const char *date,
+               Judgement *judgement, Job *job, GError **error)
+{
+    g_autoptr(GPtrArray) revisions = listed_fix_origins(fix);
+    g_assert(oid_is_set(&fix->commit) && revisions->len > 0 && algorithms->len <= MAX_EVALUATED);
+    g_autoptr(GArray) truth = g_array_new(false, false, sizeof(Oid));
+    for (unsigned i = 0; i < revisions->len; i++) {
+        Oid origin;
+        if (!repo_resolve(repo, revisions->pdata[i], &origin, error))
+            return false;
+        oids_add_once(truth, &origin);
+    }
+    int64_t before;
+    if (!listed_fix_date_limit(fix, date, &before, error))
+        return false;
+
     g_autoptr(GArray) origins = g_array_new(false, true, sizeof(TrueOrigin));
     g_array_set_size(origins, truth->len);
     for (unsigned i = 0; i < truth->len; i++)
-        if (!miss_locate(repo, fix, &g_array_index(truth, Oid, i),
+        if (!miss_locate(repo, &fix->commit, &g_array_index(truth, Oid, i),
                          &g_array_index(origins, TrueOrigin, i).place, job, error))
             return false;
 
     for (unsigned which = 0; which < algorithms->len; which++) {
         TraceOptions options = { algorithms->pdata[which], 0, before };
-        g_autoptr(Trace) trace = trace_fix(repo, fix, &options, job, error);
+        g_autoptr(Trace) trace = trace_fix(repo, &fix->commit, &options, job, error);
         if (!trace)
             return false;
 
@@ -114,12 +255,13 @@ unsigned origins_at(const GArray *judgements, MissPlace place)
     return count;
 }
 
-unsigned ghost_fixes(const GArray *judgements)
+unsigned judged_fixes(const GArray *judgements, bool only_ghosts)
 {
     unsigned count = 0;
     for (unsigned i = 0; i < judgements->len; i++) {
         const GArray *origins = g_array_index(judgements, Judgement, i).origins;
-        count += origins && g_array_index(origins, TrueOrigin, 0).place == MISS_GHOST_FIX;
+        count += origins &&
+                 (!only_ghosts || g_array_index(origins, TrueOrigin, 0).place == MISS_GHOST_FIX);
     }
     return count;
 }

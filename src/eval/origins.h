@@ -1,8 +1,22 @@
 /* The measures by which Rosa et al. and Lyu et al. compare SZZ variants on an oracle. */
 #pragma once
 
-#include "eval/miss.h"
+#include "szz/fix_list.h"
 #include "szz/trace.h"
+
+/* Where a true origin lies, when it is missed: the first of Lyu's categories that applies. */
+typedef enum {
+    MISS_GHOST_FIX,    /* the fix removes no line (MG 1) */
+    MISS_GHOST_ORIGIN, /* the origin adds no line (MG 2) */
+    MISS_CHANGE_HISTORY,
+    MISS_FUNCTION_HISTORY,
+    MISS_FILE_HISTORY,
+    MISS_OUTSIDE,
+    MISS_PLACE_COUNT,
+} MissPlace;
+
+/* As JSON has it: "change_history". */
+const char *miss_place_name(MissPlace place);
 
 /* A bit for each algorithm, by its place in the evaluation's list. */
 typedef uint32_t AlgorithmSet;
@@ -31,9 +45,15 @@ typedef struct {
     unsigned misses[MISS_PLACE_COUNT];
 } Measures;
 
-/* Traces @fix with each Algorithm in @algorithms, and compares with @truth, a GArray of Oid. */
-bool judge_fix(Repo *repo, const Oid *fix, const GArray *truth, const GPtrArray *algorithms,
-               int64_t before, Judgement *judgement, Job *job, GError **error);
+/* Adds to @fixes those in the file at @path that name an origin, of which there must be one. */
+bool oracle_read(GPtrArray *fixes, const char *path, Job *job, GError **error);
+
+/*
+ * Traces @fix, which is resolved, with each Algorithm in @algorithms, and compares with its true
+ * origins. @date is as for listed_fix_date_limit(). Any thread may judge a fix.
+ */
+bool judge_fix(Repo *repo, const ListedFix *fix, const GPtrArray *algorithms, const char *date,
+               Judgement *judgement, Job *job, GError **error);
 void judgement_clear(void *judgement);
 
 /* These take a GArray of Judgement, and algorithms by their places. */
@@ -45,5 +65,5 @@ double overlap_of(const GArray *judgements, unsigned first, unsigned second);
 /* How many true origins lie at @place or, with MISS_PLACE_COUNT, anywhere. */
 unsigned origins_at(const GArray *judgements, MissPlace place);
 
-/* How many judged fixes remove no line. */
-unsigned ghost_fixes(const GArray *judgements);
+/* How many fixes were judged; or, with @only_ghosts, how many of those remove no line. */
+unsigned judged_fixes(const GArray *judgements, bool only_ghosts);

@@ -1,7 +1,11 @@
-/* How well a ranking of bugs finds those that are known to be relevant. */
+/*
+ * How well a ranking of bugs finds those that are known to be relevant. Each line of a file of
+ * queries is a report, with the bugs that are like it. The work is done on the caller's thread.
+ */
 #pragma once
 
-#include "similar/match.h"
+#include "base/input.h"
+#include "similar/similar.h"
 
 #define RETRIEVAL_CUTOFFS 4
 
@@ -17,3 +21,29 @@ typedef struct {
 
 /* Each of @relevant, which is not empty, is a bug's web address or its fix's whole hash. */
 Retrieval retrieval_judge(const GPtrArray *matches, const GPtrArray *relevant);
+
+typedef struct {
+    size_t line;
+    char *title, *body;
+    char *url;           /* its own, or "" */
+    GPtrArray *relevant; /* web addresses and whole hashes; at least one */
+    Retrieval retrieval; /* once it has been asked */
+} KnownQuery;
+
+/* A list of KnownQuery that is not empty. One broken line fails it all. */
+GPtrArray *known_queries_read(Input *input, GError **error);
+
+typedef Similar *(*SearchFunc)(const KnownQuery *query, void *data, Job *job, GError **error);
+
+/* Asks and judges each of @queries, which were read from @path. */
+bool retrieval_evaluate(GPtrArray *queries, const char *path, SearchFunc search, void *data,
+                        Job *job, GError **error);
+
+/* Means over the queries. */
+typedef struct {
+    double reciprocal_rank;
+    double precision[RETRIEVAL_CUTOFFS], recall[RETRIEVAL_CUTOFFS];
+    double hits[RETRIEVAL_CUTOFFS]; /* the share with any relevant match */
+} RetrievalSummary;
+
+RetrievalSummary retrieval_summarize(const GPtrArray *queries);

@@ -24,12 +24,32 @@ static const Column source_columns[] = {
     { "indexed", "indexed", CELL_DAY }, { 0 },
 };
 
-json_t *import_to_json(const char *source, const char *kind, const ImportCounts *counts,
-                       size_t skipped)
+static json_t *result_to_json(const SourceResult *result)
 {
-    return json_pack("{s:o, s:s, s:I, s:I, s:I, s:I}", "source", json_text(source), "kind", kind,
+    json_t *source = json_text(result->source);
+    if (result->error)
+        return json_pack("{s:o, s:o}", "source", source, "error", json_text(result->error));
+    if (!result->kind)
+        return json_pack("{s:o, s:I}", "source", source, "bugs", (json_int_t)result->removed);
+
+    const ImportCounts *counts = &result->counts;
+    return json_pack("{s:o, s:s, s:I, s:I, s:I, s:I}", "source", source, "kind", result->kind,
                      "added", (json_int_t)counts->added, "updated", (json_int_t)counts->updated,
-                     "unchanged", (json_int_t)counts->unchanged, "skipped", (json_int_t)skipped);
+                     "unchanged", (json_int_t)counts->unchanged, "skipped",
+                     (json_int_t)result->skipped);
+}
+
+json_t *index_to_json(const GArray *results, bool removes, bool lists, json_t *sources)
+{
+    json_t *answer = json_object();
+    g_autoptr(json_t) rows = json_array();
+    for (unsigned i = 0; i < results->len; i++)
+        json_array_append_new(rows, result_to_json(&g_array_index(results, SourceResult, i)));
+    if (results->len)
+        json_object_set(answer, removes ? "removed" : "imports", rows);
+    if (lists)
+        json_object_set_new(answer, "sources", sources ? json_incref(sources) : json_array());
+    return answer;
 }
 
 static void describe_sources(json_t *sources, bool is_aside, Document *document)

@@ -4,9 +4,16 @@
 #include "report/document.h"
 #include "similar/corpus.h"
 
-/* One row of the answer's "imports". */
-json_t *import_to_json(const char *source, const char *kind, const ImportCounts *counts,
-                       size_t skipped);
+/* What became of one source. */
+typedef struct {
+    char *source;
+    char *error;      /* if it is set, nothing below is */
+    const char *kind; /* static; NULL if the source was removed */
+    ImportCounts counts;
+    size_t skipped; /* broken records */
+    size_t removed;
+} SourceResult;
 
-/* For an answer with "imports", "removed" or "sources". */
+/* @results is a GArray of SourceResult. @sources, from corpus_list_sources(), may be NULL. */
+json_t *index_to_json(const GArray *results, bool removes, bool lists, json_t *sources);
 void index_describe(const json_t *answer, Document *document);

@@ -85,3 +85,8 @@ void similar_describe(const json_t *answer, Document *document)
             document,
             "There are no bugs to search here; culprit index adds some, and --github asks GitHub.");
 }
+
+void similar_add_error(json_t *answer, const char *message)
+{
+    json_object_set_new(answer, "error", json_text(message));
+}

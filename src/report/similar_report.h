@@ -6,3 +6,6 @@
 
 json_t *similar_to_json(const Similar *similar, const char *ranking, size_t top);
 void similar_describe(const json_t *answer, Document *document);
+
+/* Marks @answer as incomplete. */
+void similar_add_error(json_t *answer, const char *message);

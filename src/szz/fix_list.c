@@ -1,10 +1,105 @@
 #include "szz/fix_list.h"
 
+#include "base/date.h"
 #include "base/decode.h"
 #include "base/limits.h"
 #include "base/table.h"
+#include "szz/trace.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
+
+ListedFix *listed_fix_ref(ListedFix *fix)
+{
+    return fix ? g_atomic_rc_box_acquire(fix) : NULL;
+}
+
+static void listed_fix_clear(void *data)
+{
+    ListedFix *fix = data;
+    g_free(fix->revision);
+    json_decref(fix->given);
+    g_free(fix->error);
+    g_free(fix->subject);
+    g_free(fix->first_tag);
+    json_decref(fix->answer);
+}
+
+void listed_fix_unref(void *fix)
+{
+    if (fix)
+        g_atomic_rc_box_release_full(fix, listed_fix_clear);
+}
+
+GPtrArray *fix_list_new(void)
+{
+    return g_ptr_array_new_with_free_func(listed_fix_unref);
+}
+
+ListedFix *fix_list_add(GPtrArray *fixes, Slice revision)
+{
+    ListedFix *fix = g_atomic_rc_box_new0(ListedFix);
+    fix->revision = g_utf8_make_valid(revision.data, (gssize)revision.len);
+    fix->repo_name = "";
+    g_ptr_array_add(fixes, fix);
+    return fix;
+}
+
+/* Takes @object. */
+static void add_object(GPtrArray *fixes, json_t *object)
+{
+    g_assert(json_is_object(object));
+    ListedFix *fix = fix_list_add(fixes, slice_of(json_get_text(object, FIX_KEY)));
+    fix->given = object;
+    fix->repo_name = json_get_text(object, "repo_name");
+    fix->is_uncommitted = json_is_true(json_object_get(object, UNCOMMITTED_KEY)) &&
+                          json_is_null(json_object_get(object, FIX_KEY));
+}
+
+bool listed_fix_resolve(ListedFix *fix, Repo *repo, GError **error)
+{
+    if (oid_is_set(&fix->commit))
+        return true;
+    if (fix->is_uncommitted)
+        return error_set(error, ERROR_FAILED,
+                         "a batch takes only commits; trace this one with --uncommitted");
+    if (!*fix->revision)
+        return error_set(error, ERROR_FAILED, "the entry has no string under " FIX_KEY);
+
+    Oid commit;
+    if (!repo_resolve(repo, fix->revision, &commit, error))
+        return false;
+    fix->commit = commit;
+    g_free(fix->revision);
+    fix->revision = g_strdup(oid_hex(&commit).text);
+    return true;
+}
+
+GPtrArray *listed_fix_origins(const ListedFix *fix)
+{
+    GPtrArray *revisions = g_ptr_array_new();
+    const json_t *origins = json_object_get(fix->given, ORIGINS_KEY);
+    if (json_is_string(origins))
+        g_ptr_array_add(revisions, (char *)json_string_value(origins));
+    for (size_t i = 0; i < json_array_size(origins); i++) {
+        const char *revision = json_string_value(json_array_get(origins, i));
+        g_ptr_array_add(revisions, (char *)(revision ? revision : ""));
+    }
+    return revisions;
+}
+
+bool listed_fix_date_limit(const ListedFix *fix, const char *date, int64_t *before, GError **error)
+{
+    static const char *const keys[] = { "earliest_issue_date", "best_scenario_issue_date" };
+    for (size_t i = 0; !date && i < G_N_ELEMENTS(keys); i++) {
+        const json_t *value = json_object_get(fix->given, keys[i]);
+        if (json_string_length(value))
+            date = json_string_value(value);
+        else if (value && !json_is_string(value) && !json_is_null(value))
+            return error_set(error, ERROR_FAILED, "%s is no string; write \"2024-03-09\"", keys[i]);
+    }
+    *before = NO_DATE_LIMIT;
+    return !date || date_parse(date, before, error);
+}
 
 static bool check_count(const char *name, size_t count, GError **error)
 {
@@ -40,9 +135,9 @@ static Slice first_word(Slice line)
 }
 
 /* Only a line's first word counts, so the output of git log --oneline will do. */
-static json_t *read_lines(const char *name, Slice text, GError **error)
+static GPtrArray *read_lines(const char *name, Slice text, GError **error)
 {
-    g_autoptr(json_t) fixes = json_array();
+    g_autoptr(GPtrArray) fixes = fix_list_new();
     char line_end = memchr(text.data, '\n', text.len) ? '\n' : '\r';
     for (size_t number = 1; text.len; number++) {
         Slice word = first_word(slice_cut(&text, line_end));
@@ -52,8 +147,8 @@ static json_t *read_lines(const char *name, Slice text, GError **error)
             return NULL;
         }
         if (word.len && word.data[0] != '#' && !slice_is_nocase(word, FIX_KEY))
-            json_array_append_new(fixes, json_pack("{s:o}", FIX_KEY, json_slice(word)));
-        if (!check_count(name, json_array_size(fixes), error))
+            fix_list_add(fixes, word);
+        if (!check_count(name, fixes->len, error))
             return NULL;
     }
     return g_steal_pointer(&fixes);
@@ -89,9 +184,9 @@ static json_t *entry_of_row(const json_t *cells, size_t *values)
     return entry;
 }
 
-static json_t *read_table(const char *name, Table *table, GError **error)
+static GPtrArray *read_table(const char *name, Table *table, GError **error)
 {
-    g_autoptr(json_t) fixes = json_array();
+    g_autoptr(GPtrArray) fixes = fix_list_new();
     size_t values = 0;
     for (TableRow row; table_next(table, &row);) {
         if (!row.cells || values > LIMIT_JSON_VALUES) {
@@ -99,14 +194,14 @@ static json_t *read_table(const char *name, Table *table, GError **error)
                       row.cells ? "the table has too many cells; split it" : row.problem);
             return NULL;
         }
-        json_array_append_new(fixes, entry_of_row(row.cells, &values));
-        if (!check_count(name, json_array_size(fixes), error))
+        add_object(fixes, entry_of_row(row.cells, &values));
+        if (!check_count(name, fixes->len, error))
             return NULL;
     }
     return table_finish(table, error) ? g_steal_pointer(&fixes) : NULL;
 }
 
-static json_t *read_json(const char *name, Slice text, GError **error)
+static GPtrArray *read_json(const char *name, Slice text, GError **error)
 {
     json_error_t failure;
     g_autoptr(json_t) list = json_read(text, 0, &failure);
@@ -125,16 +220,16 @@ static json_t *read_json(const char *name, Slice text, GError **error)
     if (!check_count(name, json_array_size(list), error))
         return NULL;
 
-    size_t i;
-    json_t *entry;
-    json_array_foreach(list, i, entry) {
-        if (!json_is_object(entry))
-            json_array_set_new(list, i, json_pack("{s:O}", FIX_KEY, entry));
+    GPtrArray *fixes = fix_list_new();
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        json_t *entry = json_array_get(list, i);
+        add_object(fixes,
+                   json_is_object(entry) ? json_incref(entry) : json_pack("{s:O}", FIX_KEY, entry));
     }
-    return g_steal_pointer(&list);
+    return fixes;
 }
 
-json_t *fix_list_read(Input *input, GError **error)
+GPtrArray *fix_list_read(Input *input, GError **error)
 {
     g_autoptr(GString) contents = decode_all(input, error);
     if (!contents)
@@ -145,9 +240,9 @@ json_t *fix_list_read(Input *input, GError **error)
         return read_json(input->name, text, error);
 
     g_autoptr(Table) table = table_open(input, FIX_KEY, NULL);
-    g_autoptr(json_t) fixes =
+    g_autoptr(GPtrArray) fixes =
         table ? read_table(input->name, table, error) : read_lines(input->name, text, error);
-    if (fixes && !json_array_size(fixes)) {
+    if (fixes && !fixes->len) {
         error_set(error, ERROR_FAILED, "%s is empty; list one revision a line", input->name);
         return NULL;
     }

@@ -1,5 +1,6 @@
 /* A list of fixes, each with the trace of its origin. */
 #include "base/count.h"
+#include "base/date.h"
 #include "session/recordings.h"
 #include "szz/fix_list.h"
 #include "ui/panes/commit_rows.h"
@@ -17,14 +18,19 @@ typedef struct {
     int64_t red_run;  /* the newest when the list was made */
 } FixesPane;
 
-static const json_t *entry_at(const Pane *pane, size_t row)
+/* The whole hash or, where a batch could not resolve it, what the user wrote. */
+static char *revision_at(const Pane *pane, size_t row)
 {
-    return json_array_get(((const FixesPane *)pane)->answer->json, row);
+    const Answer *answer = ((const FixesPane *)pane)->answer;
+    if (answer->traced)
+        return g_strdup(((const ListedFix *)answer->traced->pdata[row])->revision);
+    return g_strdup(oid_hex(&g_array_index(answer->fixes->list, MinedFix, row).commit).text);
 }
 
 static size_t count(const Pane *pane)
 {
-    return json_array_size(((const FixesPane *)pane)->answer->json);
+    const Answer *answer = ((const FixesPane *)pane)->answer;
+    return answer->traced ? answer->traced->len : answer->fixes->list->len;
 }
 
 /* What a fix declares gives way to its subject; what a batch found is the answer. */
@@ -46,34 +52,48 @@ static void heading(const Pane *pane, Row *out)
                shows_origins(pane) ? origins : "");
 }
 
-static void format(const Pane *pane, size_t row, Row *out)
+static void format_result(const Pane *pane, const Oid *origin, Role role, const char *text,
+                          Row *out)
 {
-    const json_t *entry = entry_at(pane, row);
-    const char *key = ((const FixesPane *)pane)->is_traced ? "inducing_commit_hash" : ORIGINS_KEY;
-    const char *origin = json_string_value(json_array_get(json_object_get(entry, key), 0));
-    const char *error = json_get_text(entry, "error");
-
-    row_printf(out, ROLE_COMMIT, "%-*.*s  ", OID_SHORT_SIZE, OID_SHORT_SIZE,
-               json_get_text(entry, FIX_KEY));
-    if (shows_dates(pane))
-        row_printf(out, ROLE_DATE, "%-10.10s  ", json_get_text(entry, "date"));
     if (shows_origins(pane))
         row_printf(out, ROLE_COMMIT, "%-*.*s  ", OID_SHORT_SIZE, OID_SHORT_SIZE,
-                   origin ? origin : "-");
+                   origin ? oid_hex(origin).text : "-");
     row_begin_body(out);
-    row_add(out, *error ? ROLE_ERROR : ROLE_TEXT,
-            slice_of(*error ? error : json_get_text(entry, "fix_subject")));
+    row_add(out, role, slice_of(text));
+}
+
+static void format(const Pane *pane, size_t row, Row *out)
+{
+    const Answer *answer = ((const FixesPane *)pane)->answer;
+    g_autofree char *revision = revision_at(pane, row);
+    row_printf(out, ROLE_COMMIT, "%-*.*s  ", OID_SHORT_SIZE, OID_SHORT_SIZE, revision);
+    if (answer->traced) {
+        const ListedFix *fix = answer->traced->pdata[row];
+        format_result(pane, oid_is_set(&fix->origin) ? &fix->origin : NULL,
+                      fix->error ? ROLE_ERROR : ROLE_TEXT, fix->error ? fix->error : fix->subject,
+                      out);
+        return;
+    }
+
+    const MinedFix *fix = &g_array_index(answer->fixes->list, MinedFix, row);
+    const GArray *origins = fix->declaration.origins;
+    if (shows_dates(pane))
+        row_printf(out, ROLE_DATE, "%-10.10s  ", date_day(fix->author_time).text);
+    format_result(pane, origins->len ? &g_array_index(origins, Oid, 0) : NULL, ROLE_TEXT,
+                  fix->subject, out);
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
 {
-    oid_parse(slice_of(json_get_text(entry_at(pane, row), FIX_KEY)), &out->commit);
+    g_autofree char *revision = revision_at(pane, row);
+    oid_parse(slice_of(revision), &out->commit);
 }
 
 static Request *request_for(const Pane *pane, size_t row)
 {
     Request *request = request_copy(((const FixesPane *)pane)->request);
-    request_add_operand(request, json_get_text(entry_at(pane, row), FIX_KEY));
+    g_autofree char *revision = revision_at(pane, row);
+    request_add_operand(request, revision);
     return request;
 }
 
@@ -146,11 +166,12 @@ static const PaneOps ops = { .count = count,
 
 Pane *fixes_pane_new(UiContext *ui, Answer *answer, const Request *request)
 {
+    g_assert(!answer->traced != !answer->fixes);
     FixesPane *self = pane_new(sizeof *self, &ops, ui);
     self->answer = answer;
     self->listing = request_copy(request);
     request_set(self->listing, OPTION_NO_SESSION, "");
-    self->is_traced = request->command == command_find("trace");
+    self->is_traced = answer->traced != NULL;
     self->red_run = newest_red_run(self);
     self->request = request_new(command_find("trace"));
     for (Option option = 0; option < OPTION_FIRST_COMMON; option++)

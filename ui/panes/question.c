@@ -1,6 +1,6 @@
 /* The pane that stands in for an answer while it is being computed, with any rows so far. */
 #include "ui/panes/question.h"
-#include "app/batch_partial.h"
+#include "app/batch.h"
 #include "base/count.h"
 #include "report/format.h"
 
@@ -11,8 +11,8 @@ typedef struct {
     size_t row;
     bool is_essential;
 
-    json_t *traced; /* a batch's partial result, or NULL */
-    Pane *so_far;   /* lists those fixes, and is only shown through this pane */
+    GPtrArray *traced; /* a batch's partial result, or NULL */
+    Pane *so_far;      /* lists those fixes, and is only shown through this pane */
 } QuestionPane;
 
 void *request_task_work(App *app, const void *request, Job *job, GError **error)
@@ -93,14 +93,14 @@ static void on_traced(void *owner, void *partial)
 {
     QuestionPane *self = owner;
     Pane *pane = &self->pane;
-    json_decref(self->traced);
+    g_clear_pointer(&self->traced, g_ptr_array_unref);
     self->traced = partial;
 
     Answer *answer = g_new0(Answer, 1);
-    answer->json = json_array();
-    for (size_t i = 0; i < json_array_size(self->traced); i++)
-        if (json_is_object(json_array_get(self->traced, i)))
-            json_array_append(answer->json, json_array_get(self->traced, i));
+    answer->traced = fix_list_new();
+    for (unsigned i = 0; i < self->traced->len; i++)
+        if (self->traced->pdata[i])
+            g_ptr_array_add(answer->traced, listed_fix_ref(self->traced->pdata[i]));
 
     Pane *list = pane->ui->kinds->fixes(pane->ui, answer, self->request);
     Place before = pane_place(pane, pane->cursor);
@@ -112,12 +112,13 @@ static void on_traced(void *owner, void *partial)
     self->so_far = list;
     pane_label(&pane->title, "The fixes");
     pane_label(&pane->detail, "%s of %s, partial", count_text(pane_count(list)).text,
-               count_text(json_array_size(self->traced)).text);
+               count_text(self->traced->len).text);
 }
 
 static void *traced_earlier(void *owner)
 {
-    return json_incref(((QuestionPane *)owner)->traced);
+    GPtrArray *traced = ((QuestionPane *)owner)->traced;
+    return traced ? g_ptr_array_ref(traced) : NULL;
 }
 
 static void on_answer(Pane *pane, void *result)
@@ -223,7 +224,7 @@ static void clear(Pane *pane)
     QuestionPane *self = (QuestionPane *)pane;
     request_free(self->request);
     json_decref(self->saved);
-    json_decref(self->traced);
+    g_clear_pointer(&self->traced, g_ptr_array_unref);
     g_clear_pointer(&self->so_far, pane_free);
 }
 

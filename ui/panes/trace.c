@@ -2,7 +2,6 @@
 #include "ui/panes/trace.h"
 
 #include "base/date.h"
-#include "report/origin_report.h"
 #include "report/trace_report.h"
 #include "ui/panes/commit_rows.h"
 #include "ui/panes/links.h"
@@ -132,8 +131,8 @@ static void summarise(const Pane *pane, size_t row, GString *out)
         g_string_append_printf(out, "%s%s", i || weighs(pane) ? gap : "",
                                candidate_reason(candidate, i)->text);
 
-    g_autofree char *release =
-        origin_release(row ? NULL : json_array_get(((const TracePane *)pane)->answer->json, 0));
+    const ListedFix *fix = ((const TracePane *)pane)->answer->traced->pdata[0];
+    g_autofree char *release = row ? g_strdup("") : origin_release(fix->knows_tag, fix->first_tag);
     g_string_append_printf(out, "\n\n%s, by %s: %s\n%s%s", oid_short(&info->oid).text, info->author,
                            info->subject, release, *release ? "\n" : "");
 }
@@ -272,8 +271,8 @@ Pane *trace_pane_new(UiContext *ui, Answer *answer)
         pane_label(&self->pane.title, "Fix %s %s", oid_short(&trace->fix).text,
                    commit_book_get(trace->commits, &trace->fix)->subject);
 
-    const char *tag = json_get_text(json_array_get(answer->json, 0), FIRST_TAG_KEY);
-    bool names_tag = *tag && !weighs(&self->pane);
+    const char *tag = ((const ListedFix *)answer->traced->pdata[0])->first_tag;
+    bool names_tag = tag && !weighs(&self->pane);
     pane_label(&self->pane.detail, "%u by %s%s%s", trace->candidates->len,
                trace->options.algorithm->name, names_tag ? ", the first in " : "",
                names_tag ? tag : "");

@@ -3,7 +3,7 @@
  * two last rows: the chains that lead to it, and the fix itself.
  */
 #include "git/tags.h"
-#include "report/origin_report.h"
+#include "report/trace_report.h"
 #include "ui/panes/links.h"
 #include "ui/panes/trace.h"
 

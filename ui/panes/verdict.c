@@ -1,7 +1,7 @@
 /* The findings of "culprit report", each a key from its evidence, above the marks and the notes. */
 #include "ui/panes/verdict.h"
 #include "investigation/finding.h"
-#include "report/origin_report.h"
+#include "report/trace_report.h"
 #include "ui/panes/links.h"
 #include "ui/terminal/layout.h"
 

@@ -24,11 +24,5 @@ bool command_session(App *app, const Request *request, Answer *answer, Job *job,
 const Subcommand *eval_subcommand(size_t index);
 const Subcommand *session_subcommand(size_t index);
 
-/* What "eval" runs. The first operand names the engine. */
-bool eval_suspects(App *app, const Request *request, Answer *answer, Job *job, GError **error);
-bool eval_trace(App *app, const Request *request, Answer *answer, Job *job, GError **error);
-bool eval_log(App *app, const Request *request, Answer *answer, Job *job, GError **error);
-bool eval_similar(App *app, const Request *request, Answer *answer, Job *job, GError **error);
-
 /* Describes the answer of command_reopen(): each saved result, and the notes. */
 void investigation_describe(const json_t *answer, Document *document);

@@ -19,7 +19,7 @@ bool command_fixes(App *app, const Request *request, Answer *answer, Job *job, G
         .limit = (size_t)request_number(request, OPTION_LIMIT, 0),
     };
     Repo *repo = app_repo(app, error);
-    g_autoptr(Fixes) fixes = repo ? fixes_mine(repo, &query, job, error) : NULL;
+    const Fixes *fixes = answer->fixes = repo ? fixes_mine(repo, &query, job, error) : NULL;
     if (!fixes)
         return false;
 

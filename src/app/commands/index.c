@@ -16,45 +16,36 @@ typedef struct {
     Job *job;
 } Indexer;
 
-/* Does the work for one operand, and returns its row of the answer. */
-typedef json_t *(*SourceFunc)(const Indexer *indexer, const char *operand, GError **error);
-
-static bool is_folder(const Indexer *indexer G_GNUC_UNUSED, const char *operand)
-{
-    return g_file_test(operand, G_FILE_TEST_IS_DIR);
-}
-
-static json_t *import_history(const Indexer *indexer, const char *operand, GError **error)
+static bool import_history(const Indexer *indexer, const char *operand, SourceResult *result,
+                           GError **error)
 {
     g_autoptr(GError) cause = NULL;
     g_autoptr(Repo) repo = repo_open(operand, REPO_AT, NULL, &cause);
     if (error_is(cause, ERROR_NOT_FOUND))
-        error_set(error, ERROR_NOT_FOUND,
-                  "%s is not the top of a git repository; name one, or the dumps in the folder",
-                  operand);
-    else if (cause)
-        error_pass(error, &cause);
+        return error_set(
+            error, ERROR_NOT_FOUND,
+            "%s is not the top of a git repository; name one, or the dumps in the folder", operand);
+    if (!repo)
+        return error_pass(error, &cause);
 
-    ImportCounts counts;
-    if (!repo || !history_import(indexer->corpus, repo, &counts, indexer->job, error))
-        return NULL;
-    return import_to_json(repo_root(repo), "git", &counts, 0);
+    *result = (SourceResult){ g_strdup(repo_root(repo)), .kind = "git" };
+    return history_import(indexer->corpus, repo, &result->counts, indexer->job, error);
 }
 
-static json_t *import_dump(const Indexer *indexer, const char *operand, GError **error)
+static bool import_dump(const Indexer *indexer, const char *operand, SourceResult *result,
+                        GError **error)
 {
     g_autoptr(Input) input = input_open(operand, indexer->job, error);
     g_autoptr(Dump) dump = input ? dump_open(input, indexer->job, error) : NULL;
     if (!dump)
-        return NULL;
+        return false;
 
-    const char *source = input->path ? input->path : PIPED;
-    ImportCounts counts;
-    corpus_begin_import(indexer->corpus, source, dump_kind(dump));
+    *result =
+        (SourceResult){ g_strdup(input->path ? input->path : PIPED), .kind = dump_kind(dump) };
+    corpus_begin_import(indexer->corpus, result->source, result->kind);
     bool is_good = dump_read(dump, corpus_add, indexer->corpus, indexer->job, error);
-    if (!corpus_end_import(indexer->corpus, is_good, &counts, error) || !is_good)
-        return NULL;
-    return import_to_json(source, dump_kind(dump), &counts, dump_skipped(dump));
+    result->skipped = dump_skipped(dump);
+    return corpus_end_import(indexer->corpus, is_good, &result->counts, error) && is_good;
 }
 
 static bool is_on_github(const Indexer *indexer, const char *operand)
@@ -62,85 +53,82 @@ static bool is_on_github(const Indexer *indexer, const char *operand)
     return request_has(indexer->request, OPTION_GITHUB) || github_is_address(operand);
 }
 
-static json_t *import_github(const Indexer *indexer, const char *operand, GError **error)
-{
-    return github_index(indexer->app, indexer->request, operand, indexer->corpus, indexer->job,
-                        error);
-}
-
-/* The first row that claims an operand imports it. Any other operand is a dump. */
-static const struct {
-    bool (*claims)(const Indexer *indexer, const char *operand);
-    SourceFunc import;
-} importers[] = {
-    { is_on_github, import_github },
-    { is_folder, import_history },
-};
-
-static json_t *import_source(const Indexer *indexer, const char *operand, GError **error)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(importers); i++)
-        if (importers[i].claims(indexer, operand))
-            return importers[i].import(indexer, operand, error);
-    return import_dump(indexer, operand, error);
-}
-
 /* A source is named as --list shows it, or as it was when it was indexed. It may be gone. */
-static json_t *remove_source(const Indexer *indexer, const char *operand, GError **error)
+static bool remove_source(const Indexer *indexer, const char *operand, SourceResult *result,
+                          GError **error)
 {
     g_autoptr(Repo) repo = repo_open(operand, REPO_AT, NULL, NULL);
-    g_autofree char *path = g_canonicalize_filename(repo ? repo_root(repo) : operand, NULL);
-    g_autofree char *address =
-        is_on_github(indexer, operand) ? github_source_name(operand, NULL) : NULL;
-    const char *source = g_str_equal(operand, "-") ? PIPED : address ? address : path;
+    if (g_str_equal(operand, "-"))
+        result->source = g_strdup(PIPED);
+    else if (is_on_github(indexer, operand))
+        result->source = github_source_name(operand, NULL);
+    if (!result->source)
+        result->source = g_canonicalize_filename(repo ? repo_root(repo) : operand, NULL);
 
-    size_t count;
     g_autoptr(GError) cause = NULL;
-    if (!corpus_remove_source(indexer->corpus, source, &count, &cause) &&
-        error_is(cause, ERROR_NOT_FOUND)) {
-        g_clear_error(&cause);
-        source = operand;
-        corpus_remove_source(indexer->corpus, source, &count, &cause);
-    }
-    if (cause) {
-        error_pass(error, &cause);
-        return NULL;
-    }
-    return json_pack("{s:o, s:I}", "source", json_text(source), "bugs", (json_int_t)count);
+    if (corpus_remove_source(indexer->corpus, result->source, &result->removed, &cause))
+        return true;
+    if (!error_is(cause, ERROR_NOT_FOUND))
+        return error_pass(error, &cause);
+    g_free(result->source);
+    result->source = g_strdup(operand);
+    return corpus_remove_source(indexer->corpus, operand, &result->removed, error);
 }
 
-/* As in a batch, one source's error does not stop the others. */
-static bool for_each_source(const Indexer *indexer, SourceFunc work, json_t *rows, GError **error)
+static bool index_source(const Indexer *indexer, const char *operand, SourceResult *result,
+                         GError **error)
+{
+    if (request_has(indexer->request, OPTION_REMOVE))
+        return remove_source(indexer, operand, result, error);
+    if (is_on_github(indexer, operand))
+        return github_index(indexer->app, indexer->request, operand, indexer->corpus, result,
+                            indexer->job, error);
+    if (g_file_test(operand, G_FILE_TEST_IS_DIR))
+        return import_history(indexer, operand, result, error);
+    return import_dump(indexer, operand, result, error);
+}
+
+static void source_result_clear(void *result)
+{
+    g_free(((SourceResult *)result)->source);
+    g_free(((SourceResult *)result)->error);
+}
+
+/* A GArray of SourceResult. As in a batch, one source's error does not stop the others. */
+static GArray *index_sources(const Indexer *indexer, GError **error)
 {
     const GPtrArray *operands = indexer->request->operands;
+    g_autoptr(GArray) results = g_array_new(false, true, sizeof(SourceResult));
+    g_array_set_clear_func(results, source_result_clear);
+    g_array_set_size(results, operands->len);
     for (unsigned i = 0; i < operands->len; i++) {
+        SourceResult *result = &g_array_index(results, SourceResult, i);
         g_autoptr(GError) cause = NULL;
-        json_t *row = work(indexer, operands->pdata[i], &cause);
-        if (cause && (operands->len == 1 || error_is(cause, ERROR_CANCELLED)))
-            return error_pass(error, &cause);
-        if (cause) {
-            job_notice(indexer->job, "%s", cause->message);
-            row = json_pack("{s:o, s:o}", "source", json_text(operands->pdata[i]), "error",
-                            json_text(cause->message));
+        if (index_source(indexer, operands->pdata[i], result, &cause))
+            continue;
+        if (operands->len == 1 || error_is(cause, ERROR_CANCELLED)) {
+            error_pass(error, &cause);
+            return NULL;
         }
-        json_array_append_new(rows, row);
+        job_notice(indexer->job, "%s", cause->message);
+        source_result_clear(result);
+        *result = (SourceResult){ g_strdup(operands->pdata[i]), .error = g_strdup(cause->message) };
     }
-    return true;
+    return g_steal_pointer(&results);
 }
 
-static char *describe_failures(const json_t *rows)
+static char *describe_failures(const GArray *results)
 {
     size_t failed = 0, skipped = 0;
     bool can_be_mended = false;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        size_t broken = (size_t)json_get_integer(row, "skipped");
-        failed += json_object_get(row, "error") != NULL;
-        skipped += broken;
-        can_be_mended |= broken && !github_is_address(json_get_text(row, "source"));
+    for (unsigned i = 0; i < results->len; i++) {
+        const SourceResult *result = &g_array_index(results, SourceResult, i);
+        failed += result->error != NULL;
+        skipped += result->skipped;
+        can_be_mended |= result->skipped && !github_is_address(result->source);
     }
     if (failed)
-        return g_strdup_printf("%zu of %zu sources failed", failed, json_array_size(rows));
+        return g_strdup_printf("%zu of %u sources failed", failed, results->len);
     if (skipped)
         return g_strdup_printf("skipped %zu broken record%s and indexed the rest%s", skipped,
                                text_plural(skipped),
@@ -165,17 +153,14 @@ bool command_index(App *app, const Request *request, Answer *answer, Job *job, G
     if (cause && !(is_yet_to_be && error_is(cause, ERROR_NOT_FOUND)))
         return error_pass(error, &cause);
 
-    answer->json = json_object();
-    if (has_sources) {
-        Indexer indexer = { app, request, corpus, job };
-        json_t *rows = json_array();
-        json_object_set_new(answer->json, removes ? "removed" : "imports", rows);
-        if (!for_each_source(&indexer, removes ? remove_source : import_source, rows, error))
-            return false;
-        answer->failure = describe_failures(rows);
-    }
-    if (!lists)
-        return true;
-    json_t *sources = corpus ? corpus_list_sources(corpus, error) : json_array();
-    return sources && json_object_set_new(answer->json, "sources", sources) == 0;
+    g_autoptr(GArray) results = index_sources(&(Indexer){ app, request, corpus, job }, error);
+    if (!results)
+        return false;
+    g_autoptr(json_t) sources = lists && corpus ? corpus_list_sources(corpus, error) : NULL;
+    if (lists && corpus && !sources)
+        return false;
+
+    answer->json = index_to_json(results, removes, lists, sources);
+    answer->failure = describe_failures(results);
+    return true;
 }

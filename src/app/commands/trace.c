@@ -7,14 +7,15 @@
 #include "git/tags.h"
 #include "report/fixes_report.h"
 #include "report/trace_report.h"
-#include "szz/fix_list.h"
 
+/* What holds for every fix of a request. Any thread may read it. */
 typedef struct {
     const Request *request;
     TraceOptions options;
-    size_t top;
-    const Assistant *assistant;
-} Question;
+    TraceDetail detail;
+    Chat *chat; /* NULL without --assist */
+    bool is_batch;
+} TraceSettings;
 
 static bool read_options(const Request *request, TraceOptions *options, GError **error)
 {
@@ -41,56 +42,44 @@ static bool check_uncommitted(const Request *request, GError **error)
     return true;
 }
 
-static bool add_listed(json_t *entries, const Run *run, GError **error)
+/* The fixes on the command line, then those in files; or else those of an earlier run. */
+static bool gather_fixes(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
+    GPtrArray *fixes = answer->traced = fix_list_new();
+    bool is_uncommitted = request_has(request, OPTION_UNCOMMITTED);
+    for (unsigned i = 0; i < request->operands->len; i++)
+        fix_list_add(fixes, slice_of(request->operands->pdata[i]));
+    if (is_uncommitted && !request_has(request, OPTION_RUN))
+        fix_list_add(fixes, slice_of(""))->is_uncommitted = true;
+
+    const GPtrArray *files = request->values[OPTION_FIXES];
+    Run *run = answer->run = fixes->len && !files->len
+                                 ? run_new()
+                                 : evidence_gather(app, request, files, EVIDENCE_FIXES, job, error);
+    if (!run)
+        return false;
     for (unsigned i = 0; i < run->evidence->len; i++) {
         if (run_evidence(run, i)->kind != EVIDENCE_FIXES)
             continue;
-        g_autoptr(json_t) listed = fix_list_read(run_evidence(run, i)->input, error);
+        GPtrArray *listed = fix_list_read(run_evidence(run, i)->input, error);
         if (!listed)
             return false;
-        json_array_extend(entries, listed);
+        g_ptr_array_extend_and_steal(fixes, listed);
     }
+    if (is_uncommitted && !(fixes->len && ((ListedFix *)fixes->pdata[0])->is_uncommitted))
+        return error_set(error, ERROR_USAGE, "give either --uncommitted or --run");
     return true;
 }
 
-/* The fixes on the command line, then those in files; or else those of an earlier run. */
-static json_t *gather_entries(App *app, const Request *request, Answer *answer, Job *job,
-                              GError **error)
-{
-    g_autoptr(json_t) entries = json_array();
-    for (unsigned i = 0; i < request->operands->len; i++)
-        json_array_append_new(entries,
-                              json_pack("{s:o}", FIX_KEY, json_text(request->operands->pdata[i])));
-
-    if (request_has(request, OPTION_UNCOMMITTED) && !request_has(request, OPTION_RUN))
-        json_array_append_new(entries, json_pack("{s:n, s:b}", FIX_KEY, UNCOMMITTED_KEY, true));
-
-    const GPtrArray *files = request->values[OPTION_FIXES];
-    answer->run = json_array_size(entries) && !files->len
-                      ? run_new()
-                      : evidence_gather(app, request, files, EVIDENCE_FIXES, job, error);
-    if (!answer->run || !add_listed(entries, answer->run, error))
-        return NULL;
-    if (request_has(request, OPTION_UNCOMMITTED) &&
-        !trace_is_uncommitted(json_array_get(entries, 0))) {
-        error_set(error, ERROR_USAGE, "give either --uncommitted or --run");
-        return NULL;
-    }
-    return g_steal_pointer(&entries);
-}
-
-/* Makes the list, with its hashes whole, the run's evidence: HEAD moves on, and the run must not.
- */
-static bool pin_evidence(App *app, const Request *request, json_t *entries, Run *run,
+/* Makes the list, with whole hashes, the run's evidence: HEAD moves on, and the run must not. */
+static bool pin_evidence(App *app, const Request *request, GPtrArray *fixes, Run *run,
                          GError **error)
 {
-    Repo *repo = batch_has_many_repos(app, request, entries) ? NULL : app_repo(app, NULL);
-    Oid fix;
-    for (size_t i = 0; repo && i < json_array_size(entries); i++)
-        batch_pin(repo, json_array_get(entries, i), &fix, NULL);
+    Repo *repo = batch_has_many_repos(app, request, fixes) ? NULL : app_repo(app, NULL);
+    for (unsigned i = 0; repo && i < fixes->len; i++)
+        listed_fix_resolve(fixes->pdata[i], repo, NULL);
 
-    g_autofree char *text = json_to_line(entries);
+    g_autofree char *text = fix_list_to_text(fixes);
     g_autoptr(Input) list = input_new_scratch("the list of fixes", error);
     if (!list || !input_append(list, slice_of(text), error))
         return false;
@@ -100,108 +89,117 @@ static bool pin_evidence(App *app, const Request *request, json_t *entries, Run 
     return true;
 }
 
-/* A candidate that only the model found is no answer, even where it is the first. */
-static bool has_answer(const Trace *trace)
-{
-    return trace->candidates->len && trace_candidate(trace, 0)->is_answer;
-}
-
 /* An answer is worth more than its release, so tags that cannot be read only cost a notice. */
-static bool add_first_tag(Repo *repo, const Trace *trace, json_t *entry, Job *job, GError **error)
+static bool find_first_tag(Repo *repo, ListedFix *fix, Job *job, GError **error)
 {
-    if (!has_answer(trace))
-        return true;
-
     g_autoptr(GError) cause = NULL;
     const char *tag;
-    if (tags_first_containing(repo, &trace_candidate(trace, 0)->commit, &tag, job, &cause))
-        json_object_set_new(entry, FIRST_TAG_KEY, json_text(tag));
+    fix->knows_tag = tags_first_containing(repo, &fix->origin, &tag, job, &cause);
+    if (fix->knows_tag)
+        fix->first_tag = g_strdup(tag);
     else if (!job_is_cancelled(job))
         job_notice(job, "cannot tell which release has the origin: %s", cause->message);
     return job_check(job, error);
 }
 
-static void add_fixes_line(Repo *repo, const Trace *trace, json_t *entry)
+/* The model's part of the answer. It is made at once, before the user's candidates join. */
+static json_t *consult_model(const TraceSettings *settings, Trace *trace, Repo *repo, Job *job,
+                             GError **error)
 {
-    if (!has_answer(trace))
-        return;
-
-    const Oid *origin = &trace_candidate(trace, 0)->commit;
-    g_autofree char *line =
-        fixes_line(repo, origin, commit_book_get(trace->commits, origin)->subject);
-    json_object_set_new(entry, FIXES_LINE_KEY, json_text(line));
+    bool is_dry_run = request_has(settings->request, OPTION_DRY_RUN);
+    g_autoptr(Consultation) consultation =
+        assist_trace(trace, repo, is_dry_run ? NULL : settings->chat, job, error);
+    if (!consultation)
+        return NULL;
+    return is_dry_run ? dry_run_to_json(consultation, settings->chat)
+                      : consultation_to_json(consultation, settings->chat, trace);
 }
 
-static Trace *trace_entry(const Question *question, Repo *repo, const Oid *fix, json_t *entry,
-                          Job *job, GError **error)
+/* Traces @commit, and fills in @fix, which asked for it. */
+static Trace *trace_listed(const TraceSettings *settings, Repo *repo, const Oid *commit,
+                           ListedFix *fix, Job *job, GError **error)
 {
-    TraceOptions options = question->options;
-    if (!batch_date_limit(question->request, entry, &options.before, error))
+    const Request *request = settings->request;
+    TraceOptions options = settings->options;
+    if (!listed_fix_date_limit(fix, request_text(request, OPTION_BEFORE), &options.before, error))
         return NULL;
 
-    g_autoptr(Trace) trace = trace_fix(repo, fix, &options, job, error);
-    if (!trace || !assistant_help(question->assistant, trace, repo, entry, job, error) ||
-        !added_join_trace(question->request, repo, trace, error))
+    g_autoptr(Trace) trace = trace_fix(repo, commit, &options, job, error);
+    if (!trace)
         return NULL;
-    trace_add_to_json(trace, question->top, entry);
-    if (request_has(question->request, OPTION_FEATURES) && options.algorithm->weighs)
-        trace_add_features(trace, entry);
-    return add_first_tag(repo, trace, entry, job, error) ? g_steal_pointer(&trace) : NULL;
+    g_autoptr(json_t) assist =
+        settings->chat ? consult_model(settings, trace, repo, job, error) : NULL;
+    if ((settings->chat && !assist) || !added_join_trace(request, repo, trace, error))
+        return NULL;
+
+    fix->subject = g_strdup(commit_book_get(trace->commits, &trace->fix)->subject);
+    for (unsigned place = 0; place < trace->candidates->len && !oid_is_set(&fix->origin); place++)
+        if (trace_candidate(trace, place)->is_answer)
+            fix->origin = trace_candidate(trace, place)->commit;
+
+    /* A candidate that only the model found is no answer, even where it is the first. */
+    bool has_answer = trace->candidates->len && trace_candidate(trace, 0)->is_answer;
+    if (has_answer && !find_first_tag(repo, fix, job, error))
+        return NULL;
+    g_autofree char *trailer = NULL;
+    if (has_answer && !settings->is_batch)
+        trailer =
+            fixes_line(repo, &fix->origin, commit_book_get(trace->commits, &fix->origin)->subject);
+    fix->answer = trace_to_json(fix, trace, settings->detail, assist, trailer);
+    return g_steal_pointer(&trace);
 }
 
-static bool answer_entry(Repo *repo, const Oid *fix, json_t *entry, size_t index G_GNUC_UNUSED,
-                         void *question, Job *job, GError **error)
+static bool trace_in_batch(Repo *repo, ListedFix *fix, size_t place G_GNUC_UNUSED, void *settings,
+                           Job *job, GError **error)
 {
-    g_autoptr(Trace) trace = trace_entry(question, repo, fix, entry, job, error);
+    g_autoptr(Trace) trace = trace_listed(settings, repo, &fix->commit, fix, job, error);
     return trace != NULL;
 }
 
 /* One fix does not wait for the index. */
-static bool answer_one(App *app, const Question *question, Answer *answer, Job *job, GError **error)
+static bool trace_one(App *app, const TraceSettings *settings, Answer *answer, Job *job,
+                      GError **error)
 {
-    json_t *entry = json_array_get(answer->json, 0);
+    g_assert(answer->traced->len == 1);
+    ListedFix *fix = answer->traced->pdata[0];
     Repo *repo = app_repo(app, error);
-    Oid fix;
-    if (!repo || !(trace_is_uncommitted(entry) ? snapshot_take(repo, &fix, job, error)
-                                               : batch_pin(repo, entry, &fix, error)))
+    Oid snapshot;
+    if (!repo || !(fix->is_uncommitted ? snapshot_take(repo, &snapshot, job, error)
+                                       : listed_fix_resolve(fix, repo, error)))
         return false;
 
     repo_notice_rewrites(repo, job);
-    answer->trace = trace_entry(question, repo, &fix, entry, job, error);
-    if (answer->trace)
-        add_fixes_line(repo, answer->trace, entry);
+    answer->trace = trace_listed(settings, repo, fix->is_uncommitted ? &snapshot : &fix->commit,
+                                 fix, job, error);
     return answer->trace != NULL;
 }
 
 bool command_trace(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
-    g_auto(Assistant) assistant = { 0 };
-    Question question = { .request = request,
-                          .top = evidence_rows(app, request),
-                          .assistant = &assistant };
-    if (!check_uncommitted(request, error) || !read_options(request, &question.options, error) ||
-        !assistant_init(&assistant, request, error))
-        return false;
-    json_t *entries = answer->json = gather_entries(app, request, answer, job, error);
-    if (!entries)
+    g_autoptr(Chat) chat = NULL;
+    TraceOptions options = { 0 };
+    if (!check_uncommitted(request, error) || !read_options(request, &options, error) ||
+        !assist_open_chat(request, &chat, error) || !gather_fixes(app, request, answer, job, error))
         return false;
 
+    GPtrArray *fixes = answer->traced;
     bool is_sharded = request_has(request, OPTION_SHARD);
-    bool is_batch = json_array_size(entries) != 1 || request_has(request, OPTION_FIXES) ||
-                    is_sharded || batch_has_many_repos(app, request, entries);
+    bool is_batch = fixes->len != 1 || request_has(request, OPTION_FIXES) || is_sharded ||
+                    batch_has_many_repos(app, request, fixes);
     if (is_batch && request_has(request, OPTION_CANDIDATE))
         return error_set(error, ERROR_USAGE, "--candidate goes with one fix, not with a batch");
-    batch_shard(request, entries);
+    batch_shard(request, fixes);
     if ((!answer->run->id || is_sharded) && app_keeps_session(app) &&
-        !pin_evidence(app, request, entries, answer->run, error))
+        !pin_evidence(app, request, fixes, answer->run, error))
         return false;
 
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        trace_clear_json(json_array_get(entries, i));
-    if (is_batch ? !batch_run(app, request, entries, answer_entry, &question, job, error)
-                 : !answer_one(app, &question, answer, job, error))
+    TraceDetail detail = { evidence_rows(app, request), request_has(request, OPTION_FEATURES) };
+    TraceSettings settings = { request, options, detail, chat, is_batch };
+    if (is_batch ? !batch_run(app, request, fixes, trace_in_batch, &settings, job, error)
+                 : !trace_one(app, &settings, answer, job, error))
         return false;
 
-    answer->failure = batch_describe_failures(entries);
-    return assistant.is_dry_run || evidence_keep(app, request, answer, job, error);
+    answer->json = traces_to_json(fixes);
+    answer->failure = batch_describe_failures(fixes);
+    return request_has(request, OPTION_DRY_RUN) || evidence_keep(app, request, answer, job, error);
 }

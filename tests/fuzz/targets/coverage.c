@@ -26,11 +26,11 @@ static void check_ranks(Input *input)
         return;
 
     for (unsigned i = 0; i < table->formulas->len; i++) {
-        Standing standing = standing_of(table, i);
-        g_assert(1 <= standing.mean && standing.mean <= standing.worst);
-        g_assert(standing.top[TOP_N_COUNT - 1] + standing.other == table->bugs->len);
+        RankSummary summary = rank_table_summarize(table, i);
+        g_assert(1 <= summary.mean && summary.mean <= summary.worst);
+        g_assert(summary.top[TOP_N_COUNT - 1] + summary.other == table->bugs->len);
     }
-    g_autoptr(GArray) comparisons = comparisons_of(table, true);
+    g_autoptr(GArray) comparisons = rank_table_compare(table, true);
     for (unsigned i = 0; i < comparisons->len; i++) {
         const Comparison *pair = &g_array_index(comparisons, Comparison, i);
         g_assert(pair->wins + pair->draws + pair->losses == table->bugs->len);

@@ -1,6 +1,6 @@
 /* The same bytes as a dump of issues, as a report to search for, and as queries to measure by. */
 #include "dumps/dump.h"
-#include "eval/known_queries.h"
+#include "eval/retrieval.h"
 #include "github/query.h"
 #include "similar/ladder.h"
 #include "similar/query.h"

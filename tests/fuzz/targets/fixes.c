@@ -11,10 +11,18 @@ static void read_list(Slice bytes)
 {
     g_autoptr(Input) input = fuzz_input("fixes", bytes);
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) fixes = fix_list_read(input, &error);
+    g_autoptr(GPtrArray) fixes = fix_list_read(input, &error);
     g_assert(!fixes != !error);
-    for (size_t i = 0; i < json_array_size(fixes); i++)
-        g_assert(json_is_object(json_array_get(fixes, i)));
+    for (unsigned i = 0; fixes && i < fixes->len; i++) {
+        const ListedFix *fix = fixes->pdata[i];
+        g_assert(fix->given ? json_is_object(fix->given) : *fix->revision != '\0');
+        g_assert(g_utf8_validate(fix->revision, -1, NULL));
+        g_assert(!fix->is_uncommitted || !*fix->revision);
+
+        int64_t before;
+        listed_fix_date_limit(fix, NULL, &before, NULL);
+        g_ptr_array_unref(listed_fix_origins(fix));
+    }
 }
 
 /* Takes @hashes, which are hexadecimal and lie within @message. */
