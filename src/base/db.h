@@ -19,9 +19,13 @@ typedef struct DbQuery DbQuery;
 typedef struct {
     const char *noun; /* for messages: "session" */
     int application_id;
-    /* migrations[n] takes version n to n + 1. Released steps never change. */
+    /*
+     * The first step makes the oldest version that is read, and each other one the next version.
+     * Released steps never change.
+     */
     const char *const *migrations;
     int version;
+    int retired; /* versions up to this one are no longer read */
     bool is_cache; /* readers never wait for a writer, writers wait briefly, and a crash may lose
                       the last writes */
     bool is_kept;  /* the user's work: it is checked whole before it is first written to */
@@ -30,8 +34,9 @@ typedef struct {
 
 /*
  * Opens @path, creating it with mode 0600 if absent, and brings it up to the format's version in
- * one transaction. A file of another kind or a newer version is refused untouched, and so is one
- * whose tables are not what the steps build. An old file that is read-only can still be read.
+ * one transaction. A file of another kind, or of a newer or a retired version, is refused
+ * untouched, and so is one whose tables are not what the steps build. An old file that is read-only
+ * can still be read.
  */
 Db *db_open(const char *path, const DbFormat *format, GError **error);
 

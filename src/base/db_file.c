@@ -61,10 +61,13 @@ static void run_script(Db *db, const char *sql)
         db_succeeded(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
 }
 
+/* @from is 0 for an empty file. */
 static void run_steps(Db *db, int64_t from, int64_t to)
 {
-    for (int64_t version = from; !db->error && version < to; version++)
-        run_script(db, db->format->migrations[version]);
+    const DbFormat *format = db->format;
+    g_assert(format->retired < to && to <= format->version);
+    for (int64_t version = from ? from : format->retired; !db->error && version < to; version++)
+        run_script(db, format->migrations[version - format->retired]);
 }
 
 /* It leaves out what SQLite writes by itself: statistics, and the columns of FTS5's tables. */
@@ -122,6 +125,11 @@ static int64_t read_version(Db *db)
                   "%s is a %s of version %" G_GINT64_FORMAT
                   ", and this culprit reads up to %d; use a newer culprit",
                   db->path, format->noun, version, format->version);
+    else if (version <= format->retired)
+        error_set(&db->error, ERROR_FAILED,
+                  "%s is a %s of version %" G_GINT64_FORMAT
+                  ", and this culprit reads none before %d; it is left as it is, so start a new %s",
+                  db->path, format->noun, version, format->retired + 1, format->noun);
     else
         check_schema(db, version);
     return version;

@@ -6,7 +6,8 @@
 /* "CLPS" */
 #define APPLICATION_ID 0x434c5053
 
-static const char version_1[] =
+/* Released files are compared with this text, apart from white space, so it must not change. */
+static const char version_4[] =
     "CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL);"
 
     /* Numbers are never reused, because users and notes cite them. */
@@ -15,7 +16,12 @@ static const char version_1[] =
     "    created INTEGER NOT NULL,"
     "    command TEXT NOT NULL,"
     "    commit_hash TEXT,"
-    "    dirty INTEGER NOT NULL);"
+    "    dirty INTEGER NOT NULL,"
+    /* Both are NULL unless "culprit run" recorded it. */
+    "    status INTEGER,"
+    "    green INTEGER,"
+    /* Set once a note may be about it. */
+    "    cited INTEGER NOT NULL DEFAULT 0);"
 
     /* The digest is the SHA-256 of the decoded text. The path is NULL for what was piped. */
     "CREATE TABLE evidence ("
@@ -25,7 +31,9 @@ static const char version_1[] =
     "    continues INTEGER NOT NULL,"
     "    name TEXT NOT NULL,"
     "    path TEXT,"
-    "    digest TEXT NOT NULL);"
+    "    digest TEXT NOT NULL,"
+    /* The green run whose log this is, in a red run that is compared with it. */
+    "    baseline INTEGER);"
     "CREATE INDEX evidence_by_run ON evidence (run);"
 
     /* A digest's chunks, in order, are a gzip file of its text. */
@@ -54,20 +62,8 @@ static const char version_1[] =
     "    digest TEXT,"
     "    first_line INTEGER NOT NULL,"
     "    last_line INTEGER NOT NULL,"
-    "    quote TEXT);";
+    "    quote TEXT);"
 
-static const char version_2[] =
-    /* Both are NULL unless "culprit run" recorded it. */
-    "ALTER TABLE runs ADD COLUMN status INTEGER;"
-    "ALTER TABLE runs ADD COLUMN green INTEGER;"
-
-    /* Set once a note may be about it. */
-    "ALTER TABLE runs ADD COLUMN cited INTEGER NOT NULL DEFAULT 0;"
-
-    /* The green run whose log this is, in a red run that is compared with it. */
-    "ALTER TABLE evidence ADD COLUMN baseline INTEGER;";
-
-static const char version_3[] =
     /* A mark that is not confirmed is ruled out. */
     "CREATE TABLE marks ("
     "    id INTEGER PRIMARY KEY,"
@@ -86,9 +82,8 @@ static const char version_3[] =
     "    runs INTEGER NOT NULL,"
     "    status INTEGER NOT NULL,"
     "    output TEXT NOT NULL,"
-    "    PRIMARY KEY (command, commit_hash));";
+    "    PRIMARY KEY (command, commit_hash));"
 
-static const char version_4[] =
     /* Apart from the marks, since a subject may have both. */
     "CREATE TABLE pins ("
     "    id INTEGER PRIMARY KEY,"
@@ -105,13 +100,16 @@ static const char version_4[] =
     "    quote TEXT,"
     "    UNIQUE (subject, name));";
 
-static const char *const migrations[] = { version_1, version_2, version_3, version_4 };
+#define OLDEST_VERSION 4
+
+static const char *const migrations[] = { version_4 };
 
 static const DbFormat format = {
     .noun = "session",
     .application_id = APPLICATION_ID,
     .migrations = migrations,
-    .version = G_N_ELEMENTS(migrations),
+    .version = OLDEST_VERSION + G_N_ELEMENTS(migrations) - 1,
+    .retired = OLDEST_VERSION - 1,
     .is_kept = true,
     .if_damaged = "it is left as it is, and culprit session new or --session FILE starts another; "
                   "culprit note lists the notes, if they can still be read",

@@ -2,14 +2,14 @@
 import json
 import signal
 
-from support.faults import FaultCase, query
+from support.faults import FaultCase, query, script
 from support.fixtures import restore, versions
 from support.samples import CAUSE, STACKS
 
 COMMIT = "c" * 40
 
-# The versions that brought these.
-RECORDINGS, MARKS, PINS = 2, 3, 4
+# The first version that was released.
+OLDEST = {"session": 4, "corpus": 1}
 
 
 def layout(path, tables):
@@ -24,13 +24,14 @@ def rows(path, columns):
 
 
 class Formats(FaultCase):
-    def test_every_version_up_to_today_s_has_a_fixture(self):
+    def test_every_released_version_up_to_today_s_has_a_fixture(self):
         self.text("note", "x", "--session", "session")
         self.repo().commit({"f": "x"})
         self.text("index", ".", "--corpus", "corpus")
         for kind in ("session", "corpus"):
             [(today,)] = query(self.folder / kind, "PRAGMA user_version")
-            self.assertEqual(versions(kind), list(range(1, today + 1)), "add tests/fixtures/*.sql")
+            released = list(range(OLDEST[kind], today + 1))
+            self.assertEqual(versions(kind), released, "add tests/fixtures/*.sql")
 
 
 class Sessions(FaultCase):
@@ -40,7 +41,7 @@ class Sessions(FaultCase):
             self.env["CULPRIT_SESSION"] = str(self.file)
             yield version
 
-    def assert_whole(self, version):
+    def assert_whole(self):
         runs = self.json("session", "runs")["runs"]
         self.assertEqual(
             [runs[0][key] for key in ("run", "command", "commit", "dirty", "created")],
@@ -48,7 +49,7 @@ class Sessions(FaultCase):
         )
         self.assertEqual(
             [(run["outcome"], run["status"], run["baselines"]) for run in runs[1:]],
-            [(None, None, [])] + [("green", 0, []), ("red", 3, [3])] * (version >= RECORDINGS),
+            [(None, None, []), ("green", 0, []), ("red", 3, [3])],
         )
 
         answer = self.json("--run", 1)
@@ -65,16 +66,15 @@ class Sessions(FaultCase):
         report = self.json("report")
         self.assertEqual(
             [(mark["mark"], mark["name"], mark["by"]) for mark in report["marks"]],
-            [("ruled out", "p.c:next", "user"), ("confirmed", COMMIT, "bisect")]
-            * (version >= MARKS),
+            [("ruled out", "p.c:next", "user"), ("confirmed", COMMIT, "bisect")],
         )
-        self.assertEqual([pin["name"] for pin in report["pins"]], ["p.c:parse"] * (version >= PINS))
+        self.assertEqual([pin["name"] for pin in report["pins"]], ["p.c:parse"])
 
     def test_runs_results_notes_marks_and_pins_are_all_there(self):
-        for version in self.each():
-            self.assert_whole(version)
+        for _ in self.each():
+            self.assert_whole()
 
-    def test_no_value_is_lost_in_the_migration(self):
+    def test_no_value_is_lost_in_opening(self):
         for _ in self.each():
             tables = query(self.file, "SELECT name FROM sqlite_master WHERE type = 'table'")
             columns = layout(self.file, [name for (name,) in tables])
@@ -84,30 +84,39 @@ class Sessions(FaultCase):
 
     def test_its_copies_are_ranked_again_and_it_takes_recordings(self):
         fresh = self.json("suspects", self.write("s", STACKS), "--no-session")
-        for version in self.each():
+        for _ in self.each():
             self.assertEqual(self.json("suspects"), fresh)
             self.assertIn(CAUSE, self.text("log", "--run", 2))
             self.text("run", "--", "true")
             newest = self.json("session", "runs")["runs"][-1]
-            self.assertEqual(
-                (newest["run"], newest["status"]), (5 if version >= RECORDINGS else 3, 0)
-            )
+            self.assertEqual((newest["run"], newest["status"]), (5, 0))
 
     def test_a_read_only_one_is_read_as_it_is(self):
         self.env.update(self.faults())
-        for version in self.each():
+        for _ in self.each():
             before = self.file.read_bytes()
             self.make_read_only(self.file.parent)
-            self.assert_whole(version)
+            self.assert_whole()
             self.assert_refused(["note", "x"], "read-only")
             self.assertEqual(self.file.read_bytes(), before)
 
-    def test_a_migration_that_is_killed_or_fills_the_disk_is_made_later(self):
-        version = next(self.each())
-        self.assert_refused(["note"], "disk is full", **self.faults(self.file, room=9000))
+    def test_one_that_is_killed_or_fills_the_disk_as_it_is_made_is_made_later(self):
+        file = self.home / "new.session"
+        self.env["CULPRIT_SESSION"] = str(file)
+        self.assert_refused(["note", "x"], "disk is full", **self.faults(file, room=9000))
         for last in range(1, 18, 2):
-            self.run_culprit("note", status=-signal.SIGKILL, **self.faults(self.file, kill_at=last))
-        self.assert_whole(version)
+            self.run_culprit("note", "x", status=-signal.SIGKILL, **self.faults(file, kill_at=last))
+        self.text("note", "kept")
+        self.assertEqual([note["text"] for note in self.json("note")["notes"]], ["kept"])
+
+    def test_one_from_before_the_first_release_is_refused_untouched(self):
+        next(self.each())
+        for version in range(1, OLDEST["session"]):
+            script(self.file, f"PRAGMA user_version = {version}; DROP TABLE IF EXISTS pins")
+            before = self.file.read_bytes()
+            for args in (["note", "x"], [], ["session", "export", "out"]):
+                self.assert_refused(args, f"version {version}", "start a new session")
+            self.assertEqual(self.file.read_bytes(), before)
 
 
 class Corpora(FaultCase):

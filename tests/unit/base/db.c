@@ -3,6 +3,7 @@
 #include "tests/unit/unit.h"
 
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 static const char *const steps[] = {
     "CREATE TABLE pet (name TEXT UNIQUE)",
@@ -90,6 +91,42 @@ TEST(a_newer_file_is_refused_untouched)
 {
     g_autoptr(Scratch) path = register_with_a_cat(&third);
     assert_refused_untouched(path, &first, "use a newer culprit");
+}
+
+/* As after the first version was retired: one step makes the second. */
+static const char *const later_steps[] = {
+    "CREATE TABLE pet (name TEXT UNIQUE, legs INTEGER DEFAULT 4)",
+    "ALTER TABLE pet ADD photo BLOB",
+};
+static const DbFormat later = { "register", 7, later_steps, 3, .retired = 1 };
+
+TEST(a_file_of_a_retired_version_is_refused_untouched)
+{
+    g_autoptr(Scratch) path = register_with_a_cat(&first);
+    assert_refused_untouched(path, &later, "version 1, and this culprit reads none before 2");
+}
+
+TEST(the_versions_after_a_retired_one_are_made_and_migrated)
+{
+    const DbFormat *makers[] = { &(DbFormat){ "register", 7, steps, 2 }, &third, &later };
+    for (size_t i = 0; i < G_N_ELEMENTS(makers); i++) {
+        g_autoptr(Scratch) path = register_with_a_cat(makers[i]);
+        g_autoptr(Db) db = db_open(path, &later, NULL);
+        ck_assert_int_eq(ask(db, "SELECT legs FROM pet WHERE photo IS NULL"), 4);
+        ck_assert_int_eq(ask(db, "PRAGMA user_version"), 3);
+    }
+}
+
+TEST(an_old_file_that_is_read_only_is_read_through_a_copy)
+{
+    g_autoptr(Scratch) path = register_with_a_cat(&first);
+    ck_assert_int_eq(g_chmod(path, 0400), 0);
+    bool is_writable = g_access(path, W_OK) == 0; /* root writes anything */
+    g_autoptr(Db) db = db_open(path, &third, NULL);
+    ck_assert_int_eq(ask(db, "SELECT legs FROM pet"), 4);
+
+    g_autoptr(Db) as_it_was = db_open(path, &first, NULL);
+    ck_assert_int_eq(as_it_was == NULL, is_writable);
 }
 
 TEST(a_foreign_file_is_refused_untouched)
