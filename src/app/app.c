@@ -20,7 +20,7 @@ struct App {
     Session *session;
     char *folder;
     char *shelf_directory;
-    Shelf shelf;
+    SessionDir shelf;
 };
 
 static bool enter(const char *folder, GError **error)
@@ -123,11 +123,11 @@ const char *app_folder(App *app)
     return app->folder;
 }
 
-const Shelf *app_shelf(App *app)
+const SessionDir *app_shelf(App *app)
 {
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&app->lock);
     if (!app->shelf.folder)
-        app->shelf = (Shelf){ app->shelf_directory, app_folder(app) };
+        app->shelf = (SessionDir){ app->shelf_directory, app_folder(app) };
     return &app->shelf;
 }
 
@@ -139,13 +139,13 @@ static Session *open_session(App *app, SessionNeed need, GError **error)
     }
 
     g_autofree char *path =
-        app->named_session ? g_strdup(app->named_session) : shelf_current(app_shelf(app));
+        app->named_session ? g_strdup(app->named_session) : session_dir_current(app_shelf(app));
     if (need == SESSION_EXISTING && !(path && g_file_test(path, G_FILE_TEST_EXISTS))) {
         error_set(error, ERROR_NOT_FOUND,
                   "%s has no session yet; run, suspects, trace or log starts one", app_folder(app));
         return NULL;
     }
-    if (!app->named_session && !shelf_make(app_shelf(app), error))
+    if (!app->named_session && !session_dir_make(app_shelf(app), error))
         return NULL;
     return session_open(path, app_folder(app), error);
 }

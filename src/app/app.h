@@ -9,7 +9,7 @@
 #include "base/input.h"
 #include "git/repo.h"
 #include "session/session.h"
-#include "session/shelf.h"
+#include "session/session_dir.h"
 
 typedef struct App App;
 
@@ -27,7 +27,7 @@ bool app_move(App *app, const char *folder, const char *session_file, bool is_sc
 
 /* These lend what they return, for the life of the App. */
 Repo *app_repo(App *app, GError **error);
-const Shelf *app_shelf(App *app);
+const SessionDir *app_shelf(App *app);
 
 /* From now on "-" stands for @input, which came through a pipe. app_piped() lends it, or NULL. */
 void app_keep_piped(App *app, Input *input);

@@ -1,7 +1,7 @@
 #include "app/batch.h"
 
 #include "base/parallel.h"
-#include "git/index_build.h"
+#include "git/index.h"
 
 /* In a folder of clones, one with fewer fixes is traced without an index, beside other such. */
 #define LEAST_FIXES_TO_INDEX 8

@@ -4,7 +4,7 @@
 #include "app/failure.h"
 #include "app/source_file.h"
 #include "crash/crash.h"
-#include "git/index_build.h"
+#include "git/index.h"
 #include "git/snapshot.h"
 #include "git/work_tree.h"
 #include "session/marks.h"

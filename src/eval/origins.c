@@ -1,7 +1,7 @@
 #include "eval/origins.h"
 
-#include "git/file_history.h"
-#include "git/stats.h"
+#include "git/blame.h"
+#include "git/patch.h"
 #include "git/tree.h"
 
 const char *miss_place_name(MissPlace place)

@@ -14,8 +14,8 @@
 #include "git/blame.h"
 
 #include "git/hunks.h"
+#include "git/index.h"
 #include "git/internal.h"
-#include "git/memo.h"
 #include "git/renames.h"
 
 #define BUNDLES_PER_STEP 256
@@ -61,7 +61,7 @@ static int newest_first(const void *left, const void *right, void *data G_GNUC_U
 static void jump(Repo *repo, FileVersion *file, bool tries_memo)
 {
     FileVersion indexed = *file;
-    if (index_last_change(repo->index, &indexed) && oid_equal(&indexed.blob, &file->blob)) {
+    if (index_last_change(repo, &indexed) && oid_equal(&indexed.blob, &file->blob)) {
         *file = indexed;
     } else if (tries_memo) {
         g_autoptr(GString) key = memo_key(MEMO_LAST_CHANGE, &file->commit, NULL, file->path);
@@ -115,7 +115,7 @@ static bool find_same_path(Repo *repo, const FileVersion *file, const Oid *paren
                            GError **error)
 {
     *old = (FileVersion){ .commit = *parent, .path = file->path };
-    if (index_last_change(repo->index, old)) {
+    if (index_last_change(repo, old)) {
         old->commit = *parent;
         return true;
     }
@@ -250,4 +250,50 @@ bool blame_lines(Repo *repo, SourceLine *lines, size_t count, Job *job, GError *
             job_step(job, "Blaming lines", tracer.settled, count, NULL);
     }
     return true;
+}
+
+/* The commits that changed a file, as git log --follow lists them. */
+
+/* Queues the parents' versions of @file: only one, if it is the same. */
+static bool visit(Repo *repo, const FileVersion *file, GArray *waiting, GArray *history, Job *job,
+                  GError **error)
+{
+    g_auto(Commit) commit = { 0 };
+    if (!commit_load(repo, &file->commit, &commit, error))
+        return false;
+
+    unsigned waiting_before = waiting->len;
+    FileChange change = { .new = *file };
+    for (unsigned i = 0; i < commit.parent_count; i++) {
+        if (!blame_parent_version(repo, file, commit_parent(&commit, i), &change.old, job, error))
+            return false;
+
+        bool is_same = oid_equal(&change.old.blob, &file->blob);
+        if (is_same)
+            g_array_set_size(waiting, waiting_before);
+        if (oid_is_set(&change.old.blob))
+            g_array_append_val(waiting, change.old);
+        if (is_same && change.old.path == file->path)
+            return true;
+    }
+    if (commit.parent_count <= 1)
+        g_array_append_val(history, change);
+    return true;
+}
+
+GArray *file_history(Repo *repo, const FileVersion *file, Job *job, GError **error)
+{
+    g_autoptr(GArray) history = g_array_new(false, false, sizeof(FileChange));
+    g_autoptr(GArray) waiting = g_array_new(false, false, sizeof(FileVersion));
+    g_autoptr(GHashTable) seen = oid_table_new(g_free, NULL);
+    g_array_append_vals(waiting, file, 1);
+    while (waiting->len) {
+        FileVersion next = g_array_index(waiting, FileVersion, waiting->len - 1);
+        g_array_set_size(waiting, waiting->len - 1);
+        index_last_change(repo, &next);
+        if (g_hash_table_add(seen, g_memdup2(&next.commit, sizeof(Oid))) &&
+            (!job_check(job, error) || !visit(repo, &next, waiting, history, job, error)))
+            return NULL;
+    }
+    return g_steal_pointer(&history);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "git/commit.h"
+#include "git/repo.h"
 
 /*
  * Replaces each of @lines, which may be of any files and commits, with the same line in the
@@ -15,3 +16,11 @@ bool blame_lines(Repo *repo, SourceLine *lines, size_t count, Job *job, GError *
  */
 bool blame_parent_version(Repo *repo, const FileVersion *file, const Oid *parent, FileVersion *old,
                           Job *job, GError **error);
+
+/* A file before and after a commit. The old one has no path if the commit made the file. */
+typedef struct {
+    FileVersion old, new;
+} FileChange;
+
+/* A GArray of FileChange, in no particular order, from @file back. Merges are not listed. */
+GArray *file_history(Repo *repo, const FileVersion *file, Job *job, GError **error);

@@ -20,6 +20,9 @@ typedef enum {
     DIFF_IGNORE_WHITE_SPACE,
 } DiffMode;
 
+/* Compares two texts line by line, as git does, and appends each Hunk to @hunks. */
+bool text_diff(Slice old, Slice new, DiffMode mode, GArray *hunks, GError **error);
+
 /* Lent for the life of @repo. A blob that is not set is an empty file. */
 const Hunks *hunks_between(Repo *repo, const Oid *old, const Oid *new, DiffMode mode,
                            GError **error);

@@ -10,6 +10,11 @@
  */
 #include "git/index.h"
 
+#include "base/parallel.h"
+#include "git/commit.h"
+#include "git/internal.h"
+#include "git/tree.h"
+
 typedef struct {
     Oid oid;
     int64_t number; /* from 1; 0 stands for no commit */
@@ -26,13 +31,21 @@ typedef struct {
     int64_t upto;     /* they are complete up to this commit */
 } PathHistory;
 
+/* A commit that is to be added. */
+typedef struct {
+    Oid oid, tree;
+    Oid parent, parent_tree; /* the first; not set for a root */
+    GArray *merged;          /* of Oid: its other parents; may be NULL */
+    GArray *changes;         /* of Change, against the first parent */
+} IndexEntry;
+
 /* What has been read so far. The cache's lock guards it. */
-struct Index {
+typedef struct {
     Cache *cache;
     unsigned generation;
     GHashTable *by_oid, *by_number; /* of Node */
     GHashTable *histories;          /* of PathHistory, by interned path */
-};
+} Index;
 
 static void path_history_free(void *data)
 {
@@ -40,22 +53,28 @@ static void path_history_free(void *data)
     g_free(data);
 }
 
-Index *index_new(Cache *cache)
+static void *index_new(Repo *repo)
 {
     Index *index = g_new0(Index, 1);
-    index->cache = cache;
+    index->cache = repo->cache;
     index->by_oid = oid_table_new(NULL, g_free);
     index->by_number = g_hash_table_new(g_int64_hash, g_int64_equal);
     index->histories = g_hash_table_new_full(NULL, NULL, NULL, path_history_free);
     return index;
 }
 
-void index_free(Index *index)
+static void index_free(void *data)
 {
+    Index *index = data;
     g_hash_table_unref(index->by_number);
     g_hash_table_unref(index->by_oid);
     g_hash_table_unref(index->histories);
     g_free(index);
+}
+
+static Index *index_of(Repo *repo)
+{
+    return repo_part(repo, REPO_PART_INDEX, index_new, index_free);
 }
 
 static Db *begin(Index *index, DbAccess access)
@@ -201,8 +220,9 @@ static bool find_last_change(Index *index, Db *db, FileVersion *file)
     return false;
 }
 
-bool index_last_change(Index *index, FileVersion *file)
+bool index_last_change(Repo *repo, FileVersion *file)
 {
+    Index *index = index_of(repo);
     Db *db = begin(index, DB_NO_TRANSACTION);
     if (!db)
         return false;
@@ -215,7 +235,8 @@ bool index_last_change(Index *index, FileVersion *file)
     return true;
 }
 
-bool index_is_usable(Index *index)
+/* Whether the index can be used at all. It is checked, and replaced if it is damaged. */
+static bool index_is_usable(Index *index)
 {
     Db *db = begin(index, DB_READ);
     if (!db)
@@ -227,7 +248,7 @@ bool index_is_usable(Index *index)
     return begin(index, DB_NO_TRANSACTION) && cache_end(index->cache) == CACHE_DONE;
 }
 
-bool index_has(Index *index, const Oid *commit)
+static bool index_has(Index *index, const Oid *commit)
 {
     Db *db = begin(index, DB_NO_TRANSACTION);
     bool is_found = db && node_of(index, db, commit);
@@ -243,7 +264,8 @@ static void read_pending(Db *db, GArray *commits)
     }
 }
 
-void index_list_pending(Index *index, GArray *commits)
+/* Adds to @commits the merged parents that are not yet indexed, as after an interruption. */
+static void index_list_pending(Index *index, GArray *commits)
 {
     Db *db = begin(index, DB_READ);
     if (db) {
@@ -266,6 +288,7 @@ static void add_change(Db *db, int64_t number, const Change *change)
 /* Nodes are read here without being kept, since the transaction may yet be rolled back. */
 static void add_entry(Index *index, Db *db, const IndexEntry *entry)
 {
+    g_assert(entry->changes);
     Node node, parent = { 0 };
     if (read_node_of(index, db, &entry->oid, &node))
         return; /* another process was first */
@@ -288,7 +311,8 @@ static void add_entry(Index *index, Db *db, const IndexEntry *entry)
                oid_slice(&g_array_index(entry->merged, Oid, i)));
 }
 
-CacheStatus index_add(Index *index, const IndexEntry *entries, size_t count)
+/* Adds @entries in one transaction. Each one's first parent is indexed, or earlier in the list. */
+static CacheStatus index_add(Index *index, const IndexEntry *entries, size_t count)
 {
     Db *db = begin(index, DB_WRITE);
     if (!db)
@@ -298,4 +322,167 @@ CacheStatus index_add(Index *index, const IndexEntry *entries, size_t count)
     db_run(db, "DELETE FROM pending WHERE EXISTS (SELECT 1 FROM commits WHERE oid = pending.oid)",
            "");
     return cache_end(index->cache);
+}
+
+/* Builds and extends a repository's history index. Tracing works without it, only more slowly. */
+
+/* Few enough that an interruption loses little, and another process waits little for its turn. */
+#define COMMITS_PER_WRITE 1024
+
+/* A thread takes neighbouring commits, since they have most of their trees in common. */
+#define COMMITS_PER_ITEM 64
+
+typedef struct {
+    Repo *repo;
+    Index *index;
+    Job *job;
+    GArray *entries;     /* of IndexEntry, each after its first parent */
+    GArray *waiting;     /* of Oid: tips whose chains are still to be planned */
+    GHashTable *planned; /* of Oid */
+} Plan;
+
+typedef struct {
+    const Plan *plan;
+    IndexEntry *entries;
+    size_t count;
+} Portion;
+
+static void entry_clear(void *data)
+{
+    IndexEntry *entry = data;
+    g_clear_pointer(&entry->merged, g_array_unref);
+    g_clear_pointer(&entry->changes, g_array_unref);
+}
+
+static void plan_clear(Plan *plan)
+{
+    g_array_unref(plan->entries);
+    g_array_unref(plan->waiting);
+    g_hash_table_unref(plan->planned);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
+
+static IndexEntry entry_for(Plan *plan, const Commit *commit)
+{
+    IndexEntry entry = { .oid = commit->oid, .tree = commit->tree };
+    if (commit->parent_count)
+        entry.parent = *commit_parent(commit, 0);
+    if (commit->parent_count > 1)
+        entry.merged = g_array_new(false, false, sizeof(Oid));
+    for (unsigned i = 1; i < commit->parent_count; i++) {
+        g_array_append_vals(entry.merged, commit_parent(commit, i), 1);
+        g_array_append_vals(plan->waiting, commit_parent(commit, i), 1);
+    }
+    return entry;
+}
+
+static bool is_covered(const Plan *plan, const Oid *commit)
+{
+    return g_hash_table_contains(plan->planned, commit) || index_has(plan->index, commit);
+}
+
+/* Plans the first parents from @tip back to what is covered. A chain with a gap is left out. */
+static void plan_chain(Plan *plan, Oid tip)
+{
+    g_autoptr(GArray) chain = g_array_new(false, false, sizeof(IndexEntry));
+    g_array_set_clear_func(chain, entry_clear);
+    for (Oid at = tip; oid_is_set(&at);) {
+        bool has_arrived = is_covered(plan, &at);
+        if (has_arrived && !chain->len)
+            return;
+
+        g_auto(Commit) commit = { 0 };
+        if (!job_step(plan->job, "Listing commits:", plan->entries->len + chain->len, 0, NULL) ||
+            !commit_load(plan->repo, &at, &commit, NULL))
+            return;
+        if (chain->len)
+            g_array_index(chain, IndexEntry, chain->len - 1).parent_tree = commit.tree;
+        if (has_arrived)
+            break;
+
+        IndexEntry entry = entry_for(plan, &commit);
+        g_array_append_val(chain, entry);
+        at = entry.parent;
+    }
+
+    for (unsigned i = chain->len; i-- > 0;) {
+        IndexEntry *entry = &g_array_index(chain, IndexEntry, i);
+        g_hash_table_add(plan->planned, g_memdup2(&entry->oid, sizeof(Oid)));
+        g_array_append_vals(plan->entries, entry, 1);
+        entry->merged = NULL;
+    }
+}
+
+static void compare_item(size_t item, void *data)
+{
+    const Portion *portion = data;
+    size_t first = item * COMMITS_PER_ITEM;
+    for (size_t i = MIN(first + COMMITS_PER_ITEM, portion->count); i-- > first;) {
+        IndexEntry *entry = &portion->entries[i];
+        entry->changes = tree_compare(portion->plan->repo, &entry->parent_tree, &entry->tree,
+                                      portion->plan->job, NULL);
+    }
+}
+
+static void say_unwritable(Job *job)
+{
+    job_notice(job, "the history index cannot be written, so tracing is slower; "
+                    "XDG_CACHE_HOME chooses its folder");
+}
+
+/* False if the index can go no further, as when a tree is missing or the disk is full. */
+static bool add_portion(Portion *portion, unsigned threads)
+{
+    size_t items = (portion->count + COMMITS_PER_ITEM - 1) / COMMITS_PER_ITEM;
+    parallel_for(items, threads, compare_item, portion, NULL, NULL, NULL);
+    for (size_t i = 0; i < portion->count; i++)
+        if (!portion->entries[i].changes)
+            return false;
+
+    CacheStatus status = CACHE_BUSY;
+    while (status == CACHE_BUSY && !job_is_cancelled(portion->plan->job))
+        status = index_add(portion->plan->index, portion->entries, portion->count);
+    for (size_t i = 0; i < portion->count; i++)
+        entry_clear(&portion->entries[i]);
+    if (status == CACHE_FAILED)
+        say_unwritable(portion->plan->job);
+    return status == CACHE_DONE;
+}
+
+bool index_build(Repo *repo, const GArray *tips, unsigned threads, Job *job, GError **error)
+{
+    Index *index = index_of(repo);
+    if (!index_is_usable(index)) {
+        say_unwritable(job);
+        return true;
+    }
+
+    g_auto(Plan) plan = { repo,
+                          index,
+                          job,
+                          g_array_new(false, false, sizeof(IndexEntry)),
+                          g_array_copy((GArray *)tips),
+                          oid_table_new(g_free, NULL) };
+    g_array_set_clear_func(plan.entries, entry_clear);
+    index_list_pending(index, plan.waiting);
+    for (unsigned i = 0; i < plan.waiting->len && !job_is_cancelled(job); i++)
+        plan_chain(&plan, g_array_index(plan.waiting, Oid, i));
+
+    size_t total = plan.entries->len;
+    for (size_t done = 0; done < total; done += COMMITS_PER_WRITE) {
+        Portion portion = { &plan, &g_array_index(plan.entries, IndexEntry, done),
+                            MIN(total - done, COMMITS_PER_WRITE) };
+        if (!job_step(job, "Indexing commits", done, total, NULL) ||
+            !add_portion(&portion, threads))
+            break;
+    }
+    return job_check(job, error);
+}
+
+bool index_ensure(Repo *repo, const Oid *commit, Job *job, GError **error)
+{
+    g_autoptr(GArray) tips = g_array_new(false, false, sizeof(Oid));
+    g_array_append_vals(tips, commit, 1);
+    return !cache_is_kept(repo->cache) || index_has(index_of(repo), commit) ||
+           index_build(repo, tips, 0, job, error);
 }

@@ -1,10 +1,9 @@
 /* What the files of this module share, and no other may see: libgit2 itself. */
 #pragma once
 
-#include "git/index.h"
+#include "git/cache.h"
 #include "git/made.h"
 #include "git/repo.h"
-#include "git/tags.h"
 
 #include <git2.h>
 
@@ -22,14 +21,25 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_signature, git_signature_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_buf, git_buf_dispose)
 
+/* The modules that keep private state for the life of a Repo. */
+typedef enum {
+    REPO_PART_INDEX,
+    REPO_PART_TAGS,
+    REPO_PART_COUNT,
+} RepoPart;
+
 struct Repo {
     char *root;
     GPtrArray *object_folders;
     GHashTable *shallow; /* the commits whose parents a shallow clone lacks */
     Cache *cache;
-    Index *index;
     MadeObjects *made;
-    Tags *tags;
+
+    GMutex parts_lock;
+    struct {
+        void *state;
+        GDestroyNotify free;
+    } parts[REPO_PART_COUNT];
 
     GMutex lock;            /* guards the next four */
     git_repository *handle; /* for refs, configuration and the work tree */
@@ -64,9 +74,6 @@ static inline Slice bytes_of_blob(const git_blob *blob)
 /* Sets "<message>: <libgit2's last error on this thread>". */
 bool error_from_git(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* The URL of the remote "origin", with any credentials in it; or NULL. Free it with g_free(). */
-char *repo_origin_url(Repo *repo);
-
 /*
  * libgit2 refuses a split or sparse index. This gives @handle one that has the files of @head,
  * which may be NULL, in its place.
@@ -75,3 +82,23 @@ bool index_stand_in(git_index **index, git_repository *handle, const git_tree *h
 
 /* A git_commit, git_tree or git_blob, by @type. It must not outlive @repo. */
 void *repo_lookup(Repo *repo, const Oid *oid, git_object_t type, GError **error);
+
+/* The state of @part, which @make makes on first use and @free frees along with @repo. */
+void *repo_part(Repo *repo, RepoPart part, void *(*make)(Repo *repo), GDestroyNotify free);
+
+/* The text of the file @name in @folder, or "". */
+char *layout_read(const char *folder, const char *name);
+
+/* The whole hashes that start the lines of @text, as a set of Oid. */
+GHashTable *layout_parse_commits(const char *text);
+
+/* @second and @path may be NULL. */
+static inline GString *memo_key(MemoKind kind, const Oid *first, const Oid *second,
+                                const char *path)
+{
+    GString *key = g_string_append_c(g_string_sized_new(64), (char)kind);
+    slice_append(key, oid_slice(first));
+    if (second)
+        slice_append(key, oid_slice(second));
+    return g_string_append(key, path ? path : "");
+}

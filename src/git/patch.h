@@ -1,7 +1,11 @@
-/* A commit's change as the lines of a unified diff, each of which knows where it belongs. */
+/*
+ * A commit's change: as lines to show, as counts, and as the text that git diff prints. Safe from
+ * any thread.
+ */
 #pragma once
 
 #include "git/commit.h"
+#include "git/repo.h"
 
 typedef enum {
     PATCH_FILE,
@@ -19,3 +23,13 @@ typedef struct {
 
 /* A GArray of PatchLine: the change against the first parent, with three lines of context. */
 GArray *patch_of_commit(Repo *repo, const Oid *commit, Job *job, GError **error);
+
+/* Lines of text, against the first parent. */
+typedef struct {
+    uint64_t added, removed;
+} CommitStats;
+
+bool commit_stats(Repo *repo, const Oid *commit, CommitStats *stats, Job *job, GError **error);
+
+/* Against the first parent. A commit that changes more than @max_files is ERROR_USAGE. */
+GString *unified_diff(Repo *repo, const Oid *commit, size_t max_files, GError **error);

@@ -8,7 +8,7 @@
 #include "base/idmap.h"
 #include "git/blob.h"
 #include "git/internal.h"
-#include "git/memo.h"
+#include "git/repo.h"
 
 #define SAME_NAME_SIMILARITY 0.75
 #define ANY_NAME_SIMILARITY 0.5

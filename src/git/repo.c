@@ -1,5 +1,122 @@
+#include "git/repo.h"
+
+#include "base/error.h"
+#include "base/folder.h"
 #include "git/internal.h"
-#include "git/layout.h"
+
+#include <glib/gstdio.h>
+
+/*
+ * What git keeps in a repository's folder that libgit2 1.5 overlooks or misreads: shallow clones,
+ * partial clones, nested alternates, grafts, and formats that it does not know.
+ */
+
+char *layout_read(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    char *text = NULL;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(path, &text, NULL, NULL)
+               ? text
+               : g_strdup("");
+}
+
+GHashTable *layout_parse_commits(const char *text)
+{
+    GHashTable *commits = oid_table_new(g_free, NULL);
+    for (Slice rest = slice_of(text); rest.len;) {
+        Slice line = slice_cut(&rest, '\n');
+        Oid commit;
+        if (oid_parse(slice_trim(slice_cut(&line, '#')), &commit))
+            g_hash_table_add(commits, g_memdup2(&commit, sizeof commit));
+    }
+    return commits;
+}
+
+static void add_folder(GPtrArray *folders, const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    if (real && !g_ptr_array_find_with_equal_func(folders, real, g_str_equal, NULL))
+        g_ptr_array_add(folders, g_steal_pointer(&real));
+}
+
+/*
+ * The folder @objects, and every folder that it borrows objects from. libgit2 follows a relative
+ * alternate only from the repository's own folder.
+ */
+static GPtrArray *layout_object_folders(const char *objects)
+{
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+    add_folder(folders, objects);
+    for (unsigned i = 0; i < folders->len; i++) {
+        const char *folder = folders->pdata[i];
+        g_autofree char *text = layout_read(folder, "info/alternates");
+        for (Slice rest = slice_of(text); rest.len;) {
+            g_autofree char *name = slice_dup(slice_trim(slice_cut(&rest, '\n')));
+            g_autofree char *path = g_build_filename(*name == '/' ? "/" : folder, name, NULL);
+            if (*name && *name != '#')
+                add_folder(folders, path);
+        }
+    }
+    return folders;
+}
+
+/* Whether some of the objects in those folders were promised by a remote, and not fetched. */
+static bool layout_is_partial(const GPtrArray *object_folders)
+{
+    for (unsigned i = 0; i < object_folders->len; i++) {
+        g_autofree char *packs = g_build_filename(object_folders->pdata[i], "pack", NULL);
+        g_autoptr(GPtrArray) promises = folder_list(packs, ".promisor", NULL);
+        if (promises && promises->len)
+            return true;
+    }
+    return false;
+}
+
+/* The folder that git's safe.directory has to name: the nearest that holds .git, or else itself. */
+static char *top_folder(const char *directory)
+{
+    char *folder = g_strdup(directory);
+    for (;;) {
+        g_autofree char *marker = g_build_filename(folder, ".git", NULL);
+        if (g_file_test(marker, G_FILE_TEST_EXISTS))
+            return folder;
+
+        g_autofree char *child = folder;
+        folder = g_path_get_dirname(child);
+        if (g_str_equal(folder, child)) {
+            g_free(folder);
+            return g_strdup(directory);
+        }
+    }
+}
+
+/* Sets an error that names why libgit2, whose last error is still set, cannot open @directory. */
+static void layout_explain_refusal(const char *directory, GError **error)
+{
+    const git_error *last = git_error_last();
+    g_autofree char *cause = g_ascii_strdown(last ? last->message : "", -1);
+    g_autofree char *top = top_folder(directory);
+    g_autofree char *quoted = g_shell_quote(top);
+
+    if (strstr(cause, "objectformat") || strstr(cause, "object format"))
+        error_set(error, ERROR_FAILED,
+                  "%s names its objects by SHA-256, which libgit2 cannot read; use a SHA-1 mirror",
+                  top);
+    else if (strstr(cause, "refstorage"))
+        error_set(error, ERROR_FAILED,
+                  "%s keeps its refs in reftable format, which libgit2 cannot read; "
+                  "clone it with --ref-format=files",
+                  top);
+    else if (strstr(cause, "safe.directory") || strstr(cause, "not owned"))
+        error_set(error, ERROR_FAILED,
+                  "%s belongs to another user; if you trust them, run: "
+                  "git config --global --add safe.directory %s",
+                  top, quoted);
+    else
+        error_from_git(error, "cannot open the repository at %s", directory);
+}
+
+/* The repository under study. */
 
 /* Trees are read again and again as history is walked, and by default only tiny ones are kept. */
 #define LARGEST_CACHED_TREE ((size_t)1 << 20)
@@ -66,6 +183,7 @@ Repo *repo_open(const char *directory, RepoSearch search, const char *cache_fold
     repo->root = g_canonicalize_filename(work_tree ? work_tree : git_repository_path(handle), NULL);
     repo->idle_stores = g_async_queue_new_full((GDestroyNotify)git_repository_free);
     g_mutex_init(&repo->lock);
+    g_mutex_init(&repo->parts_lock);
 
     /* Linked work trees share all this. What was worked out in a shallower clone is stale. */
     const char *common = git_repository_commondir(handle);
@@ -77,19 +195,19 @@ Repo *repo_open(const char *directory, RepoSearch search, const char *cache_fold
         add_object_folders(repo, odb);
     repo->shallow = layout_parse_commits(shallow);
     repo->cache = cache_new(cache_folder, common, shallow);
-    repo->index = index_new(repo->cache);
     repo->made = made_new();
-    repo->tags = tags_new();
     return repo;
 }
 
 void repo_free(Repo *repo)
 {
-    index_free(repo->index);
+    for (RepoPart part = 0; part < REPO_PART_COUNT; part++)
+        if (repo->parts[part].state)
+            repo->parts[part].free(repo->parts[part].state);
+    g_mutex_clear(&repo->parts_lock);
     cache_free(repo->cache);
     g_async_queue_unref(repo->idle_stores);
     made_free(repo->made);
-    tags_free(repo->tags);
     git_mailmap_free(repo->mailmap);
     git_repository_free(repo->handle);
     g_clear_pointer(&repo->ignored, g_hash_table_unref);
@@ -98,6 +216,17 @@ void repo_free(Repo *repo)
     g_mutex_clear(&repo->lock);
     g_free(repo->root);
     g_free(repo);
+}
+
+void *repo_part(Repo *repo, RepoPart part, void *(*make)(Repo *repo), GDestroyNotify free)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->parts_lock);
+    if (!repo->parts[part].state) {
+        repo->parts[part].state = make(repo);
+        repo->parts[part].free = free;
+    }
+    g_assert(repo->parts[part].state && repo->parts[part].free == free);
+    return repo->parts[part].state;
 }
 
 const char *repo_root(const Repo *repo)
@@ -197,4 +326,38 @@ void *repo_lookup(Repo *repo, const Oid *oid, git_object_t type, GError **error)
     else if (status < 0)
         error_from_git(error, "cannot read the object %s", oid_hex(oid).text);
     return object;
+}
+
+/* The names by which a user knows commits. */
+
+static int add_short_name(const char *name, void *names)
+{
+    static const char *const folders[] = { "refs/heads/", "refs/tags/", "refs/remotes/" };
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+        if (g_str_has_prefix(name, folders[i]))
+            g_ptr_array_add(names, g_strdup(name + strlen(folders[i])));
+    return 0;
+}
+
+GPtrArray *refs_list(Repo *repo)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    git_reference_foreach_name(repo->handle, add_short_name, names);
+    return names;
+}
+
+/* What was costly to work out, kept in the cache. */
+
+const void *memo_recall(Repo *repo, MemoKind kind, const Oid *first, const Oid *second)
+{
+    g_autoptr(GString) key = memo_key(kind, first, second, NULL);
+    return cache_recall(repo->cache, slice_of_string(key));
+}
+
+const void *memo_remember(Repo *repo, MemoKind kind, const Oid *first, const Oid *second,
+                          Slice value)
+{
+    g_autoptr(GString) key = memo_key(kind, first, second, NULL);
+    return cache_remember(repo->cache, slice_of_string(key), value);
 }

@@ -46,3 +46,22 @@ bool repo_resolve(Repo *repo, const char *revision, Oid *commit, GError **error)
 /* Adds a notice if git shows another history than the objects do, through grafts or replace refs.
  */
 void repo_notice_rewrites(Repo *repo, Job *job);
+
+/* The short names of the branches, tags and remote branches. */
+GPtrArray *refs_list(Repo *repo);
+
+/* What the cache remembers. Each is fixed by the objects that are its key. */
+typedef enum {
+    MEMO_HUNKS = 'h', /* two blobs: their Hunks */
+    MEMO_HUNKS_SANS_SPACE = 'w',
+    MEMO_LAST_CHANGE = 'l', /* a commit and a path: the Oid that index_last_change() would give */
+    MEMO_RENAME = 'r',      /* a commit, its parent and a path: the old blob, then its path */
+    MEMO_DIGEST = 'd',      /* two blobs: the ranker's Digest */
+    MEMO_GIST = 'G',  /* a commit: its Gist. 'g' is taken: older caches have other stems there */
+    MEMO_FILES = 'f', /* a commit: the files that it changed */
+} MemoKind;
+
+/* These lend what is kept for the life of @repo; see cache.h. @second may be NULL. */
+const void *memo_recall(Repo *repo, MemoKind kind, const Oid *first, const Oid *second);
+const void *memo_remember(Repo *repo, MemoKind kind, const Oid *first, const Oid *second,
+                          Slice value);

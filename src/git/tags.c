@@ -28,13 +28,14 @@ typedef struct {
     Node *commit;
 } Tag;
 
-struct Tags {
+typedef struct {
+    Repo *repo;
     GMutex lock;
     GArray *list; /* of Tag, oldest first */
     bool is_read;
     GHashTable *nodes; /* a set of Node */
     unsigned question;
-};
+} Tags;
 
 static void node_free(void *node)
 {
@@ -42,17 +43,19 @@ static void node_free(void *node)
     g_free(node);
 }
 
-Tags *tags_new(void)
+static void *tags_new(Repo *repo)
 {
     Tags *tags = g_new0(Tags, 1);
+    tags->repo = repo;
     g_mutex_init(&tags->lock);
     tags->list = g_array_new(false, false, sizeof(Tag));
     tags->nodes = oid_table_new(node_free, NULL);
     return tags;
 }
 
-void tags_free(Tags *tags)
+static void tags_free(void *data)
 {
+    Tags *tags = data;
     g_array_unref(tags->list);
     g_hash_table_unref(tags->nodes);
     g_mutex_clear(&tags->lock);
@@ -69,25 +72,26 @@ static Node *node_for(Tags *tags, const Oid *oid)
     return node;
 }
 
-static bool node_read(Repo *repo, Node *node, Job *job, GError **error)
+static bool node_read(Tags *tags, Node *node, Job *job, GError **error)
 {
     if (node->parents)
         return true;
     g_auto(Commit) commit = { 0 };
-    if (!job_check(job, error) || !commit_load(repo, &node->oid, &commit, error))
+    if (!job_check(job, error) || !commit_load(tags->repo, &node->oid, &commit, error))
         return false;
 
     node->time = commit.time;
     node->parents = g_new0(Node *, commit.parent_count + 1);
     for (unsigned i = 0; i < commit.parent_count; i++)
-        node->parents[i] = node_for(repo->tags, commit_parent(&commit, i));
+        node->parents[i] = node_for(tags, commit_parent(&commit, i));
     return true;
 }
 
 /* A tag that leads to no commit is passed over. */
 static int add_tag(const char *name, void *data)
 {
-    Repo *repo = data;
+    Tags *tags = data;
+    Repo *repo = tags->repo;
     g_autoptr(git_object) named = NULL;
     g_autoptr(git_object) commit = NULL;
     git_oid oid;
@@ -101,8 +105,8 @@ static int add_tag(const char *name, void *data)
     int64_t committed = git_commit_time((git_commit *)commit);
     Tag tag = { g_intern_string(name + strlen("refs/tags/")),
                 tagger ? tagger->when.time : committed, committed,
-                node_for(repo->tags, from_git(git_object_id(commit))) };
-    g_array_append_val(repo->tags->list, tag);
+                node_for(tags, from_git(git_object_id(commit))) };
+    g_array_append_val(tags->list, tag);
     return 0;
 }
 
@@ -114,14 +118,15 @@ static int oldest_first(const void *left, const void *right)
     return order ? order : strverscmp(a->name, b->name);
 }
 
-static bool read_tags(Repo *repo, GError **error)
+static bool read_tags(Tags *tags, GError **error)
 {
+    Repo *repo = tags->repo;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
-    g_array_set_size(repo->tags->list, 0);
-    if (git_reference_foreach_glob(repo->handle, "refs/tags/*", add_tag, repo) < 0)
+    g_array_set_size(tags->list, 0);
+    if (git_reference_foreach_glob(repo->handle, "refs/tags/*", add_tag, tags) < 0)
         return error_from_git(error, "cannot list the tags of %s", repo->root);
-    g_array_sort(repo->tags->list, oldest_first);
-    repo->tags->is_read = true;
+    g_array_sort(tags->list, oldest_first);
+    tags->is_read = true;
     return true;
 }
 
@@ -135,11 +140,11 @@ static void reach(const Tags *tags, Node *node, unsigned allowance, GPtrArray *w
 }
 
 /* Walks down from the commits in @waiting, until it has reached @sought or there are no more. */
-static bool search(Repo *repo, GPtrArray *waiting, const Node *sought, Job *job, GError **error)
+static bool search(Tags *tags, GPtrArray *waiting, const Node *sought, Job *job, GError **error)
 {
-    while (waiting->len && sought->question != repo->tags->question) {
+    while (waiting->len && sought->question != tags->question) {
         Node *node = g_ptr_array_steal_index(waiting, waiting->len - 1);
-        if (!node_read(repo, node, job, error))
+        if (!node_read(tags, node, job, error))
             return false;
 
         bool is_too_old = node->time < sought->time - SKEW_SECONDS;
@@ -147,7 +152,7 @@ static bool search(Repo *repo, GPtrArray *waiting, const Node *sought, Job *job,
             continue;
         unsigned allowance = is_too_old ? node->allowance - 1 : SKEW_COMMITS;
         for (Node **parent = node->parents; *parent; parent++)
-            reach(repo->tags, *parent, allowance, waiting);
+            reach(tags, *parent, allowance, waiting);
     }
     return true;
 }
@@ -155,10 +160,10 @@ static bool search(Repo *repo, GPtrArray *waiting, const Node *sought, Job *job,
 bool tags_first_containing(Repo *repo, const Oid *commit, const char **name, Job *job,
                            GError **error)
 {
-    Tags *tags = repo->tags;
+    Tags *tags = repo_part(repo, REPO_PART_TAGS, tags_new, tags_free);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tags->lock);
     Node *sought = node_for(tags, commit);
-    if ((!tags->is_read && !read_tags(repo, error)) || !node_read(repo, sought, job, error))
+    if ((!tags->is_read && !read_tags(tags, error)) || !node_read(tags, sought, job, error))
         return false;
 
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
@@ -167,7 +172,7 @@ bool tags_first_containing(Repo *repo, const Oid *commit, const char **name, Job
     for (unsigned i = 0; i < tags->list->len && !*name; i++) {
         const Tag *tag = &g_array_index(tags->list, Tag, i);
         reach(tags, tag->commit, SKEW_COMMITS, waiting);
-        if (!search(repo, waiting, sought, job, error))
+        if (!search(tags, waiting, sought, job, error))
             return false;
         *name = sought->question == tags->question ? tag->name : NULL;
     }

@@ -9,10 +9,3 @@
  */
 bool tags_first_containing(Repo *repo, const Oid *commit, const char **name, Job *job,
                            GError **error);
-
-/* For repo.c. */
-
-typedef struct Tags Tags;
-
-Tags *tags_new(void);
-void tags_free(Tags *tags);

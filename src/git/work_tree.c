@@ -2,7 +2,7 @@
 
 #include "base/decode.h"
 #include "git/internal.h"
-#include "git/layout.h"
+#include "git/repo.h"
 
 #include <git2/sys/repository.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "github/api.h"
-#include "similar/match.h"
+#include "similar/similar.h"
 
 /* What one page holds, and all that GitHub gives for one search. */
 #define GITHUB_PAGE_SIZE 100

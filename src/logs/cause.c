@@ -27,7 +27,7 @@ static void add(Tally *tally, bool applies, double points, const char *reason)
 static bool is_alarming(Cues cues)
 {
     return (cues & ALARMS) ||
-           ((cues & CUE_PLACE) && (cues & CUE_AFTER_VERDICT) && !(cues & CUE_WARNING));
+           ((cues & CUE_PLACE) && (cues & CUE_AFTER_FAILURE_NOTICE) && !(cues & CUE_WARNING));
 }
 
 static void add_alarm(Tally *tally, Cues cues)
@@ -38,7 +38,7 @@ static void add_alarm(Tally *tally, Cues cues)
     add(tally, cues & CUE_ROOT_CAUSE, 1.5, "it is the root cause of a crash or a diagnostic");
     add(tally, (cues & CUE_WARNING) && !(cues & (CUE_ERROR_LEVEL | CUE_ROOT_CAUSE)), -1.5,
         "it is only a warning");
-    add(tally, cues & CUE_VERDICT, -1, "it says that something failed, but not why");
+    add(tally, cues & CUE_FAILURE_NOTICE, -1, "it says that something failed, but not why");
     add(tally, cues & CUE_WRAPPER, -3, "it passes on an exit status, or gives advice");
     add(tally, (cues & CUE_IN_CRASH) && !(cues & CUE_ROOT_CAUSE), -1,
         "its trace has a deeper cause");

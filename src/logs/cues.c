@@ -51,7 +51,7 @@ static const char wrapper_source[] =
     "|^npm (?:ERR!|error) (?:code|errno|path|command|a complete|lifecycle|workspace|location)";
 
 /* A line that names a test that failed, or counts them. */
-static const char verdict_source[] =
+static const char failure_notice_source[] =
     "^\\W*(?:FAIL(?:ED|URES?)?|ERRORS?|not ok|[A-Z]+ ERROR)\\b(?!.* - \\S)"
     "(?::? ?\\S*(?: \\(.*\\))?|[^a-z]*)\\W*$"
     "|^not ok \\d|\\*\\*\\*\\s?[A-Z]|\\((?:Failed|SEGFAULT)\\)$"
@@ -63,7 +63,7 @@ static const char verdict_source[] =
 struct CueReader {
     IdMap *words; /* to their Cue, or to DISARMS */
     uint8_t *known;
-    Pattern *wrapper, *verdict;
+    Pattern *wrapper, *failure_notice;
 };
 
 #define DISARMS (1u << 16)
@@ -83,7 +83,7 @@ CueReader *cue_reader_new(void)
 {
     CueReader *reader = g_new(CueReader, 1);
     *reader = (CueReader){ idmap_new(), g_malloc0(KNOWN_BITS / 8), pattern_builtin(wrapper_source),
-                           pattern_builtin(verdict_source) };
+                           pattern_builtin(failure_notice_source) };
     add_words(reader, error_words, G_N_ELEMENTS(error_words), CUE_ERROR_WORD);
     add_words(reader, trouble_words, G_N_ELEMENTS(trouble_words), CUE_TROUBLE);
     add_words(reader, warning_words, G_N_ELEMENTS(warning_words), CUE_WARNING);
@@ -96,7 +96,7 @@ void cue_reader_free(CueReader *reader)
     idmap_free(reader->words);
     g_free(reader->known);
     pattern_free(reader->wrapper);
-    pattern_free(reader->verdict);
+    pattern_free(reader->failure_notice);
     g_free(reader);
 }
 
@@ -211,7 +211,26 @@ Cues cue_reader_read(CueReader *reader, Slice message, Slice masked, bool is_err
     if (pattern_find(reader->wrapper, message, 0))
         return cues | CUE_WRAPPER;
     if ((cues & CUE_ERROR_WORD) && !(cues & CUE_TROUBLE) &&
-        pattern_find(reader->verdict, message, 0))
-        return cues | CUE_VERDICT;
+        pattern_find(reader->failure_notice, message, 0))
+        return cues | CUE_FAILURE_NOTICE;
     return cues;
+}
+
+/*
+ * Tells the lines of an object that was printed over many. They say one thing between them, so the
+ * paper sets them aside.
+ */
+
+bool dump_holds(ObjectDump *dump, Slice message)
+{
+    Slice text = slice_trim_start(message);
+    size_t indentation = message.len - text.len;
+    if (!text.len)
+        return false;
+    if (dump->is_open && indentation > dump->indentation)
+        return true;
+
+    bool closes = dump->is_open && strchr("}])", text.data[0]);
+    *dump = (ObjectDump){ strchr("{[(", text.data[text.len - 1]) != NULL, indentation };
+    return closes;
 }

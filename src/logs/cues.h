@@ -10,9 +10,9 @@ typedef enum {
     CUE_ERROR_WORD = 1 << 0,
     CUE_TROUBLE = 1 << 1, /* it says what went wrong: "no such file" */
     CUE_WARNING = 1 << 2,
-    CUE_PLACE = 1 << 3,   /* it starts with a file and a line, as a diagnostic does */
-    CUE_VERDICT = 1 << 4, /* it says that something failed, but not why */
-    CUE_WRAPPER = 1 << 5, /* it passes on an exit status, or gives advice */
+    CUE_PLACE = 1 << 3,          /* it starts with a file and a line, as a diagnostic does */
+    CUE_FAILURE_NOTICE = 1 << 4, /* it says that something failed, but not why */
+    CUE_WRAPPER = 1 << 5,        /* it passes on an exit status, or gives advice */
     CUE_FRAME = 1 << 6,
     CUE_NEW_WORD = 1 << 7,
     CUES_OF_TEXT = (1 << 8) - 1,
@@ -24,7 +24,7 @@ typedef enum {
     CUE_ASIDE = 1 << 11, /* it is inside a dump of an object, or is all header */
     CUE_ROOT_CAUSE = 1 << 12,
     CUE_IN_CRASH = 1 << 13, /* it is in a trace or a diagnostic, and not its first line */
-    CUE_AFTER_VERDICT = 1 << 14,
+    CUE_AFTER_FAILURE_NOTICE = 1 << 14,
     CUE_LIKE_EARLIER = 1 << 15, /* an earlier new line has its template */
 } Cue;
 
@@ -40,3 +40,12 @@ void cue_reader_learn(CueReader *reader, Slice masked);
 
 /* The CUES_OF_TEXT of a message, given as it is and masked. @is_error is its header's word. */
 Cues cue_reader_read(CueReader *reader, Slice message, Slice masked, bool is_error);
+
+/* Starts as all zeros. */
+typedef struct {
+    bool is_open;
+    size_t indentation; /* of the line that opened it */
+} ObjectDump;
+
+/* Takes each message in turn. The line that opens a dump is not in it, and the closing one is. */
+bool dump_holds(ObjectDump *dump, Slice message);

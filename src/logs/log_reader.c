@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/reader.h"
 #include "logs/clean.h"
-#include "logs/dumps.h"
+#include "logs/cues.h"
 #include "logs/early_errors.h"
 #include "logs/log_crashes.h"
 #include "logs/mask.h"
@@ -33,7 +33,7 @@ typedef struct {
     IdMap *threads; /* to their numbers */
     uint16_t thread, thread_count;
     bool has_cut_line;
-    Dump dump;
+    ObjectDump dump;
     CrashFinder *crashes;
     uint64_t next_step;
     ErrorWatch *watch; /* NULL unless someone wants errors early */

@@ -1,7 +1,7 @@
 #include "logs/timeline.h"
 
-/* A verdict vouches for so many lines after it. */
-#define VERDICT_REACH 3
+/* A failure notice vouches for so many lines after it. */
+#define NOTICE_REACH 3
 
 /* From this line on, until the next tick, the time is this. */
 typedef struct {
@@ -97,19 +97,19 @@ static void mark_repeats_again(const LogSet *set)
 static void mark_sequels(const LogSet *set)
 {
     g_autofree bool *was_new = g_new0(bool, drain_count(set->drain) + 1);
-    unsigned verdict_left = 0;
+    unsigned notice_left = 0;
     for (unsigned i = 0; i < set->timeline->len; i++) {
         LineFacts *facts = log_set_facts(set, g_array_index(set->timeline, LineId, i));
         if (!(facts->cues & CUE_NEW_TEXT)) {
-            verdict_left -= verdict_left > 0 && !(facts->cues & CUE_ASIDE);
+            notice_left -= notice_left > 0 && !(facts->cues & CUE_ASIDE);
             continue;
         }
 
         facts->cues |= (was_new[facts->template] ? CUE_LIKE_EARLIER : 0) |
-                       (verdict_left ? CUE_AFTER_VERDICT : 0);
+                       (notice_left ? CUE_AFTER_FAILURE_NOTICE : 0);
         was_new[facts->template] = true;
-        verdict_left =
-            facts->cues & CUE_VERDICT ? VERDICT_REACH : verdict_left - (verdict_left > 0);
+        notice_left =
+            facts->cues & CUE_FAILURE_NOTICE ? NOTICE_REACH : notice_left - (notice_left > 0);
     }
 }
 

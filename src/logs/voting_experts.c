@@ -45,7 +45,7 @@ typedef double (*Measure)(const Grams *grams, Gram gram, unsigned length);
 typedef struct {
     double *score;
     uint8_t *cut; /* after this many symbols; 0 where no window fits */
-} Ballots;
+} BestCuts;
 
 static void grams_clear(Grams *grams)
 {
@@ -55,12 +55,12 @@ static void grams_clear(Grams *grams)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Grams, grams_clear)
 
-static void ballots_clear(Ballots *ballots)
+static void best_cuts_clear(BestCuts *cuts)
 {
-    g_free(ballots->score);
-    g_free(ballots->cut);
+    g_free(cuts->score);
+    g_free(cuts->cut);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ballots, ballots_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BestCuts, best_cuts_clear)
 
 static bool step(Grams *grams, GError **error)
 {
@@ -159,17 +159,17 @@ static double standardise(Scale scale, double value)
     return (value - scale.mean) / scale.deviation;
 }
 
-static void consider(Ballots *ballots, size_t window, unsigned cut, double score)
+static void consider(BestCuts *cuts, size_t window, unsigned cut, double score)
 {
-    double best = ballots->score[window];
-    unsigned best_cut = ballots->cut[window];
+    double best = cuts->score[window];
+    unsigned best_cut = cuts->cut[window];
     if (!best_cut || score > best || (score == best && cut < best_cut)) {
-        ballots->score[window] = score;
-        ballots->cut[window] = (uint8_t)cut;
+        cuts->score[window] = score;
+        cuts->cut[window] = (uint8_t)cut;
     }
 }
 
-static bool ask_entropy_expert(Grams *grams, Ballots *ballots, GError **error)
+static bool ask_entropy_expert(Grams *grams, BestCuts *cuts, GError **error)
 {
     for (unsigned cut = 1; cut <= VOTING_WINDOW; cut++) {
         Scale scale = scale_of(grams, cut, entropy);
@@ -177,7 +177,7 @@ static bool ask_entropy_expert(Grams *grams, Ballots *ballots, GError **error)
             double score = standardise(scale, entropy(grams, gram, cut));
             for (size_t rank = gram.first; rank < gram.end; rank++)
                 if (grams->reach[rank] >= VOTING_WINDOW)
-                    consider(ballots, grams->sorted[rank], cut, score);
+                    consider(cuts, grams->sorted[rank], cut, score);
         }
         if (!step(grams, error))
             return false;
@@ -185,7 +185,7 @@ static bool ask_entropy_expert(Grams *grams, Ballots *ballots, GError **error)
     return true;
 }
 
-static bool ask_frequency_expert(Grams *grams, Ballots *ballots, GError **error)
+static bool ask_frequency_expert(Grams *grams, BestCuts *cuts, GError **error)
 {
     /* By place, how often the n-gram that is the rest of a window occurs. */
     g_autofree uint32_t *rest_counts = g_new0(uint32_t, grams->count);
@@ -205,7 +205,7 @@ static bool ask_frequency_expert(Grams *grams, Ballots *ballots, GError **error)
                 if (grams->reach[rank] < VOTING_WINDOW)
                     continue;
                 double rest_score = rest ? standardise(rest_scale, rest_counts[window + cut]) : 0;
-                consider(ballots, window, cut, prefix_score + rest_score);
+                consider(cuts, window, cut, prefix_score + rest_score);
             }
         }
         if (!step(grams, error))
@@ -214,15 +214,15 @@ static bool ask_frequency_expert(Grams *grams, Ballots *ballots, GError **error)
     return true;
 }
 
-static bool collect_votes(Grams *grams, bool (*ask)(Grams *, Ballots *, GError **), uint8_t *votes,
+static bool collect_votes(Grams *grams, bool (*ask)(Grams *, BestCuts *, GError **), uint8_t *votes,
                           GError **error)
 {
-    g_auto(Ballots) ballots = { g_new0(double, grams->count), g_new0(uint8_t, grams->count) };
-    if (!ask(grams, &ballots, error))
+    g_auto(BestCuts) cuts = { g_new0(double, grams->count), g_new0(uint8_t, grams->count) };
+    if (!ask(grams, &cuts, error))
         return false;
     for (size_t window = 0; window < grams->count; window++)
-        if (ballots.cut[window])
-            votes[window + ballots.cut[window] - 1]++;
+        if (cuts.cut[window])
+            votes[window + cuts.cut[window] - 1]++;
     return true;
 }
 

@@ -6,47 +6,47 @@ typedef struct {
     GHashTable *frames; /* the frame, or NULL, for each Symbol */
     uint32_t *stacks;   /* for each call, what is left of its stack; ID_NONE until it is needed */
     GArray *has_callee; /* for each such stack, the last case in which another extended it */
-} Still;
+} Reducer;
 
-static const char *frame_of(Still *still, const Symbol *function)
+static const char *frame_of(Reducer *reducer, const Symbol *function)
 {
     void *frame = NULL;
-    if (!g_hash_table_lookup_extended(still->frames, function, NULL, &frame)) {
-        frame = symbols_frame(still->episodes->symbols, function);
-        g_hash_table_insert(still->frames, (void *)function, frame);
+    if (!g_hash_table_lookup_extended(reducer->frames, function, NULL, &frame)) {
+        frame = symbols_frame(reducer->episodes->symbols, function);
+        g_hash_table_insert(reducer->frames, (void *)function, frame);
     }
     return frame;
 }
 
 /* TREE_MOST_DEPTH caps the depth of a stack, and so of this recursion. */
-static uint32_t stack_of(Still *still, uint32_t number)
+static uint32_t stack_of(Reducer *reducer, uint32_t number)
 {
     if (number == NO_CALL)
         return STACK_ROOT;
-    if (still->stacks[number] == ID_NONE) {
-        const Call *call = episodes_call(still->episodes, number);
-        const char *frame = frame_of(still, call->function);
-        uint32_t caller = stack_of(still, call->caller);
-        still->stacks[number] =
-            frame ? spectrum_call(still->spectrum, caller, slice_of(frame)) : caller;
+    if (reducer->stacks[number] == ID_NONE) {
+        const Call *call = episodes_call(reducer->episodes, number);
+        const char *frame = frame_of(reducer, call->function);
+        uint32_t caller = stack_of(reducer, call->caller);
+        reducer->stacks[number] =
+            frame ? spectrum_call(reducer->spectrum, caller, slice_of(frame)) : caller;
     }
-    return still->stacks[number];
+    return reducer->stacks[number];
 }
 
-static uint32_t *has_callee(Still *still, uint32_t stack)
+static uint32_t *has_callee(Reducer *reducer, uint32_t stack)
 {
-    if (stack >= still->has_callee->len)
-        g_array_set_size(still->has_callee, stack + 1);
-    return &g_array_index(still->has_callee, uint32_t, stack);
+    if (stack >= reducer->has_callee->len)
+        g_array_set_size(reducer->has_callee, stack + 1);
+    return &g_array_index(reducer->has_callee, uint32_t, stack);
 }
 
-static void note_callees(Still *still, const Episode *episode)
+static void note_callees(Reducer *reducer, const Episode *episode)
 {
     for (unsigned i = 0; i < episode->visits->len; i++) {
-        uint32_t stack = stack_of(still, episode_visit(episode, i)->call);
+        uint32_t stack = stack_of(reducer, episode_visit(episode, i)->call);
         if (stack != STACK_ROOT)
-            *has_callee(still, spectrum_node(still->spectrum, stack)->caller) =
-                still->spectrum->tests->len;
+            *has_callee(reducer, spectrum_node(reducer->spectrum, stack)->caller) =
+                reducer->spectrum->tests->len;
     }
 }
 
@@ -54,32 +54,32 @@ static void note_callees(Still *still, const Episode *episode)
  * The probe saw every function, so a product's function that called only what is left out did not
  * look deepest to it. That one is deepest if it called no other of the product's in this case.
  */
-static void add_stacks(Still *still, const Episode *episode)
+static void add_stacks(Reducer *reducer, const Episode *episode)
 {
     for (unsigned i = 0; i < episode->visits->len; i++) {
         const Visit *visit = episode_visit(episode, i);
-        uint32_t stack = stack_of(still, visit->call);
-        if (frame_of(still, episodes_call(still->episodes, visit->call)->function) &&
-            (visit->is_deepest || *has_callee(still, stack) != still->spectrum->tests->len))
-            spectrum_add_udcs(still->spectrum, stack);
+        uint32_t stack = stack_of(reducer, visit->call);
+        if (frame_of(reducer, episodes_call(reducer->episodes, visit->call)->function) &&
+            (visit->is_deepest || *has_callee(reducer, stack) != reducer->spectrum->tests->len))
+            spectrum_add_udcs(reducer->spectrum, stack);
     }
 }
 
-static void add_case(Still *still, const Case *test)
+static void add_case(Reducer *reducer, const Case *test)
 {
-    spectrum_add_test(still->spectrum, slice_of(test->name), test->outcome == TEST_FAILED);
+    spectrum_add_test(reducer->spectrum, slice_of(test->name), test->outcome == TEST_FAILED);
     for (unsigned i = 0; i < test->episodes->len; i++)
-        note_callees(still, test->episodes->pdata[i]);
+        note_callees(reducer, test->episodes->pdata[i]);
 
-    uint32_t crash = stack_of(still, test->crash);
+    uint32_t crash = stack_of(reducer, test->crash);
     for (unsigned i = 0; i < test->episodes->len; i++) {
         const Episode *episode = test->episodes->pdata[i];
-        add_stacks(still, episode);
-        if (stack_of(still, episode->crash) != STACK_ROOT)
-            crash = stack_of(still, episode->crash);
+        add_stacks(reducer, episode);
+        if (stack_of(reducer, episode->crash) != STACK_ROOT)
+            crash = stack_of(reducer, episode->crash);
     }
     if (test->outcome == TEST_FAILED)
-        spectrum_set_crash(still->spectrum, crash);
+        spectrum_set_crash(reducer->spectrum, crash);
 }
 
 void distil_cases(const Episodes *episodes, const GPtrArray *cases, Spectrum *spectrum)
@@ -90,10 +90,10 @@ void distil_cases(const Episodes *episodes, const GPtrArray *cases, Spectrum *sp
     for (unsigned i = 0; i < episodes->calls->len; i++)
         stacks[i] = ID_NONE;
 
-    Still still = { episodes, spectrum, frames, stacks, callees };
+    Reducer reducer = { episodes, spectrum, frames, stacks, callees };
     for (unsigned i = 0; i < cases->len; i++) {
         const Case *test = cases->pdata[i];
         if (test->outcome == TEST_PASSED || test->outcome == TEST_FAILED)
-            add_case(&still, test);
+            add_case(&reducer, test);
     }
 }

@@ -4,12 +4,174 @@
 #include "base/folder.h"
 #include "base/limits.h"
 #include "base/reader.h"
+#include "probes/native/layout.h"
 #include "record/advice.h"
 #include "record/cases.h"
 #include "record/distil.h"
-#include "record/environment.h"
-#include "record/watchdog.h"
 #include "spectrum/stacks_file.h"
+
+#include <fcntl.h>
+#include <glib.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The variables through which the probes reach every process of the command. */
+
+typedef struct {
+    const char *file; /* in the folder of probes; one that was not built is passed over */
+    const char *variable;
+    const char *prefix;
+    const char *separator;
+    bool goes_first;
+} Probe;
+
+static const Probe probes[] = {
+    { "libculprit-probe.so", "LD_PRELOAD", "", ":", false },
+    { "python", "PYTHONPATH", "", ":", true },
+    { "culprit-agent.jar", "JAVA_TOOL_OPTIONS", "-javaagent:", " ", false },
+};
+
+/* A cache would hand back objects without hooks, and another machine would compile without them. */
+static const char *const local_compiles[][2] = {
+    { "CCACHE_DISABLE", "1" },
+    { "DISTCC_HOSTS", "localhost" },
+    { "ICECC", "disable" },
+};
+
+static GStrv add_to(GStrv environment, const char *variable, const char *value,
+                    const char *separator, bool goes_first)
+{
+    const char *old = g_environ_getenv(environment, variable);
+    if (!old || !*old)
+        return g_environ_setenv(environment, variable, value, true);
+    if (strstr(old, value))
+        return environment; /* culprit runs under culprit */
+
+    g_autofree char *both =
+        g_strconcat(goes_first ? value : old, separator, goes_first ? old : value, NULL);
+    return g_environ_setenv(environment, variable, both, true);
+}
+
+/* None of the variables can quote a path, so an awkward one is reached through a link. */
+static char *plain_path_to(const char *target, const char *folder)
+{
+    char *link = g_build_filename(folder, "probes", NULL);
+    if (strpbrk(target, AWKWARD_IN_PATH) && symlink(target, link) == 0)
+        return link;
+    g_free(link);
+    return g_strdup(target);
+}
+
+static GStrv add_probes(GStrv environment, const char *installed, const char *folder)
+{
+    g_autofree char *home = plain_path_to(installed, folder);
+    for (size_t i = 0; i < G_N_ELEMENTS(probes); i++) {
+        const Probe *probe = &probes[i];
+        g_autofree char *path = g_build_filename(home, probe->file, NULL);
+        g_autofree char *value = g_strconcat(probe->prefix, path, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            environment =
+                add_to(environment, probe->variable, value, probe->separator, probe->goes_first);
+    }
+    return environment;
+}
+
+/* The plan's own environment with those added, for a recording in @folder. */
+static GStrv environment_for(const RecordingPlan *plan, const char *folder)
+{
+    GStrv environment = g_strdupv(plan->environment);
+    if (plan->folder)
+        environment = g_environ_setenv(environment, "PWD", plan->folder, true);
+    if (!plan->probes)
+        return environment;
+
+    g_autofree char *timeout = g_strdup_printf("%u", plan->timeout);
+    environment = g_environ_setenv(environment, RECORDING_VARIABLE, folder, true);
+    environment = g_environ_setenv(environment, "CULPRIT_ROOT", plan->root, true);
+    environment = plan->timeout ? g_environ_setenv(environment, "CULPRIT_TIMEOUT", timeout, true)
+                                : g_environ_unsetenv(environment, "CULPRIT_TIMEOUT");
+    for (size_t i = 0; i < G_N_ELEMENTS(local_compiles); i++)
+        environment =
+            g_environ_setenv(environment, local_compiles[i][0], local_compiles[i][1], true);
+    environment = add_to(environment, "ASAN_OPTIONS", ASAN_ALLOWANCE, ":", false);
+    return add_probes(environment, plan->probes, folder);
+}
+
+/*
+ * Kills a recorded process whose case has run too long. Its tree then holds the stack that it hung
+ * in.
+ */
+
+typedef struct {
+    const char *folder; /* the recording's; lent */
+    unsigned seconds;
+    unsigned killed;
+    GHashTable *ended; /* the trees that need no more looking at */
+} Watchdog;
+
+#define NANOSECONDS 1000000000
+
+static Watchdog watchdog_new(const char *folder, unsigned seconds)
+{
+    return (Watchdog){ folder, seconds, 0,
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
+}
+
+static void watchdog_clear(Watchdog *watchdog)
+{
+    g_hash_table_unref(watchdog->ended);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Watchdog, watchdog_clear)
+
+static bool read_header(const char *folder, const char *name, TreeHeader *header)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool is_read = fd >= 0 && read(fd, header, sizeof *header) == sizeof *header && header->pid > 0;
+    if (fd >= 0)
+        close(fd);
+    return is_read;
+}
+
+/* The number may be another process's by now, or the process another program. */
+static bool still_writes(int pid, const char *tree)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/maps", pid);
+    g_autofree char *maps = NULL;
+    return g_file_get_contents(path, &maps, NULL, NULL) && strstr(maps, tree);
+}
+
+/*
+ * A Launch's tick, whose data is a Watchdog. A parent that waits for a hung child is overdue too,
+ * by a moment more. So only the process that is least overdue is killed, and only when none is
+ * about to be: reaping it restarts the parent's clock.
+ */
+static void watchdog_check(void *data)
+{
+    Watchdog *watchdog = data;
+    int64_t due = g_get_monotonic_time() * 1000 - (int64_t)watchdog->seconds * NANOSECONDS;
+    TreeHeader header, victim = { .since = 0 };
+
+    g_autoptr(GDir) folder = g_dir_open(watchdog->folder, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        if (!g_str_has_prefix(name, TREE_PREFIX) || g_hash_table_contains(watchdog->ended, name) ||
+            !read_header(watchdog->folder, name, &header) ||
+            (int64_t)header.since > due + NANOSECONDS / 10)
+            continue;
+        if (!still_writes(header.pid, name)) {
+            g_hash_table_add(watchdog->ended, g_strdup(name));
+        } else if (header.since > victim.since) {
+            victim.since = header.since;
+            victim.pid = header.pid;
+        }
+    }
+    if (victim.pid && (int64_t)victim.since <= due && kill(victim.pid, SIGKILL) == 0)
+        watchdog->killed++;
+}
+
+/* Runs a test command under the probes, and turns what they leave into a spectrum. */
 
 #define BLOCK_BYTES 65536
 

@@ -7,27 +7,27 @@
 typedef struct {
     Pattern *telling, *colour;
     GString *kept;
-} Sieve;
+} LineFilter;
 
-static Sieve sieve_new(void)
+static LineFilter filter_new(void)
 {
-    return (Sieve){ pattern_builtin("\\[ +[A-Z]+ +\\] |^(?:not )?ok\\b|:[FE]:|\\(Wstat: "),
-                    pattern_builtin("\\e\\[[0-9;]*m|\\r"), g_string_new(NULL) };
+    return (LineFilter){ pattern_builtin("\\[ +[A-Z]+ +\\] |^(?:not )?ok\\b|:[FE]:|\\(Wstat: "),
+                         pattern_builtin("\\e\\[[0-9;]*m|\\r"), g_string_new(NULL) };
 }
 
-static void sieve_add(Sieve *sieve, Slice line)
+static void filter_add(LineFilter *filter, Slice line)
 {
-    if (pattern_find(sieve->telling, line, 0)) {
-        pattern_replace(sieve->colour, line, "", sieve->kept);
-        g_string_append_c(sieve->kept, '\n');
+    if (pattern_find(filter->telling, line, 0)) {
+        pattern_replace(filter->colour, line, "", filter->kept);
+        g_string_append_c(filter->kept, '\n');
     }
 }
 
-static GRefString *sieve_finish(Sieve *sieve)
+static GRefString *filter_finish(LineFilter *filter)
 {
-    g_autoptr(GString) kept = sieve->kept;
-    pattern_free(sieve->telling);
-    pattern_free(sieve->colour);
+    g_autoptr(GString) kept = filter->kept;
+    pattern_free(filter->telling);
+    pattern_free(filter->colour);
     for (size_t i = 0; i < kept->len; i++)
         if (!kept->str[i])
             kept->str[i] = ' ';
@@ -36,19 +36,19 @@ static GRefString *sieve_finish(Sieve *sieve)
 
 GRefString *results_of_text(Slice output)
 {
-    Sieve sieve = sieve_new();
+    LineFilter filter = filter_new();
     while (output.len)
-        sieve_add(&sieve, slice_cut(&output, '\n'));
-    return sieve_finish(&sieve);
+        filter_add(&filter, slice_cut(&output, '\n'));
+    return filter_finish(&filter);
 }
 
 GRefString *results_of_input(Input *output)
 {
-    Sieve sieve = sieve_new();
+    LineFilter filter = filter_new();
     g_autoptr(Reader) reader = reader_new(output, LIMIT_LOG_LINE_BYTES, NULL);
     for (Line line; reader && reader_next(reader, &line);)
-        sieve_add(&sieve, line.text);
-    return sieve_finish(&sieve);
+        filter_add(&filter, line.text);
+    return filter_finish(&filter);
 }
 
 GRefString *results_of_file(const char *folder, const char *path)

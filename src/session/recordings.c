@@ -18,16 +18,6 @@ bool session_latest_recording(Session *session, Latest *latest, GError **error)
     return db_end(session->db, error);
 }
 
-bool session_newest_red(Session *session, EvidenceKind kind, int64_t *id, GError **error)
-{
-    db_begin(session->db, DB_READ);
-    *id = db_run(session->db,
-                 "SELECT max(run) FROM evidence JOIN runs ON runs.id = run"
-                 "    WHERE kind = ? AND NOT green",
-                 "t", evidence_kind_name(kind));
-    return db_end(session->db, error);
-}
-
 #define IS_CLEAN_GREEN "green AND NOT dirty AND commit_hash NOTNULL"
 
 static void read_green_commits(Db *db, int64_t run, GPtrArray *commits)

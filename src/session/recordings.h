@@ -17,9 +17,6 @@ typedef struct {
 
 bool session_latest_recording(Session *session, Latest *latest, GError **error);
 
-/* Sets *@id to the newest red recording that has evidence of @kind, or to 0. */
-bool session_newest_red(Session *session, EvidenceKind kind, int64_t *id, GError **error);
-
 /* The commits of the clean green recordings of @run's command, the latest first. */
 GPtrArray *session_green_commits(Session *session, int64_t run, GError **error);
 

@@ -204,6 +204,16 @@ bool session_newest_run(Session *session, EvidenceKind kind, int64_t *id, GError
     return db_end(session->db, error);
 }
 
+bool session_newest_red(Session *session, EvidenceKind kind, int64_t *id, GError **error)
+{
+    db_begin(session->db, DB_READ);
+    *id = db_run(session->db,
+                 "SELECT max(run) FROM evidence JOIN runs ON runs.id = run"
+                 "    WHERE kind = ? AND NOT green",
+                 "t", kind_names[kind]);
+    return db_end(session->db, error);
+}
+
 static void open_original(Evidence *evidence, const char *path, const char *name)
 {
     g_autoptr(GError) cause = NULL;

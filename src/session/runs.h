@@ -67,6 +67,9 @@ bool session_add_recording(Session *session, Run *run, int status, bool is_green
 /* Sets *@id to the newest run that has evidence of @kind and was not green, or to 0. */
 bool session_newest_run(Session *session, EvidenceKind kind, int64_t *id, GError **error);
 
+/* Sets *@id to the newest red recording that has evidence of @kind, or to 0. */
+bool session_newest_red(Session *session, EvidenceKind kind, int64_t *id, GError **error);
+
 /* The newest run that has evidence with @digest, or 0. */
 int64_t session_run_with_digest(Session *session, const char *digest);
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "similar/codebase.h"
-#include "similar/match.h"
+#include "similar/similar.h"
 #include "similar/subject.h"
 
 typedef enum {

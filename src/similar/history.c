@@ -4,8 +4,7 @@
  */
 #include "similar/history.h"
 
-#include "git/forge.h"
-#include "git/name.h"
+#include "git/remote.h"
 #include "git/walk.h"
 #include "similar/history_message.h"
 

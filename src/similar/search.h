@@ -3,8 +3,8 @@
 #pragma once
 
 #include "similar/corpus.h"
-#include "similar/match.h"
 #include "similar/query.h"
+#include "similar/similar.h"
 
 /* Adds the size of @corpus, and how many of its bugs have each term, to the counts of @query. */
 bool search_count(Corpus *corpus, Query *query, GError **error);

@@ -1,7 +1,38 @@
-/* The answer to "who fixed this before?" */
+/* The answer to "who fixed this before?": the bugs that are like the one at hand, and how. */
 #pragma once
 
-#include "similar/match.h"
+#include "similar/bug.h"
+
+/* One part of a match's score, for the user to see. Its strings but the detail are literals. */
+typedef struct {
+    const char *name;
+    const char *meaning;
+    double value; /* from 0 to 1 */
+    double weight;
+    char *detail; /* what was found, such as the shared dependencies; may be NULL */
+} Factor;
+
+typedef struct {
+    Bug *bug;
+    const char *source;  /* interned: "this repository", "corpus" or "GitHub" */
+    double text;         /* how alike the texts are, from 0 to 1 */
+    double score;        /* what orders the matches; at first, the text's */
+    GPtrArray *terms;    /* the words that it shares with the query, the weightiest first */
+    GArray *factors;     /* of Factor */
+    BugDetails *details; /* NULL unless they were fetched */
+} Match;
+
+/* Takes @bug. */
+Match *match_new(Bug *bug, const char *source);
+
+/* An empty list that frees its matches. */
+GPtrArray *matches_new(void);
+
+/* Best first; equals keep their order. */
+void matches_sort(GPtrArray *matches);
+
+/* Drops the bug that has @name, which may be NULL, as its key or its address, in any case. */
+void matches_drop(GPtrArray *matches, const char *name);
 
 typedef struct {
     char *title, *body; /* the report that was asked about */

@@ -1,8 +1,8 @@
 #include "spectrum/import.h"
 
 #include "base/limits.h"
-#include "spectrum/bounds.h"
 #include "spectrum/rows.h"
+#include "spectrum/spectrum.h"
 
 static void test_free(void *data)
 {

@@ -1,5 +1,8 @@
 #include "spectrum/spectrum.h"
 
+#include "base/count.h"
+#include "base/limits.h"
+
 static void test_clear(void *data)
 {
     Test *test = data;
@@ -128,4 +131,18 @@ bool spectrum_test_runs(const Spectrum *spectrum, const Test *test, uint32_t fun
             if (spectrum_node(spectrum, at)->function == function)
                 return true;
     return false;
+}
+
+/* Keeps what is read from a file within the limits on a spectrum. */
+
+bool bounds_check(const Spectrum *spectrum, size_t waiting, GError **error)
+{
+    if (spectrum->tests->len + waiting > LIMIT_TESTS)
+        return error_set(error, ERROR_FAILED,
+                         "there are more than %s tests; give a part of the suite",
+                         count_text(LIMIT_TESTS).text);
+    return spectrum->nodes->len - 1 <= LIMIT_STACKS ||
+           error_set(error, ERROR_FAILED,
+                     "there are more than %s different stacks; give a part of the suite",
+                     count_text(LIMIT_STACKS).text);
 }

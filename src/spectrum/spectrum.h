@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "base/error.h"
 #include "base/names.h"
 
 /* The empty stack, from which the others grow. */
@@ -81,3 +82,6 @@ static inline const Test *spectrum_test(const Spectrum *spectrum, unsigned index
 
 /* Whether any of @test's stacks holds @function. */
 bool spectrum_test_runs(const Spectrum *spectrum, const Test *test, uint32_t function);
+
+/* Fails if @spectrum is too large, or will be once @waiting further tests have joined it. */
+bool bounds_check(const Spectrum *spectrum, size_t waiting, GError **error);

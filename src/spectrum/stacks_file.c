@@ -1,8 +1,8 @@
 #include "spectrum/stacks_file.h"
 
 #include "base/limits.h"
-#include "spectrum/bounds.h"
 #include "spectrum/rows.h"
+#include "spectrum/spectrum.h"
 
 #define HEADER "# culprit stacks "
 #define FORMAT_VERSION "1"

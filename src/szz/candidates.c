@@ -1,7 +1,7 @@
 #include "szz/candidates.h"
 
 #include "base/text.h"
-#include "git/stats.h"
+#include "git/patch.h"
 
 static void candidate_clear(void *data)
 {
@@ -212,4 +212,11 @@ bool candidates_rank(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GEr
         explain(trace, candidate);
     }
     return true;
+}
+
+void trace_add_remark(Trace *trace, char *remark)
+{
+    g_autofree char *earlier = trace->remark;
+    trace->remark = earlier ? g_strconcat(earlier, "; ", remark, NULL) : g_strdup(remark);
+    g_free(remark);
 }

@@ -29,3 +29,6 @@ void candidates_attach_chains(Trace *trace);
 /* These add a reason if commits were skipped on the way, or if a shallow clone ends here. */
 void candidate_explain_skips(Candidate *candidate);
 void candidate_explain_boundary(const Trace *trace, Candidate *candidate);
+
+/* Takes @remark. */
+void trace_add_remark(Trace *trace, char *remark);

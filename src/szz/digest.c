@@ -3,7 +3,7 @@
 #include "base/idmap.h"
 #include "git/blob.h"
 #include "git/hunks.h"
-#include "git/memo.h"
+#include "git/repo.h"
 
 #define LEAST_NAME_BYTES 3
 #define LEAST_LINE_BYTES 8

@@ -44,7 +44,7 @@ static const Feature table[FEATURE_COUNT] = {
 };
 /* clang-format on */
 
-/* These count as a share of the best among the leads, since fixes differ so much in size. */
+/* These count as a share of the best among the entries, since fixes differ so much in size. */
 static const FeatureKind relative[] = {
     FEATURE_MESSAGE_NAMES, FEATURE_RESTORED,     FEATURE_WORDS,
     FEATURE_AWAY_BROUGHT,  FEATURE_AWAY_DROPPED, FEATURE_AWAY_CODE_WORDS,
@@ -55,9 +55,9 @@ const Feature *feature_at(FeatureKind kind)
     return &table[kind];
 }
 
-static double rarest(const Pool *pool, const Lead *lead, unsigned roles, bool is_gained)
+static double rarest(const Pool *pool, const PoolEntry *entry, unsigned roles, bool is_gained)
 {
-    const Hit *hit = lead_rarest_hit(pool, lead, roles, false, is_gained);
+    const Hit *hit = entry_rarest_hit(pool, entry, roles, false, is_gained);
     return hit ? 1.0 / clues_at(pool->clues, hit->clue)->commits : 0;
 }
 
@@ -67,13 +67,13 @@ static double rarity(const Clue *clue, unsigned roles, bool of_lines)
     return counts && (of_lines || clue->commits) ? 1 / sqrt(MAX(clue->commits, 1)) : 0;
 }
 
-/* The part of the clues with @roles that @lead gained, or lost. */
-static double share_of(const Pool *pool, const Lead *lead, unsigned roles, bool of_lines,
+/* The part of the clues with @roles that @entry gained, or lost. */
+static double share_of(const Pool *pool, const PoolEntry *entry, unsigned roles, bool of_lines,
                        bool is_gained)
 {
     double own = 0, all = DAMPING;
-    for (unsigned i = 0; lead->hits && i < lead->hits->len; i++) {
-        const Hit *hit = &g_array_index(lead->hits, Hit, i);
+    for (unsigned i = 0; entry->hits && i < entry->hits->len; i++) {
+        const Hit *hit = &g_array_index(entry->hits, Hit, i);
         own += hit->is_gained == is_gained
                    ? rarity(clues_at(pool->clues, hit->clue), roles, of_lines)
                    : 0;
@@ -83,23 +83,23 @@ static double share_of(const Pool *pool, const Lead *lead, unsigned roles, bool 
     return own / all;
 }
 
-static void measure(const Pool *pool, const Lead *lead, double *values)
+static void measure(const Pool *pool, const PoolEntry *entry, double *values)
 {
-    const Gist *gist = lead->gist;
-    values[FEATURE_ORIGIN] = sqrt(lead->origins / (double)MAX(pool->chains, 1));
-    values[FEATURE_MOVED] = lead_only_passed(lead) && lead->has_moved;
-    values[FEATURE_CLOSENESS] = sqrt(lead->closeness);
-    values[FEATURE_BLOCK] = lead->is_in_block;
-    values[FEATURE_LATEST_IN_FILE] = lead->file_turn ? 1.0 / lead->file_turn : 0;
-    values[FEATURE_MADE_FILE] = lead->has_made_file;
-    values[FEATURE_RAREST_NAME] = rarest(pool, lead, CLUES_CHANGED, true);
-    values[FEATURE_NAMES] = share_of(pool, lead, CLUES_CHANGED, false, true);
+    const Gist *gist = entry->gist;
+    values[FEATURE_ORIGIN] = sqrt(entry->origins / (double)MAX(pool->chains, 1));
+    values[FEATURE_MOVED] = entry_only_passed(entry) && entry->has_moved;
+    values[FEATURE_CLOSENESS] = sqrt(entry->closeness);
+    values[FEATURE_BLOCK] = entry->is_in_block;
+    values[FEATURE_LATEST_IN_FILE] = entry->file_turn ? 1.0 / entry->file_turn : 0;
+    values[FEATURE_MADE_FILE] = entry->has_made_file;
+    values[FEATURE_RAREST_NAME] = rarest(pool, entry, CLUES_CHANGED, true);
+    values[FEATURE_NAMES] = share_of(pool, entry, CLUES_CHANGED, false, true);
     values[FEATURE_PUT_BACK] =
-        lead->hunk_turn ? sqrt(share_of(pool, lead, CLUES(GAINED), true, false)) : 0;
-    values[FEATURE_MESSAGE_NAMES] = lead_clue_weight(pool, lead, CLUES(MESSAGE), false, true);
-    values[FEATURE_RESTORED] = lead_clue_weight(pool, lead, CLUES(GAINED), true, false);
-    values[FEATURE_WORDS] = lead->words;
-    values[FEATURE_FIXED_BEFORE] = log1p(lead->citations);
+        entry->hunk_turn ? sqrt(share_of(pool, entry, CLUES(GAINED), true, false)) : 0;
+    values[FEATURE_MESSAGE_NAMES] = entry_clue_weight(pool, entry, CLUES(MESSAGE), false, true);
+    values[FEATURE_RESTORED] = entry_clue_weight(pool, entry, CLUES(GAINED), true, false);
+    values[FEATURE_WORDS] = entry->words;
+    values[FEATURE_FIXED_BEFORE] = log1p(entry->citations);
     values[FEATURE_AGE] = log1p(fmax(0, (double)(pool->fix->time - gist->time)) / DAY_SECONDS);
     /* A rebase lands a whole branch later, so what wrote the very lines is not doubted for it. */
     values[FEATURE_LANDED_LATER] =
@@ -107,21 +107,22 @@ static void measure(const Pool *pool, const Lead *lead, double *values)
     values[FEATURE_TIDYING] = gist->is_tidying;
 
     values[FEATURE_AWAY] =
-        !lead->origins && (!lead->hunk_turn || (lead->skips && !lead->has_moved));
-    values[FEATURE_AWAY_BROUGHT] = lead_clue_weight(pool, lead, CLUES_CHANGED, false, true);
-    values[FEATURE_AWAY_DROPPED] = lead_clue_weight(pool, lead, CLUES_CHANGED, false, false);
-    values[FEATURE_AWAY_LEFTOVER] = rarest(pool, lead, CLUES(LOST), false);
-    values[FEATURE_AWAY_SUBJECT] = sqrt(lead->subject_words);
-    values[FEATURE_AWAY_CODE_WORDS] = lead->code_words;
-    values[FEATURE_AWAY_TESTS] = lead->wrote[LINE_ASIDE] > 0;
-    values[FEATURE_AWAY_FILES] = log1p(lead->files);
+        !entry->origins && (!entry->hunk_turn || (entry->skips && !entry->has_moved));
+    values[FEATURE_AWAY_BROUGHT] = entry_clue_weight(pool, entry, CLUES_CHANGED, false, true);
+    values[FEATURE_AWAY_DROPPED] = entry_clue_weight(pool, entry, CLUES_CHANGED, false, false);
+    values[FEATURE_AWAY_LEFTOVER] = rarest(pool, entry, CLUES(LOST), false);
+    values[FEATURE_AWAY_SUBJECT] = sqrt(entry->subject_words);
+    values[FEATURE_AWAY_CODE_WORDS] = entry->code_words;
+    values[FEATURE_AWAY_TESTS] = entry->wrote[LINE_ASIDE] > 0;
+    values[FEATURE_AWAY_FILES] = log1p(entry->files);
     values[FEATURE_AWAY_FIX] = gist->is_fix;
 }
 
-void features_measure(const Pool *pool, Lead *const *leads, size_t count, double *const *rows)
+void features_measure(const Pool *pool, PoolEntry *const *entries, size_t count,
+                      double *const *rows)
 {
     for (size_t i = 0; i < count; i++)
-        measure(pool, leads[i], rows[i]);
+        measure(pool, entries[i], rows[i]);
 
     for (size_t at = 0; at < G_N_ELEMENTS(relative); at++) {
         double best = 0;

@@ -1,6 +1,6 @@
 /*
- * The model of the algorithm "auto". A lead's weight is e to the sum of each feature times its
- * weight, and its score is its share of all the leads' weight. src/tools/fit_origins.py fits the
+ * The model of the algorithm "auto". An entry's weight is e to the sum of each feature times its
+ * weight, and its score is its share of all the entries' weight. src/tools/fit_origins.py fits the
  * weights, and measures the threshold.
  */
 #pragma once
@@ -48,9 +48,10 @@ typedef struct {
 const Feature *feature_at(FeatureKind kind);
 
 typedef struct Pool Pool;
-typedef struct Lead Lead;
+typedef struct PoolEntry PoolEntry;
 
-/* Measures @leads, which are @count, into @rows of FEATURE_COUNT values each. */
-void features_measure(const Pool *pool, Lead *const *leads, size_t count, double *const *rows);
+/* Measures @entries, which are @count, into @rows of FEATURE_COUNT values each. */
+void features_measure(const Pool *pool, PoolEntry *const *entries, size_t count,
+                      double *const *rows);
 
 double features_sum(const double *values);

@@ -1,6 +1,6 @@
 #include "szz/fixes.h"
 
-#include "git/name.h"
+#include "git/remote.h"
 #include "git/walk.h"
 
 typedef struct {

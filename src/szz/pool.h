@@ -4,7 +4,6 @@
  */
 #pragma once
 
-#include "git/file_history.h"
 #include "szz/clues.h"
 #include "szz/gist.h"
 #include "szz/stems.h"
@@ -17,9 +16,9 @@ typedef struct {
     SourceLine at;
 } Hit;
 
-typedef struct Lead Lead;
+typedef struct PoolEntry PoolEntry;
 
-struct Lead {
+struct PoolEntry {
     Oid commit;
     const Gist *gist;
     bool is_chosen; /* to be weighed */
@@ -46,7 +45,7 @@ struct Lead {
     /* The likeness of its message to the fix's, of its subject alone, and to the fix's code. */
     double words, subject_words, code_words;
     double citations;
-    const Lead *cited_by; /* the latest to do so */
+    const PoolEntry *cited_by; /* the latest to do so */
 };
 
 typedef struct Pool {
@@ -54,7 +53,7 @@ typedef struct Pool {
     Job *job;
     Clues *clues;
     const Gist *fix;
-    GPtrArray *leads;
+    GPtrArray *entries;
     GHashTable *by_commit;
     unsigned lines[LINE_ROLE_COUNT]; /* how many have each role */
     unsigned chains;
@@ -66,34 +65,20 @@ Pool *pool_gather(Repo *repo, Clues *clues, Trace *trace, Job *job, GError **err
 void pool_free(Pool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 
-static inline Lead *pool_at(const Pool *pool, size_t index)
+static inline PoolEntry *pool_at(const Pool *pool, size_t index)
 {
-    return pool->leads->pdata[index];
+    return pool->entries->pdata[index];
 }
 
-static inline bool lead_only_passed(const Lead *lead)
+static inline bool entry_only_passed(const PoolEntry *entry)
 {
-    return lead->skips && !lead->origins;
+    return entry->skips && !entry->origins;
 }
 
-/* How strongly @lead's hits point to it: rare clues with one of @roles, gained or lost. */
-double lead_clue_weight(const Pool *pool, const Lead *lead, unsigned roles, bool of_lines,
-                        bool is_gained);
+/* How strongly @entry's hits point to it: rare clues with one of @roles, gained or lost. */
+double entry_clue_weight(const Pool *pool, const PoolEntry *entry, unsigned roles, bool of_lines,
+                         bool is_gained);
 
 /* The rarest of those hits, or NULL. */
-const Hit *lead_rarest_hit(const Pool *pool, const Lead *lead, unsigned roles, bool of_lines,
-                           bool is_gained);
-
-/* For the files of the pool. */
-
-/* The lead for @commit, added if need be. */
-Lead *pool_lead(Pool *pool, const Oid *commit, GError **error);
-
-bool pool_blame(Pool *pool, GError **error);
-bool pool_follow_chains(Pool *pool, Trace *trace, GError **error);
-bool pool_read_histories(Pool *pool, GError **error);
-bool pool_read_recent(Pool *pool, GError **error);
-void pool_compare_words(Pool *pool);
-
-/* Searches the files of @lead that have not been, and counts them. */
-bool pool_read_whole(Pool *pool, Lead *lead, GError **error);
+const Hit *entry_rarest_hit(const Pool *pool, const PoolEntry *entry, unsigned roles, bool of_lines,
+                            bool is_gained);

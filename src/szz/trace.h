@@ -61,9 +61,6 @@ Trace *trace_fix(Repo *repo, const Oid *fix, const TraceOptions *options, Job *j
 void trace_free(Trace *trace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
 
-/* Takes @remark. */
-void trace_add_remark(Trace *trace, char *remark);
-
 static inline const Candidate *trace_candidate(const Trace *trace, size_t place)
 {
     return &g_array_index(trace->candidates, Candidate, place);

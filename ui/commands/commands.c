@@ -1,7 +1,7 @@
 #include "ui/commands/commands.h"
 
 #include "base/sort.h"
-#include "git/refs.h"
+#include "git/repo.h"
 #include "ui/commands/ask.h"
 #include "ui/commands/dispatch.h"
 #include "ui/commands/prompts.h"

@@ -1,6 +1,6 @@
 #include "ui/core/context.h"
 
-#include "git/index_build.h"
+#include "git/index.h"
 
 #define MOST_MESSAGES 200
 

@@ -21,7 +21,7 @@ typedef struct {
 /* Takes @message. */
 static bool report(const Call *call, const char *path, char *message)
 {
-    g_autofree char *name = shelf_name(path);
+    g_autofree char *name = session_dir_name(path);
     call->answer->json = json_pack("{s:o, s:o, s:o}", "name", json_text(name), "path",
                                    json_text(path), "message", json_text(message));
     g_free(message);
@@ -36,7 +36,7 @@ static bool summarise(const char *path, SessionSummary *summary, GError **error)
 
 static json_t *session_to_json(const char *path, const char *current)
 {
-    g_autofree char *name = shelf_name(path);
+    g_autofree char *name = session_dir_name(path);
     json_t *json = json_pack("{s:o, s:o, s:b}", "name", json_text(name), "path", json_text(path),
                              "current", g_strcmp0(path, current) == 0);
 
@@ -54,10 +54,10 @@ static json_t *session_to_json(const char *path, const char *current)
 
 static bool list_sessions(const Call *call, GError **error G_GNUC_UNUSED)
 {
-    const Shelf *shelf = app_shelf(call->app);
+    const SessionDir *shelf = app_shelf(call->app);
     const char *named = app_named_session(call->app);
-    g_autofree char *current = named ? g_strdup(named) : shelf_current(shelf);
-    g_autoptr(GPtrArray) paths = shelf_list(shelf);
+    g_autofree char *current = named ? g_strdup(named) : session_dir_current(shelf);
+    g_autoptr(GPtrArray) paths = session_dir_list(shelf);
     if (current && g_file_test(current, G_FILE_TEST_EXISTS) &&
         !g_ptr_array_find_with_equal_func(paths, current, g_str_equal, NULL))
         g_ptr_array_add(paths, g_strdup(current));
@@ -86,20 +86,20 @@ static bool list_runs(const Call *call, GError **error)
 static bool make_current(const Call *call, const char *path, GError **error)
 {
     g_autoptr(Session) session = session_open(path, app_folder(call->app), error);
-    if (!session || !shelf_choose(app_shelf(call->app), path, error))
+    if (!session || !session_dir_choose(app_shelf(call->app), path, error))
         return false;
 
     if (app_named_session(call->app))
         job_notice(call->job,
                    "--session and CULPRIT_SESSION still come before the current session");
-    g_autofree char *name = shelf_name(path);
+    g_autofree char *name = session_dir_name(path);
     return report(call, path,
                   g_strdup_printf("%s is now the session of %s.", name, app_folder(call->app)));
 }
 
 static bool new_session(const Call *call, GError **error)
 {
-    g_autofree char *path = shelf_reserve(app_shelf(call->app), error);
+    g_autofree char *path = session_dir_reserve(app_shelf(call->app), error);
     bool ok = path && make_current(call, path, error);
     if (path && !ok)
         db_remove(path, NULL);
@@ -119,7 +119,7 @@ static bool copy_session(const char *from, const char *to, GError **error)
 /* A session from elsewhere is copied to the shelf, so that the file as it came stays untouched. */
 static bool import_session(const Call *call, GError **error)
 {
-    g_autofree char *path = shelf_reserve(app_shelf(call->app), error);
+    g_autofree char *path = session_dir_reserve(app_shelf(call->app), error);
     if (!path)
         return false;
 
@@ -139,7 +139,7 @@ static bool open_session(const Call *call, GError **error)
 {
     if (g_file_test(call->operand, G_FILE_TEST_IS_REGULAR))
         return import_session(call, error);
-    g_autofree char *path = shelf_find(app_shelf(call->app), call->operand, error);
+    g_autofree char *path = session_dir_find(app_shelf(call->app), call->operand, error);
     return path && make_current(call, path, error);
 }
 
@@ -179,7 +179,7 @@ static bool check_expendable(const char *path, const char *name, GError **error)
 
 static bool delete_session(const Call *call, GError **error)
 {
-    g_autofree char *path = shelf_find(app_shelf(call->app), call->operand, error);
+    g_autofree char *path = session_dir_find(app_shelf(call->app), call->operand, error);
     bool is_forced = request_has(call->request, OPTION_FORCE);
     if (!path || !(is_forced || check_expendable(path, call->operand, error)) ||
         !db_remove(path, error))

@@ -1,7 +1,16 @@
-/* Where a repository is shown on the web. Safe from any thread. */
+/*
+ * What the remote "origin" tells: the repository's name, and where it is shown on the web. Safe
+ * from any thread.
+ */
 #pragma once
 
 #include "git/repo.h"
+
+/*
+ * "owner/name" from the URL of the remote "origin", and never its credentials. If there is none,
+ * or it is a local path, the name of the repository's folder. Free it with g_free().
+ */
+char *repo_name(Repo *repo);
 
 typedef struct {
     char *project;    /* "owner/name", with any GitLab subgroups */

@@ -1,4 +1,4 @@
-#include "session/shelf.h"
+#include "session/session_dir.h"
 
 #include "base/folder.h"
 
@@ -11,31 +11,31 @@
 #define NAME_BYTES 32
 
 /* "<directory>/<the folder's name>-<a hash of its path>" and then @ending. */
-static char *path_for(const Shelf *shelf, const char *ending)
+static char *path_for(const SessionDir *dir, const char *ending)
 {
-    g_autofree char *name = g_path_get_basename(shelf->folder);
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, shelf->folder, -1);
+    g_autofree char *name = g_path_get_basename(dir->folder);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, dir->folder, -1);
     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
-    return g_strdup_printf("%s/%.*s-%.8s%s", shelf->directory, NAME_BYTES, name, hash, ending);
+    return g_strdup_printf("%s/%.*s-%.8s%s", dir->directory, NAME_BYTES, name, hash, ending);
 }
 
-char *shelf_current(const Shelf *shelf)
+char *session_dir_current(const SessionDir *dir)
 {
-    if (!shelf->directory)
+    if (!dir->directory)
         return NULL;
-    g_autofree char *link = path_for(shelf, ".current");
+    g_autofree char *link = path_for(dir, ".current");
     g_autofree char *target = g_file_read_link(link, NULL);
-    return target ? g_canonicalize_filename(target, shelf->directory) : path_for(shelf, SUFFIX);
+    return target ? g_canonicalize_filename(target, dir->directory) : path_for(dir, SUFFIX);
 }
 
-char *shelf_reserve(const Shelf *shelf, GError **error)
+char *session_dir_reserve(const SessionDir *dir, GError **error)
 {
-    if (!shelf_make(shelf, error))
+    if (!session_dir_make(dir, error))
         return NULL;
 
     for (unsigned number = 1;; number++) {
         g_autofree char *ending = g_strdup_printf("-%u" SUFFIX, number);
-        g_autofree char *path = path_for(shelf, number > 1 ? ending : SUFFIX);
+        g_autofree char *path = path_for(dir, number > 1 ? ending : SUFFIX);
         int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
         if (fd >= 0) {
             close(fd);
@@ -48,10 +48,10 @@ char *shelf_reserve(const Shelf *shelf, GError **error)
     }
 }
 
-char *shelf_find(const Shelf *shelf, const char *name, GError **error)
+char *session_dir_find(const SessionDir *dir, const char *name, GError **error)
 {
     g_autofree char *path =
-        shelf->directory ? g_strdup_printf("%s/%s" SUFFIX, shelf->directory, name) : NULL;
+        dir->directory ? g_strdup_printf("%s/%s" SUFFIX, dir->directory, name) : NULL;
     if (!path || strchr(name, '/') || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         error_set(error, ERROR_NOT_FOUND,
                   "no session is called '%s'; culprit session list names them", name);
@@ -60,13 +60,13 @@ char *shelf_find(const Shelf *shelf, const char *name, GError **error)
     return g_steal_pointer(&path);
 }
 
-GPtrArray *shelf_list(const Shelf *shelf)
+GPtrArray *session_dir_list(const SessionDir *dir)
 {
-    GPtrArray *paths = shelf->directory ? folder_list(shelf->directory, SUFFIX, NULL) : NULL;
+    GPtrArray *paths = dir->directory ? folder_list(dir->directory, SUFFIX, NULL) : NULL;
     return paths ? paths : g_ptr_array_new_with_free_func(g_free);
 }
 
-char *shelf_name(const char *path)
+char *session_dir_name(const char *path)
 {
     char *name = g_path_get_basename(path);
     if (g_str_has_suffix(name, SUFFIX))
@@ -74,19 +74,19 @@ char *shelf_name(const char *path)
     return name;
 }
 
-bool shelf_make(const Shelf *shelf, GError **error)
+bool session_dir_make(const SessionDir *dir, GError **error)
 {
-    if (!shelf->directory)
+    if (!dir->directory)
         return error_set(error, ERROR_FAILED,
                          "there is no home folder for sessions; set HOME or XDG_STATE_HOME");
-    return g_mkdir_with_parents(shelf->directory, 0700) == 0 ||
+    return g_mkdir_with_parents(dir->directory, 0700) == 0 ||
            error_from_errno(error, "cannot make %s (XDG_STATE_HOME chooses the folder)",
-                            shelf->directory);
+                            dir->directory);
 }
 
-bool shelf_choose(const Shelf *shelf, const char *path, GError **error)
+bool session_dir_choose(const SessionDir *dir, const char *path, GError **error)
 {
-    g_autofree char *link = path_for(shelf, ".current");
+    g_autofree char *link = path_for(dir, ".current");
     g_autofree char *draft = g_strdup_printf("%s.%ld", link, (long)getpid());
     g_autofree char *target = g_path_get_basename(path);
     if (symlink(target, draft) == 0 && g_rename(draft, link) == 0)

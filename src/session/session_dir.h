@@ -11,22 +11,22 @@
 typedef struct {
     const char *directory; /* where the sessions are; NULL if the user has no home */
     const char *folder;    /* the work tree or folder in question */
-} Shelf;
+} SessionDir;
 
 /* The path of the current session, which need not exist; NULL with no directory. */
-char *shelf_current(const Shelf *shelf);
+char *session_dir_current(const SessionDir *dir);
 
 /* Makes an empty file for another session of this folder, and returns its path. */
-char *shelf_reserve(const Shelf *shelf, GError **error);
+char *session_dir_reserve(const SessionDir *dir, GError **error);
 
 /* The path of the session called @name; ERROR_NOT_FOUND if there is none. */
-char *shelf_find(const Shelf *shelf, const char *name, GError **error);
+char *session_dir_find(const SessionDir *dir, const char *name, GError **error);
 
 /* The paths of all sessions, in order. */
-GPtrArray *shelf_list(const Shelf *shelf);
+GPtrArray *session_dir_list(const SessionDir *dir);
 
 /* What the user calls the session at @path. */
-char *shelf_name(const char *path);
+char *session_dir_name(const char *path);
 
-bool shelf_make(const Shelf *shelf, GError **error);
-bool shelf_choose(const Shelf *shelf, const char *path, GError **error);
+bool session_dir_make(const SessionDir *dir, GError **error);
+bool session_dir_choose(const SessionDir *dir, const char *path, GError **error);
