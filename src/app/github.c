@@ -3,7 +3,6 @@
 #include "app/environment.h"
 #include "base/http.h"
 #include "base/text.h"
-#include "github/details.h"
 #include "github/import.h"
 #include "github/issue.h"
 #include "github/search.h"
@@ -15,10 +14,10 @@
 
 typedef struct {
     size_t bugs, manifests; /* to follow, and to read for each */
-} Allowance;
+} FetchLimits;
 
 /* A bug takes three requests besides its manifests, and without a token an hour has only 60. */
-static const Allowance without_token = { 3, 2 }, with_token = { 6, 8 };
+static const FetchLimits without_token = { 3, 2 }, with_token = { 6, 8 };
 
 struct Remote {
     const Request *request;
@@ -32,52 +31,43 @@ struct Remote {
 };
 
 /* The host that the user has set up, and so the only one that the token is for. */
-typedef struct {
-    char *site, *base;
-} Home;
-
-static void home_clear(Home *home)
-{
-    g_free(home->site);
-    g_free(home->base);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Home, home_clear)
-
-static bool home_init(Home *home, GError **error)
+static char *configured_site(GError **error)
 {
     const char *host = environment_get(HOST_VARIABLE), *base = environment_get(BASE_VARIABLE);
     if (base && !http_check_base(base, error)) {
         g_prefix_error(error, BASE_VARIABLE ": ");
-        return false;
+        return NULL;
     }
+    if (!host)
+        return base ? github_site_of_base(base) : g_strdup(GITHUB_SITE);
 
-    if (host) {
-        g_autofree char *url = g_strconcat(github_is_address(host) ? "" : "https://", host, NULL);
-        home->site = http_origin(url);
-        if (!home->site)
-            return error_set(error, ERROR_USAGE, HOST_VARIABLE " is not of the form HOST[:PORT]");
-    } else {
-        home->site = base ? github_site_of_base(base) : g_strdup(GITHUB_SITE);
-    }
-    home->base = base ? g_strdup(base) : github_base_of_site(home->site);
-    return true;
+    g_autofree char *url = g_strconcat(github_is_address(host) ? "" : "https://", host, NULL);
+    char *site = http_origin(url);
+    if (!site)
+        error_set(error, ERROR_USAGE, HOST_VARIABLE " is not of the form HOST[:PORT]");
+    return site;
 }
 
-static Github *client_for(const char *site, const Home *home, App *app, const Request *request,
-                          GError **error)
+static Github *client_for(const char *site, App *app, const Request *request, GError **error)
 {
-    g_autofree char *api_origin = http_origin(home->base);
-    bool is_home = g_str_equal(site, home->site) || g_str_equal(site, api_origin);
-    g_autofree char *base = is_home ? g_strdup(home->base) : github_base_of_site(site);
+    g_autofree char *own_site = configured_site(error);
+    if (!own_site)
+        return NULL;
+    const char *named_base = environment_get(BASE_VARIABLE);
+    g_autofree char *own_base = named_base ? g_strdup(named_base) : github_base_of_site(own_site);
+    g_autofree char *api_origin = http_origin(own_base);
+    bool is_own = g_str_equal(site, own_site) || g_str_equal(site, api_origin);
+    g_autofree char *base = is_own ? g_strdup(own_base) : github_base_of_site(site);
     g_autofree char *folder =
         app_cache_folder(app) ? g_build_filename(app_cache_folder(app), "github", NULL) : NULL;
 
     GithubSettings settings = { .base = base,
                                 .version = environment_get(VERSION_VARIABLE),
                                 .cache_folder = folder,
-                                .patience = (unsigned)request_number(request, OPTION_TIMEOUT, 0) };
+                                .longest_wait =
+                                    (unsigned)request_number(request, OPTION_TIMEOUT, 0) };
     const char *holder = environment_get("GH_TOKEN") ? "GH_TOKEN" : "GITHUB_TOKEN";
-    if (is_home && !environment_get_secret(holder, &settings.token, error))
+    if (is_own && !environment_get_secret(holder, &settings.token, error))
         return NULL;
     return github_new(&settings);
 }
@@ -95,11 +85,9 @@ Remote *remote_new(App *app, const Request *request, GError **error)
     if (!remote_has_report(remote) && !request_has(request, OPTION_GITHUB))
         return g_steal_pointer(&remote);
 
-    g_auto(Home) home = { 0 };
-    if (!home_init(&home, error))
-        return NULL;
-    remote->site = g_strdup(remote_has_report(remote) ? remote->report.site : home.site);
-    remote->github = client_for(remote->site, &home, app, request, error);
+    remote->site =
+        remote_has_report(remote) ? g_strdup(remote->report.site) : configured_site(error);
+    remote->github = remote->site ? client_for(remote->site, app, request, error) : NULL;
     return remote->github ? g_steal_pointer(&remote) : NULL;
 }
 
@@ -133,7 +121,7 @@ Bug *remote_read_report(Remote *remote, Job *job, GError **error)
     return bug;
 }
 
-static Allowance allowance_of(const Remote *remote)
+static FetchLimits fetch_limits(const Remote *remote)
 {
     return github_has_token(remote->github) ? with_token : without_token;
 }
@@ -172,7 +160,7 @@ static BugDetails *fetch_details(Bug *bug, void *data, Job *job)
 {
     Remote *remote = data;
     g_auto(GithubPlace) place = { 0 };
-    if (remote->failure || remote->followed >= allowance_of(remote).bugs || !bug->url ||
+    if (remote->failure || remote->followed >= fetch_limits(remote).bugs || !bug->url ||
         !github_place_parse(bug->url, &place, NULL) || !place.id ||
         !(g_str_equal(place.site, remote->site) || g_hash_table_contains(remote->keys, bug->key)))
         return NULL;
@@ -187,7 +175,7 @@ static BugDetails *fetch_details(Bug *bug, void *data, Job *job)
     BugDetails *details = bug_details_new();
     add_patch(remote, bug, &place, details, job, &error);
     if (may_go_on(remote, "patch", &place, &error, job)) {
-        github_read_manifests(remote->github, place.project, allowance_of(remote).manifests,
+        github_read_manifests(remote->github, place.project, fetch_limits(remote).manifests,
                               details, job, &error);
         may_go_on(remote, "manifests", &place, &error, job);
     }
@@ -240,13 +228,12 @@ bool remote_conclude(const Remote *remote, Answer *answer, Job *job, GError **er
 
 char *github_source_name(const char *operand, GError **error)
 {
-    g_auto(Home) home = { 0 };
-    if (!home_init(&home, error))
+    g_autofree char *site = configured_site(error);
+    if (!site)
         return NULL;
 
     bool is_address = github_is_address(operand);
-    g_autofree char *url =
-        is_address ? g_strdup(operand) : g_strjoin("/", home.site, operand, NULL);
+    g_autofree char *url = is_address ? g_strdup(operand) : g_strjoin("/", site, operand, NULL);
     g_auto(GithubPlace) place = { 0 };
     if (github_place_parse(url, &place, NULL) && place.kind == GITHUB_REPOSITORY) {
         /* GitHub ignores the case of names. */
@@ -263,10 +250,9 @@ bool github_index(App *app, const Request *request, const char *operand, Corpus 
 {
     g_autofree char *source = github_source_name(operand, error);
     g_auto(GithubPlace) place = { 0 };
-    g_auto(Home) home = { 0 };
-    if (!source || !github_place_parse(source, &place, error) || !home_init(&home, error))
+    if (!source || !github_place_parse(source, &place, error))
         return false;
-    g_autoptr(Github) github = client_for(place.site, &home, app, request, error);
+    g_autoptr(Github) github = client_for(place.site, app, request, error);
     if (!github)
         return false;
 

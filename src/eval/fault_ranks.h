@@ -4,35 +4,38 @@
  */
 #pragma once
 
+#include "base/job.h"
 #include "eval/wilcoxon.h"
-
-#include <glib.h>
-#include <stdbool.h>
 
 /* Nobody reads further than this, so lifting a fault to within it is an enabling improvement. */
 #define HOPEFUL_RANK 10
 
 #define TOP_N_COUNT 4
+extern const unsigned top_n_limits[TOP_N_COUNT];
 
 typedef struct {
     char *name;
     unsigned functions; /* N, how many were ranked; 0 if unknown */
     double *ranks;      /* E, for each of the table's formulas */
+    char *error;        /* why it has no ranks, or NULL */
 } RankedBug;
-
-typedef struct {
-    char *name, *error;
-} UnrankedBug;
 
 typedef struct {
     GPtrArray *formulas; /* of names */
     GArray *bugs;        /* of RankedBug */
-    GArray *unranked;    /* of UnrankedBug, which count for nothing */
+    GArray *unranked;    /* those with an error, which count for nothing */
 } RankTable;
 
 RankTable *rank_table_new(void);
 void rank_table_free(RankTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RankTable, rank_table_free)
+
+/*
+ * Ranks the recordings that each folder's bugs.json lists with their faulty functions, by the
+ * formulas in @names or, if that is empty, by all. The table has a bug.
+ */
+RankTable *rank_table_of_folders(const GPtrArray *folders, const GPtrArray *names, Job *job,
+                                 GError **error);
 
 /* Copies @name and @ranks. The formulas must all be there by now. */
 void rank_table_add(RankTable *table, const char *name, unsigned functions, const double *ranks);
@@ -45,12 +48,9 @@ static inline const RankedBug *rank_table_bug(const RankTable *table, unsigned i
 typedef struct {
     double mean, median, worst;
     double relative;           /* the mean of E' = (E - 1) / N, in percent; NaN without every N */
-    unsigned top[TOP_N_COUNT]; /* bugs ranked within top_n_limit() */
+    unsigned top[TOP_N_COUNT]; /* bugs ranked within top_n_limits */
     unsigned other;            /* and beyond HOPEFUL_RANK */
 } RankSummary;
-
-/* 1, 3, 5 and 10. */
-unsigned top_n_limit(unsigned index);
 
 /* The table must have a bug. */
 RankSummary rank_table_summarize(const RankTable *table, unsigned formula);

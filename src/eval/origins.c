@@ -4,15 +4,6 @@
 #include "git/patch.h"
 #include "git/tree.h"
 
-const char *miss_place_name(MissPlace place)
-{
-    static const char *const names[MISS_PLACE_COUNT] = {
-        "ghost_fix",        "ghost_origin", "change_history",
-        "function_history", "file_history", "outside",
-    };
-    return names[place];
-}
-
 /* Adds the functions of @side that hold any of @count lines from @start, or the gap before it. */
 static void add_functions(GHashTable *names, Side *side, uint32_t start, uint32_t count)
 {
@@ -105,14 +96,6 @@ static bool miss_locate(Repo *repo, const Oid *fix, const Oid *origin, MissPlace
     return true;
 }
 
-static bool judge_answer(const Trace *trace, const Oid *origin)
-{
-    for (unsigned place = 0; place < trace->candidates->len; place++)
-        if (oid_equal(&trace_candidate(trace, place)->commit, origin))
-            return trace_candidate(trace, place)->is_answer;
-    return false;
-}
-
 bool oracle_read(GPtrArray *fixes, const char *path, Job *job, GError **error)
 {
     g_autoptr(Input) input = input_open(path, job, error);
@@ -165,11 +148,13 @@ bool judge_fix(Repo *repo, const ListedFix *fix, const GPtrArray *algorithms, co
         if (!trace)
             return false;
 
-        for (unsigned place = 0; place < trace->candidates->len; place++)
-            judgement->answered[which] += trace_candidate(trace, place)->is_answer;
-        for (unsigned i = 0; i < truth->len; i++)
-            if (judge_answer(trace, &g_array_index(truth, Oid, i)))
-                g_array_index(origins, TrueOrigin, i).found_by |= UINT32_C(1) << which;
+        for (unsigned place = 0; place < trace->candidates->len; place++) {
+            const Candidate *candidate = trace_candidate(trace, place);
+            judgement->answered[which] += candidate->is_answer;
+            for (unsigned i = 0; candidate->is_answer && i < truth->len; i++)
+                if (oid_equal(&candidate->commit, &g_array_index(truth, Oid, i)))
+                    g_array_index(origins, TrueOrigin, i).found_by |= UINT32_C(1) << which;
+        }
     }
     judgement->origins = g_steal_pointer(&origins);
     return true;
@@ -188,18 +173,6 @@ static double ratio(double part, double whole)
 static Accuracy accuracy(double precision, double recall)
 {
     return (Accuracy){ precision, recall, ratio(2 * precision * recall, precision + recall) };
-}
-
-/* Every true origin of every judged fix. */
-static GArray *all_origins(const GArray *judgements)
-{
-    GArray *all = g_array_new(false, false, sizeof(TrueOrigin));
-    for (unsigned i = 0; i < judgements->len; i++) {
-        const GArray *origins = g_array_index(judgements, Judgement, i).origins;
-        if (origins)
-            g_array_append_vals(all, origins->data, origins->len);
-    }
-    return all;
 }
 
 Measures measures_of(const GArray *judgements, unsigned algorithm)
@@ -228,7 +201,7 @@ Measures measures_of(const GArray *judgements, unsigned algorithm)
     }
 
     measures.pooled = accuracy(ratio(measures.correct, measures.answered),
-                               ratio(measures.correct, origins_at(judgements, MISS_PLACE_COUNT)));
+                               ratio(measures.correct, oracle_count(judgements).origins));
     measures.per_fix = accuracy(ratio(precisions, fixes_answered), ratio(recalls, fixes));
     return measures;
 }
@@ -236,32 +209,31 @@ Measures measures_of(const GArray *judgements, unsigned algorithm)
 double overlap_of(const GArray *judgements, unsigned first, unsigned second)
 {
     AlgorithmSet pair = UINT32_C(1) << first | UINT32_C(1) << second;
-    g_autoptr(GArray) origins = all_origins(judgements);
     unsigned both = 0, either = 0;
-    for (unsigned i = 0; i < origins->len; i++) {
-        AlgorithmSet found_by = g_array_index(origins, TrueOrigin, i).found_by & pair;
-        both += found_by == pair;
-        either += found_by != 0;
+    for (unsigned i = 0; i < judgements->len; i++) {
+        const GArray *origins = g_array_index(judgements, Judgement, i).origins;
+        for (unsigned at = 0; origins && at < origins->len; at++) {
+            AlgorithmSet found_by = g_array_index(origins, TrueOrigin, at).found_by & pair;
+            both += found_by == pair;
+            either += found_by != 0;
+        }
     }
     return ratio(both, either);
 }
 
-unsigned origins_at(const GArray *judgements, MissPlace place)
+OracleCounts oracle_count(const GArray *judgements)
 {
-    g_autoptr(GArray) origins = all_origins(judgements);
-    unsigned count = 0;
-    for (unsigned i = 0; i < origins->len; i++)
-        count += place == MISS_PLACE_COUNT || g_array_index(origins, TrueOrigin, i).place == place;
-    return count;
-}
-
-unsigned judged_fixes(const GArray *judgements, bool only_ghosts)
-{
-    unsigned count = 0;
+    OracleCounts counts = { 0 };
     for (unsigned i = 0; i < judgements->len; i++) {
         const GArray *origins = g_array_index(judgements, Judgement, i).origins;
-        count += origins &&
-                 (!only_ghosts || g_array_index(origins, TrueOrigin, 0).place == MISS_GHOST_FIX);
+        if (!origins)
+            continue;
+        counts.fixes++;
+        counts.origins += origins->len;
+        counts.ghost_fixes += g_array_index(origins, TrueOrigin, 0).place == MISS_GHOST_FIX;
+        for (unsigned at = 0; at < origins->len; at++)
+            counts.ghost_origins +=
+                g_array_index(origins, TrueOrigin, at).place == MISS_GHOST_ORIGIN;
     }
-    return count;
+    return counts;
 }

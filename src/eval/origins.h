@@ -15,9 +15,6 @@ typedef enum {
     MISS_PLACE_COUNT,
 } MissPlace;
 
-/* As JSON has it: "change_history". */
-const char *miss_place_name(MissPlace place);
-
 /* A bit for each algorithm, by its place in the evaluation's list. */
 typedef uint32_t AlgorithmSet;
 #define MAX_EVALUATED 32
@@ -62,8 +59,9 @@ Measures measures_of(const GArray *judgements, unsigned algorithm);
 /* Of the true origins that either found, the share that both did. */
 double overlap_of(const GArray *judgements, unsigned first, unsigned second);
 
-/* How many true origins lie at @place or, with MISS_PLACE_COUNT, anywhere. */
-unsigned origins_at(const GArray *judgements, MissPlace place);
+/* Of the fixes that were judged. */
+typedef struct {
+    unsigned fixes, origins, ghost_fixes, ghost_origins;
+} OracleCounts;
 
-/* How many fixes were judged; or, with @only_ghosts, how many of those remove no line. */
-unsigned judged_fixes(const GArray *judgements, bool only_ghosts);
+OracleCounts oracle_count(const GArray *judgements);

@@ -1,9 +1,12 @@
 #include "github/api.h"
 
 #include "base/date.h"
+#include "base/folder.h"
 #include "base/limits.h"
 #include "github/address.h"
-#include "github/status.h"
+
+#include <glib/gstdio.h>
+#include <utime.h>
 
 #define USUAL_VERSION "2022-11-28"
 #define JSON_MEDIA "application/vnd.github+json"
@@ -11,32 +14,237 @@
 #define REPLY_SECONDS 60
 #define LONGEST_WAIT_SECONDS 300
 #define WAIT_STEP_MICROSECONDS 50000
+#define FIRST_BACKOFF_SECONDS 60
+#define KEPT_SECONDS ((int64_t)30 * 24 * 60 * 60)
 #define MOST_TRIES 4
 #define MOST_REDIRECTS 5
 
 /* No real token is shorter, and blanking a short word would garble replies. */
 #define SHORTEST_TOKEN 8
 
+enum {
+    STATUS_OK = 200,
+    STATUS_MOVED = 301,
+    STATUS_FOUND = 302,
+    STATUS_SEE_OTHER = 303,
+    STATUS_NOT_MODIFIED = 304,
+    STATUS_TEMPORARY_REDIRECT = 307,
+    STATUS_PERMANENT_REDIRECT = 308,
+    STATUS_BAD_REQUEST = 400,
+    STATUS_UNAUTHORIZED = 401,
+    STATUS_FORBIDDEN = 403,
+    STATUS_NOT_FOUND = 404,
+    STATUS_GONE = 410,
+    STATUS_UNPROCESSABLE = 422,
+    STATUS_TOO_MANY_REQUESTS = 429,
+    STATUS_BLOCKED = 451,
+    STATUS_SERVER_ERROR = 500,
+};
+
 /* Searches have a rate limit of their own. */
 typedef enum {
-    POOL_CORE,
-    POOL_SEARCH,
-    POOL_COUNT,
-} Pool;
+    RATE_CORE,
+    RATE_SEARCH,
+    RATE_COUNT,
+} RateLimit;
 
 struct Github {
     char *base, *origin, *token, *version, *cache_folder;
-    unsigned patience;
+    unsigned longest_wait;
 
     GHashTable *replies;         /* of this run, by key: they are not asked for twice */
-    int64_t resumes[POOL_COUNT]; /* when a request may next be sent, in microseconds since 1970 */
-    bool is_half_spent;          /* of the core pool */
+    int64_t resumes[RATE_COUNT]; /* when a request may next be sent, in microseconds since 1970 */
+    bool is_half_spent;          /* of the core limit */
     GError *refusal;             /* of the token: sending it again would lock the user out */
 };
 
-static void drop_reply(void *reply)
+/* Takes @body. */
+static GithubReply *github_reply_new(GString *body, const char *etag, const char *next)
 {
-    github_reply_unref(reply);
+    GithubReply *reply = g_rc_box_new(GithubReply);
+    *reply = (GithubReply){ body, etag && *etag ? g_strdup(etag) : NULL,
+                            next && *next ? g_strdup(next) : NULL };
+    return reply;
+}
+
+static void reply_clear(void *data)
+{
+    GithubReply *reply = data;
+    g_string_free(reply->body, true);
+    g_free(reply->etag);
+    g_free(reply->next);
+}
+
+void github_reply_unref(GithubReply *reply)
+{
+    g_rc_box_release_full(reply, reply_clear);
+}
+
+static char *digest_of(Slice bytes)
+{
+    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes.data, bytes.len);
+}
+
+static char *path_of(const char *folder, const char *key)
+{
+    g_autofree char *name = digest_of(slice_of(key));
+    return g_build_filename(folder, name, NULL);
+}
+
+/* A file has a line each for the digest of the rest, the tag and the next page; then the body. */
+static GithubReply *cache_load(const char *folder, const char *key)
+{
+    g_autofree char *path = folder ? path_of(folder, key) : NULL, *bytes = NULL;
+    size_t size;
+    if (!path || !g_file_get_contents(path, &bytes, &size, NULL))
+        return NULL;
+
+    Slice rest = { bytes, size }, stated = slice_cut(&rest, '\n');
+    g_autofree char *digest = digest_of(rest);
+    if (!slice_is(stated, digest))
+        return NULL;
+
+    g_utime(path, NULL);
+    g_autofree char *etag = slice_dup(slice_cut(&rest, '\n'));
+    g_autofree char *next = slice_dup(slice_cut(&rest, '\n'));
+    return github_reply_new(g_string_new_len(rest.data, (gssize)rest.len), etag, next);
+}
+
+/* This cannot fail: a reply that is not kept, or not read back, is asked for again. */
+static void cache_store(const char *folder, const char *key, const GithubReply *reply)
+{
+    if (!folder || g_mkdir_with_parents(folder, 0700) != 0)
+        return;
+
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    g_string_printf(bytes, "%s\n%s\n", reply->etag ? reply->etag : "",
+                    reply->next ? reply->next : "");
+    slice_append(bytes, slice_of_string(reply->body));
+    g_autofree char *digest = digest_of(slice_of_string(bytes)), *path = path_of(folder, key);
+    g_string_prepend(g_string_prepend_c(bytes, '\n'), digest);
+    g_file_set_contents_full(path, bytes->str, (gssize)bytes->len,
+                             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                             0600, NULL);
+}
+
+static void cache_prune(const char *folder)
+{
+    g_autoptr(GPtrArray) paths = folder ? folder_list(folder, "", NULL) : NULL;
+    for (unsigned i = 0; paths && i < paths->len; i++) {
+        GStatBuf status;
+        if (g_lstat(paths->pdata[i], &status) == 0 && date_now() - status.st_mtime > KEPT_SECONDS)
+            g_unlink(paths->pdata[i]);
+    }
+}
+
+static bool is_redirect(const HttpReply *reply)
+{
+    unsigned status = reply->status;
+    return status == STATUS_MOVED || status == STATUS_FOUND || status == STATUS_SEE_OTHER ||
+           status == STATUS_TEMPORARY_REDIRECT || status == STATUS_PERMANENT_REDIRECT;
+}
+
+/* -1 if the header is absent or no number. */
+static int64_t number_in(const HttpReply *reply, const char *name)
+{
+    const char *text = http_reply_header(reply, name);
+    gint64 number;
+    return text && g_ascii_string_to_signed(text, 10, 0, G_MAXUINT32, &number, NULL) ? number : -1;
+}
+
+/* A 422 says only "Validation Failed", and keeps the cause in a list. */
+static char *server_message(const HttpReply *reply)
+{
+    g_autoptr(json_t) json = json_read(slice_of_string(reply->body), JSON_ALLOW_NUL, NULL);
+    const json_t *errors = json_object_get(json, "errors");
+    const char *cause = json_is_string(errors)
+                            ? json_string_value(errors)
+                            : json_get_text(json_array_get(errors, 0), "message");
+    return g_strconcat(json_get_text(json, "message"), *cause ? ": " : "", cause, NULL);
+}
+
+static bool message_has(const HttpReply *reply, const char *words)
+{
+    g_autofree char *said = server_message(reply), *lower = g_ascii_strdown(said, -1);
+    return strstr(lower, words) != NULL;
+}
+
+/* Whether a rate limit, and not a lack of permission, refused the request. */
+static bool is_limit_reply(const HttpReply *reply)
+{
+    return reply->status == STATUS_TOO_MANY_REQUESTS ||
+           (reply->status == STATUS_FORBIDDEN &&
+            (http_reply_header(reply, "retry-after") ||
+             number_in(reply, "x-ratelimit-remaining") == 0 || message_has(reply, "rate limit") ||
+             message_has(reply, "abuse detection")));
+}
+
+static bool is_half_spent(const HttpReply *reply)
+{
+    int64_t remaining = number_in(reply, "x-ratelimit-remaining");
+    return remaining >= 0 && 2 * remaining <= number_in(reply, "x-ratelimit-limit");
+}
+
+int64_t github_pause(const HttpReply *reply, unsigned tries, int64_t now)
+{
+    bool is_limit = is_limit_reply(reply);
+    int64_t after = number_in(reply, "retry-after"), reset = number_in(reply, "x-ratelimit-reset");
+    if (is_limit && after >= 0)
+        return after;
+
+    /* If the reset seems past and yet we were refused, our clock is ahead of the server's. */
+    if (number_in(reply, "x-ratelimit-remaining") == 0 && reset >= 0)
+        return MAX(reset - now, is_limit ? (int64_t)1 << (2 * tries) : 0);
+    return is_limit ? (int64_t)FIRST_BACKOFF_SECONDS << tries : 0;
+}
+
+typedef struct {
+    ErrorCode code;
+    const char *what, *way_out;
+} StatusMessage;
+
+static StatusMessage message_for(unsigned status, bool has_token)
+{
+    const char *get_token = "set GH_TOKEN, and GH_HOST for an Enterprise host";
+    switch (status) {
+    case STATUS_UNAUTHORIZED:
+        return has_token ? (StatusMessage){ ERROR_FAILED, "refused the token",
+                                            "renew or unset GH_TOKEN and GITHUB_TOKEN" }
+                         : (StatusMessage){ ERROR_FAILED, "wants a token", get_token };
+    case STATUS_FORBIDDEN:
+        return (StatusMessage){ ERROR_FAILED, "denied permission",
+                                has_token ? "check what the token may read" : get_token };
+    case STATUS_NOT_FOUND:
+        return (StatusMessage){ ERROR_NOT_FOUND, "has no such thing, or it is private",
+                                has_token ? "check the name, and what the token may read"
+                                          : get_token };
+    case STATUS_GONE:
+    case STATUS_BLOCKED:
+        return (StatusMessage){ ERROR_NOT_FOUND, "no longer has it", NULL };
+    case STATUS_UNPROCESSABLE:
+        return (StatusMessage){ ERROR_FAILED, "refused the query", NULL };
+    default:
+        return status >= STATUS_SERVER_ERROR
+                   ? (StatusMessage){ ERROR_FAILED, "is in trouble", "try again later" }
+                   : (StatusMessage){ ERROR_FAILED, "refused the request", NULL };
+    }
+}
+
+/* Why a request for @url failed, and the way out. @token is what was sent with it, or NULL. */
+static GError *explain_failure(const HttpReply *reply, const char *url, const char *token,
+                               const char *version)
+{
+    g_autofree char *of_version = g_strconcat("does not serve API version ", version, NULL);
+    StatusMessage message = message_for(reply->status, token != NULL);
+    if ((reply->status == STATUS_BAD_REQUEST || reply->status == STATUS_GONE) &&
+        message_has(reply, "version"))
+        message = (StatusMessage){ ERROR_FAILED, of_version, "name another in GITHUB_API_VERSION" };
+
+    g_autofree char *server = http_origin(url), *said = server_message(reply);
+    g_autofree char *quoted = http_quote(said, token);
+    return g_error_new(CULPRIT_ERROR, (int)message.code, "%s %s (status %u%s%s)%s%s", server,
+                       message.what, reply->status, *quoted ? ": " : "", quoted,
+                       message.way_out ? "; " : "", message.way_out ? message.way_out : "");
 }
 
 Github *github_new(const GithubSettings *settings)
@@ -51,9 +259,10 @@ Github *github_new(const GithubSettings *settings)
     github->token = g_strdup(settings->token);
     github->version = g_strdup(settings->version ? settings->version : USUAL_VERSION);
     github->cache_folder = g_strdup(settings->cache_folder);
-    github->patience = settings->patience;
-    github->replies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, drop_reply);
-    github_cache_prune(github->cache_folder);
+    github->longest_wait = settings->longest_wait;
+    github->replies =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)github_reply_unref);
+    cache_prune(github->cache_folder);
     return github;
 }
 
@@ -105,7 +314,7 @@ typedef struct {
     Github *github;
     char *url; /* the last that was redirected to */
     const char *media, *etag;
-    Pool pool;
+    RateLimit limit;
     Job *job;
 } Exchange;
 
@@ -126,7 +335,8 @@ static HttpReply *send_once(const Exchange *exchange, GError **error)
     HttpRequest request = { .url = exchange->url,
                             .headers = headers,
                             .key = token_for(github, exchange->url),
-                            .timeout_seconds = github->patience ? github->patience : REPLY_SECONDS,
+                            .timeout_seconds =
+                                github->longest_wait ? github->longest_wait : REPLY_SECONDS,
                             .most_bytes = LIMIT_GITHUB_REPLY_BYTES };
     return http_send(&request, exchange->job, error);
 }
@@ -135,7 +345,7 @@ static HttpReply *send_redirected(Exchange *exchange, GError **error)
 {
     for (unsigned redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
         g_autoptr(HttpReply) reply = send_once(exchange, error);
-        if (!reply || !github_is_redirect(reply))
+        if (!reply || !is_redirect(reply))
             return g_steal_pointer(&reply);
 
         char *target = resolve(exchange->url, http_reply_header(reply, "location"), error);
@@ -162,9 +372,9 @@ static const char *token_advice(const Github *github)
 static bool wait_for_turn(const Exchange *exchange, GError **error)
 {
     const Github *github = exchange->github;
-    int64_t start = g_get_real_time(), end = github->resumes[exchange->pool];
+    int64_t start = g_get_real_time(), end = github->resumes[exchange->limit];
     size_t seconds = whole_seconds(MAX(end - start, 0));
-    if (seconds > (github->patience ? github->patience : LONGEST_WAIT_SECONDS))
+    if (seconds > (github->longest_wait ? github->longest_wait : LONGEST_WAIT_SECONDS))
         return error_set(error, ERROR_BUSY,
                          "the rate limit of %s holds for %zu more seconds; try again after %s%s",
                          github->origin, seconds, date_moment((int64_t)whole_seconds(end)).text,
@@ -189,11 +399,11 @@ static HttpReply *send_within_limit(Exchange *exchange, GError **error)
             return NULL;
 
         int64_t now = g_get_real_time();
-        github->resumes[exchange->pool] =
+        github->resumes[exchange->limit] =
             now + github_pause(reply, tries, now / G_USEC_PER_SEC) * G_USEC_PER_SEC;
-        if (exchange->pool == POOL_CORE)
-            github->is_half_spent = github_is_half_spent(reply);
-        if (!github_is_limit(reply))
+        if (exchange->limit == RATE_CORE)
+            github->is_half_spent = is_half_spent(reply);
+        if (!is_limit_reply(reply))
             return g_steal_pointer(&reply);
     }
     error_set(error, ERROR_BUSY, "the rate limit of %s still held after %d tries; try later%s",
@@ -239,10 +449,10 @@ static GithubReply *ask(Exchange *exchange, GithubReply *kept, GError **error)
     if (reply->status == STATUS_OK)
         return accept_reply(exchange, reply, error);
     if (reply->status == STATUS_NOT_MODIFIED && exchange->etag)
-        return github_reply_ref(kept);
+        return g_rc_box_acquire(kept);
 
     GError *failure =
-        github_explain(reply, exchange->url, token_for(github, exchange->url), github->version);
+        explain_failure(reply, exchange->url, token_for(github, exchange->url), github->version);
     if (reply->status == STATUS_UNAUTHORIZED)
         github->refusal = g_error_copy(failure);
     g_propagate_error(error, failure);
@@ -256,25 +466,25 @@ GithubReply *github_get(Github *github, const GithubRequest *request, Job *job, 
         .github = github,
         .url = g_strconcat(address[0] == '/' ? github->base : "", address, NULL),
         .media = request->media ? request->media : JSON_MEDIA,
-        .pool = strstr(address, "/search/issues?") ? POOL_SEARCH : POOL_CORE,
+        .limit = strstr(address, "/search/issues?") ? RATE_SEARCH : RATE_CORE,
         .job = job,
     };
-    if (request->is_passing)
+    if (request->skips_cache)
         return ask(&exchange, NULL, error);
 
     g_autofree char *key = g_strjoin("\n", github->base, github->version, exchange.media,
                                      request->identity ? request->identity : address, NULL);
     GithubReply *reply = g_hash_table_lookup(github->replies, key);
     if (reply)
-        return github_reply_ref(reply);
+        return g_rc_box_acquire(reply);
 
-    g_autoptr(GithubReply) kept = github_cache_load(github->cache_folder, key);
-    reply = kept && request->identity ? github_reply_ref(kept) : ask(&exchange, kept, error);
+    g_autoptr(GithubReply) kept = cache_load(github->cache_folder, key);
+    reply = kept && request->identity ? g_rc_box_acquire(kept) : ask(&exchange, kept, error);
     if (!reply)
         return NULL;
     if (reply != kept && (reply->etag || request->identity))
-        github_cache_store(github->cache_folder, key, reply);
-    g_hash_table_insert(github->replies, g_steal_pointer(&key), github_reply_ref(reply));
+        cache_store(github->cache_folder, key, reply);
+    g_hash_table_insert(github->replies, g_steal_pointer(&key), g_rc_box_acquire(reply));
     return reply;
 }
 

@@ -1,4 +1,4 @@
-/* One issue on GitHub: its text, its discussion, and what fixed it. */
+/* One issue on GitHub: its text and discussion, its fix's patch, and its project's manifests. */
 #pragma once
 
 #include "github/address.h"
@@ -17,3 +17,10 @@ Bug *github_read_issue(Github *github, const GithubPlace *place, Job *job, GErro
  */
 bool github_follow_issue(Github *github, const GithubPlace *place, Bug *bug, Job *job,
                          GError **error);
+
+/* The unified diff of @fix, a commit or a merged pull request. */
+GString *github_read_patch(Github *github, const GithubPlace *fix, Job *job, GError **error);
+
+/* Adds up to @most manifests to @details: first those of the folders that its patch touches. */
+bool github_read_manifests(Github *github, const char *project, size_t most, BugDetails *details,
+                           Job *job, GError **error);

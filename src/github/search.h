@@ -1,4 +1,7 @@
-/* Finds closed issues and pull requests on GitHub that may be like a report. */
+/*
+ * Finds closed issues and pull requests on GitHub that may be like a report. No part of the report
+ * can act as a qualifier or an operator of a search, and likely secrets are left out.
+ */
 #pragma once
 
 #include "github/api.h"
@@ -18,3 +21,12 @@ typedef struct {
 /* Adds each hit to @matches, once. After a failure, they hold what was found before it. */
 bool github_search(Github *github, const GithubSearch *search, GPtrArray *matches, Job *job,
                    GError **error);
+
+#define GITHUB_QUERY_CHARACTERS 256
+#define GITHUB_QUERY_OPERATORS 5
+
+/* All of the words, as far as they fit: "null pointer". NULL if @text has none. */
+char *github_query_all(const char *text);
+
+/* Any of the first six different words: "(null OR pointer)". NULL if @text has none. */
+char *github_query_any(const char *text);

@@ -25,12 +25,12 @@ json_t *commit_to_json(CommitBook *commits, const Oid *oid)
     return json;
 }
 
-static json_t *origin_to_json(CommitBook *commits, const SourceLine *origin)
+json_t *oids_to_json(const GArray *oids)
 {
-    json_t *json = commit_to_json(commits, &origin->file.commit);
-    json_object_set_new(json, "path", json_text(origin->file.path));
-    json_object_set_new(json, "origin_line", json_integer(origin->line));
-    return json;
+    json_t *list = json_array();
+    for (unsigned i = 0; i < oids->len; i++)
+        json_array_append_new(list, json_string(oid_hex(&g_array_index(oids, Oid, i)).text));
+    return list;
 }
 
 json_t *steps_to_json(CommitBook *commits, const Chain *chain)
@@ -38,7 +38,9 @@ json_t *steps_to_json(CommitBook *commits, const Chain *chain)
     json_t *steps = json_array();
     for (unsigned i = 0; i < chain->steps->len; i++) {
         const Step *step = chain_step(chain, i);
-        json_t *json = origin_to_json(commits, &step->at);
+        json_t *json = commit_to_json(commits, &step->at.file.commit);
+        json_object_set_new(json, "path", json_text(step->at.file.path));
+        json_object_set_new(json, "origin_line", json_integer(step->at.line));
         json_object_set_new(json, "change", json_string(link_kind_name(step->link.kind)));
         if (step->skipped)
             json_object_set_new(json, "skipped", json_string(step->skipped));

@@ -9,6 +9,8 @@ void annotation_describe(const json_t *answer, Document *document);
 
 extern const Column step_columns[];
 
+json_t *oids_to_json(const GArray *oids);
+
 /* These take commits that are in the book. */
 json_t *commit_to_json(CommitBook *commits, const Oid *oid);
 json_t *steps_to_json(CommitBook *commits, const Chain *chain);

@@ -65,20 +65,16 @@ static const Column csv_columns[] = {
     { 0 },
 };
 
-static json_t *formula_name(const RankTable *table, unsigned formula)
-{
-    return json_text(table->formulas->pdata[formula]);
-}
-
 static json_t *summary_to_json(const RankTable *table, unsigned formula)
 {
     RankSummary summary = rank_table_summarize(table, formula);
-    json_t *row = json_pack("{s:o, s:f, s:o, s:f, s:f}", "formula", formula_name(table, formula),
-                            "mean_rank", summary.mean, "relative_rank",
+    json_t *row = json_pack("{s:o, s:f, s:o, s:f, s:f}", "formula",
+                            json_text(table->formulas->pdata[formula]), "mean_rank", summary.mean,
+                            "relative_rank",
                             isnan(summary.relative) ? json_null() : json_real(summary.relative),
                             "median_rank", summary.median, "max_rank", summary.worst);
     for (unsigned n = 0; n < TOP_N_COUNT; n++) {
-        g_autofree char *key = g_strdup_printf("top%u", top_n_limit(n));
+        g_autofree char *key = g_strdup_printf("top%u", top_n_limits[n]);
         json_object_set_new(row, key, json_integer(summary.top[n]));
     }
     json_object_set_new(row, "other", json_integer(summary.other));
@@ -88,13 +84,14 @@ static json_t *summary_to_json(const RankTable *table, unsigned formula)
 static json_t *comparison_to_json(const RankTable *table, const Comparison *pair)
 {
     return json_pack("{s:o, s:o, s:I, s:I, s:I, s:f, s:f, s:f, s:f, s:I, s:I, s:f, s:f}", "formula",
-                     formula_name(table, pair->formula), "against",
-                     formula_name(table, pair->baseline), "wins", (json_int_t)pair->wins, "draws",
-                     (json_int_t)pair->draws, "losses", (json_int_t)pair->losses, "change",
-                     pair->change, "relative_change", pair->relative_change, "w", pair->wilcoxon.w,
-                     "p", pair->wilcoxon.p, "hopeless", (json_int_t)pair->hopeless, "enabled",
-                     (json_int_t)pair->enabled, "enabled_change", pair->enabled_change,
-                     "enabled_relative_change", pair->enabled_relative_change);
+                     json_text(table->formulas->pdata[pair->formula]), "against",
+                     json_text(table->formulas->pdata[pair->baseline]), "wins",
+                     (json_int_t)pair->wins, "draws", (json_int_t)pair->draws, "losses",
+                     (json_int_t)pair->losses, "change", pair->change, "relative_change",
+                     pair->relative_change, "w", pair->wilcoxon.w, "p", pair->wilcoxon.p,
+                     "hopeless", (json_int_t)pair->hopeless, "enabled", (json_int_t)pair->enabled,
+                     "enabled_change", pair->enabled_change, "enabled_relative_change",
+                     pair->enabled_relative_change);
 }
 
 static json_t *bug_to_json(const RankTable *table, const RankedBug *bug)
@@ -119,7 +116,7 @@ json_t *ranks_evaluation_to_json(const RankTable *table, const GArray *compariso
 
     json_t *errors = json_array();
     for (unsigned i = 0; i < table->unranked->len; i++) {
-        const UnrankedBug *bug = &g_array_index(table->unranked, UnrankedBug, i);
+        const RankedBug *bug = &g_array_index(table->unranked, RankedBug, i);
         json_array_append_new(errors, json_pack("{s:o, s:o}", "bug", json_text(bug->name), "error",
                                                 json_text(bug->error)));
     }
@@ -245,9 +242,13 @@ static const char *name_at(const GPtrArray *algorithms, unsigned place)
 
 static json_t *measures_to_json(const char *name, const Measures *measures)
 {
+    static const char *const names[MISS_PLACE_COUNT] = {
+        "ghost_fix",        "ghost_origin", "change_history",
+        "function_history", "file_history", "outside",
+    };
     json_t *misses = json_object();
     for (MissPlace place = 0; place < MISS_PLACE_COUNT; place++)
-        json_object_set_new(misses, miss_place_name(place), json_integer(measures->misses[place]));
+        json_object_set_new(misses, names[place], json_integer(measures->misses[place]));
 
     const Accuracy *pooled = &measures->pooled, *per_fix = &measures->per_fix;
     return json_pack("{s:s, s:f, s:f, s:f, s:f, s:f, s:f, s:I, s:I, s:I, s:o}", "algorithm", name,
@@ -271,11 +272,10 @@ json_t *trace_evaluation_to_json(const GArray *judgements, const GPtrArray *algo
                                             overlap_of(judgements, first, second)));
     }
 
-    return json_pack("{s:I, s:I, s:I, s:I, s:o, s:o}", "fixes",
-                     (json_int_t)judged_fixes(judgements, false), "origins",
-                     (json_int_t)origins_at(judgements, MISS_PLACE_COUNT), "ghost_fixes",
-                     (json_int_t)judged_fixes(judgements, true), "ghost_origins",
-                     (json_int_t)origins_at(judgements, MISS_GHOST_ORIGIN), "algorithms", rows,
+    OracleCounts counts = oracle_count(judgements);
+    return json_pack("{s:I, s:I, s:I, s:I, s:o, s:o}", "fixes", (json_int_t)counts.fixes, "origins",
+                     (json_int_t)counts.origins, "ghost_fixes", (json_int_t)counts.ghost_fixes,
+                     "ghost_origins", (json_int_t)counts.ghost_origins, "algorithms", rows,
                      "overlaps", overlaps);
 }
 

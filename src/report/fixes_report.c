@@ -2,6 +2,7 @@
 
 #include "base/date.h"
 #include "git/prefix.h"
+#include "report/blame_report.h"
 #include "szz/fix_list.h"
 
 static const Column fix_columns[] = {
@@ -30,14 +31,6 @@ static const char *const problem_names[] = {
     [PREFIX_AMBIGUOUS] = "ambiguous",
 };
 
-static json_t *origins_to_json(const GArray *origins)
-{
-    json_t *list = json_array();
-    for (unsigned i = 0; i < origins->len; i++)
-        json_array_append_new(list, json_string(oid_hex(&g_array_index(origins, Oid, i)).text));
-    return list;
-}
-
 /* NULL if there are none. */
 static json_t *unresolved_to_json(const GArray *unresolved)
 {
@@ -55,7 +48,7 @@ static json_t *fix_to_json(const MinedFix *fix, const char *repo_name)
     const Declaration *declaration = &fix->declaration;
     return json_pack("{s:o, s:s, s:o, s:o, s:s, s:s, s:o*}", "repo_name", json_text(repo_name),
                      FIX_KEY, oid_hex(&fix->commit).text, ORIGINS_KEY,
-                     origins_to_json(declaration->origins), "fix_subject", json_text(fix->subject),
+                     oids_to_json(declaration->origins), "fix_subject", json_text(fix->subject),
                      "date", date_moment(fix->author_time).text, "evidence",
                      grounds_names[declaration->grounds], "unresolved",
                      unresolved_to_json(declaration->unresolved));
@@ -92,17 +85,6 @@ static json_t *fix_row(json_t *fix)
     return row;
 }
 
-static void add_unresolved_rows(const json_t *fix, json_t *rows)
-{
-    size_t i;
-    json_t *item;
-    json_array_foreach(json_object_get(fix, "unresolved"), i, item) {
-        json_t *row = json_copy(item);
-        json_object_set(row, FIX_KEY, json_object_get(fix, FIX_KEY));
-        json_array_append_new(rows, row);
-    }
-}
-
 void fixes_describe(const json_t *answer, Document *document)
 {
     g_autoptr(json_t) rows = json_array();
@@ -112,7 +94,8 @@ void fixes_describe(const json_t *answer, Document *document)
         json_t *fix = json_array_get(answer, i);
         declared += json_array_size(json_object_get(fix, ORIGINS_KEY)) > 0;
         json_array_append_new(rows, fix_row(fix));
-        add_unresolved_rows(fix, unresolved);
+        g_autoptr(json_t) references = rows_with(json_object_get(fix, "unresolved"), fix, FIX_KEY);
+        json_array_extend(unresolved, references);
     }
 
     document_heading(document, "%zu fix%s, %zu with a declared origin", count,

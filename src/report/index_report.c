@@ -52,15 +52,6 @@ json_t *index_to_json(const GArray *results, bool removes, bool lists, json_t *s
     return answer;
 }
 
-static void describe_sources(json_t *sources, bool is_aside, Document *document)
-{
-    if (is_aside)
-        document_heading(document, "Sources");
-    if (!json_array_size(sources))
-        document_sentence(document, "No sources yet. Add one with culprit index SOURCE.");
-    (is_aside ? document_aside : document_table)(document, source_columns, sources);
-}
-
 void index_describe(const json_t *answer, Document *document)
 {
     json_t *imports = json_object_get(answer, "imports");
@@ -70,6 +61,13 @@ void index_describe(const json_t *answer, Document *document)
         document_table(document, import_columns, imports);
     if (removed)
         document_table(document, removed_columns, removed);
-    if (sources)
-        describe_sources(sources, imports || removed, document);
+    if (!sources)
+        return;
+
+    bool is_aside = imports || removed;
+    if (is_aside)
+        document_heading(document, "Sources");
+    if (!json_array_size(sources))
+        document_sentence(document, "No sources yet. Add one with culprit index SOURCE.");
+    (is_aside ? document_aside : document_table)(document, source_columns, sources);
 }

@@ -118,20 +118,15 @@ static json_t *skipped_to_json(const Candidate *candidate)
     return list;
 }
 
-static json_t *reasons_to_json(const Candidate *candidate)
-{
-    json_t *list = json_array();
-    for (unsigned i = 0; i < candidate->reasons->len; i++)
-        json_array_append_new(list, json_text(candidate_reason(candidate, i)->text));
-    return list;
-}
-
 /* Adds @candidate's commit, score and reasons to @json, which it returns. */
 static json_t *add_candidate(json_t *json, const Trace *trace, const Candidate *candidate)
 {
     json_object_update_new(json, commit_to_json(trace->commits, &candidate->commit));
     json_object_set_new(json, "score", json_real(candidate->score));
-    json_object_set_new(json, "reasons", reasons_to_json(candidate));
+    json_t *reasons = json_array();
+    for (unsigned i = 0; i < candidate->reasons->len; i++)
+        json_array_append_new(reasons, json_text(candidate_reason(candidate, i)->text));
+    json_object_set_new(json, "reasons", reasons);
     return json;
 }
 
@@ -214,11 +209,6 @@ static json_t *empty_answer(const ListedFix *fix)
     return entry;
 }
 
-static void add_hash(json_t *entry, const char *key, const Oid *oid)
-{
-    json_array_append_new(json_object_get(entry, key), json_string(oid_hex(oid).text));
-}
-
 json_t *trace_to_json(const ListedFix *fix, const Trace *trace, TraceDetail detail, json_t *assist,
                       const char *trailer)
 {
@@ -228,13 +218,13 @@ json_t *trace_to_json(const ListedFix *fix, const Trace *trace, TraceDetail deta
     if (assist)
         json_object_set(entry, ASSIST_KEY, assist);
     json_object_set_new(entry, "fix_subject", json_text(fix->subject));
-    for (unsigned i = 0; i < trace->declared->len; i++)
-        add_hash(entry, "declared", &g_array_index(trace->declared, Oid, i));
+    json_object_set_new(entry, "declared", oids_to_json(trace->declared));
 
     for (size_t place = 0; place < trace->candidates->len; place++) {
         const Candidate *candidate = trace_candidate(trace, place);
         if (candidate->is_answer)
-            add_hash(entry, "inducing_commit_hash", &candidate->commit);
+            json_array_append_new(json_object_get(entry, "inducing_commit_hash"),
+                                  json_string(oid_hex(&candidate->commit).text));
         if (place < detail.top)
             json_array_append_new(json_object_get(entry, "candidates"),
                                   candidate_to_json(trace, candidate, has_features));

@@ -12,25 +12,21 @@
 typedef struct {
     Pane pane;
     Answer *answer;
+    GPtrArray *fixes; /* of ListedFix, one for each row */
     Request *listing; /* what made the list */
     Request *request; /* what traces one of them, once it is named */
     bool is_traced;   /* the list is a batch's answer, and not what was mined */
     int64_t red_run;  /* the newest when the list was made */
 } FixesPane;
 
-/* The whole hash or, where a batch could not resolve it, what the user wrote. */
-static char *revision_at(const Pane *pane, size_t row)
+static const ListedFix *fix_at(const Pane *pane, size_t row)
 {
-    const Answer *answer = ((const FixesPane *)pane)->answer;
-    if (answer->traced)
-        return g_strdup(((const ListedFix *)answer->traced->pdata[row])->revision);
-    return g_strdup(oid_hex(&g_array_index(answer->fixes->list, MinedFix, row).commit).text);
+    return ((const FixesPane *)pane)->fixes->pdata[row];
 }
 
 static size_t count(const Pane *pane)
 {
-    const Answer *answer = ((const FixesPane *)pane)->answer;
-    return answer->traced ? answer->traced->len : answer->fixes->list->len;
+    return ((const FixesPane *)pane)->fixes->len;
 }
 
 /* What a fix declares gives way to its subject; what a batch found is the answer. */
@@ -52,48 +48,31 @@ static void heading(const Pane *pane, Row *out)
                shows_origins(pane) ? origins : "");
 }
 
-static void format_result(const Pane *pane, const Oid *origin, Role role, const char *text,
-                          Row *out)
-{
-    if (shows_origins(pane))
-        row_printf(out, ROLE_COMMIT, "%-*.*s  ", OID_SHORT_SIZE, OID_SHORT_SIZE,
-                   origin ? oid_hex(origin).text : "-");
-    row_begin_body(out);
-    row_add(out, role, slice_of(text));
-}
-
 static void format(const Pane *pane, size_t row, Row *out)
 {
-    const Answer *answer = ((const FixesPane *)pane)->answer;
-    g_autofree char *revision = revision_at(pane, row);
-    row_printf(out, ROLE_COMMIT, "%-*.*s  ", OID_SHORT_SIZE, OID_SHORT_SIZE, revision);
-    if (answer->traced) {
-        const ListedFix *fix = answer->traced->pdata[row];
-        format_result(pane, oid_is_set(&fix->origin) ? &fix->origin : NULL,
-                      fix->error ? ROLE_ERROR : ROLE_TEXT, fix->error ? fix->error : fix->subject,
-                      out);
-        return;
-    }
-
-    const MinedFix *fix = &g_array_index(answer->fixes->list, MinedFix, row);
-    const GArray *origins = fix->declaration.origins;
+    const ListedFix *fix = fix_at(pane, row);
+    const Fixes *mined = ((const FixesPane *)pane)->answer->fixes;
+    row_printf(out, ROLE_COMMIT, "%-*.*s  ", OID_SHORT_SIZE, OID_SHORT_SIZE, fix->revision);
     if (shows_dates(pane))
-        row_printf(out, ROLE_DATE, "%-10.10s  ", date_day(fix->author_time).text);
-    format_result(pane, origins->len ? &g_array_index(origins, Oid, 0) : NULL, ROLE_TEXT,
-                  fix->subject, out);
+        row_printf(out, ROLE_DATE, "%-10.10s  ",
+                   date_day(g_array_index(mined->list, MinedFix, row).author_time).text);
+    if (shows_origins(pane))
+        row_printf(out, ROLE_COMMIT, "%-*.*s  ", OID_SHORT_SIZE, OID_SHORT_SIZE,
+                   oid_is_set(&fix->origin) ? oid_hex(&fix->origin).text : "-");
+    row_begin_body(out);
+    row_add(out, fix->error ? ROLE_ERROR : ROLE_TEXT,
+            slice_of(fix->error ? fix->error : fix->subject));
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
 {
-    g_autofree char *revision = revision_at(pane, row);
-    oid_parse(slice_of(revision), &out->commit);
+    oid_parse(slice_of(fix_at(pane, row)->revision), &out->commit);
 }
 
 static Request *request_for(const Pane *pane, size_t row)
 {
     Request *request = request_copy(((const FixesPane *)pane)->request);
-    g_autofree char *revision = revision_at(pane, row);
-    request_add_operand(request, revision);
+    request_add_operand(request, fix_at(pane, row)->revision);
     return request;
 }
 
@@ -151,6 +130,7 @@ static Outcome act(Pane *pane, Action action)
 static void clear(Pane *pane)
 {
     answer_free(((FixesPane *)pane)->answer);
+    g_ptr_array_unref(((FixesPane *)pane)->fixes);
     request_free(((FixesPane *)pane)->request);
     request_free(((FixesPane *)pane)->listing);
 }
@@ -169,6 +149,14 @@ Pane *fixes_pane_new(UiContext *ui, Answer *answer, const Request *request)
     g_assert(!answer->traced != !answer->fixes);
     FixesPane *self = pane_new(sizeof *self, &ops, ui);
     self->answer = answer;
+    self->fixes = answer->traced ? g_ptr_array_ref(answer->traced) : fix_list_new();
+    for (unsigned i = 0; answer->fixes && i < answer->fixes->list->len; i++) {
+        const MinedFix *mined = &g_array_index(answer->fixes->list, MinedFix, i);
+        ListedFix *fix = fix_list_add(self->fixes, slice_of(oid_hex(&mined->commit).text));
+        fix->subject = g_strdup(mined->subject);
+        if (mined->declaration.origins->len)
+            fix->origin = g_array_index(mined->declaration.origins, Oid, 0);
+    }
     self->listing = request_copy(request);
     request_set(self->listing, OPTION_NO_SESSION, "");
     self->is_traced = answer->traced != NULL;

@@ -1,7 +1,7 @@
 #include "app/batch.h"
 #include "app/commands/commands.h"
 #include "app/similar.h"
-#include "eval/known_faults.h"
+#include "eval/ranks_file.h"
 #include "report/eval_report.h"
 
 /* The operands after the first, which names the engine. */
@@ -24,12 +24,31 @@ static GPtrArray *named_formulas(const Request *request)
     return names;
 }
 
+/* @paths are folders of recordings, or one table of ranks. */
+static RankTable *gather_ranks(const GPtrArray *paths, const GPtrArray *names, Job *job,
+                               GError **error)
+{
+    for (unsigned i = 0; i < paths->len; i++) {
+        if (g_file_test(paths->pdata[i], G_FILE_TEST_IS_DIR))
+            continue;
+
+        g_autoptr(Input) input = input_open(paths->pdata[i], job, error);
+        if (input && paths->len == 1)
+            return ranks_file_read(input, names, job, error);
+        if (input)
+            error_set(error, ERROR_USAGE, "%s is no folder; give one table of ranks, or folders",
+                      input->name);
+        return NULL;
+    }
+    return rank_table_of_folders(paths, names, job, error);
+}
+
 static bool eval_suspects(App *app G_GNUC_UNUSED, const Request *request, Answer *answer, Job *job,
                           GError **error)
 {
     g_autoptr(GPtrArray) paths = paths_of(request);
     g_autoptr(GPtrArray) names = named_formulas(request);
-    g_autoptr(RankTable) table = known_faults_rank(paths, names, job, error);
+    g_autoptr(RankTable) table = gather_ranks(paths, names, job, error);
     if (!table)
         return false;
 
@@ -38,7 +57,7 @@ static bool eval_suspects(App *app G_GNUC_UNUSED, const Request *request, Answer
     answer->json = ranks_evaluation_to_json(table, comparisons);
     answer->describe = ranks_evaluation_describe;
     if (table->unranked->len)
-        answer->failure = g_strdup(g_array_index(table->unranked, UnrankedBug, 0).error);
+        answer->failure = g_strdup(g_array_index(table->unranked, RankedBug, 0).error);
     return true;
 }
 
@@ -89,7 +108,7 @@ static bool eval_trace(App *app, const Request *request, Answer *answer, Job *jo
     answer->json = trace_evaluation_to_json(judgements, algorithms);
     answer->describe = trace_evaluation_describe;
     answer->failure = batch_describe_failures(fixes);
-    return judged_fixes(judgements, false) || error_set(error, ERROR_FAILED, "%s", answer->failure);
+    return oracle_count(judgements).fixes || error_set(error, ERROR_FAILED, "%s", answer->failure);
 }
 
 typedef struct {

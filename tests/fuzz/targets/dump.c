@@ -1,7 +1,7 @@
 /* The same bytes as a dump of issues, as a report to search for, and as queries to measure by. */
 #include "dumps/dump.h"
 #include "eval/retrieval.h"
-#include "github/query.h"
+#include "github/search.h"
 #include "similar/ladder.h"
 #include "similar/query.h"
 #include "tests/fuzz/fuzz.h"

@@ -1,4 +1,4 @@
-#include "github/query.h"
+#include "github/search.h"
 
 #include "tests/unit/unit.h"
 

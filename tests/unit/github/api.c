@@ -1,4 +1,4 @@
-#include "github/status.h"
+#include "github/api.h"
 
 #include "tests/unit/unit.h"
 
