@@ -16,7 +16,7 @@
 
 #define MOST_MESSAGE_LINES 3
 
-/* A list without the keys, against the one that has them. */
+/* The share of a list in the column, and of the focused one. */
 #define LIST_WEIGHT 1
 #define FOCUSED_LIST_WEIGHT 4
 
@@ -323,7 +323,7 @@ static unsigned add_band(Frame *frame, Pane *pane, ScreenColumn column, int weig
     return frame->count++;
 }
 
-/* @pane above its previews. If it has the keys, it has as much room as they have together. */
+/* @pane above its previews. If it is focused, it has as much room as they have together. */
 static void add_stack(Frame *frame, Pane *pane)
 {
     int depth = 0, most = (int)layout_depth(frame->size, frame->shape);
@@ -354,18 +354,18 @@ static Pane *add_lists(Frame *frame)
     for (unsigned tab = 0; tab < TAB_COUNT; tab++) {
         Pane *list = workbench_list(workbench, tab);
         bool is_current = tab == workbench->tab;
-        bool has_keys = list == focused && stays_with_lists(list);
+        bool is_active = list == focused && stays_with_lists(list);
         unsigned band =
             add_band(frame, list, COLUMN_LISTS, is_current ? FOCUSED_LIST_WEIGHT : LIST_WEIGHT,
                      (Viewport){ .number = tab + 1,
                                  .name = tab_spec(tab)->title,
-                                 .is_brief = !has_keys,
+                                 .is_brief = !is_active,
                                  .hides_cursor = !is_current,
                                  .related = is_current ? NULL : &frame->place });
 
         int *lines = &frame->wants[band].lines;
-        frame->viewports[band].is_elsewhere = list == focused && !has_keys;
-        if (has_keys)
+        frame->viewports[band].is_elsewhere = list == focused && !is_active;
+        if (is_active)
             first = list->preview;
         else if (list == focused)
             *lines = 1;

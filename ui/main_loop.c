@@ -1,9 +1,9 @@
 #include "ui/main_loop.h"
 
 #include "app/settings.h"
-#include "ui/commands/command_task.h"
 #include "ui/commands/keys.h"
 #include "ui/commands/prompts.h"
+#include "ui/commands/work.h"
 #include "ui/frame.h"
 #include "ui/panes/panes.h"
 #include "ui/resume.h"
@@ -48,7 +48,7 @@ static bool is_over(const Workbench *workbench)
     return workbench->is_done || workbench->ui.fatal || signals_ending();
 }
 
-/* The lists beside the pane that has the keys begin after the first frame, and after its answer. */
+/* The lists beside the focused pane begin after the first frame, and after its answer. */
 static int tick_lists(Workbench *workbench)
 {
     const Pane *focused = workbench_focused(workbench);
@@ -95,26 +95,9 @@ static void catch_up(Workbench *workbench)
     resume_settle(workbench);
 }
 
-static bool is_key_for(const Workbench *workbench, const Key *key, Action wanted)
-{
-    Action action;
-    return !key->is_pasted && keymap_find(workbench->ui.keymap, key->name, &action) &&
-           action == wanted;
-}
-
 static void press(Workbench *workbench, const Key *key)
 {
-    workbench->keys++;
-    bool is_shut_out = workbench->prompt.label || workbench->is_too_small;
-    if (is_shut_out && !key->is_text && is_key_for(workbench, key, ACTION_SUSPEND))
-        workbench->wants_suspend = true;
-    else if (workbench->is_too_small) /* no key may mark or move what cannot be seen */
-        workbench->is_done = is_key_for(workbench, key, keymap_exit(workbench->ui.keymap));
-    else if (key->is_pasted && !workbench->prompt.label)
-        ui_message(&workbench->ui, "Pasted text is taken only at a prompt.");
-    else
-        keys_press(workbench, key);
-
+    keys_press(workbench, key);
     if (workbench->wants_suspend)
         suspend(workbench, true);
     workbench->wants_suspend = false;
@@ -269,9 +252,7 @@ static bool open_workbench(Workbench *workbench, const Request *request, GError 
     if (!workbench->screen)
         return false;
 
-    workbench->location = g_strdup("");
     draw_first_frame(workbench, request);
-    g_free(workbench->location);
     workbench->location = describe_location(ui->app);
     if (!resume_open(workbench, request, error))
         return false;
@@ -287,6 +268,7 @@ static bool run(App *app, const Request *request, Charset charset, GError **erro
     Workbench workbench = {
         .ui = { .app = app, .command_line = request, .kinds = &pane_kinds, .charset = charset }
     };
+    workbench.ui.command_tasks = command_tasks_new();
     workbench_init(&workbench);
     bool ok = open_workbench(&workbench, request, error);
     while (ok && !is_over(&workbench))

@@ -1,7 +1,7 @@
 #include "ui/commands/ask.h"
 
 #include "app/parse.h"
-#include "ui/commands/command_task.h"
+#include "ui/commands/work.h"
 #include "ui/panes/empty_tab.h"
 #include "ui/panes/question.h"
 

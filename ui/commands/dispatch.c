@@ -81,28 +81,12 @@ bool dispatch_check(const Workbench *workbench, Action action, const char *name,
     return error_set(error, ERROR_USAGE, "%s needs %s.", name, describe_need(spec));
 }
 
-static void open_why(Workbench *workbench, const Pane *pane)
-{
-    g_autofree char *explanation = pane_explanation(pane);
-    workbench_open(workbench, text_pane_new(&workbench->ui, "Why this rank", explanation, true));
-}
-
-static void open_help(Workbench *workbench)
+static Pane *help_pane(Workbench *workbench)
 {
     bool is_allowed[ACTION_COUNT];
     for (Action action = 0; action < ACTION_COUNT; action++)
         is_allowed[action] = dispatch_allows(workbench, action) || action == ACTION_STOP;
-    workbench_open(workbench, help_pane_new(&workbench->ui, is_allowed));
-}
-
-static void open_similar(Workbench *workbench, const Pane *pane)
-{
-    g_autoptr(GError) error = NULL;
-    g_auto(Topic) topic = { 0 };
-    if (topic_read(pane, &topic, &error))
-        workbench_open(workbench, similar_pane_about(&workbench->ui, &topic));
-    else
-        ui_error(&workbench->ui, error);
+    return help_pane_new(&workbench->ui, is_allowed);
 }
 
 /* The lists of notes and marks, in sight or not, may have lost their last row. */
@@ -133,19 +117,13 @@ static void annotate(Workbench *workbench, Action action)
     keep_cursors_within(workbench);
 }
 
-/* Going back from a list quits. */
-static void go_back(Workbench *workbench)
-{
-    if (workbench->stacks[workbench->tab]->len > 1)
-        workbench_close(workbench);
-    else
-        workbench->is_done = true;
-}
-
 static void act(Workbench *workbench, Action action)
 {
     Pane *pane = workbench_focused(workbench);
     Place place = pane_place(pane, pane->cursor);
+    g_autofree char *why = NULL;
+    g_autoptr(GError) error = NULL;
+    g_auto(Topic) topic = { 0 };
     switch (action) {
     case ACTION_BLAME:
         workbench_open(workbench, source_pane_new(&workbench->ui, &place));
@@ -154,10 +132,14 @@ static void act(Workbench *workbench, Action action)
         workbench_open(workbench, diff_pane_new(&workbench->ui, &place));
         break;
     case ACTION_WHY:
-        open_why(workbench, pane);
+        why = pane_explanation(pane);
+        workbench_open(workbench, text_pane_new(&workbench->ui, "Why this rank", why, true));
         break;
     case ACTION_SIMILAR:
-        open_similar(workbench, pane);
+        if (topic_read(pane, &topic, &error))
+            workbench_open(workbench, similar_pane_about(&workbench->ui, &topic));
+        else
+            ui_error(&workbench->ui, error);
         break;
     case ACTION_CONFIRM:
     case ACTION_RULE_OUT:
@@ -169,7 +151,7 @@ static void act(Workbench *workbench, Action action)
         workbench_open(workbench, notes_pane_new(&workbench->ui));
         break;
     case ACTION_HELP:
-        open_help(workbench);
+        workbench_open(workbench, help_pane(workbench));
         break;
     case ACTION_FIND_NEXT:
     case ACTION_FIND_PREVIOUS:
@@ -192,8 +174,11 @@ static void act(Workbench *workbench, Action action)
         screen_forget(workbench->screen);
         break;
     case ACTION_CLOSE:
+    case ACTION_BACK:
         if (workbench->stacks[workbench->tab]->len > 1)
-            go_back(workbench);
+            workbench_close(workbench);
+        else
+            workbench->is_done = action == ACTION_BACK;
         break;
     case ACTION_QUIT:
         workbench->is_done = true;
@@ -219,9 +204,6 @@ static void act(Workbench *workbench, Action action)
     case ACTION_EARLIER:
     case ACTION_LATER:
         workbench_jump(workbench, action == ACTION_EARLIER ? -1 : 1);
-        break;
-    case ACTION_BACK:
-        go_back(workbench);
         break;
     default:
         pane_move(pane, action);
@@ -262,7 +244,7 @@ void dispatch_try(Workbench *workbench, Action action, const char *name)
 static void close_pane(Workbench *workbench)
 {
     UiContext *ui = &workbench->ui;
-    go_back(workbench);
+    act(workbench, ACTION_BACK);
     if (!ui->has_pending)
         return;
     ui->has_pending = false;

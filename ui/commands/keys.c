@@ -1,9 +1,9 @@
 #include "ui/commands/keys.h"
 
-#include "ui/commands/command_task.h"
 #include "ui/commands/commands.h"
 #include "ui/commands/dispatch.h"
 #include "ui/commands/prompts.h"
+#include "ui/commands/work.h"
 
 /* One fewer than a message may have, since wrapping wastes some. */
 #define CHOICE_LINES 2
@@ -70,7 +70,7 @@ static void press_at_prompt(Workbench *workbench, const Key *key)
         command_task_deliver(workbench);
 }
 
-void keys_press(Workbench *workbench, const Key *key)
+static void press(Workbench *workbench, const Key *key)
 {
     UiContext *ui = &workbench->ui;
     ui_clear_message(ui);
@@ -86,4 +86,25 @@ void keys_press(Workbench *workbench, const Key *key)
                                                 key->name, ui_key(ui, ACTION_HELP));
         ui_transient(ui, text);
     }
+}
+
+static bool is_key_for(const Workbench *workbench, const Key *key, Action wanted)
+{
+    Action action;
+    return !key->is_pasted && keymap_find(workbench->ui.keymap, key->name, &action) &&
+           action == wanted;
+}
+
+void keys_press(Workbench *workbench, const Key *key)
+{
+    workbench->keys++;
+    bool is_shut_out = workbench->prompt.label || workbench->is_too_small;
+    if (is_shut_out && !key->is_text && is_key_for(workbench, key, ACTION_SUSPEND))
+        workbench->wants_suspend = true;
+    else if (workbench->is_too_small) /* no key may mark or move what cannot be seen */
+        workbench->is_done = is_key_for(workbench, key, keymap_exit(workbench->ui.keymap));
+    else if (key->is_pasted && !workbench->prompt.label)
+        ui_message(&workbench->ui, "Pasted text is taken only at a prompt.");
+    else
+        press(workbench, key);
 }

@@ -1,7 +1,7 @@
 #include "ui/commands/report.h"
 
 #include "report/format.h"
-#include "ui/commands/command_task.h"
+#include "ui/commands/work.h"
 #include "ui/panes/recall.h"
 
 #include <stdio.h>

@@ -29,6 +29,11 @@ bool places_are_related(const Place *one, const Place *other)
     return is_same_commit || is_same_file;
 }
 
+Place place_of_line(const SourceLine *line)
+{
+    return (Place){ .commit = line->file.commit, .path = line->file.path, .line = line->line };
+}
+
 Anchor place_anchor(const Place *place, OidText *hash)
 {
     *hash = oid_hex(&place->commit);

@@ -1,7 +1,7 @@
 /* The commit, source line, function or log line that a row is about. A plain value. */
 #pragma once
 
-#include "git/oid.h"
+#include "git/repo.h"
 #include "session/notes.h"
 
 /* A row fills in what it knows. The strings are lent by its pane. */
@@ -14,6 +14,8 @@ typedef struct {
     uint32_t line, last_line;
     bool is_removed; /* the commit removed the line, whose path and number are its parent's */
 } Place;
+
+Place place_of_line(const SourceLine *line);
 
 /* What a note is about. It borrows the strings. */
 Place anchor_place(const Anchor *anchor);

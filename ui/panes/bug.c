@@ -29,7 +29,7 @@ static Slice file_name(Slice old, Slice new)
     return slice_starts(name, "a/") || slice_starts(name, "b/") ? slice_skip(name, 2) : name;
 }
 
-GArray *bug_text_parse_patch(Slice diff)
+GArray *bug_parse_patch(Slice diff)
 {
     GArray *patch = g_array_new(false, false, sizeof(PatchLine));
     g_array_set_clear_func(patch, patch_line_clear);
@@ -76,7 +76,7 @@ static size_t length_as(const char *text, const char *term)
     return end - length <= MOST_ENDING && (text[end] & 0xc0) != 0x80 ? end : 0;
 }
 
-void bug_text_mark_terms(Row *row, const GPtrArray *terms)
+void bug_mark_terms(Row *row, const GPtrArray *terms)
 {
     size_t end = MIN(row->text->len, MOST_MARKED_BYTES);
     for (size_t at = row->body; at < end; at++) {
@@ -89,16 +89,10 @@ void bug_text_mark_terms(Row *row, const GPtrArray *terms)
 }
 
 typedef struct {
-    Role role;
-    char *text;
-} Prose;
-
-typedef struct {
     Pane pane;
     const Match *match;
     bool is_local;
-    GArray *prose;    /* of Prose */
-    DiffLines *patch; /* NULL until there is one */
+    DiffLines *lines;
 } BugPane;
 
 typedef struct {
@@ -126,17 +120,6 @@ static void *load(App *app, const void *input, Job *job, GError **error)
 
 static const TaskOps task_ops = { load, (GDestroyNotify)fix_free, (GDestroyNotify)diff_lines_free };
 
-static void prose_clear(void *data)
-{
-    g_free(((Prose *)data)->text);
-}
-
-static void add_line(BugPane *self, Role role, Slice text)
-{
-    Prose line = { role, slice_dup(text) };
-    g_array_append_val(self->prose, line);
-}
-
 /* Room is scarce, so blank lines shrink to one, and one ends the text. */
 static void add_text(BugPane *self, const char *text)
 {
@@ -147,24 +130,24 @@ static void add_text(BugPane *self, const char *text)
         while (line.len && g_ascii_isspace(line.data[line.len - 1]))
             line.len--;
         if (line.len || !was_blank)
-            add_line(self, ROLE_TEXT, line);
+            diff_lines_add_text(self->lines, ROLE_TEXT, line);
         was_blank = !line.len;
     }
     if (!was_blank)
-        add_line(self, ROLE_TEXT, slice_of(""));
+        diff_lines_add_text(self->lines, ROLE_TEXT, slice_of(""));
 }
 
 static void add_field(BugPane *self, const char *name, const char *value)
 {
     g_autofree char *line = value && *value ? g_strconcat(name, value, NULL) : NULL;
     if (line)
-        add_line(self, ROLE_MUTED, slice_of(line));
+        diff_lines_add_text(self->lines, ROLE_MUTED, slice_of(line));
 }
 
 static void add_report(BugPane *self)
 {
     const Bug *bug = self->match->bug;
-    add_line(self, ROLE_TITLE, slice_of(bug->title));
+    diff_lines_add_text(self->lines, ROLE_TITLE, slice_of(bug->title));
     add_field(self, "", bug->url);
     add_field(self, "Labels: ", bug->labels);
     if (!bug->is_commit)
@@ -172,14 +155,14 @@ static void add_report(BugPane *self)
     add_text(self, bug->body);
 
     if (bug->discussion && *bug->discussion) {
-        add_line(self, ROLE_HEADING, slice_of("Discussion"));
+        diff_lines_add_text(self->lines, ROLE_HEADING, slice_of("Discussion"));
         add_text(self, bug->discussion);
     }
 }
 
 static void on_loaded(Pane *pane, void *patch)
 {
-    ((BugPane *)pane)->patch = patch;
+    diff_lines_take_patch(((BugPane *)pane)->lines, patch);
 }
 
 static bool use_fetched_patch(BugPane *self)
@@ -187,8 +170,8 @@ static bool use_fetched_patch(BugPane *self)
     const BugDetails *details = self->match->details;
     if (!details || !details->patch)
         return false;
-    g_autoptr(GArray) patch = bug_text_parse_patch(slice_of_string(details->patch));
-    self->patch = diff_lines_of_patch(patch);
+    g_autoptr(GArray) patch = bug_parse_patch(slice_of_string(details->patch));
+    diff_lines_add_patch(self->lines, patch);
     return true;
 }
 
@@ -198,33 +181,20 @@ static void on_failure(Pane *pane)
         add_field((BugPane *)pane, "The fix cannot be shown: ", pane->error->message);
 }
 
+static DiffLines *lines_of(const Pane *pane)
+{
+    return ((const BugPane *)pane)->lines;
+}
+
 static size_t count(const Pane *pane)
 {
-    const BugPane *self = (const BugPane *)pane;
-    return self->prose->len + (self->patch ? self->patch->lines->len : 0);
-}
-
-/* NULL for a row of prose. */
-static const PatchLine *patch_line(const Pane *pane, size_t row)
-{
-    const BugPane *self = (const BugPane *)pane;
-    return row < self->prose->len ? NULL
-                                  : &diff_lines_at(self->patch, row - self->prose->len)->patch;
-}
-
-static const Prose *prose_at(const Pane *pane, size_t row)
-{
-    return &g_array_index(((const BugPane *)pane)->prose, Prose, row);
+    return diff_lines_count(lines_of(pane));
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
-    const BugPane *self = (const BugPane *)pane;
-    if (patch_line(pane, row))
-        diff_lines_format(self->patch, row - self->prose->len, out);
-    else
-        row_add(out, prose_at(pane, row)->role, slice_of(prose_at(pane, row)->text));
-    bug_text_mark_terms(out, self->match->terms);
+    diff_lines_format(lines_of(pane), row, out);
+    bug_mark_terms(out, ((const BugPane *)pane)->match->terms);
 }
 
 /* Another repository's lines lead nowhere in this one. */
@@ -233,19 +203,13 @@ static void locate(const Pane *pane, size_t row, Place *out)
     const BugPane *self = (const BugPane *)pane;
     if (self->is_local) {
         oid_parse(slice_of(self->match->bug->fix_commit), &out->commit);
-        diff_locate_line(patch_line(pane, row), out);
+        diff_lines_locate(self->lines, row, out);
     }
-}
-
-static bool starts_part(const Pane *pane, size_t row)
-{
-    const PatchLine *line = patch_line(pane, row);
-    return line ? line->kind == PATCH_HUNK : !row || prose_at(pane, row)->role == ROLE_HEADING;
 }
 
 static Lead lead_of(const Pane *pane)
 {
-    const PatchLine *line = patch_line(pane, pane->cursor);
+    const PatchLine *line = diff_lines_at(lines_of(pane), pane->cursor);
     Lead lead = { .commit = pane_place(pane, pane->cursor).commit };
     if (line && ((const BugPane *)pane)->is_local)
         lead.line = line->source;
@@ -266,14 +230,14 @@ static bool offers(const Pane *pane, Action action)
     if (lead_takes(action))
         return lead_offers(&lead, action);
     if (action == ACTION_DIFF)
-        return count(pane) > ((const BugPane *)pane)->prose->len;
+        return count(pane) > diff_lines_count_text(lines_of(pane));
     return action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART;
 }
 
 static Outcome show(Pane *pane, size_t row)
 {
     /* A file's name goes with its first hunk. */
-    const PatchLine *above = row ? patch_line(pane, row - 1) : NULL;
+    const PatchLine *above = row ? diff_lines_at(lines_of(pane), row - 1) : NULL;
     pane_show_from(pane, row, above && above->kind == PATCH_FILE);
     return OUTCOME_STAY;
 }
@@ -286,11 +250,11 @@ static Outcome act(Pane *pane, Action action)
     if (lead_takes(action))
         return lead_follow(pane, &lead, action);
     if (action == ACTION_DIFF)
-        return show(pane, ((BugPane *)pane)->prose->len);
+        return show(pane, diff_lines_count_text(lines_of(pane)));
 
     size_t step = action == ACTION_NEXT_PART ? 1 : (size_t)-1;
     for (size_t row = pane->cursor + step; row < count(pane); row += step)
-        if (starts_part(pane, row))
+        if (!row || diff_lines_starts_part(lines_of(pane), row))
             return show(pane, row);
     ui_message(pane->ui, "No more parts that way.");
     return OUTCOME_STAY;
@@ -298,9 +262,7 @@ static Outcome act(Pane *pane, Action action)
 
 static void clear(Pane *pane)
 {
-    BugPane *self = (BugPane *)pane;
-    g_array_unref(self->prose);
-    g_clear_pointer(&self->patch, diff_lines_free);
+    diff_lines_free(lines_of(pane));
 }
 
 static const PaneOps ops = { .count = count,
@@ -328,8 +290,7 @@ Pane *bug_pane_new(UiContext *ui, const Match *match, bool is_local)
     self->match = match;
     self->is_local = is_local;
     self->pane.is_plain_text = self->pane.wraps = true;
-    self->prose = g_array_new(false, false, sizeof(Prose));
-    g_array_set_clear_func(self->prose, prose_clear);
+    self->lines = diff_lines_new();
     label(&self->pane, match);
     add_report(self);
 
@@ -337,7 +298,8 @@ Pane *bug_pane_new(UiContext *ui, const Match *match, bool is_local)
         Fix fix = { is_local ? NULL : g_strdup(bug->fix_folder), g_strdup(bug->fix_commit) };
         pane_load(&self->pane, &task_ops, g_memdup2(&fix, sizeof fix), on_loaded);
     } else if (!use_fetched_patch(self) && bug->state == BUG_FIXED) {
-        add_line(self, ROLE_MUTED, slice_of("The fix's diff is not on this machine."));
+        diff_lines_add_text(self->lines, ROLE_MUTED,
+                            slice_of("The fix's diff is not on this machine."));
     }
     return &self->pane;
 }

@@ -75,9 +75,9 @@ static bool colour_steps(Loaded *loaded, Repo *repo, Job *job, GError **error)
         for (unsigned first = i; i < steps->len && !by_blob(&steps->pdata[first], &steps->pdata[i]);
              i++) {
             const Step *step = steps->pdata[i];
-            GArray *strokes = g_array_new(false, false, sizeof(ColourSpan));
-            code_colour_line(source, step->at.line, blob_line(blob, step->at.line), strokes);
-            g_hash_table_insert(loaded->colours, (Step *)step, strokes);
+            GArray *spans = g_array_new(false, false, sizeof(ColourSpan));
+            code_colour_line(source, step->at.line, blob_line(blob, step->at.line), spans);
+            g_hash_table_insert(loaded->colours, (Step *)step, spans);
         }
     }
     return true;
@@ -153,10 +153,9 @@ static void start_loading(ChainPane *self)
 /* Without its indentation. */
 static void add_text(const Pane *pane, const Step *step, Row *out)
 {
-    const GArray *strokes = g_hash_table_lookup(((const ChainPane *)pane)->loaded->colours, step);
+    const GArray *spans = g_hash_table_lookup(((const ChainPane *)pane)->loaded->colours, step);
     g_autoptr(Row) whole = row_new(out->charset);
-    row_add_spans(whole, ROLE_TEXT, slice_of(step->text), (const void *)strokes->data,
-                  strokes->len);
+    row_add_spans(whole, ROLE_TEXT, slice_of(step->text), (const void *)spans->data, spans->len);
     row_add_part(out, whole, strspn(whole->text->str, " "), whole->text->len);
 }
 
@@ -196,8 +195,7 @@ static void format(const Pane *pane, size_t row, Row *out)
 
 static void locate(const Pane *pane, size_t row, Place *out)
 {
-    const SourceLine *at = &chain_step(chain_of(pane), row)->at;
-    *out = (Place){ .commit = at->file.commit, .path = at->file.path, .line = at->line };
+    *out = place_of_line(&chain_step(chain_of(pane), row)->at);
 }
 
 static Pane *preview(Pane *pane, size_t row)

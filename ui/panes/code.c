@@ -17,7 +17,7 @@ Source *code_read(const char *path, Slice text)
     return text.len <= LARGEST_COLOURED_FILE ? source_new(path, text) : NULL;
 }
 
-void code_colour_line(const Source *source, uint32_t number, Slice line, GArray *strokes)
+void code_colour_line(const Source *source, uint32_t number, Slice line, GArray *spans)
 {
     /* In prose, a number is a word like any other. */
     if (!source || !source_language(source))
@@ -28,10 +28,10 @@ void code_colour_line(const Source *source, uint32_t number, Slice line, GArray 
         size_t start = (size_t)(token->text.data - line.data);
         if (start >= MIN(line.len, MOST_COLOURED_BYTES))
             break;
-        ColourSpan stroke = { (uint32_t)start, (uint32_t)MIN(start + token->text.len, line.len),
-                              token_roles[token->kind] };
-        if (stroke.role != ROLE_TEXT)
-            g_array_append_val(strokes, stroke);
+        ColourSpan span = { (uint32_t)start, (uint32_t)MIN(start + token->text.len, line.len),
+                            token_roles[token->kind] };
+        if (span.role != ROLE_TEXT)
+            g_array_append_val(spans, span);
     }
 }
 
@@ -44,39 +44,39 @@ typedef struct {
 } LineWriter;
 
 /* Tab stops count from the start of the line and not of the piece, and no character is split. */
-static void paint_to(LineWriter *brush, size_t end, Role role)
+static void write_to(LineWriter *writer, size_t end, Role role)
 {
-    while (end < brush->line.len && (brush->line.data[end] & 0xc0) == 0x80)
+    while (end < writer->line.len && (writer->line.data[end] & 0xc0) == 0x80)
         end++;
-    end = MIN(end, brush->line.len);
-    if (end <= brush->done)
+    end = MIN(end, writer->line.len);
+    if (end <= writer->done)
         return;
 
-    Row *row = brush->row;
-    Slice rest = slice_skip(slice_head(brush->line, end), brush->done);
-    brush->done = end;
+    Row *row = writer->row;
+    Slice rest = slice_skip(slice_head(writer->line, end), writer->done);
+    writer->done = end;
     if (memchr(rest.data, '\t', rest.len)) {
         row_add(row, role, slice_cut(&rest, '\t'));
-        size_t column = text_width(slice_skip(slice_of_string(row->text), brush->tab_stop));
+        size_t column = text_width(slice_skip(slice_of_string(row->text), writer->tab_stop));
         row_add_field(row, role, "", TAB_CELLS - column % TAB_CELLS);
-        brush->tab_stop = row->text->len;
+        writer->tab_stop = row->text->len;
     }
     row_add(row, role, rest);
 }
 
-void row_add_spans(Row *row, Role role, Slice line, const ColourSpan *strokes, size_t count)
+void row_add_spans(Row *row, Role role, Slice line, const ColourSpan *spans, size_t count)
 {
-    LineWriter brush = { row, line, 0, row->text->len };
+    LineWriter writer = { row, line, 0, row->text->len };
     for (size_t i = 0; i < count; i++) {
-        paint_to(&brush, strokes[i].start, role);
-        paint_to(&brush, strokes[i].end, strokes[i].role);
+        write_to(&writer, spans[i].start, role);
+        write_to(&writer, spans[i].end, spans[i].role);
     }
-    paint_to(&brush, line.len, role);
+    write_to(&writer, line.len, role);
 }
 
 void row_add_code(Row *row, const Source *source, uint32_t number, Slice line)
 {
-    g_autoptr(GArray) strokes = g_array_new(false, false, sizeof(ColourSpan));
-    code_colour_line(source, number, line, strokes);
-    row_add_spans(row, ROLE_TEXT, line, (const void *)strokes->data, strokes->len);
+    g_autoptr(GArray) spans = g_array_new(false, false, sizeof(ColourSpan));
+    code_colour_line(source, number, line, spans);
+    row_add_spans(row, ROLE_TEXT, line, (const void *)spans->data, spans->len);
 }

@@ -14,10 +14,10 @@ typedef struct {
 Source *code_read(const char *path, Slice text);
 
 /* Appends a ColourSpan for each coloured token of @source's line @number, which is @line. */
-void code_colour_line(const Source *source, uint32_t number, Slice line, GArray *strokes);
+void code_colour_line(const Source *source, uint32_t number, Slice line, GArray *spans);
 
-/* Adds @line in @role, but for its @count @strokes, which are in order and do not overlap. */
-void row_add_spans(Row *row, Role role, Slice line, const ColourSpan *strokes, size_t count);
+/* Adds @line in @role, but for its @count @spans, which are in order and do not overlap. */
+void row_add_spans(Row *row, Role role, Slice line, const ColourSpan *spans, size_t count);
 
 /* Adds @source's line @number, which is @line. With no @source it has no colours. */
 void row_add_code(Row *row, const Source *source, uint32_t number, Slice line);

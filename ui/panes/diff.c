@@ -6,102 +6,6 @@
 
 #define WHOLE_FILES (1u << 30)
 
-typedef struct {
-    Role role;
-    char *text;
-    size_t file; /* for a row of the list of files, 1 + the index of its line in the change */
-} HeaderLine;
-
-static void line_clear(void *line)
-{
-    g_free(((HeaderLine *)line)->text);
-}
-
-static void add_line(GArray *header, Role role, Slice text, size_t file)
-{
-    HeaderLine line = { role, slice_dup(text), file };
-    g_array_append_val(header, line);
-}
-
-static void add_maker(GArray *header, const Commit *commit, const CommitInfo *info)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%s <%s>, %s", info->author, info->email,
-                    date_day(info->author_time).text);
-    if (!g_str_equal(date_day(info->time).text, date_day(info->author_time).text))
-        g_string_append_printf(text, ", committed %s", date_day(info->time).text);
-    add_line(header, ROLE_MUTED, slice_of_string(text), 0);
-
-    if (commit->is_boundary)
-        add_line(header, ROLE_WARNING,
-                 slice_of("This shallow clone lacks its parent, so every file shows as new."), 0);
-    if (commit->parent_count < 2)
-        return;
-
-    g_string_assign(text, "A merge of");
-    for (unsigned i = 1; i < commit->parent_count; i++)
-        g_string_append_printf(text, " %s", oid_short(commit_parent(commit, i)).text);
-    g_string_append_printf(text, " into %s; this is what it brought in.",
-                           oid_short(commit_parent(commit, 0)).text);
-    add_line(header, ROLE_WARNING, slice_of_string(text), 0);
-}
-
-/* One file needs no list. */
-static void add_files(GArray *header, const DiffLines *diff)
-{
-    size_t start = header->len, added = 0, removed = 0;
-    for (size_t i = 0; i < diff->lines->len; i++) {
-        const DiffLine *line = diff_lines_at(diff, i);
-        if (line->patch.kind == PATCH_FILE)
-            add_line(header, ROLE_TEXT, slice_of(line->patch.text), i + 1);
-        added += line->added;
-        removed += line->removed;
-    }
-
-    size_t files = header->len - start;
-    if (files < 2) {
-        g_array_set_size(header, (unsigned)start);
-        return;
-    }
-    g_autofree char *total = g_strdup_printf("%zu files, %zu line%s added and %zu removed", files,
-                                             added, text_plural(added), removed);
-    add_line(header, ROLE_MUTED, slice_of(total), 0);
-    add_line(header, ROLE_TEXT, slice_of(""), 0);
-}
-
-/* A GArray of HeaderLine, which ends with a blank one. */
-static GArray *diff_header_new(const Commit *commit, const CommitInfo *info, const DiffLines *diff)
-{
-    GArray *header = g_array_new(false, false, sizeof(HeaderLine));
-    g_array_set_clear_func(header, line_clear);
-
-    Slice rest = slice_trim(slice_of(info->message));
-    add_line(header, ROLE_TITLE, slice_cut(&rest, '\n'), 0);
-    if (!oid_is_uncommitted(&info->oid))
-        add_maker(header, commit, info);
-    while (rest.len)
-        add_line(header, ROLE_TEXT, slice_cut(&rest, '\n'), 0);
-    add_line(header, ROLE_TEXT, slice_of(""), 0);
-    add_files(header, diff);
-    return header;
-}
-
-static void add_count(Row *out, Role role, char sign, uint32_t count)
-{
-    g_autofree char *text = count ? g_strdup_printf("%c%u", sign, count) : g_strdup("");
-    row_printf(out, role, "%5s ", text);
-}
-
-static void diff_header_format(const HeaderLine *line, const DiffLines *diff, Row *out)
-{
-    if (line->file) {
-        add_count(out, ROLE_ADDED, '+', diff_lines_at(diff, line->file - 1)->added);
-        add_count(out, ROLE_REMOVED, '-', diff_lines_at(diff, line->file - 1)->removed);
-        row_begin_body(out);
-    }
-    row_add(out, line->role, slice_of(line->text));
-}
-
 static const uint32_t contexts[] = { 0, 1, USUAL_CONTEXT, 6, 12, 25, 50, WHOLE_FILES };
 
 typedef struct {
@@ -111,7 +15,6 @@ typedef struct {
 
 typedef struct {
     CommitInfo *info;
-    GArray *header; /* of HeaderLine */
     DiffLines *change;
 } Loaded;
 
@@ -125,9 +28,45 @@ typedef struct {
 static void loaded_free(Loaded *loaded)
 {
     commit_info_unref(loaded->info);
-    g_array_unref(loaded->header);
     diff_lines_free(loaded->change);
     g_free(loaded);
+}
+
+static void add_maker(DiffLines *diff, const Commit *commit, const CommitInfo *info)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s <%s>, %s", info->author, info->email,
+                    date_day(info->author_time).text);
+    if (!g_str_equal(date_day(info->time).text, date_day(info->author_time).text))
+        g_string_append_printf(text, ", committed %s", date_day(info->time).text);
+    diff_lines_add_text(diff, ROLE_MUTED, slice_of_string(text));
+
+    if (commit->is_boundary)
+        diff_lines_add_text(
+            diff, ROLE_WARNING,
+            slice_of("This shallow clone lacks its parent, so every file shows as new."));
+    if (commit->parent_count < 2)
+        return;
+
+    g_string_assign(text, "A merge of");
+    for (unsigned i = 1; i < commit->parent_count; i++)
+        g_string_append_printf(text, " %s", oid_short(commit_parent(commit, i)).text);
+    g_string_append_printf(text, " into %s; this is what it brought in.",
+                           oid_short(commit_parent(commit, 0)).text);
+    diff_lines_add_text(diff, ROLE_WARNING, slice_of_string(text));
+}
+
+/* Above the change stand its message, who made it, and the files that it touched. */
+static void add_header(DiffLines *diff, const Commit *commit, const CommitInfo *info)
+{
+    Slice rest = slice_trim(slice_of(info->message));
+    diff_lines_add_text(diff, ROLE_TITLE, slice_cut(&rest, '\n'));
+    if (!oid_is_uncommitted(&info->oid))
+        add_maker(diff, commit, info);
+    while (rest.len)
+        diff_lines_add_text(diff, ROLE_TEXT, slice_cut(&rest, '\n'));
+    diff_lines_add_text(diff, ROLE_TEXT, slice_of(""));
+    diff_lines_add_files(diff);
 }
 
 static void *load(App *app, const void *input, Job *job, GError **error)
@@ -144,41 +83,33 @@ static void *load(App *app, const void *input, Job *job, GError **error)
     if (!change)
         return NULL;
 
-    Loaded loaded = { commit_info_ref(info), diff_header_new(&commit, info, change), change };
+    add_header(change, &commit, info);
+    Loaded loaded = { commit_info_ref(info), change };
     return g_memdup2(&loaded, sizeof loaded);
 }
 
-static const Loaded *loaded_of(const Pane *pane)
+static const DiffLines *lines_of(const Pane *pane)
 {
-    return ((const DiffPane *)pane)->loaded;
+    return ((const DiffPane *)pane)->loaded->change;
 }
 
 static size_t count(const Pane *pane)
 {
-    const Loaded *loaded = loaded_of(pane);
-    return loaded ? loaded->header->len + loaded->change->lines->len : 0;
+    return ((const DiffPane *)pane)->loaded ? diff_lines_count(lines_of(pane)) : 0;
 }
 
-/* A row has one of these two. */
-static const HeaderLine *header_line(const Pane *pane, size_t row)
-{
-    const GArray *header = loaded_of(pane)->header;
-    return row < header->len ? &g_array_index(header, HeaderLine, row) : NULL;
-}
-
+/* NULL for a row of the header, or past the last. */
 static const PatchLine *patch_line(const Pane *pane, size_t row)
 {
-    const Loaded *loaded = loaded_of(pane);
-    return header_line(pane, row)
-               ? NULL
-               : &diff_lines_at(loaded->change, row - loaded->header->len)->patch;
+    return row < count(pane) ? diff_lines_at(lines_of(pane), row) : NULL;
 }
 
 /* The row of @place's line; if that is not shown, the last one before it, or else its file's. */
 static size_t find_row(const Pane *pane, const Place *place, size_t otherwise)
 {
     size_t found = otherwise;
-    for (size_t row = loaded_of(pane)->header->len; place->path && row < count(pane); row++) {
+    for (size_t row = diff_lines_count_text(lines_of(pane)); place->path && row < count(pane);
+         row++) {
         const PatchLine *line = patch_line(pane, row);
         bool is_near = line->source.line && line->source.line <= place->line &&
                        (line->kind == PATCH_REMOVED) == place->is_removed;
@@ -192,7 +123,7 @@ static size_t find_row(const Pane *pane, const Place *place, size_t otherwise)
 /* A heading stands for the line below it. */
 static Place selected_line(const Pane *pane)
 {
-    for (size_t row = pane->cursor; row < count(pane) && patch_line(pane, row); row++) {
+    for (size_t row = pane->cursor; patch_line(pane, row); row++) {
         const PatchLine *line = patch_line(pane, row);
         if (line->source.line)
             return (Place){ .path = line->source.file.path,
@@ -242,22 +173,18 @@ static void start_loading(DiffPane *self)
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
-    const Loaded *loaded = loaded_of(pane);
-    if (header_line(pane, row))
-        diff_header_format(header_line(pane, row), loaded->change, out);
-    else
-        diff_lines_format(loaded->change, row - loaded->header->len, out);
+    diff_lines_format(lines_of(pane), row, out);
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
 {
     out->commit = ((const DiffPane *)pane)->place.commit;
-    diff_locate_line(patch_line(pane, row), out);
+    diff_lines_locate(lines_of(pane), row, out);
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
 {
-    const CommitInfo *info = loaded_of(pane)->info;
+    const CommitInfo *info = ((const DiffPane *)pane)->loaded->info;
     const PatchLine *line = patch_line(pane, row);
     if (line)
         g_string_append_printf(out, "%s, ", line->source.file.path);
@@ -266,18 +193,16 @@ static void explain(const Pane *pane, size_t row, GString *out)
 
 static Lead lead_of(const Pane *pane)
 {
-    const PatchLine *line = count(pane) ? patch_line(pane, pane->cursor) : NULL;
+    const PatchLine *line = patch_line(pane, pane->cursor);
     Lead lead = { .commit = ((const DiffPane *)pane)->place.commit };
     if (line)
         lead.line = line->source;
     return lead;
 }
 
-/* The row of the file that the selected row lists, or 0. */
 static size_t listed_file(const Pane *pane)
 {
-    const HeaderLine *line = count(pane) ? header_line(pane, pane->cursor) : NULL;
-    return line && line->file ? loaded_of(pane)->header->len + line->file - 1 : 0;
+    return pane->cursor < count(pane) ? diff_lines_listed_file(lines_of(pane), pane->cursor) : 0;
 }
 
 static bool offers(const Pane *pane, Action action)
@@ -315,7 +240,7 @@ static const char *hint(const Pane *pane, Action action)
 static void go_to_hunk(Pane *pane, size_t step)
 {
     for (size_t row = pane->cursor + step; row < count(pane); row += step) {
-        if (patch_line(pane, row) && patch_line(pane, row)->kind == PATCH_HUNK) {
+        if (diff_lines_starts_part(lines_of(pane), row)) {
             pane_show_from(pane, row, patch_line(pane, row - 1)->kind == PATCH_FILE);
             return;
         }

@@ -2,6 +2,25 @@
 
 #include "git/blob.h"
 #include "source/changed_words.h"
+#include "ui/panes/code.h"
+
+typedef struct {
+    Role role;
+    char *text;
+    size_t file; /* in the list of files, 1 + the index of the file's line in the patch */
+} TextLine;
+
+typedef struct {
+    PatchLine patch;
+    uint32_t first_span, span_count;
+    uint32_t added, removed; /* how many lines, if this one names a file */
+} DiffLine;
+
+struct DiffLines {
+    GArray *text;  /* of TextLine */
+    GArray *lines; /* of DiffLine */
+    GArray *spans; /* of ColourSpan */
+};
 
 static const struct {
     const char *mark;
@@ -23,36 +42,44 @@ typedef struct {
     uint32_t context;
     uint32_t shown; /* the new version's first line that is not yet shown, or 0 at the start */
     int64_t shift;  /* an old number less the new one, from there on */
-} Setting;
+} FileDiff;
 
 static void line_clear(void *line)
 {
     g_free(((DiffLine *)line)->patch.text);
 }
 
-static DiffLines *diff_lines_new(void)
+static void text_clear(void *line)
 {
-    DiffLines diff = { g_array_new(false, false, sizeof(DiffLine)),
+    g_free(((TextLine *)line)->text);
+}
+
+DiffLines *diff_lines_new(void)
+{
+    DiffLines diff = { g_array_new(false, false, sizeof(TextLine)),
+                       g_array_new(false, false, sizeof(DiffLine)),
                        g_array_new(false, false, sizeof(ColourSpan)) };
+    g_array_set_clear_func(diff.text, text_clear);
     g_array_set_clear_func(diff.lines, line_clear);
     return g_memdup2(&diff, sizeof diff);
 }
 
 void diff_lines_free(DiffLines *diff)
 {
+    g_array_unref(diff->text);
     g_array_unref(diff->lines);
-    g_array_unref(diff->strokes);
+    g_array_unref(diff->spans);
     g_free(diff);
 }
 
-static DiffLine *line_at(DiffLines *diff, size_t index)
+static DiffLine *line_at(const DiffLines *diff, size_t index)
 {
     return &g_array_index(diff->lines, DiffLine, index);
 }
 
 static DiffLine *add_line(DiffLines *diff, PatchLineKind kind, SourceLine source, Slice text)
 {
-    DiffLine line = { { kind, source, slice_dup(text) }, .first_stroke = diff->strokes->len };
+    DiffLine line = { { kind, source, slice_dup(text) }, .first_span = diff->spans->len };
     g_array_append_val(diff->lines, line);
     return line_at(diff, diff->lines->len - 1);
 }
@@ -62,44 +89,43 @@ static void copy_line(DiffLines *diff, const PatchLine *line)
     add_line(diff, line->kind, line->source, slice_of(line->text));
 }
 
-static void add_context(Setting *setting, uint32_t end)
+static void add_context(FileDiff *self, uint32_t end)
 {
-    GArray *strokes = setting->diff->strokes;
-    for (; setting->shown < MIN(end, setting->blob->line_count + 1); setting->shown++) {
-        Slice text = blob_line(setting->blob, setting->shown);
-        DiffLine *line = add_line(setting->diff, PATCH_CONTEXT,
-                                  (SourceLine){ setting->file, setting->shown }, text);
+    GArray *spans = self->diff->spans;
+    for (; self->shown < MIN(end, self->blob->line_count + 1); self->shown++) {
+        Slice text = blob_line(self->blob, self->shown);
+        DiffLine *line =
+            add_line(self->diff, PATCH_CONTEXT, (SourceLine){ self->file, self->shown }, text);
         text.len = strlen(line->patch.text); /* a NUL ends it */
-        code_colour_line(setting->source, setting->shown, text, strokes);
-        line->stroke_count = strokes->len - line->first_stroke;
+        code_colour_line(self->source, self->shown, text, spans);
+        line->span_count = spans->len - line->first_span;
     }
 }
 
-static void start_hunk(Setting *setting, uint32_t first, uint32_t changed)
+static void start_hunk(FileDiff *self, uint32_t first, uint32_t changed)
 {
-    const Function *function =
-        setting->source ? source_function_at(setting->source, changed) : NULL;
+    const Function *function = self->source ? source_function_at(self->source, changed) : NULL;
     g_autofree char *heading =
-        g_strdup_printf("@@ -%u +%u @@%s%s%s", (uint32_t)(first + setting->shift), first,
+        g_strdup_printf("@@ -%u +%u @@%s%s%s", (uint32_t)(first + self->shift), first,
                         function ? " " : "", function ? function->name : "", function ? "()" : "");
-    add_line(setting->diff, PATCH_HUNK, (SourceLine){ setting->file, 0 }, slice_of(heading));
-    setting->shown = first;
+    add_line(self->diff, PATCH_HUNK, (SourceLine){ self->file, 0 }, slice_of(heading));
+    self->shown = first;
 }
 
-static void add_changed(Setting *setting, const PatchLine *line)
+static void add_changed(FileDiff *self, const PatchLine *line)
 {
     bool is_added = line->kind == PATCH_ADDED;
-    uint32_t at = (uint32_t)(line->source.line - (is_added ? 0 : setting->shift));
-    uint32_t lead = at - MIN(at - 1, setting->context);
-    if (setting->shown)
-        add_context(setting, MIN(setting->shown + setting->context, at));
-    if (lead > setting->shown)
-        start_hunk(setting, lead, at);
-    add_context(setting, at);
+    uint32_t at = (uint32_t)(line->source.line - (is_added ? 0 : self->shift));
+    uint32_t lead = at - MIN(at - 1, self->context);
+    if (self->shown)
+        add_context(self, MIN(self->shown + self->context, at));
+    if (lead > self->shown)
+        start_hunk(self, lead, at);
+    add_context(self, at);
 
-    copy_line(setting->diff, line);
-    setting->shown += is_added;
-    setting->shift += is_added ? -1 : 1;
+    copy_line(self->diff, line);
+    self->shown += is_added;
+    self->shift += is_added ? -1 : 1;
 }
 
 /* @lines start with the one that names the file. */
@@ -116,12 +142,12 @@ static bool add_file(DiffLines *diff, Repo *repo, const PatchLine *lines, size_t
         return false;
 
     g_autoptr(Source) source = code_read(file->path, blob->text);
-    Setting setting = { diff, *file, blob, source, .context = context };
+    FileDiff self = { diff, *file, blob, source, .context = context };
     for (const PatchLine *line = lines; line < lines + count; line++)
         if (line->kind == PATCH_ADDED || line->kind == PATCH_REMOVED)
-            add_changed(&setting, line);
-    if (setting.shown)
-        add_context(&setting, setting.shown + context);
+            add_changed(&self, line);
+    if (self.shown)
+        add_context(&self, self.shown + context);
     return true;
 }
 
@@ -139,14 +165,14 @@ static void mark_words(DiffLines *diff, size_t first, uint32_t removed, uint32_t
     for (uint32_t i = 0; i < removed + added; i++)
         texts[i] = slice_of(line_at(diff, first + i)->patch.text);
 
-    g_autoptr(GArray) spans = changed_words(texts, removed, added);
-    for (unsigned i = 0; i < spans->len; i++) {
-        const WordSpan *span = &g_array_index(spans, WordSpan, i);
-        DiffLine *line = line_at(diff, first + span->line);
-        ColourSpan stroke = { span->start, span->end, looks[line->patch.kind].word_role };
-        if (!line->stroke_count++)
-            line->first_stroke = diff->strokes->len;
-        g_array_append_val(diff->strokes, stroke);
+    g_autoptr(GArray) words = changed_words(texts, removed, added);
+    for (unsigned i = 0; i < words->len; i++) {
+        const WordSpan *word = &g_array_index(words, WordSpan, i);
+        DiffLine *line = line_at(diff, first + word->line);
+        ColourSpan span = { word->start, word->end, looks[line->patch.kind].word_role };
+        if (!line->span_count++)
+            line->first_span = diff->spans->len;
+        g_array_append_val(diff->spans, span);
     }
 }
 
@@ -192,33 +218,118 @@ DiffLines *diff_lines_of_commit(Repo *repo, const Oid *commit, uint32_t context,
     return g_steal_pointer(&diff);
 }
 
-DiffLines *diff_lines_of_patch(const GArray *patch)
+void diff_lines_add_patch(DiffLines *diff, const GArray *patch)
 {
-    DiffLines *diff = diff_lines_new();
+    g_assert(!diff->lines->len);
     for (unsigned i = 0; i < patch->len; i++)
         copy_line(diff, &g_array_index(patch, PatchLine, i));
     study_changes(diff, 0);
-    return diff;
 }
 
-void diff_lines_format(const DiffLines *diff, size_t index, Row *out)
+void diff_lines_take_patch(DiffLines *diff, DiffLines *other)
 {
-    const DiffLine *line = diff_lines_at(diff, index);
+    DiffLines old = { other->text, diff->lines, diff->spans };
+    *diff = (DiffLines){ diff->text, other->lines, other->spans };
+    *other = old;
+    diff_lines_free(other);
+}
+
+void diff_lines_add_text(DiffLines *diff, Role role, Slice text)
+{
+    g_array_append_vals(diff->text, &((TextLine){ role, slice_dup(text) }), 1);
+}
+
+/* One file needs no list. */
+void diff_lines_add_files(DiffLines *diff)
+{
+    size_t start = diff->text->len, added = 0, removed = 0;
+    for (size_t i = 0; i < diff->lines->len; i++) {
+        const DiffLine *line = line_at(diff, i);
+        if (line->patch.kind == PATCH_FILE)
+            g_array_append_vals(diff->text,
+                                &((TextLine){ ROLE_TEXT, g_strdup(line->patch.text), i + 1 }), 1);
+        added += line->added;
+        removed += line->removed;
+    }
+
+    size_t files = diff->text->len - start;
+    if (files < 2) {
+        g_array_set_size(diff->text, (unsigned)start);
+        return;
+    }
+    g_autofree char *total = g_strdup_printf("%zu files, %zu line%s added and %zu removed", files,
+                                             added, text_plural(added), removed);
+    diff_lines_add_text(diff, ROLE_MUTED, slice_of(total));
+    diff_lines_add_text(diff, ROLE_TEXT, slice_of(""));
+}
+
+size_t diff_lines_count(const DiffLines *diff)
+{
+    return diff->text->len + diff->lines->len;
+}
+
+size_t diff_lines_count_text(const DiffLines *diff)
+{
+    return diff->text->len;
+}
+
+static const TextLine *text_at(const DiffLines *diff, size_t row)
+{
+    g_assert(row < diff_lines_count(diff));
+    return row < diff->text->len ? &g_array_index(diff->text, TextLine, row) : NULL;
+}
+
+const PatchLine *diff_lines_at(const DiffLines *diff, size_t row)
+{
+    return text_at(diff, row) ? NULL : &line_at(diff, row - diff->text->len)->patch;
+}
+
+size_t diff_lines_listed_file(const DiffLines *diff, size_t row)
+{
+    const TextLine *text = text_at(diff, row);
+    return text && text->file ? diff->text->len + text->file - 1 : 0;
+}
+
+bool diff_lines_starts_part(const DiffLines *diff, size_t row)
+{
+    const TextLine *text = text_at(diff, row);
+    return text ? text->role == ROLE_HEADING : diff_lines_at(diff, row)->kind == PATCH_HUNK;
+}
+
+static void add_count(Row *out, Role role, char sign, uint32_t count)
+{
+    g_autofree char *text = count ? g_strdup_printf("%c%u", sign, count) : g_strdup("");
+    row_printf(out, role, "%5s ", text);
+}
+
+void diff_lines_format(const DiffLines *diff, size_t row, Row *out)
+{
+    const TextLine *text = text_at(diff, row);
+    if (text && text->file) {
+        add_count(out, ROLE_ADDED, '+', line_at(diff, text->file - 1)->added);
+        add_count(out, ROLE_REMOVED, '-', line_at(diff, text->file - 1)->removed);
+        row_begin_body(out);
+    }
+    if (text) {
+        row_add(out, text->role, slice_of(text->text));
+        return;
+    }
+
+    const DiffLine *line = line_at(diff, row - diff->text->len);
     Role role = looks[line->patch.kind].role;
     if (line->patch.source.line)
         row_printf(out, ROLE_MUTED, "%5u ", line->patch.source.line);
     row_add(out, role, slice_of(looks[line->patch.kind].mark));
     row_begin_body(out);
     row_add_spans(out, role, slice_of(line->patch.text),
-                  line->stroke_count ? &g_array_index(diff->strokes, ColourSpan, line->first_stroke)
-                                     : NULL,
-                  line->stroke_count);
+                  line->span_count ? &g_array_index(diff->spans, ColourSpan, line->first_span)
+                                   : NULL,
+                  line->span_count);
 }
 
-void diff_locate_line(const PatchLine *line, Place *out)
+void diff_lines_locate(const DiffLines *diff, size_t row, Place *out)
 {
+    const PatchLine *line = diff_lines_at(diff, row);
     if (line && line->source.line)
-        *out = (Place){ .commit = line->source.file.commit,
-                        .path = line->source.file.path,
-                        .line = line->source.line };
+        *out = place_of_line(&line->source);
 }

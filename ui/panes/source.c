@@ -249,8 +249,7 @@ static void format(const Pane *pane, size_t row, Row *out)
 static void locate(const Pane *pane, size_t row, Place *out)
 {
     SourceLine here = { ((const SourcePane *)pane)->source->file, (uint32_t)row + 1 };
-    const SourceLine *at = origin_of(pane, row) ? origin_of(pane, row) : &here;
-    *out = (Place){ .commit = at->file.commit, .path = at->file.path, .line = at->line };
+    *out = place_of_line(origin_of(pane, row) ? origin_of(pane, row) : &here);
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
@@ -281,9 +280,8 @@ static void on_looked_back(Pane *pane, void *result)
     if (!from->line)
         return;
 
-    pane->opens = source_pane_new(
-        pane->ui,
-        &(Place){ .commit = from->file.commit, .path = from->file.path, .line = from->line });
+    Place place = place_of_line(from);
+    pane->opens = source_pane_new(pane->ui, &place);
     ((SourcePane *)pane->opens)->is_older = true;
 }
 

@@ -98,15 +98,6 @@ void row_mark(Row *row, size_t start, size_t end, Role role)
     }
 }
 
-static void row_cut(Row *row, size_t end)
-{
-    row_mark(row, end, row->text->len, ROLE_MUTED);
-    while (row->runs->len && g_array_index(row->runs, RowRun, row->runs->len - 1).end > end)
-        g_array_set_size(row->runs, row->runs->len - 1);
-    g_string_truncate(row->text, end);
-    row_add(row, ROLE_MUTED, slice_of(">"));
-}
-
 void row_cut_to_lines(Row *row, size_t width, size_t lines)
 {
     size_t gutter = text_width((Slice){ row->text->str, row->body });
@@ -116,9 +107,14 @@ void row_cut_to_lines(Row *row, size_t width, size_t lines)
     size_t cells = (width - gutter) * lines;
 
     /* The marker stands in the margin, where the rule's end is. */
-    size_t kept = text_fit(body, cells + 1).len;
-    if (text_fit(body, cells + 2).len < body.len)
-        row_cut(row, row->body + kept);
+    size_t end = row->body + text_fit(body, cells + 1).len;
+    if (text_fit(body, cells + 2).len == body.len)
+        return;
+    row_mark(row, end, row->text->len, ROLE_MUTED);
+    while (row->runs->len && g_array_index(row->runs, RowRun, row->runs->len - 1).end > end)
+        g_array_set_size(row->runs, row->runs->len - 1);
+    g_string_truncate(row->text, end);
+    row_add(row, ROLE_MUTED, slice_of(">"));
 }
 
 void row_begin_body(Row *row)

@@ -10,7 +10,7 @@ static char *marked(const char *text, const char *terms)
         g_ptr_array_add(list, slice_dup(slice_cut(&rest, ' ')));
     g_autoptr(Row) row = row_new(CHARSET_UTF8);
     row_add(row, ROLE_TEXT, slice_of(text));
-    bug_text_mark_terms(row, list);
+    bug_mark_terms(row, list);
 
     GString *out = g_string_new(NULL);
     for (size_t i = 0, start = 0; i < row->runs->len; i++) {
@@ -33,18 +33,18 @@ TEST(terms_are_marked_as_words_and_as_parts_of_names)
 
 TEST(a_fetched_patch_loses_its_headers_and_keeps_its_lines)
 {
-    g_autoptr(GArray) patch = bug_text_parse_patch(slice_of("diff --git a/x.c b/x.c\n"
-                                                            "index 1..2\n"
-                                                            "--- a/x.c\n"
-                                                            "+++ b/x.c\n"
-                                                            "@@ -1,2 +1,2 @@\n"
-                                                            " same\n"
-                                                            "--- old\n"
-                                                            "\\ No newline at end of file\n"
-                                                            "+new\n"
-                                                            "diff --git a/y.c b/y.c\n"
-                                                            "--- a/y.c\n"
-                                                            "+++ /dev/null\n"));
+    g_autoptr(GArray) patch = bug_parse_patch(slice_of("diff --git a/x.c b/x.c\n"
+                                                       "index 1..2\n"
+                                                       "--- a/x.c\n"
+                                                       "+++ b/x.c\n"
+                                                       "@@ -1,2 +1,2 @@\n"
+                                                       " same\n"
+                                                       "--- old\n"
+                                                       "\\ No newline at end of file\n"
+                                                       "+new\n"
+                                                       "diff --git a/y.c b/y.c\n"
+                                                       "--- a/y.c\n"
+                                                       "+++ /dev/null\n"));
     static const struct {
         PatchLineKind kind;
         const char *text;
