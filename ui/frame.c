@@ -150,7 +150,7 @@ static const char *word_for(const Workbench *workbench, Action action)
 
     Pane *offering = pane_offering(workbench_focused(workbench), action);
     const Pane *pane = offering ? offering : workbench_focused(workbench);
-    const char *word = pane->ops->hint ? pane->ops->hint(pane, action) : NULL;
+    const char *word = pane_hint(pane, action);
     if (!word && action == ACTION_RETRY && pane->error)
         return "retry";
     return word ? word : action_spec(action)->hint;
@@ -186,10 +186,12 @@ static bool choose_if_valid(Hints *hints, Action action)
            !dispatch_allows(hints->workbench, action) || choose(hints, action);
 }
 
-static bool is_for_preview(const Workbench *workbench, Action action)
+/* Whether a preview or the filter would do it, and not the pane itself. */
+static bool is_secondary(const Workbench *workbench, Action action)
 {
+    Pane *pane = workbench_focused(workbench);
     return action_spec(action)->need == NEEDS_PANE &&
-           pane_offering(workbench_focused(workbench), action) != workbench_focused(workbench);
+           (pane_offering(pane, action) != pane || filter_offers(pane, action));
 }
 
 static void choose_all(Hints *hints)
@@ -202,7 +204,7 @@ static void choose_all(Hints *hints)
     /* A short hint that slipped in after a long one would come and go from row to row. */
     bool has_room = true;
     for (Action action = 0; has_room && action < ACTION_COUNT; action++)
-        has_room = is_for_preview(hints->workbench, action) || choose_if_valid(hints, action);
+        has_room = is_secondary(hints->workbench, action) || choose_if_valid(hints, action);
     for (Action action = 0; has_room && action < ACTION_COUNT; action++)
         has_room = choose_if_valid(hints, action);
 }

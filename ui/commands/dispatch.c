@@ -224,7 +224,7 @@ static Outcome offer(Workbench *workbench, Action action)
         Pane *pane = workbench_focused(workbench), *offering = pane_offering(pane, action);
         pane->is_touched = true;
         outcome = offering && (action != ACTION_OPEN || offering == pane)
-                      ? offering->ops->act(offering, action)
+                      ? pane_act(offering, action)
                       : OUTCOME_PASS_ON;
         if (outcome == OUTCOME_AGAIN)
             settle(workbench);

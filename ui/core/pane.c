@@ -3,19 +3,12 @@
 #define PAN_STEP 20
 #define NAME_CHARACTERS 28
 
-/* It is a pane so that it can offer actions, name them in the filter_hint row, and take a prompt's
- * text.
- */
 struct Filter {
-    Pane pane;
-    Pane *owner;
     Pattern *pattern; /* may be NULL */
     bool is_lifted;
     GArray *rows;   /* of size_t: those that match, in order */
-    size_t matched; /* how many rows the owner had then, or SIZE_MAX if they have changed */
+    size_t matched; /* how many rows the pane had then, or SIZE_MAX if they have changed */
 };
-
-static Filter *filter_of(Pane *pane);
 
 bool filter_matches(const Pane *pane, size_t row, Pattern *pattern)
 {
@@ -30,8 +23,7 @@ bool filter_matches(const Pane *pane, size_t row, Pattern *pattern)
 static const GArray *rows_shown(const Pane *pane)
 {
     const Filter *filter = pane->filter;
-    bool applies =
-        filter && filter->pattern && !filter->is_lifted && filter->matched == pane_count(pane);
+    bool applies = filter->pattern && !filter->is_lifted && filter->matched == pane_count(pane);
     return applies ? filter->rows : NULL;
 }
 
@@ -70,27 +62,15 @@ bool filter_shows(const Pane *pane, size_t row)
 
 static const char *filter_source(const Pane *pane)
 {
-    return pane->filter && pane->filter->pattern ? pattern_source(pane->filter->pattern) : "";
+    return pane->filter->pattern ? pattern_source(pane->filter->pattern) : "";
 }
 
-static bool filter_is_lifted(const Pane *pane)
+static void match_rows(Pane *pane)
 {
-    return pane->filter && pane->filter->is_lifted;
-}
-
-/* The rows have changed, and are matched again at the next filter_settle(). */
-static void filter_forget(Pane *pane)
-{
-    if (pane->filter)
-        pane->filter->matched = SIZE_MAX;
-}
-
-static void match_rows(Filter *filter)
-{
-    Pane *pane = filter->owner;
+    Filter *filter = pane->filter;
     g_autoptr(GError) error = NULL;
     g_array_set_size(filter->rows, 0);
-    filter_forget(pane);
+    pane->filter->matched = SIZE_MAX;
     for (size_t row = 0; row < pane_count(pane) && pattern_check(filter->pattern, &error); row++)
         if (filter_matches(pane, row, filter->pattern))
             g_array_append_val(filter->rows, row);
@@ -106,8 +86,8 @@ static void match_rows(Filter *filter)
 static void filter_settle(Pane *pane)
 {
     Filter *filter = pane->filter;
-    if (filter && filter->pattern && filter->matched != pane_count(pane))
-        match_rows(filter);
+    if (filter->pattern && filter->matched != pane_count(pane))
+        match_rows(pane);
     if (rows_shown(pane) && filter_count(pane))
         pane->cursor = filter_row(pane, filter_position(pane, pane->cursor));
 }
@@ -115,14 +95,14 @@ static void filter_settle(Pane *pane)
 /* An empty @source removes the filter. After a failure the old one stays. */
 static bool filter_set(Pane *pane, const char *source, bool is_lifted, GError **error)
 {
-    Filter *filter = filter_of(pane);
+    Filter *filter = pane->filter;
     if (!g_str_equal(source, filter_source(pane))) {
         Pattern *pattern = *source ? pattern_new(source, PATTERN_SMART_CASE, error) : NULL;
         if (*source && !pattern)
             return false;
         g_clear_pointer(&filter->pattern, pattern_free);
         filter->pattern = pattern;
-        filter_forget(pane);
+        pane->filter->matched = SIZE_MAX;
     }
     filter->is_lifted = is_lifted;
     filter_settle(pane);
@@ -133,7 +113,7 @@ bool filter_format_detail(const Pane *pane, Row *out)
 {
     if (!*filter_source(pane))
         return false;
-    if (filter_is_lifted(pane))
+    if (pane->filter->is_lifted)
         row_printf(out, ROLE_MUTED, " lifted: &%s ", filter_source(pane));
     else
         row_printf(out, ROLE_WARNING, " %zu hidden by &%s ", pane_count(pane) - filter_count(pane),
@@ -171,9 +151,9 @@ uint32_t filter_parse_line(const char *text, GError **error)
     return (uint32_t)number;
 }
 
-static bool go_to(Filter *filter, const char *text, GError **error)
+static bool go_to(Pane *pane, const char *text, GError **error)
 {
-    Pane *pane = filter->owner;
+    Filter *filter = pane->filter;
     uint32_t number = filter_parse_line(text, error);
     if (!number)
         return false;
@@ -190,61 +170,12 @@ static bool go_to(Filter *filter, const char *text, GError **error)
     return true;
 }
 
-static const char *filter_hint(const Pane *pane, Action action)
+bool filter_offers(const Pane *pane, Action action)
 {
-    if (action != ACTION_FOLD)
-        return NULL;
-    return ((const Filter *)pane)->is_lifted ? "filter again" : "all";
-}
-
-static Outcome filter_act(Pane *pane, Action action)
-{
-    Filter *filter = (Filter *)pane;
-    if (action != ACTION_FOLD)
-        return OUTCOME_PASS_ON;
-    filter->is_lifted = !filter->is_lifted;
-    filter->owner->wants_centre = true;
-    return OUTCOME_STAY;
-}
-
-static bool filter_enter(Pane *pane, Action action, const char *text, GError **error)
-{
-    Filter *filter = (Filter *)pane;
-    filter->owner->wants_centre = true;
-    return action == ACTION_GO_TO ? go_to(filter, text, error)
-                                  : filter_set(filter->owner, text, false, error);
-}
-
-static void filter_clear(Pane *pane)
-{
-    g_clear_pointer(&((Filter *)pane)->pattern, pattern_free);
-    g_array_unref(((Filter *)pane)->rows);
-}
-
-static const PaneOps filter_ops = { .count = pane_no_rows,
-                                    .hint = filter_hint,
-                                    .act = filter_act,
-                                    .enter = filter_enter,
-                                    .clear = filter_clear };
-
-static Filter *filter_of(Pane *pane)
-{
-    if (!pane->filter) {
-        pane->filter = pane_new(sizeof(Filter), &filter_ops, pane->ui);
-        pane->filter->owner = pane;
-        pane->filter->rows = g_array_new(false, false, sizeof(size_t));
-    }
-    return pane->filter;
-}
-
-/* What does @action on behalf of @pane, or NULL. It has no rows, and belongs to @pane. */
-static Pane *filter_offering(Pane *pane, Action action)
-{
-    bool has_own = pane->ops->offers && pane->ops->offers(pane, action);
-    bool is_offered = action == ACTION_FOLD ? *filter_source(pane) != '\0'
-                                            : (action == ACTION_FILTER || action == ACTION_GO_TO) &&
-                                                  pane_count(pane) && !has_own;
-    return is_offered ? &filter_of(pane)->pane : NULL;
+    if (action == ACTION_FOLD)
+        return pane->filter->pattern != NULL;
+    return (action == ACTION_FILTER || action == ACTION_GO_TO) && pane_count(pane) &&
+           !(pane->ops->offers && pane->ops->offers(pane, action));
 }
 
 void *pane_new(size_t size, const PaneOps *ops, UiContext *ui)
@@ -253,6 +184,8 @@ void *pane_new(size_t size, const PaneOps *ops, UiContext *ui)
     Pane *pane = g_malloc0(size);
     pane->ops = ops;
     pane->ui = ui;
+    pane->filter = g_new0(Filter, 1);
+    pane->filter->rows = g_array_new(false, false, sizeof(size_t));
     pane->closed = g_ptr_array_new_with_free_func((GDestroyNotify)pane_free);
     return pane;
 }
@@ -265,10 +198,11 @@ void pane_free(Pane *pane)
     g_clear_pointer(&pane->retired, pane_free);
     g_clear_pointer(&pane->successor, pane_free);
     g_clear_pointer(&pane->opens, pane_free);
-    if (pane->filter)
-        pane_free((Pane *)pane->filter);
     if (pane->ops->clear)
         pane->ops->clear(pane);
+    g_clear_pointer(&pane->filter->pattern, pattern_free);
+    g_array_unref(pane->filter->rows);
+    g_free(pane->filter);
     g_clear_error(&pane->error);
     g_free(pane->title);
     g_free(pane->detail);
@@ -349,11 +283,33 @@ char *pane_explanation(const Pane *pane)
     return g_string_free(text, text->len == 0);
 }
 
+const char *pane_hint(const Pane *pane, Action action)
+{
+    if (!filter_offers(pane, action))
+        return pane->ops->hint ? pane->ops->hint(pane, action) : NULL;
+    if (action != ACTION_FOLD)
+        return NULL;
+    return pane->filter->is_lifted ? "filter again" : "all";
+}
+
+Outcome pane_act(Pane *pane, Action action)
+{
+    if (!filter_offers(pane, action))
+        return pane->ops->act(pane, action);
+    if (action != ACTION_FOLD)
+        return OUTCOME_PASS_ON;
+    pane->filter->is_lifted = !pane->filter->is_lifted;
+    pane->wants_centre = true;
+    return OUTCOME_STAY;
+}
+
 bool pane_enter(Pane *pane, Action action, const char *text, GError **error)
 {
-    Pane *filter = filter_offering(pane, action);
-    if (filter)
-        pane = filter;
+    if (filter_offers(pane, action)) {
+        pane->wants_centre = true;
+        return action == ACTION_GO_TO ? go_to(pane, text, error)
+                                      : filter_set(pane, text, false, error);
+    }
 
     /* A list may leave it to the text that it opens. */
     if (!pane->ops->enter && pane_offering(pane, action) == pane &&
@@ -382,7 +338,7 @@ void pane_drop_preview(Pane *pane)
 {
     close_preview(pane);
     g_ptr_array_set_size(pane->closed, 0);
-    filter_forget(pane);
+    pane->filter->matched = SIZE_MAX;
 }
 
 void pane_rest(Pane *pane)
@@ -402,7 +358,7 @@ Pane *pane_replace(Pane *pane, Pane *successor)
     successor->awaited_view = pane->awaited_view;
     successor->awaits_view = pane->awaits_view;
     if (*filter_source(pane))
-        filter_set(successor, filter_source(pane), filter_is_lifted(pane), NULL);
+        filter_set(successor, filter_source(pane), pane->filter->is_lifted, NULL);
     if (!successor->notices)
         successor->notices = g_steal_pointer(&pane->notices);
     pane_free(pane);
@@ -473,10 +429,12 @@ Pane *pane_take_preview(Pane *pane)
 
 Pane *pane_offering(Pane *pane, Action action)
 {
+    if (pane && filter_offers(pane, action))
+        return pane;
+
     /* With no row in sight, nothing may act on the one that the cursor is left at. */
-    Pane *filter = pane ? filter_offering(pane, action) : NULL;
-    if (filter || (pane && filter_hides_all(pane)))
-        return filter;
+    if (pane && filter_hides_all(pane))
+        return NULL;
 
     while (pane && !(pane->ops->offers && pane->ops->offers(pane, action)))
         pane = pane->preview;
@@ -582,7 +540,7 @@ View view_of(const Pane *pane)
                    .log_line = log_line_of(pane),
                    .filter = g_intern_string(pane->ops->filter ? pane->ops->filter(pane)
                                                                : filter_source(pane)),
-                   .is_lifted = filter_is_lifted(pane),
+                   .is_lifted = pane->filter->is_lifted,
                    .wraps = pane->wraps };
 }
 

@@ -115,7 +115,7 @@ struct Pane {
     size_t width;         /* and how many cells */
     size_t leading_rows;  /* if set, the rows after so many give way to the previews */
 
-    Filter *filter; /* NULL until it is needed */
+    Filter *filter;
     View awaited_view;
     bool awaits_view; /* it takes that view once it has rows */
 
@@ -160,6 +160,10 @@ Place pane_place(const Pane *pane, size_t row);
 /* What the pane says of its selected row, or NULL. */
 char *pane_explanation(const Pane *pane);
 
+/* As the pane's own, but for what its filter offers. */
+const char *pane_hint(const Pane *pane, Action action);
+Outcome pane_act(Pane *pane, Action action);
+
 /* Hands the pane what the user typed at the prompt for @action. */
 bool pane_enter(Pane *pane, Action action, const char *text, GError **error);
 
@@ -190,10 +194,7 @@ int pane_tick(Pane *pane);
 /* Hands over the preview; another takes its place. */
 Pane *pane_take_preview(Pane *pane);
 
-/*
- * The pane or the first of its previews that offers @action, or that has a task; else NULL. What
- * every pane can do is offered by its filter.
- */
+/* The pane or the first of its previews that offers @action, or that has a task; else NULL. */
 Pane *pane_offering(Pane *pane, Action action);
 Pane *pane_working(Pane *pane);
 
@@ -215,6 +216,9 @@ View view_from_json(const json_t *json);
  * A filter hides the rows that do not match a pattern, without their pane knowing of it. The cursor
  * and the top stay indexes of the pane's own rows. A position counts only the rows that show.
  */
+
+/* What every pane can do: filter, lift its filter, and go to a row by its number. */
+bool filter_offers(const Pane *pane, Action action);
 
 /* Whether the row matches, as a filter and a search understand it. */
 bool filter_matches(const Pane *pane, size_t row, Pattern *pattern);
