@@ -149,7 +149,7 @@ static void look(Corpus *history, void *data)
 static Corpus *history_in(const char *folder, Asking *asking, GError **error)
 {
     Repo *repo = asking->library->repo;
-    Onlooker onlooker = { wants_look, look, asking };
+    ImportObserver onlooker = { wants_look, look, asking };
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, repo_root(repo), -1);
     g_autofree char *path = g_strdup_printf("%s/commits-%.16s.db", folder, digest);
     g_mkdir_with_parents(folder, 0700);

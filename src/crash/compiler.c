@@ -4,6 +4,39 @@
  */
 #include "crash/shape.h"
 
+/* What is peculiar to javac, and to the form that Maven gives its errors. */
+
+/* Maven tells a warning from an error only by the level, which is gone, so the words must. */
+static bool is_warning(Slice message)
+{
+    if (slice_starts(message, "error: "))
+        return false;
+    return starts_with_any(message, WORDS("[", "(", "warning", "unchecked ", "unmappable character",
+                                          "redundant cast", "found raw type", "non-varargs call",
+                                          "auto-closeable ", "possible fall-through",
+                                          "Possible heap pollution", "serializable class ",
+                                          "Generating equals/hashCode")) ||
+           contains_any(message,
+                        WORDS("deprecated", "internal proprietary API", "unsafe operations",
+                              "should be qualified", "serialVersionUID", "Recompile with ",
+                              "may not be allowed in"));
+}
+
+/* /src/Cart.java:[12,5] cannot find symbol */
+bool maven_opens(const Line *line)
+{
+    Slice rest = line->body;
+    Slice path = slice_cut(&rest, '[');
+    return ends_with(path, ".java:") && take_run(&rest, DIGITS ",") && take(&rest, "] ") &&
+           !contains(path, ": ") && !is_warning(rest);
+}
+
+static bool javac_is_detail(const Line *line)
+{
+    return is_any(slice_trim(line->label),
+                  WORDS("symbol", "location", "required", "found", "reason"));
+}
+
 enum {
     PLAIN,
     WITH_INDENTED_DETAIL, /* go and tsc go on in indented lines */
@@ -88,23 +121,23 @@ static Slice function_named(const Line *line)
     return name;
 }
 
-void compiler_begin(Block *block, const Line *line, const Recent *recent)
+void compiler_begin(CrashDraft *draft, const Line *line, const Recent *recent)
 {
     Frame site = { 0 };
     for (unsigned back = 1; back <= recent->count; back++) {
         Line context = recent_line(recent, back);
         if (!is_context(&context))
             break;
-        block_start_at(block, &context);
+        draft_start_at(draft, &context);
         if (!site.function.len)
             site.function = function_named(&context);
     }
     if (parse_site(line->label, &site) || crash_find_place(line->body, &site.path, &site.line))
-        block_set_site(block, site);
-    block_set_cause(block, line->number, line->body);
-    block->indent = line->indent;
+        draft_set_site(draft, site);
+    draft_set_cause(draft, line->number, line->body);
+    draft->indent = line->indent;
     if (ends_with_any(site.path, WORDS(".go", ".ts", ".tsx", ".java")))
-        block->stage = WITH_INDENTED_DETAIL;
+        draft->stage = WITH_INDENTED_DETAIL;
 }
 
 /* "12 | source", "| ^~~", or GCC's "+++ | fix" */
@@ -120,7 +153,7 @@ static bool is_note(const Line *line)
     return slice_starts(line->message, "note: ") || slice_is(line->body, "compilation terminated.");
 }
 
-LineFit compiler_read(Block *block, const Line *line, const Recent *recent)
+LineFit compiler_read(CrashDraft *draft, const Line *line, const Recent *recent)
 {
     if (slice_starts(line->message, "warning") || compiler_opens(line) || maven_opens(line))
         return LINE_OUTSIDE;
@@ -130,7 +163,7 @@ LineFit compiler_read(Block *block, const Line *line, const Recent *recent)
         return LINE_INSIDE;
     bool is_detail =
         has_gutter(line) || javac_is_detail(line) ||
-        (block->stage == WITH_INDENTED_DETAIL && line->indent > block->indent && line->body.len);
+        (draft->stage == WITH_INDENTED_DETAIL && line->indent > draft->indent && line->body.len);
     return is_detail && !recent->count ? LINE_INSIDE : LINE_UNSURE;
 }
 
@@ -139,24 +172,24 @@ bool rustc_opens(const Line *line)
     return slice_starts(line->body, "--> ");
 }
 
-/* The block of a warning gets no cause, and so is dropped. */
-void rustc_begin(Block *block, const Line *line, const Recent *recent)
+/* The draft of a warning gets no cause, and so is dropped. */
+void rustc_begin(CrashDraft *draft, const Line *line, const Recent *recent)
 {
     Line heading = recent_line(recent, 1);
     Frame site = { 0 };
     if ((slice_is(heading.label, "error") || slice_starts(heading.label, "error[")) &&
         place_parse(slice_skip(line->body, strlen("--> ")), &site)) {
-        block_start_at(block, &heading);
-        block_set_cause(block, heading.number, heading.body);
-        block_set_site(block, site);
+        draft_start_at(draft, &heading);
+        draft_set_cause(draft, heading.number, heading.body);
+        draft_set_site(draft, site);
     }
 }
 
-LineFit rustc_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit rustc_read(CrashDraft *draft, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Slice rest = line->body;
     bool is_suggestion = take_run(&rest, DIGITS) && starts_with_any(rest, WORDS(" +", " -", " ~"));
     bool is_inside = is_suggestion || has_gutter(line) || (line->indent && line->body.len) ||
                      starts_with_any(line->body, WORDS("note: ", "help: ", "...", "--> "));
-    return is_inside && block->cause ? LINE_INSIDE : LINE_OUTSIDE;
+    return is_inside && draft->cause ? LINE_INSIDE : LINE_OUTSIDE;
 }

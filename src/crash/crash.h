@@ -1,5 +1,5 @@
 /*
- * Finds stack traces and compiler errors in a log, so that each is one block with a root cause.
+ * Finds stack traces and compiler errors in a log, so that each is one crash with a root cause.
  *
  * Lines come cleaned: valid UTF-8 without colour, trailing space, time stamp or level, but with
  * their indentation. Blank lines count. A scanner belongs to one thread, and the crashes that it

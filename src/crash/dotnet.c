@@ -25,36 +25,36 @@ bool dotnet_is_frame(const Line *line)
     return slice_starts(line->body, "at ") && parse_frame(line, &frame);
 }
 
-static void add_frame(Block *block, Frame frame)
+static void add_frame(CrashDraft *draft, Frame frame)
 {
     /* Cart.<Save>d__3.MoveNext is the state machine of Cart.Save; lambdas are named alike. */
     Slice method = frame.function, class;
     if (take_through(&method, ".<", &class)) {
         method = after_last(method, "<");
-        block_set_function(block, class);
-        slice_append(g_string_append_c(block->function, '.'), slice_cut(&method, '>'));
-        frame.function = slice_of_string(block->function);
+        draft_set_function(draft, class);
+        slice_append(g_string_append_c(draft->function, '.'), slice_cut(&method, '>'));
+        frame.function = slice_of_string(draft->function);
     }
-    block_add_caller(block, frame, starts_with_any(frame.function, WORDS("System.", "Microsoft.")));
+    draft_add_caller(draft, frame, starts_with_any(frame.function, WORDS("System.", "Microsoft.")));
 }
 
-void dotnet_begin(Block *block, const Line *line, const Recent *recent)
+void dotnet_begin(CrashDraft *draft, const Line *line, const Recent *recent)
 {
-    for (unsigned back = exception_begin(block, recent); back > 0; back--) {
+    for (unsigned back = exception_begin(draft, recent); back > 0; back--) {
         Line heading = recent_line(recent, back);
         if (take_through_last(&heading.body, "---> ", NULL))
-            block_set_cause(block, heading.number, heading.body);
+            draft_set_cause(draft, heading.number, heading.body);
     }
-    dotnet_read(block, line, recent);
+    dotnet_read(draft, line, recent);
 }
 
-LineFit dotnet_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit dotnet_read(CrashDraft *draft, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Frame frame;
     if (parse_frame(line, &frame))
-        add_frame(block, frame);
+        add_frame(draft, frame);
     else if (starts_with_any(line->body, WORDS("--- End of inner ", "---> ")))
-        block->is_settled = true;
+        draft->is_settled = true;
     else if (!slice_starts(line->body, "--- End of stack trace"))
         return line->body.len ? LINE_OUTSIDE : LINE_UNSURE;
     return LINE_INSIDE;

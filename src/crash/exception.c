@@ -52,16 +52,16 @@ static unsigned find_heading(const Recent *recent)
     return back;
 }
 
-unsigned exception_begin(Block *block, const Recent *recent)
+unsigned exception_begin(CrashDraft *draft, const Recent *recent)
 {
     unsigned back = find_heading(recent);
     if (back) {
         Line heading = recent_line(recent, back);
         Slice cause = heading.body;
         take(&cause, "Caused by: ");
-        block_start_at(block, &heading);
-        block_set_cause(block, heading.number, cause);
-        block->indent = heading.indent;
+        draft_start_at(draft, &heading);
+        draft_set_cause(draft, heading.number, cause);
+        draft->indent = heading.indent;
     }
     return back;
 }

@@ -48,29 +48,29 @@ bool gdb_opens(const Line *line)
     return is_signal(line) || (slice_starts(line->body, "#0  ") && gdb_is_frame(line));
 }
 
-void gdb_begin(Block *block, const Line *line, const Recent *recent)
+void gdb_begin(CrashDraft *draft, const Line *line, const Recent *recent)
 {
-    block_set_cause(block, line->number, line->body);
-    block->stage = is_signal(line) ? AFTER_SIGNAL : WITHOUT_HEADING;
-    gdb_read(block, line, recent);
+    draft_set_cause(draft, line->number, line->body);
+    draft->stage = is_signal(line) ? AFTER_SIGNAL : WITHOUT_HEADING;
+    gdb_read(draft, line, recent);
 }
 
-static void read_frame(Block *block, const Line *line, Frame frame)
+static void read_frame(CrashDraft *draft, const Line *line, Frame frame)
 {
     /* Opening a core prints frame 0 alone, and the backtrace repeats it. */
     if (slice_starts(line->body, "#0 ")) {
-        if (block->frames->len == 1)
-            block_restart_stack(block);
-        block->is_settled = block->has_place;
+        if (draft->frames->len == 1)
+            draft_restart_stack(draft);
+        draft->is_settled = draft->has_place;
     }
-    bool had_place = block->has_place;
-    block_add_caller(block, frame, native_is_runtime(frame));
-    if (block->stage == WITHOUT_HEADING && block->has_place && !had_place)
-        block_set_cause(block, line->number, line->body);
+    bool had_place = draft->has_place;
+    draft_add_caller(draft, frame, native_is_runtime(frame));
+    if (draft->stage == WITHOUT_HEADING && draft->has_place && !had_place)
+        draft_set_cause(draft, line->number, line->body);
 }
 
 /* Where the program stopped is printed as a frame without a number. */
-static bool read_stop(Block *block, const Line *line)
+static bool read_stop(CrashDraft *draft, const Line *line)
 {
     Slice rest = line->body;
     Frame site = { 0 };
@@ -80,16 +80,16 @@ static bool read_stop(Block *block, const Line *line)
         !place_parse(rest, &site))
         return false;
     if (!native_is_runtime(site))
-        block_set_site(block, site);
+        draft_set_site(draft, site);
     return true;
 }
 
-LineFit gdb_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit gdb_read(CrashDraft *draft, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Frame frame;
     if (parse_frame(line, &frame))
-        read_frame(block, line, frame);
-    else if (block->frames->len || !read_stop(block, line))
+        read_frame(draft, line, frame);
+    else if (draft->frames->len || !read_stop(draft, line))
         return LINE_UNSURE;
     return LINE_INSIDE;
 }
@@ -103,26 +103,26 @@ bool assert_opens(const Line *line)
            (ends_with(line->body, ")") || contains(line->message, ", line "));
 }
 
-void assert_begin(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+void assert_begin(CrashDraft *draft, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Slice rest = line->body, before;
     Frame site = { 0 };
-    block_set_cause(block, line->number, line->body);
+    draft_set_cause(draft, line->number, line->body);
     if (!take_through(&rest, ": Assertion ", &before) ||
         !crash_find_place(before, &site.path, &site.line))
         return;
     site.function = after_last(before, ": ");
     if (is_made_of(after_last(site.function, ":"), DIGITS))
         site.function.len = 0;
-    block_set_site(block, site);
+    draft_set_site(draft, site);
 }
 
-LineFit assert_read(Block *block, const Line *line, const Recent *recent)
+LineFit assert_read(CrashDraft *draft, const Line *line, const Recent *recent)
 {
-    if (block->stage != BEFORE_SIGNAL || gdb_is_frame(line))
-        return gdb_read(block, line, recent);
+    if (draft->stage != BEFORE_SIGNAL || gdb_is_frame(line))
+        return gdb_read(draft, line, recent);
     if (!is_signal(line))
         return LINE_UNSURE;
-    block->stage = AFTER_SIGNAL;
+    draft->stage = AFTER_SIGNAL;
     return LINE_INSIDE;
 }

@@ -47,13 +47,13 @@ static bool is_heading(const Line *line)
            contains(line->body, "http: panic serving ");
 }
 
-void go_begin(Block *block, G_GNUC_UNUSED const Line *line, const Recent *recent)
+void go_begin(CrashDraft *draft, G_GNUC_UNUSED const Line *line, const Recent *recent)
 {
     unsigned back = recent_find(recent, is_heading);
     if (back) {
         Line heading = recent_line(recent, back);
-        block_start_at(block, &heading);
-        block_set_cause(block, heading.number, heading.body);
+        draft_start_at(draft, &heading);
+        draft_set_cause(draft, heading.number, heading.body);
     }
 }
 
@@ -64,16 +64,16 @@ static bool is_runtime(Slice function)
                                            "reflect.", "created by "));
 }
 
-LineFit go_read(Block *block, const Line *line, const Recent *recent)
+LineFit go_read(CrashDraft *draft, const Line *line, const Recent *recent)
 {
     Frame frame = { 0 };
     if (go_opens(line)) {
-        block->is_settled = block->has_place;
+        draft->is_settled = draft->has_place;
     } else if (parse_place(line, &frame)) {
         Slice call = recent_line(recent, 1).body;
         frame.function = call;
         take_through_last(&call, "(", &frame.function);
-        block_add_caller(block, frame,
+        draft_add_caller(draft, frame,
                          is_runtime(frame.function) || slice_is(frame.path, "_testmain.go"));
     } else if (recent->count || !slice_starts(line->body, "exit status ")) {
         return is_heading(line) ? LINE_OUTSIDE : LINE_UNSURE;

@@ -38,17 +38,17 @@ static bool is_runtime(Frame frame)
                                  "org.hamcrest.", "org.apache.maven.surefire."));
 }
 
-static void add_frame(Block *block, Frame frame)
+static void add_frame(CrashDraft *draft, Frame frame)
 {
     /* B.lambda$run$0 is written inside B.run. */
     Slice method = frame.function, class;
     if (take_through(&method, ".lambda$", &class)) {
-        block_set_function(block, class);
-        slice_append(g_string_append_c(block->function, '.'), slice_cut(&method, '$'));
-        frame.function = slice_of_string(block->function);
+        draft_set_function(draft, class);
+        slice_append(g_string_append_c(draft->function, '.'), slice_cut(&method, '$'));
+        frame.function = slice_of_string(draft->function);
     }
-    block_add_caller(block, frame, is_runtime(frame));
-    block->stage = IN_FRAMES;
+    draft_add_caller(draft, frame, is_runtime(frame));
+    draft->stage = IN_FRAMES;
 }
 
 static bool is_thread_state(const Line *line)
@@ -57,35 +57,35 @@ static bool is_thread_state(const Line *line)
            (slice_starts(line->body, "\"") && contains_any(line->body, WORDS(" prio=", " Id=")));
 }
 
-void java_begin(Block *block, const Line *line, const Recent *recent)
+void java_begin(CrashDraft *draft, const Line *line, const Recent *recent)
 {
     /* A dump of threads has frames too, but no cause. */
     Line previous = recent_line(recent, 1);
     if (!is_thread_state(&previous))
-        exception_begin(block, recent);
-    java_read(block, line, recent);
+        exception_begin(draft, recent);
+    java_read(draft, line, recent);
 }
 
-/* While a suppressed exception is read, the block is settled and has its indentation. */
-static void read_suppressed(Block *block, const Line *line)
+/* While a suppressed exception is read, the draft is settled and has its indentation. */
+static void read_suppressed(CrashDraft *draft, const Line *line)
 {
-    if (!block->is_settled)
-        block->indent = line->indent;
-    block->is_settled = true;
-    block->stage = IN_MESSAGE;
+    if (!draft->is_settled)
+        draft->indent = line->indent;
+    draft->is_settled = true;
+    draft->stage = IN_MESSAGE;
 }
 
-static void read_cause(Block *block, const Line *line, Slice cause)
+static void read_cause(CrashDraft *draft, const Line *line, Slice cause)
 {
-    block->stage = IN_MESSAGE;
-    if (block->is_settled && line->indent >= block->indent && line->indent > 0)
+    draft->stage = IN_MESSAGE;
+    if (draft->is_settled && line->indent >= draft->indent && line->indent > 0)
         return;
-    block->is_settled = false;
+    draft->is_settled = false;
     if (!cause.len) {
-        block->stage = BEFORE_CAUSE;
+        draft->stage = BEFORE_CAUSE;
     } else if (!slice_starts(cause, "[CIRCULAR REFERENCE")) {
-        block_restart_stack(block);
-        block_set_cause(block, line->number, cause);
+        draft_restart_stack(draft);
+        draft_set_cause(draft, line->number, cause);
     }
 }
 
@@ -96,7 +96,7 @@ static bool parse_omission(Slice text, uint32_t *count)
            ends_with_any(text, WORDS(" more", " omitted", " trimmed"));
 }
 
-LineFit java_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit java_read(CrashDraft *draft, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Slice rest = line->body;
     Frame frame;
@@ -104,17 +104,17 @@ LineFit java_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *re
     if (!rest.len)
         return LINE_UNSURE;
     if (parse_frame(line, &frame)) {
-        add_frame(block, frame);
+        add_frame(draft, frame);
     } else if (parse_omission(rest, &count)) {
-        block_inherit(block, count);
-        block->stage = IN_FRAMES;
+        draft_inherit(draft, count);
+        draft->stage = IN_FRAMES;
     } else if (slice_starts(rest, "Suppressed: ")) {
-        read_suppressed(block, line);
-    } else if (take(&rest, "Caused by:") || block->stage == BEFORE_CAUSE) {
-        read_cause(block, line, slice_trim(rest));
+        read_suppressed(draft, line);
+    } else if (take(&rest, "Caused by:") || draft->stage == BEFORE_CAUSE) {
+        read_cause(draft, line, slice_trim(rest));
     } else if (!starts_with_any(rest, WORDS("- locked <", "- waiting ", "- parking ")) &&
                !(line->indent && slice_starts(rest, "at ") && ends_with(rest, ")"))) {
-        bool may_go_on = block->stage == IN_MESSAGE && !exception_is_heading(line);
+        bool may_go_on = draft->stage == IN_MESSAGE && !exception_is_heading(line);
         return may_go_on ? LINE_UNSURE : LINE_OUTSIDE;
     }
     return LINE_INSIDE;

@@ -1,5 +1,5 @@
 /*
- * A Linux oops, warning or panic. "BUG: " opens commit subjects too, so the block opens at the
+ * A Linux oops, warning or panic. "BUG: " opens commit subjects too, so the draft opens at the
  * instruction pointer or the trace, and looks back. A frame behind "?" is only a leftover on the
  * stack. Frames name no file unless the trace was decoded.
  */
@@ -57,16 +57,16 @@ static bool is_runtime(Slice function)
            slice_is(function, "panic");
 }
 
-static void read_heading(Block *block, const Line *line)
+static void read_heading(CrashDraft *draft, const Line *line)
 {
     Frame site = { 0 };
-    block_start_at(block, line);
-    block_set_cause(block, line->number, line->body);
+    draft_start_at(draft, line);
+    draft_set_cause(draft, line->number, line->body);
     if (crash_find_place(line->body, &site.path, &site.line))
-        block_set_site(block, site);
+        draft_set_site(draft, site);
 }
 
-void kernel_begin(Block *block, const Line *line, const Recent *recent)
+void kernel_begin(CrashDraft *draft, const Line *line, const Recent *recent)
 {
     /* An oops has several headings close together, and the first says most. */
     unsigned first = recent_find(recent, is_heading);
@@ -78,10 +78,10 @@ void kernel_begin(Block *block, const Line *line, const Recent *recent)
     Line heading = first ? recent_line(recent, first) : *line;
     Line rule = recent_line(recent, first + 1);
     if (is_heading(&heading))
-        read_heading(block, &heading);
+        read_heading(draft, &heading);
     if (contains(rule.body, "[ cut here ]"))
-        block_start_at(block, &rule);
-    kernel_read(block, line, recent);
+        draft_start_at(draft, &rule);
+    kernel_read(draft, line, recent);
 }
 
 static bool is_dump(const Line *line)
@@ -92,17 +92,17 @@ static bool is_dump(const Line *line)
                   WORDS("Call Trace:", "Call trace:", "<TASK>", "</TASK>", "<IRQ>", "</IRQ>"));
 }
 
-LineFit kernel_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit kernel_read(CrashDraft *draft, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Frame frame;
     Slice text = slice_is(line->label, "RIP") ? line->message : line->body;
     take(&text, "0010:"); /* the kernel's code segment */
-    if (block->stage == AT_END || is_heading(line))
+    if (draft->stage == AT_END || is_heading(line))
         return LINE_OUTSIDE;
     if (slice_starts(text, "---[ end "))
-        block->stage = AT_END;
+        draft->stage = AT_END;
     else if (parse_symbol(text, &frame))
-        block_add_caller(block, frame, contains(text, "? ") || is_runtime(frame.function));
+        draft_add_caller(draft, frame, contains(text, "? ") || is_runtime(frame.function));
     else if (!is_dump(line))
         return LINE_UNSURE;
     return LINE_INSIDE;

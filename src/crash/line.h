@@ -1,5 +1,5 @@
 /*
- * A line, split once in the way that every shape needs, and the last lines that no block took.
+ * A line, split once in the way that every shape needs, and the last lines that no draft took.
  *
  * Most crashes are certain only at their first frame, so a shape opens there and looks back for its
  * heading. A Line borrows its text; Recent keeps copies, cut at LINE_KEPT_BYTES.

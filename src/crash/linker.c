@@ -1,5 +1,5 @@
 /*
- * A failed link: GNU ld, gold, lld, mold, Apple's and Microsoft's. All its errors are one block.
+ * A failed link: GNU ld, gold, lld, mold, Apple's and Microsoft's. All its errors are one crash.
  * The first is the cause, since the last line says only that the linker failed.
  */
 #include "crash/shape.h"
@@ -44,19 +44,19 @@ static bool is_context(const Line *line)
 }
 
 /* A place is known only if the object has debugging information. */
-static void read_place(Block *block, const Line *line, Slice function)
+static void read_place(CrashDraft *draft, const Line *line, Slice function)
 {
     Frame frame = { .function = function };
-    if (!block->has_place && crash_find_place(line->body, &frame.path, &frame.line))
-        block_add_caller(block, frame, false);
+    if (!draft->has_place && crash_find_place(line->body, &frame.path, &frame.line))
+        draft_add_caller(draft, frame, false);
 }
 
-void linker_begin(Block *block, const Line *line, const Recent *recent)
+void linker_begin(CrashDraft *draft, const Line *line, const Recent *recent)
 {
     Line previous = recent_line(recent, 1);
     Slice function = { 0 };
     if (is_context(&previous)) {
-        block_start_at(block, &previous);
+        draft_start_at(draft, &previous);
         function = after_last(previous.body, "n function ");
         if (!take(&function, "`"))
             take(&function, "'");
@@ -67,8 +67,8 @@ void linker_begin(Block *block, const Line *line, const Recent *recent)
     Line own = unquote(line);
     if (is_linker(own.label))
         own = line_split(own.number, own.message);
-    block_set_cause(block, line->number, is_about_a_symbol(own.message) ? own.message : own.body);
-    read_place(block, line, function);
+    draft_set_cause(draft, line->number, is_about_a_symbol(own.message) ? own.message : own.body);
+    read_place(draft, line, function);
 }
 
 static bool is_last_word(const Line *line)
@@ -77,17 +77,17 @@ static bool is_last_word(const Line *line)
            slice_starts(line->message, "error: linker command failed");
 }
 
-LineFit linker_read(Block *block, const Line *line, const Recent *recent)
+LineFit linker_read(CrashDraft *draft, const Line *line, const Recent *recent)
 {
-    if (block->is_settled)
+    if (draft->is_settled)
         return LINE_OUTSIDE;
     if (is_last_word(line)) {
-        block->is_settled = true;
+        draft->is_settled = true;
     } else if (slice_starts(line->body, ">>> ")) {
-        read_place(block, line, (Slice){ 0 });
+        read_place(draft, line, (Slice){ 0 });
     } else if (ends_with(line->body, ", referenced from:") && !recent->count) {
-        if (block->last_line == block->first_line) /* Apple's heading names no symbol */
-            block_set_cause(block, line->number, line->body);
+        if (draft->last_line == draft->first_line) /* Apple's heading names no symbol */
+            draft_set_cause(draft, line->number, line->body);
     } else if (!linker_opens(line) && !is_linker(line->label) && !is_context(line) &&
                !slice_starts(line->message, "more undefined references") &&
                !(line->indent && ends_with(line->body, ".o"))) {

@@ -49,7 +49,7 @@ static bool is_runtime(Frame frame)
 }
 
 /* The place, the source and a caret, and then blank lines down to the heading. */
-static void read_excerpt(Block *block, const Recent *recent, unsigned heading)
+static void read_excerpt(CrashDraft *draft, const Recent *recent, unsigned heading)
 {
     unsigned back = heading + 1;
     while (back < heading + 3 && !recent_line(recent, back).body.len)
@@ -59,53 +59,53 @@ static void read_excerpt(Block *block, const Recent *recent, unsigned heading)
     take(&first.body, "file://");
     if (!is_made_of(recent_line(recent, back).body, "^") || !place_parse(first.body, &site))
         return;
-    block_start_at(block, &first);
+    draft_start_at(draft, &first);
     if (!is_runtime(site))
-        block_set_site(block, site);
+        draft_set_site(draft, site);
 }
 
-void node_begin(Block *block, const Line *line, const Recent *recent)
+void node_begin(CrashDraft *draft, const Line *line, const Recent *recent)
 {
-    unsigned heading = exception_begin(block, recent);
+    unsigned heading = exception_begin(draft, recent);
     if (heading)
-        read_excerpt(block, recent, heading);
-    node_read(block, line, recent);
+        read_excerpt(draft, recent, heading);
+    node_read(draft, line, recent);
 }
 
-static LineFit read_property(Block *block, const Line *line)
+static LineFit read_property(CrashDraft *draft, const Line *line)
 {
-    if (line->indent <= block->indent) {
-        block->stage = AFTER_PROPERTIES;
+    if (line->indent <= draft->indent) {
+        draft->stage = AFTER_PROPERTIES;
         return slice_starts(line->body, "}") ? LINE_INSIDE : LINE_OUTSIDE;
     }
     if (is_any(line->label, WORDS("[cause]", "cause"))) {
         Slice cause = line->message;
         take_last(&cause, " {");
-        block->is_settled = false;
-        block_restart_stack(block);
-        block_set_cause(block, line->number, cause);
-    } else if (block->frames->len) {
-        block->is_settled = true; /* any more frames are those of another error */
+        draft->is_settled = false;
+        draft_restart_stack(draft);
+        draft_set_cause(draft, line->number, cause);
+    } else if (draft->frames->len) {
+        draft->is_settled = true; /* any more frames are those of another error */
     }
     return LINE_INSIDE;
 }
 
-LineFit node_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit node_read(CrashDraft *draft, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Frame frame;
     if (!line->body.len)
         return LINE_UNSURE;
-    if (block->stage != AFTER_PROPERTIES && parse_frame(line, &frame)) {
-        block_add_caller(block, frame, is_runtime(frame));
+    if (draft->stage != AFTER_PROPERTIES && parse_frame(line, &frame)) {
+        draft_add_caller(draft, frame, is_runtime(frame));
         if (ends_with(line->body, " {"))
-            block->stage = IN_PROPERTIES;
+            draft->stage = IN_PROPERTIES;
         return LINE_INSIDE;
     }
     if (slice_starts(line->body, "Emitted 'error' event")) {
-        block->is_settled = true;
+        draft->is_settled = true;
         return LINE_INSIDE;
     }
     if (slice_starts(line->body, "Node.js v") || ends_with(line->body, "cause stack trace ..."))
         return LINE_INSIDE;
-    return block->stage == IN_PROPERTIES ? read_property(block, line) : LINE_OUTSIDE;
+    return draft->stage == IN_PROPERTIES ? read_property(draft, line) : LINE_OUTSIDE;
 }

@@ -42,50 +42,50 @@ static bool is_runtime(Slice path)
             !contains(path, "-packages"));
 }
 
-static void read_frame(Block *block, Slice text)
+static void read_frame(CrashDraft *draft, Slice text)
 {
     Frame frame;
     if (place_parse_python(slice_trim_start(text), &frame) && frame.line && !is_runtime(frame.path))
-        block_add_callee(block, frame);
+        draft_add_callee(draft, frame);
 }
 
-static void read_exception(Block *block, uint32_t number, Slice text)
+static void read_exception(CrashDraft *draft, uint32_t number, Slice text)
 {
-    if (!block->is_settled)
-        block_set_cause(block, number, text);
-    block->is_settled = true;
-    block->stage = IN_MESSAGE;
+    if (!draft->is_settled)
+        draft_set_cause(draft, number, text);
+    draft->is_settled = true;
+    draft->stage = IN_MESSAGE;
 }
 
-void python_begin(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+void python_begin(CrashDraft *draft, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
-    block->indent = line->indent;
+    draft->indent = line->indent;
     if (!ends_with(line->body, TRACEBACK)) {
-        block->indent -= 2;
-        read_frame(block, line->body);
+        draft->indent -= 2;
+        read_frame(draft, line->body);
     }
 }
 
-static void read_in_group(Block *block, uint32_t number, Slice text)
+static void read_in_group(CrashDraft *draft, uint32_t number, Slice text)
 {
-    if (block->is_settled || !text.len || ends_with(text, TRACEBACK))
+    if (draft->is_settled || !text.len || ends_with(text, TRACEBACK))
         return;
     if (slice_starts(text, " ")) {
-        read_frame(block, text);
+        read_frame(draft, text);
     } else {
-        read_exception(block, number, text);
-        block->stage = AFTER_ROOT_GROUP;
+        read_exception(draft, number, text);
+        draft->stage = AFTER_ROOT_GROUP;
     }
 }
 
 /* "+-+--- 1 ---" is above the first member of a group, and "+---" above or below another. */
-static void read_rule(Block *block, Slice rule)
+static void read_rule(CrashDraft *draft, Slice rule)
 {
-    if (block->stage == AFTER_ROOT_GROUP && slice_starts(rule, "+-+")) {
-        block->is_settled = false;
-        block_restart_stack(block);
+    if (draft->stage == AFTER_ROOT_GROUP && slice_starts(rule, "+-+")) {
+        draft->is_settled = false;
+        draft_restart_stack(draft);
     }
-    block->stage = IN_MESSAGE;
+    draft->stage = IN_MESSAGE;
 }
 
 static bool is_link(Slice text)
@@ -94,37 +94,37 @@ static bool is_link(Slice text)
                                        "During handling of the above exception"));
 }
 
-static bool read_group(Block *block, const Line *line, const Recent *recent)
+static bool read_group(CrashDraft *draft, const Line *line, const Recent *recent)
 {
     Slice text = line->body;
-    if (line->indent < 2 || (recent->count && block->stage != AFTER_LINK))
+    if (line->indent < 2 || (recent->count && draft->stage != AFTER_LINK))
         return false;
     if (slice_starts(text, "+-"))
-        read_rule(block, text);
+        read_rule(draft, text);
     else if (take_margin(&text))
-        read_in_group(block, line->number, text);
+        read_in_group(draft, line->number, text);
     else
         return false;
     return true;
 }
 
-LineFit python_read(Block *block, const Line *line, const Recent *recent)
+LineFit python_read(CrashDraft *draft, const Line *line, const Recent *recent)
 {
-    bool is_indented = line->indent > block->indent;
+    bool is_indented = line->indent > draft->indent;
     if (!line->body.len)
         return LINE_UNSURE;
-    if (block->stage == IN_FRAMES && is_indented) {
-        read_frame(block, line->body);
+    if (draft->stage == IN_FRAMES && is_indented) {
+        read_frame(draft, line->body);
     } else if (ends_with(line->body, TRACEBACK) && !slice_starts(line->body, "|")) {
-        if (block->stage != AFTER_LINK)
+        if (draft->stage != AFTER_LINK)
             return LINE_OUTSIDE;
-        block->stage = slice_starts(line->body, "+") ? IN_MESSAGE : IN_FRAMES;
+        draft->stage = slice_starts(line->body, "+") ? IN_MESSAGE : IN_FRAMES;
     } else if (is_link(line->body)) {
-        block->stage = AFTER_LINK;
-    } else if (!read_group(block, line, recent)) {
-        if (block->stage != IN_FRAMES)
+        draft->stage = AFTER_LINK;
+    } else if (!read_group(draft, line, recent)) {
+        if (draft->stage != IN_FRAMES)
             return LINE_UNSURE;
-        read_exception(block, line->number, line->body);
+        read_exception(draft, line->number, line->body);
     }
     return LINE_INSIDE;
 }

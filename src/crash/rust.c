@@ -54,46 +54,46 @@ static bool is_runtime(Frame frame)
            contains(frame.path, "/rustlib/src/") || native_is_runtime(frame);
 }
 
-void rust_begin(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+void rust_begin(CrashDraft *draft, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Slice rest = line->body;
     Frame site = { 0 };
-    block_set_cause(block, line->number, line->body);
+    draft_set_cause(draft, line->number, line->body);
     take_through(&rest, " panicked at ", NULL);
     if (slice_starts(rest, "'") || !take_last(&rest, ":")) {
         rest = after_last(rest, "', ");
-        block->stage = IN_MESSAGE;
+        draft->stage = IN_MESSAGE;
     }
     if (place_parse(rest, &site) && !is_runtime(site))
-        block_set_site(block, site);
+        draft_set_site(draft, site);
 }
 
-static LineFit read_backtrace(Block *block, const Line *line)
+static LineFit read_backtrace(CrashDraft *draft, const Line *line)
 {
-    Frame frame = { .function = slice_of_string(block->function) };
+    Frame frame = { .function = slice_of_string(draft->function) };
     if (parse_call(line, &frame.function))
-        block_set_function(block, frame.function);
+        draft_set_function(draft, frame.function);
     else if (parse_place(line, &frame))
-        block_add_caller(block, frame, is_runtime(frame));
+        draft_add_caller(draft, frame, is_runtime(frame));
     else
         return LINE_OUTSIDE;
     return LINE_INSIDE;
 }
 
-LineFit rust_read(Block *block, const Line *line, const Recent *recent)
+LineFit rust_read(CrashDraft *draft, const Line *line, const Recent *recent)
 {
-    if (block->stage == AT_END || rust_opens(line))
+    if (draft->stage == AT_END || rust_opens(line))
         return LINE_OUTSIDE;
     if (slice_is(line->body, "stack backtrace:")) {
-        block->stage = IN_BACKTRACE;
+        draft->stage = IN_BACKTRACE;
     } else if (is_any(line->label, WORDS("note", "fatal runtime error")) &&
                contains_any(line->message, WORDS("RUST_BACKTRACE", "stack overflow"))) {
-        block->stage = AT_END;
-    } else if (block->stage == IN_BACKTRACE) {
-        return read_backtrace(block, line);
-    } else if (block->stage == BEFORE_MESSAGE && line->body.len) {
-        block_set_cause(block, line->number, line->body);
-        block->stage = IN_MESSAGE;
+        draft->stage = AT_END;
+    } else if (draft->stage == IN_BACKTRACE) {
+        return read_backtrace(draft, line);
+    } else if (draft->stage == BEFORE_MESSAGE && line->body.len) {
+        draft_set_cause(draft, line->number, line->body);
+        draft->stage = IN_MESSAGE;
     } else if (recent->count || !is_any(line->label, WORDS("left", "right"))) {
         return LINE_UNSURE;
     }

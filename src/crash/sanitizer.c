@@ -36,14 +36,14 @@ bool sanitizer_is_frame(const Line *line)
     return parse_frame(line, &frame);
 }
 
-static bool read_frame(Block *block, const Line *line)
+static bool read_frame(CrashDraft *draft, const Line *line)
 {
     Frame frame;
     if (!parse_frame(line, &frame))
         return false;
-    if (slice_starts(line->body, "#0 ") && block->frames->len)
-        block->is_settled = true;
-    block_add_caller(block, frame, native_is_runtime(frame));
+    if (slice_starts(line->body, "#0 ") && draft->frames->len)
+        draft->is_settled = true;
+    draft_add_caller(draft, frame, native_is_runtime(frame));
     return true;
 }
 
@@ -54,42 +54,42 @@ bool asan_opens(const Line *line)
            ends_with(slice_cut(&message, ':'), "Sanitizer");
 }
 
-void asan_begin(Block *block, const Line *line, const Recent *recent)
+void asan_begin(CrashDraft *draft, const Line *line, const Recent *recent)
 {
     Line previous = recent_line(recent, 1);
     if (is_made_of(previous.body, "="))
-        block_start_at(block, &previous);
-    block_set_cause(block, line->number, line->message);
+        draft_start_at(draft, &previous);
+    draft_set_cause(draft, line->number, line->message);
 }
 
 /* SUMMARY: AddressSanitizer: heap-use-after-free /a.c:4 in get */
-static void read_summary(Block *block, const Line *line)
+static void read_summary(CrashDraft *draft, const Line *line)
 {
     Frame site = { .function = after_last(line->message, " in ") };
-    block_set_cause(block, line->number, line->message);
-    if (!block->has_place && crash_find_place(line->message, &site.path, &site.line) &&
+    draft_set_cause(draft, line->number, line->message);
+    if (!draft->has_place && crash_find_place(line->message, &site.path, &site.line) &&
         !native_is_runtime(site))
-        block_set_site(block, site);
-    block->stage = AFTER_SUMMARY;
+        draft_set_site(draft, site);
+    draft->stage = AFTER_SUMMARY;
 }
 
-static LineFit read_after_summary(Block *block, const Line *line)
+static LineFit read_after_summary(CrashDraft *draft, const Line *line)
 {
     if (slice_starts(line->body, "Shadow byte"))
-        block->stage = IN_SHADOW;
-    bool is_shadow = block->stage == IN_SHADOW &&
+        draft->stage = IN_SHADOW;
+    bool is_shadow = draft->stage == IN_SHADOW &&
                      (line->indent || starts_with_any(line->body, WORDS("Shadow byte", "=>")));
     bool is_last = slice_starts(line->body, "==") && ends_with(line->body, "==ABORTING");
     return is_shadow || is_last ? LINE_INSIDE : LINE_OUTSIDE;
 }
 
-LineFit asan_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit asan_read(CrashDraft *draft, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
-    if (block->stage != IN_REPORT)
-        return read_after_summary(block, line);
+    if (draft->stage != IN_REPORT)
+        return read_after_summary(draft, line);
     if (slice_is(line->label, "SUMMARY"))
-        read_summary(block, line);
-    else if (!read_frame(block, line))
+        read_summary(draft, line);
+    else if (!read_frame(draft, line))
         return LINE_UNSURE;
     return LINE_INSIDE;
 }
@@ -100,18 +100,18 @@ bool ubsan_opens(const Line *line)
     return slice_starts(line->message, "runtime error: ") && place_parse(line->label, &site);
 }
 
-void ubsan_begin(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+void ubsan_begin(CrashDraft *draft, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
     Frame site = { 0 };
     place_parse(line->label, &site);
-    block_set_cause(block, line->number, line->body);
-    block_set_site(block, site);
+    draft_set_cause(draft, line->number, line->body);
+    draft_set_site(draft, site);
 }
 
 /* Its SUMMARY says only "undefined-behavior". A note may show memory, with a caret under it. */
-LineFit ubsan_read(Block *block, const Line *line, G_GNUC_UNUSED const Recent *recent)
+LineFit ubsan_read(CrashDraft *draft, const Line *line, G_GNUC_UNUSED const Recent *recent)
 {
-    bool is_inside = read_frame(block, line) || slice_starts(line->message, "note: ") ||
+    bool is_inside = read_frame(draft, line) || slice_starts(line->message, "note: ") ||
                      is_made_of(line->body, "^~") ||
                      slice_starts(line->body, "SUMMARY: UndefinedBehaviorSanitizer");
     return is_inside ? LINE_INSIDE : LINE_UNSURE;

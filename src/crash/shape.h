@@ -1,6 +1,7 @@
 /*
- * What the scanner needs to know of one shape of crash. The table is in shapes.c, and the functions
- * of a row are in the file that is named above them here. Shapes keep their state in the Block.
+ * What the scanner needs to know of one shape of crash. The table is in scanner.c, and the
+ * functions of a row are in the file that is named above them here. Shapes keep their state in the
+ * CrashDraft.
  */
 #pragma once
 
@@ -12,11 +13,11 @@ typedef enum {
     LINE_OUTSIDE,
 } LineFit;
 
-/* Starts @block from the line that opened it, and from any lines before it that belong. */
-typedef void ShapeBegin(Block *block, const Line *line, const Recent *recent);
+/* Starts @draft from the line that opened it, and from any lines before it that belong. */
+typedef void ShapeBegin(CrashDraft *draft, const Line *line, const Recent *recent);
 
 /* Reads a further line. @recent holds the unsure lines since the last one inside. */
-typedef LineFit ShapeRead(Block *block, const Line *line, const Recent *recent);
+typedef LineFit ShapeRead(CrashDraft *draft, const Line *line, const Recent *recent);
 
 typedef struct {
     const char *kind;
@@ -27,14 +28,11 @@ typedef struct {
     LineTest *is_frame; /* may be NULL */
 } Shape;
 
-/* The shape that @line opens, or NULL. */
-const Shape *shape_opened_by(const Line *line);
-
 /* exception.c: the heading that Java, Node and .NET share. */
 bool exception_is_heading(const Line *line);
 
-/* Starts @block at the heading of the frame that opened it. Returns how far back that is, or 0. */
-unsigned exception_begin(Block *block, const Recent *recent);
+/* Starts @draft at the heading of the frame that opened it. Returns how far back that is, or 0. */
+unsigned exception_begin(CrashDraft *draft, const Recent *recent);
 
 /* java.c */
 LineTest java_is_frame;
@@ -90,9 +88,6 @@ ShapeBegin linker_begin;
 ShapeRead linker_read;
 
 /* compiler.c */
-LineTest compiler_opens, rustc_opens;
+LineTest compiler_opens, maven_opens, rustc_opens;
 ShapeBegin compiler_begin, rustc_begin;
 ShapeRead compiler_read, rustc_read;
-
-/* javac.c */
-LineTest maven_opens, javac_is_detail;

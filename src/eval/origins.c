@@ -16,10 +16,10 @@ static void add_functions(GHashTable *names, Side *side, uint32_t start, uint32_
 }
 
 /* The names of the functions that the commit of @file changed in it. */
-static GHashTable *changed_functions(Patchwork *patchwork, const FileVersion *file, GError **error)
+static GHashTable *changed_functions(CommitEdits *edits, const FileVersion *file, GError **error)
 {
-    Edit *edit = patchwork_edit(patchwork, file, error);
-    const Hunks *hunks = edit ? hunks_between(patchwork->repo, &edit->old.file.blob,
+    Edit *edit = commit_edits_of_file(edits, file, error);
+    const Hunks *hunks = edit ? hunks_between(edits->repo, &edit->old.file.blob,
                                               &edit->new.file.blob, DIFF_EXACT, error)
                               : NULL;
     if (!hunks)
@@ -39,7 +39,7 @@ static gboolean is_in(void *name, void *value G_GNUC_UNUSED, void *names)
 }
 
 /* Lowers @place if the origin is in the history of @file, which the fix changed. */
-static bool look_in_file(Patchwork *undoing, Patchwork *origin, const FileVersion *file,
+static bool look_in_file(CommitEdits *undoing, CommitEdits *origin, const FileVersion *file,
                          MissPlace *place, GError **error)
 {
     g_autoptr(GArray) history = file_history(undoing->repo, file, undoing->job, error);
@@ -61,9 +61,9 @@ static bool look_in_file(Patchwork *undoing, Patchwork *origin, const FileVersio
 static bool look_in_files(Repo *repo, const Oid *fix, const Oid *origin, MissPlace *place, Job *job,
                           GError **error)
 {
-    g_autoptr(Patchwork) undoing = patchwork_new_reversed(repo, fix, job, error);
-    g_autoptr(Patchwork) bringing = undoing ? patchwork_new(repo, origin, job, error) : NULL;
-    const GArray *changes = bringing ? patchwork_changes(undoing, error) : NULL;
+    g_autoptr(CommitEdits) undoing = commit_edits_new_reversed(repo, fix, job, error);
+    g_autoptr(CommitEdits) bringing = undoing ? commit_edits_new(repo, origin, job, error) : NULL;
+    const GArray *changes = bringing ? commit_edits_changes(undoing, error) : NULL;
 
     *place = MISS_OUTSIDE;
     for (unsigned i = 0; changes && i < changes->len && *place != MISS_FUNCTION_HISTORY; i++) {

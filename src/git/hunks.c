@@ -126,7 +126,7 @@ bool text_diff(Slice old, Slice new, DiffMode mode, GArray *hunks, GError **erro
            error_from_git(error, "cannot compare two versions of a file");
 }
 
-/* The lines in which two blobs differ. */
+/* Comparing two blobs, and reading the result. */
 
 /* The length of the hunk between two binary files: more lines than any has. */
 #define EVERY_LINE (UINT32_MAX / 2)

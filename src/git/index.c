@@ -324,7 +324,7 @@ static CacheStatus index_add(Index *index, const IndexEntry *entries, size_t cou
     return cache_end(index->cache);
 }
 
-/* Builds and extends a repository's history index. Tracing works without it, only more slowly. */
+/* Building and extending the index. */
 
 /* Few enough that an interruption loses little, and another process waits little for its turn. */
 #define COMMITS_PER_WRITE 1024

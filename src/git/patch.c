@@ -114,8 +114,6 @@ GArray *patch_of_commit(Repo *repo, const Oid *oid, Job *job, GError **error)
     return g_steal_pointer(&patch);
 }
 
-/* How much a commit changed. */
-
 bool commit_stats(Repo *repo, const Oid *oid, CommitStats *stats, Job *job, GError **error)
 {
     g_auto(Commit) commit = { 0 };
@@ -136,8 +134,6 @@ bool commit_stats(Repo *repo, const Oid *oid, CommitStats *stats, Job *job, GErr
     }
     return changes != NULL;
 }
-
-/* A commit's change as the text that git diff prints. */
 
 /* A larger file is said to differ, as a binary one is. */
 #define MAX_FILE_BYTES (2 << 20)

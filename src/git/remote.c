@@ -2,13 +2,11 @@
 
 #include "git/internal.h"
 
-/* What a repository is called, in the way of SZZ's data sets. */
-
 /*
  * The URL of the remote "origin", with any credentials in it; or NULL. Not git_remote_lookup(),
  * which leaks memory in libgit2 1.5.
  */
-static char *repo_origin_url(Repo *repo)
+static char *origin_url(Repo *repo)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
     g_autoptr(git_config) config = NULL;
@@ -19,6 +17,15 @@ static char *repo_origin_url(Repo *repo)
     return g_strdup(url);
 }
 
+/* The last @ ends the credentials, even if a password holds a slash that it should not. */
+static const char *host_in(const char *url, const char *scheme_end)
+{
+    const char *at = strrchr(url, '@');
+    if (at)
+        return at + 1;
+    return scheme_end ? scheme_end + strlen("://") : url;
+}
+
 /* What follows the host in "scheme://user@host/path" or "user@host:path"; empty for a local one. */
 static Slice path_on_host(const char *url)
 {
@@ -26,10 +33,8 @@ static Slice path_on_host(const char *url)
     if (*colon != ':' || g_str_has_prefix(url, "file:"))
         return slice_of("");
 
-    /* The last @ ends the credentials, even if a password holds a slash that it should not. */
     bool has_scheme = g_str_has_prefix(colon, "://");
-    const char *at = strrchr(url, '@');
-    const char *host = at ? at + 1 : has_scheme ? colon + strlen("://") : url;
+    const char *host = host_in(url, has_scheme ? colon : NULL);
     Slice path = { host, strcspn(host, "?#") };
     slice_cut(&path, has_scheme ? '/' : ':');
     return path;
@@ -53,7 +58,7 @@ static char *last_two_parts(Slice path)
 
 char *repo_name(Repo *repo)
 {
-    g_autofree char *url = repo_origin_url(repo);
+    g_autofree char *url = origin_url(repo);
     char *name = url ? last_two_parts(path_on_host(url)) : NULL;
     if (!name)
         name = g_path_get_basename(repo_root(repo));
@@ -63,8 +68,6 @@ char *repo_name(Repo *repo)
         *suffix = '\0';
     return name;
 }
-
-/* Where a repository is shown on the web. */
 
 static const struct {
     const char *name, *public_host, *commit_path;
@@ -76,13 +79,12 @@ static const struct {
 /* The origin without its credentials, and "host:path" as the ssh address that it stands for. */
 static GUri *origin_of(Repo *repo)
 {
-    g_autofree char *url = repo_origin_url(repo);
+    g_autofree char *url = origin_url(repo);
     if (!url)
         return NULL;
 
-    const char *scheme_end = strstr(url, "://"), *at = strrchr(url, '@');
-    const char *host = at ? at + 1 : scheme_end ? scheme_end + strlen("://") : url;
-    g_autoptr(GString) plain = g_string_new(host);
+    const char *scheme_end = strstr(url, "://");
+    g_autoptr(GString) plain = g_string_new(host_in(url, scheme_end));
     if (!scheme_end && !g_string_replace(plain, ":", "/", 1))
         g_string_truncate(plain, 0);
     g_string_prepend(plain, g_str_has_prefix(url, "http") && scheme_end ? "https://" : "ssh://");

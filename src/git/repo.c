@@ -116,7 +116,7 @@ static void layout_explain_refusal(const char *directory, GError **error)
         error_from_git(error, "cannot open the repository at %s", directory);
 }
 
-/* The repository under study. */
+/* The repository itself. */
 
 /* Trees are read again and again as history is walked, and by default only tiny ones are kept. */
 #define LARGEST_CACHED_TREE ((size_t)1 << 20)
@@ -328,8 +328,6 @@ void *repo_lookup(Repo *repo, const Oid *oid, git_object_t type, GError **error)
     return object;
 }
 
-/* The names by which a user knows commits. */
-
 static int add_short_name(const char *name, void *names)
 {
     static const char *const folders[] = { "refs/heads/", "refs/tags/", "refs/remotes/" };
@@ -346,8 +344,6 @@ GPtrArray *refs_list(Repo *repo)
     git_reference_foreach_name(repo->handle, add_short_name, names);
     return names;
 }
-
-/* What was costly to work out, kept in the cache. */
 
 const void *memo_recall(Repo *repo, MemoKind kind, const Oid *first, const Oid *second)
 {

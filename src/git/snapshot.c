@@ -6,8 +6,6 @@
 #include "git/internal.h"
 #include "git/products.h"
 
-#include <git2.h>
-
 /* Makes a tree, in memory, that differs from another in some files. */
 
 typedef struct {
@@ -94,12 +92,13 @@ static bool tree_edit(Repo *repo, Oid *tree, GTree *edits, GError **error)
     GTreeNode *first = g_tree_node_first(edits);
     if (!edit_folder(repo, tree, slice_of(""), &first, error))
         return false;
+    g_assert(!first); /* every path lies under the top folder */
     if (!oid_is_set(tree))
         *tree = made_add(repo->made, GIT_OBJECT_TREE, slice_of(""));
     return true;
 }
 
-/* Finds the files of the work tree that differ from HEAD's, for snapshot.c. */
+/* Finding the files of the work tree that differ from HEAD's. */
 
 #define STAGE "Reading the work tree"
 
@@ -292,10 +291,11 @@ static int stop_if_cancelled(const git_diff *diff G_GNUC_UNUSED, const char *old
 }
 
 /*
- * Adds them to @edits, with their content as git would store it. @handle is the caller's own, and
+ * Adds those files to @edits, with their content as git would store it. @handle is the caller's
+ * own, and
  * @head is the tree that it has checked out.
  */
-static bool uncommitted_find(Repo *repo, git_repository *handle, git_tree *head, GTree *edits,
+static bool find_uncommitted(Repo *repo, git_repository *handle, git_tree *head, GTree *edits,
                              Job *job, GError **error)
 {
     g_auto(Survey)
@@ -327,9 +327,7 @@ static bool uncommitted_find(Repo *repo, git_repository *handle, git_tree *head,
     return adopt_untracked(&survey, diff, error);
 }
 
-/*
- * The uncommitted changes as a commit on top of HEAD, so that whatever reads commits can read them.
- */
+/* Making the commit. */
 
 /* A handle of our own, since its index and its settings may have to be replaced. */
 static git_repository *open_work_tree(const Repo *repo, GError **error)
@@ -383,7 +381,7 @@ bool snapshot_take(Repo *repo, Oid *commit, Job *job, GError **error)
 
     g_autoptr(GTree) edits = tree_edits_new();
     Oid tree = head.tree;
-    if (!uncommitted_find(repo, handle, files, edits, job, error) ||
+    if (!find_uncommitted(repo, handle, files, edits, job, error) ||
         !tree_edit(repo, &tree, edits, error))
         return false;
     if (!g_tree_nnodes(edits) || oid_equal(&tree, &head.tree))

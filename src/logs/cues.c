@@ -216,11 +216,6 @@ Cues cue_reader_read(CueReader *reader, Slice message, Slice masked, bool is_err
     return cues;
 }
 
-/*
- * Tells the lines of an object that was printed over many. They say one thing between them, so the
- * paper sets them aside.
- */
-
 bool dump_holds(ObjectDump *dump, Slice message)
 {
     Slice text = slice_trim_start(message);

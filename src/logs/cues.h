@@ -41,7 +41,10 @@ void cue_reader_learn(CueReader *reader, Slice masked);
 /* The CUES_OF_TEXT of a message, given as it is and masked. @is_error is its header's word. */
 Cues cue_reader_read(CueReader *reader, Slice message, Slice masked, bool is_error);
 
-/* Starts as all zeros. */
+/*
+ * An object that was printed over many lines. They say one thing between them, so the paper sets
+ * them aside. It starts as all zeros.
+ */
 typedef struct {
     bool is_open;
     size_t indentation; /* of the line that opened it */

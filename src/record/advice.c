@@ -111,7 +111,7 @@ static char *recipe_to_clean(const RecordingPlan *plan, const Journal *journal)
     return system ? fill_in(system->clean, system, plan, journal) : g_strdup("make clean");
 }
 
-/* Says why a recording is empty or incomplete, and what to type to get a better one. */
+/* The advice itself. */
 
 static void say_how_to_get_hooks(const Findings *findings, Job *job)
 {

@@ -64,7 +64,7 @@ static void tap_judge(const char *results, GPtrArray *cases)
     }
 }
 
-/* Cuts the tests that the runners saw into the finest cases whose outcomes can be trusted. */
+/* Cutting tests into cases. */
 
 typedef struct {
     const Survey *survey;

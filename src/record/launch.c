@@ -14,9 +14,10 @@
 #include <unistd.h>
 
 /*
- * Carries a command's output to where it would have gone, and into a log. * A command whose output
- * is a terminal is given one, so that it keeps its colours and its line buffering. Output and
- * errors that go to one place share a channel, so that their order holds.
+ * Carries a command's output to where it would have gone, and into a log.
+ *
+ * A command whose output is a terminal is given one, so that it keeps its colours and its line
+ * buffering. Output and errors that go to one place share a channel, so that their order holds.
  */
 
 #define RELAY_CHANNELS 2
@@ -169,7 +170,7 @@ static size_t relay_pump(Relay *relay)
     return moved;
 }
 
-/* Runs the user's command to its end. */
+/* Running the command. */
 
 #define TICK_MS 100
 #define EXIT_CANNOT_RUN 126

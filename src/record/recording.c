@@ -171,7 +171,7 @@ static void watchdog_check(void *data)
         watchdog->killed++;
 }
 
-/* Runs a test command under the probes, and turns what they leave into a spectrum. */
+/* The recording itself. */
 
 #define BLOCK_BYTES 65536
 

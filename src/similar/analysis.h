@@ -4,9 +4,20 @@
  */
 #pragma once
 
+#include "git/repo.h"
 #include "similar/codebase.h"
 #include "similar/similar.h"
-#include "similar/subject.h"
+
+/* The bug at hand, and the project that has it. It borrows all that it points to. */
+typedef struct {
+    Repo *repo; /* may be NULL */
+    const char *title, *body;
+    const GPtrArray *suspects; /* "path:function", best first; may be NULL */
+
+    /* For bugs with no fix on this machine. It may be NULL, and may give NULL. */
+    BugDetails *(*fetch)(Bug *bug, void *data, Job *job);
+    void *data;
+} Subject;
 
 typedef enum {
     ANALYSIS_CODE,

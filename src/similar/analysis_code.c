@@ -16,9 +16,10 @@
 
 /*
  * Finds, for each of many short pieces of code, the one stretch of a repository that tiles it best.
- * * Over a whole file, tiles from here and there would cover any piece; so code is taken a window
- * at a time. An index of the pieces' shortest runs says how much of each a window could cover at
- * most, and only one that could beat the best so far is tiled. One thread may use it.
+ *
+ * Over a whole file, tiles from here and there would cover any piece; so code is taken a window at
+ * a time. An index of the pieces' shortest runs says how much of each a window could cover at most,
+ * and only one that could beat the best so far is tiled. One thread may use it.
  */
 
 #define PIECE_TOKENS 128
@@ -173,7 +174,7 @@ static bool piece_search_try(PieceSearch *search, Kinds code, const uint32_t *li
     return search->tilings < MAX_TILINGS;
 }
 
-/* . */
+/* The analysis itself. */
 
 #define MAX_SUSPECTS 10
 #define MAX_PIECES_OF_A_FIX 16

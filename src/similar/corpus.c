@@ -1,7 +1,139 @@
 #include "similar/corpus.h"
 
 #include "base/date.h"
-#include "similar/store.h"
+#include "similar/terms.h"
+
+/*
+ * The full-text index of a corpus. FTS5 is given our terms and keeps no text. The table "terms"
+ * counts the bugs that have each, which FTS5 could tell only by reading all of a term's entries.
+ */
+
+struct Corpus {
+    Db *db;
+    CorpusUse use;
+
+    /* During an import. */
+    int64_t source;
+    ImportCounts counts;
+    Names *terms;
+    GArray *changes; /* of int64_t: by how many bugs each of those terms has become more common */
+    int64_t bugs, length; /* and by how much the corpus has grown */
+};
+
+typedef struct {
+    Corpus *corpus;
+    int sign;
+    GString *text;
+    IdMap *seen;
+    int64_t length;
+} Entry;
+
+static void add_term(Slice term, Slice word G_GNUC_UNUSED, void *data)
+{
+    Entry *entry = data;
+    Corpus *corpus = entry->corpus;
+    slice_append(entry->text, term);
+    g_string_append_c(entry->text, ' ');
+    entry->length++;
+
+    uint32_t number = names_add(corpus->terms, term);
+    if (number >= corpus->changes->len)
+        g_array_set_size(corpus->changes, number + 1);
+    if (idmap_get(entry->seen, number) == ID_NONE) {
+        g_array_index(corpus->changes, int64_t, number) += entry->sign;
+        idmap_set(entry->seen, number, 0);
+    }
+}
+
+static void change(Corpus *corpus, int64_t id, const char *title, const char *body, int sign)
+{
+    if (!corpus->terms) {
+        corpus->terms = names_new();
+        corpus->changes = g_array_new(false, true, sizeof(int64_t));
+    }
+    g_autoptr(GString) of_title = g_string_new(NULL);
+    g_autoptr(GString) of_body = g_string_new(NULL);
+    g_autoptr(IdMap) seen = idmap_new();
+    Entry entry = { corpus, sign, of_title, seen };
+    terms_each(slice_of(title ? title : ""), add_term, &entry);
+    entry.length *= TITLE_WORTH;
+    entry.text = of_body;
+    terms_each(slice_of(body ? body : ""), add_term, &entry);
+
+    corpus->bugs += sign;
+    corpus->length += sign * entry.length;
+    db_run(corpus->db,
+           sign > 0 ? "INSERT INTO words (rowid, title, body) VALUES (?, ?, ?)"
+                    : "INSERT INTO words (words, rowid, title, body) VALUES ('delete', ?, ?, ?)",
+           "itt", id, of_title->str, of_body->str);
+}
+
+/* These run within a transaction, which flush_terms() must end. The texts may be NULL. */
+static void index_bug(Corpus *corpus, int64_t id, const char *title, const char *body)
+{
+    change(corpus, id, title, body, 1);
+}
+
+static void unindex_bug(Corpus *corpus, int64_t id)
+{
+    g_autoptr(DbQuery) row =
+        db_query(corpus->db, "SELECT title, body FROM bugs WHERE id = ?", "i", id);
+    if (db_next(row))
+        change(corpus, id, db_text(row, 0), db_text(row, 1), -1);
+}
+
+static void flush_terms(Corpus *corpus)
+{
+    if (!corpus->terms)
+        return;
+
+    for (uint32_t number = 0; number < corpus->changes->len; number++) {
+        Slice term = names_get(corpus->terms, number);
+        int64_t more = g_array_index(corpus->changes, int64_t, number);
+        if (more)
+            db_run(corpus->db,
+                   "INSERT INTO terms VALUES (?, ?) ON CONFLICT DO UPDATE SET bugs = bugs + "
+                   "excluded.bugs",
+                   "bi", term, more);
+        if (more < 0)
+            db_run(corpus->db, "DELETE FROM terms WHERE term = ? AND bugs <= 0", "b", term);
+    }
+    db_run(corpus->db, "UPDATE totals SET bugs = bugs + ?, length = length + ?", "ii", corpus->bugs,
+           corpus->length);
+    corpus->bugs = corpus->length = 0;
+    g_clear_pointer(&corpus->terms, names_free);
+    g_clear_pointer(&corpus->changes, g_array_unref);
+}
+
+static void index_all(Corpus *corpus)
+{
+    Db *db = corpus->db;
+    db_run(db, "INSERT INTO words (words) VALUES ('delete-all')", "");
+    db_run(db, "DELETE FROM terms", "");
+    db_run(db, "UPDATE totals SET bugs = 0, length = 0, terms_version = ?", "i",
+           (int64_t)TERMS_VERSION);
+
+    g_autoptr(DbQuery) row = db_query(db, "SELECT id, title, body FROM bugs", "");
+    while (db_next(row))
+        index_bug(corpus, db_integer(row, 0), db_text(row, 1), db_text(row, 2));
+    flush_terms(corpus);
+}
+
+/* Indexes every bug again if the terms were made by another version. */
+static bool renew_terms(Corpus *corpus, GError **error)
+{
+    db_begin(corpus->db, DB_READ);
+    bool is_current = db_run(corpus->db, "SELECT terms_version FROM totals", "") == TERMS_VERSION;
+    bool ok = db_end(corpus->db, error);
+    if (!ok || is_current)
+        return ok;
+
+    db_begin(corpus->db, DB_WRITE);
+    index_all(corpus);
+    return db_end(corpus->db, error);
+}
+
+/* The file and its imports. */
 
 /* "CLPB" */
 #define APPLICATION_ID 0x434c5042
@@ -40,7 +172,7 @@ static const char version_1[] =
     "    fix_folder TEXT,"
     "    PRIMARY KEY (project, number, source));"
 
-    /* store.c explains these, which can all be made again from the bugs. */
+    /* The full-text index, which can all be made again from the bugs. */
     "CREATE VIRTUAL TABLE words USING fts5 (title, body, content = '', tokenize = \"ascii "
     "tokenchars '.'\");"
     "CREATE TABLE terms (term BLOB PRIMARY KEY, bugs INTEGER NOT NULL) WITHOUT ROWID;"
@@ -77,7 +209,12 @@ Corpus *corpus_open(const char *path, CorpusUse use, GError **error)
         return NULL;
     g_autoptr(Corpus) corpus = g_new(Corpus, 1);
     *corpus = (Corpus){ db, use };
-    return store_renew(corpus, error) ? g_steal_pointer(&corpus) : NULL;
+    return renew_terms(corpus, error) ? g_steal_pointer(&corpus) : NULL;
+}
+
+Db *corpus_db(Corpus *corpus)
+{
+    return corpus->db;
 }
 
 bool corpus_is_damaged(const Corpus *corpus)
@@ -110,7 +247,7 @@ bool corpus_end_import(Corpus *corpus, bool is_good, ImportCounts *counts, GErro
     bool is_own_failure = db_has_failed(corpus->db);
     if (!is_good && !is_own_failure)
         db_fail(corpus->db, g_error_new(CULPRIT_ERROR, ERROR_CANCELLED, "the import was given up"));
-    store_flush(corpus);
+    flush_terms(corpus);
     if (counts)
         *counts = corpus->counts;
     if (is_own_failure && error)
@@ -161,14 +298,14 @@ bool corpus_add(const Bug *bug, void *data, GError **error)
     Corpus *corpus = data;
     Known known = look_up(corpus->db, bug);
     if (known.id && !known.has_same_text)
-        store_unindex(corpus, known.id);
+        unindex_bug(corpus, known.id);
 
     write_bug(corpus, bug);
     bool has_changed = db_run(corpus->db, "SELECT changes()", "");
     if (!known.has_same_text)
-        store_index(corpus,
-                    known.id ? known.id : db_run(corpus->db, "SELECT last_insert_rowid()", ""),
-                    bug->title, bug->body);
+        index_bug(corpus,
+                  known.id ? known.id : db_run(corpus->db, "SELECT last_insert_rowid()", ""),
+                  bug->title, bug->body);
 
     corpus->counts.added += !known.id;
     corpus->counts.updated += known.id && has_changed;
@@ -241,8 +378,8 @@ static size_t unindex_source(Corpus *corpus, int64_t source)
     g_autoptr(DbQuery) row =
         db_query(corpus->db, "SELECT id FROM bugs WHERE source = ?", "i", source);
     for (; db_next(row); count++)
-        store_unindex(corpus, db_integer(row, 0));
-    store_flush(corpus);
+        unindex_bug(corpus, db_integer(row, 0));
+    flush_terms(corpus);
     return count;
 }
 

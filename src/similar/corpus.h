@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/db.h"
 #include "base/job.h"
 #include "base/json.h"
 #include "similar/bug.h"
@@ -63,3 +64,6 @@ json_t *corpus_list_sources(Corpus *corpus, GError **error);
 
 /* Drops a source with its bugs and links, and sets *@count. An unknown one is ERROR_NOT_FOUND. */
 bool corpus_remove_source(Corpus *corpus, const char *source, size_t *count, GError **error);
+
+/* For search.c, which only reads it. */
+Db *corpus_db(Corpus *corpus);

@@ -21,7 +21,7 @@ typedef struct {
     GString *boundaries; /* a hash a line */
     MessageReader *reader;
     OidText current;
-    const Onlooker *onlooker; /* may be NULL */
+    const ImportObserver *observer; /* may be NULL */
     bool has_gaps;
 } History;
 
@@ -122,7 +122,7 @@ static bool end_part(History *history, GError **error)
     corpus_set_bookmark_with_gaps(history->corpus, bookmark);
     bool is_kept = corpus_end_import(history->corpus, true, NULL, error);
     if (is_kept)
-        history->onlooker->look(history->corpus, history->onlooker->data);
+        history->observer->look(history->corpus, history->observer->data);
     corpus_begin_import(history->corpus, repo_root(history->repo), KIND);
     return is_kept;
 }
@@ -131,15 +131,15 @@ static bool end_part(History *history, GError **error)
 static bool was_read(const History *history)
 {
     g_autofree char *url = current_url(history);
-    return history->onlooker && history->has_gaps &&
+    return history->observer && history->has_gaps &&
            corpus_has(history->corpus, url ? url : history->current.text);
 }
 
 static bool read_commit(const Commit *commit, void *data, GError **error)
 {
     History *history = data;
-    const Onlooker *onlooker = history->onlooker;
-    if (onlooker && onlooker->wants_look(onlooker->data) && !end_part(history, error))
+    const ImportObserver *observer = history->observer;
+    if (observer && observer->wants_look(observer->data) && !end_part(history, error))
         return false;
 
     history->current = oid_hex(&commit->oid);
@@ -165,7 +165,7 @@ static bool read_new_commits(History *history, GError **error)
 
     history->reader = message_reader_new();
     if (!walk_commits(history->repo, range, read_commit, history, history->job, error)) {
-        if (history->onlooker && job_is_cancelled(history->job))
+        if (history->observer && job_is_cancelled(history->job))
             end_part(history, NULL);
         return false;
     }
@@ -186,14 +186,14 @@ static bool start_over(History *history, GError **error)
     return is_removed;
 }
 
-static bool import(Corpus *corpus, Repo *repo, const Onlooker *onlooker, ImportCounts *counts,
+static bool import(Corpus *corpus, Repo *repo, const ImportObserver *observer, ImportCounts *counts,
                    Job *job, GError **error)
 {
     g_auto(History) history = {
         .corpus = corpus,
         .repo = repo,
         .job = job,
-        .onlooker = onlooker,
+        .observer = observer,
         .boundaries = g_string_new(NULL),
     };
     if (!repo_resolve(repo, "HEAD", &history.range.tip, error))
@@ -212,8 +212,8 @@ bool history_import(Corpus *corpus, Repo *repo, ImportCounts *counts, Job *job, 
     return import(corpus, repo, NULL, counts, job, error);
 }
 
-bool history_import_in_parts(Corpus *corpus, Repo *repo, const Onlooker *onlooker, Job *job,
+bool history_import_in_parts(Corpus *corpus, Repo *repo, const ImportObserver *observer, Job *job,
                              GError **error)
 {
-    return import(corpus, repo, onlooker, NULL, job, error);
+    return import(corpus, repo, observer, NULL, job, error);
 }

@@ -16,11 +16,11 @@ typedef struct {
     bool (*wants_look)(void *data);
     void (*look)(Corpus *corpus, void *data);
     void *data;
-} Onlooker;
+} ImportObserver;
 
 /*
- * The same for a cache, in as many imports as @onlooker takes looks. What was read before a stop
+ * The same for a cache, in as many imports as @observer takes looks. What was read before a stop
  * is kept, and the next import passes over it.
  */
-bool history_import_in_parts(Corpus *corpus, Repo *repo, const Onlooker *onlooker, Job *job,
+bool history_import_in_parts(Corpus *corpus, Repo *repo, const ImportObserver *observer, Job *job,
                              GError **error);

@@ -4,7 +4,6 @@
 #include "git/patch.h"
 #include "git/remote.h"
 #include "similar/similar.h"
-#include "similar/subject.h"
 
 /* Gets the patches and manifests of matches, from repositories on this machine where it can. */
 
@@ -130,7 +129,7 @@ static bool matches_fetch_details(GPtrArray *matches, const Subject *subject, Jo
     return true;
 }
 
-/* The ways to order matches, once their texts have been compared. */
+/* The rankings. */
 
 static const SimilarRanking rankings[] = {
     {

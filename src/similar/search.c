@@ -1,7 +1,5 @@
 #include "similar/search.h"
 
-#include "similar/store.h"
-
 #include <math.h>
 
 #define SHORTLIST 100
@@ -30,12 +28,13 @@ static void read_totals(Db *db, Query *query)
 
 bool search_count(Corpus *corpus, Query *query, GError **error)
 {
-    db_begin(corpus->db, DB_READ);
-    read_totals(corpus->db, query);
+    db_begin(corpus_db(corpus), DB_READ);
+    read_totals(corpus_db(corpus), query);
     for (unsigned i = 0; i < query->terms->len; i++)
-        query_term(query, i)->bugs += db_run(corpus->db, "SELECT bugs FROM terms WHERE term = ?",
-                                             "b", query_term(query, i)->term);
-    return db_end(corpus->db, error);
+        query_term(query, i)->bugs +=
+            db_run(corpus_db(corpus), "SELECT bugs FROM terms WHERE term = ?", "b",
+                   query_term(query, i)->term);
+    return db_end(corpus_db(corpus), error);
 }
 
 static TermBag *bag_of(const Bug *bug)
@@ -125,10 +124,10 @@ static void add_found(Db *db, const char *source, const char *expression, GPtrAr
 static bool find(Corpus *corpus, const char *source, const GString *expression, GPtrArray *matches,
                  GError **error)
 {
-    db_begin(corpus->db, DB_READ);
+    db_begin(corpus_db(corpus), DB_READ);
     if (expression->len)
-        add_found(corpus->db, source, expression->str, matches);
-    return db_end(corpus->db, error);
+        add_found(corpus_db(corpus), source, expression->str, matches);
+    return db_end(corpus_db(corpus), error);
 }
 
 /* A term has no quote, so within quotes it can be nothing but text. */

@@ -2,8 +2,6 @@
 
 #include "base/slice.h"
 
-/* A bug that is like the one at hand, and how. */
-
 static void factor_clear(void *data)
 {
     g_free(((Factor *)data)->detail);
@@ -54,8 +52,6 @@ void matches_drop(GPtrArray *matches, const char *name)
             g_ptr_array_remove_index(matches, i);
     }
 }
-
-/* The answer to "who fixed this before?". */
 
 void similar_free(Similar *similar)
 {

@@ -89,7 +89,7 @@ static void qualified_name_clear(QualifiedName *name)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QualifiedName, qualified_name_clear)
 
-/* Finds where a function is defined, by the name that a recording has for it. */
+/* Finding the definition. */
 
 /* How far above its brace a class's head may start. */
 #define MOST_HEAD_LINES 8

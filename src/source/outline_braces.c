@@ -1,6 +1,6 @@
 /*
  * Blocks between braces. The walk keeps the terms of the statement that is under way in each open
- * bracket, and shows them to signature.c wherever the body of a function could start.
+ * bracket, and shows them to signature_read() wherever the body of a function could start.
  */
 #include "source/lexed.h"
 #include "source/outline.h"
@@ -371,7 +371,7 @@ static HeadKind signature_read(const Head *head, Signature *signature)
     return HEAD_FUNCTION;
 }
 
-/* . */
+/* The walk over the braces. */
 
 /* Only so many terms of a head are read, which keeps the time linear. */
 #define MAX_HEAD_TERMS 128

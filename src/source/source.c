@@ -66,7 +66,7 @@ static void imports_mark(Lexed *lexed)
     }
 }
 
-/* The comments, tokens and outline of a source file, in any language of the table in language.c. */
+/* The source itself. */
 
 struct Source {
     Lexed lexed;

@@ -133,8 +133,6 @@ bool spectrum_test_runs(const Spectrum *spectrum, const Test *test, uint32_t fun
     return false;
 }
 
-/* Keeps what is read from a file within the limits on a spectrum. */
-
 bool bounds_check(const Spectrum *spectrum, size_t waiting, GError **error)
 {
     if (spectrum->tests->len + waiting > LIMIT_TESTS)

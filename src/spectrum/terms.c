@@ -6,9 +6,10 @@
 
 /*
  * Scores the calls that functions make. A faulty function often runs in every test, but takes a
- * branch in the failing ones that leads to a call which few others make. * An edge is a function
- * and its callee, where calling nothing is a callee too. A context is an edge and the function's
- * caller.
+ * branch in the failing ones that leads to a call which few others make.
+ *
+ * An edge is a function and its callee, where calling nothing is a callee too. A context is an edge
+ * and the function's caller.
  */
 
 typedef struct {
@@ -270,10 +271,7 @@ static double *likeness_measure(const Names *functions, const GPtrArray *failing
     return likeness;
 }
 
-/*
- * The terms of the formula "auto": a few measures of a function, each raised to a weight, and all
- * multiplied.
- */
+/* The terms, and their product. */
 
 enum {
     FROM_STACKS = 1,

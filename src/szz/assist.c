@@ -39,20 +39,20 @@ static unsigned folder_distance(const char *a, const char *b)
     return count_folders(a + shared) + count_folders(b + shared);
 }
 
-static ListedFile offer_for(const char *path, const GArray *changes, GHashTable *changed,
-                            const char *message)
+static ListedFile listed_file(const char *path, const GArray *changes, GHashTable *changed,
+                              const char *message)
 {
     const char *slash = strrchr(path, '/');
-    ListedFile offer = { .path = path,
-                         .is_changed = g_hash_table_contains(changed, path),
-                         .is_named = strstr(message, slash ? slash + 1 : path) != NULL,
-                         .is_test = path_is_test(path),
-                         .distance = UINT_MAX };
+    ListedFile file = { .path = path,
+                        .is_changed = g_hash_table_contains(changed, path),
+                        .is_named = strstr(message, slash ? slash + 1 : path) != NULL,
+                        .is_test = path_is_test(path),
+                        .distance = UINT_MAX };
     for (unsigned i = 0; i < MIN(changes->len, MOST_ANCHORS); i++) {
         unsigned distance = folder_distance(path, change_path(&g_array_index(changes, Change, i)));
-        offer.distance = MIN(offer.distance, distance);
+        file.distance = MIN(file.distance, distance);
     }
-    return offer;
+    return file;
 }
 
 static int likeliest_first(const void *left, const void *right)
@@ -69,8 +69,8 @@ static int likeliest_first(const void *left, const void *right)
  * The path of every file in the parent of @fix. Only so many fit a prompt, so those that the fix
  * changed come first, then those that @message names, then the nearest in the tree of folders.
  */
-static GPtrArray *assist_list_files(Repo *repo, const Commit *fix, const char *message, Job *job,
-                                    GError **error)
+static GPtrArray *list_files(Repo *repo, const Commit *fix, const char *message, Job *job,
+                             GError **error)
 {
     const Oid *parent = commit_parent(fix, 0);
     g_autoptr(GArray) changes = tree_changes(repo, parent, &fix->oid, job, error);
@@ -82,24 +82,21 @@ static GPtrArray *assist_list_files(Repo *repo, const Commit *fix, const char *m
     for (unsigned i = 0; i < changes->len; i++)
         g_hash_table_add(changed, (char *)change_path(&g_array_index(changes, Change, i)));
 
-    g_autoptr(GArray) offers = g_array_new(false, false, sizeof(ListedFile));
+    g_autoptr(GArray) listed = g_array_new(false, false, sizeof(ListedFile));
     for (unsigned i = 0; i < files->len; i++) {
-        ListedFile offer =
-            offer_for(g_array_index(files, Change, i).new_path, changes, changed, message);
-        g_array_append_val(offers, offer);
+        ListedFile file =
+            listed_file(g_array_index(files, Change, i).new_path, changes, changed, message);
+        g_array_append_val(listed, file);
     }
-    g_array_sort(offers, likeliest_first);
+    g_array_sort(listed, likeliest_first);
 
-    GPtrArray *paths = g_ptr_array_sized_new(offers->len);
-    for (unsigned i = 0; i < offers->len; i++)
-        g_ptr_array_add(paths, (char *)g_array_index(offers, ListedFile, i).path);
+    GPtrArray *paths = g_ptr_array_sized_new(listed->len);
+    for (unsigned i = 0; i < listed->len; i++)
+        g_ptr_array_add(paths, (char *)g_array_index(listed, ListedFile, i).path);
     return paths;
 }
 
-/*
- * Further candidates from a language model, after Lyu et al., section 6: it picks a file of the
- * fix's parent, then a function of that, then lines of that, and the lines are blamed.
- */
+/* The questions to the model. */
 
 /* The state of one consultation. Each question fills in what the next needs. */
 typedef struct {
@@ -166,7 +163,7 @@ static bool brief(Inquiry *inquiry, GError **error)
 static bool choose_file(Inquiry *inquiry, GError **error)
 {
     g_autoptr(GPtrArray) paths =
-        assist_list_files(inquiry->repo, &inquiry->fix, fix_message(inquiry), inquiry->job, error);
+        list_files(inquiry->repo, &inquiry->fix, fix_message(inquiry), inquiry->job, error);
     if (!paths)
         return false;
     if (!paths->len)

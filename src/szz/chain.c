@@ -71,19 +71,19 @@ static int by_last_commit(const void *a, const void *b)
 }
 
 /* Why @rules skip the commit whatever it did to a line, or NULL. */
-static bool find_sweep(Patchwork *patchwork, const SkipRules *rules, const char **reason,
+static bool find_sweep(CommitEdits *edits, const SkipRules *rules, const char **reason,
                        GError **error)
 {
-    const Commit *commit = &patchwork->commit;
+    const Commit *commit = &edits->commit;
     *reason = NULL;
-    if (rules->ignored_commits && work_tree_ignores(patchwork->repo, &commit->oid))
+    if (rules->ignored_commits && work_tree_ignores(edits->repo, &commit->oid))
         *reason = "ignored";
     else if (commit->parent_count > 1 && rules->merges)
         *reason = "merge";
     if (*reason || !rules->large_commits || commit->parent_count > 1 || commit->is_boundary)
         return true;
 
-    const GArray *changes = patchwork_changes(patchwork, error);
+    const GArray *changes = commit_edits_changes(edits, error);
     if (changes && changes->len > LARGE_COMMIT_FILES)
         *reason = SKIPPED_LARGE;
     return changes != NULL;
@@ -98,7 +98,7 @@ unsigned chain_counted_steps(const Chain *chain)
 }
 
 /* Decides whether the chain's last step is skipped, and links it if the walk is to go past it. */
-static bool settle_step(const Walk *walk, Linker *linker, Patchwork *patchwork, const char *sweep,
+static bool settle_step(const Walk *walk, Linker *linker, CommitEdits *edits, const char *sweep,
                         const Chain *chain, GError **error)
 {
     Step *step = last_step(chain);
@@ -106,7 +106,7 @@ static bool settle_step(const Walk *walk, Linker *linker, Patchwork *patchwork, 
     if (is_last && !sweep && !walk->rules->changes)
         return true;
 
-    Edit *edit = patchwork_edit(patchwork, &step->at.file, error);
+    Edit *edit = commit_edits_of_file(edits, &step->at.file, error);
     if (!edit ||
         !linker_link(linker, edit, step->at.line, walk->rules->changes, &step->link, error))
         return false;
@@ -131,16 +131,16 @@ static bool settle_step(const Walk *walk, Linker *linker, Patchwork *patchwork, 
 /* Settles the @count chains whose last steps are in one commit. */
 static bool settle_commit(const Walk *walk, Chain *const *chains, unsigned count, GError **error)
 {
-    g_autoptr(Patchwork) patchwork =
-        patchwork_new(walk->repo, &last_step(chains[0])->at.file.commit, walk->job, error);
+    g_autoptr(CommitEdits) edits =
+        commit_edits_new(walk->repo, &last_step(chains[0])->at.file.commit, walk->job, error);
     const char *sweep;
-    if (!patchwork || !find_sweep(patchwork, walk->rules, &sweep, error))
+    if (!edits || !find_sweep(edits, walk->rules, &sweep, error))
         return false;
 
-    g_autoptr(Linker) linker = linker_new(patchwork);
+    g_autoptr(Linker) linker = linker_new(edits);
     for (unsigned i = 0; i < count; i++)
         if (!job_check(walk->job, error) ||
-            !settle_step(walk, linker, patchwork, sweep, chains[i], error))
+            !settle_step(walk, linker, edits, sweep, chains[i], error))
             return false;
     return true;
 }

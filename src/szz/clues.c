@@ -48,7 +48,7 @@ void clues_free(Clues *clues)
     g_array_unref(clues->all);
     idmap_free(clues->places);
     g_free(clues->message);
-    g_clear_pointer(&clues->undoing, patchwork_free);
+    g_clear_pointer(&clues->undoing, commit_edits_free);
     g_free(clues);
 }
 
@@ -189,7 +189,7 @@ static bool add_site(Clues *clues, const Change *change, bool is_aside, GError *
     if (!hunks || hunks->is_binary || !hunks->count)
         return hunks != NULL;
 
-    Edit *edit = patchwork_edit(clues->undoing, &file, error);
+    Edit *edit = commit_edits_of_file(clues->undoing, &file, error);
     if (!edit)
         return false;
     Site site = { file,
@@ -275,8 +275,8 @@ Clues *clues_find(Repo *repo, const CommitInfo *fix, Job *job, GError **error)
     g_array_set_clear_func(clues->all, clue_clear);
     clues->places = idmap_new();
 
-    clues->undoing = patchwork_new_reversed(repo, &fix->oid, job, error);
-    const GArray *changes = clues->undoing ? patchwork_changes(clues->undoing, error) : NULL;
+    clues->undoing = commit_edits_new_reversed(repo, &fix->oid, job, error);
+    const GArray *changes = clues->undoing ? commit_edits_changes(clues->undoing, error) : NULL;
     if (!changes)
         return NULL;
     clues->parent = *commit_parent(&clues->undoing->commit, 0);

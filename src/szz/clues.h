@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/idmap.h"
-#include "szz/patchwork.h"
+#include "szz/commit_edits.h"
 
 /* What a line of the fix's parent is to the fix. A line may be several. */
 typedef enum {
@@ -53,7 +53,7 @@ typedef struct {
 } Clue;
 
 typedef struct {
-    Patchwork *undoing;
+    CommitEdits *undoing;
     Oid parent;
     char *message;    /* blind */
     GArray *sites;    /* of Site */

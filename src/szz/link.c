@@ -7,6 +7,12 @@
 
 #include <math.h>
 
+struct Linker {
+    CommitEdits *edits;
+    Refactorings *refactorings;
+    GHashTable *old_lines[2]; /* for moves and for copies: by Edit, and under NULL the commit's */
+};
+
 /*
  * An edited line comes from the most alike of those that its own hunk removed, the nearer the
  * better, or else from a nearly equal one that another hunk removed. The thresholds are strict,
@@ -94,10 +100,7 @@ static uint32_t line_least_unlike(const Edit *edit, uint32_t line)
     return search.best;
 }
 
-/*
- * Finds the old line behind a new one whose code is the same, token for token. Each gives 0 for
- * none.
- */
+/* Changes of layout leave the code the same, token for token. A line of 0 stands for none. */
 
 /* So many tokens on either side must be the same too, or a deleted argument would pass. */
 #define CONTEXT_TOKENS 2
@@ -186,57 +189,33 @@ static bool move_matters(Edit *edit, uint32_t line, const SourceLine *from)
  * Boilerplate recurs by chance too, so a short line counts as copied only within a large block.
  */
 
-typedef struct Moves Moves;
-
 #define WEIGHT_IN_FILE 20
 #define WEIGHT_ACROSS_FILES 40
 #define WEIGHT_OF_COPIED_BLOCK 100
 
 /* These keep the time linear in a file of many equal lines. */
 #define MAX_NEIGHBOURS 10
-#define MAX_TWINS 200
+#define MAX_EQUAL_LINES 200
 
 /* An old line, in a list of those with one hash. */
 typedef struct {
     const Edit *edit;
     uint32_t line;
     uint32_t next;
-} Twin;
+} OldLine;
 
 /* The old lines of some edits, by hash. */
 typedef struct {
     IdMap *first;
-    GArray *twins;
+    GArray *all;
 } OldLines;
-
-struct Moves {
-    Patchwork *patchwork;
-    GHashTable *known[2]; /* for moves and for copies: by Edit, and under NULL the whole commit's */
-};
 
 static void old_lines_free(void *data)
 {
     OldLines *lines = data;
     idmap_free(lines->first);
-    g_array_unref(lines->twins);
+    g_array_unref(lines->all);
     g_free(lines);
-}
-
-/* Borrows @patchwork, and like it belongs to one thread. */
-static Moves *moves_new(Patchwork *patchwork)
-{
-    Moves *moves = g_new(Moves, 1);
-    moves->patchwork = patchwork;
-    for (size_t i = 0; i < G_N_ELEMENTS(moves->known); i++)
-        moves->known[i] = g_hash_table_new_full(NULL, NULL, NULL, old_lines_free);
-    return moves;
-}
-
-static void moves_free(Moves *moves)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(moves->known); i++)
-        g_hash_table_unref(moves->known[i]);
-    g_free(moves);
 }
 
 static void old_lines_add(OldLines *lines, const Edit *edit, bool is_copy)
@@ -245,37 +224,38 @@ static void old_lines_add(OldLines *lines, const Edit *edit, bool is_copy)
         if (!is_copy && !hunks_removing(edit->hunks, line))
             continue;
         uint64_t hash = line_hash(blob_line(edit->old.blob, line));
-        Twin twin = { edit, line, idmap_get(lines->first, hash) };
-        idmap_set(lines->first, hash, lines->twins->len);
-        g_array_append_val(lines->twins, twin);
+        OldLine equal = { edit, line, idmap_get(lines->first, hash) };
+        idmap_set(lines->first, hash, lines->all->len);
+        g_array_append_val(lines->all, equal);
     }
 }
 
 /* The lines kept under @key, which are read from @edits the first time. */
-static const OldLines *old_lines_of(Moves *moves, bool is_copy, const Edit *key,
+static const OldLines *old_lines_of(Linker *linker, bool is_copy, const Edit *key,
                                     const Edit *const *edits, unsigned count)
 {
-    OldLines *lines = g_hash_table_lookup(moves->known[is_copy], key);
+    OldLines *lines = g_hash_table_lookup(linker->old_lines[is_copy], key);
     if (!lines) {
         lines = g_new(OldLines, 1);
-        *lines = (OldLines){ idmap_new(), g_array_new(false, false, sizeof(Twin)) };
+        *lines = (OldLines){ idmap_new(), g_array_new(false, false, sizeof(OldLine)) };
         for (unsigned i = count; i-- > 0;)
             old_lines_add(lines, edits[i], is_copy);
-        g_hash_table_insert(moves->known[is_copy], (Edit *)key, lines);
+        g_hash_table_insert(linker->old_lines[is_copy], (Edit *)key, lines);
     }
     return lines;
 }
 
 /* The weight of the equal lines that were moved along with @line, on one side of it. */
-static unsigned weigh_neighbours(const Edit *edit, uint32_t line, const Twin *twin, int direction)
+static unsigned weigh_neighbours(const Edit *edit, uint32_t line, const OldLine *equal,
+                                 int direction)
 {
     unsigned weight = 0;
     for (int distance = 1; distance <= MAX_NEIGHBOURS; distance++) {
         uint32_t new_line = line + (uint32_t)(distance * direction);
-        uint32_t old_line = twin->line + (uint32_t)(distance * direction);
+        uint32_t old_line = equal->line + (uint32_t)(distance * direction);
         Slice text = blob_line(edit->new.blob, new_line);
         if (!hunks_adding(edit->hunks, new_line) ||
-            line_hash(text) != line_hash(blob_line(twin->edit->old.blob, old_line)))
+            line_hash(text) != line_hash(blob_line(equal->edit->old.blob, old_line)))
             break;
         weight += line_weight(text);
     }
@@ -290,15 +270,15 @@ static bool find_in(const OldLines *lines, const Edit *edit, uint32_t line, unsi
         needed = WEIGHT_OF_COPIED_BLOCK;
     unsigned best = needed - 1;
     uint32_t at = idmap_get(lines->first, line_hash(text));
-    for (unsigned tried = 0; at != ID_NONE && tried < MAX_TWINS; tried++) {
-        const Twin *twin = &g_array_index(lines->twins, Twin, at);
-        unsigned weight = line_weight(text) + weigh_neighbours(edit, line, twin, -1) +
-                          weigh_neighbours(edit, line, twin, 1);
+    for (unsigned tried = 0; at != ID_NONE && tried < MAX_EQUAL_LINES; tried++) {
+        const OldLine *equal = &g_array_index(lines->all, OldLine, at);
+        unsigned weight = line_weight(text) + weigh_neighbours(edit, line, equal, -1) +
+                          weigh_neighbours(edit, line, equal, 1);
         if (weight > best) {
             best = weight;
-            *from = (SourceLine){ twin->edit->old.file, twin->line };
+            *from = (SourceLine){ equal->edit->old.file, equal->line };
         }
-        at = twin->next;
+        at = equal->next;
     }
     return best >= needed;
 }
@@ -307,28 +287,20 @@ static bool find_in(const OldLines *lines, const Edit *edit, uint32_t line, unsi
  * Sets @from to the old line that @edit's new line @line is, or leaves it be. It is one that the
  * commit removed or, with @is_copy, any line of a file that the commit changed.
  */
-static bool moves_find(Moves *moves, const Edit *edit, uint32_t line, bool is_copy,
-                       SourceLine *from, GError **error)
+static bool find_move(Linker *linker, const Edit *edit, uint32_t line, bool is_copy,
+                      SourceLine *from, GError **error)
 {
-    if (find_in(old_lines_of(moves, is_copy, edit, &edit, 1), edit, line, WEIGHT_IN_FILE, is_copy,
+    if (find_in(old_lines_of(linker, is_copy, edit, &edit, 1), edit, line, WEIGHT_IN_FILE, is_copy,
                 from))
         return true;
 
-    const GPtrArray *sources = patchwork_sources(moves->patchwork, error);
+    const GPtrArray *sources = commit_edits_sources(linker->edits, error);
     if (sources)
         find_in(
-            old_lines_of(moves, is_copy, NULL, (const Edit *const *)sources->pdata, sources->len),
+            old_lines_of(linker, is_copy, NULL, (const Edit *const *)sources->pdata, sources->len),
             edit, line, WEIGHT_ACROSS_FILES, is_copy, from);
     return sources != NULL;
 }
-
-/* Blame stops at the commit that wrote a line. */
-
-struct Linker {
-    Patchwork *patchwork;
-    Moves *moves;
-    Refactorings *refactorings;
-};
 
 static const struct {
     const char *name, *reason;
@@ -356,17 +328,20 @@ const char *link_kind_reason(LinkKind kind)
     return words[kind].reason;
 }
 
-Linker *linker_new(Patchwork *patchwork)
+Linker *linker_new(CommitEdits *edits)
 {
     Linker *linker = g_new(Linker, 1);
-    *linker = (Linker){ patchwork, moves_new(patchwork), refactorings_new(patchwork) };
+    *linker = (Linker){ edits, refactorings_new(edits) };
+    for (size_t i = 0; i < G_N_ELEMENTS(linker->old_lines); i++)
+        linker->old_lines[i] = g_hash_table_new_full(NULL, NULL, NULL, old_lines_free);
     return linker;
 }
 
 void linker_free(Linker *linker)
 {
     refactorings_free(linker->refactorings);
-    moves_free(linker->moves);
+    for (size_t i = 0; i < G_N_ELEMENTS(linker->old_lines); i++)
+        g_hash_table_unref(linker->old_lines[i]);
     g_free(linker);
 }
 
@@ -401,11 +376,12 @@ static bool find(Linker *linker, Edit *edit, uint32_t line, Link *link, GError *
         return refactorings_find_rename(linker->refactorings, edit, line, from, error);
     case LINK_MOVED:
     case LINK_COPIED:
-        return moves_find(linker->moves, edit, line, kind == LINK_COPIED, from, error);
+        return find_move(linker, edit, line, kind == LINK_COPIED, from, error);
     case LINK_EDITED:
         from->line = line_before_edit(edit, line);
         return true;
     default:
+        g_assert(kind == LINK_GUESSED);
         from->line = line_least_unlike(edit, line);
         return true;
     }
@@ -437,6 +413,6 @@ bool linker_link(Linker *linker, Edit *edit, uint32_t line, LinkKinds kinds, Lin
             link->kind = LINK_EDITED;
         return true;
     }
-    *link = (Link){ .kind = linker->patchwork->commit.is_boundary ? LINK_BOUNDARY : LINK_BORN };
+    *link = (Link){ .kind = linker->edits->commit.is_boundary ? LINK_BOUNDARY : LINK_BORN };
     return true;
 }

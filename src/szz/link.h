@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "szz/patchwork.h"
+#include "szz/commit_edits.h"
 
 /* From LINK_WHITE_SPACE on, they are in the order in which they are looked for. */
 typedef enum {
@@ -40,8 +40,8 @@ typedef struct {
 /* Holds what the lines of one commit have in common. It belongs to one thread. */
 typedef struct Linker Linker;
 
-/* Borrows @patchwork. */
-Linker *linker_new(Patchwork *patchwork);
+/* Borrows @edits. */
+Linker *linker_new(CommitEdits *edits);
 void linker_free(Linker *linker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Linker, linker_free)
 

@@ -1,11 +1,10 @@
 /*
  * Commits enter the pool by blame, by the histories of the fix's files and by being recent. Each is
- * measured against the fix's clues and message, and then each criterion chooses its best few.
+ * measured against the fix's clues and message.
  */
 #include "szz/pool.h"
 
 #include "git/blame.h"
-#include "git/work_tree.h"
 #include "szz/digest.h"
 
 #include <math.h>
@@ -400,8 +399,7 @@ static bool pool_read_histories(Pool *pool, GError **error)
     return true;
 }
 
-/* Searches the files of @entry that have not been, and counts them. */
-static bool pool_read_whole(Pool *pool, PoolEntry *entry, GError **error)
+bool pool_read_whole(Pool *pool, PoolEntry *entry, GError **error)
 {
     if (entry->files || oid_is_set(&entry->gist->merged))
         return true;
@@ -573,104 +571,6 @@ static void pool_compare_words(Pool *pool)
     count_citations(pool);
 }
 
-/* Chooses the commits that are worth weighing. */
-
-/* What can get a commit chosen to be weighed. */
-typedef enum {
-    BY_LINES,
-    BY_FUNCTION,
-    BY_OTHER_FUNCTIONS,
-    BY_HUNK_TURN,
-    BY_FUNCTION_TURN,
-    BY_FILE_TURN,
-    BY_HISTORY_TURN,
-    BY_NAMES,
-    BY_WHOLE_LINES,
-    BY_WORDS,
-    BY_CITATIONS,
-    CRITERION_COUNT,
-} Criterion;
-
-/* How many of its best each criterion chooses. */
-static const unsigned quotas[CRITERION_COUNT] = {
-    [BY_LINES] = 20,         [BY_FUNCTION] = 10, [BY_OTHER_FUNCTIONS] = 4, [BY_HUNK_TURN] = 6,
-    [BY_FUNCTION_TURN] = 10, [BY_FILE_TURN] = 5, [BY_HISTORY_TURN] = 2,    [BY_NAMES] = 8,
-    [BY_WHOLE_LINES] = 4,    [BY_WORDS] = 6,     [BY_CITATIONS] = 3,
-};
-
-static double by_turn(unsigned turn)
-{
-    return turn ? 1.0 / turn : 0;
-}
-
-static double score_by(const Pool *pool, const PoolEntry *entry, Criterion criterion)
-{
-    unsigned names = CLUES_CHANGED | CLUES(MESSAGE);
-    switch (criterion) {
-    case BY_LINES:
-        return entry->closeness + (entry->origins > 0);
-    case BY_FUNCTION:
-        return entry->wrote[LINE_FUNCTION] + entry->wrote[LINE_BLOCK];
-    case BY_OTHER_FUNCTIONS:
-        return 3.0 * entry->wrote[LINE_NAMED] + entry->wrote[LINE_CALLED] +
-               10.0 * entry->wrote[LINE_ASIDE];
-    case BY_HUNK_TURN:
-        return by_turn(entry->hunk_turn);
-    case BY_FUNCTION_TURN:
-        return by_turn(entry->function_turn);
-    case BY_FILE_TURN:
-        return by_turn(entry->file_turn);
-    case BY_HISTORY_TURN:
-        return by_turn(entry->history_turn);
-    case BY_NAMES:
-        return entry_clue_weight(pool, entry, names, false, true) +
-               entry_clue_weight(pool, entry, names, false, false);
-    case BY_WHOLE_LINES:
-        return entry_clue_weight(pool, entry, CLUES(GAINED), true, false) +
-               entry_clue_weight(pool, entry, CLUES(LOST) | CLUES(GAINED), true, true);
-    case BY_WORDS:
-        return entry->words * (entry->file_turn ? 1.5 : 1);
-    case BY_CITATIONS:
-        return entry->citations;
-    default:
-        g_assert_not_reached();
-    }
-}
-
-typedef struct {
-    PoolEntry *entry;
-    double score;
-} Scored;
-
-static int best_first(const void *left, const void *right)
-{
-    return COMPARE(((const Scored *)right)->score, ((const Scored *)left)->score);
-}
-
-/* A merge, or a commit that blame is told to ignore, answers only for lines that it made. */
-static bool is_eligible(const Pool *pool, const PoolEntry *entry, int64_t before)
-{
-    bool is_sweep =
-        oid_is_set(&entry->gist->merged) || work_tree_ignores(pool->repo, &entry->commit);
-    return entry->gist->author_time <= before && (!is_sweep || entry->origins);
-}
-
-static void choose(Pool *pool, int64_t before)
-{
-    g_autoptr(GArray) queue = g_array_new(false, false, sizeof(Scored));
-    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
-        g_array_set_size(queue, 0);
-        for (unsigned i = 0; i < pool->entries->len; i++) {
-            Scored scored = { pool_at(pool, i), score_by(pool, pool_at(pool, i), criterion) };
-            if (scored.score > 0 && is_eligible(pool, scored.entry, before))
-                g_array_append_val(queue, scored);
-        }
-        g_array_sort(queue, best_first);
-        for (unsigned i = 0; i < MIN(queue->len, quotas[criterion]); i++)
-            g_array_index(queue, Scored, i).entry->is_chosen = true;
-    }
-}
-
 Pool *pool_gather(Repo *repo, Clues *clues, Trace *trace, Job *job, GError **error)
 {
     g_autoptr(Pool) pool = g_new(Pool, 1);
@@ -685,10 +585,5 @@ Pool *pool_gather(Repo *repo, Clues *clues, Trace *trace, Job *job, GError **err
         return NULL;
 
     pool_compare_words(pool);
-    choose(pool, trace->options.before);
-
-    for (unsigned i = 0; i < pool->entries->len; i++)
-        if (pool_at(pool, i)->is_chosen && !pool_read_whole(pool, pool_at(pool, i), error))
-            return NULL;
     return g_steal_pointer(&pool);
 }

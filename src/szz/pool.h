@@ -40,7 +40,7 @@ struct PoolEntry {
 
     GArray *hits;        /* of Hit; may be NULL */
     GPtrArray *searched; /* the paths whose changes have been searched for clues; may be NULL */
-    unsigned files;      /* how many it changed; known once it is chosen */
+    unsigned files;      /* how many it changed; known after pool_read_whole() */
 
     /* The likeness of its message to the fix's, of its subject alone, and to the fix's code. */
     double words, subject_words, code_words;
@@ -82,3 +82,6 @@ double entry_clue_weight(const Pool *pool, const PoolEntry *entry, unsigned role
 /* The rarest of those hits, or NULL. */
 const Hit *entry_rarest_hit(const Pool *pool, const PoolEntry *entry, unsigned roles, bool of_lines,
                             bool is_gained);
+
+/* Searches the files of @entry that have not been, and counts them. */
+bool pool_read_whole(Pool *pool, PoolEntry *entry, GError **error);

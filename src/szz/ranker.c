@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "git/index.h"
+#include "git/work_tree.h"
 #include "szz/candidates.h"
 #include "szz/digest.h"
 #include "szz/features.h"
@@ -221,7 +222,109 @@ static void reasons_give(const Pool *pool, const PoolEntry *entry, const Trace *
     candidate_explain_boundary(trace, candidate);
 }
 
-/* The algorithm "auto". */
+/* Choosing and weighing the candidates. */
+
+/* What can get a commit chosen to be weighed. */
+typedef enum {
+    BY_LINES,
+    BY_FUNCTION,
+    BY_OTHER_FUNCTIONS,
+    BY_HUNK_TURN,
+    BY_FUNCTION_TURN,
+    BY_FILE_TURN,
+    BY_HISTORY_TURN,
+    BY_NAMES,
+    BY_WHOLE_LINES,
+    BY_WORDS,
+    BY_CITATIONS,
+    CRITERION_COUNT,
+} Criterion;
+
+/* How many of its best each criterion chooses. */
+static const unsigned quotas[CRITERION_COUNT] = {
+    [BY_LINES] = 20,         [BY_FUNCTION] = 10, [BY_OTHER_FUNCTIONS] = 4, [BY_HUNK_TURN] = 6,
+    [BY_FUNCTION_TURN] = 10, [BY_FILE_TURN] = 5, [BY_HISTORY_TURN] = 2,    [BY_NAMES] = 8,
+    [BY_WHOLE_LINES] = 4,    [BY_WORDS] = 6,     [BY_CITATIONS] = 3,
+};
+
+static double by_turn(unsigned turn)
+{
+    return turn ? 1.0 / turn : 0;
+}
+
+static double score_by(const Pool *pool, const PoolEntry *entry, Criterion criterion)
+{
+    unsigned names = CLUES_CHANGED | CLUES(MESSAGE);
+    switch (criterion) {
+    case BY_LINES:
+        return entry->closeness + (entry->origins > 0);
+    case BY_FUNCTION:
+        return entry->wrote[LINE_FUNCTION] + entry->wrote[LINE_BLOCK];
+    case BY_OTHER_FUNCTIONS:
+        return 3.0 * entry->wrote[LINE_NAMED] + entry->wrote[LINE_CALLED] +
+               10.0 * entry->wrote[LINE_ASIDE];
+    case BY_HUNK_TURN:
+        return by_turn(entry->hunk_turn);
+    case BY_FUNCTION_TURN:
+        return by_turn(entry->function_turn);
+    case BY_FILE_TURN:
+        return by_turn(entry->file_turn);
+    case BY_HISTORY_TURN:
+        return by_turn(entry->history_turn);
+    case BY_NAMES:
+        return entry_clue_weight(pool, entry, names, false, true) +
+               entry_clue_weight(pool, entry, names, false, false);
+    case BY_WHOLE_LINES:
+        return entry_clue_weight(pool, entry, CLUES(GAINED), true, false) +
+               entry_clue_weight(pool, entry, CLUES(LOST) | CLUES(GAINED), true, true);
+    case BY_WORDS:
+        return entry->words * (entry->file_turn ? 1.5 : 1);
+    case BY_CITATIONS:
+        return entry->citations;
+    default:
+        g_assert_not_reached();
+    }
+}
+
+typedef struct {
+    PoolEntry *entry;
+    double score;
+} Scored;
+
+static int highest_first(const void *left, const void *right)
+{
+    return COMPARE(((const Scored *)right)->score, ((const Scored *)left)->score);
+}
+
+/* A merge, or a commit that blame is told to ignore, answers only for lines that it made. */
+static bool is_eligible(const Pool *pool, const PoolEntry *entry, int64_t before)
+{
+    bool is_sweep =
+        oid_is_set(&entry->gist->merged) || work_tree_ignores(pool->repo, &entry->commit);
+    return entry->gist->author_time <= before && (!is_sweep || entry->origins);
+}
+
+/* Marks the best few by each criterion, and reads the rest of their changes. */
+static bool choose(Pool *pool, int64_t before, GError **error)
+{
+    g_autoptr(GArray) queue = g_array_new(false, false, sizeof(Scored));
+    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        g_array_set_size(queue, 0);
+        for (unsigned i = 0; i < pool->entries->len; i++) {
+            Scored scored = { pool_at(pool, i), score_by(pool, pool_at(pool, i), criterion) };
+            if (scored.score > 0 && is_eligible(pool, scored.entry, before))
+                g_array_append_val(queue, scored);
+        }
+        g_array_sort(queue, highest_first);
+        for (unsigned i = 0; i < MIN(queue->len, quotas[criterion]); i++)
+            g_array_index(queue, Scored, i).entry->is_chosen = true;
+    }
+
+    for (unsigned i = 0; i < pool->entries->len; i++)
+        if (pool_at(pool, i)->is_chosen && !pool_read_whole(pool, pool_at(pool, i), error))
+            return false;
+    return true;
+}
 
 static int best_first(const void *left, const void *right)
 {
@@ -283,7 +386,8 @@ bool ranker_weigh(Trace *trace, Repo *repo, unsigned *too_late, Job *job, GError
     g_autoptr(Pool) pool = index_ensure(repo, &clues->parent, job, error)
                                ? pool_gather(repo, clues, trace, job, error)
                                : NULL;
-    if (!pool || !chains_add_commits(trace->chains, repo, trace->commits, job, error) ||
+    if (!pool || !choose(pool, trace->options.before, error) ||
+        !chains_add_commits(trace->chains, repo, trace->commits, job, error) ||
         !add_candidates(trace, pool, error))
         return false;
 

@@ -13,17 +13,15 @@
 
 /* How often a piece of code uses each name, and whether it seems to declare it. */
 
-typedef struct Usages Usages;
-
 typedef struct {
     uint32_t count;
     bool is_declared;
 } Usage;
 
-struct Usages {
+typedef struct {
     Names *names;
     GArray *all; /* of Usage, by name */
-};
+} Usages;
 
 /* Words after which a name is used. After any other word, such as a type, it is being declared. */
 static const char *const leading_to_a_use[] = {
@@ -63,10 +61,10 @@ static bool follows_a_type(Code code, size_t at)
     if (slice_is(word->text, "struct") || slice_is(word->text, "union") ||
         slice_is(word->text, "enum"))
         return is_at(code, at + 1, "{");
-    const Token *lead = before > 1 ? word - 1 : NULL;
-    return !lead ||
-           (is_word(lead) ? !leads_to_a_use(lead)
-                          : lead->line < word->line || !strchr("=+-*/%[?", lead->text.data[0]));
+    const Token *earlier = before > 1 ? word - 1 : NULL;
+    return !earlier || (is_word(earlier) ? !leads_to_a_use(earlier)
+                                         : earlier->line < word->line ||
+                                               !strchr("=+-*/%[?", earlier->text.data[0]));
 }
 
 /* Languages without declarations declare a variable by assigning to it. */
@@ -116,7 +114,7 @@ static Usage usages_of(const Usages *usages, Slice name)
     return id == ID_NONE ? (Usage){ 0 } : g_array_index(usages->all, Usage, id);
 }
 
-/* Recognises changes that leave behaviour alone, by comparing token streams. */
+/* Renames, extractions and inlinings. */
 
 /* Longer functions are generated ones, and comparing them line by line would be quadratic. */
 #define MAX_FUNCTION_LINES 2000
@@ -129,7 +127,7 @@ typedef struct {
 } Donor;
 
 struct Refactorings {
-    Patchwork *patchwork;
+    CommitEdits *edits;
     GHashTable *counted; /* by Function, or by Side for a whole file */
 
     /* Where the lines of the new function that was last asked about may have come from. */
@@ -138,10 +136,10 @@ struct Refactorings {
     bool is_moved_whole;
 };
 
-Refactorings *refactorings_new(Patchwork *patchwork)
+Refactorings *refactorings_new(CommitEdits *edits)
 {
     Refactorings *self = g_new0(Refactorings, 1);
-    self->patchwork = patchwork;
+    self->edits = edits;
     self->counted = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)usages_free);
     self->donors = g_array_new(false, false, sizeof(Donor));
     return self;
@@ -205,7 +203,7 @@ static bool check_rename(Refactorings *self, Edit *edit, const Token *old, const
         return true;
 
     /* The declaration and its uses may be in different files of the commit. */
-    const GPtrArray *sources = patchwork_sources(self->patchwork, error);
+    const GPtrArray *sources = commit_edits_sources(self->edits, error);
     for (unsigned i = 0; sources && i < sources->len && !*is_rename; i++) {
         Swap other = swap_in_file(self, sources->pdata[i], old->text, new->text);
         *is_rename = other != SWAP_NONE && other != swap;
@@ -278,7 +276,7 @@ static bool find_donors(Refactorings *self, Edit *edit, GError **error)
     g_array_set_size(self->donors, 0);
     self->is_moved_whole = was_moved_from(self, edit, edit);
     if (!self->is_moved_whole && !side_function(&edit->old, self->receiver->name)) {
-        const GPtrArray *sources = patchwork_sources(self->patchwork, error);
+        const GPtrArray *sources = commit_edits_sources(self->edits, error);
         if (!sources)
             return false;
         for (unsigned i = 0; i < sources->len && !self->is_moved_whole; i++)

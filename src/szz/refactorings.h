@@ -1,12 +1,12 @@
 /* Recognises changes that leave behaviour alone, by comparing token streams. */
 #pragma once
 
-#include "szz/patchwork.h"
+#include "szz/commit_edits.h"
 
 typedef struct Refactorings Refactorings;
 
-/* Borrows @patchwork, and like it belongs to one thread. */
-Refactorings *refactorings_new(Patchwork *patchwork);
+/* Borrows @edits, and like it belongs to one thread. */
+Refactorings *refactorings_new(CommitEdits *edits);
 void refactorings_free(Refactorings *refactorings);
 
 /* These set @from to the old line behind @edit's new line @line, or leave it be. */

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     Chains *chains;
     const StartRules *rules;
-    Patchwork *undoing; /* the fix in reverse: links lead from removed lines to added ones */
+    CommitEdits *undoing; /* the fix in reverse: links lead from removed lines to added ones */
     Linker *linker;
 } Finder;
 
@@ -76,7 +76,7 @@ static void add_blocks(Finder *finder, Edit *edit, const Hunks *hunks)
 
 static bool add_file(Finder *finder, const Change *change, FixSize *size, GError **error)
 {
-    Patchwork *undoing = finder->undoing;
+    CommitEdits *undoing = finder->undoing;
     size->added += !change->old_path;
     if (!change->old_path)
         return true;
@@ -89,7 +89,7 @@ static bool add_file(Finder *finder, const Change *change, FixSize *size, GError
     const StartRules *rules = finder->rules;
     FileVersion file = { *commit_parent(&undoing->commit, 0), change->old_path, change->old_blob };
     bool needs_text = rules->cosmetic || rules->only_code || rules->no_imports || rules->blocks;
-    Edit *edit = needs_text ? patchwork_edit(undoing, &file, error) : NULL;
+    Edit *edit = needs_text ? commit_edits_of_file(undoing, &file, error) : NULL;
     if (needs_text && !edit)
         return false;
 
@@ -104,12 +104,12 @@ static bool add_file(Finder *finder, const Change *change, FixSize *size, GError
     return true;
 }
 
-/* Adds a chain, with no steps yet, for each such line of the parent of @fix. */
-static bool starts_find(Chains *chains, Repo *repo, const Oid *fix, const StartRules *rules,
-                        FixSize *size, Job *job, GError **error)
+/* Adds a chain, with no steps yet, for each line of @fix's parent that @rules trace. */
+static bool start_chains(Chains *chains, Repo *repo, const Oid *fix, const StartRules *rules,
+                         FixSize *size, Job *job, GError **error)
 {
-    g_autoptr(Patchwork) undoing = patchwork_new_reversed(repo, fix, job, error);
-    const GArray *changes = undoing ? patchwork_changes(undoing, error) : NULL;
+    g_autoptr(CommitEdits) undoing = commit_edits_new_reversed(repo, fix, job, error);
+    const GArray *changes = undoing ? commit_edits_changes(undoing, error) : NULL;
     if (!changes)
         return false;
 
@@ -122,7 +122,7 @@ static bool starts_find(Chains *chains, Repo *repo, const Oid *fix, const StartR
     return true;
 }
 
-/* Which commit brought the bug that a fix fixed: the SZZ family. */
+/* The trace itself. */
 
 #define REVERT_PHRASE "This reverts commit "
 
@@ -179,7 +179,7 @@ static bool walk_variant(Trace *trace, Repo *repo, FixSize *size, unsigned *too_
                          GError **error)
 {
     const Algorithm *algorithm = trace->options.algorithm;
-    if (!starts_find(trace->chains, repo, &trace->fix, &algorithm->starts, size, job, error))
+    if (!start_chains(trace->chains, repo, &trace->fix, &algorithm->starts, size, job, error))
         return false;
     for (unsigned i = 0; i < trace->chains->len; i++)
         trace->changed += !chains_at(trace->chains, i)->is_near;

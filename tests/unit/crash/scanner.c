@@ -61,7 +61,7 @@ static char *random_line(GRand *random)
     return g_strchomp(g_utf8_substring(piece, 0, length));
 }
 
-/* Only even numbers are fed, so that a block which counts lines for itself is caught. */
+/* Only even numbers are fed, so that a draft which counts lines for itself is caught. */
 static void check_crashes(const GPtrArray *crashes, const GPtrArray *lines)
 {
     uint32_t end = 0;

@@ -349,7 +349,7 @@ TEST(ordinary_output_has_no_crash)
                    "");
 }
 
-TEST(frames_are_known_without_their_block)
+TEST(frames_are_known_without_their_draft)
 {
     static const char *const frames[] = {
         "\tat a.B.c(B.java:1)",      "    at /s/a.js:1:2",

@@ -51,8 +51,8 @@ static json_int_t import_until(const char *folder, json_int_t stop_at)
     g_autoptr(Job) job = job_new(NULL, NULL);
     g_autoptr(GError) error = NULL;
     Looker looker = { job, stop_at };
-    bool is_whole =
-        history_import_in_parts(corpus, repo, &(Onlooker){ always, look, &looker }, job, &error);
+    bool is_whole = history_import_in_parts(
+        corpus, repo, &(ImportObserver){ always, look, &looker }, job, &error);
     ck_assert(is_whole == (stop_at < 0));
     return count_bugs(corpus);
 }

@@ -1,4 +1,4 @@
-#include "szz/patchwork.h"
+#include "szz/commit_edits.h"
 
 #include "git/blame.h"
 #include "git/renames.h"
@@ -25,38 +25,37 @@ static void edit_free(Edit *edit)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edit, edit_free)
 
-Patchwork *patchwork_new(Repo *repo, const Oid *commit, Job *job, GError **error)
+CommitEdits *commit_edits_new(Repo *repo, const Oid *commit, Job *job, GError **error)
 {
-    Patchwork patchwork = { .repo = repo, .job = job };
-    if (!commit_load(repo, commit, &patchwork.commit, error))
+    CommitEdits edits = { .repo = repo, .job = job };
+    if (!commit_load(repo, commit, &edits.commit, error))
         return NULL;
-    patchwork.edits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)edit_free);
-    return g_memdup2(&patchwork, sizeof patchwork);
+    edits.edits = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)edit_free);
+    return g_memdup2(&edits, sizeof edits);
 }
 
-Patchwork *patchwork_new_reversed(Repo *repo, const Oid *commit, Job *job, GError **error)
+CommitEdits *commit_edits_new_reversed(Repo *repo, const Oid *commit, Job *job, GError **error)
 {
-    Patchwork *patchwork = patchwork_new(repo, commit, job, error);
-    if (patchwork)
-        patchwork->is_reversed = true;
-    return patchwork;
+    CommitEdits *edits = commit_edits_new(repo, commit, job, error);
+    if (edits)
+        edits->is_reversed = true;
+    return edits;
 }
 
-void patchwork_free(Patchwork *patchwork)
+void commit_edits_free(CommitEdits *edits)
 {
-    g_clear_pointer(&patchwork->sources, g_ptr_array_unref);
-    g_clear_pointer(&patchwork->changes, g_array_unref);
-    g_hash_table_unref(patchwork->edits);
-    commit_clear(&patchwork->commit);
-    g_free(patchwork);
+    g_clear_pointer(&edits->sources, g_ptr_array_unref);
+    g_clear_pointer(&edits->changes, g_array_unref);
+    g_hash_table_unref(edits->edits);
+    commit_clear(&edits->commit);
+    g_free(edits);
 }
 
-const GArray *patchwork_changes(Patchwork *patchwork, GError **error)
+const GArray *commit_edits_changes(CommitEdits *edits, GError **error)
 {
-    if (!patchwork->changes)
-        patchwork->changes =
-            commit_changes(patchwork->repo, &patchwork->commit, patchwork->job, error);
-    return patchwork->changes;
+    if (!edits->changes)
+        edits->changes = commit_changes(edits->repo, &edits->commit, edits->job, error);
+    return edits->changes;
 }
 
 static Edit *edit_load(Repo *repo, const FileVersion *old, const FileVersion *new, GError **error)
@@ -77,73 +76,73 @@ static Edit *edit_load(Repo *repo, const FileVersion *old, const FileVersion *ne
     return g_steal_pointer(&edit);
 }
 
-static void sides_of(const Patchwork *patchwork, const Change *change, FileVersion *old,
+static void sides_of(const CommitEdits *edits, const Change *change, FileVersion *old,
                      FileVersion *new)
 {
-    const Commit *commit = &patchwork->commit;
+    const Commit *commit = &edits->commit;
     Oid parent = commit->parent_count ? *commit_parent(commit, 0) : (Oid){ 0 };
-    *(patchwork->is_reversed ? new : old) =
-        (FileVersion){ parent, change->old_path, change->old_blob };
-    *(patchwork->is_reversed ? old : new) =
+    *(edits->is_reversed ? new : old) = (FileVersion){ parent, change->old_path, change->old_blob };
+    *(edits->is_reversed ? old : new) =
         (FileVersion){ commit->oid, change->new_path, change->new_blob };
 }
 
-static bool find_old_side(Patchwork *patchwork, const FileVersion *file, FileVersion *old,
+static bool find_old_side(CommitEdits *edits, const FileVersion *file, FileVersion *old,
                           GError **error)
 {
-    const Commit *commit = &patchwork->commit;
-    if (!patchwork->is_reversed)
+    const Commit *commit = &edits->commit;
+    if (!edits->is_reversed)
         return !commit->parent_count ||
-               blame_parent_version(patchwork->repo, file, commit_parent(commit, 0), old,
-                                    patchwork->job, error);
+               blame_parent_version(edits->repo, file, commit_parent(commit, 0), old, edits->job,
+                                    error);
 
-    const GArray *changes = patchwork_changes(patchwork, error);
+    const GArray *changes = commit_edits_changes(edits, error);
     FileVersion new;
     for (unsigned i = 0; changes && i < changes->len; i++)
         if (g_array_index(changes, Change, i).old_path == file->path)
-            sides_of(patchwork, &g_array_index(changes, Change, i), old, &new);
+            sides_of(edits, &g_array_index(changes, Change, i), old, &new);
     return changes != NULL;
 }
 
-Edit *patchwork_edit(Patchwork *patchwork, const FileVersion *file, GError **error)
+Edit *commit_edits_of_file(CommitEdits *edits, const FileVersion *file, GError **error)
 {
-    Edit *edit = g_hash_table_lookup(patchwork->edits, file->path);
+    Edit *edit = g_hash_table_lookup(edits->edits, file->path);
     FileVersion old = { 0 };
-    if (edit || !find_old_side(patchwork, file, &old, error))
+    if (edit || !find_old_side(edits, file, &old, error))
         return edit;
 
-    edit = edit_load(patchwork->repo, &old, file, error);
+    edit = edit_load(edits->repo, &old, file, error);
     if (edit)
-        g_hash_table_insert(patchwork->edits, (char *)file->path, edit);
+        g_hash_table_insert(edits->edits, (char *)file->path, edit);
     return edit;
 }
 
-const GPtrArray *patchwork_sources(Patchwork *patchwork, GError **error)
+const GPtrArray *commit_edits_sources(CommitEdits *edits, GError **error)
 {
-    const GArray *changes = patchwork_changes(patchwork, error);
-    if (patchwork->sources || !changes)
-        return patchwork->sources;
+    const GArray *changes = commit_edits_changes(edits, error);
+    if (edits->sources || !changes)
+        return edits->sources;
 
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)edit_free);
     for (unsigned i = 0; i < changes->len && changes->len <= MAX_SOURCES; i++) {
         FileVersion old, new;
-        sides_of(patchwork, &g_array_index(changes, Change, i), &old, &new);
+        sides_of(edits, &g_array_index(changes, Change, i), &old, &new);
         if (!old.path)
             continue;
 
-        g_autoptr(Edit) edit = edit_load(patchwork->repo, &old, &new, error);
-        if (!edit || !job_check(patchwork->job, error))
+        g_autoptr(Edit) edit = edit_load(edits->repo, &old, &new, error);
+        if (!edit || !job_check(edits->job, error))
             return NULL;
         if (!edit->hunks->is_binary)
             g_ptr_array_add(sources, g_steal_pointer(&edit));
     }
-    patchwork->sources = g_steal_pointer(&sources);
-    return patchwork->sources;
+    edits->sources = g_steal_pointer(&sources);
+    return edits->sources;
 }
 
 Counterparts edit_counterparts(const Edit *edit, uint32_t line)
 {
     const Hunk *hunk = hunks_adding(edit->hunks, line);
+    g_assert(hunk);
     uint32_t offset =
         (uint32_t)((uint64_t)(line - hunk->new_start) * hunk->old_count / hunk->new_count);
     return (Counterparts){

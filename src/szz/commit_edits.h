@@ -1,6 +1,6 @@
 /*
  * The edits of one commit against its first parent, with both sides' text and tokens, read as they
- * are asked for. A patchwork belongs to one thread, and lends what it returns.
+ * are asked for. It belongs to one thread, and lends what it returns.
  */
 #pragma once
 
@@ -44,24 +44,24 @@ typedef struct {
     GHashTable *edits;  /* by the path of their new side */
     GArray *changes;    /* NULL until asked for */
     GPtrArray *sources; /* likewise */
-} Patchwork;
+} CommitEdits;
 
-Patchwork *patchwork_new(Repo *repo, const Oid *commit, Job *job, GError **error);
+CommitEdits *commit_edits_new(Repo *repo, const Oid *commit, Job *job, GError **error);
 
 /* The edits that would undo @commit, which has a parent: its removed lines are their added ones. */
-Patchwork *patchwork_new_reversed(Repo *repo, const Oid *commit, Job *job, GError **error);
+CommitEdits *commit_edits_new_reversed(Repo *repo, const Oid *commit, Job *job, GError **error);
 
-void patchwork_free(Patchwork *patchwork);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Patchwork, patchwork_free)
+void commit_edits_free(CommitEdits *edits);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommitEdits, commit_edits_free)
 
 /* What the commit changed, never reversed, as a GArray of Change. */
-const GArray *patchwork_changes(Patchwork *patchwork, GError **error);
+const GArray *commit_edits_changes(CommitEdits *edits, GError **error);
 
 /* The edit whose new side is @file. */
-Edit *patchwork_edit(Patchwork *patchwork, const FileVersion *file, GError **error);
+Edit *commit_edits_of_file(CommitEdits *edits, const FileVersion *file, GError **error);
 
 /* Each Edit whose old side is a text file; none if the commit is too large to search. */
-const GPtrArray *patchwork_sources(Patchwork *patchwork, GError **error);
+const GPtrArray *commit_edits_sources(CommitEdits *edits, GError **error);
 
 /* @line is one that a hunk added. */
 Counterparts edit_counterparts(const Edit *edit, uint32_t line);

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     uint32_t first_line, last_line, cause_line;
-    char *cause;       /* a block that ends without one was no crash */
+    char *cause;       /* a draft that ends without one was no crash */
     CodePlace site;    /* the place that the message itself names, if any */
     GArray *frames;    /* of CodePlace, innermost first; a hidden frame has no path */
     GArray *enclosing; /* the frames of the cause before this one */
@@ -24,28 +24,28 @@ typedef struct {
     size_t indent;
     bool is_settled;   /* the root cause's stack has been read */
     GString *function; /* of a frame whose place is on the next line */
-} Block;
+} CrashDraft;
 
-/* A block of the one line @number. */
-Block *block_new(uint32_t number);
-void block_free(Block *block);
+/* A draft of the one line @number. */
+CrashDraft *draft_new(uint32_t number);
+void draft_free(CrashDraft *draft);
 
-/* Makes the block start at @line, a recent one. */
-void block_start_at(Block *block, const Line *line);
+/* Makes the draft start at @line, a recent one. */
+void draft_start_at(CrashDraft *draft, const Line *line);
 
-void block_set_cause(Block *block, uint32_t number, Slice cause);
-void block_set_site(Block *block, Frame site);
-void block_set_function(Block *block, Slice function);
+void draft_set_cause(CrashDraft *draft, uint32_t number, Slice cause);
+void draft_set_site(CrashDraft *draft, Frame site);
+void draft_set_function(CrashDraft *draft, Slice function);
 
 /* Sets aside the frames and the site so far, since a deeper cause follows. */
-void block_restart_stack(Block *block);
+void draft_restart_stack(CrashDraft *draft);
 
-/* Adds the caller of the frames so far. One that @is_hidden only counts for block_inherit(). */
-void block_add_caller(Block *block, Frame frame, bool is_hidden);
-void block_add_callee(Block *block, Frame frame);
+/* Adds the caller of the frames so far. One that @is_hidden only counts for draft_inherit(). */
+void draft_add_caller(CrashDraft *draft, Frame frame, bool is_hidden);
+void draft_add_callee(CrashDraft *draft, Frame frame);
 
 /* Adds the outermost @count frames of the stack that was set aside. */
-void block_inherit(Block *block, uint32_t count);
+void draft_inherit(CrashDraft *draft, uint32_t count);
 
 /* Moves what was found into a new Crash. */
-Crash *block_to_crash(Block *block, const char *kind);
+Crash *draft_to_crash(CrashDraft *draft, const char *kind);
