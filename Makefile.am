@@ -31,6 +31,7 @@ include src/similar/rules.am
 include src/source/rules.am
 include src/spectrum/rules.am
 include src/szz/rules.am
+include src/workspace/rules.am
 include ui/rules.am
 include ui/commands/rules.am
 include ui/core/rules.am

@@ -15,6 +15,7 @@ LAYERS = [
     ["investigation"],
     ["session"],
     ["record"],
+    ["workspace"],
     ["github"],
     ["dumps"],
     ["similar"],
@@ -42,6 +43,13 @@ CONFINED = {
 }
 
 RUNS_PROGRAMS = ("src/record/launch.c", "src/probes/", "ui/terminal/editor.c")
+
+# Saved results, their options, and the choices that a pane remembers.
+READS_THE_SESSIONS_JSON = (
+    "src/investigation/saved.c",
+    "src/app/request.c",
+    "ui/panes/suspects_choice.c",
+)
 
 FACE_CALLS = (
     r"\b(?:v?f?printf|f?puts|putchar|perror|g_print|g_printerr|g_warning|g_message"
@@ -128,6 +136,21 @@ class Layers(unittest.TestCase):
             for name, module, text in sources()
             if DEPTH[module] > DEPTH["app"] and not name.startswith(RUNS_PROGRAMS)
             for call in re.findall(FACE_CALLS, re.sub(LITERALS, "", text))
+        ]
+        self.assertEqual(wrong, [])
+
+    def test_only_the_investigation_runs_the_engines_on_a_run(self):
+        engines = r"^ .*\b(?:spectrum_load|log_reader_new|commits_rank)\("
+        users = {module for _, module, text in sources() if re.search(engines, text, re.M)}
+        self.assertEqual(users, {"investigation", "eval"})
+
+    def test_results_are_not_json_outside_the_reports(self):
+        wrong = [
+            (name, call)
+            for name, module, text in sources()
+            if module in ("app", "investigation", "proof") or name.startswith("ui/panes/")
+            if name not in READS_THE_SESSIONS_JSON
+            for call in re.findall(r"\bjson_(?!t\b|decref|incref)\w+", text)
         ]
         self.assertEqual(wrong, [])
 

@@ -5,7 +5,6 @@
 #include "ui/resume.h"
 
 #include "app/evidence.h"
-#include "session/recordings.h"
 #include "ui/panes/empty_tab.h"
 #include "ui/panes/panes.h"
 #include "ui/unanswered.h"
@@ -38,21 +37,14 @@ static int64_t run_of(const Request *request)
 static Request *recall_commits(App *app, json_t **saved)
 {
     g_autoptr(Request) request = evidence_recall(app, command_find("commits"), saved, NULL);
-    json_t *saved_log = NULL;
-    g_autoptr(Request) log = evidence_recall(app, command_find("log"), &saved_log, NULL);
-    json_decref(saved_log);
-
-    Session *session = app_session(app, SESSION_EXISTING, NULL);
-    int64_t red = 0;
-    if (session)
-        session_newest_red(session, EVIDENCE_FAILED_LOG, &red, NULL);
-    if (app_reopened_run(app))
-        red = run_of(log);
+    int64_t named = app_reopened_run(app), red = evidence_latest_red(app, EVIDENCE_FAILED_LOG);
+    if (named)
+        red = evidence_beside(app, named, EVIDENCE_FAILED_LOG) == named ? named : 0;
     if (red <= run_of(request) || !app_repo(app, NULL))
         return g_steal_pointer(&request);
 
     g_clear_pointer(saved, json_decref);
-    return request_about_run(app, "commits", red);
+    return evidence_request_about(app, "commits", red);
 }
 
 /*
@@ -132,12 +124,10 @@ static Pane *opening_pane(UiContext *ui, const Request *request)
     return pane;
 }
 
-static int64_t latest_recording(Session *session)
+static int64_t latest_recording(App *app)
 {
-    Latest latest = { 0 };
-    if (session)
-        session_latest_recording(session, &latest, NULL);
-    return latest.run;
+    g_autoptr(GPtrArray) runs = app_runs(app, NULL);
+    return runs ? run_id(runs_latest(runs, LATEST_RECORDING)) : 0;
 }
 
 static bool has_news(const Workbench *workbench, const json_t *view)
@@ -159,7 +149,7 @@ bool resume_open(Workbench *workbench, const Request *request, GError **error)
     Session *session = app_session(workbench->ui.app, SESSION_EXISTING, NULL);
     g_autoptr(json_t) view = session ? session_load_view(session) : NULL;
     workbench->resumption = g_new0(Resumption, 1);
-    workbench->resumption->recording = latest_recording(session);
+    workbench->resumption->recording = latest_recording(workbench->ui.app);
     bool is_plain = request->command == command_at(0) && !request_has(request, OPTION_RUN);
     if (is_plain && !has_news(workbench, view))
         workbench->resumption->unanswered =

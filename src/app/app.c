@@ -4,6 +4,7 @@
 #include "app/home.h"
 #include "base/folder.h"
 #include "base/secrets.h"
+#include "investigation/stale.h"
 
 #include <glib/gstdio.h>
 
@@ -13,14 +14,17 @@ struct App {
     char *named_session;
     char *scratch;
     char *cache_folder;
+    char *corpus;
+    Investigations *investigations;
 
     GRecMutex lock; /* guards the rest */
     Repo *repo;
+    Project project;
     Input *piped;
     Session *session;
     char *folder;
-    char *shelf_directory;
-    SessionDir shelf;
+    char *state_folder;
+    SessionDir dir;
 };
 
 static bool enter(const char *folder, GError **error)
@@ -52,14 +56,30 @@ App *app_new(const Request *request, GError **error)
     app->reopened_run =
         request->command == command_at(0) ? request_number(request, OPTION_RUN, 0) : 0;
     app->named_session = named && *named ? g_canonicalize_filename(named, NULL) : NULL;
-    app->shelf_directory = home_folder(HOME_STATE);
+    app->state_folder = home_folder(HOME_STATE);
     app->cache_folder = home_folder(HOME_CACHE);
+    g_autofree char *data = home_folder(HOME_DATA);
+    app->corpus = data ? g_build_filename(data, "corpus.db", NULL) : NULL;
+    app->investigations = investigations_new();
     g_rec_mutex_init(&app->lock);
     return app;
 }
 
+static void write_counts(App *app)
+{
+    const char *path = g_getenv("CULPRIT_COUNTS_FILE");
+    g_autoptr(GString) counts = g_string_new(NULL);
+    for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
+        g_string_append_printf(counts, "%s %u\n", engine_command(engine),
+                               investigations_count(app->investigations, engine));
+    if (path)
+        g_file_set_contents(path, counts->str, -1, NULL);
+}
+
 void app_free(App *app)
 {
+    write_counts(app);
+    investigations_free(app->investigations);
     g_clear_pointer(&app->session, session_close);
     g_clear_pointer(&app->repo, repo_free);
     g_clear_pointer(&app->piped, input_unref);
@@ -70,8 +90,9 @@ void app_free(App *app)
     g_free(app->named_session);
     g_free(app->scratch);
     g_free(app->cache_folder);
+    g_free(app->corpus);
     g_free(app->folder);
-    g_free(app->shelf_directory);
+    g_free(app->state_folder);
     g_free(app);
 }
 
@@ -96,6 +117,20 @@ Repo *app_repo(App *app, GError **error)
         app->repo = repo_open(here, REPO_AROUND, app->cache_folder, error);
     }
     return app->repo;
+}
+
+const Project *app_project(App *app)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&app->lock);
+    if (!app->project.root)
+        app->project =
+            (Project){ app_repo(app, NULL), app_folder(app), app->cache_folder, app->corpus };
+    return &app->project;
+}
+
+Investigations *app_investigations(App *app)
+{
+    return app->investigations;
 }
 
 void app_keep_piped(App *app, Input *input)
@@ -123,12 +158,12 @@ const char *app_folder(App *app)
     return app->folder;
 }
 
-const SessionDir *app_shelf(App *app)
+const SessionDir *app_session_dir(App *app)
 {
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&app->lock);
-    if (!app->shelf.folder)
-        app->shelf = (SessionDir){ app->shelf_directory, app_folder(app) };
-    return &app->shelf;
+    if (!app->dir.folder)
+        app->dir = (SessionDir){ app->state_folder, app_folder(app) };
+    return &app->dir;
 }
 
 static Session *open_session(App *app, SessionNeed need, GError **error)
@@ -138,14 +173,14 @@ static Session *open_session(App *app, SessionNeed need, GError **error)
         return NULL;
     }
 
-    g_autofree char *path =
-        app->named_session ? g_strdup(app->named_session) : session_dir_current(app_shelf(app));
+    g_autofree char *path = app->named_session ? g_strdup(app->named_session)
+                                               : session_dir_current(app_session_dir(app));
     if (need == SESSION_EXISTING && !(path && g_file_test(path, G_FILE_TEST_EXISTS))) {
         error_set(error, ERROR_NOT_FOUND,
                   "%s has no session yet; run, suspects, trace or log starts one", app_folder(app));
         return NULL;
     }
-    if (!app->named_session && !session_dir_make(app_shelf(app), error))
+    if (!app->named_session && !session_dir_make(app_session_dir(app), error))
         return NULL;
     return session_open(path, app_folder(app), error);
 }
@@ -156,6 +191,31 @@ Session *app_session(App *app, SessionNeed need, GError **error)
     if (!app->session)
         app->session = open_session(app, need, error);
     return app->session;
+}
+
+/* There being none is no failure. */
+static bool find_session(App *app, Session **session, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    *session = app_session(app, SESSION_EXISTING, &cause);
+    return *session || error_is(cause, ERROR_NOT_FOUND) || error_pass(error, &cause);
+}
+
+GPtrArray *app_runs(App *app, GError **error)
+{
+    Session *session;
+    if (!find_session(app, &session, error))
+        return NULL;
+    return session ? session_list_runs(session, error) : g_ptr_array_new();
+}
+
+bool app_notes(App *app, Notes **notes, Job *job, GError **error)
+{
+    Session *session;
+    if (!find_session(app, &session, error))
+        return false;
+    *notes = session ? session_load_notes(session, error) : NULL;
+    return !session || (*notes && stale_check(app_project(app), session, *notes, job, error));
 }
 
 bool app_keeps_session(const App *app)

@@ -2,13 +2,14 @@
  * What commands share: the folder under study, its repository and its session, each opened when
  * first needed. Both faces, the command line and the workbench, run commands through one App,
  * from any thread.
+ *
+ * If CULPRIT_COUNTS_FILE names a file, freeing the App writes there how often each engine ranked.
  */
 #pragma once
 
 #include "app/request.h"
 #include "base/input.h"
-#include "git/repo.h"
-#include "session/session.h"
+#include "investigation/investigation.h"
 #include "session/session_dir.h"
 
 typedef struct App App;
@@ -27,7 +28,9 @@ bool app_move(App *app, const char *folder, const char *session_file, bool is_sc
 
 /* These lend what they return, for the life of the App. */
 Repo *app_repo(App *app, GError **error);
-const SessionDir *app_shelf(App *app);
+const Project *app_project(App *app);
+Investigations *app_investigations(App *app);
+const SessionDir *app_session_dir(App *app);
 
 /* From now on "-" stands for @input, which came through a pipe. app_piped() lends it, or NULL. */
 void app_keep_piped(App *app, Input *input);
@@ -47,6 +50,12 @@ typedef enum {
 /* Under --no-session, always ERROR_NOT_FOUND. */
 Session *app_session(App *app, SessionNeed need, GError **error);
 bool app_keeps_session(const App *app);
+
+/* The session's runs, as session_list_runs() gives them. With no session there are none. */
+GPtrArray *app_runs(App *app, GError **error);
+
+/* Sets *@notes to the session's, checked for staleness; with no session it stays NULL. */
+bool app_notes(App *app, Notes **notes, Job *job, GError **error);
 
 /* The file that --session or $CULPRIT_SESSION names, or NULL. */
 const char *app_named_session(const App *app);

@@ -6,6 +6,7 @@
 #include "report/fixes_report.h"
 #include "report/index_report.h"
 #include "report/log_report.h"
+#include "report/overview_report.h"
 #include "report/run_report.h"
 #include "report/session_report.h"
 #include "report/similar_report.h"
@@ -16,10 +17,10 @@
 #define ANY G_MAXUINT
 
 static const Command commands[] = {
-    { "", "", "Reopen this repository's investigation", command_reopen, investigation_describe,
+    { "", "", "Reopen this repository's investigation", command_reopen, overview_describe,
       FACE_PANE, 0, 0, 0, .page = "sessions.md" },
     { "demo", "[DIR]", "Investigate the sample project; in DIR, it stays", command_demo,
-      investigation_describe, FACE_WORKBENCH, 0, 1, 0, .page = "tutorial.md" },
+      overview_describe, FACE_WORKBENCH, 0, 1, 0, .page = "tutorial.md" },
     { "run", "-- CMD...", "Run tests, and keep their stacks, verdicts, log and commit",
       command_record, run_describe, FACE_WRAPPER, 1, ANY,
       TAKES(OUTPUT) | TAKES(SCRATCH) | TAKES(TIMEOUT), .page = "recording.md" },
@@ -158,14 +159,8 @@ bool command_find_subcommand(const Request *request, size_t *index, GError **err
 
 void command_cut(const Command *command, json_t *json, size_t top)
 {
-    for (size_t i = 0; i < json_array_size(json); i++)
-        command_cut(command, json_array_get(json, i), top);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(command->rankings) && command->rankings[i]; i++) {
-        json_t *ranking = json_object_get(json, command->rankings[i]);
-        while (json_array_size(ranking) > top)
-            json_array_remove(ranking, json_array_size(ranking) - 1);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(command->rankings) && command->rankings[i]; i++)
+        answer_cut_list(json, command->rankings[i], top);
 }
 
 bool command_fill(App *app, const Request *request, Answer *answer, Job *job, GError **error)
@@ -195,6 +190,9 @@ void answer_free(Answer *answer)
     g_clear_pointer(&answer->commits, suspect_commits_free);
     g_clear_pointer(&answer->fixes, fixes_free);
     g_clear_pointer(&answer->traced, g_ptr_array_unref);
+    g_clear_pointer(&answer->findings, g_array_unref);
+    g_clear_pointer(&answer->verdict, verdict_free);
+    g_clear_pointer(&answer->investigation, investigation_free);
     g_free(answer->failure);
     g_free(answer);
 }

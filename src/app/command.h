@@ -2,12 +2,8 @@
 #pragma once
 
 #include "app/app.h"
-#include "investigation/commits.h"
-#include "logs/ranking.h"
 #include "report/document.h"
-#include "session/runs.h"
-#include "similar/similar.h"
-#include "spectrum/suspects.h"
+#include "report/findings.h"
 #include "szz/annotation.h"
 #include "szz/fixes.h"
 #include "szz/trace.h"
@@ -16,9 +12,10 @@
 typedef struct {
     json_t *json;
     DescribeFunc describe;
-    Run *run;      /* the evidence that it rests on; may be NULL */
-    char *failure; /* set when some items of a batch have an error */
-    int status;    /* of the user's command, as from wait(), which the program then ends with */
+    Run *run;                     /* the evidence that it rests on; may be NULL */
+    Investigation *investigation; /* of that run, if it is a failure; else NULL */
+    char *failure;                /* set when some items of a batch have an error */
+    int status; /* of the user's command, as from wait(), which the program then ends with */
 
     /* For the workbench, the engine's whole result: at most one of these. */
     Suspects *suspects;
@@ -30,6 +27,8 @@ typedef struct {
     Fixes *fixes;
 
     GPtrArray *traced; /* of ListedFix: what "trace" was asked, and found of each */
+    Verdict *verdict;
+    GArray *findings; /* of Finding: that verdict in words */
 } Answer;
 
 typedef enum {

@@ -3,103 +3,94 @@
 #include "base/bundle.h"
 #include "base/date.h"
 #include "git/work_tree.h"
-#include "session/recordings.h"
+#include "spectrum/load.h"
 
 #define LEAST_KEPT_ROWS 100
 
 static const char *const how_to_give[] = {
-    [EVIDENCE_STACKS] = "record with culprit run -- make check, or name a stacks file",
-    [EVIDENCE_FAILED_LOG] = "name a log, or - for standard input",
-    [EVIDENCE_FIXES] = "name a fix, as in culprit trace HEAD, or give --fixes FILE",
-    [EVIDENCE_REPORT] = "name a report, give --query TEXT, or record a failure with culprit run",
+    [EVIDENCE_STACKS] = "stacks; record with culprit run -- make check, or name a stacks file",
+    [EVIDENCE_FAILED_LOG] = "a failed log; name a log, or - for standard input",
+    [EVIDENCE_FIXES] = "fixes; name a fix, as in culprit trace HEAD, or give --fixes FILE",
+    [EVIDENCE_REPORT] = "a report or a failed log; name a report, give --query TEXT, "
+                        "or record a failure with culprit run",
 };
 
-/* The commands that a recording can answer with nothing more typed. */
-static const struct {
-    const char *command;
-    EvidenceKind kind;
-} fed_by_recordings[] = { { "suspects", EVIDENCE_STACKS }, { "log", EVIDENCE_FAILED_LOG } };
-
 /* What is left of a run whose logs have changed or gone is a new run, so the old result stays. */
-static bool settle_losses(Run *run, EvidenceKind needed, Job *job, GError **error)
+static Run *without_losses(Run *run, EvidenceKind needed, Job *job, GError **error)
 {
-    int64_t id = run->id;
+    g_autoptr(Run) rest = NULL;
     for (unsigned i = run->evidence->len; i-- > 0;) {
         const Evidence *evidence = run_evidence(run, i);
         if (!evidence->loss)
             continue;
-        if (!evidence->input && evidence->kind == needed)
-            return error_set(error, ERROR_NOT_FOUND,
-                             "%s since run %" G_GINT64_FORMAT "; name a log to rank it afresh",
-                             evidence->loss, id);
+        if (!evidence->input && evidence->kind == needed) {
+            evidence_refuse_lost(run, evidence, error);
+            return NULL;
+        }
 
-        job_notice(job, "%s since run %" G_GINT64_FORMAT, evidence->loss, id);
-        run->id = 0;
+        job_notice(job, "%s since run %" G_GINT64_FORMAT, evidence->loss, run->id);
+        rest = rest ? rest : run_derive(run);
         if (evidence->kind == needed)
-            g_clear_pointer(&run->commit, g_free);
-        if (!evidence->input)
-            g_array_remove_index(run->evidence, i);
+            g_clear_pointer(&rest->commit, g_free);
     }
-    return true;
+    return rest ? g_steal_pointer(&rest) : run_ref(run);
 }
 
-static void explain_no_run(App *app, const Latest *latest, EvidenceKind kind, GError **error)
+static void explain_no_run(App *app, const Run *latest, EvidenceKind kind, GError **error)
 {
-    if (latest->is_green)
+    if (latest && latest->outcome == RUN_GREEN)
         error_set(error, ERROR_NOT_FOUND,
                   "the latest run, %" G_GINT64_FORMAT ", was green, and no red one has %s; "
                   "there is no failure to look into",
-                  latest->run, kind == EVIDENCE_STACKS ? "stacks" : "a log");
+                  latest->id, kind == EVIDENCE_STACKS ? "stacks" : "a log");
     else
         error_set(error, app_keeps_session(app) ? ERROR_NOT_FOUND : ERROR_USAGE,
-                  "no earlier run has %s; %s",
-                  kind == EVIDENCE_FAILED_LOG ? "a failed log"
-                  : kind == EVIDENCE_REPORT   ? "a report or a failed log"
-                                              : evidence_kind_name(kind),
-                  how_to_give[kind]);
+                  "no earlier run has %s", how_to_give[kind]);
 }
 
-/* A run from before the latest recording must not pass for the present state. */
-static void say_which(const Request *request, const Run *run, const Latest *latest,
-                      const char *lack, Job *job)
+/* A run from before the @latest recording, which may be NULL, must not pass for the present state.
+ */
+static void say_which(const Request *request, const Run *run, const Run *latest, EvidenceKind kind,
+                      Job *job)
 {
     if (request_has(request, OPTION_QUIET))
         return;
-    if (run->id < latest->run)
+    if (latest && run->id < latest->id) {
+        const char *red = run_has(latest, kind) ? "was red" : "recorded no stacks";
         job_notice(job,
                    "the latest run, %" G_GINT64_FORMAT ", %s; using the older run %" G_GINT64_FORMAT
                    ": %s",
-                   latest->run,
-                   latest->is_green ? "was green"
-                   : lack           ? lack
-                                    : "was red",
-                   run->id, run->command);
-    else if (!request_has(request, OPTION_RUN))
-        job_notice(job, "using run %" G_GINT64_FORMAT ": %s", run->id, run->command);
+                   latest->id, latest->outcome == RUN_GREEN ? "was green" : red, run->id,
+                   run->title);
+    } else if (!request_has(request, OPTION_RUN)) {
+        job_notice(job, "using run %" G_GINT64_FORMAT ": %s", run->id, run->title);
+    }
+}
+
+Investigation *evidence_investigate(App *app, int64_t id, Job *job, GError **error)
+{
+    Session *session = app_session(app, SESSION_EXISTING, error);
+    return session ? investigation_open(app_investigations(app), app_project(app), session, id, job,
+                                        error)
+                   : NULL;
 }
 
 static Run *load_run(App *app, const Request *request, EvidenceKind kind, Job *job, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-    Session *session = app_session(app, SESSION_EXISTING, &cause);
-    if (!session && !error_is(cause, ERROR_NOT_FOUND)) {
-        error_pass(error, &cause);
+    g_autoptr(GPtrArray) runs = app_runs(app, error);
+    if (!runs)
         return NULL;
-    }
 
     /* A list of fixes does not go stale when tests are run. */
-    Latest latest = { 0 };
-    int64_t newest = 0;
-    if (session && (!session_newest_run(session, kind, &newest, error) ||
-                    (kind != EVIDENCE_FIXES && !session_latest_recording(session, &latest, error))))
-        return NULL;
-    int64_t id = request_has(request, OPTION_RUN) ? request_number(request, OPTION_RUN, 0) : newest;
-    if (!session || !id) {
-        explain_no_run(app, &latest, kind, error);
+    const Run *latest = kind == EVIDENCE_FIXES ? NULL : runs_latest(runs, LATEST_RECORDING);
+    int64_t id = request_number(request, OPTION_RUN, (int)run_id(runs_latest_with(runs, kind)));
+    if (!id || !app_session(app, SESSION_EXISTING, NULL)) {
+        explain_no_run(app, latest, kind, error);
         return NULL;
     }
 
-    g_autoptr(Run) run = session_load_run(session, id, job, error);
+    g_autoptr(Investigation) stored = evidence_investigate(app, id, job, error);
+    Run *run = stored ? investigation_run(stored) : NULL;
     if (run && !run_has(run, kind)) {
         error_set(error, ERROR_NOT_FOUND,
                   "run %" G_GINT64_FORMAT " has no %s; culprit session runs lists the others", id,
@@ -108,9 +99,8 @@ static Run *load_run(App *app, const Request *request, EvidenceKind kind, Job *j
     }
     if (!run)
         return NULL;
-    say_which(request, run, &latest, newest < latest.run ? "recorded no stacks" : NULL, job);
-    run->source = id;
-    return settle_losses(run, kind, job, error) ? g_steal_pointer(&run) : NULL;
+    say_which(request, run, latest, kind, job);
+    return without_losses(run, kind, job, error);
 }
 
 static bool run_has_file(const Run *run, EvidenceKind kind, const char *path)
@@ -137,8 +127,9 @@ static bool open_operand(App *app, const char *path, EvidenceKind kind, GPtrArra
     return input && (!is_log || bundle_open(input, inputs, job, error));
 }
 
-bool evidence_add(App *app, Run *run, const GPtrArray *paths, EvidenceKind kind, Job *job,
-                  GError **error)
+/* Replaces *@run with a new one, if it is stored and gains anything. */
+static bool add_files(App *app, Run **run, const GPtrArray *paths, EvidenceKind kind, Job *job,
+                      GError **error)
 {
     for (unsigned i = 0; i < paths->len; i++) {
         g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)input_unref);
@@ -147,13 +138,15 @@ bool evidence_add(App *app, Run *run, const GPtrArray *paths, EvidenceKind kind,
 
         for (unsigned at = 0; at < inputs->len; at++) {
             Input *input = inputs->pdata[at];
-            if (run_has_file(run, kind, input->path)) {
+            if (run_has_file(*run, kind, input->path)) {
                 job_notice(job, "%s is given twice, and counts once", input->name);
                 continue;
             }
-            run_add_evidence(run, kind, input_ref(input));
-            run_evidence(run, run->evidence->len - 1)->continues = at > 0;
-            run->id = 0;
+            g_autoptr(Run) stored = (*run)->id ? *run : NULL;
+            if (stored)
+                *run = run_derive(stored);
+            run_add_evidence(*run, kind, input_ref(input));
+            run_evidence(*run, (*run)->evidence->len - 1)->continues = at > 0;
         }
     }
     return true;
@@ -166,7 +159,69 @@ Run *evidence_gather(App *app, const Request *request, const GPtrArray *paths, E
         return load_run(app, request, kind, job, error);
 
     g_autoptr(Run) run = run_new();
-    return evidence_add(app, run, paths, kind, job, error) ? g_steal_pointer(&run) : NULL;
+    g_autoptr(GPtrArray) files = kind == EVIDENCE_STACKS ? spectrum_list_files(paths, job, error)
+                                                         : g_ptr_array_ref((GPtrArray *)paths);
+    return files && add_files(app, &run, files, kind, job, error) ? g_steal_pointer(&run) : NULL;
+}
+
+static Investigation *investigate_unstored(App *app, Run *run)
+{
+    return investigation_new(app_investigations(app), app_project(app),
+                             app_session(app, SESSION_EXISTING, NULL), run);
+}
+
+bool evidence_open(App *app, const Request *request, EvidenceKind kind, Answer *answer, Job *job,
+                   GError **error)
+{
+    answer->run = evidence_gather(app, request, request->operands, kind, job, error);
+    if (!answer->run || !add_files(app, &answer->run, request->values[OPTION_PASSED],
+                                   EVIDENCE_PASSED_LOG, job, error))
+        return false;
+    answer->investigation = answer->run->id ? evidence_investigate(app, answer->run->id, job, error)
+                                            : investigate_unstored(app, answer->run);
+    return answer->investigation != NULL;
+}
+
+bool evidence_open_failure(App *app, const Request *request, LatestRun which, Answer *answer,
+                           Job *job, GError **error)
+{
+    /* Commits can be ranked without a session that is damaged, but there is no report without it.
+     */
+    bool is_report = which == LATEST_TO_REPORT;
+    g_autoptr(GPtrArray) runs = app_runs(app, is_report ? error : NULL);
+    if (!runs && is_report)
+        return false;
+
+    int64_t id =
+        request_number(request, OPTION_RUN, runs ? (int)run_id(runs_latest(runs, which)) : 0);
+    g_autoptr(Run) none = run_new();
+    answer->investigation =
+        id ? evidence_investigate(app, id, job, error) : investigate_unstored(app, none);
+    if (!answer->investigation)
+        return false;
+
+    answer->run = run_ref(investigation_run(answer->investigation));
+    if (id && !is_report)
+        say_which(request, answer->run, NULL, EVIDENCE_STACKS, job);
+    return true;
+}
+
+int64_t evidence_latest(App *app, EvidenceKind kind)
+{
+    g_autoptr(GPtrArray) runs = app_runs(app, NULL);
+    return runs ? run_id(runs_latest_with(runs, kind)) : 0;
+}
+
+int64_t evidence_latest_red(App *app, EvidenceKind kind)
+{
+    g_autoptr(GPtrArray) runs = app_runs(app, NULL);
+    return runs ? run_id(runs_latest_red(runs, kind)) : 0;
+}
+
+int64_t evidence_beside(App *app, int64_t run, EvidenceKind kind)
+{
+    g_autoptr(GPtrArray) runs = app_runs(app, NULL);
+    return runs ? run_id(runs_beside(runs, run, kind)) : 0;
 }
 
 size_t evidence_rows(App *app, const Request *request)
@@ -174,9 +229,10 @@ size_t evidence_rows(App *app, const Request *request)
     return MAX(request_top(request), app_keeps_session(app) ? LEAST_KEPT_ROWS : 0);
 }
 
-static void stamp_commit(App *app, Run *run)
+void evidence_stamp(App *app, Run *run)
 {
-    Repo *repo = app_repo(app, NULL);
+    run->created = date_now();
+    Repo *repo = run->commit ? NULL : app_repo(app, NULL);
     Oid head;
     if (repo && repo_resolve(repo, "HEAD", &head, NULL)) {
         run->commit = g_strdup(oid_hex(&head).text);
@@ -184,31 +240,29 @@ static void stamp_commit(App *app, Run *run)
     }
 }
 
-static void stamp_run(App *app, const Request *request, Run *run)
+static bool store_run(App *app, const Request *request, Session *session, Answer *answer, Job *job,
+                      GError **error)
 {
-    run->created = date_now();
+    Run *run = answer->run;
     g_autofree char *line = request_describe(request);
-    g_free(run->command);
-    run->command = run->source ? g_strdup_printf("%s --run %" G_GINT64_FORMAT, line, run->source)
-                               : g_steal_pointer(&line);
+    run->title = run->source ? g_strdup_printf("%s --run %" G_GINT64_FORMAT, line, run->source)
+                             : g_steal_pointer(&line);
+    evidence_stamp(app, run);
+    if (!session_add_run(session, run, job, error))
+        return false;
 
-    /* Evidence taken from an earlier run stays with that run's commit. */
-    if (!run->commit)
-        stamp_commit(app, run);
+    run->source = run->id;
+    if (answer->investigation)
+        investigation_share(answer->investigation, session);
+    return true;
 }
 
 static bool store(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     Session *session = app_session(app, SESSION_CREATE, error);
-    if (!session)
+    const Run *run = answer->run;
+    if (!session || (!run->id && !store_run(app, request, session, answer, job, error)))
         return false;
-
-    Run *run = answer->run;
-    if (!run->id) {
-        stamp_run(app, request, run);
-        if (!session_add_run(session, run, job, error))
-            return false;
-    }
 
     g_auto(SavedResult) result = { run->id, request_to_json(request), json_incref(answer->json) };
     return session_save_result(session, request->command->name, &result, error);
@@ -227,60 +281,47 @@ bool evidence_keep(App *app, const Request *request, Answer *answer, Job *job, G
     return true;
 }
 
-Run *evidence_begin_recording(App *app, const char *command_line)
+/* The kind of evidence with which a recording answers @command with nothing more typed. */
+static bool is_fed_by_recordings(const Command *command, EvidenceKind *kind)
 {
-    Run *run = run_new();
-    run->created = date_now();
-    run->command = g_strdup(command_line);
-    stamp_commit(app, run);
-    return run;
+    *kind = command == command_find("log") ? EVIDENCE_FAILED_LOG : EVIDENCE_STACKS;
+    return command == command_find("log") || command == command_find("suspects");
 }
 
-bool evidence_keep_recording(App *app, Run *run, int status, bool is_green, Job *job,
-                             GError **error)
+/* Leaves @result empty if there is nothing for @command, and its answer if there is only a run. */
+static bool find_result(App *app, Session *session, const Command *command, SavedResult *result,
+                        GError **error)
 {
-    if (!app_keeps_session(app))
+    int chosen = app_reopened_run(app);
+    g_autoptr(Investigation) named = chosen ? evidence_investigate(app, chosen, NULL, error) : NULL;
+    if ((chosen && !named) || !session_load_result(session, command->name, chosen, result, error))
+        return false;
+
+    EvidenceKind kind;
+    if (!is_fed_by_recordings(command, &kind))
         return true;
-    Session *session = app_session(app, SESSION_CREATE, error);
-    return session && session_add_recording(session, run, status, is_green, job, error);
-}
+    if (named) {
+        if (run_has(investigation_run(named), kind))
+            result->run = chosen;
+        return true;
+    }
 
-/* Puts in @result's place the newest red recording, if that is newer and can answer @command. */
-static bool prefer_recording(Session *session, const Command *command, SavedResult *result,
-                             GError **error)
-{
-    int64_t red = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(fed_by_recordings); i++)
-        if (g_str_equal(fed_by_recordings[i].command, command->name) &&
-            !session_newest_red(session, fed_by_recordings[i].kind, &red, error))
-            return false;
+    int64_t red = evidence_latest_red(app, kind);
     if (red <= result->run)
         return true;
-
     saved_result_clear(result);
     *result = (SavedResult){ .run = red };
     return session_load_result(session, command->name, red, result, error);
 }
 
-/* Leaves @result empty if run @id has nothing for @command. */
-static bool load_for_run(Session *session, const Command *command, int64_t id, SavedResult *result,
-                         GError **error)
+static Request *request_again(const Command *command, const SavedResult *saved, int64_t run)
 {
-    g_autoptr(Run) run = session_load_run(session, id, NULL, error);
-    if (!run || !session_load_result(session, command->name, id, result, error))
-        return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(fed_by_recordings); i++)
-        if (g_str_equal(fed_by_recordings[i].command, command->name) &&
-            run_has(run, fed_by_recordings[i].kind))
-            result->run = id;
-    return true;
-}
-
-static bool load_latest(Session *session, const Command *command, SavedResult *result,
-                        GError **error)
-{
-    return session_load_result(session, command->name, 0, result, error) &&
-           prefer_recording(session, command, result, error);
+    Request *request = request_from_json(command, saved->request);
+    g_autofree char *number = g_strdup_printf("%" G_GINT64_FORMAT, run);
+    if (run)
+        request_set(request, OPTION_RUN, number);
+    request_set(request, OPTION_NO_SESSION, "");
+    return request;
 }
 
 Request *evidence_recall(App *app, const Command *command, json_t **saved_answer, GError **error)
@@ -291,39 +332,19 @@ Request *evidence_recall(App *app, const Command *command, json_t **saved_answer
         error_pass(error, &cause);
 
     /* Only a command that ranks keeps a result, whatever a stranger's session may hold. */
-    if (!command->rankings[0])
-        return NULL;
-
     g_auto(SavedResult) result = { 0 };
-    int chosen = app_reopened_run(app);
-    if (!session ||
-        !(chosen ? load_for_run(session, command, chosen, &result, error)
-                 : load_latest(session, command, &result, error)) ||
+    if (!session || !command->rankings[0] || !find_result(app, session, command, &result, error) ||
         !result.run)
         return NULL;
-
-    Request *request = request_from_json(command, result.request);
-    g_autofree char *run = g_strdup_printf("%" G_GINT64_FORMAT, result.run);
-    request_set(request, OPTION_RUN, run);
-    request_set(request, OPTION_NO_SESSION, "");
     *saved_answer = g_steal_pointer(&result.answer);
-    return request;
+    return request_again(command, &result, result.run);
 }
 
-Request *evidence_inherit(App *app, const Request *request, const Run *run)
+Request *evidence_request_about(App *app, const char *command, int64_t run)
 {
-    static const Option inherited[] = { OPTION_THREAD, OPTION_MASK };
-    Request *merged = request_copy(request);
-    Session *session = run->source ? app_session(app, SESSION_EXISTING, NULL) : NULL;
-    g_auto(SavedResult) result = { 0 };
-    if (!session || !session_load_result(session, "log", run->source, &result, NULL))
-        return merged;
-
-    g_autoptr(Request) saved = request_from_json(request->command, result.request);
-    for (size_t i = 0; i < G_N_ELEMENTS(inherited); i++) {
-        const GPtrArray *values = saved->values[inherited[i]];
-        for (unsigned at = 0; at < values->len && !request_has(request, inherited[i]); at++)
-            request_add(merged, inherited[i], values->pdata[at], NULL);
-    }
-    return merged;
+    Session *session = run ? app_session(app, SESSION_EXISTING, NULL) : NULL;
+    g_auto(SavedResult) saved = { 0 };
+    if (session)
+        session_load_result(session, command, run, &saved, NULL);
+    return request_again(command_find(command), &saved, run);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/command.h"
+#include "investigation/run_choice.h"
 
 /*
  * A new run of the files in @paths; or, with none, the session's run that --run names or that is
@@ -10,9 +11,22 @@
 Run *evidence_gather(App *app, const Request *request, const GPtrArray *paths, EvidenceKind kind,
                      Job *job, GError **error);
 
-/* Opens each of @paths as further evidence, which makes @run a new one. */
-bool evidence_add(App *app, Run *run, const GPtrArray *paths, EvidenceKind kind, Job *job,
-                  GError **error);
+/* The same for @request's operands and --passed logs. It sets @answer's run and investigation. */
+bool evidence_open(App *app, const Request *request, EvidenceKind kind, Answer *answer, Job *job,
+                   GError **error);
+
+/* Likewise for the run that --run names, or else @which. With none, the run is empty and not
+ * stored. */
+bool evidence_open_failure(App *app, const Request *request, LatestRun which, Answer *answer,
+                           Job *job, GError **error);
+
+/* The investigation of the session's run @id. */
+Investigation *evidence_investigate(App *app, int64_t id, Job *job, GError **error);
+
+/* The ids of what runs_latest_with(), runs_latest_red() and runs_beside() find, or 0. */
+int64_t evidence_latest(App *app, EvidenceKind kind);
+int64_t evidence_latest_red(App *app, EvidenceKind kind);
+int64_t evidence_beside(App *app, int64_t run, EvidenceKind kind);
 
 /* How many rows of a ranking to put in an answer: a session keeps more than are printed. */
 size_t evidence_rows(App *app, const Request *request);
@@ -23,15 +37,8 @@ size_t evidence_rows(App *app, const Request *request);
  */
 bool evidence_keep(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 
-/*
- * A run of @command_line, stamped with the time and the state of the work tree. Call it before the
- * command starts, and add the stacks and the log once it has ended.
- */
-Run *evidence_begin_recording(App *app, const char *command_line);
-
-/* Stores @run as a new run and sets its id. Under --no-session it does nothing. */
-bool evidence_keep_recording(App *app, Run *run, int status, bool is_green, Job *job,
-                             GError **error);
+/* Gives @run the time and, unless it has a commit, the state of the work tree. */
+void evidence_stamp(App *app, Run *run);
 
 /*
  * The request that recomputes @command's latest result, and stores nothing; NULL, with no error,
@@ -40,5 +47,8 @@ bool evidence_keep_recording(App *app, Run *run, int status, bool is_green, Job 
  */
 Request *evidence_recall(App *app, const Command *command, json_t **saved_answer, GError **error);
 
-/* A copy of @request that reads @run's logs as they were read before, unless it says otherwise. */
-Request *evidence_inherit(App *app, const Request *request, const Run *run);
+/*
+ * Asks @command about the session's run @run, or with 0 its latest, with the options that were last
+ * given for that run. It stores nothing.
+ */
+Request *evidence_request_about(App *app, const char *command, int64_t run);

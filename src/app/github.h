@@ -5,9 +5,10 @@
 #pragma once
 
 #include "app/command.h"
-#include "app/similar.h"
 #include "github/address.h"
 #include "report/index_report.h"
+#include "similar/bug_search.h"
+#include "similar/corpus.h"
 
 typedef struct Remote Remote;
 

@@ -104,3 +104,13 @@ char *secret_masker_text(SecretMasker *masker, const char *text)
     }
     return g_string_free(out, false);
 }
+
+/* PEM's lines have 64 characters, and the longest common hash that is no secret has as many. */
+#define KEY_LINE 64
+
+char *secret_masker_quote(SecretMasker *masker, const char *text)
+{
+    size_t length = strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+/=");
+    bool is_key = !text[length] && length >= KEY_LINE && strpbrk(text, G_CSET_A_2_Z);
+    return is_key ? g_strdup("********") : secret_masker_text(masker, text);
+}

@@ -20,3 +20,6 @@ void secret_masker_line(SecretMasker *masker, Slice line, GString *out);
 
 /* A masked copy of a text of any number of lines. */
 char *secret_masker_text(SecretMasker *masker, const char *text);
+
+/* The same for a line that is quoted without the one before it, by which a key would be known. */
+char *secret_masker_quote(SecretMasker *masker, const char *text);

@@ -120,3 +120,19 @@ const CommitInfo *commit_book_get(CommitBook *book, const Oid *oid)
 {
     return g_hash_table_lookup(book, oid);
 }
+
+CommitInfo *commit_book_add_blank(CommitBook *book, const Oid *oid)
+{
+    CommitInfo *info = g_atomic_rc_box_new0(CommitInfo);
+    info->oid = *oid;
+    g_hash_table_replace(book, &info->oid, info);
+    return info;
+}
+
+char *commit_subject(Repo *repo, const Oid *oid)
+{
+    if (oid_is_uncommitted(oid))
+        return g_strdup("Uncommitted changes");
+    g_autoptr(CommitInfo) info = commit_info_load(repo, oid, NULL);
+    return g_strdup(info ? info->subject : "");
+}

@@ -36,9 +36,21 @@ CommitInfo *commit_info_ref(CommitInfo *info);
 void commit_info_unref(CommitInfo *info);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommitInfo, commit_info_unref)
 
+/* The first line of its message, "Uncommitted changes", or "" if it cannot be read. */
+char *commit_subject(Repo *repo, const Oid *oid);
+
+/* Any two snapshots of the work tree count as the same. */
+static inline bool commit_is_same(const Oid *one, const Oid *other)
+{
+    return oid_equal(one, other) || (oid_is_uncommitted(one) && oid_is_uncommitted(other));
+}
+
 /* CommitInfo by Oid: filled on one thread, then read by any without touching the repository. */
 typedef GHashTable CommitBook;
 
 CommitBook *commit_book_new(void);
 bool commit_book_add(CommitBook *book, Repo *repo, const Oid *oid, GError **error);
+
+/* Lends an empty entry to fill in, for a commit that is only known by hearsay. */
+CommitInfo *commit_book_add_blank(CommitBook *book, const Oid *oid);
 const CommitInfo *commit_book_get(CommitBook *book, const Oid *oid);

@@ -234,6 +234,11 @@ const char *repo_root(const Repo *repo)
     return repo->root;
 }
 
+bool repo_is_shallow(const Repo *repo)
+{
+    return repo->shallow && g_hash_table_size(repo->shallow);
+}
+
 bool repo_is_bare(const Repo *repo)
 {
     return git_repository_is_bare(repo->handle);

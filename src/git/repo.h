@@ -39,6 +39,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repo, repo_free)
 /* The absolute path of the work tree or, in a bare repository, of the repository itself. */
 const char *repo_root(const Repo *repo);
 bool repo_is_bare(const Repo *repo);
+bool repo_is_shallow(const Repo *repo);
 
 /* The commit that @revision names. An unknown one is ERROR_NOT_FOUND. */
 bool repo_resolve(Repo *repo, const char *revision, Oid *commit, GError **error);

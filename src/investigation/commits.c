@@ -1,8 +1,16 @@
 #include "investigation/commits.h"
 
+#include "base/names.h"
 #include "base/text.h"
-#include "investigation/ballot.h"
+#include "git/blob.h"
+#include "git/tree.h"
+#include "investigation/cosmetic.h"
+#include "source/definition.h"
+#include "source/test_path.h"
 #include "szz/candidates.h"
+#include "szz/digest.h"
+#include "szz/gist.h"
+#include "szz/stems.h"
 
 #include <math.h>
 
@@ -33,90 +41,478 @@ const SkipRules skip_cosmetic = {
     .ignored_commits = true,
 };
 
-static void entrant_free(void *data)
+/* What is counted for one commit of the range. */
+typedef struct {
+    Oid commit;
+    const Gist *gist;
+    unsigned place; /* from the latest, which is 0 */
+
+    double lines;     /* the votes for the lines that it wrote */
+    const Vote *best; /* the one that gave most of those */
+    double from_best;
+    bool only_moved;
+    unsigned best_lines; /* and how many of its lines it wrote, of how many */
+    unsigned best_size;
+    GArray *written; /* of SourceLine, the first of those */
+
+    double files; /* the votes for the files that it changed */
+    const char *voted_file, *test_file, *build_file;
+    double names; /* the log's names that it added or removed, by rarity */
+    char *name;
+    SourceLine name_at;
+    bool has_added_name;
+
+    double words; /* how alike its message is to the failing tests' names, from 0 to 1 */
+    char *shared_words;
+} Tally;
+
+typedef struct {
+    Repo *repo;
+    const CommitQuestion *question;
+    Job *job;
+    GPtrArray *tallies; /* the latest first */
+    GHashTable *by_commit;
+    double total;    /* of the votes' weights */
+    unsigned absent; /* votes for files that the bad commit lacks */
+} Count;
+
+/* Each vote is shared among the commits that wrote the lines of its function. */
+
+#define SHOWN_LINES 20
+#define MOST_LINES 400
+
+/* Outside a function, a line speaks for this many on each side. */
+#define AROUND 3
+
+/* Of a vote for a line, the part that stays with that very line. */
+#define LINE_PART 0.5
+
+/* A commit that moved a line may have broken it by that, so it gets this part beside its author. */
+#define MOVER_PART 0.25
+
+typedef struct {
+    const Vote *vote;
+    unsigned first, end; /* in the list of chains */
+} VoteLines;
+
+static void start_chains(Chains *chains, const Vote *vote, const FileVersion *file,
+                         const Blob *blob)
 {
-    Entrant *entrant = data;
-    g_clear_pointer(&entrant->written, g_array_unref);
-    g_free(entrant->name);
-    g_free(entrant->shared_words);
-    g_free(entrant);
+    g_autoptr(Source) source = source_new(file->path, blob->text);
+    uint32_t line = vote->line       ? vote->line
+                    : vote->function ? definition_find(source, vote->function)
+                                     : 0;
+    if (!line)
+        return;
+
+    const Function *function = source_function_at(source, line);
+    uint32_t first = function ? function->first_line : MAX(line, AROUND + 1) - AROUND;
+    uint32_t last = function ? function->last_line : MIN(line + AROUND, blob->line_count);
+    if (line > first + MOST_LINES / 2)
+        first = line - MOST_LINES / 2;
+    for (uint32_t at = first; at <= MIN(last, first + MOST_LINES); at++)
+        if (source_line_has_code(source, at))
+            chains_add(chains, &(SourceLine){ *file, at }, false);
 }
 
-static void ballot_clear(Ballot *ballot)
+static bool start_vote(Count *count, const Vote *vote, Chains *chains, GError **error)
 {
-    g_hash_table_unref(ballot->by_commit);
-    g_ptr_array_unref(ballot->entrants);
+    FileVersion file;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Blob) blob =
+        tree_file_at(count->repo, &count->question->range.tip, vote->path, &file, &cause)
+            ? blob_load(count->repo, &file.blob, &cause)
+            : NULL;
+    if (blob && !blob->is_binary)
+        start_chains(chains, vote, &file, blob);
+    count->absent += !blob;
+    return blob || error_is(cause, ERROR_NOT_FOUND) || error_pass(error, &cause);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ballot, ballot_clear)
 
-static bool enter(const Commit *commit, void *data, GError **error)
+typedef struct {
+    double weight;
+    GArray *lines;
+    bool has_written;
+} Share;
+
+static void share_free(void *data)
 {
-    Ballot *ballot = data;
-    const Gist *gist = gist_of(ballot->repo, &commit->oid, error);
-    if (!gist)
+    g_array_unref(((Share *)data)->lines);
+    g_free(data);
+}
+
+static void share_chain(const Count *count, const Chain *chain, double weight, GHashTable *shares)
+{
+    for (unsigned i = 0; i < chain->steps->len; i++) {
+        const Step *step = chain_step(chain, i);
+        Tally *tally = g_hash_table_lookup(count->by_commit, &step->at.file.commit);
+        if (!tally || (step->skipped && step->link.kind != LINK_MOVED))
+            continue;
+
+        Share *share = g_hash_table_lookup(shares, tally);
+        if (!share) {
+            share = g_memdup2(&(Share){ 0, g_array_new(false, false, sizeof(SourceLine)) },
+                              sizeof *share);
+            g_hash_table_insert(shares, tally, share);
+        }
+        share->weight += step->skipped ? MOVER_PART * weight : weight;
+        share->has_written |= !step->skipped;
+        g_array_append_val(share->lines, step->at);
+    }
+}
+
+static void share_vote(const Count *count, const VoteLines *span, const Chains *chains)
+{
+    g_autoptr(GHashTable) shares = g_hash_table_new_full(NULL, NULL, NULL, share_free);
+    const Vote *vote = span->vote;
+    double whole = vote->weight / count->total, spread = vote->line ? 1 - LINE_PART : 1;
+    for (unsigned i = span->first; i < span->end; i++) {
+        const Chain *chain = chains_at(chains, i);
+        double part =
+            spread / (span->end - span->first) + (chain->start.line == vote->line ? LINE_PART : 0);
+        share_chain(count, chain, whole * part, shares);
+    }
+
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, shares);
+    for (void *key, *value; g_hash_table_iter_next(&all, &key, &value);) {
+        Tally *tally = key;
+        const Share *share = value;
+        tally->lines += share->weight;
+        if (share->weight <= tally->from_best)
+            continue;
+        tally->best = vote;
+        tally->only_moved = !share->has_written;
+        tally->from_best = share->weight;
+        tally->best_lines = share->lines->len;
+        tally->best_size = span->end - span->first;
+        g_clear_pointer(&tally->written, g_array_unref);
+        tally->written =
+            g_array_set_size(g_array_ref(share->lines), MIN(share->lines->len, SHOWN_LINES));
+    }
+}
+
+static bool count_lines(Count *count, GError **error)
+{
+    const GArray *votes = count->question->votes;
+    g_autoptr(GArray) chains = chains_new();
+    g_autofree VoteLines *spans = g_new(VoteLines, votes->len);
+    for (unsigned i = 0; i < votes->len; i++) {
+        spans[i] = (VoteLines){ &g_array_index(votes, Vote, i), chains->len, 0 };
+        count->total += spans[i].vote->weight;
+        if (!start_vote(count, spans[i].vote, chains, error))
+            return false;
+        spans[i].end = chains->len;
+    }
+
+    if (!chains_walk(chains, count->repo, &skip_cosmetic, 1, count->job, error))
         return false;
-
-    const Entrant *last =
-        ballot->entrants->len ? ballot->entrants->pdata[ballot->entrants->len - 1] : NULL;
-    Entrant *entrant = g_new(Entrant, 1);
-    *entrant =
-        (Entrant){ commit->oid, gist, last ? last->place + !oid_is_set(&last->gist->merged) : 0 };
-    g_ptr_array_add(ballot->entrants, entrant);
-    g_hash_table_insert(ballot->by_commit, &entrant->commit, entrant);
+    for (unsigned i = 0; i < votes->len; i++)
+        share_vote(count, &spans[i], chains);
     return true;
 }
 
-static double weight_of(const Ballot *ballot, const Entrant *entrant)
+/* What a commit changed, and what its message says, beside what failed. */
+
+/* Besides these latest, only the commits that wrote a suspect line have their changes read. */
+#define READ_COMMITS 300
+#define MOST_SEARCHED_FILES 40
+
+#define SHOWN_WORDS 3
+#define LEAST_WORDS 20
+#define DAMPING 0.2
+
+static bool is_build_file(const char *path)
 {
-    return exp(LINES_WEIGHT * log(entrant->lines + LEAST_VOTE) +
-               AGE_WEIGHT * log(entrant->place + LEAST_AGE) + WORDS_WEIGHT * entrant->words +
-               FILES_WEIGHT * sqrt(entrant->files) +
-               TEST_FILE_WEIGHT * (entrant->test_file != NULL) +
-               NAMES_WEIGHT * fmin(entrant->names, 1) +
-               BUILD_FILE_WEIGHT * (entrant->build_file && ballot->question->log));
+    static const char *const patterns[] = {
+        "*Makefile*",      "*.mk",
+        "*configure.ac",   "*.m4",
+        "*CMakeLists.txt", "*.cmake",
+        "*meson.build",    "*meson_options.txt",
+        "*pom.xml",        "*.gradle*",
+        "*Cargo.toml",     "*Cargo.lock",
+        "*package*.json",  "*go.mod",
+        "*setup.py",       "*setup.cfg",
+        "*pyproject.toml", "*requirements*.txt",
+        "*tox.ini",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
+        if (g_pattern_match_simple(patterns[i], path))
+            return true;
+    return false;
 }
 
-static void tell_lines(const Ballot *ballot, const Entrant *entrant, GArray *reasons)
+/* "tests/test_parse.py" is that of "tests/test_parse.py::test_empty", and "tests/parse.c" of
+ * "parse/empty". */
+static bool is_failing_tests_file(const Count *count, const char *path)
 {
-    const Vote *vote = entrant->best;
+    g_autofree char *name = g_path_get_basename(path);
+    name[strcspn(name, ".")] = '\0';
+    const char *tests = count->question->tests;
+    for (const char *at = *name && path_is_test(path) ? strstr(tests, name) : NULL; at;
+         at = strstr(at + 1, name))
+        if ((at == tests || !g_ascii_isalnum(at[-1])) && !g_ascii_isalnum(at[strlen(name)]) &&
+            at[strlen(name)] != '_')
+            return true;
+    return false;
+}
+
+static void count_file(const Count *count, Tally *tally, const char *path)
+{
+    const GArray *votes = count->question->votes;
+    for (unsigned i = 0; i < votes->len; i++) {
+        const Vote *vote = &g_array_index(votes, Vote, i);
+        if (g_str_equal(vote->path, path)) {
+            tally->files += vote->weight / count->total;
+            tally->voted_file = tally->voted_file ? tally->voted_file : path;
+        }
+    }
+    if (is_build_file(path))
+        tally->build_file = path;
+    if (is_failing_tests_file(count, path))
+        tally->test_file = path;
+}
+
+typedef struct {
+    Tally *tally;
+    uint32_t name;
+    SourceLine at;
+    bool is_added;
+} Sighting;
+
+/* The identifiers of the log, and the commits that changed how often each occurs. */
+typedef struct {
+    Names *names;
+    IdMap *by_print;
+    GArray *commits;   /* of unsigned, for each name */
+    GArray *sightings; /* of Sighting */
+} Search;
+
+static void search_clear(Search *search)
+{
+    names_free(search->names);
+    idmap_free(search->by_print);
+    g_array_unref(search->commits);
+    g_array_unref(search->sightings);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
+
+/* Compilers quote names, in straight or in curly quotes. */
+static Search search_for(const char *log)
+{
+    Search search = { names_new(), idmap_new(), g_array_new(false, true, sizeof(unsigned)),
+                      g_array_new(false, false, sizeof(Sighting)) };
+    for (Slice rest = slice_of(log ? log : ""), name; name_next(&rest, &name);)
+        if (name_stands_out(name) || slice_starts(rest, "'") || slice_starts(rest, "\"") ||
+            slice_starts(rest, "\xe2\x80\x99"))
+            idmap_set(search.by_print, print_of_name(name), names_add(search.names, name));
+    g_array_set_size(search.commits, names_count(search.names));
+    return search;
+}
+
+static bool search_change(const Count *count, Search *search, Tally *tally, const Change *change,
+                          GError **error)
+{
+    const Digest *digest = digest_between(count->repo, &change->old_blob, &change->new_blob, error);
+    for (uint32_t i = 0; digest && i < digest->gained + digest->lost; i++) {
+        Sighting sighting = { tally, idmap_get(search->by_print, digest->prints[i].hash),
+                              .is_added = i < digest->gained };
+        if (sighting.name == ID_NONE)
+            continue;
+        sighting.at.line = digest->prints[i].line;
+        sighting.at.file =
+            sighting.is_added
+                ? (FileVersion){ tally->commit, change->new_path, change->new_blob }
+                : (FileVersion){ tally->gist->parent, change->old_path, change->old_blob };
+        g_array_append_val(search->sightings, sighting);
+        g_array_index(search->commits, unsigned, sighting.name)++;
+    }
+    return digest != NULL;
+}
+
+static void count_sightings(const Search *search)
+{
+    g_autoptr(GHashTable) rarest = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < search->sightings->len; i++) {
+        const Sighting *sighting = &g_array_index(search->sightings, Sighting, i);
+        Tally *tally = sighting->tally;
+        unsigned commits = g_array_index(search->commits, unsigned, sighting->name);
+        tally->names += 1.0 / commits;
+        if (tally->name && GPOINTER_TO_UINT(g_hash_table_lookup(rarest, tally)) <= commits)
+            continue;
+        g_hash_table_insert(rarest, tally, GUINT_TO_POINTER(commits));
+        g_free(tally->name);
+        tally->name = slice_dup(names_get(search->names, sighting->name));
+        tally->name_at = sighting->at;
+        tally->has_added_name = sighting->is_added;
+    }
+}
+
+static bool count_changes(Count *count, GError **error)
+{
+    g_auto(Search) search = search_for(count->question->log);
+    for (unsigned i = 0; i < count->tallies->len; i++) {
+        Tally *tally = count->tallies->pdata[i];
+        if ((i >= READ_COMMITS && tally->lines <= 0) || oid_is_set(&tally->gist->merged))
+            continue;
+        g_autoptr(GArray) changes =
+            job_step(count->job, "Reading commits", i, count->tallies->len, error)
+                ? gist_changes(count->repo, &tally->commit, count->job, error)
+                : NULL;
+        if (!changes)
+            return false;
+
+        for (unsigned at = 0; at < changes->len; at++) {
+            const Change *change = &g_array_index(changes, Change, at);
+            count_file(count, tally, change_path(change));
+            if (search.commits->len && changes->len <= MOST_SEARCHED_FILES &&
+                !search_change(count, &search, tally, change, error))
+                return false;
+        }
+    }
+    count_sightings(&search);
+    return true;
+}
+
+typedef struct {
+    Slice word;
+    double weight;
+} Asked;
+
+static void compare_message(Tally *tally, const IdMap *places, const GArray *asked)
+{
+    g_autoptr(GString) shared = g_string_new(NULL);
+    for (uint32_t at = 0, shown = 0; at < tally->gist->word_count; at++) {
+        uint32_t place = idmap_get(places, tally->gist->words[at]);
+        const Asked *word = place == ID_NONE ? NULL : &g_array_index(asked, Asked, place);
+        tally->words += word ? word->weight : 0;
+        if (word && word->word.len > 3 && shown++ < SHOWN_WORDS)
+            slice_append(g_string_append(shared, shared->len ? ", " : ""), word->word);
+    }
+    tally->words /= sqrt(tally->gist->word_count + LEAST_WORDS);
+    tally->shared_words = shared->len ? g_strdup(shared->str) : NULL;
+}
+
+/* A test is often named for the feature whose commit broke it. Folders' names say nothing of that.
+ */
+static void count_words(Count *count)
+{
+    g_autoptr(IdMap) places = idmap_new();
+    g_autoptr(GArray) asked = g_array_new(false, false, sizeof(Asked));
+    uint32_t stem;
+    for (Slice lines = slice_of(count->question->tests); lines.len;) {
+        Slice rest = slice_cut(&lines, '\n'), word;
+        const char *end = memmem(rest.data, rest.len, "::", 2);
+        for (rest = slice_skip(rest, end ? (size_t)(end - rest.data) : 0);
+             stem_next(&rest, &word, &stem);) {
+            if (idmap_get(places, stem) != ID_NONE ||
+                g_ascii_strncasecmp(word.data, "test", MIN(word.len, 4)) == 0)
+                continue;
+            idmap_set(places, stem, asked->len);
+            g_array_append_val(asked, (Asked){ word });
+        }
+    }
+
+    for (unsigned i = 0; i < count->tallies->len; i++) {
+        const Gist *gist = ((const Tally *)count->tallies->pdata[i])->gist;
+        for (uint32_t at = 0; at < gist->word_count; at++)
+            if (idmap_get(places, gist->words[at]) != ID_NONE)
+                g_array_index(asked, Asked, idmap_get(places, gist->words[at])).weight++;
+    }
+    for (unsigned i = 0; i < asked->len; i++) {
+        double *weight = &g_array_index(asked, Asked, i).weight;
+        *weight = pow(log(count->tallies->len / fmax(*weight, 1)), 2);
+    }
+
+    double best = 0;
+    for (unsigned i = 0; i < count->tallies->len; i++) {
+        compare_message(count->tallies->pdata[i], places, asked);
+        best = fmax(best, ((Tally *)count->tallies->pdata[i])->words);
+    }
+    for (unsigned i = 0; i < count->tallies->len; i++)
+        ((Tally *)count->tallies->pdata[i])->words /= best + DAMPING;
+}
+
+static void tally_free(void *data)
+{
+    Tally *tally = data;
+    g_clear_pointer(&tally->written, g_array_unref);
+    g_free(tally->name);
+    g_free(tally->shared_words);
+    g_free(tally);
+}
+
+static void count_clear(Count *count)
+{
+    g_hash_table_unref(count->by_commit);
+    g_ptr_array_unref(count->tallies);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Count, count_clear)
+
+static bool add_tally(const Commit *commit, void *data, GError **error)
+{
+    Count *count = data;
+    const Gist *gist = gist_of(count->repo, &commit->oid, error);
+    if (!gist)
+        return false;
+
+    const Tally *last = count->tallies->len ? count->tallies->pdata[count->tallies->len - 1] : NULL;
+    Tally *tally = g_new(Tally, 1);
+    *tally =
+        (Tally){ commit->oid, gist, last ? last->place + !oid_is_set(&last->gist->merged) : 0 };
+    g_ptr_array_add(count->tallies, tally);
+    g_hash_table_insert(count->by_commit, &tally->commit, tally);
+    return true;
+}
+
+static double weight_of(const Count *count, const Tally *tally)
+{
+    return exp(LINES_WEIGHT * log(tally->lines + LEAST_VOTE) +
+               AGE_WEIGHT * log(tally->place + LEAST_AGE) + WORDS_WEIGHT * tally->words +
+               FILES_WEIGHT * sqrt(tally->files) + TEST_FILE_WEIGHT * (tally->test_file != NULL) +
+               NAMES_WEIGHT * fmin(tally->names, 1) +
+               BUILD_FILE_WEIGHT * (tally->build_file && count->question->log));
+}
+
+static void tell_lines(const Count *count, const Tally *tally, GArray *reasons)
+{
+    const Vote *vote = tally->best;
     g_autofree char *place =
-        vote->line ? g_strdup_printf("at %s:%u, which the log names", vote->path, vote->line)
-                   : g_strdup_printf(
-                         "of %s, suspect %zu", vote->function,
-                         (size_t)(vote - &g_array_index(ballot->question->votes, Vote, 0)) + 1);
-    GArray *lines = reasons_add(reasons, "%s %u of the %u line%s %s",
-                                entrant->only_moved ? "moved" : "wrote", entrant->best_lines,
-                                entrant->best_size, text_plural(entrant->best_size), place);
-    g_array_append_vals(lines, entrant->written->data, entrant->written->len);
+        vote->line
+            ? g_strdup_printf("at %s:%u, which the log names", vote->path, vote->line)
+            : g_strdup_printf("of %s, suspect %zu", vote->function,
+                              (size_t)(vote - &g_array_index(count->question->votes, Vote, 0)) + 1);
+    GArray *lines =
+        reasons_add(reasons, "%s %u of the %u line%s %s", tally->only_moved ? "moved" : "wrote",
+                    tally->best_lines, tally->best_size, text_plural(tally->best_size), place);
+    g_array_append_vals(lines, tally->written->data, tally->written->len);
 }
 
-static GArray *reasons_for(const Ballot *ballot, const Entrant *entrant)
+static GArray *reasons_for(const Count *count, const Tally *tally)
 {
     GArray *reasons = reasons_new();
-    if (entrant->name)
+    if (tally->name)
         g_array_append_val(reasons_add(reasons, "%s %s, which the log names",
-                                       entrant->has_added_name ? "added" : "removed",
-                                       entrant->name),
-                           entrant->name_at);
-    if (entrant->best)
-        tell_lines(ballot, entrant, reasons);
-    else if (entrant->voted_file)
-        reasons_add(reasons, "changed %s, which the failure points to", entrant->voted_file);
-    if (entrant->test_file)
-        reasons_add(reasons, "changed the failing test's file %s", entrant->test_file);
-    if (entrant->build_file && (ballot->question->log || !reasons->len))
-        reasons_add(reasons, "changed the build file %s", entrant->build_file);
-    if (entrant->shared_words && entrant->words >= WORDS_WORTH_TELLING)
-        reasons_add(reasons, "its message and a failing test's name say: %s",
-                    entrant->shared_words);
+                                       tally->has_added_name ? "added" : "removed", tally->name),
+                           tally->name_at);
+    if (tally->best)
+        tell_lines(count, tally, reasons);
+    else if (tally->voted_file)
+        reasons_add(reasons, "changed %s, which the failure points to", tally->voted_file);
+    if (tally->test_file)
+        reasons_add(reasons, "changed the failing test's file %s", tally->test_file);
+    if (tally->build_file && (count->question->log || !reasons->len))
+        reasons_add(reasons, "changed the build file %s", tally->build_file);
+    if (tally->shared_words && tally->words >= WORDS_WORTH_TELLING)
+        reasons_add(reasons, "its message and a failing test's name say: %s", tally->shared_words);
 
-    if (oid_is_uncommitted(&entrant->commit))
+    if (oid_is_uncommitted(&tally->commit))
         reasons_add(reasons, "it is not committed yet");
-    else if (!entrant->place)
+    else if (!tally->place)
         reasons_add(reasons, "it is the latest commit");
     else if (!reasons->len)
-        reasons_add(reasons, "it is %u commit%s before the latest", entrant->place,
-                    text_plural(entrant->place));
+        reasons_add(reasons, "it is %u commit%s before the latest", tally->place,
+                    text_plural(tally->place));
     return reasons;
 }
 
@@ -127,7 +523,7 @@ static void suspect_commit_clear(void *data)
 
 SuspectCommits *suspect_commits_new(const CommitRange *range)
 {
-    SuspectCommits *commits = g_new(SuspectCommits, 1);
+    SuspectCommits *commits = g_atomic_rc_box_new(SuspectCommits);
     *commits = (SuspectCommits){ *range, g_array_new(false, false, sizeof(SuspectCommit)), 0,
                                  commit_book_new(), g_ptr_array_new_with_free_func(g_free) };
     g_array_set_clear_func(commits->ranked, suspect_commit_clear);
@@ -139,26 +535,26 @@ int suspect_commit_order(const void *left, const void *right)
     return COMPARE(((const SuspectCommit *)right)->score, ((const SuspectCommit *)left)->score);
 }
 
-static bool add_ranked(SuspectCommits *commits, const Ballot *ballot, GError **error)
+static bool add_ranked(SuspectCommits *commits, const Count *count, GError **error)
 {
-    const GArray *ruled_out = ballot->question->ruled_out;
-    for (unsigned i = 0; i < ballot->entrants->len; i++) {
-        const Entrant *entrant = ballot->entrants->pdata[i];
-        if ((oid_is_set(&entrant->gist->merged) && entrant->lines <= 0) ||
-            (ruled_out && oids_contain(ruled_out, &entrant->commit)))
+    const GArray *ruled_out = count->question->ruled_out;
+    for (unsigned i = 0; i < count->tallies->len; i++) {
+        const Tally *tally = count->tallies->pdata[i];
+        if ((oid_is_set(&tally->gist->merged) && tally->lines <= 0) ||
+            (ruled_out && oids_contain(ruled_out, &tally->commit)))
             continue;
-        if (!job_check(ballot->job, error) ||
-            !commit_book_add(commits->commits, ballot->repo, &entrant->commit, error))
+        if (!job_check(count->job, error) ||
+            !commit_book_add(commits->commits, count->repo, &tally->commit, error))
             return false;
 
-        SuspectCommit suspect = { entrant->commit, weight_of(ballot, entrant),
-                                  reasons_for(ballot, entrant) };
-        if (commit_book_get(commits->commits, &entrant->commit)->is_boundary) {
+        SuspectCommit suspect = { tally->commit, weight_of(count, tally),
+                                  reasons_for(count, tally) };
+        if (commit_book_get(commits->commits, &tally->commit)->is_boundary) {
             reasons_add(suspect.reasons, "history stops here, so it stands for all that is older");
             g_ptr_array_add(
                 commits->remarks,
                 g_strdup_printf("this shallow clone stops at %s; run git fetch --unshallow",
-                                oid_short(&entrant->commit).text));
+                                oid_short(&tally->commit).text));
         }
         g_array_append_val(commits->ranked, suspect);
     }
@@ -166,12 +562,12 @@ static bool add_ranked(SuspectCommits *commits, const Ballot *ballot, GError **e
     return true;
 }
 
-static bool drop_cosmetic(SuspectCommits *commits, const Ballot *ballot, GError **error)
+static bool drop_cosmetic(SuspectCommits *commits, const Count *count, GError **error)
 {
     for (unsigned i = 0; i < MIN(commits->ranked->len, CHECKED_COMMITS);) {
         bool is_cosmetic;
-        if (!commit_is_cosmetic(ballot->repo, &suspect_commit_at(commits, i)->commit, &is_cosmetic,
-                                ballot->job, error))
+        if (!commit_is_cosmetic(count->repo, &suspect_commit_at(commits, i)->commit, &is_cosmetic,
+                                count->job, error))
             return false;
         if (is_cosmetic)
             g_array_remove_index(commits->ranked, i);
@@ -190,12 +586,12 @@ static void share_out(GArray *ranked)
         g_array_index(ranked, SuspectCommit, i).score /= total;
 }
 
-static void check_related(SuspectCommits *commits, const Ballot *ballot)
+static void check_related(SuspectCommits *commits, const Count *count)
 {
-    const CommitQuestion *question = ballot->question;
+    const CommitQuestion *question = count->question;
     const char *path =
         question->votes->len ? g_array_index(question->votes, Vote, 0).path : question->stray;
-    if (!path || ballot->absent < question->votes->len)
+    if (!path || count->absent < question->votes->len)
         return;
 
     g_ptr_array_add(
@@ -204,9 +600,9 @@ static void check_related(SuspectCommits *commits, const Ballot *ballot)
                         oid_short(&question->range.tip).text, path));
 
     /* A crash within a library may still name something that the best commit changed. */
-    const Entrant *best =
+    const Tally *best =
         commits->ranked->len
-            ? g_hash_table_lookup(ballot->by_commit, &suspect_commit_at(commits, 0)->commit)
+            ? g_hash_table_lookup(count->by_commit, &suspect_commit_at(commits, 0)->commit)
             : NULL;
     commits->is_unrelated = !best || !(best->name || best->voted_file || best->test_file);
 }
@@ -214,24 +610,34 @@ static void check_related(SuspectCommits *commits, const Ballot *ballot)
 SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Job *job, GError **error)
 {
     g_autoptr(SuspectCommits) commits = suspect_commits_new(&question->range);
-    g_auto(Ballot) ballot = { repo, question, job, g_ptr_array_new_with_free_func(entrant_free),
-                              oid_table_new(NULL, NULL) };
-    if (!walk_commits(repo, &question->range, enter, &ballot, job, error) ||
-        !ballot_count_lines(&ballot, error) || !ballot_count_changes(&ballot, error))
+    g_auto(Count) count = { repo, question, job, g_ptr_array_new_with_free_func(tally_free),
+                            oid_table_new(NULL, NULL) };
+    if (!walk_commits(repo, &question->range, add_tally, &count, job, error) ||
+        !count_lines(&count, error) || !count_changes(&count, error))
         return NULL;
-    ballot_count_words(&ballot);
-    if (!add_ranked(commits, &ballot, error) || !drop_cosmetic(commits, &ballot, error))
+    count_words(&count);
+    if (!add_ranked(commits, &count, error) || !drop_cosmetic(commits, &count, error))
         return NULL;
 
     share_out(commits->ranked);
-    check_related(commits, &ballot);
+    check_related(commits, &count);
     return g_steal_pointer(&commits);
+}
+
+SuspectCommits *suspect_commits_ref(SuspectCommits *commits)
+{
+    return g_atomic_rc_box_acquire(commits);
+}
+
+static void suspect_commits_clear(void *data)
+{
+    SuspectCommits *commits = data;
+    g_array_unref(commits->ranked);
+    g_hash_table_unref(commits->commits);
+    g_ptr_array_unref(commits->remarks);
 }
 
 void suspect_commits_free(SuspectCommits *commits)
 {
-    g_array_unref(commits->ranked);
-    g_hash_table_unref(commits->commits);
-    g_ptr_array_unref(commits->remarks);
-    g_free(commits);
+    g_atomic_rc_box_release_full(commits, suspect_commits_clear);
 }

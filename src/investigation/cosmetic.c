@@ -1,7 +1,8 @@
-#include "investigation/ballot.h"
+#include "investigation/cosmetic.h"
 
 #include "git/blob.h"
 #include "szz/code.h"
+#include "szz/gist.h"
 
 static size_t indentation(const Blob *blob, uint32_t line)
 {

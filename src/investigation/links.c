@@ -1,7 +1,17 @@
 #include "investigation/links.h"
 
+#include "base/pattern.h"
+
 #define TOP_LINES 20
 #define TOP_CRASHES 3
+
+#define REPORTED_LINES 5
+#define REPORTED_PLACES 3
+#define REPORTED_SUSPECTS 2
+
+/* The folders of a path: two or more, or one before a file's name, so that "read/write" is none. */
+#define FOLDER "[\\w.@+~-]*+/"
+#define FOLDERS "(?<![\\w.@+~/-])(?:(?:" FOLDER "){2,}+|" FOLDER "(?=[\\w+-]++\\.\\w))"
 
 static bool is_name_byte(char byte)
 {
@@ -83,23 +93,20 @@ bool links_text_names(Slice text, const char *suspect)
     return false;
 }
 
-static bool crash_passes_through(const json_t *crash, const char *suspect)
+static bool crash_passes_through(const TopCrash *crash, const char *suspect)
 {
     Slice name = links_identifier(suspect);
-    const json_t *places = json_object_get(crash, "places");
-    for (size_t i = 0; name.len && i < json_array_size(places); i++) {
-        const json_t *place = json_array_get(places, i);
-        if (slice_equal(name, last_identifier(json_get_text(place, "function"))) &&
-            slice_equal(file_of(suspect), file_name(slice_of(json_get_text(place, "path")))))
+    for (unsigned i = 0; name.len && i < crash->places->len; i++) {
+        const CodePlace *place = &g_array_index(crash->places, CodePlace, i);
+        if (place->function && slice_equal(name, last_identifier(place->function)) &&
+            slice_equal(file_of(suspect), file_name(slice_of(place->path))))
             return true;
     }
     return false;
 }
 
-static void add_mention(GArray *mentions, const json_t *row, const char *key, bool is_crash)
+static void add_mention(GArray *mentions, Mention mention)
 {
-    Mention mention = { json_get_text(row, "file"), (uint32_t)json_get_integer(row, "line"),
-                        json_get_text(row, key), is_crash };
     for (unsigned i = 0; i < mentions->len; i++) {
         const Mention *known = &g_array_index(mentions, Mention, i);
         if (known->line == mention.line && g_str_equal(known->log, mention.log))
@@ -108,19 +115,48 @@ static void add_mention(GArray *mentions, const json_t *row, const char *key, bo
     g_array_append_val(mentions, mention);
 }
 
-GArray *links_mentions(const json_t *log, const char *suspect)
+GArray *links_mentions(const Highlights *log, const char *suspect)
 {
     GArray *mentions = g_array_new(false, false, sizeof(Mention));
-    const json_t *crashes = json_object_get(log, "crashes"), *lines = json_object_get(log, "lines");
-    for (size_t i = 0; i < MIN(json_array_size(crashes), TOP_CRASHES); i++)
-        if (crash_passes_through(json_array_get(crashes, i), suspect))
-            add_mention(mentions, json_array_get(crashes, i), "cause", true);
-
-    for (size_t i = 0; i < MIN(json_array_size(lines), TOP_LINES); i++) {
-        const json_t *line = json_array_get(lines, i);
-        if (json_is_true(json_object_get(line, "stands_out")) &&
-            links_text_names(slice_of(json_get_text(line, "message")), suspect))
-            add_mention(mentions, line, "message", false);
+    for (size_t i = 0; log && i < MIN(log->crashes->len, TOP_CRASHES); i++) {
+        const TopCrash *crash = highlights_crash(log, i);
+        if (crash_passes_through(crash, suspect))
+            add_mention(mentions, (Mention){ crash->log, crash->line, crash->cause, true });
+    }
+    for (size_t i = 0; log && i < MIN(log->lines->len, TOP_LINES); i++) {
+        const TopLine *line = highlights_line(log, i);
+        if (line->stands_out && links_text_names(slice_of(line->message), suspect))
+            add_mention(mentions, (Mention){ line->log, line->line, line->message, false });
     }
     return mentions;
+}
+
+static void append_crash(GString *text, const TopCrash *crash)
+{
+    g_string_append_printf(text, "%s\n", crash->cause);
+    for (size_t i = 0; i < MIN(crash->places->len, REPORTED_PLACES); i++) {
+        const CodePlace *place = &g_array_index(crash->places, CodePlace, i);
+        g_autofree char *file = g_path_get_basename(place->path);
+        g_string_append_printf(text, "%s %s\n", place->function ? place->function : "", file);
+    }
+}
+
+Report *links_as_report(const Highlights *log, const GPtrArray *suspects)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (log && log->crashes->len)
+        append_crash(text, highlights_crash(log, 0));
+    for (size_t i = 0; log && i < MIN(log->lines->len, REPORTED_LINES); i++)
+        if (!i || highlights_line(log, i)->stands_out)
+            g_string_append_printf(text, "%s\n", highlights_line(log, i)->message);
+    for (size_t i = 0; i < MIN(suspects->len, REPORTED_SUSPECTS); i++) {
+        const char *colon = strchr(suspects->pdata[i], ':');
+        g_string_append_printf(text, "%s\n", colon ? colon + 1 : "");
+    }
+
+    /* Where the build ran says nothing of the bug, yet a folder is named on line after line. */
+    g_autoptr(Pattern) folders = pattern_builtin(FOLDERS);
+    g_autoptr(GString) report = g_string_new(NULL);
+    pattern_replace(folders, slice_of_string(text), "", report);
+    return report_from_text(report->str);
 }

@@ -1,12 +1,11 @@
 /*
- * Where a log and the suspects meet. A suspect is a "path:function"; @log is the JSON of that
- * command, may be NULL, and lends every string that is returned.
+ * Where a log and the suspects meet. A suspect is a "path:function"; @log may be NULL, and lends
+ * the strings of a mention.
  */
 #pragma once
 
-#include "base/json.h"
-
-#include <stdint.h>
+#include "investigation/highlights.h"
+#include "similar/query.h"
 
 /* A line of a log that names a function. */
 typedef struct {
@@ -26,4 +25,7 @@ Slice links_identifier(const char *suspect);
 bool links_text_names(Slice text, const char *suspect);
 
 /* Of Mention: the crashes that pass through @suspect, then the top lines that name it. */
-GArray *links_mentions(const json_t *log, const char *suspect);
+GArray *links_mentions(const Highlights *log, const char *suspect);
+
+/* A bug report of a failure: its crash or best line as the title, then the lines that stand out. */
+Report *links_as_report(const Highlights *log, const GPtrArray *suspects);

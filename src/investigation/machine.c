@@ -7,6 +7,7 @@
 
 #include "base/pattern.h"
 #include "base/reader.h"
+#include "investigation/run_choice.h"
 #include "logs/clean.h"
 #include "logs/record.h"
 
@@ -16,29 +17,29 @@
 #define MOST_TOOLS 3
 
 typedef struct {
-    const char *cause, *why;
+    MachineCause cause;
     int status; /* that says the same without a line, or 0 */
     const char *pattern;
 } Sign;
 
 static const Sign signs[] = {
-    { "memory", "Memory ran out, so the code may be sound, unless it asks for too much.", 0,
+    { MACHINE_MEMORY, 0,
       "Out of memory: Kill|oom-kill|OOMKilled(?!\"?[:=] ?false)|[Mm]emory exhausted"
       "|Cannot allocate memory|java\\.lang\\.OutOfMemoryError(?::|$)|^(?:E +)?MemoryError(?::|$)"
       "|heap out of memory|runtime: out of memory|: out of memory allocating"
       "|LLVM ERROR: out of memory|memory allocation of \\d+ bytes failed"
       "|instance of 'std::bad_alloc'|insufficient memory for the Java Runtime" },
-    { "disk", "The disk or a quota is full, so the code may be sound.", 0,
+    { MACHINE_DISK, 0,
       "[Nn]o space left on device|Disk quota exceeded|File size limit exceeded"
       "|not enough space on the disk|database or disk is full" },
-    { "timeout", "Time ran out: the machine was slow, or else the code hangs.", 124,
+    { MACHINE_TIMEOUT, 124,
       "\\*\\*\\*Timeout|^ *\\d+/\\d+ .* TIMEOUT +[\\d.]+s|Test timeout expired|Failed: Timeout >"
       "|test timed out after \\d|Build timed out|Timeout has been exceeded"
       "|exceeded the maximum (?:execution time|time limit)|execution took longer than \\d"
       "|No output has been received in the last|Too long with no output|CPU time limit exceeded"
       "|has timed out after \\d+ minutes|There was a timeout in the fork|^timeout: sending signal"
       "|(?:exit code|exit status|\\] Error) 124\\b" },
-    { "killed", "A process got SIGKILL, as when memory runs out or a time limit ends it.", 137,
+    { MACHINE_KILLED, 137,
       "^Killed$|\\d Killed(?:  |$)|\\] Killed$|Killed signal terminated program|signal: killed"
       "|signal: 9, SIGKILL|(?:exit code|exit status|Exit Code:|\\] Error) 137\\b" },
 };
@@ -72,24 +73,24 @@ typedef struct {
 
 typedef struct {
     Pattern *signs[G_N_ELEMENTS(signs)], *harmless, *version;
-} Lookout;
+} Patterns;
 
-static void lookout_init(Lookout *lookout)
+static void patterns_init(Patterns *patterns)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
-        lookout->signs[i] = pattern_builtin(signs[i].pattern);
-    lookout->harmless = pattern_builtin(harmless_source);
-    lookout->version = pattern_builtin(version_source);
+        patterns->signs[i] = pattern_builtin(signs[i].pattern);
+    patterns->harmless = pattern_builtin(harmless_source);
+    patterns->version = pattern_builtin(version_source);
 }
 
-static void lookout_clear(Lookout *lookout)
+static void patterns_clear(Patterns *patterns)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
-        pattern_free(lookout->signs[i]);
-    pattern_free(lookout->harmless);
-    pattern_free(lookout->version);
+        pattern_free(patterns->signs[i]);
+    pattern_free(patterns->harmless);
+    pattern_free(patterns->version);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lookout, lookout_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Patterns, patterns_clear)
 
 static void sighting_free(void *data)
 {
@@ -130,17 +131,19 @@ static char *without_digits(Slice text)
     return g_string_free(rest, false);
 }
 
-static void look_at(Lookout *lookout, Slice text, const char *log, size_t line, GPtrArray *seen)
+static void look_at(Patterns *patterns, Slice text, const char *log, size_t line, GPtrArray *seen)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
-        if (pattern_find(lookout->signs[i], text, 0) && !pattern_find(lookout->harmless, text, 0)) {
+        if (pattern_find(patterns->signs[i], text, 0) &&
+            !pattern_find(patterns->harmless, text, 0)) {
             note(seen,
                  (Sighting){ &signs[i], NULL, without_digits(text), slice_dup(text), log, line });
             return;
         }
     }
-    for (Slice rest = text; pattern_find(lookout->version, rest, 0);) {
-        Slice tool = pattern_group(lookout->version, 1), value = pattern_group(lookout->version, 2);
+    for (Slice rest = text; pattern_find(patterns->version, rest, 0);) {
+        Slice tool = pattern_group(patterns->version, 1),
+              value = pattern_group(patterns->version, 2);
         note(seen,
              (Sighting){ NULL, slice_dup(tool), slice_dup(value), slice_dup(text), log, line });
 
@@ -151,7 +154,7 @@ static void look_at(Lookout *lookout, Slice text, const char *log, size_t line, 
     }
 }
 
-static bool read_log(Lookout *lookout, Input *log, GPtrArray *seen, Job *job, GError **error)
+static bool read_log(Patterns *patterns, Input *log, GPtrArray *seen, Job *job, GError **error)
 {
     g_autoptr(Reader) reader = reader_new(log, MAX_LINE, error);
     g_autoptr(GString) cleaned = g_string_new(NULL);
@@ -160,19 +163,34 @@ static bool read_log(Lookout *lookout, Input *log, GPtrArray *seen, Job *job, GE
         if (line.number % LINES_PER_CHECK == 0 && !job_check(job, error))
             return false;
         Record record = record_parse(clean_line(line.text, cleaned), decoded);
-        look_at(lookout, slice_trim(record.message), log->name, line.number, seen);
+        look_at(patterns, slice_trim(record.message), log->name, line.number, seen);
     }
     return reader && reader_finish(reader, error);
 }
 
-static void set_evidence(json_t *finding, const char *cause, const Sighting *sighting)
+void machine_fault_free(MachineFault *fault)
 {
-    finding_set_text(finding, "cause", cause);
+    g_free(fault->log);
+    g_free(fault->quote);
+    g_free(fault->tool);
+    g_free(fault->was);
+    g_free(fault->is);
+    g_clear_pointer(&fault->tests, g_ptr_array_unref);
+    g_free(fault);
+}
+
+/* Lends the new fault. @sighting may be NULL. */
+static MachineFault *add_fault(GPtrArray *faults, MachineCause cause, const Sighting *sighting)
+{
+    MachineFault *fault = g_new0(MachineFault, 1);
+    fault->cause = cause;
     if (sighting) {
-        finding_set_text(finding, "log", sighting->log);
-        finding_set_number(finding, "log_line", (json_int_t)sighting->line);
-        finding_set_text(finding, "quote", sighting->text);
+        fault->log = g_strdup(sighting->log);
+        fault->line = (uint32_t)sighting->line;
+        fault->quote = g_strdup(sighting->text);
     }
+    g_ptr_array_add(faults, fault);
+    return fault;
 }
 
 static const Sighting *first_new(const Sign *sign, const GPtrArray *red, const GPtrArray *green)
@@ -186,25 +204,21 @@ static const Sighting *first_new(const Sign *sign, const GPtrArray *red, const G
 }
 
 static void add_shortages(const GPtrArray *red, const GPtrArray *green, int status,
-                          json_t *findings)
+                          GPtrArray *faults)
 {
-    size_t known = json_array_size(findings);
     for (const Sign *sign = signs; sign < signs + G_N_ELEMENTS(signs); sign++) {
         /* A kill comes last, and adds nothing once its reason is known. */
-        if (sign == &signs[G_N_ELEMENTS(signs) - 1] && json_array_size(findings) > known)
+        if (sign->cause == MACHINE_KILLED && faults->len)
             break;
 
         const Sighting *sighting = first_new(sign, red, green);
-        g_autofree char *ending = g_strdup_printf("exit status %d", status);
         if (sighting || (status && status == sign->status))
-            set_evidence(finding_add(findings, FINDING_MACHINE, sighting ? sighting->text : ending,
-                                     "%s", sign->why),
-                         sign->cause, sighting);
+            add_fault(faults, sign->cause, sighting);
     }
 }
 
 /* Where a build uses two versions of a tool, one must have come and another gone. */
-static void add_versions(const GPtrArray *red, const GPtrArray *green, json_t *findings)
+static void add_versions(const GPtrArray *red, const GPtrArray *green, GPtrArray *faults)
 {
     g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < red->len && g_hash_table_size(told) < MOST_TOOLS; i++) {
@@ -215,35 +229,102 @@ static void add_versions(const GPtrArray *red, const GPtrArray *green, json_t *f
         for (unsigned at = 0; at < green->len; at++) {
             const Sighting *then = green->pdata[at];
             if (g_strcmp0(then->tool, now->tool) == 0 && !has_like(red, then) &&
-                g_hash_table_add(told, now->tool))
-                set_evidence(finding_add(findings, FINDING_MACHINE, now->text,
-                                         "%s was %s in the last green run, and is now %s.",
-                                         now->tool, then->value, now->value),
-                             "version", now);
+                g_hash_table_add(told, now->tool)) {
+                MachineFault *fault = add_fault(faults, MACHINE_VERSION, now);
+                fault->tool = g_strdup(now->tool);
+                fault->was = g_strdup(then->value);
+                fault->is = g_strdup(now->value);
+            }
         }
     }
 }
 
-bool machine_examine(const GPtrArray *failed, const GPtrArray *passed, int status, json_t *findings,
-                     Job *job, GError **error)
+bool machine_examine(const Run *run, GPtrArray *faults, Job *job, GError **error)
 {
-    g_auto(Lookout) lookout;
-    lookout_init(&lookout);
+    g_autoptr(GPtrArray) failed = run_inputs(run, EVIDENCE_FAILED_LOG);
+    g_autoptr(GPtrArray) passed = run_inputs(run, EVIDENCE_PASSED_LOG);
+    g_auto(Patterns) patterns;
+    patterns_init(&patterns);
     g_autoptr(GPtrArray) red = g_ptr_array_new_with_free_func(sighting_free);
     g_autoptr(GPtrArray) green = g_ptr_array_new_with_free_func(sighting_free);
     g_autoptr(GPtrArray) last_green = g_ptr_array_new_with_free_func(sighting_free);
     for (unsigned i = 0; i < failed->len; i++)
-        if (!read_log(&lookout, failed->pdata[i], red, job, error))
+        if (!read_log(&patterns, failed->pdata[i], red, job, error))
             return false;
     for (unsigned i = 0; red->len && i < passed->len; i++)
-        if (!read_log(&lookout, passed->pdata[i], i + 1 < passed->len ? green : last_green, job,
+        if (!read_log(&patterns, passed->pdata[i], i + 1 < passed->len ? green : last_green, job,
                       error))
             return false;
 
     g_autoptr(GPtrArray) any_green = g_ptr_array_new();
     g_ptr_array_extend(any_green, green, NULL, NULL);
     g_ptr_array_extend(any_green, last_green, NULL, NULL);
-    add_shortages(red, any_green, status, findings);
-    add_versions(red, last_green, findings);
+    add_shortages(red, any_green, run->status, faults);
+    add_versions(red, last_green, faults);
     return true;
+}
+
+/* Whether any test called @name failed: 1 if so, 0 if all passed, and -1 if there is none. */
+static int has_failed(GHashTable *outcomes, const char *name)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(outcomes, name)) - 1;
+}
+
+/* The table for has_failed(). A run whose stacks cannot be read has no tests. */
+static GHashTable *outcomes_of(Investigation *investigation, const Run *run, Job *job)
+{
+    g_autoptr(Investigation) other = investigation_other(investigation, run->id, job, NULL);
+    g_autoptr(Spectrum) spectrum = other ? investigation_spectrum(other, job, NULL) : NULL;
+    GHashTable *outcomes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; spectrum && i < spectrum->tests->len; i++) {
+        const Test *test = spectrum_test(spectrum, i);
+        if (has_failed(outcomes, test->name) < 1)
+            g_hash_table_insert(outcomes, g_strdup(test->name), GINT_TO_POINTER(test->failed + 1));
+    }
+    return outcomes;
+}
+
+/* The tests that fail now, failed in @red and passed in @other. */
+static GPtrArray *turned_tests(Investigation *investigation, const Run *red, const Run *other,
+                               Job *job)
+{
+    g_autoptr(Spectrum) now = investigation_spectrum(investigation, job, NULL);
+    g_autoptr(GHashTable) in_red = outcomes_of(investigation, red, job);
+    g_autoptr(GHashTable) in_other = outcomes_of(investigation, other, job);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; now && i < now->tests->len; i++) {
+        const Test *test = spectrum_test(now, i);
+        if (test->failed && has_failed(in_red, test->name) == 1 &&
+            has_failed(in_other, test->name) == 0 && g_hash_table_remove(in_red, test->name))
+            g_ptr_array_add(names, g_strdup(test->name));
+    }
+    return names;
+}
+
+void machine_find_flaky(Investigation *investigation, const GPtrArray *runs, GPtrArray *faults,
+                        Job *job)
+{
+    const Run *run = investigation_run(investigation);
+    for (unsigned i = runs->len; i-- > 0;) {
+        const Run *red = runs->pdata[i];
+        if (red->outcome != RUN_RED || !run_is_clean_repeat(red, run))
+            continue;
+
+        for (unsigned at = runs->len; at-- > 0 && !job_is_cancelled(job);) {
+            const Run *other = runs->pdata[at];
+            if (other == red || !run_is_clean_repeat(other, run) ||
+                !g_str_equal(other->commit, red->commit))
+                continue;
+
+            g_autoptr(GPtrArray) tests = turned_tests(investigation, red, other, job);
+            if (tests->len || (red->id == run->id && other->outcome == RUN_GREEN)) {
+                MachineFault *fault = add_fault(faults, MACHINE_FLAKY, NULL);
+                fault->tests = g_steal_pointer(&tests);
+                fault->passed_in = other->id;
+                fault->failed_in = red->id;
+                fault->commit = run_tested_commit(red);
+                return;
+            }
+        }
+    }
 }

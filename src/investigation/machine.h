@@ -1,13 +1,44 @@
-/* What a failed run's log and status say of the machine, so that the code is not blamed for it. */
+/* What a failed run says of the machine, so that the code is not blamed for it. */
 #pragma once
 
-#include "base/input.h"
-#include "investigation/finding.h"
+#include "investigation/investigation.h"
+
+typedef enum {
+    MACHINE_MEMORY,
+    MACHINE_DISK,
+    MACHINE_TIMEOUT,
+    MACHINE_KILLED,
+    MACHINE_VERSION,
+    MACHINE_FLAKY,
+} MachineCause;
+
+typedef struct {
+    MachineCause cause;
+
+    /* The line that shows it; NULL where the exit status or other runs do. */
+    char *log, *quote;
+    uint32_t line;
+
+    char *tool, *was, *is; /* of a version */
+
+    /* Of a flaky failure: two runs at one commit. With no tests, it is the whole command. */
+    GPtrArray *tests;
+    int64_t passed_in, failed_in;
+    Oid commit;
+} MachineFault;
+
+void machine_fault_free(MachineFault *fault);
 
 /*
- * Adds a finding for each shortage that the @failed logs show and the @passed ones do not, and for
- * each tool whose version differs from that in the last of @passed. Both are of Input. @status is
- * the run's, as a shell has it, or 0 if none is known.
+ * Adds to @faults each shortage that @run's status or failed logs show and its passing ones do not,
+ * and each tool whose version differs from that in the last passing one.
  */
-bool machine_examine(const GPtrArray *failed, const GPtrArray *passed, int status, json_t *findings,
-                     Job *job, GError **error);
+bool machine_examine(const Run *run, GPtrArray *faults, Job *job, GError **error);
+
+/*
+ * Adds a fault if a test that failed, or else the whole command, has both passed and failed on one
+ * clean commit among the session's @runs. Only runs of one command are compared: another may build
+ * in another way.
+ */
+void machine_find_flaky(Investigation *investigation, const GPtrArray *runs, GPtrArray *faults,
+                        Job *job);

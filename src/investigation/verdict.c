@@ -1,131 +1,371 @@
 #include "investigation/verdict.h"
 
-#include "base/secrets.h"
-#include "base/text.h"
-#include "git/oid.h"
+#include "git/snapshot.h"
+#include "git/tree.h"
+#include "investigation/run_choice.h"
+#include "investigation/saved.h"
+#include "investigation/stale.h"
+#include "investigation/writers.h"
+#include "source/source.h"
 
-#define NAMED_TESTS 3
+/* A similar bug shares at least so many terms with the failure. */
+#define CLOSE_TERMS 2
 
-/* PEM's lines have 64 characters, and the longest common hash that is no secret has as many. */
-#define KEY_LINE 64
-#define BASE64 G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+/="
+/* The log may name another of the first few suspects, which is worth as much to know. */
+#define NEAR_SUSPECTS 5
 
-void dossier_clear(Dossier *dossier)
+/* With no green run, the good end is guessed so as to cover so many of the best commits. */
+#define COVERED_COMMITS 5
+
+void verdict_free(Verdict *verdict)
 {
-    json_decref(dossier->run);
-    g_free(dossier->command);
-    g_free(dossier->folder);
-    g_free(dossier->culprit);
-    g_free(dossier->git);
-    for (Engine engine = 0; engine < ENGINE_COUNT; engine++) {
-        json_decref(dossier->answers[engine]);
-        g_free(dossier->lacks[engine]);
+    g_clear_pointer(&verdict->run, run_free);
+    g_clear_pointer(&verdict->stacks, run_free);
+    g_clear_pointer(&verdict->log, run_free);
+    g_ptr_array_unref(verdict->machine);
+    g_clear_pointer(&verdict->marks, marks_free);
+    g_clear_pointer(&verdict->notes, notes_free);
+    g_clear_pointer(&verdict->suspects, suspects_free);
+    g_clear_pointer(&verdict->commits, suspect_commits_free);
+    g_clear_pointer(&verdict->highlights, highlights_free);
+    g_clear_pointer(&verdict->similar, similar_free);
+    for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
+        g_clear_error(&verdict->best[engine].error);
+    g_free(verdict->confirmed.subject);
+    g_free(verdict);
+}
+
+const char *verdict_bug_key(const Bug *bug)
+{
+    if (bug->url && *bug->url)
+        return bug->url;
+    return bug->fix_commit ? bug->fix_commit : "";
+}
+
+/* What the verdict asks of a row of any engine. */
+typedef struct {
+    MarkKind mark;
+    bool is_weak;
+} Standing;
+
+/* With a good commit, the range itself is evidence. Without, the ranking would be by age alone. */
+static bool is_unrelated(const SuspectCommits *commits)
+{
+    return commits->is_unrelated && !oid_is_set(&commits->range.base);
+}
+
+static Standing standing_of_suspect(const Verdict *verdict, size_t place)
+{
+    const Suspect *suspect = suspects_at(verdict->suspects, place);
+    return (Standing){ marks_find(verdict->marks, MARK_ON_FUNCTION, suspect->name),
+                       !suspect->counts.ef };
+}
+
+static Standing standing_of_commit(const Verdict *verdict, size_t place)
+{
+    const Oid *commit = &suspect_commit_at(verdict->commits, place)->commit;
+    return (Standing){ marks_find(verdict->marks, MARK_ON_COMMIT, oid_hex(commit).text),
+                       is_unrelated(verdict->commits) };
+}
+
+static Standing standing_of_line(const Verdict *verdict, size_t place)
+{
+    const TopLine *line = highlights_line(verdict->highlights, place);
+    const char *digest = run_log_digest(verdict->log, line->log);
+    g_autofree char *name = g_strdup_printf("%s:%u", digest ? digest : "", line->line);
+    return (Standing){ marks_find(verdict->marks, MARK_ON_LINE, name), !line->stands_out };
+}
+
+static Standing standing_of_match(const Verdict *verdict, size_t place)
+{
+    const Match *match = verdict->similar->matches->pdata[place];
+    return (Standing){ marks_find(verdict->marks, MARK_ON_BUG, verdict_bug_key(match->bug)),
+                       match->terms->len < CLOSE_TERMS || match->bug->state == BUG_OPEN };
+}
+
+/* A confirmed row comes first, and one that is ruled out or too weak is passed over. */
+static void pick_row(Verdict *verdict, Engine engine, size_t rows,
+                     Standing (*standing_of)(const Verdict *verdict, size_t place))
+{
+    size_t first[MARK_PINNED + 1] = { 0 };
+    for (size_t place = rows; place-- > 0;) {
+        Standing standing = standing_of(verdict, place);
+        if (!standing.is_weak)
+            first[standing.mark] = place + 1;
     }
-    json_decref(dossier->machine);
-    json_decref(dossier->digests);
-    json_decref(dossier->confirmed);
-    g_free(dossier->green);
-    g_free(dossier->likely_good);
-    g_free(dossier->joined);
-    json_decref(dossier->marks);
-    json_decref(dossier->pins);
-    json_decref(dossier->notes);
+
+    BestRow *pick = &verdict->best[engine];
+    pick->is_confirmed = first[MARK_CONFIRMED];
+    pick->rank = first[pick->is_confirmed ? MARK_CONFIRMED : MARK_NONE];
+    if (!pick->rank)
+        pick->lack = first[MARK_RULED_OUT] ? LACK_RULED_OUT : LACK_WEAK;
 }
 
-const char *engine_command(Engine engine)
+/* An engine that cannot answer hides no other. */
+static void ask_engines(Verdict *verdict, Investigation *chosen, Investigation *stacks,
+                        Investigation *log, Job *job)
 {
-    static const char *const commands[] = { "suspects", "commits", "log", "similar" };
-    return commands[engine];
-}
-
-static void append_tests(GString *why, const json_t *suspects)
-{
-    const json_t *tests = json_object_get(suspects, "failing_tests");
-    size_t count = json_array_size(tests);
-    size_t all = count + (size_t)json_get_integer(suspects, "passed");
-    g_autofree char *names = json_join(tests, NAMED_TESTS, ", ");
-    if (count)
-        g_string_append_printf(why, "; %zu of %zu test%s failed: %s", count, all, text_plural(all),
-                               names);
-    if (count > NAMED_TESTS)
-        g_string_append_printf(why, " and %zu more", count - NAMED_TESTS);
-}
-
-static void add_outcome(const Dossier *dossier, bool is_green, json_t *findings)
-{
-    const json_t *run = dossier->run;
-    const char *commit = json_get_text(run, "commit");
-    g_autoptr(GString) why = g_string_new(NULL);
-    g_string_printf(why, "Run %lld", json_get_integer(run, "run"));
-    if (dossier->command)
-        g_string_append_printf(why, " ended with status %lld", json_get_integer(run, "status"));
-    else
-        g_string_append(why, " was read from files");
-    if (*commit)
-        g_string_append_printf(why, " at %.*s", OID_SHORT_SIZE, commit);
-    if (json_is_true(json_object_get(run, "dirty")))
-        g_string_append(why, ", with uncommitted changes");
-    append_tests(why, dossier->answers[ENGINE_SUSPECTS]);
-
-    json_t *finding = finding_add(
-        findings, is_green ? FINDING_SUCCESS : FINDING_FAILURE,
-        dossier->command ? dossier->command : json_get_text(run, "command"), "%s.", why->str);
-    finding_set_text(finding, "commit", commit);
-}
-
-/* A line is quoted without the one before it, by which the masker would know a private key. */
-static bool is_line_of_a_key(const char *text)
-{
-    size_t length = strspn(text, BASE64);
-    return !text[length] && length >= KEY_LINE && strpbrk(text, G_CSET_A_2_Z);
-}
-
-static json_t *masked_copy(json_t *json, SecretMasker *masker)
-{
-    if (json_is_string(json)) {
-        const char *text = json_string_value(json);
-        g_autofree char *masked = secret_masker_text(masker, text);
-        return json_text(is_line_of_a_key(text) && !strchr(masked, '*') ? "********" : masked);
+    BestRow *best = verdict->best;
+    if (stacks)
+        verdict->suspects = investigation_suspects(stacks, job, &best[ENGINE_SUSPECTS].error);
+    if (investigation_project(chosen)->repo)
+        verdict->commits =
+            investigation_commits(stacks ? stacks : chosen, job, &best[ENGINE_COMMITS].error);
+    if (log) {
+        verdict->highlights = investigation_highlights(log, job, &best[ENGINE_LOG].error);
+        verdict->similar = investigation_similar(log, job, &best[ENGINE_SIMILAR].error);
     }
 
-    json_t *copy = json_copy(json);
-    for (size_t i = 0; i < json_array_size(copy); i++)
-        json_array_set_new(copy, i, masked_copy(json_array_get(copy, i), masker));
-    for (void *at = json_object_iter(copy); at; at = json_object_iter_next(copy, at))
-        json_object_iter_set_new(copy, at, masked_copy(json_object_iter_value(at), masker));
-    return copy;
+    const void *results[ENGINE_COUNT] = { verdict->suspects, verdict->commits, verdict->highlights,
+                                          verdict->similar };
+    for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
+        if (!results[engine])
+            best[engine].lack = best[engine].error ? LACK_FAILED : LACK_EVIDENCE;
+
+    if (verdict->suspects)
+        pick_row(verdict, ENGINE_SUSPECTS, verdict->suspects->ranked->len, standing_of_suspect);
+    if (verdict->commits)
+        pick_row(verdict, ENGINE_COMMITS, verdict->commits->ranked->len, standing_of_commit);
+    if (verdict->commits && is_unrelated(verdict->commits))
+        best[ENGINE_COMMITS].lack = LACK_UNRELATED;
+    if (verdict->highlights)
+        pick_row(verdict, ENGINE_LOG, verdict->highlights->lines->len, standing_of_line);
+    if (verdict->similar)
+        pick_row(verdict, ENGINE_SIMILAR, verdict->similar->matches->len, standing_of_match);
 }
 
-static json_t *list_or_empty(json_t *list)
+/* One that was confirmed for an earlier failure lies outside this run's range. */
+static bool is_in_range(const Verdict *verdict, Repo *repo, const Oid *commit, Job *job)
 {
-    return list ? json_incref(list) : json_array();
+    const Oid *good = &verdict->commits->range.base;
+    Oid bad;
+    return repo_resolve(repo, verdict->run->commit ? verdict->run->commit : "HEAD", &bad, NULL) &&
+           commit_reaches(repo, &bad, commit, job) &&
+           !(oid_is_set(good) && commit_reaches(repo, good, commit, job));
 }
 
-json_t *verdict_reach(const Dossier *dossier)
+/* The mark has the last word: the user may have taken a bisection's away. */
+static void find_confirmed(Verdict *verdict, Repo *repo, Session *session, Job *job)
 {
-    json_t *findings = json_array();
-    const json_t *run = dossier->run;
-    bool is_green = g_str_equal(json_get_text(run, "outcome"), "green");
-    if (run)
-        add_outcome(dossier, is_green, findings);
-    else
-        finding_add(findings, FINDING_MISSING, NULL, "No run is recorded here.");
-    if (run && !is_green) {
-        json_array_extend(findings, dossier->machine);
-        verdict_add_leads(dossier, findings);
+    g_autoptr(SavedBisection) bisection = saved_bisection(session, verdict->run->id);
+    Confirmation *found = &verdict->confirmed;
+    for (size_t i = verdict->marks->all->len; i-- > 0;) {
+        const Mark *mark = marks_at(verdict->marks, i);
+        bool is_other = mark->command && g_strcmp0(mark->command, verdict->run->command) != 0;
+        bool is_better = !oid_is_set(&found->commit) || (found->other_command && !is_other);
+        Oid commit;
+        if (is_better && mark->kind == MARK_CONFIRMED &&
+            g_str_equal(mark->subject, MARK_ON_COMMIT) &&
+            oid_parse(slice_of(mark->name), &commit) &&
+            ((bisection && oid_equal(&commit, &bisection->first_bad)) ||
+             is_in_range(verdict, repo, &commit, job)))
+            *found = (Confirmation){ commit, NULL, g_str_equal(mark->by, MARK_BY_BISECT),
+                                     is_other ? mark->command : NULL };
     }
-    verdict_add_next(dossier, findings);
+    if (!oid_is_set(&found->commit) && bisection && oid_is_uncommitted(&bisection->first_bad))
+        *found = (Confirmation){ bisection->first_bad, .is_bisected = true };
+}
 
-    g_autoptr(json_t) verdict = json_pack(
-        "{s:O?, s:O?, s:o, s:O?, s:O?, s:b, s:o, s:o, s:o, s:o, s:o, s:o}", "run",
-        json_object_get(run, "run"), "outcome", json_object_get(run, "outcome"), "command",
-        json_text(dossier->command), "status", json_object_get(run, "status"), "commit",
-        json_object_get(run, "commit"), "dirty", json_is_true(json_object_get(run, "dirty")),
-        "failing_tests",
-        list_or_empty(json_object_get(dossier->answers[ENGINE_SUSPECTS], "failing_tests")),
-        "findings", findings, "marks", list_or_empty(dossier->marks), "pins",
-        list_or_empty(dossier->pins), "notes", list_or_empty(dossier->notes), "reproduce",
-        verdict_reproduction(dossier));
-    g_autoptr(SecretMasker) masker = secret_masker_new();
-    return masked_copy(verdict, masker);
+static void pick_commit(Verdict *verdict, Repo *repo, Session *session, Job *job)
+{
+    BestRow *pick = &verdict->best[ENGINE_COMMITS];
+    find_confirmed(verdict, repo, session, job);
+    if (!oid_is_set(&verdict->confirmed.commit)) {
+        if (pick->rank)
+            verdict->commit = suspect_commit_at(verdict->commits, pick->rank - 1)->commit;
+        return;
+    }
+
+    verdict->commit = verdict->confirmed.commit;
+    verdict->confirmed.subject = commit_subject(repo, &verdict->commit);
+    *pick = (BestRow){ .is_confirmed = true };
+    for (size_t i = 0; i < verdict->commits->ranked->len; i++)
+        if (commit_is_same(&suspect_commit_at(verdict->commits, i)->commit, &verdict->commit))
+            pick->rank = i + 1;
+}
+
+/* The line of the function's name; 0 if the file has none so called, or several. */
+static uint32_t line_of_function(const SourceFile *file, const char *suspect)
+{
+    g_autoptr(Source) source = source_new(file->file.path, file->blob->text);
+    const GArray *functions = source_functions(source);
+    uint32_t line = 0, count = 0;
+    for (unsigned i = 0; i < functions->len; i++) {
+        const Function *function = &g_array_index(functions, Function, i);
+        if (slice_is(links_identifier(suspect), function->name) && !count++)
+            line = function->name_line;
+    }
+    return count == 1 ? line : 0;
+}
+
+static bool commit_wrote(const Verdict *verdict, Repo *repo, const Suspect *suspect, Job *job)
+{
+    Oid tip = verdict->commits->range.tip;
+    FileVersion file;
+    if ((oid_is_uncommitted(&tip) && !snapshot_take(repo, &tip, job, NULL)) ||
+        !tree_file_at(repo, &tip, verdict->function.path, &file, NULL))
+        return false;
+
+    g_autoptr(SuspectCommits) writers =
+        writers_of_function(repo, &file, suspect_function(suspect), suspect->line, job, NULL);
+    for (size_t i = 0; writers && i < writers->ranked->len; i++)
+        if (commit_is_same(&suspect_commit_at(writers, i)->commit, &verdict->commit))
+            return true;
+    return false;
+}
+
+static void link_function(Verdict *verdict, const Project *project, Job *job)
+{
+    size_t first = verdict->best[ENGINE_SUSPECTS].rank - 1;
+    const Suspect *suspect = suspects_at(verdict->suspects, first);
+    Oid tested = run_tested_commit(verdict->run);
+    g_autofree char *path = slice_dup(suspect_path(suspect));
+    g_autoptr(SourceFile) file = source_file_open(project, &tested, path, NULL);
+    verdict->function =
+        (ProjectPlace){ file ? file->file.path : g_intern_string(path), suspect->line };
+    if (file && !suspect->line)
+        verdict->function.line = line_of_function(file, suspect->name);
+    verdict->commit_wrote_function =
+        oid_is_set(&verdict->commit) && commit_wrote(verdict, project->repo, suspect, job);
+
+    size_t end = MIN(verdict->suspects->ranked->len, first + NEAR_SUSPECTS);
+    for (size_t place = first; place < end && !verdict->mentioned; place++) {
+        g_autoptr(GArray) mentions =
+            links_mentions(verdict->highlights, suspects_at(verdict->suspects, place)->name);
+        if (mentions->len && standing_of_suspect(verdict, place).mark != MARK_RULED_OUT) {
+            verdict->mentioned = place + 1;
+            verdict->mention = g_array_index(mentions, Mention, 0);
+        }
+    }
+}
+
+static void link_line(Verdict *verdict, const Project *project)
+{
+    const TopLine *line = highlights_line(verdict->highlights, verdict->best[ENGINE_LOG].rank - 1);
+    const TopCrash *crash;
+    for (size_t i = 0; (crash = highlights_crash(verdict->highlights, i)); i++) {
+        if (crash->line != line->line || !g_str_equal(crash->log, line->log) || !crash->places->len)
+            continue;
+
+        const CodePlace *place = &g_array_index(crash->places, CodePlace, 0);
+        Oid tested = run_tested_commit(verdict->run);
+        g_autoptr(SourceFile) file = source_file_open(project, &tested, place->path, NULL);
+        if (file)
+            verdict->crash = (ProjectPlace){ file->file.path, place->line };
+        return;
+    }
+}
+
+/* The parent of the oldest of the best few commits. */
+static Oid guess_good(Repo *repo, const SuspectCommits *commits)
+{
+    Oid good = { 0 };
+    int64_t oldest = INT64_MAX;
+    for (size_t i = 0; i < MIN(commits->ranked->len, COVERED_COMMITS); i++) {
+        const Oid *oid = &suspect_commit_at(commits, i)->commit;
+        g_auto(Commit) commit = { 0 };
+        if (!oid_is_uncommitted(oid) && commit_load(repo, oid, &commit, NULL) &&
+            commit.parent_count && commit.author_time < oldest) {
+            oldest = commit.author_time;
+            good = *commit_parent(&commit, 0);
+        }
+    }
+    return good;
+}
+
+static NextStep next_step(Verdict *verdict, Repo *repo)
+{
+    const Oid *commit = &verdict->commit;
+    const MachineFault *fault = verdict->machine->len ? verdict->machine->pdata[0] : NULL;
+    if (verdict->best[ENGINE_COMMITS].is_confirmed && !oid_is_uncommitted(commit))
+        return NEXT_SHOW_COMMIT;
+
+    /* Another version of a tool will still be there in another run. */
+    if (verdict->run->command && fault && fault->cause != MACHINE_VERSION)
+        return NEXT_RETRY;
+    if (!oid_is_set(commit))
+        return NEXT_OPEN;
+    if (oid_is_uncommitted(commit))
+        return NEXT_SHOW_CHANGES;
+
+    const Oid *good = &verdict->commits->range.base;
+    if (!oid_is_set(good) && repo_is_shallow(repo))
+        return NEXT_UNSHALLOW;
+    verdict->good = oid_is_set(good) ? *good : guess_good(repo, verdict->commits);
+    return verdict->run->command && oid_is_set(&verdict->good) ? NEXT_BISECT : NEXT_OPEN;
+}
+
+/* Only the newest failure is joined with another run of files. */
+static Investigation *open_beside(Investigation *chosen, const GPtrArray *runs, EvidenceKind kind,
+                                  Job *job)
+{
+    int64_t id = investigation_run(chosen)->id, other = run_id(runs_beside(runs, id, kind));
+    bool joins = other == id || (other && id == run_id(runs_latest(runs, LATEST_FAILURE)));
+    return joins ? investigation_other(chosen, other, job, NULL) : NULL;
+}
+
+static bool examine_failure(Verdict *verdict, Investigation *chosen, const GPtrArray *runs,
+                            Job *job, GError **error)
+{
+    const Project *project = investigation_project(chosen);
+    g_autoptr(Investigation) stacks = open_beside(chosen, runs, EVIDENCE_STACKS, job);
+    g_autoptr(Investigation) log = open_beside(chosen, runs, EVIDENCE_FAILED_LOG, job);
+    verdict->stacks = stacks ? run_ref(investigation_run(stacks)) : NULL;
+    verdict->log = log ? run_ref(investigation_run(log)) : NULL;
+
+    g_autoptr(GError) cause = NULL;
+    if (!machine_examine(log ? verdict->log : verdict->run, verdict->machine, job, &cause))
+        job_notice(job, "the log is not searched for the machine's faults: %s", cause->message);
+    machine_find_flaky(chosen, runs, verdict->machine, job);
+
+    ask_engines(verdict, chosen, stacks, log, job);
+    if (verdict->commits)
+        pick_commit(verdict, project->repo, investigation_session(chosen), job);
+    if (verdict->best[ENGINE_SUSPECTS].rank)
+        link_function(verdict, project, job);
+    if (verdict->best[ENGINE_LOG].rank)
+        link_line(verdict, project);
+    verdict->next = next_step(verdict, project->repo);
+    return job_check(job, error);
+}
+
+static bool examine_run(Verdict *verdict, Investigation *chosen, Job *job, GError **error)
+{
+    const Run *run = verdict->run = run_ref(investigation_run(chosen));
+    if (run->outcome == RUN_OF_FILES && !run_has(run, EVIDENCE_STACKS) &&
+        !run_has(run, EVIDENCE_FAILED_LOG))
+        return error_set(error, ERROR_NOT_FOUND,
+                         "run %" G_GINT64_FORMAT " has neither stacks nor a failed log; "
+                         "culprit session runs lists the others",
+                         run->id);
+
+    g_autoptr(GPtrArray) runs = session_list_runs(investigation_session(chosen), error);
+    if (!runs)
+        return false;
+    g_autoptr(GArray) greens = runs_green_commits(runs, run);
+    if (greens->len)
+        verdict->green = g_array_index(greens, Oid, 0);
+    if (run->outcome != RUN_GREEN)
+        return examine_failure(verdict, chosen, runs, job, error);
+
+    verdict->older_red = run_id(runs_red_before(runs, run));
+    verdict->next = verdict->older_red ? NEXT_OLDER_RED : NEXT_KEEP_RUNNING;
+    return true;
+}
+
+Verdict *verdict_reach(const Project *project, Session *session, Investigation *investigation,
+                       Job *job, GError **error)
+{
+    g_assert(session || !investigation);
+    g_autoptr(Verdict) verdict = g_new0(Verdict, 1);
+    verdict->machine = g_ptr_array_new_with_free_func((GDestroyNotify)machine_fault_free);
+    if (session) {
+        verdict->notes = session_load_notes(session, error);
+        verdict->marks = verdict->notes ? session_load_marks(session, error) : NULL;
+        if (!verdict->marks || !stale_check(project, session, verdict->notes, job, error))
+            return NULL;
+    }
+    if (investigation && !examine_run(verdict, investigation, job, error))
+        return NULL;
+    return g_steal_pointer(&verdict);
 }

@@ -1,50 +1,92 @@
 /*
- * One verdict from the engines' answers: what failed, what the machine did, the best function,
- * commit, log line and similar fix, what agrees, what is missing, and what to type next.
+ * One verdict from the engines' results for a run: what the machine did, the best function, commit,
+ * log line and similar fix, what agrees, what is missing, and what to do next. It holds facts, and
+ * src/report/ puts them into words. Any thread may read one.
  */
 #pragma once
 
-#include "investigation/finding.h"
+#include "investigation/investigation.h"
+#include "investigation/links.h"
+#include "investigation/machine.h"
+
+/* Why an engine has no row to show. */
+typedef enum {
+    LACK_NONE,
+    LACK_EVIDENCE, /* it had nothing to work on */
+    LACK_FAILED,
+    LACK_UNRELATED, /* the failure points to none of the repository's files */
+    LACK_RULED_OUT,
+    LACK_WEAK,
+} Lack;
+
+/* An engine's best row. */
+typedef struct {
+    size_t rank; /* from 1; 0 for none, and for a confirmed commit that is not ranked */
+    bool is_confirmed;
+    Lack lack;
+    GError *error; /* with LACK_FAILED */
+} BestRow;
+
+/* A commit that a mark confirms, between the run's good commit and its own. */
+typedef struct {
+    Oid commit; /* not set if there is none; it may be the uncommitted changes */
+    char *subject;
+    bool is_bisected;          /* or else the user marked it */
+    const char *other_command; /* what that bisection ran, unless it was the run's command */
+} Confirmation;
 
 typedef enum {
-    ENGINE_SUSPECTS,
-    ENGINE_COMMITS,
-    ENGINE_LOG,
-    ENGINE_SIMILAR,
-    ENGINE_COUNT,
-} Engine;
+    NEXT_RECORD,       /* nothing is recorded */
+    NEXT_KEEP_RUNNING, /* the run was green */
+    NEXT_OLDER_RED,
+    NEXT_SHOW_COMMIT,
+    NEXT_RETRY, /* the machine may be at fault */
+    NEXT_SHOW_CHANGES,
+    NEXT_UNSHALLOW,
+    NEXT_BISECT,
+    NEXT_OPEN,
+} NextStep;
 
-/* What a verdict is made from. Whatever is not known is NULL or 0. */
+/* A place in the project; its path is interned, and NULL if there is no such place. */
 typedef struct {
-    json_t *run;          /* its row of "culprit session runs" */
-    json_int_t older_red; /* for a green run, the last red one before it */
-    char *command;        /* of a recording: the user's, quoted for a shell */
-    char *joined;         /* the command line of another run that has part of the evidence */
-    char *folder;         /* of a recording: where it ran, from the project's root */
-    char *culprit;        /* what to type to reach this session from that folder */
-    char *git;            /* and to reach the repository */
+    const char *path;
+    uint32_t line;
+} ProjectPlace;
 
-    json_t *answers[ENGINE_COUNT]; /* each engine's JSON */
-    char *lacks[ENGINE_COUNT];     /* or why there is none */
-    json_t *machine;               /* findings */
-    json_t *digests;               /* of the failed logs, by name */
-    json_t
-        *confirmed; /* the "commit", "subject" and "by" of the confirmed one in the run's range */
-    char *likely_good; /* where no commit is known to be good, one from before the best suspects */
-    char *green;       /* the commit of the command's latest clean green run */
-    json_t *marks, *pins, *notes; /* arrays of the user's */
-} Dossier;
+typedef struct {
+    Run *run;           /* NULL if there is none */
+    Run *stacks, *log;  /* the runs with that evidence of its failure, or NULL */
+    int64_t older_red;  /* for a green run, the last red one before it */
+    Oid green;          /* where its command last passed with no change; may not be set */
+    GPtrArray *machine; /* of MachineFault */
+    Marks *marks;       /* NULL without a session */
+    Notes *notes;       /* likewise */
 
-void dossier_clear(Dossier *dossier);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dossier, dossier_clear)
+    /* Each is NULL if its engine has no result. */
+    Suspects *suspects;
+    SuspectCommits *commits;
+    Highlights *highlights;
+    Similar *similar;
 
-/* The command that runs @engine. */
-const char *engine_command(Engine engine);
+    BestRow best[ENGINE_COUNT];
+    Confirmation confirmed;
+    Oid commit;            /* the one that is picked or confirmed */
+    ProjectPlace function; /* of the picked function */
+    ProjectPlace crash;    /* of the crash at the picked log line */
 
-/* The JSON of "culprit report", with likely secrets masked. */
-json_t *verdict_reach(const Dossier *dossier);
+    size_t mentioned; /* the rank of the first of the best suspects that the log names, or 0 */
+    Mention mention;
+    bool commit_wrote_function;
 
-/* For the files of this module, in the order in which they add to @findings. */
-void verdict_add_leads(const Dossier *dossier, json_t *findings);
-void verdict_add_next(const Dossier *dossier, json_t *findings);
-json_t *verdict_reproduction(const Dossier *dossier);
+    NextStep next;
+    Oid good; /* for NEXT_BISECT; a guess unless the commits' range has a base */
+} Verdict;
+
+/* @investigation is NULL if there is no run, and @session if there is no session either. */
+Verdict *verdict_reach(const Project *project, Session *session, Investigation *investigation,
+                       Job *job, GError **error);
+void verdict_free(Verdict *verdict);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)
+
+/* What a similar bug is marked by: its address or, in a history that has none, its fix. */
+const char *verdict_bug_key(const Bug *bug);

@@ -254,8 +254,8 @@ bool log_reader_add(LogReader *reader, Input *input, bool failed, bool starts_ru
     *runs += starts_run || !*runs;
 
     Log *log = g_new(Log, 1);
-    *log = (Log){ input_ref(input),      failed, *runs - 1, set->facts->len, set->facts->len,
-                  line_index_new(input), NULL };
+    *log = (Log){ input_ref(input), failed,          *runs - 1,
+                  set->facts->len,  set->facts->len, .index = line_index_new(input) };
     g_ptr_array_add(set->logs, log);
 
     g_auto(Scan) scan = {

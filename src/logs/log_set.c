@@ -64,7 +64,8 @@ double log_set_susp(const LogSet *set, uint32_t template)
 
 LogLine log_set_read(const LogSet *set, LineId line)
 {
-    const Log *log = log_set_log_of(set, line);
+    Log *log = (Log *)log_set_log_of(set, line);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&log->reading);
     return log_line_read(log->index, line - log->first);
 }
 

@@ -1,6 +1,6 @@
 /*
  * The logs of one question, failed and passing, with each line reduced to a few numbers. The text
- * stays in the files. log_reader.h fills a set, and one thread at a time may then read it.
+ * stays in the files. log_reader.h fills a set, and any thread may then read it.
  */
 #pragma once
 
@@ -19,6 +19,7 @@ typedef struct {
     unsigned run; /* from 0 among the failed or the passing; an archive's logs are one run */
     LineId first, end;
     LineIndex *index;
+    GMutex reading;     /* the index keeps the block that it last read */
     GPtrArray *crashes; /* of Crash; only looked for in a failed log */
 } Log;
 
@@ -46,7 +47,7 @@ typedef struct {
 
 LogSet *log_set_new(void);
 
-/* Another reference, for log_set_free() to drop. Any thread may read all but the lines' text. */
+/* Another reference, for log_set_free() to drop. */
 LogSet *log_set_ref(LogSet *set);
 void log_set_free(LogSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogSet, log_set_free)

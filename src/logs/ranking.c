@@ -153,7 +153,7 @@ static double top_susp(const LogSet *set)
 
 LogRanking *log_ranking_new(LogSet *set, const LogOrder *order, Job *job, GError **error)
 {
-    g_autoptr(LogRanking) ranking = g_new(LogRanking, 1);
+    g_autoptr(LogRanking) ranking = g_atomic_rc_box_new(LogRanking);
     *ranking = (LogRanking){
         .set = set,
         .segments = segments_cut(set, order->is_scored, job, error),
@@ -174,13 +174,23 @@ LogRanking *log_ranking_new(LogSet *set, const LogOrder *order, Job *job, GError
     return g_steal_pointer(&ranking);
 }
 
-void log_ranking_free(LogRanking *ranking)
+LogRanking *log_ranking_ref(LogRanking *ranking)
 {
+    return g_atomic_rc_box_acquire(ranking);
+}
+
+static void log_ranking_clear(void *data)
+{
+    LogRanking *ranking = data;
     g_clear_pointer(&ranking->missing, g_array_unref);
     g_clear_pointer(&ranking->alignment, alignment_free);
     g_array_unref(ranking->lines);
     g_array_unref(ranking->ranked_segments);
     g_clear_pointer(&ranking->segments, segments_free);
     log_set_free(ranking->set);
-    g_free(ranking);
+}
+
+void log_ranking_free(LogRanking *ranking)
+{
+    g_atomic_rc_box_release_full(ranking, log_ranking_clear);
 }

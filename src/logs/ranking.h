@@ -1,6 +1,6 @@
 /*
  * The order in which to read a failed log, after the paper "Log-Based Fault Localization with
- * Unsupervised Log Segmentation". One thread at a time may read a ranking.
+ * Unsupervised Log Segmentation". Any thread may read a ranking.
  */
 #pragma once
 
@@ -44,6 +44,9 @@ const LogOrder *log_order_after(const LogOrder *order); /* round and round */
 
 /* Takes @set, whatever the outcome. */
 LogRanking *log_ranking_new(LogSet *set, const LogOrder *order, Job *job, GError **error);
+
+/* Another reference, for log_ranking_free() to drop. */
+LogRanking *log_ranking_ref(LogRanking *ranking);
 void log_ranking_free(LogRanking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogRanking, log_ranking_free)
 

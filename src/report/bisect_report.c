@@ -36,17 +36,9 @@ static const Column found_columns[] = {
 
 static const Column output_columns[] = { { "text", "its output ends", CELL_CODE }, { 0 } };
 
-char *bisect_subject(Repo *repo, const Oid *commit)
-{
-    if (oid_is_uncommitted(commit))
-        return g_strdup("Uncommitted changes");
-    g_autoptr(CommitInfo) info = commit_info_load(repo, commit, NULL);
-    return g_strdup(info ? info->subject : "");
-}
-
 static json_t *commit_to_json(Repo *repo, const Oid *commit)
 {
-    g_autofree char *subject = bisect_subject(repo, commit);
+    g_autofree char *subject = commit_subject(repo, commit);
     g_autoptr(CommitInfo) info =
         oid_is_uncommitted(commit) ? NULL : commit_info_load(repo, commit, NULL);
     return json_pack("{s:o, s:o, s:o, s:o}", "commit", hash_or_null(commit), "date",
@@ -72,7 +64,7 @@ static void add_steps(json_t *json, Repo *repo, const BisectResult *result)
     json_int_t runs = 0;
     for (unsigned i = 0; i < result->steps->len; i++) {
         const BisectStep *step = &g_array_index(result->steps, BisectStep, i);
-        g_autofree char *subject = bisect_subject(repo, &step->trial->commit);
+        g_autofree char *subject = commit_subject(repo, &step->trial->commit);
         runs += step->trial->runs;
         json_array_append_new(
             steps,
@@ -110,7 +102,7 @@ static void add_first_bad(json_t *json, Repo *repo, const BisectResult *result)
                            ? &g_array_index(result->candidates, SuspectCommit, 0).commit
                            : NULL;
     bool is_uncommitted = found && oid_is_uncommitted(found);
-    g_autofree char *subject = found ? bisect_subject(repo, found) : NULL;
+    g_autofree char *subject = found ? commit_subject(repo, found) : NULL;
     g_autofree char *fixes = found && !is_uncommitted ? fixes_line(repo, found, subject) : NULL;
     json_object_set_new(json, "first_bad", hash_or_null(found));
     json_object_set_new(json, "uncommitted", json_boolean(is_uncommitted));
@@ -120,7 +112,7 @@ static void add_first_bad(json_t *json, Repo *repo, const BisectResult *result)
 
 json_t *bisect_to_json(Repo *repo, const BisectResult *result, size_t top)
 {
-    const CommitRange *range = &result->ranking->range;
+    const CommitRange *range = &result->ends;
     json_t *json =
         json_pack("{s:s, s:o, s:o, s:o, s:I}", "outcome", outcome_names[result->outcome], "command",
                   json_text(result->command), "good", hash_or_null(&range->base), "bad",

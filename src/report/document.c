@@ -128,3 +128,13 @@ bool column_is_shown(const Block *table, const Column *column)
     }
     return false;
 }
+
+void answer_cut_list(json_t *answer, const char *key, size_t top)
+{
+    for (size_t i = 0; i < json_array_size(answer); i++)
+        answer_cut_list(json_array_get(answer, i), key, top);
+
+    json_t *list = json_object_get(answer, key);
+    while (json_array_size(list) > top)
+        json_array_remove(list, json_array_size(list) - 1);
+}

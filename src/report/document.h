@@ -65,6 +65,9 @@ void document_aside(Document *document, const Column *columns, json_t *rows);
 void document_part(Document *document, const char *name, DescribeFunc describe,
                    const json_t *answer);
 
+/* Cuts the list under @key in @answer, or in each answer of a batch, to @top rows. */
+void answer_cut_list(json_t *answer, const char *key, size_t top);
+
 /* A cell's text, not yet safe for any format. A list's items are joined by "; ". */
 char *cell_text(const Column *column, const json_t *row, bool in_full);
 

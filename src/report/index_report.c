@@ -1,5 +1,7 @@
 #include "report/index_report.h"
 
+#include "base/date.h"
+
 static const Column import_columns[] = {
     { "source", "source", CELL_CODE },
     { "kind", "kind", CELL_TEXT },
@@ -39,7 +41,21 @@ static json_t *result_to_json(const SourceResult *result)
                      (json_int_t)result->skipped);
 }
 
-json_t *index_to_json(const GArray *results, bool removes, bool lists, json_t *sources)
+static json_t *sources_to_json(const GArray *sources)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; sources && i < sources->len; i++) {
+        const CorpusSource *source = &g_array_index(sources, CorpusSource, i);
+        json_array_append_new(
+            list,
+            json_pack("{s:o, s:o, s:I, s:I, s:s}", "source", json_text(source->name), "kind",
+                      json_text(source->kind), "bugs", (json_int_t)source->bugs, "fixed",
+                      (json_int_t)source->fixed, "indexed", date_moment(source->indexed).text));
+    }
+    return list;
+}
+
+json_t *index_to_json(const GArray *results, bool removes, bool lists, const GArray *sources)
 {
     json_t *answer = json_object();
     g_autoptr(json_t) rows = json_array();
@@ -48,7 +64,7 @@ json_t *index_to_json(const GArray *results, bool removes, bool lists, json_t *s
     if (results->len)
         json_object_set(answer, removes ? "removed" : "imports", rows);
     if (lists)
-        json_object_set_new(answer, "sources", sources ? json_incref(sources) : json_array());
+        json_object_set_new(answer, "sources", sources_to_json(sources));
     return answer;
 }
 

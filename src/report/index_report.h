@@ -15,5 +15,5 @@ typedef struct {
 } SourceResult;
 
 /* @results is a GArray of SourceResult. @sources, from corpus_list_sources(), may be NULL. */
-json_t *index_to_json(const GArray *results, bool removes, bool lists, json_t *sources);
+json_t *index_to_json(const GArray *results, bool removes, bool lists, const GArray *sources);
 void index_describe(const json_t *answer, Document *document);

@@ -1,6 +1,6 @@
 /* A verdict as SARIF 2.1.0: a result for each finding that blames something. */
-#include "investigation/finding.h"
 #include "report/format.h"
+#include "report/verdict_report.h"
 
 #define SCHEMA                                                                                     \
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -49,6 +49,14 @@ static json_t *locations_of(const json_t *finding)
                      line > 0 ? json_pack("{s:I}", "startLine", line) : NULL, "logicalLocations",
                      *function ? json_pack("[{s:s, s:s}]", "name", function, "kind", "function")
                                : NULL);
+}
+
+static json_t *finding_find(const json_t *findings, FindingKind kind)
+{
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        if (finding_is(json_array_get(findings, i), kind))
+            return json_array_get(findings, i);
+    return NULL;
 }
 
 /* Code scanning drops a result that has no place, so those of no file stand at the best one. */

@@ -3,13 +3,12 @@
 #include "base/text.h"
 #include "report/suspects_report.h"
 
-json_t *run_to_json(const Run *run, int status, const Spectrum *spectrum, const Suspects *suspects,
-                    size_t top)
+json_t *run_to_json(const Run *run, const Spectrum *spectrum, const Suspects *suspects, size_t top)
 {
     json_t *json =
         json_pack("{s:o, s:o, s:o, s:i, s:I, s:I, s:[]}", "run",
-                  run->id ? json_integer(run->id) : json_null(), "command", json_text(run->command),
-                  "commit", json_text(run->commit), "status", status, "passed",
+                  run->id ? json_integer(run->id) : json_null(), "command", json_text(run->title),
+                  "commit", json_text(run->commit), "status", run->status, "passed",
                   (json_int_t)spectrum->passed, "failed", (json_int_t)spectrum->failed, "suspects");
     if (suspects)
         json_object_update_new(json, suspects_to_json(suspects, top));

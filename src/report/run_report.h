@@ -6,6 +6,5 @@
 #include "spectrum/suspects.h"
 
 /* @suspects may be NULL. */
-json_t *run_to_json(const Run *run, int status, const Spectrum *spectrum, const Suspects *suspects,
-                    size_t top);
+json_t *run_to_json(const Run *run, const Spectrum *spectrum, const Suspects *suspects, size_t top);
 void run_describe(const json_t *answer, Document *document);

@@ -1,8 +1,132 @@
 #include "report/verdict_report.h"
 
-#include "git/oid.h"
-#include "investigation/finding.h"
-#include "session/marks.h"
+#include "base/secrets.h"
+#include "base/text.h"
+#include "report/session_report.h"
+
+static void set_text(json_t *json, const char *key, const char *text)
+{
+    if (text && *text)
+        json_object_set_new(json, key, json_text(text));
+}
+
+static void set_number(json_t *json, const char *key, size_t number)
+{
+    if (number)
+        json_object_set_new(json, key, json_integer((json_int_t)number));
+}
+
+static json_t *finding_to_json(const Finding *finding)
+{
+    json_t *json = json_pack("{s:s, s:s, s:o, s:o}", "kind", finding_kind_name(finding->kind),
+                             "label", finding_kind_label(finding->kind), "title",
+                             json_text(finding->title), "why", json_text(finding->why));
+    set_text(json, "cause", finding->cause);
+    set_text(json, "log", finding->log);
+    set_number(json, "log_line", finding->log_line);
+    set_text(json, "quote", finding->quote);
+    set_text(json, "digest", finding->digest);
+    set_text(json, "path", finding->path);
+    set_text(json, "function", finding->function);
+    set_number(json, "line", finding->line);
+    if (oid_is_set(&finding->commit))
+        set_text(json, "commit", oid_hex(&finding->commit).text);
+    set_text(json, "url", finding->url);
+    set_text(json, "key", finding->key);
+    set_number(json, "rank", finding->rank);
+    if (finding->is_confirmed)
+        json_object_set_new(json, "confirmed", json_true());
+    if (finding->tests)
+        json_object_set_new(json, "tests", json_texts(finding->tests));
+    set_text(json, "engine", finding->engine);
+    if (finding->kind == FINDING_NEXT)
+        set_text(json, "command", finding->title);
+    return json;
+}
+
+bool finding_is(const json_t *finding, FindingKind kind)
+{
+    return g_str_equal(json_get_text(finding, "kind"), finding_kind_name(kind));
+}
+
+G_GNUC_PRINTF(2, 3)
+static void add_command(json_t *commands, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *command = g_strdup_vprintf(format, args);
+    va_end(args);
+    json_array_append_new(commands, json_text(command));
+}
+
+/* For someone else's checkout, from its root: no path or session of this machine. */
+static json_t *reproduction(const Verdict *verdict)
+{
+    json_t *commands = json_array();
+    const Run *run = verdict->run;
+    if (!run)
+        return commands;
+
+    g_autofree char *folder = run->folder ? text_shell_word(run->folder) : NULL;
+    g_autofree char *again =
+        run->command ? g_strdup_printf("%s%s%srun -- %s", folder ? "-C " : "", folder ? folder : "",
+                                       folder ? " " : "", run->command)
+                     : g_strdup(run->title);
+    OidText green = oid_hex(&verdict->green);
+    if (run->command && oid_is_set(&verdict->green) && g_strcmp0(green.text, run->commit) != 0) {
+        add_command(commands, "git checkout %s", green.text);
+        add_command(commands, "culprit %s", again);
+    }
+    if (run->commit)
+        add_command(commands, "git checkout %s", run->commit);
+
+    const Run *joined =
+        verdict->log && verdict->log->id == run->id ? verdict->stacks : verdict->log;
+    if (joined && joined->id != run->id)
+        add_command(commands, "culprit %s", joined->title);
+    add_command(commands, "culprit %s", again);
+    add_command(commands, "culprit report");
+    return commands;
+}
+
+static json_t *masked_copy(json_t *json, SecretMasker *masker)
+{
+    if (json_is_string(json)) {
+        g_autofree char *masked = secret_masker_quote(masker, json_string_value(json));
+        return json_text(masked);
+    }
+
+    json_t *copy = json_copy(json);
+    for (size_t i = 0; i < json_array_size(copy); i++)
+        json_array_set_new(copy, i, masked_copy(json_array_get(copy, i), masker));
+    for (void *at = json_object_iter(copy); at; at = json_object_iter_next(copy, at))
+        json_object_iter_set_new(copy, at, masked_copy(json_object_iter_value(at), masker));
+    return copy;
+}
+
+json_t *verdict_to_json(const Verdict *verdict, const GArray *findings)
+{
+    json_t *rows = json_array(), *tests = json_array();
+    for (unsigned i = 0; i < findings->len; i++)
+        json_array_append_new(rows, finding_to_json(&g_array_index(findings, Finding, i)));
+    for (unsigned i = 0; verdict->suspects && i < verdict->suspects->failing->len; i++)
+        json_array_append_new(
+            tests, json_text(((const Test *)verdict->suspects->failing->pdata[i])->name));
+
+    const Run *run = verdict->run ? verdict->run : &(Run){ 0 };
+    const Marks *marks = verdict->marks;
+    g_autoptr(json_t) json =
+        json_pack("{s:o?, s:s?, s:o, s:o?, s:o, s:b, s:o, s:o, s:o, s:o, s:o, s:o}", "run",
+                  run->id ? json_integer(run->id) : NULL, "outcome", run_outcome_name(run),
+                  "command", json_text(run->command), "status",
+                  run->outcome == RUN_OF_FILES ? NULL : json_integer(run->status), "commit",
+                  json_text(run->commit), "dirty", run->is_dirty, "failing_tests", tests,
+                  "findings", rows, "marks", marks_to_list(marks ? marks->all : NULL), "pins",
+                  marks_to_list(marks ? marks->pins : NULL), "notes", notes_to_list(verdict->notes),
+                  "reproduce", reproduction(verdict));
+    g_autoptr(SecretMasker) masker = secret_masker_new();
+    return masked_copy(json, masker);
+}
 
 static void describe_finding(const json_t *finding, Document *document)
 {

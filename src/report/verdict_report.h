@@ -1,6 +1,12 @@
-/* The verdict, from the JSON that verdict_reach() makes. */
+/* The answer of "culprit report", as JSON and as a document. */
 #pragma once
 
 #include "report/document.h"
+#include "report/findings.h"
 
+/* Likely secrets are masked in all of it. */
+json_t *verdict_to_json(const Verdict *verdict, const GArray *findings);
 void verdict_describe(const json_t *answer, Document *document);
+
+/* For a finding of that JSON. */
+bool finding_is(const json_t *finding, FindingKind kind);

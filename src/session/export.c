@@ -73,15 +73,17 @@ static void copy_rows(const Export *export)
         db_run(to, "INSERT OR REPLACE INTO state VALUES (?, ?)", "tt", db_text(state, 0),
                db_text(state, 1));
 
-    g_autoptr(DbQuery) run = db_query(
-        from, "SELECT id, created, command, commit_hash, dirty, status, green, cited FROM runs",
-        "");
+    g_autoptr(DbQuery) run = db_query(from,
+                                      "SELECT id, created, command, commit_hash, dirty, status, "
+                                      "green, cited, user_command, folder FROM runs",
+                                      "");
     while (db_next(run)) {
         g_autofree char *command = masked(export, db_text(run, 2));
+        g_autofree char *user_command = masked(export, db_text(run, 8));
         /* As text, a NULL stays NULL; the columns turn the rest back into numbers. */
-        db_run(to, "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", "iittitti",
+        db_run(to, "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "iittittitt",
                db_integer(run, 0), db_integer(run, 1), command, db_text(run, 3), db_integer(run, 4),
-               db_text(run, 5), db_text(run, 6), db_integer(run, 7));
+               db_text(run, 5), db_text(run, 6), db_integer(run, 7), user_command, db_text(run, 9));
     }
 
     g_autoptr(DbQuery) evidence =
@@ -139,6 +141,7 @@ static bool copy_mark_list(const Export *export, const GArray *marks, GError **e
     for (unsigned i = 0; i < marks->len; i++) {
         Mark mark = g_array_index(marks, Mark, i);
         mark.label = kept_masked(export, mark.label);
+        mark.command = kept_masked(export, mark.command);
         mask_anchor(export, &mark.anchor);
         if (!session_set_mark(export->to, &mark, error))
             return false;
@@ -192,9 +195,9 @@ static bool fill(Session *session, const char *path, Job *job, GError **error)
         !copy_tables(&export, error) || !copy_view(&export, error))
         return false;
 
-    g_autoptr(json_t) runs = session_list_runs(copy, error);
-    for (size_t i = 0; i < json_array_size(runs); i++)
-        if (!copy_evidence(&export, json_get_integer(json_array_get(runs, i), "run"), error))
+    g_autoptr(GPtrArray) runs = session_list_runs(copy, error);
+    for (unsigned i = 0; runs && i < runs->len; i++)
+        if (!copy_evidence(&export, ((const Run *)runs->pdata[i])->id, error))
             return false;
     return runs != NULL;
 }

@@ -30,10 +30,11 @@ const char *mark_kind_title(MarkKind kind)
 static void insert_mark(Db *db, const Mark *mark, int64_t created)
 {
     db_run(db,
-           "INSERT OR REPLACE INTO marks (id, subject, name, confirmed, label, author, created)"
-           "    VALUES (" FREE_ID("marks") ", ?2, ?3, ?, ?, ?, ?)",
-           "ittitti", mark->id, mark->subject, mark->name, (int64_t)(mark->kind == MARK_CONFIRMED),
-           mark->label, mark->by, created);
+           "INSERT OR REPLACE INTO marks (id, subject, name, confirmed, label, author, created, "
+           "command)"
+           "    VALUES (" FREE_ID("marks") ", ?2, ?3, ?, ?, ?, ?, ?)",
+           "ittittit", mark->id, mark->subject, mark->name, (int64_t)(mark->kind == MARK_CONFIRMED),
+           mark->label, mark->by, created, mark->command);
 }
 
 static void insert_pin(Db *db, const Mark *pin, int64_t created)
@@ -91,13 +92,16 @@ static Mark read_mark(DbQuery *row, GStringChunk *strings)
 
 static void read_marks(Db *db, Marks *marks)
 {
-    g_autoptr(DbQuery) row = db_query(
-        db, "SELECT id, subject, name, label, created, confirmed, author FROM marks ORDER BY id",
-        "");
+    g_autoptr(DbQuery) row = db_query(db,
+                                      "SELECT id, subject, name, label, created, confirmed, "
+                                      "author, command FROM marks ORDER BY id",
+                                      "");
     while (db_next(row)) {
         Mark mark = read_mark(row, marks->strings);
         mark.kind = db_integer(row, 5) ? MARK_CONFIRMED : MARK_RULED_OUT;
         mark.by = g_string_chunk_insert(marks->strings, db_required_text(row, 6));
+        if (db_text(row, 7))
+            mark.command = g_string_chunk_insert(marks->strings, db_text(row, 7));
         g_array_append_val(marks->all, mark);
     }
 }
@@ -150,28 +154,4 @@ MarkKind marks_find(const Marks *marks, const char *subject, const char *name)
 {
     const Mark *mark = marks_get(marks, subject, name, false);
     return mark ? mark->kind : MARK_NONE;
-}
-
-static json_t *list_as_json(const GArray *marks)
-{
-    json_t *list = json_array();
-    for (unsigned i = 0; marks && i < marks->len; i++) {
-        const Mark *mark = &g_array_index(marks, Mark, i);
-        json_array_append_new(
-            list, json_pack("{s:s, s:o, s:o, s:o, s:o, s:o}", "mark", mark_kind_name(mark->kind),
-                            "subject", json_text(mark->subject), "name", json_text(mark->name),
-                            "label", json_text(mark->label), "by", json_text(mark->by), "date",
-                            json_text(date_moment(mark->created).text)));
-    }
-    return list;
-}
-
-json_t *marks_to_json(const Marks *marks)
-{
-    return list_as_json(marks ? marks->all : NULL);
-}
-
-json_t *pins_to_json(const Marks *marks)
-{
-    return list_as_json(marks ? marks->pins : NULL);
 }

@@ -23,9 +23,6 @@ typedef enum {
 #define MARK_BY_USER "user"
 #define MARK_BY_BISECT "bisect"
 
-/* A bisection's label ends with this and its command, as it confirms nothing about any other. */
-#define MARK_COMMAND_INTRO "; the first to fail: "
-
 /* One mark or pin. */
 typedef struct {
     MarkKind kind;
@@ -36,6 +33,8 @@ typedef struct {
     int64_t created;   /* 0 for now */
     int64_t id;        /* its place in the order; 0 for the last */
     Anchor anchor;     /* of a pin: where it was made */
+    const char
+        *command; /* of a bisection's mark, which confirms nothing about any other; or NULL */
 } Mark;
 
 typedef struct {
@@ -73,13 +72,6 @@ const Mark *marks_get(const Marks *marks, const char *subject, const char *name,
 
 /* How that subject is marked, whether it is pinned or not. */
 MarkKind marks_find(const Marks *marks, const char *subject, const char *name);
-
-/*
- * The marks, or the pins, as objects with "mark", "subject", "name", "label", "by" and "date".
- * @marks may be NULL.
- */
-json_t *marks_to_json(const Marks *marks);
-json_t *pins_to_json(const Marks *marks);
 
 /* "confirmed", "ruled out", "pinned", or "" for none. A title starts with a capital. */
 const char *mark_kind_name(MarkKind kind);

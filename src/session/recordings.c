@@ -2,53 +2,6 @@
 
 #include "base/limits.h"
 
-static void read_latest(Db *db, Latest *latest)
-{
-    g_autoptr(DbQuery) row = db_query(
-        db, "SELECT id, status, green FROM runs WHERE status NOTNULL ORDER BY id DESC LIMIT 1", "");
-    if (db_next(row))
-        *latest = (Latest){ db_integer(row, 0), (int)db_integer(row, 1), db_integer(row, 2) != 0 };
-}
-
-bool session_latest_recording(Session *session, Latest *latest, GError **error)
-{
-    *latest = (Latest){ 0 };
-    db_begin(session->db, DB_READ);
-    read_latest(session->db, latest);
-    return db_end(session->db, error);
-}
-
-#define IS_CLEAN_GREEN "green AND NOT dirty AND commit_hash NOTNULL"
-
-static void read_green_commits(Db *db, int64_t run, GPtrArray *commits)
-{
-    g_autoptr(DbQuery) row =
-        db_query(db,
-                 "SELECT commit_hash FROM runs WHERE " IS_CLEAN_GREEN
-                 "    AND command = (SELECT command FROM runs WHERE id = ?) ORDER BY id DESC",
-                 "i", run);
-    while (db_next(row))
-        g_ptr_array_add(commits, g_strdup(db_text(row, 0)));
-}
-
-GPtrArray *session_green_commits(Session *session, int64_t run, GError **error)
-{
-    g_autoptr(GPtrArray) commits = g_ptr_array_new_with_free_func(g_free);
-    db_begin(session->db, DB_READ);
-    read_green_commits(session->db, run, commits);
-    return db_end(session->db, error) ? g_steal_pointer(&commits) : NULL;
-}
-
-bool session_newest_regression(Session *session, int64_t *id, GError **error)
-{
-    db_begin(session->db, DB_READ);
-    *id = db_run(session->db,
-                 "SELECT max(id) FROM runs WHERE NOT green"
-                 "    AND command IN (SELECT command FROM runs WHERE " IS_CLEAN_GREEN ")",
-                 "");
-    return db_end(session->db, error);
-}
-
 void recordings_add_baselines(Db *db, int64_t run)
 {
     db_run(db,

@@ -8,21 +8,6 @@
 
 #include "session/runs.h"
 
-/* The newest recording; its run is 0 if there is none. */
-typedef struct {
-    int64_t run;
-    int status;
-    bool is_green;
-} Latest;
-
-bool session_latest_recording(Session *session, Latest *latest, GError **error);
-
-/* The commits of the clean green recordings of @run's command, the latest first. */
-GPtrArray *session_green_commits(Session *session, int64_t run, GError **error);
-
-/* Sets *@id to the newest red recording for which session_green_commits() has any, or to 0. */
-bool session_newest_regression(Session *session, int64_t *id, GError **error);
-
 /* Gives the red @run, as passed logs, those of the latest green runs of its command. */
 void recordings_add_baselines(Db *db, int64_t run);
 

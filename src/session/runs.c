@@ -1,6 +1,5 @@
 #include "session/runs.h"
 
-#include "base/date.h"
 #include "base/decode.h"
 #include "session/chunks.h"
 #include "session/origin.h"
@@ -27,32 +26,98 @@ static void evidence_clear(void *data)
 
 Run *run_new(void)
 {
-    Run *run = g_new0(Run, 1);
+    Run *run = g_atomic_rc_box_new0(Run);
+    run->baselines = g_array_new(false, false, sizeof(int64_t));
     run->evidence = g_array_new(false, false, sizeof(Evidence));
     g_array_set_clear_func(run->evidence, evidence_clear);
     return run;
 }
 
+Run *run_ref(Run *run)
+{
+    return g_atomic_rc_box_acquire(run);
+}
+
+static void run_clear(void *data)
+{
+    Run *run = data;
+    g_array_unref(run->baselines);
+    g_array_unref(run->evidence);
+    g_free(run->title);
+    g_free(run->commit);
+    g_free(run->command);
+    g_free(run->folder);
+}
+
 void run_free(Run *run)
 {
-    g_array_unref(run->evidence);
-    g_free(run->command);
-    g_free(run->commit);
-    g_free(run);
+    g_atomic_rc_box_release_full(run, run_clear);
+}
+
+static void append_evidence(Run *run, Evidence evidence)
+{
+    run->kinds |= 1U << evidence.kind;
+    g_array_append_val(run->evidence, evidence);
+}
+
+Run *run_derive(const Run *run)
+{
+    Run *derived = run_new();
+    derived->source = run->source;
+    derived->commit = g_strdup(run->commit);
+    derived->is_dirty = run->is_dirty;
+    for (unsigned i = 0; i < run->evidence->len; i++) {
+        const Evidence *old = run_evidence(run, i);
+        if (old->input)
+            append_evidence(derived, (Evidence){ old->kind, old->continues, input_ref(old->input),
+                                                 g_strdup(old->digest) });
+    }
+    return derived;
 }
 
 void run_add_evidence(Run *run, EvidenceKind kind, Input *input)
 {
-    Evidence evidence = { .kind = kind, .input = input };
-    g_array_append_val(run->evidence, evidence);
+    g_assert(!run->id);
+    append_evidence(run, (Evidence){ .kind = kind, .input = input });
 }
 
 bool run_has(const Run *run, EvidenceKind kind)
 {
+    return run->kinds >> kind & 1;
+}
+
+GPtrArray *run_inputs(const Run *run, EvidenceKind kind)
+{
+    GPtrArray *inputs = g_ptr_array_new();
     for (unsigned i = 0; i < run->evidence->len; i++)
-        if (run_evidence(run, i)->kind == kind)
-            return true;
-    return false;
+        if (run_evidence(run, i)->kind == kind && !run_evidence(run, i)->loss)
+            g_ptr_array_add(inputs, run_evidence(run, i)->input);
+    return inputs;
+}
+
+const char *run_log_digest(const Run *run, const char *name)
+{
+    for (unsigned i = 0; i < run->evidence->len; i++) {
+        const Evidence *evidence = run_evidence(run, i);
+        if (evidence_is_log(evidence) && evidence->input &&
+            g_str_equal(evidence->input->name, name))
+            return evidence->digest;
+    }
+    return NULL;
+}
+
+Oid run_tested_commit(const Run *run)
+{
+    Oid commit;
+    bool is_known = run->commit && !run->is_dirty && oid_parse(slice_of(run->commit), &commit);
+    return is_known ? commit : (Oid){ 0 };
+}
+
+bool evidence_refuse_lost(const Run *run, const Evidence *evidence, GError **error)
+{
+    return error_set(error, ERROR_NOT_FOUND,
+                     "%s since run %" G_GINT64_FORMAT "; name a log to rank it afresh",
+                     evidence->loss, run->id);
 }
 
 static char *digest_of(Input *input, Job *job, GError **error)
@@ -114,20 +179,15 @@ static bool has_same_evidence(Db *db, int64_t id, const Run *run)
     return !db_next(row);
 }
 
-static int64_t newest_run(Db *db, EvidenceKind kind)
-{
-    return db_run(db,
-                  "SELECT max(run) FROM evidence JOIN runs ON runs.id = run"
-                  "    WHERE kind = ? AND green IS NOT 1",
-                  "t", kind_names[kind]);
-}
-
 /* The newest run of its kind, if that is the same as @run; or 0. */
 static int64_t find_same(Db *db, const Run *run)
 {
     if (!run->evidence->len)
         return 0;
-    int64_t id = newest_run(db, run_evidence(run, 0)->kind);
+    int64_t id = db_run(db,
+                        "SELECT max(run) FROM evidence JOIN runs ON runs.id = run"
+                        "    WHERE kind = ? AND green IS NOT 1",
+                        "t", kind_names[run_evidence(run, 0)->kind]);
     bool is_same = db_run(db, "SELECT 1 FROM runs WHERE id = ? AND commit_hash IS ? AND dirty = ?",
                           "iti", id, run->commit, (int64_t)run->is_dirty) &&
                    has_same_evidence(db, id, run);
@@ -141,7 +201,7 @@ static int64_t insert_run(Db *db, const Run *run, const GPtrArray *copies)
         db_run(db,
                "INSERT INTO runs (created, command, commit_hash, dirty) VALUES (?, ?, ?, ?)"
                "    RETURNING id",
-               "itti", run->created, run->command, run->commit, (int64_t)run->is_dirty);
+               "itti", run->created, run->title, run->commit, (int64_t)run->is_dirty);
     for (unsigned i = 0; i < run->evidence->len; i++) {
         const Evidence *evidence = run_evidence(run, i);
         db_run(db,
@@ -169,9 +229,9 @@ bool session_add_run(Session *session, Run *run, Job *job, GError **error)
     return true;
 }
 
-bool session_add_recording(Session *session, Run *run, int status, bool is_green, Job *job,
-                           GError **error)
+bool session_add_recording(Session *session, Run *run, Job *job, GError **error)
 {
+    g_assert(run->outcome != RUN_OF_FILES && run->command);
     g_autoptr(GPtrArray) copies = pack_evidence(run, job, error);
     if (!copies)
         return false;
@@ -179,9 +239,10 @@ bool session_add_recording(Session *session, Run *run, int status, bool is_green
     Db *db = session->db;
     db_begin(db, DB_WRITE);
     int64_t id = insert_run(db, run, copies);
-    db_run(db, "UPDATE runs SET status = ?, green = ? WHERE id = ?", "iii", (int64_t)status,
-           (int64_t)is_green, id);
-    if (!is_green)
+    db_run(db, "UPDATE runs SET status = ?, green = ?, user_command = ?, folder = ? WHERE id = ?",
+           "iitti", (int64_t)run->status, (int64_t)(run->outcome == RUN_GREEN), run->command,
+           run->folder, id);
+    if (run->outcome == RUN_RED)
         recordings_add_baselines(db, id);
     recordings_prune(db);
     if (!db_end(db, error))
@@ -197,23 +258,6 @@ int64_t session_run_with_digest(Session *session, const char *digest)
     return db_end(session->db, NULL) ? id : 0;
 }
 
-bool session_newest_run(Session *session, EvidenceKind kind, int64_t *id, GError **error)
-{
-    db_begin(session->db, DB_READ);
-    *id = newest_run(session->db, kind);
-    return db_end(session->db, error);
-}
-
-bool session_newest_red(Session *session, EvidenceKind kind, int64_t *id, GError **error)
-{
-    db_begin(session->db, DB_READ);
-    *id = db_run(session->db,
-                 "SELECT max(run) FROM evidence JOIN runs ON runs.id = run"
-                 "    WHERE kind = ? AND NOT green",
-                 "t", kind_names[kind]);
-    return db_end(session->db, error);
-}
-
 static void open_original(Evidence *evidence, const char *path, const char *name)
 {
     g_autoptr(GError) cause = NULL;
@@ -227,6 +271,14 @@ static void open_original(Evidence *evidence, const char *path, const char *name
     evidence->input->name = g_strdup(name);
 }
 
+static EvidenceKind kind_called(const char *name)
+{
+    EvidenceKind kind = 0;
+    while (kind + 1 < G_N_ELEMENTS(kind_names) && g_strcmp0(kind_names[kind], name) != 0)
+        kind++;
+    return kind;
+}
+
 static void read_evidence(Db *db, Run *run)
 {
     g_autoptr(DbQuery) row = db_query(db,
@@ -234,34 +286,55 @@ static void read_evidence(Db *db, Run *run)
                                       "    WHERE run = ? ORDER BY id",
                                       "i", run->id);
     while (db_next(row)) {
-        Evidence evidence = { .continues = db_integer(row, 4) };
-        while (evidence.kind + 1 < G_N_ELEMENTS(kind_names) &&
-               g_strcmp0(kind_names[evidence.kind], db_text(row, 0)) != 0)
-            evidence.kind++;
-
+        Evidence evidence = { kind_called(db_text(row, 0)), db_integer(row, 4) };
         const char *name = db_required_text(row, 1);
         evidence.digest = g_strdup(db_required_text(row, 3));
         evidence.input = chunks_restore(db, evidence.digest, name);
         if (!evidence.input)
             open_original(&evidence, db_text(row, 2), name);
-        g_array_append_val(run->evidence, evidence);
+        append_evidence(run, evidence);
     }
 }
 
-static void read_run(Db *db, Run *run)
+#define RUN_COLUMNS "id, created, command, commit_hash, dirty, green, status, user_command, folder"
+
+static Run *run_of_row(Db *db, DbQuery *row)
 {
-    g_autoptr(DbQuery) row = db_query(
-        db, "SELECT created, command, commit_hash, dirty FROM runs WHERE id = ?", "i", run->id);
+    Run *run = run_new();
+    run->id = run->source = db_integer(row, 0);
+    run->created = db_integer(row, 1);
+    run->title = g_strdup(db_required_text(row, 2));
+    run->commit = g_strdup(db_text(row, 3));
+    run->is_dirty = db_integer(row, 4);
+    if (db_text(row, 5)) {
+        run->outcome = db_integer(row, 5) ? RUN_GREEN : RUN_RED;
+        run->status = (int)db_integer(row, 6);
+        run->command = g_strdup(db_required_text(row, 7));
+        run->folder = g_strdup(db_text(row, 8));
+    }
+
+    g_autoptr(DbQuery) piece = db_query(
+        db, "SELECT DISTINCT kind, baseline FROM evidence WHERE run = ? ORDER BY 2", "i", run->id);
+    while (db_next(piece)) {
+        int64_t baseline = db_integer(piece, 1);
+        run->kinds |= 1U << kind_called(db_text(piece, 0));
+        if (baseline)
+            g_array_append_val(run->baselines, baseline);
+    }
+    return run;
+}
+
+static Run *read_run(Db *db, int64_t id)
+{
+    g_autoptr(DbQuery) row = db_query(db, "SELECT " RUN_COLUMNS " FROM runs WHERE id = ?", "i", id);
     if (!db_next(row)) {
         db_fail(db, g_error_new(CULPRIT_ERROR, ERROR_NOT_FOUND,
                                 "the session has no such run; culprit session runs lists them"));
-        return;
+        return NULL;
     }
-    run->created = db_integer(row, 0);
-    run->command = g_strdup(db_required_text(row, 1));
-    run->commit = g_strdup(db_text(row, 2));
-    run->is_dirty = db_integer(row, 3);
+    Run *run = run_of_row(db, row);
     read_evidence(db, run);
+    return run;
 }
 
 /*
@@ -286,13 +359,11 @@ static bool verify(Evidence *evidence, bool is_own, Job *job, GError **error)
 
 Run *session_load_run(Session *session, int64_t id, Job *job, GError **error)
 {
-    g_autoptr(Run) run = run_new();
-    run->id = id;
     db_begin(session->db, DB_READ);
-    read_run(session->db, run);
+    g_autoptr(Run) run = read_run(session->db, id);
     g_array_append_val(session->opened, id);
     bool is_own = origin_owns_run(session->db, id);
-    bool ok = db_end(session->db, error);
+    bool ok = db_end(session->db, error) && run;
 
     for (unsigned i = 0; ok && i < run->evidence->len; i++) {
         Evidence *evidence = run_evidence(run, i);
@@ -305,42 +376,16 @@ Run *session_load_run(Session *session, int64_t id, Job *job, GError **error)
     return g_steal_pointer(&run);
 }
 
-static json_t *list_baselines(Db *db, int64_t run)
+static void list_runs(Db *db, GPtrArray *runs)
 {
-    g_autoptr(DbQuery) row = db_query(
-        db, "SELECT DISTINCT baseline FROM evidence WHERE run = ? AND baseline NOTNULL ORDER BY 1",
-        "i", run);
-    json_t *baselines = json_array();
+    g_autoptr(DbQuery) row = db_query(db, "SELECT " RUN_COLUMNS " FROM runs ORDER BY id", "");
     while (db_next(row))
-        json_array_append_new(baselines, json_integer(db_integer(row, 0)));
-    return baselines;
+        g_ptr_array_add(runs, run_of_row(db, row));
 }
 
-static void list_runs(Db *db, json_t *runs)
+GPtrArray *session_list_runs(Session *session, GError **error)
 {
-    g_autoptr(DbQuery) row =
-        db_query(db,
-                 "SELECT id, created, command, commit_hash, dirty, status,"
-                 "    CASE green WHEN 1 THEN 'green' WHEN 0 THEN 'red' END FROM runs ORDER BY id",
-                 "");
-    while (db_next(row)) {
-        int64_t id = db_integer(row, 0);
-        json_t *run =
-            json_pack("{s:I, s:s, s:o, s:o, s:b}", "run", (json_int_t)id, "created",
-                      date_moment(db_integer(row, 1)).text, "command", json_text(db_text(row, 2)),
-                      "commit", json_text(db_text(row, 3)), "dirty", db_integer(row, 4) != 0);
-        const char *outcome = db_text(row, 6);
-        json_object_set_new(run, "outcome", json_text(outcome));
-        json_object_set_new(run, "status",
-                            outcome ? json_integer(db_integer(row, 5)) : json_null());
-        json_object_set_new(run, "baselines", list_baselines(db, id));
-        json_array_append_new(runs, run);
-    }
-}
-
-json_t *session_list_runs(Session *session, GError **error)
-{
-    g_autoptr(json_t) runs = json_array();
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
     db_begin(session->db, DB_READ);
     list_runs(session->db, runs);
     return db_end(session->db, error) ? g_steal_pointer(&runs) : NULL;

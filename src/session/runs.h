@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/input.h"
+#include "git/oid.h"
 #include "session/session.h"
 
 typedef enum {
@@ -25,24 +26,52 @@ typedef struct {
     char *loss;     /* set for a log that has changed or gone since its run, to say so */
 } Evidence;
 
+typedef enum {
+    RUN_OF_FILES, /* the user named its evidence; the others are recordings of "culprit run" */
+    RUN_GREEN,
+    RUN_RED,
+} RunOutcome;
+
+/* Reference counted. Once it is stored nothing changes it, and any thread may read it. */
 typedef struct {
     int64_t id;     /* 0 until it is stored */
     int64_t source; /* the stored run that its evidence was taken from, or 0 */
     int64_t created;
-    char *command; /* the command line that brought its evidence */
-    char *commit;  /* HEAD at that time, or NULL outside a repository */
+    char *title;  /* culprit's own command line, which brought its evidence */
+    char *commit; /* HEAD at that time, or NULL outside a repository */
     bool is_dirty;
-    GArray *evidence; /* of Evidence */
+
+    RunOutcome outcome;
+    int status;        /* of a recording, as a shell gives it */
+    char *command;     /* of a recording: the user's, quoted for a shell */
+    char *folder;      /* where that ran, from the project's root; NULL at the root */
+    GArray *baselines; /* of int64_t: the green runs whose logs it has */
+
+    unsigned kinds;   /* a bit for each kind of evidence that it has */
+    GArray *evidence; /* of Evidence; empty in a list of runs */
 } Run;
 
 Run *run_new(void);
+Run *run_ref(Run *run);
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+/* A run that is not yet stored, with the commit of @run and what is left of its evidence. */
+Run *run_derive(const Run *run);
 
 /* Takes @input. */
 void run_add_evidence(Run *run, EvidenceKind kind, Input *input);
 
 bool run_has(const Run *run, EvidenceKind kind);
+
+/* Of Input, which it borrows: the evidence of @kind that is still what it was. */
+GPtrArray *run_inputs(const Run *run, EvidenceKind kind);
+
+/* The digest of the log called @name, failed or passing; or NULL. */
+const char *run_log_digest(const Run *run, const char *name);
+
+/* The commit that was tested; not set if that was the work tree. */
+Oid run_tested_commit(const Run *run);
 
 static inline Evidence *run_evidence(const Run *run, size_t index)
 {
@@ -54,18 +83,17 @@ static inline bool evidence_is_log(const Evidence *evidence)
     return evidence->kind == EVIDENCE_FAILED_LOG || evidence->kind == EVIDENCE_PASSED_LOG;
 }
 
+/* Fails, saying that @evidence of @run is gone and what to do. */
+bool evidence_refuse_lost(const Run *run, const Evidence *evidence, GError **error);
+
 /* Stores @run and fills in its id and digests. The same evidence at the same commit is one run. */
 bool session_add_run(Session *session, Run *run, Job *job, GError **error);
 
 /*
- * Stores @run as a new recording that ended with @status, and fills in its id. A red one gets its
- * baselines, which show once it is loaded. Old recordings are pruned.
+ * Stores @run as a new recording, and fills in its id. A red one gets its baselines, which show
+ * once it is loaded. Old recordings are pruned.
  */
-bool session_add_recording(Session *session, Run *run, int status, bool is_green, Job *job,
-                           GError **error);
-
-/* Sets *@id to the newest run that has evidence of @kind and was not green, or to 0. */
-bool session_newest_run(Session *session, EvidenceKind kind, int64_t *id, GError **error);
+bool session_add_recording(Session *session, Run *run, Job *job, GError **error);
 
 /* Sets *@id to the newest red recording that has evidence of @kind, or to 0. */
 bool session_newest_red(Session *session, EvidenceKind kind, int64_t *id, GError **error);
@@ -79,8 +107,8 @@ int64_t session_run_with_digest(Session *session, const char *digest);
  */
 Run *session_load_run(Session *session, int64_t id, Job *job, GError **error);
 
-/* Every run without its evidence, oldest first, as a list for "culprit session runs". */
-json_t *session_list_runs(Session *session, GError **error);
+/* Of Run, oldest first, without their evidence. */
+GPtrArray *session_list_runs(Session *session, GError **error);
 
 /* The name under which a session stores @kind: "failed log". */
 const char *evidence_kind_name(EvidenceKind kind);

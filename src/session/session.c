@@ -100,9 +100,22 @@ static const char version_4[] =
     "    quote TEXT,"
     "    UNIQUE (subject, name));";
 
+/* Version 4 had these only within a recording's "[-C FOLDER ]run -- COMMAND" and a mark's label. */
+static const char version_5[] =
+    "ALTER TABLE runs ADD COLUMN user_command TEXT;"
+    "ALTER TABLE runs ADD COLUMN folder TEXT;"
+    "UPDATE runs SET user_command = substr(command, instr(command, 'run -- ') + 7),"
+    "    folder = iif(command LIKE '-C %',"
+    "        substr(command, 4, instr(command, ' run -- ') - 4), NULL)"
+    "    WHERE status NOTNULL;"
+
+    "ALTER TABLE marks ADD COLUMN command TEXT;"
+    "UPDATE marks SET command = substr(label, instr(label, '; the first to fail: ') + 21)"
+    "    WHERE author = 'bisect' AND instr(label, '; the first to fail: ');";
+
 #define OLDEST_VERSION 4
 
-static const char *const migrations[] = { version_4 };
+static const char *const migrations[] = { version_4, version_5 };
 
 static const DbFormat format = {
     .noun = "session",

@@ -40,12 +40,12 @@ typedef struct {
     bool applies; /* there was something to measure */
     double value;
     char *detail;
-} Finding;
+} Assessment;
 
 typedef struct {
     const Subject *subject;
     const Codebase *codebase; /* the subject's; NULL if it has none, or no match needs it */
-    Finding *findings;        /* to fill in */
+    Assessment *assessments;  /* to fill in */
     size_t count;
     Job *job;
 } Study;

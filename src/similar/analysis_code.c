@@ -210,8 +210,8 @@ static GArray *cut_fixes(const Study *study, bool are_own)
 {
     GArray *pieces = g_array_new(false, false, sizeof(Piece));
     for (size_t i = 0; i < study->count; i++) {
-        const BugDetails *details = study->findings[i].match->details;
-        if (!details || !details->patch || study->findings[i].is_own != are_own)
+        const BugDetails *details = study->assessments[i].match->details;
+        if (!details || !details->patch || study->assessments[i].is_own != are_own)
             continue;
         g_autoptr(GPtrArray) passages =
             passages_of_patch(slice_head(slice_of_string(details->patch), MAX_PATCH_BYTES));
@@ -315,12 +315,12 @@ static unsigned sum_up(const Study *study, const GArray *pieces, unsigned first)
             best = &all[end];
     }
 
-    Finding *finding = &study->findings[best->owner];
-    finding->applies = true;
-    finding->value = (double)covered / (double)MAX(count, FEWEST_TOKENS);
+    Assessment *assessment = &study->assessments[best->owner];
+    assessment->applies = true;
+    assessment->value = (double)covered / (double)MAX(count, FEWEST_TOKENS);
     if (covered)
-        finding->detail = g_strdup_printf("%zu of %zu tokens, most at %s:%u", covered, count,
-                                          best->path, best->line);
+        assessment->detail = g_strdup_printf("%zu of %zu tokens, most at %s:%u", covered, count,
+                                             best->path, best->line);
     return end;
 }
 

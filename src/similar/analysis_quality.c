@@ -13,18 +13,18 @@
 /* About as much as is plenty of words: a pasted log after it tells no more. */
 #define OPENING_BYTES 1500
 
-static void find_count(Finding *finding, unsigned count, unsigned plenty, const char *noun)
+static void find_count(Assessment *assessment, unsigned count, unsigned plenty, const char *noun)
 {
-    finding->applies = true;
-    finding->value = (double)MIN(count, plenty) / plenty;
+    assessment->applies = true;
+    assessment->value = (double)MIN(count, plenty) / plenty;
     count = MIN(count, plenty);
-    finding->detail = g_strdup_printf("%u %s%s%s", count, noun, text_plural(count),
-                                      count == plenty ? " or more" : "");
+    assessment->detail = g_strdup_printf("%u %s%s%s", count, noun, text_plural(count),
+                                         count == plenty ? " or more" : "");
 }
 
-static const char *body_of(const Finding *finding)
+static const char *body_of(const Assessment *assessment)
 {
-    return finding->match->bug->body ? finding->match->bug->body : "";
+    return assessment->match->bug->body ? assessment->match->bug->body : "";
 }
 
 static unsigned count_words(const char *text)
@@ -56,26 +56,30 @@ static unsigned count_keywords(const char *text)
 
 void quality_measure_fixed(const Study *study)
 {
-    for (Finding *finding = study->findings; finding < study->findings + study->count; finding++) {
-        finding->applies = true;
-        finding->value = finding->match->bug->state == BUG_FIXED;
+    for (Assessment *assessment = study->assessments;
+         assessment < study->assessments + study->count; assessment++) {
+        assessment->applies = true;
+        assessment->value = assessment->match->bug->state == BUG_FIXED;
     }
 }
 
 void quality_measure_length(const Study *study)
 {
-    for (Finding *finding = study->findings; finding < study->findings + study->count; finding++)
-        find_count(finding, count_words(body_of(finding)), PLENTY_OF_WORDS, "word");
+    for (Assessment *assessment = study->assessments;
+         assessment < study->assessments + study->count; assessment++)
+        find_count(assessment, count_words(body_of(assessment)), PLENTY_OF_WORDS, "word");
 }
 
 void quality_measure_comments(const Study *study)
 {
-    for (Finding *finding = study->findings; finding < study->findings + study->count; finding++)
-        find_count(finding, finding->match->bug->comments, PLENTY_OF_COMMENTS, "comment");
+    for (Assessment *assessment = study->assessments;
+         assessment < study->assessments + study->count; assessment++)
+        find_count(assessment, assessment->match->bug->comments, PLENTY_OF_COMMENTS, "comment");
 }
 
 void quality_measure_keywords(const Study *study)
 {
-    for (Finding *finding = study->findings; finding < study->findings + study->count; finding++)
-        find_count(finding, count_keywords(body_of(finding)), PLENTY_OF_KEYWORDS, "keyword");
+    for (Assessment *assessment = study->assessments;
+         assessment < study->assessments + study->count; assessment++)
+        find_count(assessment, count_keywords(body_of(assessment)), PLENTY_OF_KEYWORDS, "keyword");
 }

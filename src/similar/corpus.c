@@ -135,6 +135,8 @@ static bool renew_terms(Corpus *corpus, GError **error)
 
 /* The file and its imports. */
 
+#include <glib/gstdio.h>
+
 /* "CLPB" */
 #define APPLICATION_ID 0x434c5042
 
@@ -220,6 +222,16 @@ Db *corpus_db(Corpus *corpus)
 bool corpus_is_damaged(const Corpus *corpus)
 {
     return db_is_damaged(corpus->db);
+}
+
+Corpus *corpus_open_existing(const char *path, GError **error)
+{
+    /* An empty file is none, or a mere search would make a corpus of it. */
+    GStatBuf status;
+    if (g_stat(path, &status) == 0 && (!S_ISREG(status.st_mode) || status.st_size))
+        return corpus_open(path, CORPUS_KEPT, error);
+    error_set(error, ERROR_NOT_FOUND, "there is no corpus at %s; culprit index makes one", path);
+    return NULL;
 }
 
 void corpus_close(Corpus *corpus)
@@ -346,7 +358,7 @@ void corpus_link_fix(Corpus *corpus, const char *project, const char *number, co
            number, corpus->source, commit, folder);
 }
 
-static void list_sources(Db *db, json_t *list)
+static void list_sources(Db *db, GArray *list)
 {
     g_autoptr(DbQuery) row =
         db_query(db,
@@ -356,17 +368,16 @@ static void list_sources(Db *db, json_t *list)
                  "    FROM sources LEFT JOIN bugs ON bugs.source = sources.id GROUP BY sources.id "
                  "ORDER BY name",
                  "");
-    while (db_next(row))
-        json_array_append_new(
-            list, json_pack("{s:o, s:o, s:I, s:I, s:s}", "source", json_text(db_text(row, 0)),
-                            "kind", json_text(db_text(row, 1)), "bugs",
-                            (json_int_t)db_integer(row, 3), "fixed", (json_int_t)db_integer(row, 4),
-                            "indexed", date_moment(db_integer(row, 2)).text));
+    while (db_next(row)) {
+        CorpusSource source = { g_intern_string(db_text(row, 0)), g_intern_string(db_text(row, 1)),
+                                db_integer(row, 2), db_integer(row, 3), db_integer(row, 4) };
+        g_array_append_val(list, source);
+    }
 }
 
-json_t *corpus_list_sources(Corpus *corpus, GError **error)
+GArray *corpus_list_sources(Corpus *corpus, GError **error)
 {
-    g_autoptr(json_t) list = json_array();
+    g_autoptr(GArray) list = g_array_new(false, false, sizeof(CorpusSource));
     db_begin(corpus->db, DB_READ);
     list_sources(corpus->db, list);
     return db_end(corpus->db, error) ? g_steal_pointer(&list) : NULL;

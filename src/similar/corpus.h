@@ -6,7 +6,6 @@
 
 #include "base/db.h"
 #include "base/job.h"
-#include "base/json.h"
 #include "similar/bug.h"
 
 typedef struct Corpus Corpus;
@@ -18,6 +17,9 @@ typedef enum {
 
 /* Creates the file if it is absent. */
 Corpus *corpus_open(const char *path, CorpusUse use, GError **error);
+
+/* The user's, where there being none is ERROR_NOT_FOUND. */
+Corpus *corpus_open_existing(const char *path, GError **error);
 void corpus_close(Corpus *corpus);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Corpus, corpus_close)
 
@@ -59,8 +61,13 @@ bool corpus_has(Corpus *corpus, const char *key);
 void corpus_link_fix(Corpus *corpus, const char *project, const char *number, const char *commit,
                      const char *folder);
 
-/* [{"source", "kind", "bugs", "fixed", "indexed"}] */
-json_t *corpus_list_sources(Corpus *corpus, GError **error);
+typedef struct {
+    const char *name, *kind; /* interned */
+    int64_t indexed, bugs, fixed;
+} CorpusSource;
+
+/* Of CorpusSource. */
+GArray *corpus_list_sources(Corpus *corpus, GError **error);
 
 /* Drops a source with its bugs and links, and sets *@count. An unknown one is ERROR_NOT_FOUND. */
 bool corpus_remove_source(Corpus *corpus, const char *source, size_t *count, GError **error);

@@ -40,21 +40,21 @@ static char *list_names(const GPtrArray *names)
     return g_string_free(text, false);
 }
 
-static void compare(const Measure *measure, Declared *ours, Finding *finding)
+static void compare(const Measure *measure, Declared *ours, Assessment *assessment)
 {
-    const Bug *bug = finding->match->bug;
-    g_autoptr(Declared) declared = read_names(finding->match->details, measure->declare);
+    const Bug *bug = assessment->match->bug;
+    g_autoptr(Declared) declared = read_names(assessment->match->details, measure->declare);
     if (!g_hash_table_size(declared))
         return;
 
     g_autoptr(Declared) theirs =
         choose_names(measure, declared, bug->title, bug->body, bug->discussion);
     g_autoptr(GPtrArray) shared = declared_shared(ours, theirs);
-    finding->applies = true;
+    assessment->applies = true;
     if (shared->len) {
-        finding->value =
+        assessment->value =
             shared->len / measure->scale(g_hash_table_size(ours), g_hash_table_size(theirs));
-        finding->detail = list_names(shared);
+        assessment->detail = list_names(shared);
     }
 }
 
@@ -68,9 +68,10 @@ static void compare_all(const Measure *measure, const Study *study)
 
     g_autoptr(Declared) ours =
         choose_names(measure, declared, study->subject->title, study->subject->body, NULL);
-    for (Finding *finding = study->findings; finding < study->findings + study->count; finding++)
-        if (finding->match->details && !finding->is_own && !job_is_cancelled(study->job))
-            compare(measure, ours, finding);
+    for (Assessment *assessment = study->assessments;
+         assessment < study->assessments + study->count; assessment++)
+        if (assessment->match->details && !assessment->is_own && !job_is_cancelled(study->job))
+            compare(measure, ours, assessment);
 }
 
 static double geometric_mean(double left, double right)

@@ -197,14 +197,14 @@ static void apply(AnalysisKind kind, const SimilarRanking *ranking, const Study 
     analysis->measure(study);
     for (unsigned i = 0; i < matches->len; i++) {
         Match *match = matches->pdata[i];
-        Finding *finding = &study->findings[i];
+        Assessment *assessment = &study->assessments[i];
         double weight = ranking->weights[kind] * (ranking->is_text_first ? match->text : 1);
         double least = ranking->floors[kind];
-        double value = MAX(finding->value - least, 0) / (1 - least);
-        if (finding->applies)
+        double value = MAX(assessment->value - least, 0) / (1 - least);
+        if (assessment->applies)
             add_factor(match, (Factor){ analysis->name, analysis->meaning, value, weight,
-                                        finding->detail });
-        *finding = (Finding){ .match = match, .is_own = finding->is_own };
+                                        assessment->detail });
+        *assessment = (Assessment){ .match = match, .is_own = assessment->is_own };
     }
 }
 
@@ -216,20 +216,20 @@ bool matches_rank(GPtrArray *matches, const SimilarRanking *ranking, const Subje
     if (!matches_fetch_details(matches, subject, job, error))
         return false;
 
-    g_autofree Finding *findings = g_new0(Finding, matches->len);
+    g_autofree Assessment *assessments = g_new0(Assessment, matches->len);
     bool needs_codebase = false;
     for (unsigned i = 0; i < matches->len; i++) {
         Match *match = matches->pdata[i];
-        findings[i].match = match;
-        findings[i].is_own = match->details && bug_is_of(match->bug, subject->repo);
-        needs_codebase |= match->details && (!findings[i].is_own || subject->suspects);
+        assessments[i].match = match;
+        assessments[i].is_own = match->details && bug_is_of(match->bug, subject->repo);
+        needs_codebase |= match->details && (!assessments[i].is_own || subject->suspects);
         start_score(match, ranking);
     }
 
     g_autoptr(Codebase) codebase = subject->repo && needs_codebase
                                        ? codebase_read(subject->repo, manifest_is_wanted, job)
                                        : NULL;
-    Study study = { subject, codebase, findings, matches->len, job };
+    Study study = { subject, codebase, assessments, matches->len, job };
     for (AnalysisKind kind = 0; kind < ANALYSIS_COUNT; kind++)
         if (ranking->weights[kind] > 0)
             apply(kind, ranking, &study, matches);

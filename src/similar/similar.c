@@ -53,13 +53,31 @@ void matches_drop(GPtrArray *matches, const char *name)
     }
 }
 
-void similar_free(Similar *similar)
+Similar *similar_new(void)
 {
+    Similar *similar = g_atomic_rc_box_new0(Similar);
+    similar->words = g_ptr_array_new_with_free_func(g_free);
+    similar->matches = matches_new();
+    return similar;
+}
+
+Similar *similar_ref(Similar *similar)
+{
+    return g_atomic_rc_box_acquire(similar);
+}
+
+static void similar_clear(void *data)
+{
+    Similar *similar = data;
     g_free(similar->title);
     g_free(similar->body);
     g_free(similar->origin);
     g_free(similar->cause);
     g_clear_pointer(&similar->words, g_ptr_array_unref);
     g_clear_pointer(&similar->matches, g_ptr_array_unref);
-    g_free(similar);
+}
+
+void similar_free(Similar *similar)
+{
+    g_atomic_rc_box_release_full(similar, similar_clear);
 }

@@ -43,5 +43,9 @@ typedef struct {
     GPtrArray *matches; /* of Match, best first */
 } Similar;
 
+Similar *similar_new(void);
+
+/* Another reference, for similar_free() to drop. */
+Similar *similar_ref(Similar *similar);
 void similar_free(Similar *similar);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Similar, similar_free)

@@ -1,6 +1,7 @@
 #include "spectrum/load.h"
 
 #include "base/decode.h"
+#include "base/folder.h"
 #include "base/unpack.h"
 #include "spectrum/formats.h"
 #include "spectrum/stacks_file.h"
@@ -120,4 +121,57 @@ Spectrum *spectrum_load(const GPtrArray *inputs, const SpectrumProject *project,
 
     bool ok = check_mixture(inputs, kinds, error) && import_finish(import, error);
     return ok ? g_steal_pointer(&spectrum) : NULL;
+}
+
+typedef struct {
+    GPtrArray *known, *unknown; /* of paths */
+} Listing;
+
+/* Hidden folders are not entered, nor are links to folders, which could lead anywhere. */
+static bool add_folder(const char *folder, Listing *files, Job *job, GError **error)
+{
+    g_autoptr(GPtrArray) paths = folder_list(folder, "", error);
+    for (unsigned i = 0; paths && i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (!job_check(job, error))
+            return false;
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            g_autoptr(Input) input = input_open(path, job, error);
+            if (!input)
+                return false;
+            if (spectrum_knows(input))
+                g_ptr_array_add(files->known, g_strdup(path));
+            else if (strrchr(path, '/')[1] != '.')
+                g_ptr_array_add(files->unknown, g_strdup(path));
+        } else if (g_file_test(path, G_FILE_TEST_IS_DIR) && strrchr(path, '/')[1] != '.' &&
+                   !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+                   !add_folder(path, files, job, error)) {
+            return false;
+        }
+    }
+    return paths != NULL;
+}
+
+GPtrArray *spectrum_list_files(const GPtrArray *operands, Job *job, GError **error)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < operands->len; i++) {
+        const char *path = operands->pdata[i];
+        unsigned before = files->len;
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(files, g_strdup(path));
+        else if (!add_folder(path, &(Listing){ files, unknown }, job, error))
+            return NULL;
+        if (files->len == before) {
+            error_set(error, ERROR_NOT_FOUND,
+                      "the folder %s holds no stacks or coverage; name a file to see why", path);
+            return NULL;
+        }
+    }
+    if (unknown->len)
+        job_notice(
+            job, "%u file%s left out for having no known format, such as %s; name one to see why",
+            unknown->len, unknown->len == 1 ? " is" : "s are", (const char *)unknown->pdata[0]);
+    return g_steal_pointer(&files);
 }

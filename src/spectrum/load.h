@@ -15,6 +15,9 @@ typedef struct {
 /* Whether @input starts like one of the formats. */
 bool spectrum_knows(Input *input);
 
+/* The paths in @operands, where a folder stands for the files under it whose format is known. */
+GPtrArray *spectrum_list_files(const GPtrArray *operands, Job *job, GError **error);
+
 /* @inputs is of Input. @project may be NULL. */
 Spectrum *spectrum_load(const GPtrArray *inputs, const SpectrumProject *project, Job *job,
                         GError **error);

@@ -162,14 +162,18 @@ static bool score_functions(Suspects *suspects, const GPtrArray *tests)
     return has_evidence;
 }
 
+Suspects *suspects_new(Spectrum *spectrum, const Formula *formula)
+{
+    Suspects *suspects = g_atomic_rc_box_new(Suspects);
+    *suspects = (Suspects){ spectrum_ref(spectrum), formula, g_ptr_array_new(),
+                            g_array_new(false, true, sizeof(Suspect)) };
+    return suspects;
+}
+
 Suspects *suspects_rank_for(Spectrum *spectrum, const Formula *formula, const GPtrArray *tests,
                             GError **error)
 {
-    g_autoptr(Suspects) suspects = g_new(Suspects, 1);
-    *suspects = (Suspects){ .spectrum = spectrum_ref(spectrum),
-                            .formula = formula,
-                            .failing = g_ptr_array_new(),
-                            .ranked = g_array_new(false, true, sizeof(Suspect)) };
+    g_autoptr(Suspects) suspects = suspects_new(spectrum, formula);
     if (!choose_failing(suspects, tests, error))
         return NULL;
 
@@ -192,12 +196,22 @@ Suspects *suspects_rank_for(Spectrum *spectrum, const Formula *formula, const GP
     return g_steal_pointer(&suspects);
 }
 
-void suspects_free(Suspects *suspects)
+Suspects *suspects_ref(Suspects *suspects)
 {
+    return g_atomic_rc_box_acquire(suspects);
+}
+
+static void suspects_clear(void *data)
+{
+    Suspects *suspects = data;
     spectrum_free(suspects->spectrum);
     g_ptr_array_unref(suspects->failing);
     g_array_unref(suspects->ranked);
-    g_free(suspects);
+}
+
+void suspects_free(Suspects *suspects)
+{
+    g_atomic_rc_box_release_full(suspects, suspects_clear);
 }
 
 size_t suspects_terms(const Suspects *suspects, const Suspect *suspect, Term terms[TERM_COUNT])

@@ -24,6 +24,9 @@ typedef struct {
     GArray *ranked;     /* of Suspect: best first, ties by name */
 } Suspects;
 
+/* With none ranked yet. */
+Suspects *suspects_new(Spectrum *spectrum, const Formula *formula);
+
 /*
  * Shares @spectrum, and fails if there is nothing to tell the functions by. If @tests has any
  * names, only the failing tests so named count; it may be NULL.
@@ -31,6 +34,8 @@ typedef struct {
 Suspects *suspects_rank_for(Spectrum *spectrum, const Formula *formula, const GPtrArray *tests,
                             GError **error);
 
+/* Another reference, for suspects_free() to drop. */
+Suspects *suspects_ref(Suspects *suspects);
 void suspects_free(Suspects *suspects);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suspects, suspects_free)
 

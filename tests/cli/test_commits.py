@@ -27,7 +27,7 @@ class Commits(Case):
     def mark(self, kind, subject, name):
         with sqlite3.connect(self.env["CULPRIT_SESSION"]) as db:
             row = (kind == "confirmed", subject, name)
-            db.execute("INSERT INTO marks VALUES (NULL, ?, ?, ?, '', 'user', 1)", row)
+            db.execute("INSERT INTO marks VALUES (NULL, ?, ?, ?, '', 'user', 1, NULL)", row)
 
     def test_the_writer_of_the_suspect_is_first_and_a_reformat_is_dropped(self):
         bad = self.git.commit(source(add="a - b"), "One")

@@ -109,7 +109,7 @@ class Compatibility(Tour):
 
     def test_settings_actions_with_their_keys_and_roles(self):
         settings = in_source(r'\[SETTING_\w+\] = \{ "([^"]+)"', "src/app/settings.c")
-        actions = in_source(r'\[ACTION_\w+\] = \{ "([^"]+)",\s+"([^"]*)"', "ui/action.c")
+        actions = in_source(r'\[ACTION_\w+\] = \{ "([^"]+)",\s+"([^"]*)"', "ui/core/action.c")
         roles = in_source(r'\[ROLE_\w+\] = "([^"]+)"', "ui/terminal/theme.c")
         keys = {f"{name} = {key}" for name, keys in actions for key in keys.split() or ["none"]}
         themes = {path.stem for path in SOURCE.glob("themes/*.theme")}

@@ -216,7 +216,7 @@ class Deleting(SessionCase):
         script(
             self.file,
             """DELETE FROM notes;
-            INSERT INTO marks VALUES (1, 1, 'function', 'a.c:f', 'f', 'user', 1);
+            INSERT INTO marks VALUES (1, 1, 'function', 'a.c:f', 'f', 'user', 1, NULL);
             INSERT INTO pins (subject, name, label, created, first_line, last_line)
                 VALUES ('bug', 'a', 'a', 1, 0, 0), ('bug', 'b', 'b', 1, 0, 0)""",
         )

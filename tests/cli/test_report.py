@@ -71,7 +71,7 @@ class Regression(Report):
         (path,) = self.home.rglob("*.session")
         with sqlite3.connect(path) as db:
             db.execute(
-                "INSERT INTO marks VALUES (NULL, ?, ?, ?, '', 'user', 1)",
+                "INSERT INTO marks VALUES (NULL, ?, ?, ?, '', 'user', 1, NULL)",
                 (mark == "confirmed", subject, name),
             )
         db.close()
@@ -89,6 +89,36 @@ class Regression(Report):
         self.assertIn("ZeroDivisionError", line["quote"])
         self.assertEqual((line["path"], line["line"]), ("sizes.py", 2))
         self.assertEqual(kinds.count("agreement"), 2)
+
+    def test_the_commit_wrote_a_function_whose_name_is_a_plain_word(self):
+        def renamed(text):
+            return text.replace("parse_size", "parse")
+
+        self.start(is_green_recorded=False)
+        self.git.commit({"sizes.py": renamed(SOUND), "test_sizes.py": renamed(TESTS)}, "Rename")
+        self.text("run", "--", *CHECK)
+        self.git.commit({"sizes.py": renamed(BROKEN)}, "Round sizes")
+        self.text("run", "--", *CHECK, status=1)
+        for _ in ("computed", "saved"):
+            sentences = [finding["why"] for finding in self.findings("agreement")]
+            self.assertIn("The commit wrote lines of parse.", sentences)
+            self.text("commits")
+
+    def test_saved_results_give_the_verdict_that_fresh_ones_do(self):
+        self.break_it()
+        fresh = self.json("report")
+        for command in ("suspects", "log", "commits", "similar"):
+            self.text(command)
+        self.assertEqual(self.json("report"), fresh)
+
+    def test_a_folder_or_a_command_may_have_the_words_of_a_run_s_title(self):
+        self.start(is_green_recorded=False)
+        folder = self.folder / "a run -- b"
+        folder.mkdir()
+        self.text("-C", folder, "run", "--", "sh", "-c", "false run -- x", status=1)
+        report = self.json("report")
+        self.assertEqual(report["command"], "sh -c 'false run -- x'")
+        self.assertIn(f"culprit -C 'a run -- b' run -- {report['command']}", report["reproduce"])
 
     def test_the_answer_fits_the_first_screen(self):
         self.break_it()

@@ -60,6 +60,32 @@ class Demo(TerminalCase):
         self.quit()
 
 
+class Sharing(TerminalCase):
+    def test_the_workbench_ranks_each_kind_of_evidence_once(self):
+        script = "exec python3 -B -m unittest test_p\n"
+        tests = [
+            "import unittest, p",
+            "class T(unittest.TestCase):",
+            "    def test_parse(self): self.assertEqual(p.parse(), 8)",
+            "    def test_other(self): p.other()",
+        ]
+        code = "def other():\n    pass\ndef parse():\n    return {}\n"
+        repo = self.repo()
+        repo.commit({"check.sh": script, "test_p.py": tests, "p.py": code.format(8)}, "Start")
+        self.text("run", "--", "sh", "check.sh")
+        repo.commit({"p.py": code.format(9)}, "Raise the limit")
+        self.text("run", "--", "sh", "check.sh", status=1)
+
+        counts = self.home / "counts"
+        self.start(before=f"export CULPRIT_COUNTS_FILE={counts};", size=(132, 40))
+        self.see(r"Function +p.py:parse", r"Commit +\w{7} Raise the limit")
+        for _ in ("function", "commit", "log line"):
+            self.press("j", "Enter", "q")
+        self.press("1", "2", "3", "4")
+        self.quit()
+        self.assertEqual(counts.read_text(), "suspects 1\ncommits 1\nlog 1\nsimilar 1\n")
+
+
 class Links(TerminalCase):
     def setUp(self):
         super().setUp()

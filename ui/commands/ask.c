@@ -84,6 +84,7 @@ static bool ask(Workbench *workbench, const Typed *typed, Request *taken, GError
     g_autoptr(Request) request = taken;
     if (!request || !check_request(request, error))
         return false;
+    investigations_forget(app_investigations(workbench->ui.app));
     if (request->command != command_find("similar"))
         return command_task_start(workbench, typed->line, &request_task_ops,
                                   g_steal_pointer(&request), show_answer, error);
@@ -132,7 +133,7 @@ static Request *request_again(Workbench *workbench, const char *name)
     int64_t run = run_shown(workbench, tab_of(name));
     const Request *before = run ? NULL : asked_before(&workbench->ui, command_find(name));
     Request *request =
-        before ? request_copy(before) : request_about_run(workbench->ui.app, name, run);
+        before ? request_copy(before) : evidence_request_about(workbench->ui.app, name, run);
     for (Option option = OPTION_FIRST_COMMON; option < OPTION_COUNT; option++)
         if (option != OPTION_RUN)
             g_ptr_array_set_size(request->values[option], 0);

@@ -223,6 +223,8 @@ static Outcome offer(Workbench *workbench, Action action)
     do {
         Pane *pane = workbench_focused(workbench), *offering = pane_offering(pane, action);
         pane->is_touched = true;
+        if (action == ACTION_RETRY)
+            investigations_forget(app_investigations(workbench->ui.app));
         outcome = offering && (action != ACTION_OPEN || offering == pane)
                       ? pane_act(offering, action)
                       : OUTCOME_PASS_ON;

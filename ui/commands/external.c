@@ -1,11 +1,11 @@
 #include "ui/commands/external.h"
 
-#include "app/source_file.h"
 #include "base/decode.h"
 #include "base/folder.h"
 #include "base/save.h"
 #include "git/hunks.h"
 #include "git/renames.h"
+#include "investigation/project.h"
 #include "report/fixes_report.h"
 #include "source/definition.h"
 #include "ui/panes/log_text.h"
@@ -90,13 +90,14 @@ static const char *later_name(Repo *repo, const FileVersion *file)
 static SourceFile *open_source(App *app, const Place *place, GError **error)
 {
     if (!place->is_removed)
-        return source_file_open(app, &place->commit, place->path, error);
+        return source_file_open(app_project(app), &place->commit, place->path, error);
 
     g_auto(Commit) commit = { 0 };
     Repo *repo = app_repo(app, error);
     if (!repo || !commit_load(repo, &place->commit, &commit, error))
         return NULL;
-    return source_file_open(app, commit.parent_count ? commit_parent(&commit, 0) : &commit.oid,
+    return source_file_open(app_project(app),
+                            commit.parent_count ? commit_parent(&commit, 0) : &commit.oid,
                             place->path, error);
 }
 

@@ -7,7 +7,7 @@
 
 static char *history_path(UiContext *ui)
 {
-    return g_build_filename(app_shelf(ui->app)->directory, "history.json", NULL);
+    return g_build_filename(app_session_dir(ui->app)->directory, "history.json", NULL);
 }
 
 static json_t *load(UiContext *ui)
@@ -49,7 +49,7 @@ static void save(UiContext *ui, Action action, const char *text)
     g_autoptr(json_t) all = load(ui);
     append(lines_in(all, action), text);
     g_autofree char *path = history_path(ui), *content = json_to_line(all);
-    if (session_dir_make(app_shelf(ui->app), NULL))
+    if (session_dir_make(app_session_dir(ui->app), NULL))
         g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
 }
 

@@ -2,7 +2,7 @@
 
 #include "report/format.h"
 #include "ui/commands/work.h"
-#include "ui/panes/recall.h"
+#include "ui/panes/panes.h"
 
 #include <stdio.h>
 
@@ -62,7 +62,7 @@ static bool start(Workbench *workbench, const Typed *typed, bool overwrites, GEr
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !overwrites)
         return error_set(error, ERROR_USAGE, "%s is there already; :report! writes over it", path);
 
-    Request *request = request_for_verdict(workbench->ui.app, workbench->ui.command_line);
+    Request *request = verdict_request(&workbench->ui);
     request_set(request, OPTION_FORMAT, format);
     request_set(request, OPTION_OUTPUT, path);
     if (overwrites)

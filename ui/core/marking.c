@@ -1,7 +1,7 @@
 #include "ui/core/marking.h"
 
-#include "app/stale.h"
 #include "base/date.h"
+#include "investigation/stale.h"
 
 typedef struct {
     int64_t note; /* to remove; or else 0, and: */
@@ -41,7 +41,9 @@ static void *check_notes(App *app, const void *input G_GNUC_UNUSED, Job *job, GE
 {
     Session *session = app_session(app, SESSION_EXISTING, error);
     g_autoptr(Notes) notes = session ? session_load_notes(session, error) : NULL;
-    return notes && stale_check(app, notes, job, error) ? g_steal_pointer(&notes) : NULL;
+    return notes && stale_check(app_project(app), session, notes, job, error)
+               ? g_steal_pointer(&notes)
+               : NULL;
 }
 
 static void on_checked(void *owner, void *result, const GError *error G_GNUC_UNUSED,

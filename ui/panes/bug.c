@@ -207,28 +207,28 @@ static void locate(const Pane *pane, size_t row, Place *out)
     }
 }
 
-static Lead lead_of(const Pane *pane)
+static RowLinks links_of(const Pane *pane)
 {
     const PatchLine *line = diff_lines_at(lines_of(pane), pane->cursor);
-    Lead lead = { .commit = pane_place(pane, pane->cursor).commit };
+    RowLinks links = { .commit = pane_place(pane, pane->cursor).commit };
     if (line && ((const BugPane *)pane)->is_local)
-        lead.line = line->source;
-    return lead;
+        links.line = line->source;
+    return links;
 }
 
 static const char *hint(const Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
-    return lead_hint(&lead, action);
+    RowLinks links = links_of(pane);
+    return row_links_hint(&links, action);
 }
 
 static bool offers(const Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
+    RowLinks links = links_of(pane);
     if (action == ACTION_RETRY)
-        return lead_can_reload_beneath(pane);
-    if (lead_takes(action))
-        return lead_offers(&lead, action);
+        return pane_can_reload_beneath(pane);
+    if (row_links_takes(action))
+        return row_links_offers(&links, action);
     if (action == ACTION_DIFF)
         return count(pane) > diff_lines_count_text(lines_of(pane));
     return action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART;
@@ -244,11 +244,11 @@ static Outcome show(Pane *pane, size_t row)
 
 static Outcome act(Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
+    RowLinks links = links_of(pane);
     if (action == ACTION_RETRY)
-        return lead_reload_beneath(pane);
-    if (lead_takes(action))
-        return lead_follow(pane, &lead, action);
+        return pane_reload_beneath(pane);
+    if (row_links_takes(action))
+        return row_links_follow(pane, &links, action);
     if (action == ACTION_DIFF)
         return show(pane, diff_lines_count_text(lines_of(pane)));
 

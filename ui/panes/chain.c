@@ -208,23 +208,23 @@ static void explain(const Pane *pane, size_t row, GString *out)
 {
     const Step *step = chain_step(chain_of(pane), row);
     g_autofree char *change = step_describe(step);
-    if (!lead_tell_boundary(pane->ui, info_of(pane, step), out))
+    if (!pane_explain_boundary(pane->ui, info_of(pane, step), out))
         g_string_append_printf(out, "%s: %s", change, info_of(pane, step)->subject);
 }
 
-static Lead lead_of(const Pane *pane)
+static RowLinks links_of(const Pane *pane)
 {
-    return (Lead){ .commit = pane_place(pane, pane->cursor).commit };
+    return (RowLinks){ .commit = pane_place(pane, pane->cursor).commit };
 }
 
 static bool offers(const Pane *pane, Action action)
 {
     const Loaded *loaded = ((const ChainPane *)pane)->loaded;
-    Lead lead = lead_of(pane);
+    RowLinks links = links_of(pane);
     if (action == ACTION_TRACE)
-        return lead_offers(&lead, action);
+        return row_links_offers(&links, action);
     if (action == ACTION_RETRY)
-        return lead_can_reload(pane);
+        return pane_can_reload(pane);
     if (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART)
         return loaded && loaded->chains->len > 1;
     return loaded && (action == ACTION_OLDER || action == ACTION_NEWER);
@@ -233,9 +233,9 @@ static bool offers(const Pane *pane, Action action)
 static Outcome act(Pane *pane, Action action)
 {
     ChainPane *self = (ChainPane *)pane;
-    Lead lead = lead_of(pane);
+    RowLinks links = links_of(pane);
     if (action == ACTION_TRACE)
-        return lead_follow(pane, &lead, action);
+        return row_links_follow(pane, &links, action);
     if (action == ACTION_RETRY) {
         start_loading(self);
         return OUTCOME_STAY;

@@ -1,7 +1,7 @@
 /* The commits that may have broken the tests, or that wrote a function, each above its reasons. */
 #include "app/evidence.h"
-#include "app/source_file.h"
 #include "git/tree.h"
+#include "investigation/project.h"
 #include "investigation/writers.h"
 #include "ui/panes/commit_rows.h"
 #include "ui/panes/links.h"
@@ -82,7 +82,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
     const CommitInfo *info = commit_book_get(commits->commits, &suspect->commit);
     if (oid_is_uncommitted(&suspect->commit))
         g_string_append(out, "The changes in the work tree that no commit has.");
-    else if (!lead_tell_boundary(pane->ui, info, out))
+    else if (!pane_explain_boundary(pane->ui, info, out))
         g_string_append_printf(out, "%s (%s)", info->subject, info->author);
     if (!request_of(pane))
         return;
@@ -105,11 +105,11 @@ static void identify(const Pane *pane, size_t row, Markable *out)
         out, commit_book_get(commits->commits, &suspect_commit_at(commits, row)->commit));
 }
 
-static Lead lead_of(const Pane *pane)
+static RowLinks links_of(const Pane *pane)
 {
     if (!count(pane))
-        return (Lead){ 0 };
-    return (Lead){ .commit = suspect_commit_at(commits_of(pane), pane->cursor)->commit };
+        return (RowLinks){ 0 };
+    return (RowLinks){ .commit = suspect_commit_at(commits_of(pane), pane->cursor)->commit };
 }
 
 static bool offers(const Pane *pane, Action action)
@@ -119,10 +119,10 @@ static bool offers(const Pane *pane, Action action)
     if (request && action == ACTION_USE_MARKS)
         return request_has(request, OPTION_MARKS) || (marks && marks->all->len);
     if (action == ACTION_RETRY)
-        return lead_can_reload(pane);
+        return pane_can_reload(pane);
 
-    Lead lead = lead_of(pane);
-    return (request && action == ACTION_METHOD) || lead_offers(&lead, action);
+    RowLinks links = links_of(pane);
+    return (request && action == ACTION_METHOD) || row_links_offers(&links, action);
 }
 
 static const char *hint(const Pane *pane, Action action)
@@ -155,9 +155,9 @@ static Pane *ranked_again(const Pane *pane, bool toggles_marks)
 
 static Outcome act(Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
-    if (lead_takes(action))
-        return lead_follow(pane, &lead, action);
+    RowLinks links = links_of(pane);
+    if (row_links_takes(action))
+        return row_links_follow(pane, &links, action);
 
     if (action == ACTION_METHOD)
         pane->opens = fix_pane(pane->ui);
@@ -216,7 +216,7 @@ static void *find_writers(App *app, const void *input, Job *job, GError **error)
     const Place *place = input;
     Repo *repo = app_repo(app, error);
     g_autoptr(SourceFile) source =
-        repo ? source_file_open(app, &place->commit, place->path, error) : NULL;
+        repo ? source_file_open(app_project(app), &place->commit, place->path, error) : NULL;
     if (!source)
         return NULL;
 

@@ -191,13 +191,13 @@ static void explain(const Pane *pane, size_t row, GString *out)
     g_string_append_printf(out, "by %s <%s>", info->author, info->email);
 }
 
-static Lead lead_of(const Pane *pane)
+static RowLinks links_of(const Pane *pane)
 {
     const PatchLine *line = patch_line(pane, pane->cursor);
-    Lead lead = { .commit = ((const DiffPane *)pane)->place.commit };
+    RowLinks links = { .commit = ((const DiffPane *)pane)->place.commit };
     if (line)
-        lead.line = line->source;
-    return lead;
+        links.line = line->source;
+    return links;
 }
 
 static size_t listed_file(const Pane *pane)
@@ -207,34 +207,34 @@ static size_t listed_file(const Pane *pane)
 
 static bool offers(const Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
+    RowLinks links = links_of(pane);
     switch (action) {
     case ACTION_OPEN:
-        return pane->is_open && (listed_file(pane) || lead.line.line);
+        return pane->is_open && (listed_file(pane) || links.line.line);
     case ACTION_DIFF:
         return pane->is_open;
     case ACTION_RETRY:
-        return lead_can_reload(pane);
+        return pane_can_reload(pane);
     case ACTION_NEXT_PART:
     case ACTION_PREVIOUS_PART:
     case ACTION_LESS_CONTEXT:
     case ACTION_MORE_CONTEXT:
         return count(pane) > 0;
     default:
-        return lead_offers(&lead, action);
+        return row_links_offers(&links, action);
     }
 }
 
 static const char *hint(const Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
+    RowLinks links = links_of(pane);
     if (action == ACTION_OPEN)
         return listed_file(pane) ? "go to it" : "source";
     if (action == ACTION_DIFF)
         return "close";
     if (action == ACTION_MORE_CONTEXT)
         return "context";
-    return action == ACTION_NEXT_PART ? "hunk" : lead_hint(&lead, action);
+    return action == ACTION_NEXT_PART ? "hunk" : row_links_hint(&links, action);
 }
 
 static void go_to_hunk(Pane *pane, size_t step)
@@ -261,12 +261,12 @@ static void change_context(DiffPane *self, size_t step)
 
 static Outcome act(Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
+    RowLinks links = links_of(pane);
     Place place = pane_place(pane, pane->cursor);
     if (action == ACTION_DIFF)
         return OUTCOME_CLOSE;
-    if (lead_takes(action))
-        return lead_follow(pane, &lead, action);
+    if (row_links_takes(action))
+        return row_links_follow(pane, &links, action);
 
     if (action == ACTION_OPEN && listed_file(pane))
         pane_show_from(pane, listed_file(pane), 0);

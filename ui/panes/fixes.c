@@ -1,7 +1,6 @@
 /* A list of fixes, each with the trace of its origin. */
 #include "base/count.h"
 #include "base/date.h"
-#include "session/recordings.h"
 #include "szz/fix_list.h"
 #include "ui/panes/commit_rows.h"
 #include "ui/panes/links.h"
@@ -90,20 +89,15 @@ static Pane *preview(Pane *pane, size_t row)
 static bool offers(const Pane *pane, Action action)
 {
     if (action == ACTION_RETRY)
-        return lead_can_reload(pane);
+        return pane_can_reload(pane);
     return (action == ACTION_OPEN || action == ACTION_TRACE) && pane->preview;
 }
 
 /* Only the recent fixes stand in for the suspect commits, so for another list it is 0. */
 static int64_t newest_red_run(const FixesPane *self)
 {
-    Session *session = !self->is_traced && request_has(self->listing, OPTION_LIMIT)
-                           ? app_session(self->pane.ui->app, SESSION_EXISTING, NULL)
-                           : NULL;
-    int64_t run = 0;
-    if (session)
-        session_newest_red(session, EVIDENCE_FAILED_LOG, &run, NULL);
-    return run;
+    bool stands_in = !self->is_traced && request_has(self->listing, OPTION_LIMIT);
+    return stands_in ? evidence_latest_red(self->pane.ui->app, EVIDENCE_FAILED_LOG) : 0;
 }
 
 static Pane *reloaded(const FixesPane *self)
@@ -111,7 +105,7 @@ static Pane *reloaded(const FixesPane *self)
     UiContext *ui = self->pane.ui;
     int64_t red_run = newest_red_run(self);
     return red_run > self->red_run
-               ? question_pane_ask(ui, request_about_run(ui->app, "commits", red_run), false)
+               ? question_pane_ask(ui, evidence_request_about(ui->app, "commits", red_run), false)
                : question_pane_recall(ui, request_copy(self->listing), NULL, self->pane.cursor);
 }
 

@@ -2,31 +2,31 @@
 
 #include "ui/panes/panes.h"
 
-static bool has_line(const Lead *lead)
+static bool has_line(const RowLinks *links)
 {
-    return lead->line.line && oid_is_set(&lead->line.file.commit);
+    return links->line.line && oid_is_set(&links->line.file.commit);
 }
 
-bool lead_offers(const Lead *lead, Action action)
+bool row_links_offers(const RowLinks *links, Action action)
 {
     if (action == ACTION_MENTIONS)
-        return lead->function.function && lead->log_run;
+        return links->function.function && links->log_run;
     return action == ACTION_TRACE &&
-           (has_line(lead) || lead->function.function ||
-            (oid_is_set(&lead->commit) && !oid_is_uncommitted(&lead->commit)));
+           (has_line(links) || links->function.function ||
+            (oid_is_set(&links->commit) && !oid_is_uncommitted(&links->commit)));
 }
 
-const char *lead_hint(const Lead *lead, Action action)
+const char *row_links_hint(const RowLinks *links, Action action)
 {
     if (action != ACTION_TRACE)
         return NULL;
-    return has_line(lead) ? "history" : lead->function.function ? "commits" : NULL;
+    return has_line(links) ? "history" : links->function.function ? "commits" : NULL;
 }
 
-static Pane *mentions_pane(UiContext *ui, const Lead *lead)
+static Pane *mentions_pane(UiContext *ui, const RowLinks *links)
 {
-    g_autofree char *name = g_strconcat(lead->function.path, ":", lead->function.function, NULL);
-    return ui->kinds->log_mentions(ui, lead->log_run, &(Suspect){ .name = name });
+    g_autofree char *name = g_strconcat(links->function.path, ":", links->function.function, NULL);
+    return ui->kinds->log_mentions(ui, links->log_run, &(Suspect){ .name = name });
 }
 
 static Pane *history_pane(UiContext *ui, const SourceLine *line)
@@ -44,39 +44,39 @@ static Pane *origin_pane(UiContext *ui, const Oid *fix)
     return ui->kinds->fix_question(ui, request, fix);
 }
 
-Outcome lead_follow(Pane *pane, const Lead *lead, Action action)
+Outcome row_links_follow(Pane *pane, const RowLinks *links, Action action)
 {
     if (action == ACTION_MENTIONS)
-        pane->opens = mentions_pane(pane->ui, lead);
-    else if (has_line(lead))
-        pane->opens = history_pane(pane->ui, &lead->line);
-    else if (lead->function.function)
-        pane->opens = pane->ui->kinds->writers(pane->ui, &lead->function);
+        pane->opens = mentions_pane(pane->ui, links);
+    else if (has_line(links))
+        pane->opens = history_pane(pane->ui, &links->line);
+    else if (links->function.function)
+        pane->opens = pane->ui->kinds->writers(pane->ui, &links->function);
     else
-        pane->opens = origin_pane(pane->ui, &lead->commit);
+        pane->opens = origin_pane(pane->ui, &links->commit);
     return OUTCOME_STAY;
 }
 
-bool lead_can_reload(const Pane *pane)
+bool pane_can_reload(const Pane *pane)
 {
     return !pane->task && (pane->is_open || pane->error);
 }
 
 /* Going forward again resumes work that was cut short by this action, and must not close the pane.
  */
-bool lead_can_reload_beneath(const Pane *pane)
+bool pane_can_reload_beneath(const Pane *pane)
 {
     return pane->is_open && !pane->is_cut_short;
 }
 
-Outcome lead_reload_beneath(Pane *pane)
+Outcome pane_reload_beneath(Pane *pane)
 {
     pane->ui->pending = ACTION_RETRY;
     pane->ui->has_pending = true;
     return OUTCOME_CLOSE;
 }
 
-bool lead_tell_boundary(const UiContext *ui, const CommitInfo *commit, GString *out)
+bool pane_explain_boundary(const UiContext *ui, const CommitInfo *commit, GString *out)
 {
     if (commit->is_boundary)
         g_string_append_printf(

@@ -10,25 +10,25 @@ typedef struct {
     Place function;  /* its function is NULL if there is none */
     Oid commit;
     int64_t log_run; /* the session's run with the failed log, or 0 */
-} Lead;
+} RowLinks;
 
 /* As a pane's offers, hint and act, for the keys that trace and that list a log's mentions. */
-bool lead_offers(const Lead *lead, Action action);
-const char *lead_hint(const Lead *lead, Action action);
-Outcome lead_follow(Pane *pane, const Lead *lead, Action action);
+bool row_links_offers(const RowLinks *links, Action action);
+const char *row_links_hint(const RowLinks *links, Action action);
+Outcome row_links_follow(Pane *pane, const RowLinks *links, Action action);
 
 /* Whether @action is one of those keys. */
-static inline bool lead_takes(Action action)
+static inline bool row_links_takes(Action action)
 {
     return action == ACTION_TRACE || action == ACTION_MENTIONS;
 }
 
 /* As a pane's offers for reloading. A preview leaves the key to its list, unless it has failed. */
-bool lead_can_reload(const Pane *pane);
+bool pane_can_reload(const Pane *pane);
 
 /* As a pane's offers and act for reloading, if what it shows is borrowed from the pane beneath. */
-bool lead_can_reload_beneath(const Pane *pane);
-Outcome lead_reload_beneath(Pane *pane);
+bool pane_can_reload_beneath(const Pane *pane);
+Outcome pane_reload_beneath(Pane *pane);
 
 /* If a shallow clone ends at @commit, appends what to do about that, and returns true. */
-bool lead_tell_boundary(const UiContext *ui, const CommitInfo *commit, GString *out);
+bool pane_explain_boundary(const UiContext *ui, const CommitInfo *commit, GString *out);

@@ -21,49 +21,49 @@ typedef struct {
     GArray *scores; /* of float */
 } BestLines;
 
-static void best_lines_fill(BestLines *leads, const LogRanking *ranking)
+static void best_lines_fill(BestLines *rows, const LogRanking *ranking)
 {
-    if (!leads->lines)
-        *leads = (BestLines){ g_array_new(false, false, sizeof(LineId)),
-                              g_array_new(false, false, sizeof(float)) };
-    g_array_set_size(leads->lines, 0);
-    g_array_set_size(leads->scores, 0);
+    if (!rows->lines)
+        *rows = (BestLines){ g_array_new(false, false, sizeof(LineId)),
+                             g_array_new(false, false, sizeof(float)) };
+    g_array_set_size(rows->lines, 0);
+    g_array_set_size(rows->scores, 0);
 
     g_autofree bool *is_listed = g_new0(bool, drain_count(ranking->set->drain) + 1);
     for (unsigned i = 0; i < ranking->ranked_segments->len; i++) {
         RankedLine best = g_array_index(ranking->ranked_segments, RankedSegment, i).best;
         bool *listed = &is_listed[log_set_template(ranking->set, best.line)];
         if (!*listed) {
-            g_array_append_val(leads->lines, best.line);
-            g_array_append_val(leads->scores, best.score);
+            g_array_append_val(rows->lines, best.line);
+            g_array_append_val(rows->scores, best.score);
         }
         *listed = true;
     }
 }
 
-static void best_lines_clear(BestLines *leads)
+static void best_lines_clear(BestLines *rows)
 {
-    g_array_unref(leads->lines);
-    g_array_unref(leads->scores);
+    g_array_unref(rows->lines);
+    g_array_unref(rows->scores);
 }
 
 /* Makes @line stand for the row of its segment or its template, and returns that row; or else 0. */
-static size_t best_lines_keep(BestLines *leads, const LogRanking *ranking, LineId line)
+static size_t best_lines_keep(BestLines *rows, const LogRanking *ranking, LineId line)
 {
     const Segment *segment = segments_holding(ranking->segments, line);
-    unsigned found = leads->lines->len;
-    for (unsigned row = 0; row < leads->lines->len; row++) {
-        LineId lead = g_array_index(leads->lines, LineId, row);
-        if (segments_holding(ranking->segments, lead) == segment) {
+    unsigned found = rows->lines->len;
+    for (unsigned row = 0; row < rows->lines->len; row++) {
+        LineId best_line = g_array_index(rows->lines, LineId, row);
+        if (segments_holding(ranking->segments, best_line) == segment) {
             found = row;
             break;
         }
-        if (log_set_template(ranking->set, lead) == log_set_template(ranking->set, line))
+        if (log_set_template(ranking->set, best_line) == log_set_template(ranking->set, line))
             found = row;
     }
-    if (found == leads->lines->len)
+    if (found == rows->lines->len)
         return 0;
-    g_array_index(leads->lines, LineId, found) = line;
+    g_array_index(rows->lines, LineId, found) = line;
     return found;
 }
 
@@ -96,7 +96,7 @@ typedef struct {
     Pane pane;
     Answer *answer;
     Request *request;
-    BestLines leads;
+    BestLines rows;
     const LogOrder *next_order; /* while it is being ranked so */
     int line_digits;
     bool is_stale;
@@ -107,14 +107,14 @@ static const LogRanking *ranking_of(const Pane *pane)
     return ((const LogPane *)pane)->answer->log;
 }
 
-static LineId lead_at(const Pane *pane, size_t row)
+static LineId best_line_at(const Pane *pane, size_t row)
 {
-    return g_array_index(((const LogPane *)pane)->leads.lines, LineId, row);
+    return g_array_index(((const LogPane *)pane)->rows.lines, LineId, row);
 }
 
 static size_t count(const Pane *pane)
 {
-    return ((const LogPane *)pane)->leads.lines->len;
+    return ((const LogPane *)pane)->rows.lines->len;
 }
 
 static bool shows_file(const Pane *pane)
@@ -139,10 +139,10 @@ static void heading(const Pane *pane, Row *out)
                    ui_key(pane->ui, ACTION_GO_TO));
 }
 
-static void add_score(const BestLines *leads, size_t row, Row *out)
+static void add_score(const BestLines *rows, size_t row, Row *out)
 {
-    double score = g_array_index(leads->scores, float, row);
-    double best = g_array_index(leads->scores, float, 0);
+    double score = g_array_index(rows->scores, float, row);
+    double best = g_array_index(rows->scores, float, 0);
     row_printf(out, ROLE_NUMBER, "%5.*f ", best < 1 ? 3 : 2, score);
     row_add_bar(out, score > 0 && best > 0 ? MIN(score / best, 1) : 0);
     row_add(out, ROLE_TEXT, slice_of(" "));
@@ -152,20 +152,20 @@ static void format(const Pane *pane, size_t row, Row *out)
 {
     const LogPane *self = (const LogPane *)pane;
     const LogSet *set = ranking_of(pane)->set;
-    LineId lead = lead_at(pane, row);
-    const Log *log = log_set_log_of(set, lead);
+    LineId best_line = best_line_at(pane, row);
+    const Log *log = log_set_log_of(set, best_line);
     row_printf(out, ROLE_TEXT, "%3zu  ", row + 1);
     if (pane->width >= CELLS_FOR_SCORE)
-        add_score(&self->leads, row, out);
+        add_score(&self->rows, row, out);
     if (shows_file(pane)) {
         g_autofree char *file = g_path_get_basename(log->input->name);
         row_add_field(out, ROLE_MUTED, file, FILE_CELLS);
         row_add(out, ROLE_TEXT, slice_of(" "));
     }
-    row_printf(out, ROLE_MUTED, "%*u  ", self->line_digits, log_line_number(log, lead));
+    row_printf(out, ROLE_MUTED, "%*u  ", self->line_digits, log_line_number(log, best_line));
 
-    uint32_t times = log_set_occurrences(set, log_set_template(set, lead)).fail;
-    g_auto(LogLine) line = log_set_read(set, lead);
+    uint32_t times = log_set_occurrences(set, log_set_template(set, best_line)).fail;
+    g_auto(LogLine) line = log_set_read(set, best_line);
     g_autofree char *gist = log_line_gist(&line);
     if (times > 1)
         row_printf(out, ROLE_MUTED, "%sx ", count_text(times).text);
@@ -178,7 +178,7 @@ static void format(const Pane *pane, size_t row, Row *out)
 
 static void locate(const Pane *pane, size_t row, Place *out)
 {
-    *out = log_place(((const LogPane *)pane)->answer, lead_at(pane, row));
+    *out = log_place(((const LogPane *)pane)->answer, best_line_at(pane, row));
 }
 
 /* The preview is moved and not made again, so that it keeps its folds and its context. */
@@ -186,20 +186,20 @@ static Pane *preview(Pane *pane, size_t row)
 {
     const LogPane *self = (const LogPane *)pane;
     Pane *text =
-        pane->preview ? pane->preview : log_text_new(pane->ui, self->answer, self->leads.lines);
-    log_text_show(text,
-                  row < count(pane) ? lead_at(pane, row) : ranking_of(pane)->set->first_failed);
+        pane->preview ? pane->preview : log_text_new(pane->ui, self->answer, self->rows.lines);
+    log_text_show(text, row < count(pane) ? best_line_at(pane, row)
+                                          : ranking_of(pane)->set->first_failed);
     return text;
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
 {
-    log_explain(ranking_of(pane), lead_at(pane, row), out);
+    log_explain(ranking_of(pane), best_line_at(pane, row), out);
 }
 
 static void topic(const Pane *pane, size_t row, GString *out)
 {
-    log_topic(ranking_of(pane)->set, lead_at(pane, row), out);
+    log_topic(ranking_of(pane)->set, best_line_at(pane, row), out);
 }
 
 static bool can_read_again(const LogPane *self)
@@ -259,12 +259,12 @@ static int tick(Pane *pane)
 static void on_reordered(Pane *pane, void *ranking)
 {
     LogPane *self = (LogPane *)pane;
-    LineId selected = count(pane) ? lead_at(pane, pane->cursor) : ID_NONE;
+    LineId selected = count(pane) ? best_line_at(pane, pane->cursor) : ID_NONE;
     log_ranking_free(self->answer->log);
     self->answer->log = ranking;
     self->is_stale = false;
-    best_lines_fill(&self->leads, ranking);
-    pane_jump(pane, selected == ID_NONE ? 0 : best_lines_keep(&self->leads, ranking, selected));
+    best_lines_fill(&self->rows, ranking);
+    pane_jump(pane, selected == ID_NONE ? 0 : best_lines_keep(&self->rows, ranking, selected));
     label(self);
 
     const LogOrder *order = self->answer->log->order;
@@ -331,7 +331,7 @@ static void clear(Pane *pane)
     LogPane *self = (LogPane *)pane;
     answer_free(self->answer);
     request_free(self->request);
-    best_lines_clear(&self->leads);
+    best_lines_clear(&self->rows);
 }
 
 static const PaneOps ops = { .count = count,
@@ -356,7 +356,7 @@ Pane *log_pane_new(UiContext *ui, Answer *answer, const Request *request)
     self->answer = answer;
     self->request = request_copy(request);
     self->line_digits = g_snprintf(NULL, 0, "%u", MAX(set->facts->len - set->first_failed, 1000));
-    best_lines_fill(&self->leads, answer->log);
+    best_lines_fill(&self->rows, answer->log);
     label(self);
     return &self->pane;
 }

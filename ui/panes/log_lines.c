@@ -1,7 +1,7 @@
 #include "ui/panes/log_lines.h"
 
-#include "app/source_file.h"
 #include "base/pattern.h"
+#include "investigation/project.h"
 #include "logs/cause.h"
 
 #define MOST_PLACES 8
@@ -123,7 +123,8 @@ void log_source_mark(Row *row)
 static void *find_line(App *app, const void *input, Job *job G_GNUC_UNUSED, GError **error)
 {
     const Place *place = input;
-    g_autoptr(SourceFile) source = source_file_open(app, &place->commit, place->path, error);
+    g_autoptr(SourceFile) source =
+        source_file_open(app_project(app), &place->commit, place->path, error);
     if (!source)
         return NULL;
 
@@ -162,11 +163,9 @@ Pane *log_source_history_new(UiContext *ui, const Place *place)
 Place log_place(const Answer *answer, LineId line)
 {
     const Log *log = log_set_log_of(answer->log->set, line);
-    Place place = { .log = log->input->name, .line = log_line_number(log, line) };
-    for (unsigned i = 0; i < answer->run->evidence->len; i++)
-        if (run_evidence(answer->run, i)->input == log->input)
-            place.digest = run_evidence(answer->run, i)->digest;
-    return place;
+    return (Place){ .log = log->input->name,
+                    .digest = run_log_digest(answer->run, log->input->name),
+                    .line = log_line_number(log, line) };
 }
 
 void log_topic(const LogSet *set, LineId line, GString *out)

@@ -4,7 +4,6 @@
 #include "ui/panes/log_text.h"
 
 #define MOST_LINES 1000
-#define RANKED_LINES "100"
 
 typedef struct {
     Request *request;
@@ -61,7 +60,8 @@ static void add_numbered(Found *found, const char *name, uint32_t number)
 /* Those that earn a suspect its L come first, and then the rest in the log's order. */
 static bool add_mentions(Found *found, const char *suspect, Job *job, GError **error)
 {
-    g_autoptr(GArray) top = links_mentions(found->answer->json, suspect);
+    g_autoptr(Highlights) best = highlights_of(found->answer->log);
+    g_autoptr(GArray) top = links_mentions(best, suspect);
     for (unsigned i = 0; i < top->len; i++)
         add_numbered(found, g_array_index(top, Mention, i).log,
                      g_array_index(top, Mention, i).line);
@@ -166,8 +166,7 @@ static Pane *pane_for(UiContext *ui, int64_t run, Wanted wanted)
     static const TaskOps task_ops = { find, (GDestroyNotify)wanted_free,
                                       (GDestroyNotify)found_free };
     Pane *pane = pane_new(sizeof(MentionsPane), &ops, ui);
-    wanted.request = request_about_run(ui->app, "log", run);
-    request_set(wanted.request, OPTION_TOP, RANKED_LINES);
+    wanted.request = evidence_request_about(ui->app, "log", run);
     pane_load(pane, &task_ops, g_memdup2(&wanted, sizeof wanted), on_found);
     return pane;
 }

@@ -857,7 +857,7 @@ static Outcome open_source(LogText *self, Action action)
 static Outcome rank_again(LogText *self)
 {
     if (!self->request)
-        return lead_reload_beneath(&self->pane);
+        return pane_reload_beneath(&self->pane);
     start_ranking(self);
     return OUTCOME_STAY;
 }

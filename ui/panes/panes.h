@@ -2,9 +2,9 @@
 #pragma once
 
 #include "app/command.h"
+#include "app/evidence.h"
 #include "git/patch.h"
 #include "ui/core/marking.h"
-#include "ui/panes/recall.h"
 #include "ui/panes/topic.h"
 
 /*
@@ -51,6 +51,9 @@ Pane *log_line_pane_new(UiContext *ui, int64_t run, const Place *place);
 
 /* It asks for the report when it first comes into sight. */
 Pane *verdict_pane_new(UiContext *ui);
+
+/* Asks for the report, so that the commands it suggests reach the workbench's session. */
+Request *verdict_request(const UiContext *ui);
 
 /* Borrows @answer. */
 Pane *log_missing_pane_new(UiContext *ui, const Answer *answer);

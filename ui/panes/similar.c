@@ -1,6 +1,6 @@
 /* The bugs that are like a failure, a report or a row, each above its discussion and its fix. */
-#include "app/similar.h"
 #include "base/count.h"
+#include "similar/bug_search.h"
 #include "ui/panes/links.h"
 #include "ui/panes/question.h"
 #include "ui/panes/similar_rows.h"
@@ -233,7 +233,8 @@ static Outcome act(Pane *pane, Action action)
         pane_drop_preview(pane);
         return OUTCOME_STAY;
     case ACTION_TRACE:
-        return lead_follow(pane, &(Lead){ .commit = entry_at(pane, pane->cursor)->fix }, action);
+        return row_links_follow(pane, &(RowLinks){ .commit = entry_at(pane, pane->cursor)->fix },
+                                action);
     case ACTION_DIFF:
         pane->opens = pane_take_preview(pane);
         return OUTCOME_AGAIN;

@@ -1,7 +1,7 @@
 /* A source file. Its text shows at once, and the commit that wrote each line when blame is done. */
-#include "app/source_file.h"
 #include "base/date.h"
 #include "git/commit.h"
+#include "investigation/project.h"
 #include "source/definition.h"
 #include "szz/annotation.h"
 #include "ui/panes/code.h"
@@ -126,7 +126,8 @@ static void opened_free(Opened *opened)
 static void *open_source(App *app, const void *input, Job *job G_GNUC_UNUSED, GError **error)
 {
     const Place *place = input;
-    Opened opened = { .file = source_file_open(app, &place->commit, place->path, error) };
+    Opened opened = { .file =
+                          source_file_open(app_project(app), &place->commit, place->path, error) };
     if (!opened.file)
         return NULL;
 
@@ -139,9 +140,7 @@ static void *open_source(App *app, const void *input, Job *job G_GNUC_UNUSED, GE
         opened.code = code_read(path, blob->text);
     }
 
-    Session *session = app_session(app, SESSION_EXISTING, NULL);
-    if (session)
-        session_newest_run(session, EVIDENCE_FAILED_LOG, &opened.log_run, NULL);
+    opened.log_run = evidence_latest(app, EVIDENCE_FAILED_LOG);
     return g_memdup2(&opened, sizeof opened);
 }
 
@@ -263,7 +262,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
     }
 
     const CommitInfo *info = blame_commit(((const SourcePane *)pane)->blame, row);
-    if (!lead_tell_boundary(pane->ui, info, out))
+    if (!pane_explain_boundary(pane->ui, info, out))
         g_string_append_printf(out, "%s %s %s (%s)", oid_short(&info->oid).text,
                                date_day(info->author_time).text, info->subject, info->author);
 }
@@ -291,15 +290,16 @@ static const Function *selected_function(const Pane *pane)
     return code ? source_function_at(code, (uint32_t)pane->cursor + 1) : NULL;
 }
 
-static Lead lead_of(const Pane *pane)
+static RowLinks links_of(const Pane *pane)
 {
     const SourcePane *self = (const SourcePane *)pane;
     if (!count(pane))
-        return (Lead){ 0 };
+        return (RowLinks){ 0 };
 
     const Function *function = selected_function(pane);
     const FileVersion *file = &self->source->file;
-    return (Lead){ .line = { *file, (uint32_t)pane->cursor + 1 },
+    return (
+        RowLinks){ .line = { *file, (uint32_t)pane->cursor + 1 },
                    .function = { .path = file->path, .function = function ? function->name : NULL },
                    .log_run = self->log_run };
 }
@@ -337,7 +337,7 @@ static void go_to_function(Pane *pane, bool is_forward)
 static bool offers(const Pane *pane, Action action)
 {
     const SourcePane *self = (const SourcePane *)pane;
-    Lead lead = lead_of(pane);
+    RowLinks links = links_of(pane);
     switch (action) {
     case ACTION_OPEN:
         return pane->is_open && self->blame && count(pane);
@@ -349,28 +349,28 @@ static bool offers(const Pane *pane, Action action)
     case ACTION_PREVIOUS_PART:
         return pane->is_open && self->code && source_functions(self->code)->len;
     case ACTION_RETRY:
-        return lead_can_reload(pane);
+        return pane_can_reload(pane);
     default:
-        return lead_offers(&lead, action);
+        return row_links_offers(&links, action);
     }
 }
 
 static const char *hint(const Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
+    RowLinks links = links_of(pane);
     if (action == ACTION_OPEN)
         return "commit";
-    return action == ACTION_NEXT_PART ? "function" : lead_hint(&lead, action);
+    return action == ACTION_NEXT_PART ? "function" : row_links_hint(&links, action);
 }
 
 static Outcome act(Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
+    RowLinks links = links_of(pane);
     Place place = pane_place(pane, pane->cursor);
     if (action == ACTION_NEWER)
         return OUTCOME_CLOSE;
-    if (lead_takes(action))
-        return lead_follow(pane, &lead, action);
+    if (row_links_takes(action))
+        return row_links_follow(pane, &links, action);
 
     if (action == ACTION_OPEN)
         pane->opens = pane->ui->kinds->diff(pane->ui, &place);

@@ -1,7 +1,6 @@
 /* The ranked functions, each with its source. */
 #include "ui/panes/suspects.h"
 
-#include "app/failure.h"
 #include "investigation/links.h"
 
 /* The counts give way to the name. */
@@ -19,7 +18,7 @@ typedef struct {
     /* The log of the same failure. It is ranked beside the pane's own task, and nothing waits. */
     int64_t log_run; /* 0 if there is none */
     Task *reading;
-    json_t *log;
+    Highlights *log;
 } SuspectsPane;
 
 static const Suspects *suspects_of(const Pane *pane)
@@ -154,18 +153,16 @@ static int tick(Pane *pane)
 static Pane *reloaded(const Pane *pane)
 {
     UiContext *ui = pane->ui;
-    Session *session = app_session(ui->app, SESSION_EXISTING, NULL);
-    int64_t run = app_reopened_run(ui->app) ? ((const SuspectsPane *)pane)->answer->run->id : 0;
-    if (session && !run)
-        session_newest_run(session, EVIDENCE_STACKS, &run, NULL);
+    int64_t run = app_reopened_run(ui->app) ? ((const SuspectsPane *)pane)->answer->run->id
+                                            : evidence_latest(ui->app, EVIDENCE_STACKS);
     return question_pane_ask(
-        ui, run ? request_about_run(ui->app, "suspects", run) : request_copy(ui->command_line),
+        ui, run ? evidence_request_about(ui->app, "suspects", run) : request_copy(ui->command_line),
         false);
 }
 
 static bool can_reload(const Pane *pane)
 {
-    return lead_can_reload(pane) && (((const SuspectsPane *)pane)->answer->run->id ||
+    return pane_can_reload(pane) && (((const SuspectsPane *)pane)->answer->run->id ||
                                      pane->ui->command_line->command == command_find("suspects"));
 }
 
@@ -173,10 +170,10 @@ static bool can_reload(const Pane *pane)
 static bool offers(const Pane *pane, Action action)
 {
     Accused accused = accused_at(pane, pane->cursor);
-    Lead lead = accused_lead(&accused);
+    RowLinks links = accused_links(&accused);
     if (action == ACTION_RETRY)
         return can_reload(pane);
-    return lead_offers(&lead, action) ||
+    return row_links_offers(&links, action) ||
            (!pane->task &&
             (action == ACTION_OPEN || action == ACTION_TESTS || action == ACTION_METHOD ||
              (action == ACTION_FOLD && is_filtered(pane))));
@@ -192,9 +189,9 @@ static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
 static Outcome act(Pane *pane, Action action)
 {
     Accused accused = accused_at(pane, pane->cursor);
-    Lead lead = accused_lead(&accused);
-    if (lead_takes(action))
-        return lead_follow(pane, &lead, action);
+    RowLinks links = accused_links(&accused);
+    if (row_links_takes(action))
+        return row_links_follow(pane, &links, action);
 
     if (action == ACTION_OPEN) {
         pane->opens = stacks_pane_new(pane->ui, &accused, NULL);
@@ -216,13 +213,14 @@ static void clear(Pane *pane)
 {
     SuspectsPane *self = (SuspectsPane *)pane;
     g_clear_pointer(&self->reading, task_abandon);
-    json_decref(self->log);
+    g_clear_pointer(&self->log, highlights_free);
     answer_free(self->answer);
 }
 
 static void *rank_log(App *app, const void *run, Job *job, GError **error)
 {
-    return failure_result(app, "log", *(const int64_t *)run, NULL, job, error);
+    g_autoptr(Investigation) failure = evidence_investigate(app, *(const int64_t *)run, job, error);
+    return failure ? investigation_highlights(failure, job, error) : NULL;
 }
 
 /* The Log pane says so if the log cannot be read. */
@@ -236,9 +234,9 @@ static void on_log_ranked(void *owner, void *log, const GError *error G_GNUC_UNU
 
 static void read_log(SuspectsPane *self)
 {
-    static const TaskOps log_ops = { rank_log, g_free, (GDestroyNotify)json_decref };
+    static const TaskOps log_ops = { rank_log, g_free, (GDestroyNotify)highlights_free };
     UiContext *ui = self->pane.ui;
-    self->log_run = run_beside(ui->app, self->answer->run, EVIDENCE_FAILED_LOG);
+    self->log_run = evidence_beside(ui->app, self->answer->run->id, EVIDENCE_FAILED_LOG);
     if (self->log_run)
         self->reading =
             tasks_start(ui->tasks, &log_ops, g_memdup2(&self->log_run, sizeof self->log_run),
@@ -262,8 +260,7 @@ Pane *suspects_pane_new(UiContext *ui, Answer *answer)
     SuspectsPane *self = pane_new(sizeof *self, &ops, ui);
     self->answer = answer;
     self->asked = answer->suspects->formula;
-    if (answer->run->commit && !answer->run->is_dirty)
-        oid_parse(slice_of(answer->run->commit), &self->commit);
+    self->commit = run_tested_commit(answer->run);
     label(&self->pane);
     read_log(self);
     return &self->pane;

@@ -18,7 +18,7 @@ typedef struct {
 /* The accused's fellow in the same ranking. */
 Accused accused_fellow(const Accused *accused, uint32_t function);
 Place accused_place(const Accused *accused);
-Lead accused_lead(const Accused *accused);
+RowLinks accused_links(const Accused *accused);
 
 /* As a pane's explain. */
 void accused_explain(const Accused *accused, GString *out);

@@ -26,9 +26,9 @@ Place accused_place(const Accused *accused)
                     .line = accused->suspect->line };
 }
 
-Lead accused_lead(const Accused *accused)
+RowLinks accused_links(const Accused *accused)
 {
-    return (Lead){ .function = accused_place(accused), .log_run = accused->log_run };
+    return (RowLinks){ .function = accused_place(accused), .log_run = accused->log_run };
 }
 
 /* Ties show the first place that they share; "why" gives their average rank. */

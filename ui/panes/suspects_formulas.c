@@ -92,7 +92,7 @@ static void explain(const Pane *pane G_GNUC_UNUSED, size_t row, GString *out)
 static bool offers(const Pane *pane, Action action)
 {
     if (action == ACTION_RETRY)
-        return lead_can_reload_beneath(pane);
+        return pane_can_reload_beneath(pane);
     return action == ACTION_OPEN || action == ACTION_METHOD;
 }
 
@@ -104,7 +104,7 @@ static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
 static Outcome act(Pane *pane, Action action)
 {
     if (action == ACTION_RETRY)
-        return lead_reload_beneath(pane);
+        return pane_reload_beneath(pane);
 
     FormulasPane *self = (FormulasPane *)pane;
     if (action == ACTION_METHOD) {

@@ -102,37 +102,37 @@ static size_t own_frame_from(const Pane *pane, size_t row, int step)
     return row;
 }
 
-static Lead lead_of(const Pane *pane)
+static RowLinks links_of(const Pane *pane)
 {
     Accused accused = accused_at(pane, pane->cursor);
-    return accused_lead(&accused);
+    return accused_links(&accused);
 }
 
 static bool offers(const Pane *pane, Action action)
 {
     if (action == ACTION_RETRY)
-        return lead_can_reload_beneath(pane);
-    Lead lead = lead_of(pane);
+        return pane_can_reload_beneath(pane);
+    RowLinks links = links_of(pane);
     return (count(pane) && (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART)) ||
-           lead_offers(&lead, action);
+           row_links_offers(&links, action);
 }
 
 static const char *hint(const Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
+    RowLinks links = links_of(pane);
     if (action == ACTION_OPEN)
         return "source";
-    return action == ACTION_NEXT_PART ? "next call" : lead_hint(&lead, action);
+    return action == ACTION_NEXT_PART ? "next call" : row_links_hint(&links, action);
 }
 
 static Outcome act(Pane *pane, Action action)
 {
     if (action == ACTION_RETRY)
-        return lead_reload_beneath(pane);
+        return pane_reload_beneath(pane);
 
-    Lead lead = lead_of(pane);
-    if (lead_takes(action))
-        return lead_follow(pane, &lead, action);
+    RowLinks links = links_of(pane);
+    if (row_links_takes(action))
+        return row_links_follow(pane, &links, action);
 
     int step = action == ACTION_NEXT_PART ? 1 : -1;
     size_t row = own_frame_from(pane, pane->cursor + (size_t)step, step);

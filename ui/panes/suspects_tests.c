@@ -62,7 +62,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
 static bool offers(const Pane *pane, Action action)
 {
     if (action == ACTION_RETRY)
-        return lead_can_reload_beneath(pane);
+        return pane_can_reload_beneath(pane);
     return action == ACTION_OPEN;
 }
 
@@ -76,7 +76,7 @@ static const char *hint(const Pane *pane, Action action)
 static Outcome act(Pane *pane, Action action)
 {
     if (action == ACTION_RETRY)
-        return lead_reload_beneath(pane);
+        return pane_reload_beneath(pane);
 
     TestsPane *self = (TestsPane *)pane;
     Inquiry *inquiry = inquiry_new(&self->accused);

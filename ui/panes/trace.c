@@ -118,7 +118,7 @@ static void summarise(const Pane *pane, size_t row, GString *out)
     const Trace *trace = trace_of(pane);
     const Candidate *candidate = trace_candidate(trace, row);
     const CommitInfo *info = commit_book_get(trace->commits, &candidate->commit);
-    if (lead_tell_boundary(pane->ui, info, out))
+    if (pane_explain_boundary(pane->ui, info, out))
         g_string_append(out, "\n\n");
     else if (weighs(pane) && row == 0 && !trace->is_clear)
         g_string_append(out, "It is a close call, so check the next candidates too.\n\n");
@@ -177,7 +177,7 @@ static Request *request_of(const Pane *pane)
 {
     const Run *run = ((const TracePane *)pane)->answer->run;
     const Trace *trace = trace_of(pane);
-    Request *request = request_about_run(pane->ui->app, "trace", run->id);
+    Request *request = evidence_request_about(pane->ui->app, "trace", run->id);
     request_set(request, OPTION_ALGORITHM, trace->options.algorithm->name);
     g_ptr_array_set_size(request->values[OPTION_DEPTH], 0);
     if (trace->options.depth) {
@@ -204,18 +204,18 @@ static const Algorithm *next_algorithm(const Pane *pane)
     return algorithm_at(index + 1) ? algorithm_at(index + 1) : algorithm_at(0);
 }
 
-static Lead lead_of(const Pane *pane)
+static RowLinks links_of(const Pane *pane)
 {
     if (!count(pane))
-        return (Lead){ 0 };
-    return (Lead){ .commit = trace_candidate(trace_of(pane), pane->cursor)->commit };
+        return (RowLinks){ 0 };
+    return (RowLinks){ .commit = trace_candidate(trace_of(pane), pane->cursor)->commit };
 }
 
 static bool offers(const Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
-    return action == ACTION_METHOD || (action == ACTION_RETRY && lead_can_reload(pane)) ||
-           lead_offers(&lead, action);
+    RowLinks links = links_of(pane);
+    return action == ACTION_METHOD || (action == ACTION_RETRY && pane_can_reload(pane)) ||
+           row_links_offers(&links, action);
 }
 
 static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
@@ -225,9 +225,9 @@ static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
 
 static Outcome act(Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
-    if (lead_takes(action))
-        return lead_follow(pane, &lead, action);
+    RowLinks links = links_of(pane);
+    if (row_links_takes(action))
+        return row_links_follow(pane, &links, action);
 
     Request *request = request_of(pane);
     if (action == ACTION_METHOD) {
@@ -283,7 +283,7 @@ Pane *trace_pane_new(UiContext *ui, Answer *answer)
                trace->remark ? trace->remark : "none found",
                g_strdelimit(declared->str, "\n", ' '));
     g_string_truncate(declared, 0);
-    if (lead_tell_boundary(ui, commit_book_get(trace->commits, &trace->fix), declared))
+    if (pane_explain_boundary(ui, commit_book_get(trace->commits, &trace->fix), declared))
         pane_label(&self->pane.remark, "%s", declared->str);
     if (trace->remark && trace->candidates->len)
         pane_label(&self->pane.notices, "Note: %s.", trace->remark);

@@ -137,19 +137,19 @@ static void explain(const Pane *pane, size_t row, GString *out)
                            passage->is_removed ? "found it before removing it" : "wrote it");
 }
 
-static Lead lead_of(const Pane *pane)
+static RowLinks links_of(const Pane *pane)
 {
-    return (Lead){ .commit = ((const ReasonsPane *)pane)->candidate.commit };
+    return (RowLinks){ .commit = ((const ReasonsPane *)pane)->candidate.commit };
 }
 
 /* Under the candidates { and } choose a reason. Once opened, j and k do, and these its places. */
 static bool offers(const Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
-    if (lead_takes(action))
-        return lead_offers(&lead, action);
+    RowLinks links = links_of(pane);
+    if (row_links_takes(action))
+        return row_links_offers(&links, action);
     if (action == ACTION_RETRY)
-        return lead_can_reload_beneath(pane);
+        return pane_can_reload_beneath(pane);
     return (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART) &&
            (pane->is_open ? count_passages(pane, pane->cursor) : count(pane)) > 1;
 }
@@ -170,11 +170,11 @@ static size_t turn(size_t index, size_t total, Action action)
 
 static Outcome act(Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
-    if (lead_takes(action))
-        return lead_follow(pane, &lead, action);
+    RowLinks links = links_of(pane);
+    if (row_links_takes(action))
+        return row_links_follow(pane, &links, action);
     if (action == ACTION_RETRY)
-        return lead_reload_beneath(pane);
+        return pane_reload_beneath(pane);
 
     unsigned *shown = &((ReasonsPane *)pane)->shown[pane->cursor];
     if (pane->is_open)

@@ -1,8 +1,7 @@
 /* The findings of "culprit report", each a key from its evidence, above the marks and the notes. */
-#include "ui/panes/verdict.h"
-#include "investigation/finding.h"
 #include "report/trace_report.h"
 #include "ui/panes/links.h"
+#include "ui/panes/panes.h"
 #include "ui/terminal/layout.h"
 
 #define LABEL_CELLS 10
@@ -13,14 +12,29 @@
 /* A quoted line of a log must not push the other findings off the screen. */
 #define QUOTE_CELLS 130
 
+typedef struct {
+    Pane pane;
+    Answer *answer;
+    bool has_asked;
+    size_t rows; /* how many there were when the preview was made */
+} VerdictPane;
+
+/* What a row shows: one of these. */
+typedef struct {
+    const Finding *finding;
+    const Mark *mark;
+    const Note *note;
+} VerdictEntry;
+
 static const Answer *answer_of(const Pane *pane)
 {
     return ((const VerdictPane *)pane)->answer;
 }
 
-static const json_t *findings_of(const Pane *pane)
+/* The session's run with the failed log, or 0. */
+static int64_t log_run_of(const Pane *pane)
 {
-    return json_object_get(answer_of(pane)->json, "findings");
+    return answer_of(pane) ? run_id(answer_of(pane)->verdict->log) : 0;
 }
 
 static size_t count_marks(const UiContext *ui)
@@ -40,8 +54,7 @@ static size_t count(const Pane *pane)
     const UiContext *ui = pane->ui;
     if (!answer_of(pane))
         return 0;
-    return json_array_size(findings_of(pane)) + count_marks(ui) +
-           (ui->notes ? ui->notes->all->len : 0);
+    return answer_of(pane)->findings->len + count_marks(ui) + (ui->notes ? ui->notes->all->len : 0);
 }
 
 static VerdictEntry verdict_entry(const Pane *pane, size_t row)
@@ -49,9 +62,9 @@ static VerdictEntry verdict_entry(const Pane *pane, size_t row)
     if (row >= count(pane))
         return (VerdictEntry){ 0 };
 
-    size_t findings = json_array_size(findings_of(pane)), marks = count_marks(pane->ui);
+    size_t findings = answer_of(pane)->findings->len, marks = count_marks(pane->ui);
     if (row < findings)
-        return (VerdictEntry){ .finding = json_array_get(findings_of(pane), row) };
+        return (VerdictEntry){ .finding = &g_array_index(answer_of(pane)->findings, Finding, row) };
     if (row < findings + marks)
         return (VerdictEntry){ .mark = mark_at(pane->ui->marks, row - findings) };
     return (VerdictEntry){ .note = notes_at(pane->ui->notes, row - findings - marks) };
@@ -71,18 +84,17 @@ static bool shows_reason(const Pane *pane, size_t row)
     return pane->width >= WIDTH_FOR_REASONS && (!pane->preview || layout_has_columns());
 }
 
-static void format_finding(const json_t *finding, bool has_reason, Row *out)
+static void format_finding(const Finding *finding, bool has_reason, Row *out)
 {
-    bool is_alarm = finding_is(finding, FINDING_FAILURE) || finding_is(finding, FINDING_MACHINE);
-    const char *title = json_get_text(finding, "title");
+    bool is_alarm = finding->kind == FINDING_FAILURE || finding->kind == FINDING_MACHINE;
     g_autofree char *shown =
-        json_object_get(finding, "log") ? origin_shorten(title, QUOTE_CELLS) : g_strdup(title);
-    add_label(out, is_alarm ? ROLE_ERROR : ROLE_HEADING, json_get_text(finding, "label"));
+        finding->log ? origin_shorten(finding->title, QUOTE_CELLS) : g_strdup(finding->title);
+    add_label(out, is_alarm ? ROLE_ERROR : ROLE_HEADING, finding_kind_label(finding->kind));
     row_add(out, ROLE_TITLE, slice_of(shown));
     if (*shown && has_reason)
         row_break(out);
     if (!*shown || has_reason)
-        row_add(out, ROLE_TEXT, slice_of(json_get_text(finding, "why")));
+        row_add(out, ROLE_TEXT, slice_of(finding->why));
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
@@ -105,20 +117,14 @@ static void format(const Pane *pane, size_t row, Row *out)
     }
 }
 
-static void locate_finding(const Run *run, const json_t *finding, Place *out)
+static void locate_finding(const Run *run, const Finding *finding, Place *out)
 {
-    if (finding_is(finding, FINDING_FUNCTION)) {
-        *out = (Place){ .path = json_get_text(finding, "path"),
-                        .function = json_get_text(finding, "function") };
-        if (run->commit && !run->is_dirty)
-            oid_parse(slice_of(run->commit), &out->commit);
-    } else if (finding_is(finding, FINDING_COMMIT)) {
-        oid_parse(slice_of(json_get_text(finding, "commit")), &out->commit);
-    } else if (json_object_get(finding, "log_line")) {
-        *out = (Place){ .log = json_get_text(finding, "log"),
-                        .digest = json_string_value(json_object_get(finding, "digest")),
-                        .line = (uint32_t)json_get_integer(finding, "log_line") };
-    }
+    if (finding->kind == FINDING_FUNCTION)
+        *out = (Place){ run_tested_commit(run), finding->path, finding->function };
+    else if (finding->kind == FINDING_COMMIT)
+        out->commit = finding->commit;
+    else if (finding->log_line)
+        *out = (Place){ .log = finding->log, .digest = finding->digest, .line = finding->log_line };
 }
 
 static void locate(const Pane *pane, size_t row, Place *out)
@@ -137,58 +143,181 @@ static void locate(const Pane *pane, size_t row, Place *out)
 static void identify(const Pane *pane, size_t row, Markable *out)
 {
     VerdictEntry entry = verdict_entry(pane, row);
-    const json_t *finding = entry.finding;
-    const char *title = json_get_text(finding, "title");
+    const Finding *finding = entry.finding;
     Place place = pane_place(pane, row);
     if (entry.mark)
         *out = (Markable){ entry.mark->subject, g_strdup(entry.mark->name),
                            g_strdup(entry.mark->label) };
-    else if (finding_is(finding, FINDING_COMMIT) && oid_is_set(&place.commit))
-        *out = (Markable){ MARK_ON_COMMIT, g_strdup(oid_hex(&place.commit).text), g_strdup(title) };
-    else if (finding_is(finding, FINDING_SIMILAR) && json_object_get(finding, "key"))
-        *out = (Markable){ MARK_ON_BUG, g_strdup(json_get_text(finding, "key")), g_strdup(title) };
-    else if (finding_is(finding, FINDING_FUNCTION) || finding_is(finding, FINDING_LOG))
+    else if (!finding)
+        return;
+    else if (finding->kind == FINDING_COMMIT && oid_is_set(&place.commit))
+        *out = (Markable){ MARK_ON_COMMIT, g_strdup(oid_hex(&place.commit).text),
+                           g_strdup(finding->title) };
+    else if (finding->kind == FINDING_SIMILAR && *finding->key)
+        *out = (Markable){ MARK_ON_BUG, g_strdup(finding->key), g_strdup(finding->title) };
+    else if (finding->kind == FINDING_FUNCTION || finding->kind == FINDING_LOG)
         *out = markable_of_place(&place);
 }
 
 static void topic(const Pane *pane, size_t row, GString *out)
 {
     VerdictEntry entry = verdict_entry(pane, row);
-    g_string_append(out, entry.note   ? entry.note->text
-                         : entry.mark ? entry.mark->label
-                                      : json_get_text(entry.finding, "title"));
+    if (entry.finding)
+        g_string_append(out, entry.finding->title);
+    else
+        g_string_append(out, entry.note ? entry.note->text : entry.mark->label);
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
 {
-    g_string_append(out, json_get_text(verdict_entry(pane, row).finding, "url"));
+    const Finding *finding = verdict_entry(pane, row).finding;
+    if (finding && finding->url)
+        g_string_append(out, finding->url);
+}
+
+/* The list of @command for @run, at the row of @rank. */
+static Pane *ranking_pane(UiContext *ui, const char *command, const Run *run, size_t rank)
+{
+    return question_pane_recall(ui, evidence_request_about(ui->app, command, run->id), NULL,
+                                MAX(rank, 1) - 1);
+}
+
+/* What @finding rests on. */
+static Pane *finding_pane(const Pane *pane, const Finding *finding, const Place *place)
+{
+    UiContext *ui = pane->ui;
+    const Verdict *verdict = answer_of(pane)->verdict;
+    const Run *stacks = verdict->stacks ? verdict->stacks : verdict->run;
+    if (finding->kind == FINDING_FUNCTION)
+        return ranking_pane(ui, "suspects", stacks, finding->rank);
+    if (finding->kind == FINDING_SIMILAR)
+        return similar_pane_for_run(ui, log_run_of(pane), finding->rank - 1);
+
+    /* The list of segments starts at the best line, but need not have a later one. */
+    if (finding->kind == FINDING_FAILURE || (finding->kind == FINDING_LOG && finding->rank == 1))
+        return verdict->log ? ranking_pane(ui, "log", verdict->log, 1)
+                            : ranking_pane(ui, "suspects", stacks, 1);
+    if (place->log)
+        return log_line_pane_new(ui, log_run_of(pane), place);
+
+    /* A confirmed commit need not be in the ranking at all. */
+    if (finding->is_confirmed)
+        return diff_pane_new(ui, place);
+    return ranking_pane(ui, "commits", stacks, finding->rank);
+}
+
+static const char *place_name(const Place *place)
+{
+    if (place->log || place->path)
+        return place->log ? "log" : "source";
+    return oid_is_set(&place->commit) ? "diff" : NULL;
+}
+
+/* The word for what Enter opens on the selected row; NULL if it has no evidence. */
+static const char *evidence_name(const Pane *pane)
+{
+    if (pane->cursor >= pane_count(pane))
+        return NULL;
+
+    VerdictEntry entry = verdict_entry(pane, pane->cursor);
+    Place place = pane_place(pane, pane->cursor);
+    if (!entry.finding)
+        return entry.note ? "notes" : place_name(&place);
+
+    switch (entry.finding->kind) {
+    case FINDING_FAILURE:
+        return "evidence";
+    case FINDING_FUNCTION:
+        return "suspects";
+    case FINDING_COMMIT:
+        return "commit";
+    case FINDING_SIMILAR:
+        return "fix";
+    case FINDING_AGREEMENT:
+        return oid_is_set(&entry.finding->commit) ? "commit" : place_name(&place);
+    default:
+        return place_name(&place);
+    }
+}
+
+static Pane *source_or_diff(UiContext *ui, const Place *place)
+{
+    if (place->path && *place->path)
+        return source_pane_new(ui, place);
+    return oid_is_set(&place->commit) ? diff_pane_new(ui, place) : NULL;
+}
+
+/* What has no other evidence shows its own words. */
+static Pane *words_pane(const Pane *pane, size_t row)
+{
+    g_autoptr(Row) words = pane_row(pane, row);
+    g_autofree char *label = g_strchomp(g_strndup(words->text->str, words->body));
+    if (words->second)
+        words->text->str[words->second - 1] = '\n';
+    return text_pane_new(pane->ui, label, words->text->str + words->body, true);
+}
+
+/* Where the evidence would go below the verdict, the first screen is left to the verdict. */
+static Pane *preview(Pane *pane, size_t row)
+{
+    ((VerdictPane *)pane)->rows = pane_count(pane);
+    if (row >= pane_count(pane) || (row == 0 && !layout_has_columns()))
+        return NULL;
+
+    const Finding *finding = verdict_entry(pane, row).finding;
+    Place place = pane_place(pane, row);
+    Pane *code = source_or_diff(pane->ui, &place);
+    if (code)
+        return code;
+    if (finding && evidence_name(pane))
+        return finding_pane(pane, finding, &place);
+    if (place.log && log_run_of(pane))
+        return log_line_pane_new(pane->ui, log_run_of(pane), &place);
+    return words_pane(pane, row);
+}
+
+/* Where the preview is code, Enter opens the ranking that led to it. */
+static Outcome open_evidence(Pane *pane)
+{
+    VerdictEntry entry = verdict_entry(pane, pane->cursor);
+    Place place = pane_place(pane, pane->cursor);
+    bool shows_code = place.path || oid_is_set(&place.commit);
+    if (entry.note) {
+        pane->opens = notes_pane_new(pane->ui);
+        pane_jump(pane->opens, (size_t)(entry.note - notes_at(pane->ui->notes, 0)));
+    } else if (entry.finding && (shows_code || !pane->preview)) {
+        pane->opens = finding_pane(pane, entry.finding, &place);
+    } else if (pane->preview) {
+        return OUTCOME_PASS_ON;
+    }
+    return OUTCOME_STAY;
 }
 
 static void on_answer(Pane *pane, void *result)
 {
     Answer *answer = result;
     ((VerdictPane *)pane)->answer = answer;
-    if (!answer->run)
-        return;
-    ((VerdictPane *)pane)->log_run = run_beside(pane->ui->app, answer->run, EVIDENCE_FAILED_LOG);
-    pane_label(&pane->title, "Verdict on run %" G_GINT64_FORMAT, answer->run->id);
+    if (answer->verdict->run)
+        pane_label(&pane->title, "Verdict on run %" G_GINT64_FORMAT, answer->run->id);
+}
+
+Request *verdict_request(const UiContext *ui)
+{
+    Request *request = evidence_request_about(ui->app, "report", app_reopened_run(ui->app));
+    for (Option option = OPTION_DIRECTORY; option <= OPTION_SESSION; option++)
+        if (request_has(ui->command_line, option))
+            request_set(request, option, request_text(ui->command_line, option));
+    return request;
 }
 
 static void ask(Pane *pane)
 {
     VerdictPane *self = (VerdictPane *)pane;
-    App *app = pane->ui->app;
-    Request *request = request_about_run(app, "report", app_reopened_run(app));
-
-    /* The command that it suggests must reach the same session. */
-    for (Option option = OPTION_DIRECTORY; option <= OPTION_SESSION; option++)
-        if (request_has(pane->ui->command_line, option))
-            request_set(request, option, request_text(pane->ui->command_line, option));
     pane_drop_preview(pane);
     g_clear_pointer(&self->answer, answer_free);
     self->has_asked = true;
     marking_load_notes(pane->ui);
-    pane_load(pane, &request_task_ops, request, on_answer);
+    pane_load(pane, &request_task_ops, verdict_request(pane->ui), on_answer);
 }
 
 static int tick(Pane *pane)
@@ -204,52 +333,44 @@ static int tick(Pane *pane)
     return 0;
 }
 
-static Lead lead_of(const Pane *pane)
+static RowLinks links_of(const Pane *pane)
 {
     Place place = pane_place(pane, pane->cursor);
-    return (Lead){ .function = place,
-                   .commit = place.commit,
-                   .log_run = ((const VerdictPane *)pane)->log_run };
+    return (RowLinks){ .function = place, .commit = place.commit, .log_run = log_run_of(pane) };
 }
 
 static bool offers(const Pane *pane, Action action)
 {
     if (action == ACTION_OPEN)
-        return verdict_evidence_name(pane, verdict_entry(pane, pane->cursor)) != NULL;
+        return evidence_name(pane) != NULL;
     if (action == ACTION_RETRY)
         return !pane->task;
-    Lead lead = lead_of(pane);
-    return lead_offers(&lead, action);
+    RowLinks links = links_of(pane);
+    return row_links_offers(&links, action);
 }
 
 static const char *hint(const Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
+    RowLinks links = links_of(pane);
     if (action == ACTION_OPEN)
-        return verdict_evidence_name(pane, verdict_entry(pane, pane->cursor));
-    return action == ACTION_RETRY ? "reload" : lead_hint(&lead, action);
+        return evidence_name(pane);
+    return action == ACTION_RETRY ? "reload" : row_links_hint(&links, action);
 }
 
 static Outcome act(Pane *pane, Action action)
 {
-    Lead lead = lead_of(pane);
-    if (lead_takes(action))
-        return lead_follow(pane, &lead, action);
+    RowLinks links = links_of(pane);
+    if (row_links_takes(action))
+        return row_links_follow(pane, &links, action);
     if (action == ACTION_OPEN)
-        return verdict_open_evidence(pane, verdict_entry(pane, pane->cursor));
+        return open_evidence(pane);
     ask(pane);
     return OUTCOME_STAY;
 }
 
 static void clear(Pane *pane)
 {
-    g_clear_pointer(&((VerdictPane *)pane)->ahead, pane_free);
     g_clear_pointer(&((VerdictPane *)pane)->answer, answer_free);
-}
-
-static Pane *preview(Pane *pane, size_t row)
-{
-    return verdict_preview(pane, row, verdict_entry(pane, row));
 }
 
 static const PaneOps ops = { .count = count,

@@ -1,7 +1,7 @@
 #include "app/commands/commands.h"
-#include "app/source_file.h"
 #include "base/pattern.h"
 #include "git/tree.h"
+#include "investigation/project.h"
 #include "report/blame_report.h"
 
 static bool parse_line_number(const char *text, uint32_t *number)
@@ -58,7 +58,7 @@ static void suggest_lines(const char *given, GError **error)
 /* The numbers in the user's editor are not HEAD's once the file is edited. */
 static void notice_edits(App *app, const char *path, Job *job)
 {
-    g_autoptr(SourceFile) source = source_file_open(app, &(Oid){ 0 }, path, NULL);
+    g_autoptr(SourceFile) source = source_file_open(app_project(app), &(Oid){ 0 }, path, NULL);
     if (source && !oid_is_set(&source->file.commit))
         job_notice(job, "%s has uncommitted changes; these lines and numbers are HEAD's", path);
 }

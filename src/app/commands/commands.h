@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/command.h"
+#include "record/launch.h"
 
 bool command_reopen(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GError **error);
@@ -24,5 +25,10 @@ bool command_session(App *app, const Request *request, Answer *answer, Job *job,
 const Subcommand *eval_subcommand(size_t index);
 const Subcommand *session_subcommand(size_t index);
 
-/* Describes the answer of command_reopen(): each saved result, and the notes. */
-void investigation_describe(const json_t *answer, Document *document);
+/* As command_record(), with the output where @mode says. The answer always has the status. */
+bool record_request(App *app, const Request *request, LaunchMode mode, Answer *answer, Job *job,
+                    GError **error);
+
+/* Ranks the commits of @answer's investigation by the options of @request. */
+bool commits_rank_as_asked(App *app, const Request *request, Answer *answer, Job *job,
+                           GError **error);

@@ -5,10 +5,9 @@
  */
 #include "app/commands/commands.h"
 #include "app/data_files.h"
-#include "app/record.h"
 #include "base/folder.h"
 #include "git/import.h"
-#include "report/verdict_report.h"
+#include "report/overview_report.h"
 
 #include <glib/gstdio.h>
 
@@ -186,22 +185,12 @@ static bool ask_both(const Demo *demo, const char *name, const char *file, const
 }
 
 /* A session keeps no verdict, which is reached afresh from the other answers. */
-static bool add_verdict(const Demo *demo, json_t *investigation, GError **error)
+static bool add_verdict(const Demo *demo, json_t *overview, GError **error)
 {
     g_autoptr(Answer) verdict = answer_to(demo, "report", NULL, error);
     if (verdict)
-        json_object_set(investigation, "report", verdict->json);
+        overview_add_verdict(overview, verdict->json);
     return verdict != NULL;
-}
-
-/* The story ends on its verdict, under a heading that "report" itself has no need of. */
-static void describe_story(const json_t *answer, Document *document)
-{
-    g_autoptr(json_t) investigation = json_deep_copy(answer);
-    json_object_del(investigation, "report");
-    investigation_describe(investigation, document);
-    document_heading(document, "The verdict");
-    verdict_describe(json_object_get(answer, "report"), document);
 }
 
 bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GError **error)
@@ -215,7 +204,6 @@ bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GE
         !lay_out(&demo, error))
         return false;
 
-    answer->describe = describe_story;
     if (!demo.is_recorded)
         job_notice(job,
                    "the sample's tests cannot be recorded here, which takes make and a working "

@@ -1,6 +1,5 @@
 #include "app/batch.h"
 #include "app/commands/commands.h"
-#include "app/similar.h"
 #include "eval/ranks_file.h"
 #include "report/eval_report.h"
 
@@ -149,11 +148,11 @@ static bool eval_log(App *app, const Request *request, Answer *answer, Job *job,
     return true;
 }
 
-static Similar *search_library(const KnownQuery *query, void *library, Job *job, GError **error)
+static Similar *search_bugs(const KnownQuery *query, void *bugs, Job *job, GError **error)
 {
     g_autoptr(Report) report = report_new(query->title, query->body);
     SimilarQuestion question = { .report = report, .origin = query->title };
-    return similar_ask(library, &question, job, error);
+    return bug_search_ask(bugs, &question, job, error);
 }
 
 static bool eval_similar(App *app, const Request *request, Answer *answer, Job *job, GError **error)
@@ -165,8 +164,11 @@ static bool eval_similar(App *app, const Request *request, Answer *answer, Job *
     /* All are read first, so that a broken one is found before the long work. */
     g_autoptr(Input) input = input_open(path, job, error);
     g_autoptr(GPtrArray) queries = input ? known_queries_read(input, error) : NULL;
-    g_autoptr(Library) library = queries ? library_open(app, request, job, error) : NULL;
-    if (!library || !retrieval_evaluate(queries, path, search_library, library, job, error))
+    g_autoptr(BugSearch) bugs =
+        queries ? project_open_bugs(app_project(app), request_text(request, OPTION_CORPUS),
+                                    request_text(request, OPTION_RANKING), error)
+                : NULL;
+    if (!bugs || !retrieval_evaluate(queries, path, search_bugs, bugs, job, error))
         return false;
 
     answer->json = similar_evaluation_to_json(request_text(request, OPTION_RANKING), queries);

@@ -1,5 +1,4 @@
 #include "app/commands/commands.h"
-#include "app/corpus.h"
 #include "app/github.h"
 #include "base/text.h"
 #include "dumps/dump.h"
@@ -136,6 +135,27 @@ static char *describe_failures(const GArray *results)
     return NULL;
 }
 
+/* The one that --corpus names, or else the user's. */
+static Corpus *open_corpus(App *app, const Request *request, bool creates, GError **error)
+{
+    const char *named = request_text(request, OPTION_CORPUS);
+    const char *path = named ? named : app_project(app)->corpus;
+    if (!path) {
+        error_set(error, ERROR_NOT_FOUND,
+                  "there is no home folder for the corpus; set HOME or XDG_DATA_HOME");
+        return NULL;
+    }
+    if (!creates)
+        return corpus_open_existing(path, error);
+
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!named && g_mkdir_with_parents(folder, 0700) < 0) {
+        error_from_errno(error, "cannot make %s (XDG_DATA_HOME chooses it)", folder);
+        return NULL;
+    }
+    return corpus_open(path, CORPUS_KEPT, error);
+}
+
 bool command_index(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     bool removes = request_has(request, OPTION_REMOVE), lists = request_has(request, OPTION_LIST);
@@ -148,7 +168,7 @@ bool command_index(App *app, const Request *request, Answer *answer, Job *job, G
                          "index needs a git repository or a dump of issues, or --list");
 
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Corpus) corpus = app_open_corpus(request, has_sources && !removes, &cause);
+    g_autoptr(Corpus) corpus = open_corpus(app, request, has_sources && !removes, &cause);
     bool is_yet_to_be = !has_sources && !request_has(request, OPTION_CORPUS);
     if (cause && !(is_yet_to_be && error_is(cause, ERROR_NOT_FOUND)))
         return error_pass(error, &cause);
@@ -156,7 +176,7 @@ bool command_index(App *app, const Request *request, Answer *answer, Job *job, G
     g_autoptr(GArray) results = index_sources(&(Indexer){ app, request, corpus, job }, error);
     if (!results)
         return false;
-    g_autoptr(json_t) sources = lists && corpus ? corpus_list_sources(corpus, error) : NULL;
+    g_autoptr(GArray) sources = lists && corpus ? corpus_list_sources(corpus, error) : NULL;
     if (lists && corpus && !sources)
         return false;
 

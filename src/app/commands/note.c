@@ -1,5 +1,4 @@
 #include "app/commands/commands.h"
-#include "app/stale.h"
 #include "base/date.h"
 #include "report/session_report.h"
 
@@ -15,21 +14,16 @@ static bool add_note(App *app, const GPtrArray *words, Answer *answer, GError **
     Note note = { .created = date_now(), .text = text->str };
     if (!session || !session_add_note(session, &note, error))
         return false;
-    answer->json = json_pack("{s:[o]}", "notes", note_to_json(&note));
+    answer->json = note_to_json(&note);
     return true;
 }
 
 static bool list_notes(App *app, Answer *answer, Job *job, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-    Session *session = app_session(app, SESSION_EXISTING, &cause);
-    g_autoptr(Notes) notes = session ? session_load_notes(session, &cause) : NULL;
-    if (cause && !error_is(cause, ERROR_NOT_FOUND))
-        return error_pass(error, &cause);
-    if (notes && !stale_check(app, notes, job, error))
+    g_autoptr(Notes) notes = NULL;
+    if (!app_notes(app, &notes, job, error))
         return false;
-
-    answer->json = json_pack("{s:o}", "notes", notes ? notes_to_json(notes) : json_array());
+    answer->json = notes_to_json(notes);
     return true;
 }
 

@@ -1,90 +1,40 @@
 /* "run". Once the command has run, nothing that goes wrong may change its status. */
-#include "app/record.h"
 #include "app/commands/commands.h"
 #include "app/data_files.h"
 #include "app/evidence.h"
 #include "base/folder.h"
 #include "base/save.h"
-#include "git/scratch.h"
 #include "record/recording.h"
 #include "record/stacks_writer.h"
 #include "report/run_report.h"
-
-#include <glib/gstdio.h>
-#include <stdlib.h>
+#include "workspace/workspace.h"
 
 #define SUMMARY_ROWS 5
 
-/* Where the command runs. */
-typedef struct {
-    char *original; /* the project's root */
-    char *below;    /* the current folder, from that root; "" or with a leading slash */
-    char *scratch;  /* the folder to remove afterwards, or NULL */
-    char *root;     /* the original, or its copy */
-    char *folder;   /* in the copy; NULL without one */
-} Site;
-
-static void site_clear(Site *site)
-{
-    if (site->scratch)
-        folder_remove(site->scratch);
-    g_free(site->original);
-    g_free(site->below);
-    g_free(site->scratch);
-    g_free(site->root);
-    g_free(site->folder);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Site, site_clear)
-
-static void site_find(Site *site, App *app)
-{
-    g_autofree char *here = real_path(".");
-    site->original = real_path(app_folder(app));
-    site->root = g_strdup(site->original);
-    site->below = g_strdup(g_str_has_prefix(here, site->root) ? here + strlen(site->root) : "");
-}
-
-static bool site_copy(Site *site, App *app, Job *job, GError **error)
-{
-    Repo *repo = app_repo(app, error);
-    g_autofree char *made = repo ? g_dir_make_tmp("culprit-scratch-XXXXXX", error) : NULL;
-    if (!made) {
-        g_prefix_error(error, "--scratch: ");
-        return false;
-    }
-
-    /* Builds sometimes take the project's name from its folder. */
-    g_autofree char *name = g_path_get_basename(site->original);
-    site->scratch = real_path(made);
-    g_free(site->root);
-    site->root = g_build_filename(site->scratch, name, NULL);
-    site->folder = g_strconcat(site->root, site->below, NULL);
-    if (g_mkdir(site->root, 0777) != 0)
-        return error_from_errno(error, "cannot make %s", site->root);
-
-    g_autoptr(Scratch) copy = scratch_new(repo, site->root, job, error);
-    return copy && (g_mkdir_with_parents(site->folder, 0777) == 0 ||
-                    error_from_errno(error, "cannot make %s", site->folder));
-}
-
 /* In a copy, a word that names the original tree must not lead back to it. */
-static GStrv words_for(const Request *request, const Site *site)
+static GStrv words_for(const Request *request, const Workspace *copy)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_autofree char *inside = g_strconcat(site->original, "/", NULL);
     for (unsigned i = 0; i < request->operands->len; i++) {
-        const char *word = request->operands->pdata[i];
-        bool is_inside = g_str_equal(word, site->original) || g_str_has_prefix(word, inside);
-        g_autofree char *moved =
-            is_inside ? g_strconcat(site->root, word + strlen(site->original), NULL) : NULL;
-        g_strv_builder_add(words, moved && g_file_test(moved, G_FILE_TEST_EXISTS) ? moved : word);
+        g_autofree char *moved = copy ? workspace_path(copy, request->operands->pdata[i]) : NULL;
+        bool is_there = moved && g_file_test(moved, G_FILE_TEST_EXISTS);
+        g_strv_builder_add(words, is_there ? moved : request->operands->pdata[i]);
     }
     return g_strv_builder_end(words);
 }
 
-static bool is_green(const Recording *recording)
+/* It is stamped with the time and the state of the work tree, and so is made before the command. */
+static Run *begin_run(App *app, const Request *request, const char *root)
 {
-    return recording->status == 0 && recording->spectrum->failed == 0;
+    g_autofree char *here = real_path(".");
+    const char *below = g_str_has_prefix(here, root) ? here + strlen(root) : "";
+    Run *run = run_new();
+    run->command = request_quote_operands(request);
+    run->folder = *below ? g_strdup(below + 1) : NULL;
+    run->title = run->folder ? g_strdup_printf("-C %s run -- %s", run->folder, run->command)
+                             : g_strconcat("run -- ", run->command, NULL);
+    evidence_stamp(app, run);
+    return run;
 }
 
 static void keep(App *app, const Request *request, Recording *recording, Run *run, Job *job)
@@ -99,14 +49,19 @@ static void keep(App *app, const Request *request, Recording *recording, Run *ru
 
     if (stacks && recording->spectrum->tests->len)
         run_add_evidence(run, EVIDENCE_STACKS, input_ref(stacks));
-    run_add_evidence(run, is_green(recording) ? EVIDENCE_PASSED_LOG : EVIDENCE_FAILED_LOG,
+    run->status = launch_exit_code(recording->status);
+    run->outcome = run->status || recording->spectrum->failed ? RUN_RED : RUN_GREEN;
+    run_add_evidence(run, run->outcome == RUN_GREEN ? EVIDENCE_PASSED_LOG : EVIDENCE_FAILED_LOG,
                      input_ref(recording->log));
-    if (!evidence_keep_recording(app, run, launch_exit_code(recording->status), is_green(recording),
-                                 job, &unkept))
+
+    Session *session = app_keeps_session(app) ? app_session(app, SESSION_CREATE, &unkept) : NULL;
+    if (session)
+        session_add_recording(session, run, job, &unkept);
+    if (unkept)
         job_notice(job, "this run is not kept: %s", unkept->message);
 }
 
-static bool record_at(App *app, const Request *request, const Site *site, LaunchMode mode,
+static bool record_at(App *app, const Request *request, const Workspace *copy, LaunchMode mode,
                       Answer *answer, Job *job, GError **error)
 {
     g_autoptr(GError) missing = NULL;
@@ -114,24 +69,21 @@ static bool record_at(App *app, const Request *request, const Site *site, Launch
     if (missing)
         job_notice(job, "no stacks: %s", missing->message);
 
-    g_auto(GStrv) words = words_for(request, site);
+    g_auto(GStrv) words = words_for(request, copy);
     g_auto(GStrv) environment = g_get_environ();
-    g_autofree char *line = request_quote_operands(request);
-    g_autofree char *title = *site->below
-                                 ? g_strdup_printf("-C %s run -- %s", site->below + 1, line)
-                                 : g_strconcat("run -- ", line, NULL);
+    g_autofree char *root = real_path(app_folder(app));
+    answer->run = begin_run(app, request, root);
     RecordingPlan plan = {
         .words = words,
-        .command_line = line,
+        .command_line = answer->run->command,
         .environment = environment,
-        .folder = site->folder,
-        .root = site->root,
-        .is_copy = site->scratch != NULL,
+        .folder = copy ? copy->folder : NULL,
+        .root = copy ? copy->root : root,
+        .is_copy = copy != NULL,
         .probes = probes,
         .timeout = (unsigned)request_number(request, OPTION_TIMEOUT, 0),
         .mode = mode,
     };
-    answer->run = evidence_begin_recording(app, title);
 
     g_auto(Recording) recording = { 0 };
     bool has_run = recording_make(&plan, &recording, job, error);
@@ -139,13 +91,13 @@ static bool record_at(App *app, const Request *request, const Site *site, Launch
     if (!has_run)
         return false;
 
-    if (site->scratch)
-        recording_rename_root(&recording, site->root, site->original, NULL);
+    if (copy)
+        recording_rename_root(&recording, copy->root, root, NULL);
     keep(app, request, &recording, answer->run, job);
 
     g_autoptr(Suspects) suspects = suspects_rank_for(recording.spectrum, formula_at(0), NULL, NULL);
     answer->json =
-        run_to_json(answer->run, launch_exit_code(recording.status), recording.spectrum, suspects,
+        run_to_json(answer->run, recording.spectrum, suspects,
                     request_has(request, OPTION_TOP) ? request_top(request) : SUMMARY_ROWS);
     return true;
 }
@@ -169,11 +121,17 @@ bool record_request(App *app, const Request *request, LaunchMode mode, Answer *a
         return error_set(error, ERROR_USAGE,
                          "standard output is the command's; give --output a file");
 
-    g_auto(Site) site = { 0 };
-    site_find(&site, app);
-    return (!output || save_check(output, error)) && check_session(app, error) &&
-           (!request_has(request, OPTION_SCRATCH) || site_copy(&site, app, job, error)) &&
-           record_at(app, request, &site, mode, answer, job, error);
+    if ((output && !save_check(output, error)) || !check_session(app, error))
+        return false;
+    if (!request_has(request, OPTION_SCRATCH))
+        return record_at(app, request, NULL, mode, answer, job, error);
+
+    Repo *repo = app_repo(app, error);
+    g_autoptr(Workspace) copy = repo ? workspace_new(repo, "scratch", error) : NULL;
+    if (!copy)
+        g_prefix_error(error, "--scratch: ");
+    return copy && workspace_fill(copy, NULL, job, error) &&
+           record_at(app, request, copy, mode, answer, job, error);
 }
 
 bool command_record(App *app, const Request *request, Answer *answer, Job *job, GError **error)

@@ -1,5 +1,4 @@
 #include "app/commands/commands.h"
-#include "base/date.h"
 #include "base/save.h"
 #include "base/text.h"
 #include "report/session_report.h"
@@ -22,8 +21,7 @@ typedef struct {
 static bool report(const Call *call, const char *path, char *message)
 {
     g_autofree char *name = session_dir_name(path);
-    call->answer->json = json_pack("{s:o, s:o, s:o}", "name", json_text(name), "path",
-                                   json_text(path), "message", json_text(message));
+    call->answer->json = message_to_json(name, path, message);
     g_free(message);
     return true;
 }
@@ -34,51 +32,43 @@ static bool summarise(const char *path, SessionSummary *summary, GError **error)
     return session && session_summarise(session, summary, error);
 }
 
-static json_t *session_to_json(const char *path, const char *current)
+static void listed_clear(void *data)
 {
-    g_autofree char *name = session_dir_name(path);
-    json_t *json = json_pack("{s:o, s:o, s:b}", "name", json_text(name), "path", json_text(path),
-                             "current", g_strcmp0(path, current) == 0);
-
-    g_autoptr(GError) error = NULL;
-    g_auto(SessionSummary) summary = { 0 };
-    if (summarise(path, &summary, &error))
-        json_object_update_new(
-            json, json_pack("{s:o, s:s, s:I, s:I}", "folder", json_text(summary.folder), "updated",
-                            date_moment(summary.updated).text, "runs", (json_int_t)summary.runs,
-                            "notes", (json_int_t)summary.notes));
-    else
-        json_object_set_new(json, "error", json_text(error->message));
-    return json;
+    ListedSession *listed = data;
+    g_free(listed->name);
+    session_summary_clear(&listed->summary);
+    g_clear_error(&listed->error);
 }
 
 static bool list_sessions(const Call *call, GError **error G_GNUC_UNUSED)
 {
-    const SessionDir *shelf = app_shelf(call->app);
+    const SessionDir *dir = app_session_dir(call->app);
     const char *named = app_named_session(call->app);
-    g_autofree char *current = named ? g_strdup(named) : session_dir_current(shelf);
-    g_autoptr(GPtrArray) paths = session_dir_list(shelf);
+    g_autofree char *current = named ? g_strdup(named) : session_dir_current(dir);
+    g_autoptr(GPtrArray) paths = session_dir_list(dir);
     if (current && g_file_test(current, G_FILE_TEST_EXISTS) &&
         !g_ptr_array_find_with_equal_func(paths, current, g_str_equal, NULL))
         g_ptr_array_add(paths, g_strdup(current));
 
-    json_t *sessions = json_array();
-    for (unsigned i = 0; i < paths->len; i++)
-        json_array_append_new(sessions, session_to_json(paths->pdata[i], current));
-    call->answer->json = json_pack("{s:o}", "sessions", sessions);
+    g_autoptr(GArray) sessions = g_array_new(false, false, sizeof(ListedSession));
+    g_array_set_clear_func(sessions, listed_clear);
+    for (unsigned i = 0; i < paths->len; i++) {
+        char *path = paths->pdata[i];
+        ListedSession listed = { session_dir_name(path), path, g_strcmp0(path, current) == 0 };
+        summarise(path, &listed.summary, &listed.error);
+        g_array_append_val(sessions, listed);
+    }
+    call->answer->json = sessions_to_json(sessions);
     call->answer->describe = sessions_describe;
     return true;
 }
 
 static bool list_runs(const Call *call, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-    Session *session = app_session(call->app, SESSION_EXISTING, &cause);
-    json_t *runs = session ? session_list_runs(session, &cause) : NULL;
-    if (cause && !error_is(cause, ERROR_NOT_FOUND))
-        return error_pass(error, &cause);
-
-    call->answer->json = json_pack("{s:o}", "runs", runs ? runs : json_array());
+    g_autoptr(GPtrArray) runs = app_runs(call->app, error);
+    if (!runs)
+        return false;
+    call->answer->json = runs_to_json(runs);
     call->answer->describe = runs_describe;
     return true;
 }
@@ -86,7 +76,7 @@ static bool list_runs(const Call *call, GError **error)
 static bool make_current(const Call *call, const char *path, GError **error)
 {
     g_autoptr(Session) session = session_open(path, app_folder(call->app), error);
-    if (!session || !session_dir_choose(app_shelf(call->app), path, error))
+    if (!session || !session_dir_choose(app_session_dir(call->app), path, error))
         return false;
 
     if (app_named_session(call->app))
@@ -99,7 +89,7 @@ static bool make_current(const Call *call, const char *path, GError **error)
 
 static bool new_session(const Call *call, GError **error)
 {
-    g_autofree char *path = session_dir_reserve(app_shelf(call->app), error);
+    g_autofree char *path = session_dir_reserve(app_session_dir(call->app), error);
     bool ok = path && make_current(call, path, error);
     if (path && !ok)
         db_remove(path, NULL);
@@ -116,10 +106,10 @@ static bool copy_session(const char *from, const char *to, GError **error)
     return copy && session_check(copy, error);
 }
 
-/* A session from elsewhere is copied to the shelf, so that the file as it came stays untouched. */
+/* A session from elsewhere is copied to our folder, so that the file as it came stays untouched. */
 static bool import_session(const Call *call, GError **error)
 {
-    g_autofree char *path = session_dir_reserve(app_shelf(call->app), error);
+    g_autofree char *path = session_dir_reserve(app_session_dir(call->app), error);
     if (!path)
         return false;
 
@@ -139,7 +129,7 @@ static bool open_session(const Call *call, GError **error)
 {
     if (g_file_test(call->operand, G_FILE_TEST_IS_REGULAR))
         return import_session(call, error);
-    g_autofree char *path = session_dir_find(app_shelf(call->app), call->operand, error);
+    g_autofree char *path = session_dir_find(app_session_dir(call->app), call->operand, error);
     return path && make_current(call, path, error);
 }
 
@@ -179,7 +169,7 @@ static bool check_expendable(const char *path, const char *name, GError **error)
 
 static bool delete_session(const Call *call, GError **error)
 {
-    g_autofree char *path = session_dir_find(app_shelf(call->app), call->operand, error);
+    g_autofree char *path = session_dir_find(app_session_dir(call->app), call->operand, error);
     bool is_forced = request_has(call->request, OPTION_FORCE);
     if (!path || !(is_forced || check_expendable(path, call->operand, error)) ||
         !db_remove(path, error))

@@ -1,28 +1,9 @@
-#include "app/similar.h"
 #include "app/commands/commands.h"
 #include "app/evidence.h"
-#include "app/failure.h"
 #include "app/github.h"
 #include "report/similar_report.h"
 
-#define COMPARED_SUSPECTS 20
-
-/* What is asked, and where it came from. */
-typedef struct {
-    Report *report;
-    char *origin;
-    json_t *suspects;
-} Asked;
-
-static void asked_clear(Asked *asked)
-{
-    g_clear_pointer(&asked->report, report_free);
-    g_free(asked->origin);
-    json_decref(asked->suspects);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Asked, asked_clear)
-
-static bool take_report(const Run *run, Asked *asked, GError **error)
+static bool take_report(const Run *run, BugQuestion *asked, GError **error)
 {
     for (unsigned i = 0; i < run->evidence->len; i++) {
         Input *input = run_evidence(run, i)->input;
@@ -47,7 +28,7 @@ static Run *run_of_text(const char *name, const char *text, GError **error)
 }
 
 /* An issue is kept like a report too, so that asking again needs no network. */
-static bool take_issue(Remote *remote, Asked *asked, Answer *answer, Job *job, GError **error)
+static bool take_issue(Remote *remote, BugQuestion *asked, Answer *answer, Job *job, GError **error)
 {
     g_autoptr(Bug) issue = remote_read_report(remote, job, error);
     g_autofree char *text = issue ? g_strjoin("\n\n", issue->title, issue->body, NULL) : NULL;
@@ -55,79 +36,68 @@ static bool take_issue(Remote *remote, Asked *asked, Answer *answer, Job *job, G
     return answer->run && take_report(answer->run, asked, error);
 }
 
-static bool take_failure(App *app, const Run *run, Asked *asked, Job *job, GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) log = failure_result(app, "log", run->source, NULL, job, &cause);
-    asked->suspects =
-        cause ? NULL : failure_result(app, "suspects", run->source, NULL, job, &cause);
-    if (cause)
-        return error_pass(error, &cause);
-
-    g_autofree char *text = failure_as_report(log, asked->suspects);
-    asked->report = report_from_text(text);
-    asked->origin = g_strdup_printf("the failure of run %" G_GINT64_FORMAT, run->source);
-    return true;
-}
-
 /* Given nothing, it asks about the session's last failure or, if there is none, its last report. */
-static EvidenceKind kind_to_recall(App *app, const Request *request, Job *job)
+static bool asks_about_failure(App *app, const Request *request)
 {
-    Session *session = app_session(app, SESSION_EXISTING, NULL);
-    int64_t report = 0, log = 0, chosen = request_number(request, OPTION_RUN, 0);
-    if (!session || !session_newest_run(session, EVIDENCE_REPORT, &report, NULL) ||
-        !session_newest_run(session, EVIDENCE_FAILED_LOG, &log, NULL))
-        return EVIDENCE_REPORT;
-    if (!chosen)
-        return log ? EVIDENCE_FAILED_LOG : EVIDENCE_REPORT;
-
-    g_autoptr(Run) run = session_load_run(session, chosen, job, NULL);
-    bool is_report = run && run->evidence->len && run_evidence(run, 0)->kind == EVIDENCE_REPORT;
-    return is_report ? EVIDENCE_REPORT : EVIDENCE_FAILED_LOG;
+    g_autoptr(GPtrArray) runs = request->operands->len ? NULL : app_runs(app, NULL);
+    if (!runs || !runs->len)
+        return false;
+    if (!request_has(request, OPTION_RUN))
+        return runs_latest_with(runs, EVIDENCE_FAILED_LOG) != NULL;
+    const Run *run = runs_find(runs, request_number(request, OPTION_RUN, 0));
+    return !run || !run_has(run, EVIDENCE_REPORT);
 }
 
-static bool gather(App *app, const Request *request, Remote *remote, Asked *asked, Answer *answer,
-                   Job *job, GError **error)
+/* Only for a failure does it open an investigation, and leave @asked empty. */
+static bool gather(App *app, const Request *request, Remote *remote, BugQuestion *asked,
+                   Answer *answer, Job *job, GError **error)
 {
     const char *typed = request_text(request, OPTION_QUERY);
     if (typed && request->operands->len)
         return error_set(error, ERROR_USAGE, "give either --query or a REPORT");
     if (remote_has_report(remote))
         return take_issue(remote, asked, answer, job, error);
+    if (!typed && asks_about_failure(app, request))
+        return evidence_open(app, request, EVIDENCE_FAILED_LOG, answer, job, error);
 
-    EvidenceKind kind =
-        typed || request->operands->len ? EVIDENCE_REPORT : kind_to_recall(app, request, job);
-    answer->run = typed ? run_of_text("the query", typed, error)
-                        : evidence_gather(app, request, request->operands, kind, job, error);
-    if (!answer->run)
-        return false;
-    return kind == EVIDENCE_REPORT ? take_report(answer->run, asked, error)
-                                   : take_failure(app, answer->run, asked, job, error);
+    answer->run =
+        typed ? run_of_text("the query", typed, error)
+              : evidence_gather(app, request, request->operands, EVIDENCE_REPORT, job, error);
+    return answer->run && take_report(answer->run, asked, error);
+}
+
+static Similar *search(App *app, const SimilarOptions *options, Remote *remote,
+                       const BugQuestion *asked, Job *job, GError **error)
+{
+    g_autoptr(BugSearch) bugs =
+        project_open_bugs(app_project(app), options->corpus, options->ranking, error);
+    SimilarQuestion question = { .report = asked->report,
+                                 .origin = asked->origin,
+                                 .own_key = github_is_address(asked->origin) ? asked->origin : NULL,
+                                 .suspects = asked->suspects };
+    return bugs && remote_search(remote, &question, job, error)
+               ? bug_search_ask(bugs, &question, job, error)
+               : NULL;
 }
 
 bool command_similar(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
-    g_auto(Asked) asked = { 0 };
+    g_auto(BugQuestion) asked = { 0 };
     g_autoptr(Remote) remote = remote_new(app, request, error);
     if (!remote || !gather(app, request, remote, &asked, answer, job, error))
         return false;
-    g_autoptr(Library) library = library_open(app, request, job, error);
-    if (!library)
-        return false;
 
-    g_autoptr(GPtrArray) suspects = failure_suspects(asked.suspects, COMPARED_SUSPECTS);
-    SimilarQuestion question = { .report = asked.report,
-                                 .origin = asked.origin,
-                                 .own_key = github_is_address(asked.origin) ? asked.origin : NULL,
-                                 .suspects = suspects };
-    if (!remote_search(remote, &question, job, error))
-        return false;
-    answer->similar = similar_ask(library, &question, job, error);
+    SimilarOptions options = { request_text(request, OPTION_CORPUS),
+                               request_text(request, OPTION_RANKING) };
+    Investigation *failure = answer->investigation;
+    if (failure && !request_has(request, OPTION_GITHUB))
+        answer->similar = investigation_rank_similar(failure, &options, job, error);
+    else if (!failure || investigation_as_bug(failure, &asked, job, error))
+        answer->similar = search(app, &options, remote, &asked, job, error);
     if (!answer->similar)
         return false;
 
-    answer->json = similar_to_json(answer->similar, request_text(request, OPTION_RANKING),
-                                   evidence_rows(app, request));
+    answer->json = similar_to_json(answer->similar, options.ranking, evidence_rows(app, request));
     return remote_conclude(remote, answer, job, error) &&
            evidence_keep(app, request, answer, job, error);
 }

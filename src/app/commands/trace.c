@@ -1,10 +1,10 @@
-#include "app/added.h"
 #include "app/assist.h"
 #include "app/batch.h"
 #include "app/commands/commands.h"
 #include "app/evidence.h"
 #include "git/snapshot.h"
 #include "git/tags.h"
+#include "investigation/added.h"
 #include "report/fixes_report.h"
 #include "report/trace_report.h"
 
@@ -129,7 +129,8 @@ static Trace *trace_listed(const TraceSettings *settings, Repo *repo, const Oid 
         return NULL;
     g_autoptr(json_t) assist =
         settings->chat ? consult_model(settings, trace, repo, job, error) : NULL;
-    if ((settings->chat && !assist) || !added_join_trace(request, repo, trace, error))
+    if ((settings->chat && !assist) ||
+        !added_join_trace(request->values[OPTION_CANDIDATE], repo, trace, error))
         return NULL;
 
     fix->subject = g_strdup(commit_book_get(trace->commits, &trace->fix)->subject);

@@ -28,11 +28,11 @@ static void compare_with_twin(const char *path, Slice text)
         const Analysis *analysis = analysis_get(kind);
         if (!analysis->reads || !analysis->reads(path))
             continue;
-        Finding finding = { &(Match){ .bug = bug, .details = details } };
+        Assessment assessment = { &(Match){ .bug = bug, .details = details } };
         analysis->measure(&(Study){ &(Subject){ .title = bug->title, .body = "" },
-                                    &(Codebase){ .details = details }, &finding, 1 });
-        g_assert(finding.value == 0 || G_APPROX_VALUE(finding.value, 1, 1e-9));
-        g_free(finding.detail);
+                                    &(Codebase){ .details = details }, &assessment, 1 });
+        g_assert(assessment.value == 0 || G_APPROX_VALUE(assessment.value, 1, 1e-9));
+        g_free(assessment.detail);
     }
 }
 

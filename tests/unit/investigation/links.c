@@ -32,10 +32,9 @@ TEST(a_plain_word_must_be_written_as_code)
 
 TEST(a_crash_names_the_function_of_its_own_file)
 {
-    g_autoptr(json_t) log =
-        json_loads("{\"crashes\": [{\"file\": \"log\", \"line\": 7, \"cause\": \"SEGV\","
-                   "\"places\": [{\"path\": \"/build/src/b.c\", \"function\": \"step\"}]}]}",
-                   0, NULL);
+    g_autoptr(Highlights) log = highlights_new(0);
+    CodePlace place = { g_strdup("/build/src/b.c"), 3, g_strdup("step") };
+    g_array_append_val(highlights_add_crash(log, "log", 7, "SEGV"), place);
     g_autoptr(GArray) mentions = links_mentions(log, "src/b.c:step");
     ck_assert_uint_eq(mentions->len, 1);
     ck_assert_uint_eq(g_array_index(mentions, Mention, 0).line, 7);

@@ -7,7 +7,7 @@
 
 typedef struct {
     Job *job;
-    json_int_t stop_at, seen;
+    int64_t stop_at, seen;
 } Looker;
 
 static void run_in(const char *folder, const char *script)
@@ -23,10 +23,10 @@ static void run_in(const char *folder, const char *script)
     ck_assert_int_eq(status, 0);
 }
 
-static json_int_t count_bugs(Corpus *corpus)
+static int64_t count_bugs(Corpus *corpus)
 {
-    g_autoptr(json_t) sources = corpus_list_sources(corpus, NULL);
-    return json_get_integer(json_array_get(sources, 0), "bugs");
+    g_autoptr(GArray) sources = corpus_list_sources(corpus, NULL);
+    return sources->len ? g_array_index(sources, CorpusSource, 0).bugs : 0;
 }
 
 static bool always(void *looker G_GNUC_UNUSED)
@@ -43,7 +43,7 @@ static void look(Corpus *corpus, void *data)
 }
 
 /* Returns how many commits the cache holds afterwards. */
-static json_int_t import_until(const char *folder, json_int_t stop_at)
+static int64_t import_until(const char *folder, int64_t stop_at)
 {
     g_autofree char *path = g_build_filename(folder, "cache.db", NULL);
     g_autoptr(Corpus) corpus = corpus_open(path, CORPUS_CACHE, NULL);

@@ -1,0 +1,49 @@
+/* A verdict in words: the rows that every format prints and the Verdict pane shows. */
+#pragma once
+
+#include "investigation/verdict.h"
+
+/* In the order in which a verdict has them. */
+typedef enum {
+    FINDING_FAILURE,
+    FINDING_SUCCESS,
+    FINDING_MACHINE,
+    FINDING_FUNCTION,
+    FINDING_COMMIT,
+    FINDING_LOG,
+    FINDING_SIMILAR,
+    FINDING_AGREEMENT,
+    FINDING_MISSING,
+    FINDING_NEXT,
+} FindingKind;
+
+/* What does not apply is NULL or 0. It owns its title and why, and borrows the rest. */
+typedef struct {
+    FindingKind kind;
+    char *title; /* may be empty, or other people's text; likely secrets are masked */
+    char *why;   /* one sentence */
+
+    const char *path, *function;
+    uint32_t line;
+    const char *log, *digest, *quote;
+    uint32_t log_line;
+    Oid commit;
+    const char *url, *key; /* of a similar bug */
+    size_t rank;
+    bool is_confirmed;
+    const char *cause; /* of the machine */
+    const GPtrArray *tests;
+    const char *engine; /* the command whose answer is missing */
+} Finding;
+
+/* What to type, from where the report was asked for, to reach its session and its repository. */
+typedef struct {
+    const char *culprit, *git;
+} Programs;
+
+/* Of Finding. They borrow from @verdict. */
+GArray *findings_of(const Verdict *verdict, const Programs *programs);
+
+/* "failure", as JSON has it, and "Failed". */
+const char *finding_kind_name(FindingKind kind);
+const char *finding_kind_label(FindingKind kind);
