@@ -203,7 +203,7 @@ static int read_code(Keyboard *keyboard)
 static Key name_key(Keyboard *keyboard, int code)
 {
     int plain = code % HELD_SHIFT;
-    char own[8] = { plain <= UCHAR_MAX ? (char)plain : 0 };
+    char own[8] = { (char)(plain <= UCHAR_MAX ? plain : 0) };
     for (int i = 1, byte; i < g_utf8_skip[(guchar)*own] &&
                           (byte = take(keyboard, SEQUENCE_DELAY_MS, 0x80, 0xbf)) != ERR;
          i++)
