@@ -49,3 +49,9 @@ class CallGraph(unittest.TestCase):
 
     def test_the_workbench_has_no_circle(self):
         self.check("ui")
+
+    def test_git_has_no_circle(self):
+        self.check("src/git")
+
+    def test_the_session_has_no_circle(self):
+        self.check("src/session")
