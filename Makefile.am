@@ -85,6 +85,7 @@ nobase_dist_pkgdata_DATA = \
 	themes/mono.theme
 
 dist_doc_DATA = \
+	NEWS \
 	README.md \
 	doc/analyses.md \
 	doc/assist.md \

@@ -48,7 +48,7 @@ RUNS_PROGRAMS = ("src/record/launch.c", "src/probes/", "ui/terminal/editor.c")
 READS_THE_SESSIONS_JSON = (
     "src/investigation/saved.c",
     "src/app/request.c",
-    "ui/panes/suspects_choice.c",
+    "ui/panes/suspects.c",
 )
 
 FACE_CALLS = (

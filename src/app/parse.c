@@ -28,9 +28,18 @@ static bool take_operand(Request *request, bool is_first, const char *word, GErr
     return true;
 }
 
-/* @word is the last that getopt_long() has finished with. */
+/* getopt_long() takes any unique start of a name, which a later option could make ambiguous. */
+static bool is_spelled_out(const char *word, int code)
+{
+    return code < CODE_FIRST_OPTION ||
+           strcspn(word + 2, "=") == strlen(option_spec((Option)(code - CODE_FIRST_OPTION))->name);
+}
+
+/* @word is where the option starts. */
 static bool take_option(Request *request, int code, const char *word, GError **error)
 {
+    if (!is_spelled_out(word, code))
+        return error_set(error, ERROR_USAGE, "unknown option %s; see culprit --help", word);
     for (Option option = 0; option < OPTION_COUNT; option++)
         if (code == CODE_FIRST_OPTION + (int)option || code == option_spec(option)->letter)
             return request_add(request, option, optarg ? optarg : "", error);
@@ -61,9 +70,10 @@ static bool take_words(Request *request, char **argv, GError **error)
 
     int count = (int)g_strv_length(argv), operands = 0;
     optind = 0;
-    for (int code; (code = getopt_long(count, argv, letters->str, names, NULL)) != -1;) {
+    for (int code, at = 1; (code = getopt_long(count, argv, letters->str, names, NULL)) != -1;
+         at = optind) {
         bool ok = code == CODE_OPERAND ? take_operand(request, operands++ == 0, optarg, error)
-                                       : take_option(request, code, argv[optind - 1], error);
+                                       : take_option(request, code, argv[at], error);
         if (!ok)
             return false;
         if (operands > 1 && wraps(request->command))

@@ -624,11 +624,6 @@ SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Job *jo
     return g_steal_pointer(&commits);
 }
 
-SuspectCommits *suspect_commits_ref(SuspectCommits *commits)
-{
-    return g_atomic_rc_box_acquire(commits);
-}
-
 static void suspect_commits_clear(void *data)
 {
     SuspectCommits *commits = data;

@@ -46,8 +46,7 @@ SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Job *jo
 /* With none ranked yet. */
 SuspectCommits *suspect_commits_new(const CommitRange *range);
 
-/* Another reference, for suspect_commits_free() to drop. */
-SuspectCommits *suspect_commits_ref(SuspectCommits *commits);
+/* Drops one reference to it. */
 void suspect_commits_free(SuspectCommits *commits);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SuspectCommits, suspect_commits_free)
 

@@ -36,11 +36,6 @@ Highlights *highlights_new(unsigned passed)
     return highlights;
 }
 
-Highlights *highlights_ref(Highlights *highlights)
-{
-    return g_atomic_rc_box_acquire(highlights);
-}
-
 static void highlights_clear(void *highlights)
 {
     g_array_unref(((Highlights *)highlights)->lines);

@@ -29,7 +29,6 @@ typedef struct {
 
 Highlights *highlights_new(unsigned passed);
 Highlights *highlights_of(const LogRanking *ranking);
-Highlights *highlights_ref(Highlights *highlights);
 void highlights_free(Highlights *highlights);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Highlights, highlights_free)
 

@@ -174,11 +174,6 @@ LogRanking *log_ranking_new(LogSet *set, const LogOrder *order, Job *job, GError
     return g_steal_pointer(&ranking);
 }
 
-LogRanking *log_ranking_ref(LogRanking *ranking)
-{
-    return g_atomic_rc_box_acquire(ranking);
-}
-
 static void log_ranking_clear(void *data)
 {
     LogRanking *ranking = data;

@@ -45,8 +45,7 @@ const LogOrder *log_order_after(const LogOrder *order); /* round and round */
 /* Takes @set, whatever the outcome. */
 LogRanking *log_ranking_new(LogSet *set, const LogOrder *order, Job *job, GError **error);
 
-/* Another reference, for log_ranking_free() to drop. */
-LogRanking *log_ranking_ref(LogRanking *ranking);
+/* Drops one reference to it. */
 void log_ranking_free(LogRanking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogRanking, log_ranking_free)
 

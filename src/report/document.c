@@ -5,34 +5,34 @@
 
 #include <float.h>
 
-static void block_clear(void *data)
+static void element_clear(void *data)
 {
-    Block *block = data;
-    g_free(block->text);
-    g_free(block->label);
-    g_free(block->title);
-    json_decref(block->rows);
+    Element *element = data;
+    g_free(element->text);
+    g_free(element->label);
+    g_free(element->title);
+    json_decref(element->rows);
 }
 
 Document *document_new(void)
 {
-    Document *document = g_array_new(false, false, sizeof(Block));
-    g_array_set_clear_func(document, block_clear);
+    Document *document = g_array_new(false, false, sizeof(Element));
+    g_array_set_clear_func(document, element_clear);
     return document;
 }
 
 G_GNUC_PRINTF(3, 0)
-static void add_words(Document *document, BlockKind kind, const char *format, va_list args)
+static void add_words(Document *document, ElementKind kind, const char *format, va_list args)
 {
-    Block block = { .kind = kind, .text = g_strdup_vprintf(format, args) };
-    g_array_append_val(document, block);
+    Element element = { .kind = kind, .text = g_strdup_vprintf(format, args) };
+    g_array_append_val(document, element);
 }
 
 void document_heading(Document *document, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    add_words(document, BLOCK_HEADING, format, args);
+    add_words(document, ELEMENT_HEADING, format, args);
     va_end(args);
 }
 
@@ -40,29 +40,29 @@ void document_sentence(Document *document, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    add_words(document, BLOCK_SENTENCE, format, args);
+    add_words(document, ELEMENT_SENTENCE, format, args);
     va_end(args);
 }
 
-void document_entry(Document *document, BlockKind kind, const char *label, const char *title,
+void document_entry(Document *document, ElementKind kind, const char *label, const char *title,
                     const char *sentence)
 {
-    Block block = {
+    Element element = {
         .kind = kind, .text = g_strdup(sentence), .label = g_strdup(label), .title = g_strdup(title)
     };
-    g_array_append_val(document, block);
+    g_array_append_val(document, element);
 }
 
 void document_table(Document *document, const Column *columns, json_t *rows)
 {
-    Block block = { .kind = BLOCK_TABLE, .columns = columns, .rows = json_incref(rows) };
-    g_array_append_val(document, block);
+    Element element = { .kind = ELEMENT_TABLE, .columns = columns, .rows = json_incref(rows) };
+    g_array_append_val(document, element);
 }
 
 void document_aside(Document *document, const Column *columns, json_t *rows)
 {
     document_table(document, columns, rows);
-    g_array_index(document, Block, document->len - 1).kind = BLOCK_ASIDE;
+    g_array_index(document, Element, document->len - 1).kind = ELEMENT_ASIDE;
 }
 
 void document_part(Document *document, const char *name, DescribeFunc describe,
@@ -71,7 +71,7 @@ void document_part(Document *document, const char *name, DescribeFunc describe,
     unsigned first = document->len;
     describe(answer, document);
     for (unsigned i = first; i < document->len; i++)
-        g_array_index(document, Block, i).name = name;
+        g_array_index(document, Element, i).name = name;
 }
 
 static void append_real(GString *out, double value, bool is_rounded)
@@ -113,7 +113,7 @@ char *cell_text(const Column *column, const json_t *row, bool in_full)
     return g_string_free(text, false);
 }
 
-bool column_is_shown(const Block *table, const Column *column)
+bool column_is_shown(const Element *table, const Column *column)
 {
     if (!column->title)
         return false;

@@ -26,24 +26,24 @@ typedef struct {
 } Column;
 
 typedef enum {
-    BLOCK_HEADING,
-    BLOCK_SENTENCE,
-    BLOCK_TABLE,
-    BLOCK_ASIDE,   /* a table that CSV, which holds one kind of row, leaves out */
-    BLOCK_ENTRY,   /* a label, other people's words, and a sentence about them */
-    BLOCK_COMMAND, /* an entry whose words are for a shell, and so are never cut */
-} BlockKind;
+    ELEMENT_HEADING,
+    ELEMENT_SENTENCE,
+    ELEMENT_TABLE,
+    ELEMENT_ASIDE,   /* a table that CSV, which holds one kind of row, leaves out */
+    ELEMENT_ENTRY,   /* a label, other people's words, and a sentence about them */
+    ELEMENT_COMMAND, /* an entry whose words are for a shell, and so are never cut */
+} ElementKind;
 
 typedef struct {
-    BlockKind kind;
+    ElementKind kind;
     char *text;
     char *label, *title; /* of an entry */
     const Column *columns;
     json_t *rows;
     const char *name; /* of the part that it is in, or NULL */
-} Block;
+} Element;
 
-/* A GArray of Block. */
+/* A GArray of Element. */
 typedef GArray Document;
 
 typedef void (*DescribeFunc)(const json_t *answer, Document *document);
@@ -52,8 +52,8 @@ Document *document_new(void);
 void document_heading(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void document_sentence(Document *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* @kind is BLOCK_ENTRY or BLOCK_COMMAND. Any of the three strings may be empty. */
-void document_entry(Document *document, BlockKind kind, const char *label, const char *title,
+/* @kind is ELEMENT_ENTRY or ELEMENT_COMMAND. Any of the three strings may be empty. */
+void document_entry(Document *document, ElementKind kind, const char *label, const char *title,
                     const char *sentence);
 
 /* These borrow @columns for good, and add a reference to @rows. */
@@ -72,7 +72,7 @@ void answer_cut_list(json_t *answer, const char *key, size_t top);
 char *cell_text(const Column *column, const json_t *row, bool in_full);
 
 /* Whether people are shown @column of @table: it has a title, and tells them something. */
-bool column_is_shown(const Block *table, const Column *column);
+bool column_is_shown(const Element *table, const Column *column);
 
 static inline bool cell_is_number(const Column *column)
 {

@@ -22,7 +22,7 @@ static void append_cell(GString *out, const Column *column, const json_t *row)
     g_string_append(out, quote);
 }
 
-static void append_row(GString *out, const GPtrArray *keys, const Block *table, const json_t *row)
+static void append_row(GString *out, const GPtrArray *keys, const Element *table, const json_t *row)
 {
     for (unsigned i = 0; i < keys->len; i++) {
         const Column *column = table->columns;
@@ -40,13 +40,13 @@ static bool gather_keys(const Document *document, GPtrArray *keys)
     const Column *first = NULL;
     bool is_mixed = false;
     for (unsigned i = 0; i < document->len; i++) {
-        const Block *block = &g_array_index(document, Block, i);
-        if (block->kind != BLOCK_TABLE)
+        const Element *element = &g_array_index(document, Element, i);
+        if (element->kind != ELEMENT_TABLE)
             continue;
 
-        first = first ? first : block->columns;
-        is_mixed |= block->columns != first;
-        for (const Column *column = block->columns; column->key; column++)
+        first = first ? first : element->columns;
+        is_mixed |= element->columns != first;
+        for (const Column *column = element->columns; column->key; column++)
             if (!g_ptr_array_find_with_equal_func(keys, column->key, g_str_equal, NULL))
                 g_ptr_array_add(keys, (char *)column->key);
     }
@@ -62,12 +62,12 @@ void render_csv(const Document *document, Charset charset G_GNUC_UNUSED, GString
         g_string_append_printf(out, "%s%c", (char *)keys->pdata[i], i + 1 < keys->len ? ',' : '\n');
 
     for (unsigned i = 0; i < document->len; i++) {
-        const Block *block = &g_array_index(document, Block, i);
-        for (size_t row = 0; block->kind == BLOCK_TABLE && row < json_array_size(block->rows);
+        const Element *element = &g_array_index(document, Element, i);
+        for (size_t row = 0; element->kind == ELEMENT_TABLE && row < json_array_size(element->rows);
              row++) {
             if (is_mixed)
-                g_string_append_printf(out, "%s,", block->name ? block->name : "");
-            append_row(out, keys, block, json_array_get(block->rows, row));
+                g_string_append_printf(out, "%s,", element->name ? element->name : "");
+            append_row(out, keys, element, json_array_get(element->rows, row));
         }
     }
 }

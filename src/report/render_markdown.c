@@ -87,7 +87,7 @@ static void start_block(GString *out)
     g_string_append(out, out->len ? "\n" : "");
 }
 
-static void render_table(const Block *table, GString *out)
+static void render_table(const Element *table, GString *out)
 {
     g_autoptr(GPtrArray) columns = g_ptr_array_new();
     g_autoptr(GString) titles = g_string_new(NULL);
@@ -130,38 +130,38 @@ static void append_command(GString *out, const char *command)
     g_string_append_printf(out, "%s%s", safe->str, end);
 }
 
-static void render_entry(const Block *entry, const Block *previous, GString *out)
+static void render_entry(const Element *entry, const Element *previous, GString *out)
 {
     if (*entry->label) {
-        if (!previous || previous->kind != BLOCK_ENTRY)
+        if (!previous || previous->kind != ELEMENT_ENTRY)
             start_block(out);
         g_string_append_printf(out, "- **%s:** ", entry->label);
 
         g_autofree char *title = text_safe(entry->title, CHARSET_UTF8);
-        if (entry->kind == BLOCK_ENTRY && *g_strstrip(title)) {
+        if (entry->kind == ELEMENT_ENTRY && *g_strstrip(title)) {
             append_code(out, title, false);
             g_string_append(out, *entry->text ? "<br>" : "");
         }
         append_words(out, entry->text, false);
         g_string_append_c(out, '\n');
     }
-    if (entry->kind == BLOCK_COMMAND)
+    if (entry->kind == ELEMENT_COMMAND)
         append_command(out, entry->title);
 }
 
 void render_markdown(const Document *document, Charset charset G_GNUC_UNUSED, GString *out)
 {
     for (unsigned i = 0; i < document->len; i++) {
-        const Block *block = &g_array_index(document, Block, i);
-        if (block->label) {
-            render_entry(block, i ? block - 1 : NULL, out);
-        } else if (block->text) {
+        const Element *element = &g_array_index(document, Element, i);
+        if (element->label) {
+            render_entry(element, i ? element - 1 : NULL, out);
+        } else if (element->text) {
             start_block(out);
-            g_string_append(out, block->kind == BLOCK_HEADING ? "### " : "");
-            append_words(out, block->text, false);
+            g_string_append(out, element->kind == ELEMENT_HEADING ? "### " : "");
+            append_words(out, element->text, false);
             g_string_append_c(out, '\n');
         } else {
-            render_table(block, out);
+            render_table(element, out);
         }
     }
 }

@@ -23,7 +23,7 @@ static void strip_clear(void *data)
     g_ptr_array_unref(((Strip *)data)->cells);
 }
 
-static GArray *lay_out(const Block *table, Charset charset)
+static GArray *lay_out(const Element *table, Charset charset)
 {
     GArray *strips = g_array_new(false, false, sizeof(Strip));
     g_array_set_clear_func(strips, strip_clear);
@@ -51,7 +51,7 @@ static GArray *lay_out(const Block *table, Charset charset)
     return strips;
 }
 
-static void render_table(const Block *table, Charset charset, GString *out)
+static void render_table(const Element *table, Charset charset, GString *out)
 {
     g_autoptr(GArray) strips = lay_out(table, charset);
     for (size_t row = 0; strips->len && row <= json_array_size(table->rows); row++) {
@@ -145,11 +145,11 @@ static void append_command(GString *out, const char *command, size_t indent, Cha
     g_string_append_c(out, '\n');
 }
 
-static void render_entry(const Block *entry, Charset charset, GString *out)
+static void render_entry(const Element *entry, Charset charset, GString *out)
 {
     size_t indent = *entry->label ? LABEL_WIDTH : COLUMN_GAP;
     g_string_append_printf(out, "%-*s", (int)indent, entry->label);
-    if (entry->kind == BLOCK_COMMAND)
+    if (entry->kind == ELEMENT_COMMAND)
         append_command(out, entry->title, indent, charset);
     else
         append_wrapped(out, entry->title, TITLE_ROWS, charset);
@@ -161,17 +161,17 @@ static void render_entry(const Block *entry, Charset charset, GString *out)
 void render_text(const Document *document, Charset charset, GString *out)
 {
     for (unsigned i = 0; i < document->len; i++) {
-        const Block *block = &g_array_index(document, Block, i);
-        if (block->kind == BLOCK_HEADING && out->len)
+        const Element *element = &g_array_index(document, Element, i);
+        if (element->kind == ELEMENT_HEADING && out->len)
             g_string_append_c(out, '\n');
 
-        if (block->label) {
-            render_entry(block, charset, out);
-        } else if (block->text) {
-            text_append_safe(out, slice_of(block->text), charset);
+        if (element->label) {
+            render_entry(element, charset, out);
+        } else if (element->text) {
+            text_append_safe(out, slice_of(element->text), charset);
             g_string_append_c(out, '\n');
         } else {
-            render_table(block, charset, out);
+            render_table(element, charset, out);
         }
     }
 }

@@ -136,8 +136,8 @@ static void describe_finding(const json_t *finding, Document *document)
     g_autofree char *located = finding_is(finding, FINDING_MACHINE) && log_line
                                    ? g_strdup_printf("Log line %lld. %s", log_line, why)
                                    : g_strjoin(*url ? " " : "", why, url, NULL);
-    document_entry(document, finding_is(finding, FINDING_NEXT) ? BLOCK_COMMAND : BLOCK_ENTRY, label,
-                   title, located);
+    document_entry(document, finding_is(finding, FINDING_NEXT) ? ELEMENT_COMMAND : ELEMENT_ENTRY,
+                   label, title, located);
 }
 
 static void describe_mark(const json_t *mark, Document *document)
@@ -150,7 +150,7 @@ static void describe_mark(const json_t *mark, Document *document)
     MarkKind kind = MARK_PINNED;
     while (kind != MARK_NONE && !g_str_equal(json_get_text(mark, "mark"), mark_kind_name(kind)))
         kind--;
-    document_entry(document, BLOCK_ENTRY, mark_kind_title(kind), title, "");
+    document_entry(document, ELEMENT_ENTRY, mark_kind_title(kind), title, "");
 }
 
 void verdict_describe(const json_t *answer, Document *document)
@@ -169,7 +169,7 @@ void verdict_describe(const json_t *answer, Document *document)
         describe_mark(json_array_get(pins, i), document);
     for (size_t i = 0; i < json_array_size(notes); i++) {
         const json_t *note = json_array_get(notes, i);
-        document_entry(document, BLOCK_ENTRY, "Note", json_get_text(note, "about"),
+        document_entry(document, ELEMENT_ENTRY, "Note", json_get_text(note, "about"),
                        json_get_text(note, "text"));
     }
 
@@ -180,6 +180,6 @@ void verdict_describe(const json_t *answer, Document *document)
                              ? " and with the same uncommitted changes"
                              : "");
     for (size_t i = 0; i < json_array_size(commands); i++)
-        document_entry(document, BLOCK_COMMAND, "", json_string_value(json_array_get(commands, i)),
-                       "");
+        document_entry(document, ELEMENT_COMMAND, "",
+                       json_string_value(json_array_get(commands, i)), "");
 }

@@ -61,11 +61,6 @@ Similar *similar_new(void)
     return similar;
 }
 
-Similar *similar_ref(Similar *similar)
-{
-    return g_atomic_rc_box_acquire(similar);
-}
-
 static void similar_clear(void *data)
 {
     Similar *similar = data;

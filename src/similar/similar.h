@@ -45,7 +45,6 @@ typedef struct {
 
 Similar *similar_new(void);
 
-/* Another reference, for similar_free() to drop. */
-Similar *similar_ref(Similar *similar);
+/* Drops one reference to it. */
 void similar_free(Similar *similar);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Similar, similar_free)

@@ -196,11 +196,6 @@ Suspects *suspects_rank_for(Spectrum *spectrum, const Formula *formula, const GP
     return g_steal_pointer(&suspects);
 }
 
-Suspects *suspects_ref(Suspects *suspects)
-{
-    return g_atomic_rc_box_acquire(suspects);
-}
-
 static void suspects_clear(void *data)
 {
     Suspects *suspects = data;

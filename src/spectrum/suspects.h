@@ -34,8 +34,7 @@ Suspects *suspects_new(Spectrum *spectrum, const Formula *formula);
 Suspects *suspects_rank_for(Spectrum *spectrum, const Formula *formula, const GPtrArray *tests,
                             GError **error);
 
-/* Another reference, for suspects_free() to drop. */
-Suspects *suspects_ref(Suspects *suspects);
+/* Drops one reference to it. */
 void suspects_free(Suspects *suspects);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suspects, suspects_free)
 

@@ -7,6 +7,9 @@ from support.samples import STACKS
 
 
 class Usage(Case):
+    def test_a_long_option_must_be_spelled_out(self):
+        self.assertIn("unknown option --to", self.run_culprit("note", "--to", "3", status=2).stderr)
+
     def test_help_lists_commands_and_their_own_options(self):
         self.assertIn("suspects [FILE...]", self.text("--help"))
         self.assertIn("--formula NAME", self.text("suspects", "--help"))

@@ -21,15 +21,60 @@ typedef struct {
     Highlights *log;
 } SuspectsPane;
 
+#define CHOICE_KEY "suspects_choice"
+
+/* The choice of formula and test is kept with where the user was, and leaves the results alone. */
+static void choice_remember(App *app, int64_t run, const Formula *asked, const Suspects *suspects)
+{
+    Session *session = run ? app_session(app, SESSION_EXISTING, NULL) : NULL;
+    if (!session)
+        return;
+
+    const GPtrArray *failing = suspects->failing;
+    bool is_one_test = failing->len == 1 && suspects->spectrum->failed > 1;
+    g_autoptr(json_t) view = session_load_view(session);
+    view = view ? view : json_object();
+    json_object_set_new(
+        view, CHOICE_KEY,
+        json_pack("{s:I, s:s, s:s, s:o}", "run", (json_int_t)run, "asked", asked->name, "formula",
+                  suspects->formula->name, "test",
+                  json_text(is_one_test ? ((const Test *)failing->pdata[0])->name : "")));
+    session_save_view(session, view, NULL);
+}
+
+/* Changes @input to that choice, and says whether that is a change. */
+static bool choice_recall(App *app, int64_t run, RankInput *input)
+{
+    Session *session = run ? app_session(app, SESSION_EXISTING, NULL) : NULL;
+    g_autoptr(json_t) view = session ? session_load_view(session) : NULL;
+    const json_t *choice = json_object_get(view, CHOICE_KEY);
+    const Formula *formula = formula_find(json_get_text(choice, "formula"));
+    if (!formula || json_get_integer(choice, "run") != run ||
+        !g_str_equal(json_get_text(choice, "asked"), input->formula->name))
+        return false;
+
+    bool is_change = formula != input->formula;
+    input->formula = formula;
+    for (unsigned i = 0; input->tests->len > 1 && i < input->tests->len; i++) {
+        const Test *test = input->tests->pdata[i];
+        if (g_str_equal(test->name, json_get_text(choice, "test"))) {
+            rank_input_choose(input, test);
+            is_change = true;
+        }
+    }
+    return is_change;
+}
+
 static const Suspects *suspects_of(const Pane *pane)
 {
     return ((const SuspectsPane *)pane)->answer->suspects;
 }
 
-static Accused accused_at(const Pane *pane, size_t row)
+static RankedFunction function_at(const Pane *pane, size_t row)
 {
-    return (Accused){ suspects_of(pane), suspects_at(suspects_of(pane), row),
-                      ((const SuspectsPane *)pane)->commit, ((const SuspectsPane *)pane)->log_run };
+    return (RankedFunction){ suspects_of(pane), suspects_at(suspects_of(pane), row),
+                             ((const SuspectsPane *)pane)->commit,
+                             ((const SuspectsPane *)pane)->log_run };
 }
 
 static bool is_filtered(const Pane *pane)
@@ -77,8 +122,8 @@ static void format(const Pane *pane, size_t row, Row *out)
 
 static void locate(const Pane *pane, size_t row, Place *out)
 {
-    Accused accused = accused_at(pane, row);
-    *out = accused_place(&accused);
+    RankedFunction ranked = function_at(pane, row);
+    *out = ranked_function_place(&ranked);
 }
 
 static Pane *preview(Pane *pane, size_t row)
@@ -89,8 +134,8 @@ static Pane *preview(Pane *pane, size_t row)
 
 static void explain(const Pane *pane, size_t row, GString *out)
 {
-    Accused accused = accused_at(pane, row);
-    accused_explain(&accused, out);
+    RankedFunction ranked = function_at(pane, row);
+    ranked_function_explain(&ranked, out);
 }
 
 static void label(Pane *pane)
@@ -104,10 +149,10 @@ static void label(Pane *pane)
     pane_label(&pane->detail, "%s", suspects->formula->name);
 }
 
-static void *rank(App *app G_GNUC_UNUSED, const void *input, Job *job G_GNUC_UNUSED, GError **error)
+static void *rank(App *app G_GNUC_UNUSED, const void *data, Job *job G_GNUC_UNUSED, GError **error)
 {
-    const Inquiry *inquiry = input;
-    return inquiry_rank(inquiry, inquiry->formula, error);
+    const RankInput *input = data;
+    return rank_input_rank(input, input->formula, error);
 }
 
 static void on_ranked(Pane *pane, void *result)
@@ -124,12 +169,12 @@ static void on_ranked(Pane *pane, void *result)
     choice_remember(pane->ui->app, self->answer->run->id, self->asked, result);
 }
 
-static void suspects_pane_rank(Pane *pane, Inquiry *inquiry, bool keeps_function)
+static void suspects_pane_rank(Pane *pane, RankInput *input, bool keeps_function)
 {
-    static const TaskOps rank_ops = { rank, (GDestroyNotify)inquiry_free,
+    static const TaskOps rank_ops = { rank, (GDestroyNotify)rank_input_free,
                                       (GDestroyNotify)suspects_free };
-    ((SuspectsPane *)pane)->selected = keeps_function ? inquiry->function : ID_NONE;
-    pane_load(pane, &rank_ops, inquiry, on_ranked);
+    ((SuspectsPane *)pane)->selected = keeps_function ? input->function : ID_NONE;
+    pane_load(pane, &rank_ops, input, on_ranked);
 }
 
 /* Once the cursor is in place, it stays on its function. Arguments beat an earlier choice. */
@@ -139,13 +184,13 @@ static int tick(Pane *pane)
     if (self->has_recalled || pane->ui->command_line->command == command_find("suspects"))
         return TICK_NEVER;
 
-    Accused accused = accused_at(pane, pane->cursor);
-    Inquiry *inquiry = inquiry_new(&accused);
+    RankedFunction ranked = function_at(pane, pane->cursor);
+    RankInput *input = rank_input_new(&ranked);
     self->has_recalled = true;
-    if (choice_recall(pane->ui->app, self->answer->run->id, inquiry))
-        suspects_pane_rank(pane, inquiry, true);
+    if (choice_recall(pane->ui->app, self->answer->run->id, input))
+        suspects_pane_rank(pane, input, true);
     else
-        inquiry_free(inquiry);
+        rank_input_free(input);
     return TICK_NEVER;
 }
 
@@ -169,8 +214,8 @@ static bool can_reload(const Pane *pane)
 /* Nothing may borrow a ranking that is about to be replaced. */
 static bool offers(const Pane *pane, Action action)
 {
-    Accused accused = accused_at(pane, pane->cursor);
-    RowLinks links = accused_links(&accused);
+    RankedFunction ranked = function_at(pane, pane->cursor);
+    RowLinks links = ranked_function_links(&ranked);
     if (action == ACTION_RETRY)
         return can_reload(pane);
     return row_links_offers(&links, action) ||
@@ -188,23 +233,23 @@ static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
 
 static Outcome act(Pane *pane, Action action)
 {
-    Accused accused = accused_at(pane, pane->cursor);
-    RowLinks links = accused_links(&accused);
+    RankedFunction ranked = function_at(pane, pane->cursor);
+    RowLinks links = ranked_function_links(&ranked);
     if (row_links_takes(action))
         return row_links_follow(pane, &links, action);
 
     if (action == ACTION_OPEN) {
-        pane->opens = stacks_pane_new(pane->ui, &accused, NULL);
+        pane->opens = stacks_pane_new(pane->ui, &ranked, NULL);
     } else if (action == ACTION_RETRY) {
         pane->successor = reloaded(pane);
     } else if (action == ACTION_TESTS) {
-        pane->opens = tests_pane_new(pane, suspects_pane_rank, &accused);
+        pane->opens = tests_pane_new(pane, suspects_pane_rank, &ranked);
     } else if (action == ACTION_METHOD) {
-        pane->opens = formulas_pane_new(pane, suspects_pane_rank, &accused);
+        pane->opens = formulas_pane_new(pane, suspects_pane_rank, &ranked);
     } else {
-        Inquiry *inquiry = inquiry_new(&accused);
-        inquiry_choose(inquiry, NULL);
-        suspects_pane_rank(pane, inquiry, false);
+        RankInput *input = rank_input_new(&ranked);
+        rank_input_choose(input, NULL);
+        suspects_pane_rank(pane, input, false);
     }
     return OUTCOME_STAY;
 }

@@ -13,15 +13,15 @@ typedef struct {
     const Suspect *suspect;
     Oid commit;      /* that was tested; not set if it was the work tree */
     int64_t log_run; /* the session's run with the log of the same failure, or 0 */
-} Accused;
+} RankedFunction;
 
-/* The accused's fellow in the same ranking. */
-Accused accused_fellow(const Accused *accused, uint32_t function);
-Place accused_place(const Accused *accused);
-RowLinks accused_links(const Accused *accused);
+/* Another function of the same ranking. */
+RankedFunction ranked_function_other(const RankedFunction *ranked, uint32_t function);
+Place ranked_function_place(const RankedFunction *ranked);
+RowLinks ranked_function_links(const RankedFunction *ranked);
 
 /* As a pane's explain. */
-void accused_explain(const Accused *accused, GString *out);
+void ranked_function_explain(const RankedFunction *ranked, GString *out);
 
 const Suspect *suspect_of_function(const Suspects *suspects, uint32_t function);
 
@@ -39,28 +39,21 @@ typedef struct {
     const Formula *formula;
     GPtrArray *tests; /* of Test: the failing ones that count */
     uint32_t function;
-} Inquiry;
+} RankInput;
 
-Inquiry *inquiry_new(const Accused *accused);
-void inquiry_free(Inquiry *inquiry);
+RankInput *rank_input_new(const RankedFunction *ranked);
+void rank_input_free(RankInput *input);
 
 /* Makes @test the only one that counts; with NULL, every failing test does. */
-void inquiry_choose(Inquiry *inquiry, const Test *test);
-Suspects *inquiry_rank(const Inquiry *inquiry, const Formula *formula, GError **error);
+void rank_input_choose(RankInput *input, const Test *test);
+Suspects *rank_input_rank(const RankInput *input, const Formula *formula, GError **error);
 
-/* Takes @inquiry, and ranks by it. The cursor goes to its function, or else to the first row. */
-typedef void (*RankFunc)(Pane *pane, Inquiry *inquiry, bool keeps_function);
-
-/*
- * The session remembers the formula and the test that were last chosen for its run @run, in place
- * of the formula @asked. Recalling changes @inquiry to them, and says whether that is a change.
- */
-void choice_remember(App *app, int64_t run, const Formula *asked, const Suspects *suspects);
-bool choice_recall(App *app, int64_t run, Inquiry *inquiry);
+/* Takes @input, and ranks by it. The cursor goes to its function, or else to the first row. */
+typedef void (*RankFunc)(Pane *pane, RankInput *input, bool keeps_function);
 
 /* The stacks of @test or, with NULL, of all that count. */
-Pane *stacks_pane_new(UiContext *ui, const Accused *accused, const Test *test);
+Pane *stacks_pane_new(UiContext *ui, const RankedFunction *ranked, const Test *test);
 
 /* What is chosen in these goes to @rank, with @owner, the Suspects pane. */
-Pane *formulas_pane_new(Pane *owner, RankFunc rank, const Accused *accused);
-Pane *tests_pane_new(Pane *owner, RankFunc rank, const Accused *accused);
+Pane *formulas_pane_new(Pane *owner, RankFunc rank, const RankedFunction *ranked);
+Pane *tests_pane_new(Pane *owner, RankFunc rank, const RankedFunction *ranked);

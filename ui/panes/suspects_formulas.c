@@ -13,7 +13,7 @@ typedef struct {
     Pane pane;
     Pane *owner;
     RankFunc rank;
-    Accused accused;
+    RankedFunction ranked;
     size_t count;
     GArray *opinions; /* NULL until all are in */
 } FormulasPane;
@@ -23,9 +23,9 @@ static void opinion_clear(void *opinion)
     g_clear_error(&((Opinion *)opinion)->error);
 }
 
-static void *ask_each(App *app G_GNUC_UNUSED, const void *input, Job *job, GError **error)
+static void *ask_each(App *app G_GNUC_UNUSED, const void *data, Job *job, GError **error)
 {
-    const Inquiry *inquiry = input;
+    const RankInput *input = data;
     g_autoptr(GArray) opinions = g_array_new(false, false, sizeof(Opinion));
     g_array_set_clear_func(opinions, opinion_clear);
     for (size_t i = 0; formula_at(i); i++) {
@@ -33,9 +33,9 @@ static void *ask_each(App *app G_GNUC_UNUSED, const void *input, Job *job, GErro
             return NULL;
 
         Opinion opinion = { 0 };
-        g_autoptr(Suspects) suspects = inquiry_rank(inquiry, formula_at(i), &opinion.error);
+        g_autoptr(Suspects) suspects = rank_input_rank(input, formula_at(i), &opinion.error);
         if (suspects) {
-            opinion.own = *suspect_of_function(suspects, inquiry->function);
+            opinion.own = *suspect_of_function(suspects, input->function);
             opinion.first = *suspects_at(suspects, 0);
         }
         g_array_append_val(opinions, opinion);
@@ -68,7 +68,7 @@ static void heading(const Pane *pane G_GNUC_UNUSED, Row *out)
 static void format(const Pane *pane, size_t row, Row *out)
 {
     const Opinion *opinion = opinion_at(pane, row);
-    const Spectrum *spectrum = ((const FormulasPane *)pane)->accused.suspects->spectrum;
+    const Spectrum *spectrum = ((const FormulasPane *)pane)->ranked.suspects->spectrum;
     row_add_field(out, ROLE_TEXT, formula_at(row)->name, NAME_WIDTH);
     row_begin_body(out);
     if (formula_at(row)->uses_call_frequency && !spectrum_has_stacks(spectrum)) {
@@ -112,9 +112,9 @@ static Outcome act(Pane *pane, Action action)
         return OUTCOME_STAY;
     }
 
-    Inquiry *inquiry = inquiry_new(&self->accused);
-    inquiry->formula = formula_at(pane->cursor);
-    self->rank(self->owner, inquiry, true);
+    RankInput *input = rank_input_new(&self->ranked);
+    input->formula = formula_at(pane->cursor);
+    self->rank(self->owner, input, true);
     return OUTCOME_CLOSE;
 }
 
@@ -132,20 +132,20 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *formulas_pane_new(Pane *owner, RankFunc rank, const Accused *accused)
+Pane *formulas_pane_new(Pane *owner, RankFunc rank, const RankedFunction *ranked)
 {
-    static const TaskOps ask_ops = { ask_each, (GDestroyNotify)inquiry_free,
+    static const TaskOps ask_ops = { ask_each, (GDestroyNotify)rank_input_free,
                                      (GDestroyNotify)g_array_unref };
     FormulasPane *self = pane_new(sizeof *self, &ops, owner->ui);
     self->owner = owner;
     self->rank = rank;
-    self->accused = *accused;
+    self->ranked = *ranked;
     for (; formula_at(self->count); self->count++)
-        if (formula_at(self->count) == accused->suspects->formula)
+        if (formula_at(self->count) == ranked->suspects->formula)
             self->pane.cursor = self->count;
 
-    pane_label(&self->pane.title, "Rank of %s by each formula", suspect_function(accused->suspect));
-    pane_label(&self->pane.detail, "of %u", accused->suspects->ranked->len);
-    pane_load(&self->pane, &ask_ops, inquiry_new(accused), on_answered);
+    pane_label(&self->pane.title, "Rank of %s by each formula", suspect_function(ranked->suspect));
+    pane_label(&self->pane.detail, "of %u", ranked->suspects->ranked->len);
+    pane_load(&self->pane, &ask_ops, rank_input_new(ranked), on_answered);
     return &self->pane;
 }

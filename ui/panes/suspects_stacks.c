@@ -12,7 +12,7 @@
 
 typedef struct {
     Pane pane;
-    Accused accused;
+    RankedFunction ranked;
     GArray *frames; /* of CallFrame; NULL until they are merged */
 } StacksPane;
 
@@ -27,15 +27,15 @@ static const CallFrame *frame_at(const Pane *pane, size_t row)
     return &g_array_index(((const StacksPane *)pane)->frames, CallFrame, row);
 }
 
-static Accused accused_at(const Pane *pane, size_t row)
+static RankedFunction function_at(const Pane *pane, size_t row)
 {
-    const Accused *own = &((const StacksPane *)pane)->accused;
-    return row < count(pane) ? accused_fellow(own, frame_at(pane, row)->function) : *own;
+    const RankedFunction *own = &((const StacksPane *)pane)->ranked;
+    return row < count(pane) ? ranked_function_other(own, frame_at(pane, row)->function) : *own;
 }
 
 static bool is_own_frame(const Pane *pane, size_t row)
 {
-    return frame_at(pane, row)->function == ((const StacksPane *)pane)->accused.suspect->function;
+    return frame_at(pane, row)->function == ((const StacksPane *)pane)->ranked.suspect->function;
 }
 
 static void heading(const Pane *pane, Row *out)
@@ -47,7 +47,7 @@ static void heading(const Pane *pane, Row *out)
 static void format(const Pane *pane, size_t row, Row *out)
 {
     const CallFrame *frame = frame_at(pane, row);
-    const Suspect *suspect = accused_at(pane, row).suspect;
+    const Suspect *suspect = function_at(pane, row).suspect;
     unsigned slides = MAX(frame_at(pane, pane->cursor)->depth / SLIDE_LEVELS, 1) - 1;
     unsigned level = frame->depth - MIN(frame->depth, slides * SLIDE_LEVELS);
 
@@ -67,8 +67,8 @@ static void format(const Pane *pane, size_t row, Row *out)
 
 static void locate(const Pane *pane, size_t row, Place *out)
 {
-    Accused accused = accused_at(pane, row);
-    *out = accused_place(&accused);
+    RankedFunction ranked = function_at(pane, row);
+    *out = ranked_function_place(&ranked);
 }
 
 static Pane *preview(Pane *pane, size_t row)
@@ -90,8 +90,8 @@ static void explain(const Pane *pane, size_t row, GString *out)
         g_string_append(out, "Called here by ");
     g_string_append_printf(out, "%s\n\n", frame->test->name);
 
-    Accused accused = accused_at(pane, row);
-    accused_explain(&accused, out);
+    RankedFunction ranked = function_at(pane, row);
+    ranked_function_explain(&ranked, out);
 }
 
 /* The nearest row from @row on, in steps of @step, that is the pane's function; or past the end. */
@@ -104,8 +104,8 @@ static size_t own_frame_from(const Pane *pane, size_t row, int step)
 
 static RowLinks links_of(const Pane *pane)
 {
-    Accused accused = accused_at(pane, pane->cursor);
-    return accused_links(&accused);
+    RankedFunction ranked = function_at(pane, pane->cursor);
+    return ranked_function_links(&ranked);
 }
 
 static bool offers(const Pane *pane, Action action)
@@ -140,15 +140,15 @@ static Outcome act(Pane *pane, Action action)
         pane_jump(pane, row);
     else
         ui_message(pane->ui, "There is no %s call of %s.", step > 0 ? "later" : "earlier",
-                   suspect_function(((StacksPane *)pane)->accused.suspect));
+                   suspect_function(((StacksPane *)pane)->ranked.suspect));
     return OUTCOME_STAY;
 }
 
-static void *merge(App *app G_GNUC_UNUSED, const void *input, Job *job G_GNUC_UNUSED,
+static void *merge(App *app G_GNUC_UNUSED, const void *data, Job *job G_GNUC_UNUSED,
                    GError **error G_GNUC_UNUSED)
 {
-    const Inquiry *inquiry = input;
-    return call_tree_through(inquiry->spectrum, inquiry->tests, inquiry->function);
+    const RankInput *input = data;
+    return call_tree_through(input->spectrum, input->tests, input->function);
 }
 
 static void on_merged(Pane *pane, void *result)
@@ -178,26 +178,26 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *stacks_pane_new(UiContext *ui, const Accused *accused, const Test *test)
+Pane *stacks_pane_new(UiContext *ui, const RankedFunction *ranked, const Test *test)
 {
-    static const TaskOps merge_ops = { merge, (GDestroyNotify)inquiry_free,
+    static const TaskOps merge_ops = { merge, (GDestroyNotify)rank_input_free,
                                        (GDestroyNotify)g_array_unref };
     StacksPane *self = pane_new(sizeof *self, &ops, ui);
     Pane *pane = &self->pane;
-    self->accused = *accused;
-    pane_label(&pane->title, "Failing stacks through %s", suspect_function(accused->suspect));
-    if (!spectrum_has_stacks(accused->suspects->spectrum)) {
+    self->ranked = *ranked;
+    pane_label(&pane->title, "Failing stacks through %s", suspect_function(ranked->suspect));
+    if (!spectrum_has_stacks(ranked->suspects->spectrum)) {
         pane_label(&pane->remark, "This is coverage, which has no call stacks. To record them: "
                                   "culprit run -- make check");
         return pane;
     }
 
-    Inquiry *inquiry = inquiry_new(accused);
+    RankInput *input = rank_input_new(ranked);
     if (test)
-        inquiry_choose(inquiry, test);
-    pane_label(&pane->remark, inquiry->tests->len < inquiry->spectrum->failed
+        rank_input_choose(input, test);
+    pane_label(&pane->remark, input->tests->len < input->spectrum->failed
                                   ? "No chosen test ran it."
                                   : "No failing test ran it.");
-    pane_load(pane, &merge_ops, inquiry, on_merged);
+    pane_load(pane, &merge_ops, input, on_merged);
     return pane;
 }

@@ -6,7 +6,7 @@ typedef struct {
     Pane pane;
     Pane *owner;
     RankFunc rank;
-    Accused accused;
+    RankedFunction ranked;
     GPtrArray *tests; /* of Test, after a NULL that stands for them all */
 } TestsPane;
 
@@ -27,14 +27,14 @@ static void heading(const Pane *pane G_GNUC_UNUSED, Row *out)
 
 static void format(const Pane *pane, size_t row, Row *out)
 {
-    const Accused *accused = &((const TestsPane *)pane)->accused;
+    const RankedFunction *ranked = &((const TestsPane *)pane)->ranked;
     const Test *test = test_at(pane, row);
     if (!test) {
         row_add(out, ROLE_TEXT, slice_of("        All the failing tests"));
         return;
     }
 
-    bool runs = spectrum_test_runs(accused->suspects->spectrum, test, accused->suspect->function);
+    bool runs = spectrum_test_runs(ranked->suspects->spectrum, test, ranked->suspect->function);
     row_printf(out, runs ? ROLE_TEXT : ROLE_MUTED, "%-6s", runs ? "yes" : "no");
     row_add(out, ROLE_ERROR, slice_of(test->crash == STACK_ROOT ? "  " : "! "));
     row_begin_body(out);
@@ -44,12 +44,12 @@ static void format(const Pane *pane, size_t row, Row *out)
 static Pane *preview(Pane *pane, size_t row)
 {
     const Test *test = test_at(pane, row);
-    return test ? stacks_pane_new(pane->ui, &((TestsPane *)pane)->accused, test) : NULL;
+    return test ? stacks_pane_new(pane->ui, &((TestsPane *)pane)->ranked, test) : NULL;
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)
 {
-    const Spectrum *spectrum = ((const TestsPane *)pane)->accused.suspects->spectrum;
+    const Spectrum *spectrum = ((const TestsPane *)pane)->ranked.suspects->spectrum;
     const Test *test = test_at(pane, row);
     if (!test)
         g_string_append(out, "Tests that fail for different reasons are best ranked one by one.");
@@ -79,9 +79,9 @@ static Outcome act(Pane *pane, Action action)
         return pane_reload_beneath(pane);
 
     TestsPane *self = (TestsPane *)pane;
-    Inquiry *inquiry = inquiry_new(&self->accused);
-    inquiry_choose(inquiry, test_at(pane, pane->cursor));
-    self->rank(self->owner, inquiry, false);
+    RankInput *input = rank_input_new(&self->ranked);
+    rank_input_choose(input, test_at(pane, pane->cursor));
+    self->rank(self->owner, input, false);
     return OUTCOME_CLOSE;
 }
 
@@ -100,25 +100,25 @@ static const PaneOps ops = { .count = count,
                              .act = act,
                              .clear = clear };
 
-Pane *tests_pane_new(Pane *owner, RankFunc rank, const Accused *accused)
+Pane *tests_pane_new(Pane *owner, RankFunc rank, const RankedFunction *ranked)
 {
-    const Spectrum *spectrum = accused->suspects->spectrum;
+    const Spectrum *spectrum = ranked->suspects->spectrum;
     TestsPane *self = pane_new(sizeof *self, &ops, owner->ui);
     self->owner = owner;
     self->rank = rank;
-    self->accused = *accused;
+    self->ranked = *ranked;
     self->tests = g_ptr_array_new();
     g_ptr_array_add(self->tests, NULL);
     for (unsigned i = 0; i < spectrum->tests->len; i++) {
         const Test *test = spectrum_test(spectrum, i);
-        if (test == accused->suspects->failing->pdata[0])
+        if (test == ranked->suspects->failing->pdata[0])
             self->pane.cursor = self->tests->len;
         if (test->failed)
             g_ptr_array_add(self->tests, (Test *)test);
     }
 
     pane_label(&self->pane.title, "Failing tests, and whether they ran %s",
-               suspect_function(accused->suspect));
+               suspect_function(ranked->suspect));
     pane_label(&self->pane.detail, "%u", spectrum->failed);
     return &self->pane;
 }
