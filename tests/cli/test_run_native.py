@@ -230,8 +230,9 @@ class Advice(NativeCase):
         self.repo().commit({"CMakeLists.txt": project, ".gitignore": "out/"})
         self.shell("cmake -B out && make -C out")
         said = self.run_culprit("-C", "out", "run", "ctest", "-R", "oblong", status=8).stderr
+        self.env["PATH"] = f"{Path(CULPRIT).parent}:{self.env['PATH']}"
         for advice in re.findall(r"(?:in a copy|or here): (.*)", said):
-            self.shell(f"PATH={Path(CULPRIT).parent}:$PATH; cd out; {advice} || true")
+            self.shell(f"cd out; {advice} || true")
         self.assertEqual([self.json("suspects", "--run", n)["failed"] for n in (2, 4)], [1, 1])
 
     def test_a_name_makes_a_test_only_where_tests_have_no_folder(self):
