@@ -2,7 +2,6 @@
 #include "app/command.h"
 
 #include "app/home.h"
-#include "base/folder.h"
 #include "base/secrets.h"
 #include "investigation/stale.h"
 
@@ -12,7 +11,7 @@ struct App {
     bool keeps_session;
     int reopened_run;
     char *named_session;
-    char *scratch;
+    TempFolder *scratch;
     char *cache_folder;
     char *corpus;
     Investigations *investigations;
@@ -83,12 +82,10 @@ void app_free(App *app)
     g_clear_pointer(&app->session, session_close);
     g_clear_pointer(&app->repo, repo_free);
     g_clear_pointer(&app->piped, input_unref);
-    if (app->scratch)
-        folder_remove(app->scratch);
+    g_clear_pointer(&app->scratch, temp_folder_free);
 
     g_rec_mutex_clear(&app->lock);
     g_free(app->named_session);
-    g_free(app->scratch);
     g_free(app->cache_folder);
     g_free(app->corpus);
     g_free(app->folder);
@@ -96,12 +93,12 @@ void app_free(App *app)
     g_free(app);
 }
 
-bool app_move(App *app, const char *folder, const char *session_file, bool is_scratch,
+bool app_move(App *app, const char *folder, const char *session_file, TempFolder *scratch,
               GError **error)
 {
     g_assert(!app->repo && !app->session && !app->folder);
-    app->scratch = is_scratch ? g_canonicalize_filename(folder, NULL) : NULL;
-    if (is_scratch)
+    app->scratch = scratch;
+    if (scratch)
         g_clear_pointer(&app->cache_folder, g_free);
     app->keeps_session = true;
     g_free(app->named_session);

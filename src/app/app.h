@@ -9,6 +9,7 @@
 
 #include "app/request.h"
 #include "base/input.h"
+#include "base/temp_folder.h"
 #include "investigation/investigation.h"
 #include "session/session_dir.h"
 
@@ -23,7 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(App, app_free)
  * Moves to @folder and uses @session_file from now on, before anything has been opened. A scratch
  * folder is removed with the App.
  */
-bool app_move(App *app, const char *folder, const char *session_file, bool is_scratch,
+bool app_move(App *app, const char *folder, const char *session_file, TempFolder *scratch,
               GError **error);
 
 /* These lend what they return, for the life of the App. */

@@ -1,5 +1,6 @@
 #include "app/parse.h"
 #include "base/job_watch.h"
+#include "base/temp_folder.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "record/launch.h"
@@ -140,6 +141,7 @@ static bool run(char **argv, int *status, GError **error)
     if (!app)
         return false;
 
+    temp_folder_sweep(NULL);
     bool is_wrapper = request->command->face == FACE_WRAPPER;
     if (!is_wrapper)
         allow_more_files();

@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "base/limits.h"
 #include "base/reader.h"
+#include "base/temp_folder.h"
 #include "probes/native/layout.h"
 #include "record/advice.h"
 #include "record/cases.h"
@@ -176,22 +177,18 @@ static void watchdog_check(void *data)
 #define BLOCK_BYTES 65536
 
 /* A private folder with an empty journal, at a path that the probes' variables can hold. */
-static char *make_folder(GError **error)
+static TempFolder *make_folder(GError **error)
 {
-    const char *base = strpbrk(g_get_tmp_dir(), AWKWARD_IN_PATH) ? "/tmp" : g_get_tmp_dir();
-
-    g_autofree char *pattern = g_build_filename(base, "culprit-run-XXXXXX", NULL);
-    g_autofree char *folder = g_canonicalize_filename(pattern, NULL);
-    if (!g_mkdtemp(folder)) {
-        error_from_errno(error, "cannot make a folder in %s (TMPDIR chooses it)", base);
+    g_autofree char *usual = real_path(g_get_tmp_dir());
+    const char *parent = strpbrk(usual, AWKWARD_IN_PATH) ? "/tmp" : NULL;
+    g_autoptr(TempFolder) folder = temp_folder_new(parent, "run", error);
+    if (!folder)
         return NULL;
-    }
 
-    g_autofree char *journal = g_build_filename(folder, JOURNAL_NAME, NULL);
-    if (g_file_set_contents_full(journal, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, error))
-        return g_steal_pointer(&folder);
-    folder_remove(folder);
-    return NULL;
+    g_autofree char *journal = g_build_filename(temp_folder_path(folder), JOURNAL_NAME, NULL);
+    if (!g_file_set_contents_full(journal, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, error))
+        return NULL;
+    return g_steal_pointer(&folder);
 }
 
 /* The Python and Java probes write whole tests. A pending one was running when its process died. */
@@ -277,13 +274,8 @@ static bool record_in(const RecordingPlan *plan, const char *folder, Recording *
 bool recording_make(const RecordingPlan *plan, Recording *recording, Job *job, GError **error)
 {
     *recording = (Recording){ 0, input_new_scratch("the run's log", error), spectrum_new() };
-    g_autofree char *folder = recording->log ? make_folder(error) : NULL;
-    if (!folder)
-        return false;
-
-    bool ok = record_in(plan, folder, recording, job, error);
-    folder_remove(folder);
-    return ok;
+    g_autoptr(TempFolder) folder = recording->log ? make_folder(error) : NULL;
+    return folder && record_in(plan, temp_folder_path(folder), recording, job, error);
 }
 
 void recording_clear(Recording *recording)

@@ -1,6 +1,7 @@
 #include "similar/bug_search.h"
 
 #include "base/folder.h"
+#include "base/temp_folder.h"
 #include "similar/history.h"
 #include "similar/ladder.h"
 #include "similar/search.h"
@@ -20,7 +21,7 @@ struct BugSearch {
     Repo *repo;               /* may be NULL */
     const SimilarRanking *ranking;
     Corpus *sources[SOURCE_COUNT]; /* each may be NULL */
-    char *scratch;                 /* holds the history, if the cache cannot */
+    TempFolder *scratch;           /* holds the history, if the cache cannot */
     bool has_read_history;
 };
 
@@ -28,9 +29,7 @@ void bug_search_free(BugSearch *search)
 {
     for (size_t i = 0; i < SOURCE_COUNT; i++)
         g_clear_pointer(&search->sources[i], corpus_close);
-    if (search->scratch)
-        folder_remove(search->scratch);
-    g_free(search->scratch);
+    g_clear_pointer(&search->scratch, temp_folder_free);
     g_free(search);
 }
 
@@ -171,8 +170,9 @@ static bool open_history(BugSearch *search, const SimilarQuestion *question, Job
     g_autoptr(GError) cause = NULL;
     if (!*history && !job_is_cancelled(job)) {
         if (!search->scratch)
-            search->scratch = g_dir_make_tmp("culprit-commits-XXXXXX", &cause);
-        *history = search->scratch ? history_in(search->scratch, &asking, &cause) : NULL;
+            search->scratch = temp_folder_new(NULL, "commits", &cause);
+        if (search->scratch)
+            *history = history_in(temp_folder_path(search->scratch), &asking, &cause);
     }
     if (cause && !job_is_cancelled(job))
         job_notice(job, "this repository's commits are not searched: %s", cause->message);

@@ -100,15 +100,15 @@ GStrv workspace_adopt_command(Workspace *workspace, const GPtrArray *words, GStr
 
 Workspace *workspace_new(Repo *repo, const char *purpose, GError **error)
 {
-    g_autofree char *pattern = g_strdup_printf("culprit-%s-XXXXXX", purpose);
-    g_autofree char *made = g_dir_make_tmp(pattern, error);
+    TempFolder *made = temp_folder_new(NULL, purpose, error);
     if (!made)
         return NULL;
 
     Workspace *workspace = g_new0(Workspace, 1);
     workspace->repo = repo;
     workspace->original = real_path(repo_root(repo));
-    workspace->scratch = real_path(made);
+    workspace->temporary = made;
+    workspace->scratch = temp_folder_path(made);
     workspace->own_files = g_array_new(false, false, sizeof(OwnFile));
     g_array_set_clear_func(workspace->own_files, own_file_clear);
 
@@ -124,9 +124,8 @@ Workspace *workspace_new(Repo *repo, const char *purpose, GError **error)
 
 void workspace_free(Workspace *workspace)
 {
-    folder_remove(workspace->scratch);
+    temp_folder_free(workspace->temporary);
     g_free(workspace->original);
-    g_free(workspace->scratch);
     g_free(workspace->root);
     g_free(workspace->folder);
     g_free(workspace->below);

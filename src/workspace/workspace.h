@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/temp_folder.h"
 #include "git/repo.h"
 
 typedef struct {
@@ -14,7 +15,8 @@ typedef struct {
     char *folder;   /* the current one, in the copy */
 
     /* Private. */
-    char *scratch;
+    TempFolder *temporary;
+    const char *scratch;
     GArray *own_files;
 } Workspace;
 

@@ -1,8 +1,8 @@
 #include "ui/commands/external.h"
 
 #include "base/decode.h"
-#include "base/folder.h"
 #include "base/save.h"
+#include "base/temp_folder.h"
 #include "git/hunks.h"
 #include "git/renames.h"
 #include "investigation/project.h"
@@ -31,7 +31,7 @@ typedef struct {
 
     SourceFile *source;
     Input *log;
-    char *copy_folder;
+    TempFolder *copy_folder;
 } FileLine;
 
 /* Whether @path, without its links, is @top or lies under it. */
@@ -167,7 +167,8 @@ static char *name_copy(const FileLine *target)
     g_autofree char *name = g_strconcat(target->name, target->log ? ".txt" : "", NULL);
     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._", '-');
     size_t length = strlen(name);
-    return g_build_filename(target->copy_folder, name + length - MIN(length, NAME_MAX / 2), NULL);
+    return g_build_filename(temp_folder_path(target->copy_folder),
+                            name + length - MIN(length, NAME_MAX / 2), NULL);
 }
 
 /* Gives it the path of a private, read-only copy, which lasts until it is cleared. */
@@ -180,10 +181,9 @@ static bool file_line_copy(FileLine *target, GError **error)
         return error_set(error, ERROR_FAILED, "%s would need a copy, and is over %d MB",
                          target->name, MOST_COPIED_MEGABYTES);
 
-    g_autofree char *folder = g_dir_make_tmp("culprit-XXXXXX", error);
-    if (!folder)
+    target->copy_folder = temp_folder_new(NULL, "copy", error);
+    if (!target->copy_folder)
         return false;
-    target->copy_folder = g_canonicalize_filename(folder, NULL);
     target->path = name_copy(target);
     return save_input(text, target->path, error) &&
            (chmod(target->path, S_IRUSR) == 0 ||
@@ -192,11 +192,9 @@ static bool file_line_copy(FileLine *target, GError **error)
 
 static void file_line_clear(FileLine *target)
 {
-    if (target->copy_folder)
-        folder_remove(target->copy_folder);
+    g_clear_pointer(&target->copy_folder, temp_folder_free);
     g_clear_pointer(&target->source, source_file_free);
     g_clear_pointer(&target->log, input_unref);
-    g_free(target->copy_folder);
     g_free(target->path);
     g_free(target->name);
 }

@@ -124,18 +124,18 @@ static bool enter_named(App *app, const char *folder, GError **error)
         return error_set(error, ERROR_FAILED, "%s is not empty; name a new folder", folder);
     if (g_mkdir_with_parents(folder, 0777) < 0)
         return error_from_errno(error, "cannot make %s", folder);
-    return app_move(app, folder, NULL, false, error);
+    return app_move(app, folder, NULL, NULL, error);
 }
 
 static bool enter_scratch(App *app, GError **error)
 {
-    g_autofree char *made = g_dir_make_tmp("culprit-demo-XXXXXX", error);
+    TempFolder *made = temp_folder_new(NULL, "demo", error);
     if (!made)
         return false;
 
-    g_autofree char *scratch = g_canonicalize_filename(made, NULL);
+    const char *scratch = temp_folder_path(made);
     g_autofree char *session = g_build_filename(scratch, "demo.session", NULL);
-    return app_move(app, scratch, session, true, error) &&
+    return app_move(app, scratch, session, made, error) &&
            ((g_mkdir(PROJECT, 0777) == 0 && g_chdir(PROJECT) == 0) ||
             error_from_errno(error, "cannot make a folder in %s", scratch));
 }
