@@ -25,7 +25,6 @@ PKG_PROG_PKG_CONFIG
 PKG_CHECK_MODULES([DEPS], [
     expat >= 2.4
     glib-2.0 >= 2.72
-    icu-i18n >= 60
     icu-uc >= 60
     jansson >= 2.13
     libarchive >= 3.4

@@ -11,8 +11,8 @@ static const char *const how_to_give[] = {
     [EVIDENCE_STACKS] = "stacks; record with culprit run -- make check, or name a stacks file",
     [EVIDENCE_FAILED_LOG] = "a failed log; name a log, or - for standard input",
     [EVIDENCE_FIXES] = "fixes; name a fix, as in culprit trace HEAD, or give --fixes FILE",
-    [EVIDENCE_REPORT] = "a report or a failed log; name a report, give --query TEXT, "
-                        "or record a failure with culprit run",
+    [EVIDENCE_REPORT] = ("a report or a failed log; name a report, give --query TEXT, "
+                         "or record a failure with culprit run"),
 };
 
 /* What is left of a run whose logs have changed or gone is a new run, so the old result stays. */

@@ -5,18 +5,12 @@
 
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
-#include <unicode/ucsdet.h>
 
 #define BINARY_CHECK_BYTES 4096
-
-/* ICU tells UTF-16 by the first 15 characters, and is this sure, of 100, if three are Latin. */
-#define DETECTED_BYTES 30
-#define LEAST_CONFIDENCE 40
 
 #define CHUNK_UNITS 1024
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(UConverter, ucnv_close)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(UCharsetDetector, ucsdet_close)
 
 struct Decoder {
     Unpacker *unpacker;
@@ -33,7 +27,7 @@ struct Decoder {
 static const char *detect_wide_charset(Slice *text)
 {
     UErrorCode status = U_ZERO_ERROR;
-    Slice head = slice_head(*text, DETECTED_BYTES);
+    Slice head = slice_head(*text, BINARY_CHECK_BYTES);
     int32_t mark = 0;
     const char *name = ucnv_detectUnicodeSignature(head.data, (int32_t)head.len, &mark, &status);
     if (name && g_str_has_prefix(name, "UTF-") && !g_str_equal(name, "UTF-7")) {
@@ -41,16 +35,13 @@ static const char *detect_wide_charset(Slice *text)
         return g_str_equal(name, "UTF-8") ? NULL : name;
     }
 
-    g_autoptr(UCharsetDetector) detector = ucsdet_open(&status);
-    ucsdet_setText(detector, head.data, (int32_t)head.len, &status);
-    int32_t count = 0;
-    const UCharsetMatch **matches = ucsdet_detectAll(detector, &count, &status);
-    for (int32_t i = 0; i < count; i++) {
-        name = ucsdet_getName(matches[i], &status);
-        if (g_str_has_prefix(name, "UTF-16") &&
-            ucsdet_getConfidence(matches[i], &status) >= LEAST_CONFIDENCE)
-            return name;
-    }
+    /* ICU's detector judges by 15 characters, and takes the output of find -print0 for UTF-16. */
+    size_t nuls[2] = { 0, 0 };
+    for (size_t i = 0; i < head.len; i++)
+        nuls[i % 2] += head.data[i] == '\0';
+    for (size_t side = 0; side < 2; side++)
+        if (nuls[side] > head.len * 2 / 5 && nuls[!side] <= head.len / 100)
+            return side ? "UTF-16LE" : "UTF-16BE";
     return NULL;
 }
 
@@ -97,7 +88,7 @@ static void convert(UConverter *from, Slice bytes, bool is_last, GString *out)
         char chunk[CHUNK_UNITS], *target = chunk;
         status = U_ZERO_ERROR;
         ucnv_convertEx(to, from, &target, chunk + sizeof chunk, &source, end, pivot, &pivot_read,
-                       &pivot_written, pivot + CHUNK_UNITS, false, is_last, &status);
+                       &pivot_written, pivot + CHUNK_UNITS, false, (UBool)is_last, &status);
         g_string_append_len(out, chunk, target - chunk);
     } while (status == U_BUFFER_OVERFLOW_ERROR);
 }

@@ -334,6 +334,7 @@ static char *bisect_command(const Verdict *verdict, const Programs *programs)
 static char *next_command(const Verdict *verdict, const Programs *programs, const char **why)
 {
     const char *culprit = programs->culprit, *git = programs->git;
+    g_assert(verdict->run || verdict->next == NEXT_RECORD);
     switch (verdict->next) {
     case NEXT_RECORD:
         *why = "Record the tests, as in culprit run -- make check.";

@@ -80,10 +80,11 @@ static void copy_rows(const Export *export)
     while (db_next(run)) {
         g_autofree char *command = masked(export, db_text(run, 2));
         g_autofree char *user_command = masked(export, db_text(run, 8));
+        g_autofree char *folder = masked(export, db_text(run, 9));
         /* As text, a NULL stays NULL; the columns turn the rest back into numbers. */
         db_run(to, "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "iittittitt",
                db_integer(run, 0), db_integer(run, 1), command, db_text(run, 3), db_integer(run, 4),
-               db_text(run, 5), db_text(run, 6), db_integer(run, 7), user_command, db_text(run, 9));
+               db_text(run, 5), db_text(run, 6), db_integer(run, 7), user_command, folder);
     }
 
     g_autoptr(DbQuery) evidence =

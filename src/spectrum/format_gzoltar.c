@@ -68,7 +68,7 @@ static char separator_of(Slice line)
     g_autoptr(GPtrArray) cells = table_split(head, separator);
     bool is_header = cells->len > 1 && table_is_heading(cells->pdata[0], "name") &&
                      table_is_heading(cells->pdata[1], "outcome");
-    return is_header ? separator : '\0';
+    return (char)(is_header ? separator : 0);
 }
 
 bool gzoltar_is_tests(Slice head)

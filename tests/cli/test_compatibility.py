@@ -100,7 +100,7 @@ class Compatibility(Tour):
 
     def test_environment_variables(self):
         """Their effects are tested with what they are for."""
-        faces = ("src/app/*.c", "src/cli/console.c", "ui/**/*.c")
+        faces = ("src/app/**/*.c", "src/cli/console.c", "ui/**/*.c")
         names = in_source(r'(?:getenv\(|environment_get\(|_VARIABLE )"(\w+)"', *faces)
         names |= in_source(r'"((?:CULPRIT|GH|GITHUB|LC|XDG)_[A-Z_]+|LANG)"', *faces)
         if in_source("g_dir_make_tmp|g_get_tmp_dir", "src/**/*.c"):

@@ -111,6 +111,15 @@ class Links(TerminalCase):
         self.press("d")
         self.see(r"^> +3 \+ +int limit = 9;", r"- +int limit = 8;")
 
+    def test_undo_brings_back_a_bisection_s_mark_with_its_command(self):
+        self.text("suspects", "s")
+        self.text("bisect", "--good", "HEAD~3", "--", "grep", "-q", "= 8", "p.c")
+        before = self.json("report")["findings"]
+        self.start()
+        self.press("5", "j", "j", "c", "u")
+        self.quit()
+        self.assertEqual(self.json("report")["findings"], before)
+
     def test_uncommitted_changes_are_a_row_that_takes_no_mark(self):
         self.write("p.c", parse(10, "\t") + NEXT)
         self.start("commits", "s", "--good", "HEAD")

@@ -156,6 +156,7 @@ static Input *open_text(const FileLine *target, GError **error)
     if (target->log)
         return input_ref(target->log);
 
+    g_assert(target->source);
     g_autoptr(Input) text = input_new_scratch(target->name, error);
     return text && input_append(text, target->source->blob->text, error) ? g_steal_pointer(&text)
                                                                          : NULL;

@@ -90,9 +90,9 @@ static void undo_add_note(UiContext *ui, const Note *note)
 static void own_strings(Mark *mark, GStringChunk *strings)
 {
     Anchor *anchor = &mark->anchor;
-    const char **fields[] = { &mark->subject,    &mark->name,     &mark->label,
-                              &mark->by,         &anchor->commit, &anchor->path,
-                              &anchor->function, &anchor->digest, &anchor->quote };
+    const char **fields[] = { &mark->subject,  &mark->name,   &mark->label,      &mark->by,
+                              &anchor->commit, &anchor->path, &anchor->function, &anchor->digest,
+                              &anchor->quote,  &mark->command };
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         if (*fields[i])
             *fields[i] = g_string_chunk_insert(strings, *fields[i]);

@@ -317,6 +317,7 @@ static void show_line(LogText *self, LineId line)
     g_assert(self->answer);
     const LogRanking *ranking = self->answer->log;
     const Log *log = log_set_log_of(ranking->set, line);
+    g_assert(log);
     if (log != self->log) {
         self->log = log;
         take_index(self, log->input, line_index_copy(log->index));

@@ -164,8 +164,10 @@ static void topic(const Pane *pane, size_t row, GString *out)
     VerdictEntry entry = verdict_entry(pane, row);
     if (entry.finding)
         g_string_append(out, entry.finding->title);
-    else
-        g_string_append(out, entry.note ? entry.note->text : entry.mark->label);
+    else if (entry.note)
+        g_string_append(out, entry.note->text);
+    else if (entry.mark)
+        g_string_append(out, entry.mark->label);
 }
 
 static void explain(const Pane *pane, size_t row, GString *out)

@@ -23,6 +23,25 @@ TEST(utf16_is_known_without_a_mark)
     assert_decodes(BYTES("\0o\0k\0\n"), BYTES("ok\n"));
 }
 
+TEST(its_first_line_does_not_decide_whether_a_text_is_utf16)
+{
+    g_autoptr(GString) narrow = g_string_new(NULL);
+    g_autoptr(GString) wide = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0; i < 24; i++) {
+        slice_append(narrow, BYTES("a.c\0"));
+        slice_append(wide, BYTES("\x36\x04"));
+        g_string_append(text, "\u0436");
+    }
+    for (int i = 0; i < 400; i++) {
+        g_string_append(narrow, "ok\n");
+        slice_append(wide, BYTES("o\0k\0\n\0"));
+        g_string_append(text, "ok\n");
+    }
+    assert_decodes(slice_of_string(narrow), slice_of_string(narrow));
+    assert_decodes(slice_of_string(wide), slice_of_string(text));
+}
+
 TEST(a_lone_surrogate_becomes_the_replacement_character)
 {
     assert_decodes(BYTES("\xff\xfe\x00\xdcx\0"), BYTES("\ufffdx"));
