@@ -26,6 +26,7 @@ include src/logs/rules.am
 include src/proof/rules.am
 include src/record/rules.am
 include src/report/rules.am
+include src/runners/rules.am
 include src/session/rules.am
 include src/similar/rules.am
 include src/source/rules.am

@@ -15,6 +15,7 @@ LAYERS = [
     ["investigation"],
     ["session"],
     ["record"],
+    ["runners"],
     ["workspace"],
     ["github"],
     ["dumps"],

@@ -26,6 +26,14 @@
 /* How deep the processes of a recorded command lie within one another. */
 #define LIMIT_PROCESS_DEPTH 500u
 
+/* What is read of a command's output for its failures, and what is kept of each failure. */
+#define LIMIT_RUN_OUTPUT_BYTES MEGABYTES(128)
+#define LIMIT_TEST_OUTPUT_BYTES ((size_t)256 << 10)
+#define LIMIT_TEST_MESSAGE_BYTES ((size_t)500)
+
+/* The failures of one run whose outputs a session keeps, and whose hidden logs are ranked. */
+#define LIMIT_KEPT_OUTPUTS 100u
+
 /* One line of a log. */
 #define LIMIT_LOG_LINE_BYTES ((size_t)65536)
 

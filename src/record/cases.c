@@ -284,7 +284,7 @@ static void drop_tools(const Episodes *episodes, GPtrArray *programs)
 
 GPtrArray *cases_find(const Survey *survey, const Episodes *episodes)
 {
-    g_autoptr(GPtrArray) programs = runners_find_programs(survey);
+    g_autoptr(GPtrArray) programs = survey_find_programs(survey);
     drop_tools(episodes, programs);
 
     Cutter cutter = { survey, episodes };

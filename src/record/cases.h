@@ -2,7 +2,7 @@
 #pragma once
 
 #include "record/framework.h"
-#include "record/runner.h"
+#include "record/survey.h"
 
 /* Every test of the command that ran recorded code, as a list of Case. */
 GPtrArray *cases_find(const Survey *survey, const Episodes *episodes);

@@ -1,6 +1,7 @@
 #include "report/run_report.h"
 
 #include "base/text.h"
+#include "report/failures_report.h"
 #include "report/suspects_report.h"
 
 json_t *run_to_json(const Run *run, const Spectrum *spectrum, const Suspects *suspects, size_t top)
@@ -12,6 +13,7 @@ json_t *run_to_json(const Run *run, const Spectrum *spectrum, const Suspects *su
                   (json_int_t)spectrum->passed, "failed", (json_int_t)spectrum->failed, "suspects");
     if (suspects)
         json_object_update_new(json, suspects_to_json(suspects, top));
+    failures_add_to_json(json, run->failures);
     return json;
 }
 

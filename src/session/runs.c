@@ -47,6 +47,7 @@ static void run_clear(void *data)
     g_free(run->commit);
     g_free(run->command);
     g_free(run->folder);
+    g_clear_pointer(&run->failures, failures_free);
 }
 
 void run_free(Run *run)

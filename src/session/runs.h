@@ -8,6 +8,7 @@
 
 #include "base/input.h"
 #include "git/oid.h"
+#include "runners/failures.h"
 #include "session/session.h"
 
 typedef enum {
@@ -46,6 +47,8 @@ typedef struct {
     char *command;     /* of a recording: the user's, quoted for a shell */
     char *folder;      /* where that ran, from the project's root; NULL at the root */
     GArray *baselines; /* of int64_t: the green runs whose logs it has */
+
+    Failures *failures; /* of a recording; NULL in a list of runs */
 
     unsigned kinds;   /* a bit for each kind of evidence that it has */
     GArray *evidence; /* of Evidence; empty in a list of runs */

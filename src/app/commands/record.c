@@ -7,6 +7,8 @@
 #include "record/recording.h"
 #include "record/stacks_writer.h"
 #include "report/run_report.h"
+#include "runners/groups.h"
+#include "runners/runner.h"
 #include "workspace/workspace.h"
 
 #define SUMMARY_ROWS 5
@@ -35,6 +37,28 @@ static Run *begin_run(App *app, const Request *request, const char *root)
                              : g_strconcat("run -- ", run->command, NULL);
     evidence_stamp(app, run);
     return run;
+}
+
+static Failures *read_failures(const RecordingPlan *plan, const Recording *recording, int64_t began,
+                               Job *job)
+{
+    g_autofree char *here = real_path(".");
+    g_auto(RunOutput) output = { .words = plan->words,
+                                 .status = launch_exit_code(recording->status),
+                                 .root = plan->root,
+                                 .folder = plan->folder ? plan->folder : here,
+                                 .began = began };
+    g_autoptr(GError) unread = NULL;
+    if (!run_output_read(&output, recording->log, false, job, &unread))
+        job_notice(job, "the tests are not read from the log: %s", unread->message);
+
+    Failures *failures = runners_read(&output, job);
+    groups_take_recorded(failures, recording->spectrum);
+    groups_number(failures, recording->spectrum);
+    if (!plan->is_copy)
+        failures->only_failing = runners_select_line(
+            failures->all, &(TestCommand){ plan->words, plan->environment, here });
+    return failures;
 }
 
 static void keep(App *app, const Request *request, Recording *recording, Run *run, Job *job)
@@ -86,11 +110,13 @@ static bool record_at(App *app, const Request *request, const Workspace *copy, L
     };
 
     g_auto(Recording) recording = { 0 };
+    int64_t began = g_get_real_time();
     bool has_run = recording_make(&plan, &recording, job, error);
     answer->status = recording.status;
     if (!has_run)
         return false;
 
+    answer->run->failures = read_failures(&plan, &recording, began, job);
     if (copy)
         recording_rename_root(&recording, copy->root, root, NULL);
     keep(app, request, &recording, answer->run, job);

@@ -1,10 +1,10 @@
-#include "record/runner.h"
+#include "record/survey.h"
 
 #include "base/limits.h"
 
 #include <sys/stat.h>
 
-static const RunnerFunc runners[] = { runner_automake, runner_ctest, runner_meson, runner_prove };
+static const SurveyFunc runners[] = { survey_automake, survey_ctest, survey_meson, survey_prove };
 
 /* The outermost runner wins: one inside a test is only a part of that test. */
 static void search(const Survey *survey, const Process *process, GPtrArray *programs)
@@ -16,12 +16,12 @@ static void search(const Survey *survey, const Process *process, GPtrArray *prog
         search(survey, process_child(process, i), programs);
 }
 
-GPtrArray *runners_find_programs(const Survey *survey)
+GPtrArray *survey_find_programs(const Survey *survey)
 {
     GPtrArray *programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
     search(survey, survey->journal->top, programs);
     if (!programs->len && !survey->has_runner)
-        runner_plain(survey, programs);
+        survey_plain(survey, programs);
     return programs;
 }
 

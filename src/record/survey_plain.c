@@ -5,7 +5,7 @@
  * test is the nearest script that holds the process or, failing that, the whole recipe. One that
  * holds several programs is split afterwards.
  */
-#include "record/runner.h"
+#include "record/survey.h"
 
 /* libtool's stands where the program will be, under its name. */
 static bool is_wrapper_of(const char *script, const Process *recorded)
@@ -68,7 +68,7 @@ static void add_programs(const Survey *survey, const Process *process, GHashTabl
         add_programs(survey, process_child(process, i), holders, programs);
 }
 
-void runner_plain(const Survey *survey, GPtrArray *programs)
+void survey_plain(const Survey *survey, GPtrArray *programs)
 {
     g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
     find_holders(survey->journal->top, holders);

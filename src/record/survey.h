@@ -18,18 +18,18 @@ typedef struct {
 } Survey;
 
 /* Adds a Program to @programs for each test that @process ran; false if it is not this runner. */
-typedef bool (*RunnerFunc)(const Survey *survey, const Process *process, GPtrArray *programs);
+typedef bool (*SurveyFunc)(const Survey *survey, const Process *process, GPtrArray *programs);
 
-bool runner_automake(const Survey *survey, const Process *process, GPtrArray *programs);
-bool runner_ctest(const Survey *survey, const Process *process, GPtrArray *programs);
-bool runner_meson(const Survey *survey, const Process *process, GPtrArray *programs);
-bool runner_prove(const Survey *survey, const Process *process, GPtrArray *programs);
+bool survey_automake(const Survey *survey, const Process *process, GPtrArray *programs);
+bool survey_ctest(const Survey *survey, const Process *process, GPtrArray *programs);
+bool survey_meson(const Survey *survey, const Process *process, GPtrArray *programs);
+bool survey_prove(const Survey *survey, const Process *process, GPtrArray *programs);
 
 /* With no runner, each script or recipe that ran recorded code is a test. */
-void runner_plain(const Survey *survey, GPtrArray *programs);
+void survey_plain(const Survey *survey, GPtrArray *programs);
 
 /* The tests of the whole command, as a list of Program. */
-GPtrArray *runners_find_programs(const Survey *survey);
+GPtrArray *survey_find_programs(const Survey *survey);
 
 /* For the runners themselves. */
 

@@ -1,5 +1,5 @@
 /* automake gives each test's driver the test's name, its log and the file for its results. */
-#include "record/runner.h"
+#include "record/survey.h"
 
 #include "base/pattern.h"
 
@@ -13,7 +13,7 @@ static TestOutcome outcome_of(const GString *results)
     return pattern_find(passed, slice_of_string(results), 0) ? TEST_PASSED : TEST_SKIPPED;
 }
 
-bool runner_automake(const Survey *survey, const Process *process, GPtrArray *programs)
+bool survey_automake(const Survey *survey, const Process *process, GPtrArray *programs)
 {
     const char *name = process_option(process, "--test-name");
     const char *trs = process_option(process, "--trs-file");

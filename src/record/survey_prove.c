@@ -1,5 +1,5 @@
 /* prove, the TAP harness, keeps its tests' output to itself, and names the failed in a summary. */
-#include "record/runner.h"
+#include "record/survey.h"
 
 #include "base/pattern.h"
 
@@ -18,7 +18,7 @@ static bool is_summarised_as_failed(const char *results, const Process *process)
     return false;
 }
 
-bool runner_prove(const Survey *survey, const Process *process, GPtrArray *programs)
+bool survey_prove(const Survey *survey, const Process *process, GPtrArray *programs)
 {
     if (!process_runs(process, "prove"))
         return false;

@@ -1,5 +1,5 @@
 /* meson logs each test as one line of JSON in meson-logs/testlog*.json. */
-#include "record/runner.h"
+#include "record/survey.h"
 
 #include "base/folder.h"
 #include "base/json.h"
@@ -72,7 +72,7 @@ static const char *build_folder_of(const Process *process)
     return ".";
 }
 
-bool runner_meson(const Survey *survey, const Process *process, GPtrArray *programs)
+bool survey_meson(const Survey *survey, const Process *process, GPtrArray *programs)
 {
     if (!is_meson_test(process))
         return false;

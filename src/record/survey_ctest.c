@@ -1,5 +1,5 @@
 /* CTest logs each test's name, command, output and outcome in Testing/Temporary/LastTest*.log. */
-#include "record/runner.h"
+#include "record/survey.h"
 
 #include "base/folder.h"
 #include "base/pattern.h"
@@ -39,7 +39,7 @@ static void read_log(Slice rest, GArray *logged)
     }
 }
 
-bool runner_ctest(const Survey *survey, const Process *process, GPtrArray *programs)
+bool survey_ctest(const Survey *survey, const Process *process, GPtrArray *programs)
 {
     if (!process_runs(process, "ctest"))
         return false;

@@ -1,0 +1,17 @@
+/* The rows of the table in runner.c, each in the file of its name. */
+#pragma once
+
+#include "runners/runner.h"
+
+/* Harnesses. */
+
+/* Python. */
+
+/* Java. */
+
+/* Go, Rust and JavaScript. */
+
+/* C++. */
+
+/* What many runners can write. */
+extern const Runner runner_tap;
