@@ -58,7 +58,7 @@ void recordings_prune(Db *db)
         db,
         "WITH kept AS ("
         "    SELECT id FROM runs WHERE id >= ? OR status ISNULL OR cited"
-        "    UNION SELECT max(id) FROM runs WHERE green GROUP BY command)"
+        "    UNION SELECT max(id) FROM runs WHERE status NOTNULL GROUP BY command, green)"
         "DELETE FROM runs WHERE id NOT IN kept"
         "    AND id NOT IN (SELECT baseline FROM evidence WHERE baseline NOTNULL AND run IN kept)",
         "i", oldest_recent(db));

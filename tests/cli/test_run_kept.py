@@ -152,10 +152,11 @@ class Pruned(KeptCase):
         self.text("note", "this is the one")
         self.record("c\n", 1)  # 4
         self.text("log")
-        self.record("d\n")  # 5
-        self.record("e\n")  # 6: the latest green run of its command
+        self.record("f\n", 1)  # 5: the latest red run of its command
+        self.record("d\n")  # 6
+        self.record("e\n")  # 7: the latest green run of its command
         self.crowd_out()
-        self.assertEqual(self.runs(), [1, 2, 3, 6, *range(7, 7 + RECENT)])
+        self.assertEqual(self.runs(), [1, 2, 3, 5, 7, *range(8, 8 + RECENT)])
         self.assertIn("against 1 passing run", self.text("log", "--run", 3))
         self.assert_refused(["log", "--run", 4], "no such run")
         with closing(sqlite3.connect(self.file)) as db:
