@@ -16,7 +16,9 @@ AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [],
     [AC_MSG_ERROR([C++ names are demangled by the C++ library; install g++])])
 
-dnl These two come without a file for pkg-config.
+dnl These come without a file for pkg-config.
+AC_SEARCH_LIBS([BZ2_bzDecompress], [bz2], [],
+    [AC_MSG_ERROR([there is no libbz2; install libbz2-dev])])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([there is no libcsv; install libcsv-dev])])
 AC_SEARCH_LIBS([sb_stemmer_new], [stemmer], [],
     [AC_MSG_ERROR([there is no libstemmer; install libstemmer-dev])])
@@ -31,6 +33,8 @@ PKG_CHECK_MODULES([DEPS], [
     zlib
     libdw >= 0.180
     libgit2 >= 1.5
+    liblzma
+    libzstd
     libpcre2-8 >= 10.34
     ncursesw
     sqlite3 >= 3.35])

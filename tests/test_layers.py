@@ -34,7 +34,7 @@ CONFINED = {
     r"sqlite3\.h": "src/base/db_internal.h",
     r"pcre2\.h": "src/base/pattern.c",
     r"archive\b": "src/base/",
-    r"zlib\.h": "src/base/gunzip.c",
+    r"(zlib|lzma|zstd|bzlib)\.h": "src/base/decompress.c",
     r"expat\.h": "src/base/xml.c",
     r"unicode/": "src/base/decode.c",
     r"csv\.h": "src/base/table.c",

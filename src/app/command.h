@@ -14,7 +14,7 @@ typedef struct {
     DescribeFunc describe;
     Run *run;                     /* the evidence that it rests on; may be NULL */
     Investigation *investigation; /* of that run, if it is a failure; else NULL */
-    char *failure;                /* set when some items of a batch have an error */
+    char *failure;                /* set when the answer stands, but a part of the work failed */
     int status; /* of the user's command, as from wait(), which the program then ends with */
 
     /* For the workbench, the engine's whole result: at most one of these. */

@@ -90,6 +90,9 @@ static bool add_members(Bundle *bundle, const Input *input, Unpacker *archive, u
         if (!is_whole)
             break;
     }
+    if (unpacker_has_skipped(archive))
+        job_notice(bundle->job, "%s is damaged: parts of it are no files, and were not read",
+                   input->name);
     if (error_is(cause, ERROR_DAMAGED) && bundle->texts->len) {
         job_notice(bundle->job, "%s. Only what precedes the break was read", cause->message);
         return true;

@@ -1,5 +1,7 @@
 #include "base/db_internal.h"
 
+#include "base/db_journal.h"
+
 #include <glib/gstdio.h>
 
 void db_fail_damaged(Db *db, const char *symptom)
@@ -62,9 +64,31 @@ void db_check(Db *db)
     db->is_checked = !db->error;
 }
 
+bool db_refuse_stray(const char *stray, const char *path, GError **error)
+{
+    return error_set(error, ERROR_FAILED,
+                     "%s is in the way: SQLite needs that name for %s, but the file is not its "
+                     "journal; rename one of the two",
+                     stray, path);
+}
+
+/* The user chooses where a kept file lies, and so may have files of their own beside it. */
+static void check_neighbours(Db *db)
+{
+    const char *path = sqlite3_db_filename(db->handle, "main");
+    if (db->error || sqlite3_txn_state(db->handle, NULL) != SQLITE_TXN_NONE)
+        return;
+    if (db_wal_is_stray(db->handle))
+        db_refuse_stray(sqlite3_filename_wal(path), db->path, &db->error);
+    else if (db_journal_is_stray(db->handle))
+        db_refuse_stray(sqlite3_filename_journal(path), db->path, &db->error);
+}
+
 void db_begin(Db *db, DbAccess access)
 {
     g_mutex_lock(&db->lock);
+    if (db->format->is_kept)
+        check_neighbours(db);
     if (access == DB_WRITE)
         db_run(db, "BEGIN IMMEDIATE", "");
     else if (access == DB_READ)

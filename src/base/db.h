@@ -25,7 +25,7 @@ typedef struct {
      */
     const char *const *migrations;
     int version;
-    int retired; /* versions up to this one are no longer read */
+    int retired;   /* versions up to this one are no longer read */
     bool is_cache; /* readers never wait for a writer, writers wait briefly, and a crash may lose
                       the last writes */
     bool is_kept;  /* the user's work: it is checked whole before it is first written to */
@@ -55,7 +55,10 @@ const char *db_path(const Db *db);
 /* Whether any transaction so far has met damage. */
 bool db_is_damaged(const Db *db);
 
-/* Deletes the file at @path, and SQLite's companions of it. */
+/* Fails if there is no file at @path, but one has a name that SQLite would need beside it. */
+bool db_check_new_name(const char *path, GError **error);
+
+/* Deletes the file at @path, and those beside it that SQLite made for it. */
 bool db_remove(const char *path, GError **error);
 
 typedef enum {

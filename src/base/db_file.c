@@ -4,6 +4,8 @@
  */
 #include "base/db_internal.h"
 
+#include "base/db_journal.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -140,7 +142,10 @@ static bool migrate(Db *db, GError **error)
     /* Another process may have got there first, so look again under the write lock. */
     const DbFormat *format = db->format;
     db_begin(db, DB_WRITE);
-    run_steps(db, read_version(db), format->version);
+    int64_t version = read_version(db);
+    run_steps(db, version, format->version);
+    if (!version && format->is_kept && !db->error)
+        db_succeeded(db, db_journal_identify(db->handle));
     g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
                                              format->application_id, format->version);
     run_script(db, stamp);
@@ -192,9 +197,22 @@ static bool create(const char *path, const char *noun, GError **error)
                      path);
 }
 
+bool db_check_new_name(const char *path, GError **error)
+{
+    /* Another process that makes the file makes its journal later, hence the order. */
+    static const char *const suffixes[] = { "-journal", "-wal" };
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        g_autofree char *neighbour = g_strconcat(path, suffixes[i], NULL);
+        GStatBuf status;
+        if (g_lstat(neighbour, &status) == 0 && g_lstat(path, &status) < 0)
+            return db_refuse_stray(neighbour, path, error);
+    }
+    return true;
+}
+
 Db *db_open(const char *path, const DbFormat *format, GError **error)
 {
-    if (!create(path, format->noun, error))
+    if ((format->is_kept && !db_check_new_name(path, error)) || !create(path, format->noun, error))
         return NULL;
 
     g_autofree char *whole = g_canonicalize_filename(path, NULL); /* never taken for a URI */
@@ -228,16 +246,31 @@ Db *db_open_foreign(const char *name, Slice bytes, const DbFormat *format, GErro
     return g_steal_pointer(&db);
 }
 
+static void remove_companion(const char *path, const char *suffix)
+{
+    g_autofree char *companion = g_strconcat(path, suffix, NULL);
+    g_unlink(companion);
+}
+
 bool db_remove(const char *path, GError **error)
 {
+    /* Of a link, only the link goes, and SQLite's files are beside what it leads to. */
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *wal = g_strconcat(path, "-wal", NULL);
+    sqlite3 *handle = NULL;
+    bool is_open = !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+                   sqlite3_open_v2(whole, &handle, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK;
+    bool owns_journal = is_open && !db_journal_is_stray(handle);
+    bool owns_wal = is_open && g_file_test(wal, G_FILE_TEST_EXISTS) && !db_wal_is_stray(handle);
+    sqlite3_close(handle);
+
     if (g_unlink(path) < 0)
         return error_from_errno(error, "cannot delete %s", path);
-
-    /* A journal that was left would be played into the next file of this name. */
-    static const char *const companions[] = { "-journal", "-wal", "-shm" };
-    for (size_t i = 0; i < G_N_ELEMENTS(companions); i++) {
-        g_autofree char *companion = g_strconcat(path, companions[i], NULL);
-        g_unlink(companion);
+    if (owns_journal)
+        remove_companion(path, "-journal");
+    if (owns_wal) {
+        remove_companion(path, "-wal");
+        remove_companion(path, "-shm");
     }
     return true;
 }

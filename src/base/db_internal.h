@@ -25,3 +25,6 @@ bool db_succeeded(Db *db, int status);
 
 /* Fails the transaction with ERROR_DAMAGED, unless it has failed already. */
 void db_fail_damaged(Db *db, const char *symptom);
+
+/* Sets the error for a file @stray that has the name of a journal of @path. */
+bool db_refuse_stray(const char *stray, const char *path, GError **error);

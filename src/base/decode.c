@@ -144,8 +144,8 @@ static Decoder *open_decoder(Input *input, GError **error)
     g_autoptr(Decoder) decoder = g_new0(Decoder, 1);
     decoder->converted = g_string_new(NULL);
     decoder->relined = g_string_new(NULL);
-    decoder->unpacker = unpacker_new(input, error);
-    if (!decoder->unpacker || !unpacker_next(decoder->unpacker, &decoder->first, error))
+    decoder->unpacker = unpacker_new(input);
+    if (!unpacker_next(decoder->unpacker, &decoder->first, error))
         return NULL;
 
     size_t size = decoder->first.len;

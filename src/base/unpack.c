@@ -1,6 +1,6 @@
 #include "base/unpack.h"
 
-#include "base/gunzip.h"
+#include "base/decompress.h"
 #include "base/limits.h"
 
 #include <archive.h>
@@ -12,29 +12,12 @@
 struct Unpacker {
     Input *input;
     uint64_t offset;
-    uint64_t room;           /* what it may still expand to */
-    Gunzip *gunzip;          /* feeds @archive, if there are both */
-    struct archive *archive; /* both are NULL for plain input */
+    uint64_t room;              /* what it may still expand to */
+    Decompressor *decompressor; /* feeds @archive, if there are both */
+    struct archive *archive;    /* both are NULL for plain input */
+    bool has_skipped;
     char block[BLOCK_SIZE];
 };
-
-static bool starts_with(const Input *input, const char *signature)
-{
-    char head[8];
-    gssize got = input_read(input, 0, head, sizeof head, NULL);
-    return got > 0 && slice_starts((Slice){ head, (size_t)got }, signature);
-}
-
-static bool is_gzip(const Input *input)
-{
-    return starts_with(input, "\x1f\x8b");
-}
-
-static bool is_xz_zstd_or_bzip2(const Input *input)
-{
-    return starts_with(input, "\xfd\x37zXZ") || starts_with(input, "\x28\xb5\x2f\xfd") ||
-           starts_with(input, "BZh");
-}
 
 static gssize read_block(Unpacker *unpacker, GError **error)
 {
@@ -48,8 +31,8 @@ static la_ssize_t feed_archive(struct archive *archive, void *data, const void *
     Unpacker *unpacker = data;
     Slice block = { unpacker->block, 0 };
     const char *fault = NULL;
-    if (unpacker->gunzip) {
-        fault = gunzip_next(unpacker->gunzip, &block);
+    if (unpacker->decompressor) {
+        fault = decompressor_next(unpacker->decompressor, &block);
     } else {
         gssize got = read_block(unpacker, NULL);
         block.len = (size_t)MAX(got, 0);
@@ -64,12 +47,8 @@ static la_ssize_t feed_archive(struct archive *archive, void *data, const void *
 
 static bool damaged_by(const Unpacker *unpacker, const char *cause, GError **error)
 {
-    /* libarchive drops the block that it was filling when the data broke off. */
-    return error_set(error, ERROR_DAMAGED, "%s is truncated or damaged (%s); copy it again%s",
-                     unpacker->input->name, cause ? cause : "it ends too soon",
-                     is_xz_zstd_or_bzip2(unpacker->input)
-                         ? ", or unpack it with its own tool, which may save more of its end"
-                         : "");
+    return error_set(error, ERROR_DAMAGED, "%s is truncated or damaged (%s); copy it again",
+                     unpacker->input->name, cause ? cause : "it ends too soon");
 }
 
 static bool damaged(const Unpacker *unpacker, GError **error)
@@ -93,35 +72,13 @@ bool unpack_refuse_expansion(const char *name, GError **error)
         LIMIT_EXPANSION_FLOOR >> 20, LIMIT_EXPANSION_RATIO);
 }
 
-static Unpacker *allocate(Input *input)
+Unpacker *unpacker_new(Input *input)
 {
     Unpacker *unpacker = g_new0(Unpacker, 1);
     unpacker->input = input_ref(input);
     unpacker->room = unpack_allowance(input);
-    unpacker->gunzip = is_gzip(input) ? gunzip_new(input) : NULL;
+    unpacker->decompressor = decompressor_new(input);
     return unpacker;
-}
-
-static struct archive *start_reading(Unpacker *unpacker)
-{
-    unpacker->archive = archive_read_new();
-    archive_read_support_filter_xz(unpacker->archive);
-    archive_read_support_filter_zstd(unpacker->archive);
-    archive_read_support_filter_bzip2(unpacker->archive);
-    return unpacker->archive;
-}
-
-static bool open_archive(Unpacker *unpacker, GError **error)
-{
-    struct archive *archive = start_reading(unpacker);
-    archive_read_support_format_raw(archive);
-    archive_read_support_format_empty(archive);
-
-    struct archive_entry *entry;
-    if (archive_read_open(archive, unpacker, NULL, feed_archive, NULL) != ARCHIVE_OK ||
-        archive_read_next_header(archive, &entry) < ARCHIVE_WARN)
-        return damaged(unpacker, error);
-    return true;
 }
 
 /* libarchive takes NULs for an empty tar, but a log that was rotated in place starts with them. */
@@ -133,10 +90,11 @@ static bool starts_with_nul(const Input *input)
 
 Unpacker *unpacker_new_archive(Input *input)
 {
-    g_autoptr(Unpacker) unpacker = allocate(input);
-    struct archive *archive = start_reading(unpacker);
+    g_autoptr(Unpacker) unpacker = unpacker_new(input);
+    struct archive *archive = unpacker->archive = archive_read_new();
     archive_read_support_format_zip_streamable(archive);
     archive_read_support_format_tar(archive);
+    archive_read_set_format_option(archive, "tar", "read_concatenated_archives", "1");
     if (starts_with_nul(input) ||
         archive_read_open(archive, unpacker, NULL, feed_archive, NULL) != ARCHIVE_OK)
         return NULL;
@@ -148,12 +106,18 @@ const char *unpacker_next_member(Unpacker *unpacker, GError **error)
     struct archive_entry *entry;
     int status;
     while ((status = archive_read_next_header(unpacker->archive, &entry)) == ARCHIVE_OK ||
-           status == ARCHIVE_WARN) {
+           status == ARCHIVE_WARN || status == ARCHIVE_RETRY) {
         /* What is passed over, such as folders and links, is expanded too. */
         if ((uint64_t)archive_filter_bytes(unpacker->archive, 0) >
             unpack_allowance(unpacker->input)) {
             unpack_refuse_expansion(unpacker->input->name, error);
             return NULL;
+        }
+
+        /* As tar does, look for the next header after a broken one. */
+        if (status == ARCHIVE_RETRY) {
+            unpacker->has_skipped = true;
+            continue;
         }
 
         const char *path = archive_entry_pathname(entry);
@@ -165,35 +129,30 @@ const char *unpacker_next_member(Unpacker *unpacker, GError **error)
     return NULL;
 }
 
-Unpacker *unpacker_new(Input *input, GError **error)
+bool unpacker_has_skipped(const Unpacker *unpacker)
 {
-    g_autoptr(Unpacker) unpacker = allocate(input);
-    if (is_xz_zstd_or_bzip2(input) && !open_archive(unpacker, error))
-        return NULL;
-    return g_steal_pointer(&unpacker);
+    return unpacker->has_skipped;
 }
 
 void unpacker_free(Unpacker *unpacker)
 {
     archive_read_free(unpacker->archive);
-    g_clear_pointer(&unpacker->gunzip, gunzip_free);
+    g_clear_pointer(&unpacker->decompressor, decompressor_free);
     input_unref(unpacker->input);
     g_free(unpacker);
 }
 
 bool unpacker_is_plain(const Unpacker *unpacker)
 {
-    return !unpacker->archive && !unpacker->gunzip;
+    return !unpacker->archive && !unpacker->decompressor;
 }
 
 static bool expand(Unpacker *unpacker, Slice *block, GError **error)
 {
     if (!unpacker->archive) {
-        const char *fault = gunzip_next(unpacker->gunzip, block);
+        const char *fault = decompressor_next(unpacker->decompressor, block);
         return !fault || damaged_by(unpacker, fault, error);
     }
-    if (archive_format(unpacker->archive) == ARCHIVE_FORMAT_EMPTY)
-        return true;
 
     const void *data;
     size_t size;

@@ -8,7 +8,7 @@
 
 typedef struct Unpacker Unpacker;
 
-Unpacker *unpacker_new(Input *input, GError **error);
+Unpacker *unpacker_new(Input *input);
 
 /* NULL unless @input is a zip or tar archive, compressed or not. Its members come one by one. */
 Unpacker *unpacker_new_archive(Input *input);
@@ -24,6 +24,9 @@ bool unpacker_next(Unpacker *unpacker, Slice *block, GError **error);
 
 /* Moves on to the next regular file, and lends its path; NULL at the end, and on error. */
 const char *unpacker_next_member(Unpacker *unpacker, GError **error);
+
+/* Whether parts of the archive so far were no members, and have been passed over. */
+bool unpacker_has_skipped(const Unpacker *unpacker);
 
 /* How many bytes @input may expand to, and the error for one that goes past that. */
 uint64_t unpack_allowance(const Input *input);

@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <poll.h>
 #include <stdio.h>
@@ -19,6 +20,14 @@ static bool wants_utf8(void)
             return strcasestr(name, "utf-8") || strcasestr(name, "utf8");
     }
     return false;
+}
+
+void console_hold_closed_streams(void)
+{
+    /* Each is opened the wrong way round, so that using it fails as it would have. */
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", (fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
 }
 
 void console_take_locale(void)
@@ -84,7 +93,12 @@ bool console_is_piped(bool needs_data)
     if (fstat(STDIN_FILENO, &status) != 0 || !(S_ISFIFO(status.st_mode) || S_ISREG(status.st_mode)))
         return false;
 
-    int waiting = 0;
-    return !needs_data || (poll(&(struct pollfd){ STDIN_FILENO, POLLIN, 0 }, 1, patience_ms) > 0 &&
-                           ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0);
+    if (!needs_data)
+        return true;
+
+    int ready = poll(&(struct pollfd){ STDIN_FILENO, POLLIN, 0 }, 1, patience_ms), waiting = 0;
+    if (!ready)
+        console_complain(
+            "nothing has come through the pipe yet, so it is not read; give - to wait for it");
+    return ready > 0 && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0;
 }

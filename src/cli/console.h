@@ -31,3 +31,6 @@ void console_show_news(const char *line, void *is_progress_shown);
 /* Whether standard input is a pipe or a file; with @needs_data, one that has some within a moment.
  */
 bool console_is_piped(bool needs_data);
+
+/* Keeps a file that we open from taking the place of a closed standard stream. Call it first. */
+void console_hold_closed_streams(void);

@@ -82,10 +82,10 @@ static bool print_answer(App *app, const Request *request, int *status, GError *
     if (request->command->face == FACE_WRAPPER && !request_has(request, OPTION_FORMAT)) {
         if (!request_has(request, OPTION_QUIET))
             console_print_aside(text);
-        return true;
+    } else if (!console_print(text, error)) {
+        return false;
     }
-    return console_print(text, error) &&
-           (!answer->failure || error_set(error, ERROR_FAILED, "%s", answer->failure));
+    return !answer->failure || error_set(error, ERROR_FAILED, "%s", answer->failure);
 }
 
 static bool open_workbench(App *app, const Request *request, GError **error)
@@ -182,6 +182,7 @@ static int end_like(int status)
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
+    console_hold_closed_streams();
     console_take_locale();
     survive_failed_writes();
 

@@ -33,6 +33,7 @@ typedef struct {
     size_t count;
     Input *log;   /* lent */
     GError *loss; /* set once the log could take no more */
+    int output_errno;
 } Relay;
 
 #define BLOCK_BYTES 65536
@@ -155,9 +156,14 @@ static size_t pump(Relay *relay, Channel *channel)
     if (!relay->loss)
         input_append(relay->log, bytes, &relay->loss);
 
+    if (channel->to < 0 || write_all(channel->to, bytes))
+        return bytes.len;
+
     /* When our reader has gone, the command's has: it gets the SIGPIPE that it would have got. */
-    if (channel->to >= 0 && !write_all(channel->to, bytes) && errno == EPIPE)
+    if (errno == EPIPE)
         close_end(&channel->from);
+    else
+        relay->output_errno = errno;
     return bytes.len;
 }
 
@@ -317,6 +323,7 @@ bool launch_run(const Launch *launch, Input *log, Ending *ending, Job *job, GErr
         return false;
 
     attend(launch, &relay, &signals, ending, job);
+    ending->output_errno = relay.output_errno;
     if (relay.loss)
         job_notice(job, "the end of the log is missing: %s", relay.loss->message);
     return job_check(job, error);

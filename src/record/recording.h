@@ -24,6 +24,7 @@ typedef struct {
     int status; /* as from wait(); it is set even if the recording fails */
     Input *log;
     Spectrum *spectrum; /* it may have no tests */
+    int output_errno;   /* why some of the output could not be passed on, or 0 */
 } Recording;
 
 /*

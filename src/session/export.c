@@ -5,6 +5,8 @@
  */
 #include "session/export.h"
 
+#include "base/decode.h"
+#include "base/temp_folder.h"
 #include "session/chunks.h"
 #include "session/marks.h"
 #include "session/notes.h"
@@ -59,6 +61,8 @@ static void mask_json(const Export *export, json_t *json)
 static char *masked_json(const Export *export, const char *text)
 {
     g_autoptr(json_t) json = json_loads(text, JSON_ALLOW_NUL, NULL);
+    if (!json)
+        return NULL;
     mask_json(export, json);
     return json_to_line(json);
 }
@@ -101,6 +105,12 @@ static void copy_rows(const Export *export)
     while (db_next(result)) {
         g_autofree char *request = masked_json(export, db_required_text(result, 4));
         g_autofree char *answer = masked_json(export, db_required_text(result, 5));
+        if (!request || !answer) {
+            job_notice(export->job,
+                       "a result of run %" G_GINT64_FORMAT " is damaged, so the export lacks it",
+                       db_integer(result, 1));
+            continue;
+        }
         db_run(to, "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?)", "iititt", db_integer(result, 0),
                db_integer(result, 1), db_text(result, 2), db_integer(result, 3), request, answer);
     }
@@ -157,6 +167,23 @@ static bool copy_marks(const Export *export, GError **error)
            copy_mark_list(export, marks->pins, error);
 }
 
+/* Of a log whose copy is damaged, that is what precedes the damage, with a notice. */
+static GPtrArray *pack_readable(const Export *export, const Evidence *evidence,
+                                SecretMasker *masker, GError **error)
+{
+    bool is_log = evidence_is_log(evidence);
+    g_autoptr(GError) cause = NULL;
+    GPtrArray *chunks = chunks_pack(evidence->input, is_log, masker, export->job, &cause);
+    if (chunks)
+        return chunks;
+    if (!is_log || !error_is(cause, ERROR_DAMAGED)) {
+        error_pass(error, &cause);
+        return NULL;
+    }
+    g_autoptr(Input) start = decode_to_plain(evidence->input, export->job, error);
+    return start ? chunks_pack(start, is_log, masker, export->job, error) : NULL;
+}
+
 static bool copy_evidence(const Export *export, int64_t id, GError **error)
 {
     g_autoptr(Run) run = session_load_run(export->from, id, export->job, error);
@@ -171,10 +198,17 @@ static bool copy_evidence(const Export *export, int64_t id, GError **error)
         /* Stacks and fixes are names, which "token:next" could make look like a secret. */
         bool is_log = evidence_is_log(evidence);
         SecretMasker *masker = is_log || evidence->kind == EVIDENCE_REPORT ? export->masker : NULL;
-        g_autoptr(GPtrArray) chunks =
-            chunks_pack(evidence->input, is_log, masker, export->job, error);
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(GPtrArray) chunks = pack_readable(export, evidence, masker, &cause);
+        if (error_is(cause, ERROR_DAMAGED) || error_is(cause, ERROR_BINARY)) {
+            job_notice(export->job,
+                       "the copy of %s in run %" G_GINT64_FORMAT
+                       " is damaged, so the export lacks it",
+                       evidence->input->name, id);
+            continue;
+        }
         if (!chunks)
-            return false;
+            return error_pass(error, &cause);
 
         db_begin(export->to->db, DB_WRITE);
         chunks_store(export->to->db, evidence->digest, chunks);
@@ -205,18 +239,70 @@ static bool fill(Session *session, const char *path, Job *job, GError **error)
 
 bool session_export(Session *session, const char *path, Job *job, GError **error)
 {
+    if (!session_check(session, error) || !db_check_new_name(path, error))
+        return false;
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (fd < 0)
         return error_from_errno(error, "cannot export to %s, which must be a new file", path);
     close(fd);
 
     /* It gets its name only when it is whole, so that a killed export cannot pass for one. */
-    g_autofree char *draft = g_strdup_printf("%s.%08x.draft", path, g_random_int());
-    bool ok = fill(session, draft, job, error) &&
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autoptr(TempFolder) folder = temp_folder_new(parent, "export", error);
+    g_autofree char *draft =
+        folder ? g_build_filename(temp_folder_path(folder), "draft", NULL) : NULL;
+    bool ok = draft && fill(session, draft, job, error) &&
               (g_rename(draft, path) == 0 || error_from_errno(error, "cannot write %s", path));
-    if (!ok) {
-        db_remove(draft, NULL);
+    if (!ok)
         g_unlink(path);
-    }
     return ok;
+}
+
+/* Most tables are named for what the user knows them as. */
+static const char *contents_of(const char *table)
+{
+    static const char *const names[][2] = {
+        { "state", "the workbench's view" },
+        { "evidence", "runs' lists of logs and stacks" },
+        { "chunks", "copies of logs and stacks" },
+        { "trials", "bisections' trials" },
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (g_str_equal(table, names[i][0]))
+            return names[i][1];
+    return table;
+}
+
+static bool tell_of_gaps(Db *db, Job *job, GError **error)
+{
+    db_begin(db, DB_READ);
+    g_autoptr(DbQuery) row =
+        db_query(db,
+                 "SELECT name, run FROM evidence WHERE digest IN ("
+                 "    SELECT digest FROM chunks GROUP BY digest HAVING count(*) <= max(number))",
+                 "");
+    while (db_next(row))
+        job_notice(job,
+                   "a part of %s in run %" G_GINT64_FORMAT
+                   " is lost, so its later lines have lower numbers",
+                   db_required_text(row, 0), db_integer(row, 1));
+    return db_end(db, error);
+}
+
+char *session_export_damaged(const char *damaged, const char *path, Job *job, GError **error)
+{
+    g_autoptr(TempFolder) folder = temp_folder_new(NULL, "salvage", error);
+    if (!folder)
+        return NULL;
+    g_autofree char *file = g_build_filename(temp_folder_path(folder), "session", NULL);
+    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Session) session = session_salvage(damaged, file, tables, error);
+    if (!session || !tell_of_gaps(session->db, job, error) ||
+        !session_export(session, path, job, error))
+        return NULL;
+
+    GString *losses = g_string_new(NULL);
+    for (unsigned i = 0; i < tables->len; i++)
+        g_string_append_printf(losses, "%s%s", i ? ", " : "", contents_of(tables->pdata[i]));
+    return g_string_free(losses, false);
 }

@@ -1,6 +1,7 @@
 #include "session/session.h"
 
 #include "base/date.h"
+#include "base/db_salvage.h"
 #include "session/origin.h"
 
 /* "CLPS" */
@@ -125,7 +126,7 @@ static const DbFormat format = {
     .retired = OLDEST_VERSION - 1,
     .is_kept = true,
     .if_damaged = "it is left as it is, and culprit session new or --session FILE starts another; "
-                  "culprit note lists the notes, if they can still be read",
+                  "culprit session export FILE saves what can still be read",
 };
 
 static char *read_state(Db *db, const char *key)
@@ -154,6 +155,24 @@ Session *session_open(const char *path, const char *folder, GError **error)
         ok = db_end(db, error);
     }
     return ok ? g_steal_pointer(&session) : NULL;
+}
+
+Session *session_salvage(const char *damaged, const char *path, GPtrArray *losses, GError **error)
+{
+    g_autoptr(Session) session =
+        db_salvage(damaged, path, &format, losses, error) ? session_open(path, NULL, error) : NULL;
+    if (!session)
+        return NULL;
+
+    /* Logs and results are worth having without their run's own row. */
+    db_begin(session->db, DB_WRITE);
+    db_run(session->db,
+           "INSERT OR IGNORE INTO runs (id, created, command, dirty)"
+           "    SELECT run, 0, '(its command is lost)', 0"
+           "    FROM (SELECT run FROM evidence UNION SELECT run FROM results)"
+           "    WHERE typeof(run) = 'integer'",
+           "");
+    return db_end(session->db, error) ? g_steal_pointer(&session) : NULL;
 }
 
 bool session_check(Session *session, GError **error)

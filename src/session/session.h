@@ -34,6 +34,9 @@ Session *session_open(const char *path, const char *folder, GError **error);
 void session_close(Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_close)
 
+/* Makes a session at @path of what can be read of the file @damaged, as db_salvage() does. */
+Session *session_salvage(const char *damaged, const char *path, GPtrArray *losses, GError **error);
+
 /* Reads all of the file, which is otherwise only done before the first write. */
 bool session_check(Session *session, GError **error);
 

@@ -1,5 +1,6 @@
 #include "session/session_dir.h"
 
+#include "base/db.h"
 #include "base/folder.h"
 
 #include <errno.h>
@@ -36,6 +37,8 @@ char *session_dir_reserve(const SessionDir *dir, GError **error)
     for (unsigned number = 1;; number++) {
         g_autofree char *ending = g_strdup_printf("-%u" SUFFIX, number);
         g_autofree char *path = path_for(dir, number > 1 ? ending : SUFFIX);
+        if (!db_check_new_name(path, NULL))
+            continue;
         int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
         if (fd >= 0) {
             close(fd);

@@ -174,9 +174,9 @@ static void read_arcs(Contexts *contexts, Db *db)
 
 static GString *unpack_all(Input *input, GError **error)
 {
-    g_autoptr(Unpacker) unpacker = unpacker_new(input, error);
+    g_autoptr(Unpacker) unpacker = unpacker_new(input);
     g_autoptr(GString) bytes = g_string_new(NULL);
-    for (Slice block; unpacker && unpacker_next(unpacker, &block, error);) {
+    for (Slice block; unpacker_next(unpacker, &block, error);) {
         if (!block.len)
             return g_steal_pointer(&bytes);
         if (bytes->len + block.len > LIMIT_WHOLE_FILE_BYTES) {

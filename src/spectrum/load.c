@@ -56,7 +56,7 @@ static GString *read_head(Input *input)
 {
     GString *head = g_string_new(NULL);
     g_autoptr(Decoder) decoder = decoder_new(input, NULL);
-    g_autoptr(Unpacker) unpacker = decoder ? NULL : unpacker_new(input, NULL);
+    g_autoptr(Unpacker) unpacker = decoder ? NULL : unpacker_new(input);
     Slice block;
     while (head->len < HEAD_BYTES &&
            (decoder ? decoder_next(decoder, &block, NULL)

@@ -103,7 +103,7 @@ class FullDisk(SessionCase):
 
     def test_no_part_of_a_stacks_file_is_left(self):
         faults = self.faults(self.folder, room=0)
-        done = self.run_culprit("run", "--output", "out", "--", "true", **faults)
+        done = self.run_culprit("run", "--output", "out", "--", "true", status=1, **faults)
         self.assertIn("cannot write out: No space left", done.stderr)
         self.assertFalse((self.folder / "out").exists())
 

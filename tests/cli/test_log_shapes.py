@@ -116,10 +116,14 @@ class Shapes(Case):
         self.write("bad.tgz", gzip.compress(tar[: tar.index(b"short")])[:-8])
         self.assertEqual(self.first("bad.tgz"), ("bad.tgz/log", 801, CAUSE))
 
-    def test_other_kinds_that_break_off_say_how_to_save_more(self):
-        for kind in ("xz", "zstd", "bzip2"):
+    def test_a_block_that_breaks_off_before_it_gives_any_text_is_refused(self):
+        for kind in ("zstd", "bzip2"):
             self.write("bad", save(FAILING_LOG, container=kind)[:-20])
-            self.assert_refused(["log", "bad"], "bad is truncated", "its own tool")
+            self.assert_refused(["log", "bad"], "bad is truncated")
+
+    def test_a_short_xz_that_breaks_off_keeps_its_last_lines(self):
+        self.write("bad", save(FAILING_LOG, container="xz")[:-20])
+        self.assertEqual(self.first("bad"), ("bad", CAUSE_LINE, CAUSE))
 
     def test_a_pipe_needs_no_dash(self):
         self.text("log", self.write("old", ["error: an earlier failure"]))

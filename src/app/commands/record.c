@@ -1,4 +1,4 @@
-/* "run". Once the command has run, nothing that goes wrong may change its status. */
+/* "run". Once the command has run, only output that is lost changes its status, from 0. */
 #include "app/commands/commands.h"
 #include "app/data_files.h"
 #include "app/evidence.h"
@@ -61,14 +61,17 @@ static Failures *read_failures(const RecordingPlan *plan, const Recording *recor
     return failures;
 }
 
-static void keep(App *app, const Request *request, Recording *recording, Run *run, Job *job)
+static void keep(App *app, const Request *request, Recording *recording, Answer *answer, Job *job)
 {
+    Run *run = answer->run;
     g_autoptr(GError) unwritten = NULL, unkept = NULL;
     const char *output = request_text(request, OPTION_OUTPUT);
     g_autoptr(Input) stacks = stacks_write(recording->spectrum, &unwritten);
     if (stacks && output)
         save_input(stacks, output, &unwritten);
-    if (unwritten)
+    if (unwritten && output)
+        answer->failure = g_strdup(unwritten->message);
+    else if (unwritten)
         job_notice(job, "%s", unwritten->message);
 
     if (stacks && recording->spectrum->tests->len)
@@ -119,7 +122,10 @@ static bool record_at(App *app, const Request *request, const Workspace *copy, L
     answer->run->failures = read_failures(&plan, &recording, began, job);
     if (copy)
         recording_rename_root(&recording, copy->root, root, NULL);
-    keep(app, request, &recording, answer->run, job);
+    keep(app, request, &recording, answer, job);
+    if (recording.output_errno && !answer->failure)
+        answer->failure = g_strdup_printf("cannot write the command's output: %s",
+                                          g_strerror(recording.output_errno));
 
     g_autoptr(Suspects) suspects = suspects_rank_for(recording.spectrum, formula_at(0), NULL, NULL);
     answer->json =

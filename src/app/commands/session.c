@@ -40,11 +40,16 @@ static void listed_clear(void *data)
     g_clear_error(&listed->error);
 }
 
+static char *current_session(App *app)
+{
+    const char *named = app_named_session(app);
+    return named ? g_strdup(named) : session_dir_current(app_session_dir(app));
+}
+
 static bool list_sessions(const Call *call, GError **error G_GNUC_UNUSED)
 {
     const SessionDir *dir = app_session_dir(call->app);
-    const char *named = app_named_session(call->app);
-    g_autofree char *current = named ? g_strdup(named) : session_dir_current(dir);
+    g_autofree char *current = current_session(call->app);
     g_autoptr(GPtrArray) paths = session_dir_list(dir);
     if (current && g_file_test(current, G_FILE_TEST_EXISTS) &&
         !g_ptr_array_find_with_equal_func(paths, current, g_str_equal, NULL))
@@ -133,15 +138,35 @@ static bool open_session(const Call *call, GError **error)
     return path && make_current(call, path, error);
 }
 
+static bool export_damaged(const Call *call, const char *path, GError **error)
+{
+    g_autofree char *damaged = current_session(call->app);
+    g_autofree char *losses = session_export_damaged(damaged, path, call->job, error);
+    if (!losses)
+        return false;
+
+    g_autofree char *outcome = *losses ? g_strconcat("these could not all be read: ", losses, NULL)
+                                       : g_strdup("all its rows could be read");
+    job_notice(call->job, "%s is damaged; %s", damaged, outcome);
+    return report(
+        call, path,
+        g_strdup_printf("Exported to %s, with likely secrets masked. The session is damaged; %s.",
+                        call->operand, outcome));
+}
+
 static bool export_session(const Call *call, GError **error)
 {
-    Session *session = app_session(call->app, SESSION_EXISTING, error);
+    g_autoptr(GError) cause = NULL;
+    Session *session = app_session(call->app, SESSION_EXISTING, &cause);
     g_autofree char *path = g_canonicalize_filename(call->operand, NULL);
-    return session && session_export(session, path, call->job, error) &&
-           report(call, path,
-                  g_strdup_printf("Exported to %s, with likely secrets masked. "
-                                  "culprit session open FILE opens it.",
-                                  call->operand));
+    if (session && session_export(session, path, call->job, &cause))
+        return report(call, path,
+                      g_strdup_printf("Exported to %s, with likely secrets masked. "
+                                      "culprit session open FILE opens it.",
+                                      call->operand));
+    if (error_is(cause, ERROR_DAMAGED))
+        return export_damaged(call, path, error);
+    return error_pass(error, &cause);
 }
 
 static void append_count(GString *list, int64_t count, const char *noun)

@@ -12,9 +12,9 @@
 static char *unpack(Slice bytes, GError **error)
 {
     g_autoptr(Input) input = unit_input(bytes);
-    g_autoptr(Unpacker) unpacker = unpacker_new(input, error);
+    g_autoptr(Unpacker) unpacker = unpacker_new(input);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (Slice block; unpacker && unpacker_next(unpacker, &block, error);) {
+    for (Slice block; unpacker_next(unpacker, &block, error);) {
         if (!block.len)
             return g_strdup(text->str);
         slice_append(text, block);
