@@ -2,8 +2,12 @@
 
 #include "base/decode.h"
 #include "base/limits.h"
+#include "base/pattern.h"
 
 #include <expat.h>
+
+/* No colour code or reference to a character that we replace is longer. */
+#define LONGEST_ESCAPE 64
 
 typedef struct XML_ParserStruct Expat;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expat, XML_ParserFree)
@@ -65,14 +69,38 @@ static Expat *parser_new(Listener *listener)
     return listener->parser;
 }
 
-/* Reports hold whatever the tests printed, and XML allows no controls, so those are replaced. */
-static bool parse(Expat *parser, Slice text, bool is_last)
+/*
+ * Reports hold whatever the tests printed, and XML allows no controls or halves of characters, even
+ * by number. So colour codes are dropped, and the rest of those become spaces.
+ */
+static bool parse(Expat *parser, Slice text, bool is_last, XML_Index *fed)
 {
-    g_autofree char *clean = g_memdup2(text.data, text.len);
-    for (size_t i = 0; i < text.len; i++)
-        if (g_ascii_iscntrl(clean[i]) && clean[i] != '\n')
-            clean[i] = ' ';
-    return XML_Parse(parser, clean, (int)text.len, is_last) == XML_STATUS_OK;
+    g_autoptr(GString) clean = g_string_new_len(text.data, (gssize)text.len);
+    if (memchr(clean->str, '\x1b', clean->len) || memmem(clean->str, clean->len, "&#", 2)) {
+        g_autoptr(Pattern) colour =
+            pattern_builtin("(?:\\x1b|&#0*27;|&#x0*1[bB];)\\[[0-9;]{0,40}m");
+        g_autoptr(Pattern) forbidden = pattern_builtin(
+            "(?i)&#(?:x0*(?:[0-8bcef]|1[0-9a-f]|d[89a-f][0-9a-f]{2}|fff[ef])|0*(?:[0-8]|1[124-9]|"
+            "2\\d|3[01]|5529[6-9]|55[3-9]\\d\\d|56\\d{3}|57[0-2]\\d\\d|573[0-3]\\d|5734[0-3]|"
+            "6553[45]));");
+        g_autoptr(GString) plain = g_string_new(NULL);
+        pattern_replace(colour, text, "", plain);
+        pattern_replace(forbidden, slice_of_string(plain), " ", g_string_truncate(clean, 0));
+    }
+    for (size_t i = 0; i < clean->len; i++)
+        if (g_ascii_iscntrl(clean->str[i]) && clean->str[i] != '\n')
+            clean->str[i] = ' ';
+    *fed += (XML_Index)clean->len;
+    return XML_Parse(parser, clean->str, (int)clean->len, is_last) == XML_STATUS_OK;
+}
+
+/* The length of @text without an escape at its end that the next block may complete. */
+static size_t whole_length(const GString *text)
+{
+    for (size_t at = text->len; at && text->len - at < LONGEST_ESCAPE; at--)
+        if (text->str[at - 1] == '&' || text->str[at - 1] == '\x1b')
+            return at - 1;
+    return text->len;
 }
 
 static bool explain(const Listener *listener, const char *name, bool is_last, GError **error)
@@ -95,14 +123,17 @@ bool xml_read(Input *input, const XmlHandlers *handlers, void *data, Job *job, G
 
     Listener listener = { .handlers = handlers, .data = data };
     g_autoptr(Expat) parser = parser_new(&listener);
+    g_autoptr(GString) waiting = g_string_new(NULL);
     XML_Index fed = 0, parsed = 0;
     for (Slice block; job_check(job, error) && decoder_next(decoder, &block, error);) {
-        if (!parse(parser, block, !block.len))
+        slice_append(waiting, block);
+        size_t length = block.len ? whole_length(waiting) : waiting->len;
+        if (!parse(parser, (Slice){ waiting->str, length }, !block.len, &fed))
             return explain(&listener, input->name, !block.len, error);
         if (!block.len)
             return true;
 
-        fed += (XML_Index)block.len;
+        g_string_erase(waiting, 0, (gssize)length);
         parsed = MAX(parsed, XML_GetCurrentByteIndex(parser));
         if (fed - parsed > (XML_Index)LIMIT_XML_TAG_BYTES) {
             listener.refusal = "a tag or a comment is longer than 16 MB";
@@ -112,11 +143,11 @@ bool xml_read(Input *input, const XmlHandlers *handlers, void *data, Job *job, G
     return false;
 }
 
-void xml_walk(Slice text, const XmlHandlers *handlers, void *data)
+bool xml_walk(Slice text, const XmlHandlers *handlers, void *data)
 {
     Listener listener = { .handlers = handlers, .data = data };
     g_autoptr(Expat) parser = parser_new(&listener);
-    parse(parser, slice_trim_start(text), true);
+    return parse(parser, slice_trim_start(text), true, &(XML_Index){ 0 });
 }
 
 const char *xml_attribute(const char *const *attributes, const char *name)

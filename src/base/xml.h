@@ -12,8 +12,8 @@ typedef struct {
 
 bool xml_read(Input *input, const XmlHandlers *handlers, void *data, Job *job, GError **error);
 
-/* For UTF-8 in memory. Stops quietly at the first mistake, so that what came before it counts. */
-void xml_walk(Slice text, const XmlHandlers *handlers, void *data);
+/* For UTF-8 in memory. At the first mistake it stops and gives false; what came before counts. */
+bool xml_walk(Slice text, const XmlHandlers *handlers, void *data);
 
 /* The attribute's value, or "". A @name such as ":id" matches under any namespace's prefix. */
 const char *xml_attribute(const char *const *attributes, const char *name);

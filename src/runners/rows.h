@@ -15,3 +15,4 @@
 
 /* What many runners can write. */
 extern const Runner runner_tap;
+extern const Runner runner_junit_xml;

@@ -15,6 +15,7 @@ static const Runner *const runners[] = {
 
     /* What many runners can write. */
     &runner_tap,
+    &runner_junit_xml,
 };
 
 const Runner *runner_at(size_t index)

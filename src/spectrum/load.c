@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "base/unpack.h"
 #include "spectrum/formats.h"
+#include "spectrum/junit.h"
 #include "spectrum/stacks_file.h"
 
 /* Enough to hold a deep stack, or the list of a database's tables. */
@@ -23,12 +24,7 @@ typedef struct {
     bool (*read)(Import *import, Input *input, GError **error);
 } SpectrumFormat;
 
-static bool junit_is_report(Slice head)
-{
-    return slice_starts(head, "<") && g_strstr_len(head.data, (gssize)head.len, "<testsuite");
-}
-
-static bool junit_read(Import *import, Input *input, GError **error)
+static bool read_outcomes(Import *import, Input *input, GError **error)
 {
     return test_outcomes_read(import->outcomes, input, import->job, error);
 }
@@ -41,7 +37,7 @@ static bool read_stacks_file(Import *import, Input *input, GError **error)
 /* Files are told and read in this order. One that fits no row is taken for the first. */
 static const SpectrumFormat formats[] = {
     { "a stacks file", HOLDS_STACKS, stacks_file_is_one, read_stacks_file },
-    { "JUnit XML", HOLDS_NAMES, junit_is_report, junit_read },
+    { "JUnit XML", HOLDS_NAMES, junit_is_report, read_outcomes },
     { "GZoltar's list of tests", HOLDS_NAMES, gzoltar_is_tests, gzoltar_keep_tests },
     { "GZoltar's list of lines", HOLDS_NAMES, gzoltar_is_spectra, gzoltar_keep_spectra },
     { "GZoltar's matrix", HOLDS_LINES, gzoltar_is_matrix, gzoltar_read_matrix },

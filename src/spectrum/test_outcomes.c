@@ -1,6 +1,6 @@
 #include "spectrum/test_outcomes.h"
 
-#include "base/xml.h"
+#include "spectrum/junit.h"
 
 /* What parts a name, where its parameters have not begun. */
 #define SEPARATORS "./:# "
@@ -12,6 +12,7 @@
 
 typedef struct {
     char *name; /* "classname.name" */
+    char *suites;
     TestOutcome outcome;
     bool is_found;
 } Case;
@@ -20,13 +21,14 @@ struct TestOutcomes {
     GPtrArray *cases;
     GHashTable *by_name;   /* a key of a whole name, to a GPtrArray of its cases */
     GHashTable *by_ending; /* the same, for each ending of a name */
-    Case *open;            /* the one being read */
+    GHashTable *by_suite;  /* the same, for a name after one or more of its suites */
 };
 
 static void case_free(void *data)
 {
     Case *test = data;
     g_free(test->name);
+    g_free(test->suites);
     g_free(test);
 }
 
@@ -39,8 +41,8 @@ static GHashTable *index_new(void)
 TestOutcomes *test_outcomes_new(void)
 {
     TestOutcomes *outcomes = g_new(TestOutcomes, 1);
-    *outcomes =
-        (TestOutcomes){ g_ptr_array_new_with_free_func(case_free), index_new(), index_new() };
+    *outcomes = (TestOutcomes){ g_ptr_array_new_with_free_func(case_free), index_new(), index_new(),
+                                index_new() };
     return outcomes;
 }
 
@@ -48,6 +50,7 @@ void test_outcomes_free(TestOutcomes *outcomes)
 {
     g_hash_table_unref(outcomes->by_name);
     g_hash_table_unref(outcomes->by_ending);
+    g_hash_table_unref(outcomes->by_suite);
     g_ptr_array_unref(outcomes->cases);
     g_free(outcomes);
 }
@@ -109,47 +112,39 @@ static void index_add(GHashTable *index, const char *name, Case *test)
     }
 }
 
-static void open_case(TestOutcomes *outcomes, const char *const *attributes)
+/* Files @test under each ending of its suites, with @name after that. */
+static void index_suites(TestOutcomes *outcomes, Case *test, const char *name)
 {
-    const char *group = xml_attribute(attributes, "classname");
-    const char *name = xml_attribute(attributes, "name");
-    const char *status = xml_attribute(attributes, "status");
-    bool has_run = !g_str_equal(status, "notrun") && !g_str_equal(status, "disabled");
+    unsigned left = most_endings(name);
+    for (const char *suites = test->suites; suites && left--; suites = next_ending(suites)) {
+        g_autofree char *whole = g_strconcat(suites, ".", name, NULL);
+        index_add(outcomes->by_suite, whole, test);
+    }
+}
 
-    Case *test = outcomes->open = g_new0(Case, 1);
-    test->name =
-        *group && !g_str_equal(group, name) ? g_strconcat(group, ".", name, NULL) : g_strdup(name);
-    test->outcome = has_run ? TEST_PASSED : TEST_SKIPPED;
+static void add_case(TestOutcomes *outcomes, const JUnitCase *read)
+{
+    Case *test = g_new(Case, 1);
+    *test = (Case){ junit_case_name(read), g_strdup(read->suites), .outcome = read->outcome };
     g_ptr_array_add(outcomes->cases, test);
     index_add(outcomes->by_name, test->name, test);
     unsigned left = most_endings(test->name);
     for (const char *ending = test->name; left-- && (ending = next_ending(ending));)
         index_add(outcomes->by_ending, ending, test);
-}
 
-static void on_open(const char *element, const char *const *attributes, void *data)
-{
-    TestOutcomes *outcomes = data;
-    Case *test = outcomes->open;
-    if (g_str_equal(element, "testcase"))
-        open_case(outcomes, attributes);
-    else if (test && (g_str_equal(element, "failure") || g_str_equal(element, "error")))
-        test->outcome = TEST_FAILED;
-    else if (test && g_str_equal(element, "skipped") && test->outcome != TEST_FAILED)
-        test->outcome = TEST_SKIPPED;
-}
-
-static void on_close(const char *element, void *data)
-{
-    TestOutcomes *outcomes = data;
-    if (g_str_equal(element, "testcase"))
-        outcomes->open = NULL;
+    if (!*read->suites || g_str_equal(read->suites, read->group))
+        return;
+    index_suites(outcomes, test, read->name);
+    if (*read->group)
+        index_suites(outcomes, test, test->name);
 }
 
 bool test_outcomes_read(TestOutcomes *outcomes, Input *input, Job *job, GError **error)
 {
-    static const XmlHandlers handlers = { on_open, on_close };
-    return xml_read(input, &handlers, outcomes, job, error);
+    g_autoptr(GPtrArray) cases = junit_read(input, job, error);
+    for (unsigned i = 0; cases && i < cases->len; i++)
+        add_case(outcomes, cases->pdata[i]);
+    return cases != NULL;
 }
 
 static const GPtrArray *index_find(GHashTable *index, const char *name)
@@ -161,7 +156,8 @@ static const GPtrArray *index_find(GHashTable *index, const char *name)
 
 static bool is_same_test(const Case *a, const Case *b)
 {
-    return slice_equal((Slice){ a->name, bare_length(a->name) },
+    return g_str_equal(a->suites, b->suites) &&
+           slice_equal((Slice){ a->name, bare_length(a->name) },
                        (Slice){ b->name, bare_length(b->name) });
 }
 
@@ -171,9 +167,14 @@ TestOutcome test_outcomes_find(TestOutcomes *outcomes, const char *name)
     const GPtrArray *cases = index_find(outcomes->by_name, name);
     if (!cases)
         cases = index_find(outcomes->by_ending, name);
+    if (!cases)
+        cases = index_find(outcomes->by_suite, name);
     unsigned left = most_endings(name);
-    for (const char *ending = name; !cases && left-- && (ending = next_ending(ending));)
+    for (const char *ending = name; !cases && left-- && (ending = next_ending(ending));) {
         cases = index_find(outcomes->by_name, ending);
+        if (!cases)
+            cases = index_find(outcomes->by_suite, ending);
+    }
     if (!cases)
         return TEST_UNKNOWN;
 

@@ -26,6 +26,8 @@ TEST(elements_come_in_order_whatever_their_text)
         { "<a n='&lt;é'><b/>text</a>", "a(<éb())" },
         { "<a><![CDATA[<b/>]]></a>", "a()" },
         { "<a>\x1b[31m\xff</a>", "a()" },
+        { "<a n='&#27;[1;31mx&#x1B;[0m\x1b[0m'/>", "a(x)" },
+        { "<a n='&#0;&#x1f;&#55357;&#xDE00;&#65535;&#33;&#10;'/>", "a(     !\n)" },
         { "<!DOCTYPE a [<!ENTITY e SYSTEM 'absent'>]><a>&e;</a>", "a()" },
     };
     for (EACH(c, cases))
@@ -40,6 +42,14 @@ TEST(a_character_may_lie_across_blocks)
     g_autofree char *xml = g_strdup_printf("<a n='%s'/>", value->str);
     g_autofree char *found = outline(xml, NULL);
     ck_assert(strstr(found, value->str));
+}
+
+TEST(a_colour_code_may_lie_across_blocks)
+{
+    g_autoptr(GString) xml = g_string_new("<a n='");
+    while (xml->len < 1000000)
+        g_string_append(xml, "&#27;[31m\x1b[m&#x1b;[0;1m");
+    assert_new_str_eq(outline(g_string_append(xml, "x'/>")->str, NULL), "a(x)");
 }
 
 TEST(a_mistake_is_refused_with_its_line)
