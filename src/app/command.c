@@ -49,7 +49,7 @@ static const Command commands[] = {
       { "candidates" },
       .page = "history.md" },
     { "blame", "[REV] PATH", "Show who wrote each line", command_blame, annotation_describe,
-      FACE_PANE, 1, 2, TAKES(LINES) | TAKES(CHAIN), .page = "history.md" },
+      FACE_PANE, 1, 2, TAKES(LINES) | TAKES(CHAIN) | TAKES(NO_IGNORE_REVS), .page = "history.md" },
     { "fixes", "[RANGE]", "List bug fixes, and the origins that they declare", command_fixes,
       fixes_describe, FACE_PANE, 0, 1, TAKES(DECLARED) | TAKES(LIMIT), .page = "fixes.md" },
     { "log",
@@ -163,11 +163,22 @@ void command_cut(const Command *command, json_t *json, size_t top)
         answer_cut_list(json, command->rankings[i], top);
 }
 
+/* These commands work outside a repository too, so one that is refused must not pass for none. */
+static void notice_refused_repo(App *app, const Request *request, const Answer *answer, Job *job)
+{
+    g_autoptr(GError) cause = NULL;
+    bool wants_repo =
+        (answer->run && !answer->traced) || answer->verdict || !*request->command->name;
+    if (wants_repo && !project_check_repo(app_project(app), &cause))
+        job_notice(job, "the repository is left out: %s", cause->message);
+}
+
 bool command_fill(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     answer->describe = request->command->describe;
     if (!request->command->run(app, request, answer, job, error))
         return false;
+    notice_refused_repo(app, request, answer, job);
     command_cut(request->command, answer->json, request_top(request));
     return true;
 }

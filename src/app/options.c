@@ -129,6 +129,8 @@ static const OptionSpec specs[OPTION_COUNT] = {
     [OPTION_DRY_RUN] = { "dry-run", .help = "Show what would be sent, and send nothing" },
     [OPTION_LINES] = { "lines", 'L', "A,B", "Only lines A to B; also A, and A,+COUNT" },
     [OPTION_CHAIN] = { "chain", .help = "Follow each line back to where it was first written" },
+    [OPTION_NO_IGNORE_REVS] = { "no-ignore-revs",
+                                .help = "Blame the commits of blame.ignoreRevsFile too" },
     [OPTION_DECLARED] = { "declared", .help = "Only the fixes with a known origin: an oracle" },
     [OPTION_LIMIT] = { "limit", .argument = "N", .help = "Stop after the latest N fixes",
                        .check = check_number, .least = 1 },

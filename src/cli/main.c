@@ -3,6 +3,7 @@
 #include "base/temp_folder.h"
 #include "cli/console.h"
 #include "cli/help.h"
+#include "git/repo.h"
 #include "record/launch.h"
 #include "report/format.h"
 #include "ui/main_loop.h"
@@ -185,6 +186,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     console_hold_closed_streams();
     console_take_locale();
     survive_failed_writes();
+    repo_use_environment(g_get_environ());
 
 #ifdef __GLIBC__
     /* Tracing frees and allocates whole files at a great rate, which the defaults make slow. */

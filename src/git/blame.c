@@ -14,8 +14,10 @@
 #include "git/blame.h"
 
 #include "git/hunks.h"
+#include "git/ignore_revs.h"
 #include "git/index.h"
 #include "git/internal.h"
+#include "git/line_guess.h"
 #include "git/renames.h"
 
 #define BUNDLES_PER_STEP 256
@@ -40,6 +42,7 @@ typedef struct {
     size_t settled;
     GTree *queue; /* of Bundle, as keys */
     Job *job;
+    bool passes_ignored;
 } Tracer;
 
 static void bundle_free(Bundle *bundle)
@@ -185,6 +188,28 @@ static bool pass_unchanged(Tracer *tracer, Bundle *bundle, const FileVersion *pa
     return enqueue(tracer, parent, NULL, &g_array_index(passed, Member, 0), passed->len, error);
 }
 
+/* Likewise for the lines that are like one of @parent's. */
+static bool pass_guessed(Tracer *tracer, Bundle *bundle, const FileVersion *parent, GError **error)
+{
+    g_autofree uint32_t *guesses =
+        line_guess_all(tracer->repo, &parent->blob, &bundle->file.blob, tracer->job, error);
+    if (!guesses)
+        return false;
+
+    g_autoptr(GArray) members = bundle->members;
+    g_autoptr(GArray) passed = g_array_new(false, false, sizeof(Member));
+    bundle->members = g_array_new(false, false, sizeof(Member));
+    for (unsigned i = 0; i < members->len; i++) {
+        const Member *run = &g_array_index(members, Member, i);
+        for (uint32_t at = 0; at < run->count; at++) {
+            uint32_t old = guesses[run->line + at];
+            Member one = { old ? old : run->line + at, run->place + at, 1 };
+            g_array_append_val(old ? passed : bundle->members, one);
+        }
+    }
+    return enqueue(tracer, parent, NULL, &g_array_index(passed, Member, 0), passed->len, error);
+}
+
 static bool explain(Tracer *tracer, Bundle *bundle, GError **error)
 {
     g_auto(Commit) commit = { 0 };
@@ -204,6 +229,11 @@ static bool explain(Tracer *tracer, Bundle *bundle, GError **error)
 
     for (unsigned i = 0; i < commit.parent_count && bundle->members->len; i++)
         if (oid_is_set(&parents[i].blob) && !pass_unchanged(tracer, bundle, &parents[i], error))
+            return false;
+
+    bool is_ignored = tracer->passes_ignored && ignore_revs_configured(tracer->repo, &commit.oid);
+    for (unsigned i = 0; is_ignored && i < commit.parent_count && bundle->members->len; i++)
+        if (oid_is_set(&parents[i].blob) && !pass_guessed(tracer, bundle, &parents[i], error))
             return false;
 
     for (unsigned i = 0; i < bundle->members->len; i++) {
@@ -234,10 +264,11 @@ static bool enqueue_all(Tracer *tracer, size_t count, GError **error)
     return true;
 }
 
-bool blame_lines(Repo *repo, SourceLine *lines, size_t count, Job *job, GError **error)
+static bool trace_lines(Repo *repo, SourceLine *lines, size_t count, bool passes_ignored, Job *job,
+                        GError **error)
 {
     g_autoptr(GTree) queue = g_tree_new_full(newest_first, NULL, (GDestroyNotify)bundle_free, NULL);
-    Tracer tracer = { repo, lines, 0, queue, job };
+    Tracer tracer = { repo, lines, 0, queue, job, passes_ignored };
     if (!enqueue_all(&tracer, count, error))
         return false;
 
@@ -250,6 +281,16 @@ bool blame_lines(Repo *repo, SourceLine *lines, size_t count, Job *job, GError *
             job_step(job, "Blaming lines", tracer.settled, count, NULL);
     }
     return true;
+}
+
+bool blame_lines(Repo *repo, SourceLine *lines, size_t count, Job *job, GError **error)
+{
+    return trace_lines(repo, lines, count, false, job, error);
+}
+
+bool blame_lines_past_ignored(Repo *repo, SourceLine *lines, size_t count, Job *job, GError **error)
+{
+    return trace_lines(repo, lines, count, true, job, error);
 }
 
 /* The commits that changed a file, as git log --follow lists them. */

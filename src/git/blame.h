@@ -10,6 +10,11 @@
  */
 bool blame_lines(Repo *repo, SourceLine *lines, size_t count, Job *job, GError **error);
 
+/* The same, but a commit of blame.ignoreRevsFile keeps only the lines that are like no older one.
+ */
+bool blame_lines_past_ignored(Repo *repo, SourceLine *lines, size_t count, Job *job,
+                              GError **error);
+
 /*
  * Sets @old to @file as commit @parent has it, under an earlier name if need be. Its blob is
  * left unset if the file is new.

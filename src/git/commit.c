@@ -2,6 +2,7 @@
 
 #include "base/decode.h"
 #include "git/internal.h"
+#include "git/mailmap.h"
 
 static bool lacks_parents(const Repo *repo, const git_commit *object)
 {
@@ -51,12 +52,14 @@ static char *subject_of(const char *message)
     return g_string_free(subject, false);
 }
 
-static void map_author(Repo *repo, const char **name, const char **email)
+/* From the header itself, since libgit2 trims a name such as "Ann Lee Jr." of its full stop. */
+static void read_author(const git_commit *object, Slice *name, Slice *email)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
-    if (!repo->mailmap && git_mailmap_from_repository(&repo->mailmap, repo->handle) < 0)
-        git_mailmap_new(&repo->mailmap);
-    git_mailmap_resolve(name, email, repo->mailmap, *name, *email);
+    const char *line = strstr(git_commit_raw_header(object), "\nauthor ");
+    Slice rest = slice_of(line ? line + strlen("\nauthor ") : "");
+    Slice author = slice_cut(&rest, '\n');
+    *name = slice_trim(slice_cut(&author, '<'));
+    *email = slice_cut(&author, '>');
 }
 
 CommitInfo *commit_info_load(Repo *repo, const Oid *oid, GError **error)
@@ -67,10 +70,12 @@ CommitInfo *commit_info_load(Repo *repo, const Oid *oid, GError **error)
 
     const char *encoding = git_commit_message_encoding(object);
     const git_signature *author = git_commit_author(object);
-    g_autofree char *own_name = decode_text(slice_of(author->name), encoding);
-    g_autofree char *own_email = decode_text(slice_of(author->email), encoding);
+    Slice raw_name, raw_email;
+    read_author(object, &raw_name, &raw_email);
+    g_autofree char *own_name = decode_text(raw_name, encoding);
+    g_autofree char *own_email = decode_text(raw_email, encoding);
     const char *name = own_name, *email = own_email;
-    map_author(repo, &name, &email);
+    mailmap_resolve(repo, &name, &email);
 
     CommitInfo *info = g_atomic_rc_box_new0(CommitInfo);
     info->oid = *oid;

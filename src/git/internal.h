@@ -13,6 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_blob, git_blob_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_commit, git_commit_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_filter_list, git_filter_list_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_object, git_object_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_odb, git_odb_free)
@@ -25,6 +26,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_buf, git_buf_dispose)
 typedef enum {
     REPO_PART_INDEX,
     REPO_PART_TAGS,
+    REPO_PART_MAILMAP,
+    REPO_PART_IGNORE_REVS,
     REPO_PART_COUNT,
 } RepoPart;
 
@@ -41,11 +44,8 @@ struct Repo {
         GDestroyNotify free;
     } parts[REPO_PART_COUNT];
 
-    GMutex lock;            /* guards the next four */
+    GMutex lock;            /* guards the handle */
     git_repository *handle; /* for refs, configuration and the work tree */
-    git_mailmap *mailmap;   /* loaded when first needed */
-    GHashTable *ignored;    /* likewise: the commits that blame is to pass over */
-    bool lacks_index;       /* git's own, which libgit2 could not read */
 
     /*
      * libgit2 holds a lock while it inflates an object, so threads that shared a handle would
@@ -75,7 +75,7 @@ static inline Slice bytes_of_blob(const git_blob *blob)
 bool error_from_git(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /*
- * libgit2 refuses a split or sparse index. This gives @handle one that has the files of @head,
+ * For where the index cannot be read. This gives @handle one that has the files of @head,
  * which may be NULL, in its place.
  */
 bool index_stand_in(git_index **index, git_repository *handle, const git_tree *head);

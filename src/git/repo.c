@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/folder.h"
 #include "git/internal.h"
+#include "git/trust.h"
 
 #include <glib/gstdio.h>
 
@@ -72,7 +73,7 @@ static bool layout_is_partial(const GPtrArray *object_folders)
     return false;
 }
 
-/* The folder that git's safe.directory has to name: the nearest that holds .git, or else itself. */
+/* The nearest folder that holds .git, or else @directory itself. */
 static char *top_folder(const char *directory)
 {
     char *folder = g_strdup(directory);
@@ -96,7 +97,6 @@ static void layout_explain_refusal(const char *directory, GError **error)
     const git_error *last = git_error_last();
     g_autofree char *cause = g_ascii_strdown(last ? last->message : "", -1);
     g_autofree char *top = top_folder(directory);
-    g_autofree char *quoted = g_shell_quote(top);
 
     if (strstr(cause, "objectformat") || strstr(cause, "object format"))
         error_set(error, ERROR_FAILED,
@@ -107,11 +107,6 @@ static void layout_explain_refusal(const char *directory, GError **error)
                   "%s keeps its refs in reftable format, which libgit2 cannot read; "
                   "clone it with --ref-format=files",
                   top);
-    else if (strstr(cause, "safe.directory") || strstr(cause, "not owned"))
-        error_set(error, ERROR_FAILED,
-                  "%s belongs to another user; if you trust them, run: "
-                  "git config --global --add safe.directory %s",
-                  top, quoted);
     else
         error_from_git(error, "cannot open the repository at %s", directory);
 }
@@ -150,6 +145,9 @@ static void *configure_libgit2(void *unused)
                                  "relativeworktrees" };
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions, G_N_ELEMENTS(extensions));
 
+    /* trust_check() takes its place. */
+    git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
+
     /* Hashing every object that is read again makes tracing four times slower. */
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
     git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, LARGEST_CACHED_TREE);
@@ -174,6 +172,10 @@ Repo *repo_open(const char *directory, RepoSearch search, const char *cache_fold
     }
     if (status < 0) {
         layout_explain_refusal(directory, error);
+        return NULL;
+    }
+    if (!trust_check(directory, git_repository_path(handle), error)) {
+        git_repository_free(handle);
         return NULL;
     }
 
@@ -208,9 +210,7 @@ void repo_free(Repo *repo)
     cache_free(repo->cache);
     g_async_queue_unref(repo->idle_stores);
     made_free(repo->made);
-    git_mailmap_free(repo->mailmap);
     git_repository_free(repo->handle);
-    g_clear_pointer(&repo->ignored, g_hash_table_unref);
     g_hash_table_unref(repo->shallow);
     g_ptr_array_unref(repo->object_folders);
     g_mutex_clear(&repo->lock);

@@ -29,6 +29,12 @@ typedef enum {
 } RepoSearch;
 
 /*
+ * Takes the environment that says where git's settings are, for every Repo. Call it once, before
+ * any thread starts. Without it, the user's settings are not found.
+ */
+void repo_use_environment(char **environment);
+
+/*
  * Opens a repository; there being none is ERROR_NOT_FOUND. Its history index goes in
  * @cache_folder, or with NULL it has none.
  */

@@ -3,8 +3,10 @@
 #include "base/date.h"
 #include "base/text.h"
 #include "git/commit.h"
+#include "git/filter.h"
 #include "git/internal.h"
 #include "git/products.h"
+#include "git/stage.h"
 
 /* Makes a tree, in memory, that differs from another in some files. */
 
@@ -102,7 +104,6 @@ static bool tree_edit(Repo *repo, Oid *tree, GTree *edits, GError **error)
 
 #define STAGE "Reading the work tree"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_filter_list, git_filter_list_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree_entry, git_tree_entry_free)
 
 typedef struct {
@@ -112,14 +113,12 @@ typedef struct {
     GTree *edits;
     Job *job;
     git_index *index;
-    char *cone;        /* the sparse checkout's patterns, if the index cannot tell what it omits */
     GHashTable *kinds; /* the extensions of the tracked files that have changed */
 } Survey;
 
 static void survey_clear(Survey *survey)
 {
     git_index_free(survey->index);
-    g_free(survey->cone);
     g_hash_table_unref(survey->kinds);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
@@ -143,35 +142,15 @@ static void add_work_tree_config(git_repository *handle)
 
 static bool open_index(Survey *survey)
 {
-    git_repository *handle = survey->handle;
-    if (git_repository_index(&survey->index, handle) == 0)
-        return true;
-
-    if (is_set(handle, "core.sparseCheckout"))
-        survey->cone = layout_read(git_repository_path(handle), "info/sparse-checkout");
-    return index_stand_in(&survey->index, handle, survey->head);
-}
-
-/* A cone has the files at the top, those in each "/a/", and all below it unless that is negated. */
-static bool cone_has(const char *cone, const char *path)
-{
-    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        g_autofree char *listed = g_strdup_printf("\n/%.*s/\n", (int)(slash - path), path);
-        g_autofree char *shallow = g_strdup_printf("\n!/%.*s/*/\n", (int)(slash - path), path);
-        if (!strstr(cone, listed))
-            return false;
-        if (!strstr(cone, shallow))
-            return true;
-    }
-    return g_str_has_prefix(cone, "/*\n");
+    survey->index = stage_open(survey->handle);
+    return survey->index || index_stand_in(&survey->index, survey->handle, survey->head);
 }
 
 /* Whether the file is missing because a sparse checkout leaves it out. */
 static bool is_left_out(const Survey *survey, const char *path)
 {
     const git_index_entry *entry = git_index_get_bypath(survey->index, path, 0);
-    return (entry && entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE) ||
-           (survey->cone && !cone_has(survey->cone, path));
+    return entry && entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE;
 }
 
 static const char *extension_of(const char *path)
@@ -208,6 +187,10 @@ static bool read_file(const Survey *survey, const char *path, TreeEntry *entry, 
         return true;
     }
 
+    if (filter_applies(survey->handle, path))
+        return filter_blob(survey->repo, survey->handle, survey->index, path, &entry->oid) ||
+               error_set(error, ERROR_FAILED, "cannot read %s; check its permissions", full);
+
     g_autoptr(git_filter_list) filters = NULL;
     g_auto(git_buf) text = { 0 };
     if (git_filter_list_load(&filters, survey->handle, NULL, path, GIT_FILTER_TO_ODB,
@@ -218,22 +201,9 @@ static bool read_file(const Survey *survey, const char *path, TreeEntry *entry, 
     return true;
 }
 
-static bool needs_filter_program(const Survey *survey, const char *path)
-{
-    const char *filter = NULL;
-    return git_attr_get(&filter, survey->handle, 0, path, "filter") == 0 &&
-           git_attr_value(filter) == GIT_ATTR_VALUE_STRING;
-}
-
 /* A file may differ only in the index, or only in its mode; that is no edit. */
 static bool add_file(Survey *survey, const git_diff_file *file, GError **error)
 {
-    if (needs_filter_program(survey, file->path)) {
-        job_notice(survey->job, "files that git passes through a filter, as Git LFS's, are taken "
-                                "as HEAD has them");
-        return true;
-    }
-
     TreeEntry entry = { .mode = file->mode == GIT_FILEMODE_BLOB_EXECUTABLE ? file->mode
                                                                            : GIT_FILEMODE_BLOB };
     g_autoptr(git_tree_entry) old = NULL;

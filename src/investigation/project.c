@@ -144,6 +144,14 @@ void source_file_free(SourceFile *source)
     g_free(source);
 }
 
+bool project_check_repo(const Project *project, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Repo) again =
+        project->repo ? NULL : repo_open(project->root, REPO_AROUND, NULL, &cause);
+    return project->repo || again || error_is(cause, ERROR_NOT_FOUND) || error_pass(error, &cause);
+}
+
 BugSearch *project_open_bugs(const Project *project, const char *corpus, const char *ranking,
                              GError **error)
 {

@@ -12,6 +12,9 @@ typedef struct {
     const char *corpus;       /* the path of the user's corpus, which need not exist; may be NULL */
 } Project;
 
+/* Fails, with the cause, if the project is in a repository that cannot be read. */
+bool project_check_repo(const Project *project, GError **error);
+
 /*
  * Opens its history and a corpus for searching: the one at @corpus, which must exist, or with NULL
  * the user's if there is one. @ranking is NULL for the default.

@@ -111,6 +111,8 @@ static void ask_engines(Verdict *verdict, Investigation *chosen, Investigation *
     if (investigation_project(chosen)->repo)
         verdict->commits =
             investigation_commits(stacks ? stacks : chosen, job, &best[ENGINE_COMMITS].error);
+    else
+        project_check_repo(investigation_project(chosen), &best[ENGINE_COMMITS].error);
     if (log) {
         verdict->highlights = investigation_highlights(log, job, &best[ENGINE_LOG].error);
         verdict->similar = investigation_similar(log, job, &best[ENGINE_SIMILAR].error);

@@ -16,18 +16,18 @@ static bool check_range(const Annotation *annotation, LineRange range, GError **
     return true;
 }
 
-Annotation *annotation_new(Repo *repo, const FileVersion *file, LineRange range, unsigned length,
-                           Job *job, GError **error)
+Annotation *annotation_new(Repo *repo, const FileVersion *file, LineRange range,
+                           const SkipRules *rules, unsigned length, Job *job, GError **error)
 {
     g_autoptr(Annotation) annotation = g_new(Annotation, 1);
-    *annotation =
-        (Annotation){ *file, blob_load(repo, &file->blob, error), chains_new(), commit_book_new() };
+    *annotation = (Annotation){ *file, blob_load(repo, &file->blob, error), chains_new(),
+                                commit_book_new(), rules };
     if (!annotation->blob || !check_range(annotation, range, error))
         return NULL;
 
     for (uint32_t line = range.first; line <= MIN(range.last, annotation->blob->line_count); line++)
         chains_add(annotation->chains, &(SourceLine){ *file, line }, false);
-    if (!chains_walk(annotation->chains, repo, &skip_nothing, length, job, error) ||
+    if (!chains_walk(annotation->chains, repo, rules, length, job, error) ||
         !chains_add_commits(annotation->chains, repo, annotation->commits, job, error))
         return NULL;
     return g_steal_pointer(&annotation);

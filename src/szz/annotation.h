@@ -11,6 +11,7 @@ typedef struct {
     Blob *blob;
     Chains *chains;      /* one a line, in order; each has a step at least */
     CommitBook *commits; /* holds the commit of every step */
+    const SkipRules *rules;
 } Annotation;
 
 /* Lines count from 1, and a range may run past the end of the file. */
@@ -20,8 +21,8 @@ typedef struct {
 
 #define WHOLE_FILE ((LineRange){ 1, UINT32_MAX })
 
-/* Follows each line of @range for @length steps: 1 is plain blame. */
-Annotation *annotation_new(Repo *repo, const FileVersion *file, LineRange range, unsigned length,
-                           Job *job, GError **error);
+/* Follows each line of @range for @length steps: 1 is plain blame. It borrows @rules. */
+Annotation *annotation_new(Repo *repo, const FileVersion *file, LineRange range,
+                           const SkipRules *rules, unsigned length, Job *job, GError **error);
 void annotation_free(Annotation *annotation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Annotation, annotation_free)

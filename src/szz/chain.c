@@ -5,7 +5,7 @@
 #include "szz/chain.h"
 
 #include "git/blame.h"
-#include "git/work_tree.h"
+#include "git/ignore_revs.h"
 
 #define SKIPPED_LARGE "large commit"
 
@@ -17,6 +17,7 @@ typedef struct {
 } Walk;
 
 const SkipRules skip_nothing = { 0 };
+const SkipRules skip_as_git_blame = { .as_git_blame = true };
 
 static void step_clear(void *data)
 {
@@ -47,14 +48,17 @@ static Step *last_step(const Chain *chain)
     return &g_array_index(chain->steps, Step, chain->steps->len - 1);
 }
 
-static bool add_steps(const GPtrArray *open, Repo *repo, Job *job, GError **error)
+static bool add_steps(const Walk *walk, const GPtrArray *open, GError **error)
 {
     g_autofree SourceLine *lines = g_new(SourceLine, open->len);
     for (unsigned i = 0; i < open->len; i++) {
         const Chain *chain = open->pdata[i];
         lines[i] = chain->steps->len ? last_step(chain)->link.from : chain->start;
     }
-    if (!blame_lines(repo, lines, open->len, job, error))
+    bool is_blamed = walk->rules->as_git_blame
+                         ? blame_lines_past_ignored(walk->repo, lines, open->len, walk->job, error)
+                         : blame_lines(walk->repo, lines, open->len, walk->job, error);
+    if (!is_blamed)
         return false;
 
     for (unsigned i = 0; i < open->len; i++) {
@@ -76,7 +80,7 @@ static bool find_sweep(CommitEdits *edits, const SkipRules *rules, const char **
 {
     const Commit *commit = &edits->commit;
     *reason = NULL;
-    if (rules->ignored_commits && work_tree_ignores(edits->repo, &commit->oid))
+    if (rules->ignored_commits && ignore_revs_listed(edits->repo, &commit->oid))
         *reason = "ignored";
     else if (commit->parent_count > 1 && rules->merges)
         *reason = "merge";
@@ -174,7 +178,7 @@ bool chains_walk(Chains *chains, Repo *repo, const SkipRules *rules, unsigned le
         g_ptr_array_add(open, &g_array_index(chains, Chain, i));
 
     while (open->len)
-        if (!add_steps(open, repo, job, error) || !settle_steps(&walk, open, error))
+        if (!add_steps(&walk, open, error) || !settle_steps(&walk, open, error))
             return false;
     return true;
 }

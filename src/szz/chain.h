@@ -30,9 +30,10 @@ typedef struct {
     bool ignored_commits; /* those that the repository tells blame to ignore */
     bool large_commits;
     bool merges;
+    bool as_git_blame; /* the commits that git blame passes over are no steps at all */
 } SkipRules;
 
-extern const SkipRules skip_nothing;
+extern const SkipRules skip_nothing, skip_as_git_blame;
 
 /* A commit is large if it changes more files than this, as in pyszz. */
 #define LARGE_COMMIT_FILES 20

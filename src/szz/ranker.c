@@ -1,8 +1,8 @@
 #include "szz/ranker.h"
 
 #include "base/text.h"
+#include "git/ignore_revs.h"
 #include "git/index.h"
-#include "git/work_tree.h"
 #include "szz/candidates.h"
 #include "szz/digest.h"
 #include "szz/features.h"
@@ -300,7 +300,7 @@ static int highest_first(const void *left, const void *right)
 static bool is_eligible(const Pool *pool, const PoolEntry *entry, int64_t before)
 {
     bool is_sweep =
-        oid_is_set(&entry->gist->merged) || work_tree_ignores(pool->repo, &entry->commit);
+        oid_is_set(&entry->gist->merged) || ignore_revs_listed(pool->repo, &entry->commit);
     return entry->gist->author_time <= before && (!is_sweep || entry->origins);
 }
 

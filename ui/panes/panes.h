@@ -71,6 +71,9 @@ Pane *similar_pane_ask(UiContext *ui, Request *request, bool is_essential);
 Pane *bug_pane_new(UiContext *ui, const Match *match, bool is_local);
 
 Pane *source_pane_new(UiContext *ui, const Place *place);
+
+/* The same, blamed by @rules, which it borrows, and not as git blames. */
+Pane *source_pane_with_rules(UiContext *ui, const Place *place, const SkipRules *rules);
 Pane *diff_pane_new(UiContext *ui, const Place *place);
 Pane *text_pane_new(UiContext *ui, const char *title, const char *text, bool wraps);
 Pane *help_pane_new(UiContext *ui, const bool is_allowed[ACTION_COUNT]);

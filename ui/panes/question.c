@@ -34,15 +34,17 @@ static Pane *blame_pane(UiContext *ui, const Annotation *annotation, bool shows_
 {
     const Chains *chains = annotation->chains;
     if (!shows_chains || !chains->len)
-        return source_pane_new(
-            ui, &(Place){ .commit = annotation->file.commit,
-                          .path = annotation->file.path,
-                          .line = chains->len ? chains_at(chains, 0)->start.line : 1 });
+        return source_pane_with_rules(
+            ui,
+            &(Place){ .commit = annotation->file.commit,
+                      .path = annotation->file.path,
+                      .line = chains->len ? chains_at(chains, 0)->start.line : 1 },
+            annotation->rules);
 
     GArray *lines = g_array_new(false, false, sizeof(SourceLine));
     for (unsigned i = 0; i < chains->len; i++)
         g_array_append_vals(lines, &chains_at(chains, i)->start, 1);
-    return chain_pane_new(ui, lines, &skip_nothing, NULL);
+    return chain_pane_new(ui, lines, annotation->rules, NULL);
 }
 
 Pane *answer_pane_new(UiContext *ui, const Request *request, Answer *answer)

@@ -32,9 +32,11 @@ static const CommitInfo *blame_commit(const Blame *blame, size_t row)
     return commit_book_get(blame->annotation->commits, &blame_origin(blame, row)->file.commit);
 }
 
-static Blame *blame_new(Repo *repo, const FileVersion *file, Job *job, GError **error)
+static Blame *blame_new(Repo *repo, const FileVersion *file, const SkipRules *rules, Job *job,
+                        GError **error)
 {
-    Blame blame = { annotation_new(repo, file, WHOLE_FILE, 1, job, error), INT64_MAX, INT64_MIN };
+    Blame blame = { annotation_new(repo, file, WHOLE_FILE, rules, 1, job, error), INT64_MAX,
+                    INT64_MIN };
     if (!blame.annotation)
         return NULL;
 
@@ -112,6 +114,7 @@ typedef struct {
     SourceFile *source;
     Source *code;
     Blame *blame;
+    const SkipRules *rules;
     int64_t log_run; /* the session's latest with a failed log, or 0 */
     bool is_older;   /* it was reached by "older", so "newer" leads back */
 } SourcePane;
@@ -144,9 +147,15 @@ static void *open_source(App *app, const void *input, Job *job G_GNUC_UNUSED, GE
     return g_memdup2(&opened, sizeof opened);
 }
 
-static void *find_blame(App *app, const void *file, Job *job, GError **error)
+typedef struct {
+    FileVersion file;
+    const SkipRules *rules;
+} BlameWanted;
+
+static void *find_blame(App *app, const void *input, Job *job, GError **error)
 {
-    return blame_new(app_repo(app, NULL), file, job, error);
+    const BlameWanted *wanted = input;
+    return blame_new(app_repo(app, NULL), &wanted->file, wanted->rules, job, error);
 }
 
 /* The chain of one line, as far as the line that its origin was made from. */
@@ -212,7 +221,8 @@ static void on_opened(Pane *pane, void *result)
         pane_label(&pane->detail, "not committed, so no blame");
     } else if (!self->source->blob->is_binary) {
         pane_label(&pane->title, "%s at %s", file->path, oid_short(&file->commit).text);
-        pane_load(pane, &blame_ops, g_memdup2(file, sizeof *file), on_blamed);
+        BlameWanted wanted = { *file, self->rules };
+        pane_load(pane, &blame_ops, g_memdup2(&wanted, sizeof wanted), on_blamed);
     }
 }
 
@@ -280,7 +290,7 @@ static void on_looked_back(Pane *pane, void *result)
         return;
 
     Place place = place_of_line(from);
-    pane->opens = source_pane_new(pane->ui, &place);
+    pane->opens = source_pane_with_rules(pane->ui, &place, ((SourcePane *)pane)->rules);
     ((SourcePane *)pane->opens)->is_older = true;
 }
 
@@ -396,11 +406,17 @@ static const PaneOps ops = { .count = count,
 
 Pane *source_pane_new(UiContext *ui, const Place *place)
 {
+    return source_pane_with_rules(ui, place, &skip_as_git_blame);
+}
+
+Pane *source_pane_with_rules(UiContext *ui, const Place *place, const SkipRules *rules)
+{
     SourcePane *self = pane_new(sizeof *self, &ops, ui);
     self->place = (Place){ .commit = place->commit,
                            .path = g_intern_string(place->path),
                            .function = g_intern_string(place->function),
                            .line = place->line };
+    self->rules = rules;
     self->pane.make = source_pane_new;
     self->pane.origin = self->place;
     self->pane.is_plain_text = true;

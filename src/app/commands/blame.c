@@ -95,7 +95,9 @@ bool command_blame(App *app, const Request *request, Answer *answer, Job *job, G
 
     repo_notice_rewrites(repo, job);
     unsigned length = request_has(request, OPTION_CHAIN) ? CHAIN_WHOLE : 1;
-    answer->annotation = annotation_new(repo, &file, range, length, job, error);
+    const SkipRules *rules =
+        request_has(request, OPTION_NO_IGNORE_REVS) ? &skip_nothing : &skip_as_git_blame;
+    answer->annotation = annotation_new(repo, &file, range, rules, length, job, error);
     if (answer->annotation)
         answer->json = annotation_to_json(answer->annotation);
     return answer->annotation != NULL;
