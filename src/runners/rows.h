@@ -6,6 +6,7 @@
 /* Harnesses. */
 
 /* Python. */
+extern const Runner runner_pytest;
 
 /* Java. */
 

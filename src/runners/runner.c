@@ -6,6 +6,7 @@ static const Runner *const runners[] = {
     /* Harnesses. */
 
     /* Python. */
+    &runner_pytest,
 
     /* Java. */
 
