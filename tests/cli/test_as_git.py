@@ -217,6 +217,16 @@ class Filters(GitCase):
             self.git.commit({**files, names.pop(chance.randrange(len(names))): None})
             self.check(False)
 
+    def test_a_damaged_index_hides_no_edit(self):
+        self.git.commit({"a.c": ["a"], "b.c": ["b"]})
+        self.git.git("update-index", "--split-index")
+        self.write("a.c", ["edited"])
+        index = self.folder / ".git/index"
+        whole = index.read_bytes()
+        for size in range(0, len(whole), 13):
+            index.write_bytes(whole[:size])
+            self.run_culprit("trace", "--uncommitted", "--algorithm", "b")
+
     def test_an_index_with_no_checksum(self):
         self.define("--local")
         index = self.folder / ".git/index"

@@ -50,6 +50,14 @@ class Code(TerminalCase):
         self.resize(160, 24)
         self.see(rf"^  {self.third} \d{{4}} [A-Za-z].* 5 +int limit")
 
+    def test_blame_passes_over_ignored_revisions_unless_told_not_to(self):
+        self.write("ignored", [self.git.committed()])
+        self.git.git("config", "blame.ignoreRevsFile", "ignored")
+        self.open()
+        self.see(rf"^  {self.second} .*5 +int limit")
+        self.press(*":blame", "Space", *"--no-ignore-revs", "Space", *"p.c", "Enter")
+        self.see(rf"^  {self.third} .*5 +int limit")
+
     def test_braces_go_from_function_to_function_and_the_rule_names_it(self):
         self.open()
         self.press("}")
