@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "record/elf_file.h"
 #include "record/journal.h"
+#include "record/run_language.h"
 
 #include <signal.h>
 
@@ -104,11 +105,16 @@ static char *recipe_from_nothing(const RecordingPlan *plan, const Journal *journ
     return g_strconcat("sh -c ", quoted, NULL);
 }
 
-/* What makes the next build in place start over. */
+/* What makes the next build in place start over; NULL if that is not known. */
 static char *recipe_to_clean(const RecordingPlan *plan, const Journal *journal)
 {
     const BuildSystem *system = system_of(plan, journal);
-    return system ? fill_in(system->clean, system, plan, journal) : g_strdup("make clean");
+    if (system)
+        return fill_in(system->clean, system, plan, journal);
+
+    g_autofree char *makefile = g_build_filename(plan->root, "Makefile", NULL);
+    bool has_make = first_to_run(journal, "make") || g_file_test(makefile, G_FILE_TEST_EXISTS);
+    return has_make ? g_strdup("make clean") : NULL;
 }
 
 /* The advice itself. */
@@ -125,7 +131,10 @@ static void say_how_to_get_hooks(const Findings *findings, Job *job)
         return;
     }
     job_notice(job, "to build with hooks in a copy: culprit run --scratch -- %s", afresh);
-    job_notice(job, "or here: %s; culprit run -- %s", clean, findings->plan->command_line);
+    if (clean)
+        job_notice(job, "or here: %s; culprit run -- %s", clean, findings->plan->command_line);
+    else
+        job_notice(job, "or here: remove what was built, and build it again under culprit run");
 }
 
 static bool log_has(const Findings *findings, const char *expression)
@@ -161,7 +170,11 @@ static bool has_stacks(const Spectrum *spectrum)
 /* No hook was ever called. */
 static void explain_silence(const Findings *findings, Job *job)
 {
-    if (has_static_program(findings)) {
+    RunLanguage language = run_language_find(findings->plan, findings->journal);
+    if (language.name && !language.is_recorded) {
+        job_notice(job, "no stacks: they are recorded for C, C++, Python and Java, and not for %s",
+                   language.name);
+    } else if (has_static_program(findings)) {
         job_notice(job, "no stacks: the probe cannot be loaded into a static program; link the "
                         "tests without -static");
     } else if (findings->journal->compiled && findings->recording->status) {
@@ -173,6 +186,9 @@ static void explain_silence(const Findings *findings, Job *job)
     } else if (findings->journal->compiled) {
         job_notice(job, "no stacks: the command built the project, and ran none of it; now run its "
                         "tests, as in culprit run -- make check");
+    } else if (!language.needs_hooks) {
+        job_notice(job, "no stacks: no pytest, unittest or JUnit test ran, and none of the "
+                        "project's C or C++");
     } else {
         job_notice(job,
                    "no stacks: no pytest, unittest or JUnit test ran, and no C or C++ that has "
