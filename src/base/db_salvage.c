@@ -1,7 +1,8 @@
 /*
  * SQLite reads nothing of a file whose header or schema is broken, or which is cut short. So a copy
  * gets a new first page, whose schema has only our tables, with no indexes. Each row is then sought
- * by itself, so that a broken page costs only the rows that are on it or under it.
+ * by itself, so that a broken page costs only the rows that are on it. The pages below a broken one
+ * are found by looking at every page that nothing leads to.
  */
 #include "base/db_salvage.h"
 
@@ -20,9 +21,19 @@
 enum {
     HEADER_PAGE_SIZE = 16,
     HEADER_PAGES = 28,
+    HEADER_FREE_LIST = 32,
     HEADER_VERSION = 60,
     HEADER_APPLICATION = 68,
     HEADER_BYTES = 100,
+};
+
+enum {
+    PAGE_CELLS = 3,
+    LEAF_POINTERS = 8,
+    BRANCH_LAST_CHILD = 8,
+    BRANCH_POINTERS = 12,
+    KIND_BRANCH = 0x05,
+    KIND_LEAF = 0x0d,
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
@@ -33,6 +44,8 @@ typedef struct {
     char *columns; /* as in CREATE TABLE */
     char *places;  /* a "?" for each */
     int64_t root;
+    size_t width; /* the number of columns */
+    bool is_whole;
 } Table;
 
 static void table_clear(void *data)
@@ -83,13 +96,13 @@ static GArray *list_tables(Db *model, const char *damaged_path)
         db_query(model,
                  "SELECT t.name, group_concat(c.name || iif(c.pk AND t.sql LIKE"
                  "        '% ' || c.name || ' INTEGER PRIMARY KEY%', ' INTEGER PRIMARY KEY', '')),"
-                 "    group_concat('?'), t.rootpage"
+                 "    group_concat('?'), t.rootpage, count(*)"
                  "    FROM sqlite_master t, pragma_table_info(t.name) c"
                  "    WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' GROUP BY t.rootpage",
                  "");
     while (db_next(row)) {
         Table table = { g_strdup(db_text(row, 0)), g_strdup(db_text(row, 1)),
-                        g_strdup(db_text(row, 2)), db_integer(row, 3) };
+                        g_strdup(db_text(row, 2)), db_integer(row, 3), (size_t)db_integer(row, 4) };
         g_autoptr(sqlite3_stmt) root =
             prepare(damaged, "SELECT rootpage FROM sqlite_master WHERE name = ?");
         if (root && sqlite3_bind_text(root, 1, table.name, -1, SQLITE_STATIC) == SQLITE_OK &&
@@ -186,6 +199,122 @@ static bool copy_table(sqlite3 *from, const Table *table, Db *to, size_t *copied
     return is_whole;
 }
 
+/* Pages that a broken one has cut off from their table. */
+
+typedef struct {
+    const unsigned char *bytes;
+    size_t size, count; /* of one page, and of the pages */
+    bool *is_reached;   /* by number, from 1 */
+} Pages;
+
+static size_t short_at(const unsigned char *page, size_t offset)
+{
+    return (size_t)page[offset] << 8 | page[offset + 1];
+}
+
+/* NULL if there is no such page, or it has been reached before. */
+static const unsigned char *reach(Pages *pages, int64_t number)
+{
+    if (number < 2 || (size_t)number > pages->count || pages->is_reached[number])
+        return NULL;
+    pages->is_reached[number] = true;
+    return pages->bytes + (size_t)(number - 1) * pages->size;
+}
+
+static void reach_tree(Pages *pages, int64_t number, unsigned depth)
+{
+    const unsigned deepest = 20;
+    const unsigned char *page = reach(pages, number);
+    if (!page || page[0] != KIND_BRANCH || depth > deepest)
+        return;
+    reach_tree(pages, number_at(page, BRANCH_LAST_CHILD), depth + 1);
+    size_t cells = MIN(short_at(page, PAGE_CELLS), (pages->size - BRANCH_POINTERS) / 2);
+    for (size_t i = 0; i < cells; i++) {
+        size_t cell = short_at(page, BRANCH_POINTERS + 2 * i);
+        if (cell + 4 <= pages->size)
+            reach_tree(pages, number_at(page, cell), depth + 1);
+    }
+}
+
+/* A free page may still hold rows that were deleted. */
+static void reach_free_list(Pages *pages, int first)
+{
+    for (const unsigned char *trunk = reach(pages, first); trunk;
+         trunk = reach(pages, number_at(trunk, 0)))
+        for (size_t i = 0; i < MIN((size_t)number_at(trunk, 4), pages->size / 4 - 2); i++)
+            reach(pages, number_at(trunk, 8 + 4 * i));
+}
+
+static size_t read_varint(const unsigned char *page, size_t size, size_t *at)
+{
+    size_t value = 0;
+    while (*at < size) {
+        unsigned char byte = page[(*at)++];
+        value = value << 7 | (byte & 0x7fu);
+        if (!(byte & 0x80))
+            break;
+    }
+    return value;
+}
+
+/* A cell has its length, its row's number, and then a header with a type for each column. */
+static size_t width_of_leaf(const unsigned char *page, size_t size)
+{
+    size_t at = short_at(page, LEAF_POINTERS), width = 0;
+    if (page[0] != KIND_LEAF || !short_at(page, PAGE_CELLS))
+        return 0;
+    read_varint(page, size, &at);
+    read_varint(page, size, &at);
+    size_t start = at, length = read_varint(page, size, &at);
+    for (; at < size && at - start < length; width++)
+        read_varint(page, size, &at);
+    return width;
+}
+
+/* The one broken table that has @width columns, or NULL. */
+static Table *owner_of(GArray *tables, size_t width)
+{
+    Table *owner = NULL;
+    for (unsigned i = 0; i < tables->len; i++) {
+        Table *table = &g_array_index(tables, Table, i);
+        if (table->is_whole || table->width != width)
+            continue;
+        if (owner)
+            return NULL;
+        owner = table;
+    }
+    return owner;
+}
+
+/* Each such leaf is read as if it were all of its table. */
+static bool copy_cut_off_leaves(const char *path, int page_size, int free_list, GArray *tables,
+                                Db *to, size_t *copied, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
+    if (!file)
+        return false;
+    size_t length = g_mapped_file_get_length(file), size = (size_t)page_size;
+    g_autofree bool *is_reached = g_new0(bool, length / size + 1);
+    Pages pages = { (const unsigned char *)g_mapped_file_get_contents(file), size, length / size,
+                    is_reached };
+    for (unsigned i = 0; i < tables->len; i++)
+        reach_tree(&pages, g_array_index(tables, Table, i).root, 0);
+    reach_free_list(&pages, free_list);
+
+    for (int64_t number = 2; (size_t)number <= pages.count; number++) {
+        const unsigned char *page = reach(&pages, number);
+        Table *table = page ? owner_of(tables, width_of_leaf(page, size)) : NULL;
+        if (!table)
+            continue;
+        table->root = number;
+        if (!replace_first_page(path, length, page_size, tables, error))
+            return false;
+        g_autoptr(sqlite3) damaged = open_leniently(path);
+        copy_table(damaged, table, to, copied);
+    }
+    return true;
+}
+
 bool db_salvage(const char *from, const char *to, const DbFormat *format, GPtrArray *losses,
                 GError **error)
 {
@@ -221,10 +350,16 @@ bool db_salvage(const char *from, const char *to, const DbFormat *format, GPtrAr
     sqlite3_exec(damaged, "BEGIN", NULL, NULL, NULL);
     db_begin(db, DB_WRITE);
     for (unsigned i = 0; i < tables->len; i++) {
-        const Table *table = &g_array_index(tables, Table, i);
-        if (!copy_table(damaged, table, db, &copied))
+        Table *table = &g_array_index(tables, Table, i);
+        table->is_whole = copy_table(damaged, table, db, &copied);
+        if (!table->is_whole)
             g_ptr_array_add(losses, g_strdup(table->name));
     }
+
+    GError *cause = NULL;
+    if (!copy_cut_off_leaves(copy, page_size, number_at(header, HEADER_FREE_LIST), tables, db,
+                             &copied, &cause))
+        db_fail(db, cause);
     return db_end(db, error) &&
            (copied || error_set(error, ERROR_DAMAGED,
                                 "%s is damaged, or is no %s, and nothing in it can be read", from,

@@ -148,9 +148,17 @@ class DamagedExport(LossCase):
         self.assertIn("in run 4 is lost", self.export())
         self.assertIn("error: the end", self.text("log", "--run", 4, "--session", "e"))
 
+    def test_rows_outlive_the_page_that_leads_to_them(self):
+        long_notes = [letter * 3000 for letter in "xyz"]
+        for note in long_notes:
+            self.text("note", note, "--session", "s")
+        break_table(self.file, "notes")
+        self.export()
+        self.assertEqual(self.notes("e"), self.NOTES + long_notes)
+
     def test_logs_outlive_the_table_of_runs(self):
         break_table(self.file, "runs")
-        self.assertIn("be read: runs", self.export())
+        self.assertIn("may be lost: runs", self.export())
         self.assertIn("error: note 2", self.text("log", "--run", 2, "--session", "e"))
 
     def test_a_file_that_never_was_a_session_is_refused(self):

@@ -145,7 +145,7 @@ static bool export_damaged(const Call *call, const char *path, GError **error)
     if (!losses)
         return false;
 
-    g_autofree char *outcome = *losses ? g_strconcat("these could not all be read: ", losses, NULL)
+    g_autofree char *outcome = *losses ? g_strconcat("some of these may be lost: ", losses, NULL)
                                        : g_strdup("all its rows could be read");
     job_notice(call->job, "%s is damaged; %s", damaged, outcome);
     return report(
