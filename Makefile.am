@@ -116,6 +116,7 @@ dist_doc_DATA = \
 	doc/recording.md \
 	doc/releasing.md \
 	doc/screen.svg \
+	doc/secrets.md \
 	doc/sessions.md \
 	doc/settings.md \
 	doc/similar.md \

@@ -31,17 +31,9 @@ static bool enter(const char *folder, GError **error)
     return g_chdir(folder) == 0 || error_from_errno(error, "cannot enter %s", folder);
 }
 
-/* A build may print the credentials that we were given, and they need have no telling shape. */
-static void know_credentials(void)
-{
-    static const char *const names[] = { "GH_TOKEN", "GITHUB_TOKEN", "CULPRIT_MODEL_KEY" };
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        secrets_know(g_getenv(names[i]));
-}
-
 App *app_new(const Request *request, GError **error)
 {
-    know_credentials();
+    secrets_know_environment();
     const GPtrArray *folders = request->values[OPTION_DIRECTORY];
     for (unsigned i = 0; i < folders->len; i++)
         if (!enter(folders->pdata[i], error))

@@ -2,6 +2,7 @@
 
 #include "app/command.h"
 #include "base/text.h"
+#include "record/stored_command.h"
 
 #define DEFAULT_TOP 20
 
@@ -96,17 +97,16 @@ static void append_word(GString *line, const char *word)
 
 char *request_quote_operands(const Request *request)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (unsigned i = 0; i < request->operands->len; i++)
-        append_word(line, request->operands->pdata[i]);
-    return g_strdup(line->str + (line->len > 0));
+    g_auto(GStrv) environment = g_get_environ();
+    return stored_command_from_words(request->operands, environment);
 }
 
 char *request_describe(const Request *request)
 {
     GString *line = g_string_new(request->command->name);
-    for (unsigned i = 0; i < request->operands->len; i++)
-        append_word(line, request->operands->pdata[i]);
+    g_autofree char *operands = request_quote_operands(request);
+    if (*operands)
+        g_string_append_printf(line, " %s", operands);
 
     for (Option option = 0; option < OPTION_FIRST_COMMON; option++) {
         for (unsigned i = 0; i < request->values[option]->len; i++) {

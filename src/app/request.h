@@ -34,7 +34,8 @@ int request_number(const Request *request, Option option, int fallback);
 /* How many rows of a ranking to give; SIZE_MAX for all. */
 size_t request_top(const Request *request);
 
-/* The command line that asks for it, and its operands alone, quoted for a shell. */
+/* The command line that asks for it, and its operands alone, quoted for a shell and without
+ * secrets. */
 char *request_describe(const Request *request);
 char *request_quote_operands(const Request *request);
 

@@ -1,78 +1,55 @@
 #include "base/secrets.h"
 
 #include "base/pattern.h"
+#include "base/secret_names.h"
+#include "base/secret_shapes.h"
+#include "base/secret_values.h"
 
-#define MASK "********"
+/* It is filled before there are threads, and then only read. */
+static SecretValues *known;
 
-/* In each branch, group 1 is the secret. */
-static const char secret_source[] =
-    "(?|"
-    /* Tokens that announce themselves: GitHub, GitLab, Slack, AWS, Google, npm, sk-, JWT. */
-    "\\b((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_|sk-|AIza)[\\w-]{16,})"
-    "|\\b((?:AKIA|ASIA)[A-Z0-9]{16})\\b"
-    "|\\b(eyJ[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w-]{8,})"
-    /* The password in a URL, and the value of an authorization header. */
-    "|://[^/\\s:@]{0,200}+:([^/\\s@]{1,500}+)@"
-    "|(?i:\\b(?:bearer|authorization:\\s*(?:basic|token)))\\s+([\\w.+/=~-]{8,})"
-    /* A value under a telling name. */
-    "|(?i:password|passwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|credentials?)"
-    "(?:_\\w{1,20}+)?[\"']?\\s?[=:]\\s?(?|\"([^\"]{4,}+)\"|'([^']{4,}+)'|([^\\s\"',;&:]{4,}))"
-    "|--(?:password|token)\\s+([^\\s-]\\S{3,})"
-    "|\\bcurl\\b.{0,200}?\\s(?:-u|--user)\\s*[\"']?[^\\s:]{1,100}+:([^\\s\"']{1,200})"
-    "|\\b(?:mysql|mariadb)\\w*+.{0,200}?\\s-p(\\S{3,})"
-    ")";
-
-/* Shorter values would hide ordinary words. */
-#define LEAST_KNOWN_BYTES 8
-
-/* Of interned strings. It is filled before there are threads, and then only read. */
-static GSList *known;
-
-void secrets_know(const char *value)
+bool secrets_is_secret_name(const char *name)
 {
-    if (value && strlen(value) >= LEAST_KNOWN_BYTES)
-        known = g_slist_prepend(known, (char *)g_intern_string(value));
+    return secret_name_rank(slice_of(name)) != SECRET_NAME_NONE;
 }
 
-static void mask_known(GString *text, size_t from)
+void secrets_know_environment(void)
 {
-    for (const GSList *item = known; item; item = item->next) {
-        size_t size = strlen(item->data);
-        const char *found;
-        for (size_t at = from; (found = memmem(text->str + at, text->len - at, item->data, size));
-             at += strlen(MASK)) {
-            at = (size_t)(found - text->str);
-            g_string_erase(text, (gssize)at, (gssize)size);
-            g_string_insert(text, (gssize)at, MASK);
-        }
-    }
+    g_auto(GStrv) environment = g_get_environ();
+    if (!known)
+        known = secret_values_new();
+    secret_values_add_environment(known, environment);
 }
 
 struct SecretMasker {
-    Pattern *secret;
+    SecretShapes *shapes;
     Pattern *key_edge;
     Pattern *key_body;
+    GArray *spans;
     bool in_private_key;
 };
 
 SecretMasker *secret_masker_new(void)
 {
     SecretMasker *masker = g_new0(SecretMasker, 1);
-    masker->secret = pattern_builtin(secret_source);
-    masker->key_edge = pattern_builtin("-----(BEGIN|END) [A-Z ]*PRIVATE KEY");
-    masker->key_body = pattern_builtin("[A-Za-z0-9+/=]{16,}");
+    masker->shapes = secret_shapes_new();
+    masker->key_edge = pattern_builtin("-----(BEGIN|END) [A-Z0-9 ]*PRIVATE KEY");
+    /* The second branch is a key's last line, which may be short. */
+    masker->key_body = pattern_builtin("[A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/]++={1,2}(?!\\w)");
+    masker->spans = secret_spans_new();
     return masker;
 }
 
 void secret_masker_free(SecretMasker *masker)
 {
-    pattern_free(masker->secret);
+    secret_shapes_free(masker->shapes);
     pattern_free(masker->key_edge);
     pattern_free(masker->key_body);
+    g_array_unref(masker->spans);
     g_free(masker);
 }
 
-void secret_masker_line(SecretMasker *masker, Slice line, GString *out)
+static void find_private_key(SecretMasker *masker, Slice line)
 {
     bool has_key = masker->in_private_key;
     for (size_t from = 0; pattern_find(masker->key_edge, line, from);) {
@@ -82,14 +59,23 @@ void secret_masker_line(SecretMasker *masker, Slice line, GString *out)
         from = (size_t)(edge.data - line.data);
     }
 
-    g_autoptr(GString) keyless = has_key ? g_string_new(NULL) : NULL;
-    if (keyless) {
-        pattern_replace(masker->key_body, line, MASK, keyless);
-        line = slice_of_string(keyless);
+    for (size_t from = 0; has_key && pattern_find(masker->key_body, line, from);) {
+        Slice body = pattern_capture(masker->key_body);
+        size_t start = (size_t)(body.data - line.data);
+        from = start + body.len;
+        secret_spans_add(masker->spans, start, from);
     }
-    size_t start = out->len;
-    pattern_replace(masker->secret, line, MASK, out);
-    mask_known(out, start);
+}
+
+void secret_masker_line(SecretMasker *masker, Slice line, GString *out)
+{
+    g_array_set_size(masker->spans, 0);
+    find_private_key(masker, line);
+    secret_shapes_find(masker->shapes, line, masker->spans);
+    if (known)
+        secret_values_find(known, line, masker->spans);
+    secret_spans_merge(masker->spans);
+    secret_spans_hide(masker->spans, line, out);
 }
 
 char *secret_masker_text(SecretMasker *masker, const char *text)
@@ -112,5 +98,26 @@ char *secret_masker_quote(SecretMasker *masker, const char *text)
 {
     size_t length = strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+/=");
     bool is_key = !text[length] && length >= KEY_LINE && strpbrk(text, G_CSET_A_2_Z);
-    return is_key ? g_strdup("********") : secret_masker_text(masker, text);
+    return is_key ? g_strdup(SECRET_MASK) : secret_masker_text(masker, text);
+}
+
+static json_t *masked_copy(const json_t *json, SecretMasker *masker)
+{
+    if (json_is_string(json)) {
+        g_autofree char *masked = secret_masker_quote(masker, json_string_value(json));
+        return json_text(masked);
+    }
+
+    json_t *copy = json_copy((json_t *)json);
+    for (size_t i = 0; i < json_array_size(copy); i++)
+        json_array_set_new(copy, i, masked_copy(json_array_get(copy, i), masker));
+    for (void *at = json_object_iter(copy); at; at = json_object_iter_next(copy, at))
+        json_object_iter_set_new(copy, at, masked_copy(json_object_iter_value(at), masker));
+    return copy;
+}
+
+json_t *secrets_mask_json(const json_t *json)
+{
+    g_autoptr(SecretMasker) masker = secret_masker_new();
+    return masked_copy(json, masker);
 }

@@ -1,10 +1,20 @@
-/* Hides likely secrets in text that is about to leave the user's hands. One thread at a time. */
+/*
+ * Hides likely secrets, by their shape and by the values in culprit's environment. All text that is
+ * made for sharing passes through here. A masker belongs to one thread at a time.
+ */
 #pragma once
 
+#include "base/json.h"
 #include "base/slice.h"
 
-/* Has every masker hide @value too, which may be NULL. Only before any thread is started. */
-void secrets_know(const char *value);
+/* Whether a variable or an option of this name is taken to hold a secret. */
+bool secrets_is_secret_name(const char *name);
+
+/* Has every masker hide the environment's secrets too. Only before any thread is started. */
+void secrets_know_environment(void);
+
+/* A copy of @json in which each string is masked as a quote. */
+json_t *secrets_mask_json(const json_t *json);
 
 typedef struct SecretMasker SecretMasker;
 

@@ -3,6 +3,7 @@
 #include "base/job_watch.h"
 #include "git/commit.h"
 #include "record/launch.h"
+#include "record/stored_command.h"
 #include "workspace/workspace.h"
 
 #include <signal.h>
@@ -22,6 +23,7 @@ struct Tester {
     GHashTable *trials;
     int timeout;
     unsigned repeat, runs;
+    SecretValues *secrets;
 };
 
 typedef struct {
@@ -60,6 +62,7 @@ Tester *tester_new(Repo *repo, Session *session, const TestPlan *plan, GError **
                         trials_new(),
                         plan->timeout,
                         plan->repeat };
+    tester->secrets = stored_command_secrets(plan->words, tester->environment);
     if (session &&
         !(plan->restarts ? session_forget_trials(session, key->str, NULL, error)
                          : session_load_trials(session, key->str, tester->trials, error)))
@@ -74,6 +77,7 @@ void tester_free(Tester *tester)
     g_strfreev(tester->environment);
     g_string_free(tester->key, true);
     g_hash_table_unref(tester->trials);
+    secret_values_free(tester->secrets);
     g_free(tester);
 }
 
@@ -92,14 +96,26 @@ static void keep_watch(void *data)
     }
 }
 
-/* The last whole lines of @log, with the copy's paths as the user knows them. */
+/* The last whole lines of @log, masked, with the copy's paths as the user knows them. */
 static char *end_of_log(const Tester *tester, const Input *log)
 {
-    char bytes[KEPT_OUTPUT_BYTES];
-    uint64_t size = input_size(log), start = size - MIN(size, sizeof bytes);
-    gssize got = input_read(log, start, bytes, sizeof bytes, NULL);
-    g_autofree char *valid = g_utf8_make_valid(bytes, MAX(got, 0));
-    const char *cut = start ? strchr(valid, '\n') : NULL;
+    /* More is masked than is kept, so that the cut leaves no half of a secret. */
+    size_t wanted = KEPT_OUTPUT_BYTES + secret_values_reach(tester->secrets);
+    g_autofree char *bytes = g_malloc(wanted);
+    uint64_t size = input_size(log), start = size - MIN(size, wanted);
+    gssize got = input_read(log, start, bytes, wanted, NULL);
+    Slice end = { bytes, (size_t)MAX(got, 0) };
+
+    g_autoptr(GArray) spans = secret_spans_new();
+    secret_values_find(tester->secrets, end, spans);
+    secret_spans_merge(spans);
+    g_autoptr(GString) masked = g_string_new(NULL);
+    secret_spans_hide(spans, end, masked);
+
+    Slice kept =
+        slice_skip(slice_of_string(masked), masked->len - MIN(masked->len, KEPT_OUTPUT_BYTES));
+    g_autofree char *valid = g_utf8_make_valid(kept.data, (gssize)kept.len);
+    const char *cut = start || kept.len < masked->len ? strchr(valid, '\n') : NULL;
 
     GString *text = g_string_new(cut && cut[1] ? cut + 1 : valid);
     g_string_replace(text, tester->workspace->root, tester->workspace->original, 0);
@@ -142,7 +158,8 @@ static bool run_once(Tester *tester, Trial *trial, Job *job, GError **error)
 
     /* A command that cannot be started has failed, as in a shell. */
     if (!watch.ending.pid && watch.ending.status)
-        return add_run(trial, launch_exit_code(watch.ending.status), g_strdup(cause->message));
+        return add_run(trial, launch_exit_code(watch.ending.status),
+                       secret_values_hide(tester->secrets, slice_of(cause->message)));
     return error_pass(error, &cause);
 }
 

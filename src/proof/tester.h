@@ -13,7 +13,7 @@ typedef struct Tester Tester;
 
 typedef struct {
     const GPtrArray *words;
-    const char *line; /* the same, quoted for a shell */
+    const char *line; /* the same as it is kept, without secrets */
     int timeout;      /* in seconds; 0 for none */
     unsigned repeat;  /* how often a commit must pass */
     bool restarts;    /* earlier results are forgotten, and not taken up */

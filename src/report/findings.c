@@ -2,6 +2,7 @@
 
 #include "base/secrets.h"
 #include "base/text.h"
+#include "record/stored_command.h"
 
 #define NAMED_TESTS 3
 #define SHOWN_TERMS 4
@@ -397,7 +398,10 @@ GArray *findings_of(const Verdict *verdict, const Programs *programs)
 
     const char *why = NULL;
     g_autofree char *command = next_command(verdict, programs, &why);
-    add(findings, FINDING_NEXT, command, "%s", why);
+    bool runs_again = verdict->next == NEXT_KEEP_RUNNING || verdict->next == NEXT_RETRY ||
+                      verdict->next == NEXT_BISECT;
+    g_autofree char *advice = runs_again ? stored_command_advice(verdict->run->command) : NULL;
+    add(findings, FINDING_NEXT, command, "%s%s%s", why, advice ? " " : "", advice ? advice : "");
 
     g_autoptr(SecretMasker) masker = secret_masker_new();
     for (unsigned i = 0; i < findings->len; i++) {

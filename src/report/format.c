@@ -1,11 +1,13 @@
 #include "report/format.h"
 
+#include "base/secrets.h"
+
 static const Format formats[] = {
     { "text", render_text },
     { "json", NULL },
     { "csv", render_csv },
-    { "markdown", render_markdown },
-    { "sarif", NULL, "report", sarif_from_verdict },
+    { "markdown", render_markdown, .is_shared = true },
+    { "sarif", NULL, "report", sarif_from_verdict, .is_shared = true },
 };
 
 const Format *format_at(size_t index)
@@ -24,6 +26,10 @@ const Format *format_find(const char *name)
 GString *format_answer(const Format *format, const json_t *answer, DescribeFunc describe,
                        Charset charset)
 {
+    g_autoptr(json_t) masked = format->is_shared ? secrets_mask_json(answer) : NULL;
+    if (masked)
+        answer = masked;
+
     g_autoptr(json_t) converted = format->convert ? format->convert(answer) : NULL;
     if (!format->render)
         return render_json(converted ? converted : answer);

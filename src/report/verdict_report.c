@@ -2,6 +2,7 @@
 
 #include "base/secrets.h"
 #include "base/text.h"
+#include "record/stored_command.h"
 #include "report/session_report.h"
 
 static void set_text(json_t *json, const char *key, const char *text)
@@ -72,6 +73,10 @@ static json_t *reproduction(const Verdict *verdict)
         run->command ? g_strdup_printf("%s%s%srun -- %s", folder ? "-C " : "", folder ? folder : "",
                                        folder ? " " : "", run->command)
                      : g_strdup(run->title);
+    g_autofree char *advice = stored_command_advice(run->command);
+    if (advice)
+        add_command(commands, "# %s", advice);
+
     OidText green = oid_hex(&verdict->green);
     if (run->command && oid_is_set(&verdict->green) && g_strcmp0(green.text, run->commit) != 0) {
         add_command(commands, "git checkout %s", green.text);
@@ -87,21 +92,6 @@ static json_t *reproduction(const Verdict *verdict)
     add_command(commands, "culprit %s", again);
     add_command(commands, "culprit report");
     return commands;
-}
-
-static json_t *masked_copy(json_t *json, SecretMasker *masker)
-{
-    if (json_is_string(json)) {
-        g_autofree char *masked = secret_masker_quote(masker, json_string_value(json));
-        return json_text(masked);
-    }
-
-    json_t *copy = json_copy(json);
-    for (size_t i = 0; i < json_array_size(copy); i++)
-        json_array_set_new(copy, i, masked_copy(json_array_get(copy, i), masker));
-    for (void *at = json_object_iter(copy); at; at = json_object_iter_next(copy, at))
-        json_object_iter_set_new(copy, at, masked_copy(json_object_iter_value(at), masker));
-    return copy;
 }
 
 json_t *verdict_to_json(const Verdict *verdict, const GArray *findings)
@@ -124,8 +114,7 @@ json_t *verdict_to_json(const Verdict *verdict, const GArray *findings)
                   "findings", rows, "marks", marks_to_list(marks ? marks->all : NULL), "pins",
                   marks_to_list(marks ? marks->pins : NULL), "notes", notes_to_list(verdict->notes),
                   "reproduce", reproduction(verdict));
-    g_autoptr(SecretMasker) masker = secret_masker_new();
-    return masked_copy(json, masker);
+    return secrets_mask_json(json);
 }
 
 static void describe_finding(const json_t *finding, Document *document)

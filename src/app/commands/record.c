@@ -5,6 +5,7 @@
 #include "base/folder.h"
 #include "base/save.h"
 #include "record/recording.h"
+#include "record/redact.h"
 #include "record/stacks_writer.h"
 #include "report/run_report.h"
 #include "runners/groups.h"
@@ -116,7 +117,7 @@ static bool record_at(App *app, const Request *request, const Workspace *copy, L
     int64_t began = g_get_real_time();
     bool has_run = recording_make(&plan, &recording, job, error);
     answer->status = recording.status;
-    if (!has_run)
+    if (!has_run || !redact_recording(&recording, request->operands, environment, job, error))
         return false;
 
     answer->run->failures = read_failures(&plan, &recording, began, job);
