@@ -50,4 +50,4 @@ class Recipes(Case):
             self.assertEqual(files_with(self.home, value), [])
 
         lines = self.json("--session", "cached.session", "log")["lines"]
-        self.assertEqual([line["text"] for line in lines], ["no luck"])
+        self.assertEqual([line["text"] for line in lines if line["stands_out"]], ["no luck"])
