@@ -9,7 +9,9 @@
 
 /* Tokens that announce themselves. One may follow an escape such as \n or %3D. */
 static const char token_source[] =
-    "(?:(?<![A-Za-z0-9])|(?<=\\\\[nrt])|(?<=%[0-9A-F]{2}))(?:"
+    "(?:(?<![A-Za-z0-9])|(?<=\\\\[nrt])|(?<=%[0-9A-F]{2}))"
+    /* None is shorter, and this spares most words the list. */
+    "(?=[\\w.~:+/=-]{19})(?:"
     /* Forges and registries. */
     "(?:gh[pousr]_|github_pat_|gl(?:pat|dt|rt|ptt|cbt|ft|imt|oas|soat|ffct|agent)-|AIza)"
     "[\\w-]{16,}+(?:\\.\\w{2}\\.\\w{9}\\b)?"
@@ -304,18 +306,15 @@ static void find_fields(Pattern *name, Slice line, GArray *spans)
     }
 }
 
-/* Fills shapes->shown and shapes->origins, unless all of @line shows. */
+/* Fills shapes->shown and shapes->origins, unless all of @line surely shows. */
 static bool strip_unseen(SecretShapes *shapes, Slice line)
 {
-    size_t at = 0;
-    while (at < line.len && !secret_unseen_length(slice_skip(line, at)))
-        at++;
-    if (at == line.len)
+    if (!secret_unseen_may_be_in(line))
         return false;
 
     g_string_truncate(shapes->shown, 0);
     g_array_set_size(shapes->origins, 0);
-    for (at = 0; at < line.len;) {
+    for (size_t at = 0; at < line.len;) {
         size_t unseen = secret_unseen_length(slice_skip(line, at));
         if (!unseen) {
             g_string_append_c(shapes->shown, line.data[at]);

@@ -61,6 +61,15 @@ size_t secret_unseen_length(Slice text)
     return at < text.len && g_ascii_isalpha(text.data[at]) ? at + 1 : 0;
 }
 
+bool secret_unseen_may_be_in(Slice text)
+{
+    static const char starts[] = { ESC, '\\', '^', 0 };
+    for (size_t i = 0; text.len && i < sizeof starts; i++)
+        if (memchr(text.data, starts[i], text.len))
+            return true;
+    return false;
+}
+
 static void append_mask(Slice secret, GString *out)
 {
     g_string_append(out, SECRET_MASK);

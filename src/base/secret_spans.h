@@ -23,3 +23,6 @@ void secret_spans_hide(const GArray *spans, Slice text, GString *out);
  * as in JSON.
  */
 size_t secret_unseen_length(Slice text);
+
+/* A quick test: false means that @text has no such code. */
+bool secret_unseen_may_be_in(Slice text);
