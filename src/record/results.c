@@ -11,7 +11,8 @@ typedef struct {
 
 static LineFilter filter_new(void)
 {
-    return (LineFilter){ pattern_builtin("\\[ +[A-Z]+ +\\] |^(?:not )?ok\\b|:[FE]:|\\(Wstat: "),
+    return (LineFilter){ pattern_builtin("\\[ +[A-Z]+ +\\] |^(?:not )?ok\\b|:[FE]:|\\(Wstat: |Test "
+                                         "+#\\d+: |: Skipped|<testcase |<skipped|<failure"),
                          pattern_builtin("\\e\\[[0-9;]*m|\\r"), g_string_new(NULL) };
 }
 

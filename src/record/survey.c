@@ -83,9 +83,8 @@ void survey_match(const Survey *survey, const Process *runner, GArray *logged, G
         LoggedTest *test = find_logged(logged, process);
         if (test) {
             Program *program = program_new(process, g_steal_pointer(&test->name), BY_RUNNER);
-            program->outcome = program->outcome == TEST_SKIPPED && test->outcome == TEST_PASSED
-                                   ? TEST_SKIPPED
-                                   : test->outcome;
+            bool is_skipped = test->may_be_skipped && program->outcome != TEST_PASSED;
+            program->outcome = is_skipped ? TEST_SKIPPED : test->outcome;
             program->results = g_steal_pointer(&test->results);
             g_ptr_array_add(programs, program);
         } else if (!process_is_make(process) && !process_runs(process, "cmake")) {

@@ -43,6 +43,7 @@ typedef struct {
     char *folder;     /* NULL if the log does not say */
     TestOutcome outcome;
     GRefString *results;
+    bool may_be_skipped; /* a pass with a failing status is then left out */
 } LoggedTest;
 
 GArray *logged_tests_new(void);

@@ -2,40 +2,50 @@
 #include "record/survey.h"
 
 #include "base/folder.h"
-#include "base/pattern.h"
+#include "runners/harness.h"
 
 #define LOG_FOLDER "Testing/Temporary"
 
-/* Cuts what precedes @ending off *@rest, and the ending with it. */
-static Slice cut_at(Slice *rest, const char *ending)
+static void read_log(Slice log, GArray *logged)
 {
-    const char *found = memmem(rest->data, rest->len, ending, strlen(ending));
-    Slice head = slice_head(*rest, found ? (size_t)(found - rest->data) : rest->len);
-    *rest = slice_skip(*rest, head.len + strlen(ending));
-    return head;
-}
-
-static TestOutcome outcome_of(Slice ending)
-{
-    g_autofree char *text = slice_dup(ending);
-    if (strstr(text, "\nSkip regular expression found"))
-        return TEST_SKIPPED;
-    return strstr(text, "\nTest Fail") ? TEST_FAILED : TEST_PASSED;
-}
-
-static void read_log(Slice rest, GArray *logged)
-{
-    g_autoptr(Pattern) head = pattern_builtin("(?m)^\\d+/\\d+ Test: (.*)\\nCommand: ");
-    while (pattern_find(head, rest, 0)) {
-        Slice whole = pattern_group(head, 0);
-        LoggedTest test = { slice_dup(pattern_group(head, 1)), g_string_new(NULL) };
-        rest = slice_skip(rest, (size_t)(whole.data - rest.data) + whole.len);
-
-        slice_append(test.command, cut_at(&rest, "\nDirectory: "));
-        test.folder = slice_dup(cut_at(&rest, "\n"));
-        test.results = results_of_text(cut_at(&rest, "<end of output>\nTest time = "));
-        test.outcome = outcome_of(cut_at(&rest, "\" end time: "));
+    g_autoptr(GArray) attempts = ctest_parse_log(log);
+    for (unsigned i = 0; i < attempts->len; i++) {
+        const CtestAttempt *attempt = &g_array_index(attempts, CtestAttempt, i);
+        LoggedTest test = { slice_dup(attempt->name), g_string_new(NULL),
+                            slice_dup(attempt->folder), attempt->outcome,
+                            results_of_text(attempt->output) };
+        slice_append(test.command, attempt->command);
+        test.may_be_skipped = attempt->outcome == TEST_PASSED && !attempt->verdict.len;
         g_array_append_val(logged, test);
+    }
+}
+
+/* Only the console tells a test that SKIP_RETURN_CODE skipped from one that WILL_FAIL passed. */
+static void take_console(const char *results, GArray *logged)
+{
+    g_autoptr(GArray) attempts = ctest_parse_console(slice_of(results));
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; i < attempts->len; i++) {
+        CtestAttempt *attempt = &g_array_index(attempts, CtestAttempt, i);
+        g_hash_table_insert(said, slice_dup(attempt->name), attempt);
+    }
+    for (unsigned i = 0; i < logged->len; i++) {
+        LoggedTest *test = &g_array_index(logged, LoggedTest, i);
+        const CtestAttempt *attempt = g_hash_table_lookup(said, test->name);
+        if (attempt && test->may_be_skipped && attempt->outcome == TEST_SKIPPED)
+            test->outcome = TEST_SKIPPED;
+        test->may_be_skipped &= !attempt;
+    }
+}
+
+/* With --repeat, the last attempt decides, and the earlier are left out. */
+static void leave_out_retried(GArray *logged)
+{
+    g_autoptr(GHashTable) later = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = logged->len; i-- > 0;) {
+        LoggedTest *test = &g_array_index(logged, LoggedTest, i);
+        if (!g_hash_table_add(later, g_strconcat(test->folder, "\n", test->name, NULL)))
+            test->outcome = TEST_SKIPPED;
     }
 }
 
@@ -66,6 +76,9 @@ bool survey_ctest(const Survey *survey, const Process *process, GPtrArray *progr
         if (at == above)
             above[MAX(path_name(above) - above, 1) - 1] = '\0';
     }
+    g_autoptr(GRefString) redirected = results_of_file(process->folder, process->output);
+    take_console(redirected ? redirected : survey->results, logged);
+    leave_out_retried(logged);
     survey_match(survey, process, logged, programs);
     return true;
 }

@@ -2,15 +2,7 @@
 #include "record/survey.h"
 
 #include "base/folder.h"
-#include "base/json.h"
-
-static TestOutcome outcome_of(const char *result)
-{
-    if (g_str_equal(result, "OK"))
-        return TEST_PASSED;
-    return g_str_equal(result, "SKIP") || g_str_equal(result, "EXPECTEDFAIL") ? TEST_SKIPPED
-                                                                              : TEST_FAILED;
-}
+#include "runners/harness.h"
 
 static void read_test(const json_t *json, GArray *logged)
 {
@@ -24,7 +16,7 @@ static void read_test(const json_t *json, GArray *logged)
     g_autofree char *output =
         g_strconcat(json_get_text(json, "stdout"), "\n", json_get_text(json, "stderr"), NULL);
     test.results = results_of_text(slice_of(output));
-    test.outcome = outcome_of(json_get_text(json, "result"));
+    test.outcome = meson_outcome(slice_of(json_get_text(json, "result")));
     g_array_append_val(logged, test);
 }
 
@@ -44,8 +36,7 @@ static void read_log(Slice rest, GArray *logged)
 {
     g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func(release);
     while (rest.len) {
-        Slice line = slice_cut(&rest, '\n');
-        json_t *test = json_loadb(line.data, line.len, JSON_ALLOW_NUL, NULL);
+        json_t *test = meson_parse_test(slice_cut(&rest, '\n'));
         if (test)
             g_ptr_array_add(tests, test);
     }

@@ -4,6 +4,7 @@
 #include "runners/runner.h"
 
 /* Harnesses. */
+extern const Runner runner_automake, runner_ctest, runner_meson;
 
 /* Python. */
 extern const Runner runner_pytest;

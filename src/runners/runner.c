@@ -4,6 +4,9 @@
 
 static const Runner *const runners[] = {
     /* Harnesses. */
+    &runner_automake,
+    &runner_ctest,
+    &runner_meson,
 
     /* Python. */
     &runner_pytest,
@@ -39,43 +42,62 @@ static bool has_tests(const Failures *failures)
 
 static Failures *read_ranks(RunOutput *output, RunnerRank first);
 
+/* A test gives paths from the folder in which it was built, which is above its log. */
+static void find_own_signature(Failure *failure, const RunOutput *output)
+{
+    g_autofree char *log = g_strdup(failure->hidden_log);
+    signature_find(failure, slice_of(failure->output ? failure->output : ""), output);
+    for (char *end; log && failure->path && (end = strrchr(log, '/')) && end != log;) {
+        *end = '\0';
+        g_autofree char *path = run_output_project_path(output, log, failure->path);
+        if (!g_str_equal(path, failure->path)) {
+            failure_set(&failure->path, slice_of(path));
+            break;
+        }
+    }
+}
+
+/* Adds what is known of @known, a harness's @test or a case within it, as the failure @name. */
+static void add_part(Failures *failures, const char *name, const Failure *known,
+                     const Failure *test, const RunOutput *output)
+{
+    Failure *part =
+        failures_add(failures, slice_of(name), slice_of(known->output ? known->output : ""));
+    part->runner = g_strdup(test->runner);
+    part->id = g_strdup(test->id ? test->id : test->name);
+    part->hidden_log = g_strdup(test->hidden_log);
+    part->path = g_strdup(known->path);
+    part->line = known->line;
+    part->site = g_strdup(known->site);
+
+    /* A case that was running when time ran out has nothing to say for itself. */
+    const Failure *cause = known->kind || known->message ? known : test;
+    part->kind = g_strdup(cause->kind);
+    part->message = g_strdup(cause->message);
+    find_own_signature(part, output);
+}
+
 /*
  * Puts in the place of a harness's failed test the cases of a framework that failed within it. They
  * are selected through that test.
  */
-static void add_test_of_harness(Failures *failures, Failure *test, const RunOutput *output)
+static void add_test_of_harness(Failures *failures, const Failure *test, const RunOutput *output)
 {
     g_auto(RunOutput)
         own = { slice_of(test->output ? test->output : ""), .status = 1, .root = output->root };
     g_autoptr(Failures) cases = read_ranks(&own, RANK_FRAMEWORK);
-    for (unsigned i = 0; i < cases->all->len; i++) {
-        Failure *inner = failures_at(cases, i);
-        failure_set(&inner->runner, slice_of(test->runner));
-        g_free(inner->id);
-        inner->id = g_strdup(test->id ? test->id : test->name);
-        inner->hidden_log = g_strdup(test->hidden_log);
-    }
+    failures->is_cut_short |= cases->is_cut_short;
+    if (!cases->all->len)
+        add_part(failures, test->name, test, test, output);
 
     /* A harness that runs each case alone has named it already. */
-    Failure *only = cases->all->len == 1 ? failures_at(cases, 0) : NULL;
-    g_autofree char *prefix = g_strconcat(test->name, "/", NULL);
-    if (only && strstr(test->name, only->name)) {
-        failure_set(&only->name, slice_of(test->name));
-        *prefix = '\0';
+    bool is_alone = cases->all->len == 1 && !cases->passed && !cases->skipped;
+    for (unsigned i = 0; i < cases->all->len; i++) {
+        const Failure *inner = failures_at(cases, i);
+        bool is_named = is_alone && g_str_has_suffix(test->name, inner->name);
+        g_autofree char *name = g_strconcat(test->name, is_named ? NULL : "/", inner->name, NULL);
+        add_part(failures, name, inner, test, output);
     }
-    cases->passed = cases->skipped = 0;
-    if (cases->all->len) {
-        unsigned passed = failures->passed, skipped = failures->skipped;
-        failures_absorb(failures, cases, prefix);
-        failures->passed = passed;
-        failures->skipped = skipped;
-        return;
-    }
-
-    Failure *copy = failures_add(failures, slice_of(test->name), (Slice){ 0 });
-    Failure blank = *copy;
-    *copy = *test;
-    *test = blank;
 }
 
 static Failures *with_cases(Failures *tests, const RunOutput *output)

@@ -1,5 +1,6 @@
 """What the tests of each runner's row share."""
 import json
+import subprocess
 
 from support.case import Case
 
@@ -11,6 +12,13 @@ class RunnerCase(Case):
         done = json.loads(self.text(*args, status=status, **env))
         done["failures"] = {failure["name"]: failure for failure in done["failures"]}
         return done
+
+    def shell(self, script):
+        """Prepares a project. Only the last command has to succeed."""
+        done = subprocess.run(
+            ["sh", "-c", script], cwd=self.folder, env=self.env, capture_output=True
+        )
+        self.assertEqual(done.returncode, 0, done.stderr)
 
     def read_output(self, output, status=1):
         """The same for a command that only prints this text, or these lines."""
