@@ -12,6 +12,13 @@ extern const Runner runner_pytest;
 /* Java. */
 
 /* Go, Rust and JavaScript. */
+extern const Runner runner_go_test;
+extern const Runner runner_cargo_test;
+extern const Runner runner_nextest;
+extern const Runner runner_node_test;
+extern const Runner runner_jest;
+extern const Runner runner_vitest;
+extern const Runner runner_mocha;
 
 /* C++. */
 

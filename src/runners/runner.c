@@ -14,6 +14,13 @@ static const Runner *const runners[] = {
     /* Java. */
 
     /* Go, Rust and JavaScript. */
+    &runner_go_test,
+    &runner_cargo_test,
+    &runner_nextest,
+    &runner_node_test,
+    &runner_jest,
+    &runner_vitest,
+    &runner_mocha,
 
     /* C++. */
 

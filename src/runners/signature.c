@@ -53,7 +53,8 @@ static Patterns *patterns_get(void)
             "Failed|Warning|Exit|Interrupt|Iteration|Group))\\b"),
         pattern_builtin(
             "^\\w*Sanitizer: (?:\\d+ byte\\(s\\) )?(detected memory leaks|data race|[\\w-]+)"),
-        pattern_builtin("\\b(?:error(?:\\[\\w+\\]| TS\\d+)?: |runtime error: |panic: )"),
+        pattern_builtin(
+            "\\b(?:error(?:\\[\\w+\\]| TS\\d+)?: |runtime error: |panic: )|^\\S+\\.go:\\d+:\\d+: "),
         pattern_builtin("0x[0-9a-fA-F]+|\\d+|\"[^\"]*\"|(?<=: ).*"),
         pattern_builtin("\\b(?:0x[0-9a-fA-F]+|\\d+)\\b|; did you mean .*| \\[-W.*"),
         pattern_builtin("(?i)\\b(?:error|fatal|fail(?:ed|ure|s)?|assert\\w*|expected|mismatch|"
