@@ -29,7 +29,8 @@ typedef struct {
     GPtrArray *tests;
     GHashTable *by_name;
     Test *current;
-    GString *loose; /* what no test is known to have printed */
+    Test *innermost; /* of the last failures; with -json a subtest's comes before its parent's */
+    GString *loose;  /* what no test is known to have printed */
     bool has_crashed, has_finished;
 } Reading;
 
@@ -172,7 +173,7 @@ static void end_package(Reading *reading, const char *package, bool has_failed)
     g_hash_table_remove_all(reading->by_name);
     g_ptr_array_set_size(reading->tests, 0);
     g_string_truncate(reading->loose, 0);
-    reading->current = NULL;
+    reading->current = reading->innermost = NULL;
     reading->has_crashed = reading->has_finished = false;
 }
 
@@ -183,6 +184,9 @@ static void read_event(Reading *reading, Slice event, Slice name)
     if (slice_is(event, "FAIL")) {
         test->outcome = TEST_FAILED;
         g_string_prepend(test->output, reading->loose->str);
+        const char *last = reading->innermost ? reading->innermost->name : "";
+        if (!g_str_has_prefix(last, test->name) || last[name.len] != '/')
+            reading->innermost = test;
     } else if (slice_is(event, "PASS") || slice_is(event, "SKIP")) {
         /* Under -count, one failure is enough. */
         if (test->outcome != TEST_FAILED)
@@ -200,10 +204,13 @@ static void read_printed(Reading *reading, Slice line)
 {
     Test *test = reading->current;
     bool is_panic = slice_starts(line, "panic: ") || slice_starts(line, "fatal error: ");
-    if (is_panic && test && g_strstr_len(line.data, (gssize)line.len, " [recovered"))
+    if (is_panic && reading->innermost &&
+        g_strstr_len(line.data, (gssize)line.len, " [recovered")) {
+        test = reading->current = reading->innermost;
         test->has_panicked = true;
-    else if (is_panic && !(test && test->has_panicked))
+    } else if (is_panic && !(test && test->has_panicked)) {
         reading->has_crashed = true;
+    }
 
     bool is_own = test && !reading->has_crashed &&
                   (test->outcome != TEST_FAILED || test->has_panicked ||

@@ -114,10 +114,10 @@ static bool select_mocha(const GPtrArray *tests, TestCommand *command)
     if (script)
         return false;
 
-    /* The variable is split at spaces and quotes. */
-    g_string_replace(option, " ", "\\x20", 0);
-    g_string_replace(option, "\"", "\\x22", 0);
-    g_string_replace(option, "'", "\\x27", 0);
+    /* Versions differ in how they read quotes and backslashes there, so those match anything. */
+    g_autoptr(Pattern) awkward = pattern_builtin("\\\\.|[\\s\"']");
+    g_string_assign(option, "--grep=");
+    pattern_replace(awkward, slice_of(pattern), ".", option);
     test_command_set(command, "MOCHA_OPTIONS", option->str, " ");
     return true;
 }

@@ -95,3 +95,19 @@ class Go(RunnerCase):
         answer = self.read_output([json.dumps(event) for event in events])
         self.assert_failure(answer, "the build", signature="undefined: x in a.go")
         self.assertIsNone(answer["only_failing"])
+
+    def test_a_panic_after_the_verdicts_of_a_subtest_and_its_parent_is_the_subtests(self):
+        lines = [
+            "--- FAIL: TestAt/empty (0.00s)",
+            "--- FAIL: TestAt (0.00s)",
+            "panic: no side [recovered, repanicked]",
+            "",
+            "goroutine 8 [running]:",
+            "m.At(...)",
+            "\tshape/shape.go:2",
+            "FAIL\tm\t0.004s",
+        ]
+        events = [{"Action": "output", "Package": "m", "Output": f"{line}\n"} for line in lines]
+        answer = self.read_output([json.dumps(event) for event in events])
+        self.assert_counts(answer, failed=1)
+        self.assert_failure(answer, "m.TestAt/empty", path="shape/shape.go", line=2)

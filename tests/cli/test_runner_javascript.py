@@ -181,3 +181,6 @@ class Printed(RunnerCase):
         message = "AssertionError: expected 4 to equal 6"
         self.assert_failure(answer, "shape adds: twice", message=message, path="test/a.js", line=3)
         self.assertEqual(answer["only_failing"], "mocha '--grep=^shape adds: twice$|^stored '")
+
+        setting = shlex.split(self.run_as(output, "make", "check")["only_failing"])[0]
+        self.assertEqual(setting, "MOCHA_OPTIONS=--grep=^shape.adds:.twice$|^stored.")
