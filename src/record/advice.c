@@ -260,10 +260,21 @@ static void explain_gaps(const Findings *findings, Job *job)
     }
 }
 
+static bool lacks_java_agent(const Findings *findings)
+{
+    if (!findings->plan->probes || !first_to_run(findings->journal, "java"))
+        return false;
+    g_autofree char *agent = g_build_filename(findings->plan->probes, JAVA_AGENT, NULL);
+    return !g_file_test(agent, G_FILE_TEST_EXISTS);
+}
+
 void advice_give(const Findings *findings, Job *job)
 {
     const Recording *recording = findings->recording;
-    if (!has_stacks(recording->spectrum) && !findings->is_explained)
+    if (!has_stacks(recording->spectrum) && lacks_java_agent(findings))
+        job_notice(job, "no stacks: this culprit was built without its Java agent; install a JDK "
+                        "and ASM (default-jdk-headless and libasm-java), and install it again");
+    else if (!has_stacks(recording->spectrum) && !findings->is_explained)
         explain_no_stacks(findings, job);
     explain_gaps(findings, job);
 

@@ -31,7 +31,7 @@ typedef struct {
 static const Probe probes[] = {
     { "libculprit-probe.so", "LD_PRELOAD", "", ":", false },
     { "python", "PYTHONPATH", "", ":", true },
-    { "culprit-agent.jar", "JAVA_TOOL_OPTIONS", "-javaagent:", " ", false },
+    { JAVA_AGENT, "JAVA_TOOL_OPTIONS", "-javaagent:", " ", false },
 };
 
 /* A cache would hand back objects without hooks, and another machine would compile without them. */

@@ -4,6 +4,9 @@
 #include "record/launch.h"
 #include "spectrum/spectrum.h"
 
+/* In the folder of probes, unless it was left out of the build. */
+#define JAVA_AGENT "culprit-agent.jar"
+
 /* What LD_PRELOAD, PYTHONPATH or JAVA_TOOL_OPTIONS would split a path at. */
 #define AWKWARD_IN_PATH " \t\n:='\""
 
