@@ -10,6 +10,8 @@ extern const Runner runner_automake, runner_ctest, runner_meson;
 extern const Runner runner_pytest;
 
 /* Java. */
+extern const Runner runner_surefire;
+extern const Runner runner_gradle;
 
 /* Go, Rust and JavaScript. */
 extern const Runner runner_go_test;

@@ -12,6 +12,8 @@ static const Runner *const runners[] = {
     &runner_pytest,
 
     /* Java. */
+    &runner_surefire,
+    &runner_gradle,
 
     /* Go, Rust and JavaScript. */
     &runner_go_test,
