@@ -15,9 +15,11 @@
 typedef struct {
     Import *import;
     const Input *spectra;
-    GArray *columns;  /* of uint32_t: covered lines, or ID_NONE */
-    GPtrArray *names; /* of the tests */
-    char separator;   /* in tests.csv */
+    GArray *columns;        /* of uint32_t: covered lines, or ID_NONE */
+    GPtrArray *names;       /* of the tests */
+    GHashTable *test_files; /* the sources of their classes, as a set of paths */
+    GHashTable *uses;       /* how many rows so far had each name */
+    char separator;         /* in tests.csv */
     unsigned rows;
 } Matrix;
 
@@ -97,14 +99,14 @@ bool gzoltar_keep_tests(Import *import, Input *input, GError **error G_GNUC_UNUS
     return true;
 }
 
-static ProjectFile *file_of(Import *import, Slice package, Slice classes)
+static char *path_of(Slice package, Slice classes)
 {
-    g_autoptr(GString) path = g_string_new(NULL);
+    GString *path = g_string_new(NULL);
     slice_append(path, package);
     g_string_append(path, package.len ? "." : "");
     slice_append(path, slice_cut(&classes, '$'));
     g_strdelimit(path->str, ".", '/');
-    return project_files_get(import->files, slice_of_string(g_string_append(path, ".java")));
+    return g_string_free(g_string_append(path, ".java"), false);
 }
 
 static bool take_element(Slice text, void *data, GError **error)
@@ -122,16 +124,21 @@ static bool take_element(Slice text, void *data, GError **error)
     Import *import = matrix->import;
     Slice classes = slice_cut(&text, '#');
     uint32_t number = 0, line;
-    if (import_number(text, &number)) {
-        line = import_source_line(import, file_of(import, slice_of(""), classes), number);
+    bool is_early = import_number(text, &number);
+    bool has_package = !is_early && memchr(classes.data, '$', classes.len);
+    Slice package = has_package ? slice_cut(&classes, '$') : slice_of("");
+    g_autofree char *path = path_of(package, classes);
+    ProjectFile *file = project_files_get(import->files, slice_of(path));
+    if (g_hash_table_contains(matrix->test_files, path))
+        project_files_leave_out(import->files, file);
+    if (is_early) {
+        line = import_source_line(import, file, number);
     } else {
-        bool has_package = memchr(classes.data, '$', classes.len) != NULL;
-        Slice package = has_package ? slice_cut(&classes, '$') : slice_of("");
         Slice method = slice_cut(&text, ':');
         import_number(slice_cut(&text, ':'), &number);
         g_autofree char *type = g_strdelimit(slice_dup(classes), "$", '.');
         g_autofree char *name = g_strdup_printf("%s.%.*s", type, (int)method.len, method.data);
-        line = import_line(import, file_of(import, package, classes), name, number);
+        line = import_line(import, file, name, number);
     }
     g_array_append_val(matrix->columns, line);
     return true;
@@ -159,10 +166,31 @@ static bool take_test(Slice text, void *data, GError **error G_GNUC_UNUSED)
             Slice name = slice_head(text, (size_t)(field.data - text.data) - 1);
             g_autoptr(GPtrArray) cells = table_split(slice_head(name, LONGEST_NAME), '\n');
             g_ptr_array_add(matrix->names, g_strdup(cells->len ? cells->pdata[0] : ""));
+            Slice method = slice_of(matrix->names->pdata[matrix->names->len - 1]),
+                  class = slice_cut(&method, '#');
+            if (method.len)
+                g_hash_table_add(matrix->test_files, path_of(slice_of(""), class));
             break;
         }
     }
     return true;
+}
+
+/* Namesakes within one report are different tests, and so are the nameless of different reports. */
+static ImportedTest *next_test(Matrix *matrix, TestOutcome outcome)
+{
+    unsigned row = matrix->rows++;
+    char *name = row < matrix->names->len ? matrix->names->pdata[row] : NULL;
+    if (!name || !*name) {
+        g_autofree char *number = g_strdup_printf("#%u", row + 1);
+        g_autofree char *key = g_strdup_printf("%p%s", (const void *)matrix->spectra, number);
+        return import_judged_test(matrix->import, key, number, outcome);
+    }
+
+    unsigned uses = GPOINTER_TO_UINT(g_hash_table_lookup(matrix->uses, name)) + 1;
+    g_hash_table_insert(matrix->uses, name, GUINT_TO_POINTER(uses));
+    g_autofree char *key = g_strdup_printf("%u %s", uses, name);
+    return import_judged_test(matrix->import, key, name, outcome);
 }
 
 static bool take_row(Slice text, void *data, GError **error)
@@ -177,16 +205,13 @@ static bool take_row(Slice text, void *data, GError **error)
                          "the row has %zu columns, and %s names %u; give the files of one report",
                          text.len / 2, matrix->spectra->name, columns->len);
 
-    unsigned row = matrix->rows++;
-    const char *listed = row < matrix->names->len ? matrix->names->pdata[row] : "";
-    g_autofree char *name = *listed ? g_strdup(listed) : g_strdup_printf("#%u", row + 1);
-    spectrum_add_test(matrix->import->spectrum, slice_of(name), outcome == '-');
+    ImportedTest *test = next_test(matrix, outcome == '-' ? TEST_FAILED : TEST_PASSED);
     for (size_t i = 0; i < columns->len; i++) {
         char cell = text.data[2 * i];
         if ((cell != '0' && cell != '1') || !g_ascii_isspace(text.data[2 * i + 1]))
             return error_set(error, ERROR_FAILED, "column %zu is neither 0 nor 1", i + 1);
-        if (cell == '1' && g_array_index(columns, uint32_t, i) != ID_NONE)
-            spectrum_add_line(matrix->import->spectrum, g_array_index(columns, uint32_t, i));
+        if (cell == '1')
+            import_cover(test, g_array_index(columns, uint32_t, i));
     }
     return true;
 }
@@ -203,9 +228,11 @@ bool gzoltar_read_matrix(Import *import, Input *input, GError **error)
 
     g_autoptr(GArray) columns = g_array_new(false, false, sizeof(uint32_t));
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    Matrix matrix = { .import = import, .spectra = spectra, .columns = columns, .names = names };
-    if (!import_lines(import, spectra, take_element, &matrix, error) ||
-        (tests && !import_lines(import, tests, take_test, &matrix, error)) ||
+    g_autoptr(GHashTable) test_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
+    Matrix matrix = { import, spectra, columns, names, test_files, .uses = uses };
+    if ((tests && !import_lines(import, tests, take_test, &matrix, error)) ||
+        !import_lines(import, spectra, take_element, &matrix, error) ||
         !import_lines(import, input, take_row, &matrix, error))
         return false;
     return !tests || names->len == matrix.rows ||

@@ -69,6 +69,21 @@ static char *name_from_path(Import *import, const Input *input)
     return g_strdup(is_by_folder ? folder : name);
 }
 
+static ImportedTest *test_new(Import *import, const char *key, const char *name,
+                              TestOutcome outcome)
+{
+    ImportedTest *test = g_new(ImportedTest, 1);
+    *test = (ImportedTest){
+        .name = g_strdup(name),
+        .outcome = outcome,
+        .lines = g_array_new(false, false, sizeof(uint32_t)),
+        .udcs = g_array_new(false, false, sizeof(uint32_t)),
+    };
+    g_ptr_array_add(import->tests, test);
+    g_hash_table_insert(import->tests_by_key, g_strdup(key), test);
+    return test;
+}
+
 ImportedTest *import_test(Import *import, const Input *input, Slice name)
 {
     g_autofree char *own_name = name.len ? slice_dup(name) : name_from_path(import, input);
@@ -78,16 +93,22 @@ ImportedTest *import_test(Import *import, const Input *input, Slice name)
     if (test)
         return test;
 
+    import->needs_outcomes = true;
     TestOutcome reported = test_outcomes_find(import->outcomes, own_name);
-    test = g_new(ImportedTest, 1);
-    *test = (ImportedTest){
-        .name = g_steal_pointer(&own_name),
-        .outcome = reported == TEST_UNKNOWN ? of_folder : reported,
-        .lines = g_array_new(false, false, sizeof(uint32_t)),
-        .udcs = g_array_new(false, false, sizeof(uint32_t)),
-    };
-    g_ptr_array_add(import->tests, test);
-    g_hash_table_insert(import->tests_by_key, g_steal_pointer(&key), test);
+    return test_new(import, key, own_name, reported == TEST_UNKNOWN ? of_folder : reported);
+}
+
+ImportedTest *import_judged_test(Import *import, const char *key, const char *name,
+                                 TestOutcome outcome)
+{
+    g_autofree char *own_key = g_strconcat("judged ", key, NULL);
+    ImportedTest *test = g_hash_table_lookup(import->tests_by_key, own_key);
+    if (!test)
+        return test_new(import, own_key, name, outcome);
+
+    test->outcome = MAX(test->outcome, outcome);
+    if (!import->repeated)
+        import->repeated = test->name;
     return test;
 }
 
@@ -125,6 +146,7 @@ bool import_lines(Import *import, Input *input, ImportLineFunc take, void *data,
         return false;
 
     for (Line line; rows_next(rows, &line);) {
+        import->line_number = line.number;
         if (!take(slice_trim(line.text), data, error) ||
             !bounds_check(import->spectrum, import->tests->len, error)) {
             g_prefix_error(error, "%s:%zu: %s", input->name, line.number,
@@ -216,8 +238,12 @@ bool import_finish(Import *import, GError **error)
             add_test(import->spectrum, test);
     }
 
+    if (import->repeated)
+        job_notice(import->job, "a test that several reports list counts once, such as '%s'",
+                   import->repeated);
+
     const char *failure =
-        import->tests->len ? test_outcomes_unfound_failure(import->outcomes) : NULL;
+        import->needs_outcomes ? test_outcomes_unfound_failure(import->outcomes) : NULL;
     if (failure && !import->spectrum->failed)
         return error_set(error, ERROR_FAILED,
                          "'%s' failed, but no coverage has its name; add that test's coverage",

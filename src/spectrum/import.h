@@ -19,11 +19,15 @@ typedef struct {
     TestOutcomes *outcomes; /* all are read before any coverage */
     ProjectFiles *files;
     Job *job;
+    size_t line_number; /* of the line that import_lines() is handing over */
+    bool has_told_of_odd_lines;
     GQueue gzoltar_spectra, gzoltar_tests; /* of Input: each waits for its matrix */
 
     /* Private. */
     GPtrArray *tests;
     GHashTable *tests_by_key;
+    bool needs_outcomes;  /* some test came without its own */
+    const char *repeated; /* the first test that two reports listed */
 } Import;
 
 /* Borrows all three. */
@@ -33,6 +37,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Import, import_free)
 
 /* Lends the test that @input calls @name or, if that is empty, the one that it is named for. */
 ImportedTest *import_test(Import *import, const Input *input, Slice name);
+
+/*
+ * Lends the test @name of a report that gives its @outcome too. Other reports' tests with this @key
+ * are the same one, which has failed if it did in any.
+ */
+ImportedTest *import_judged_test(Import *import, const char *key, const char *name,
+                                 TestOutcome outcome);
 
 /* The spectrum's number for a line of @function, or ID_NONE if that is NULL. */
 uint32_t import_line(Import *import, const ProjectFile *file, const char *function, uint32_t line);

@@ -27,7 +27,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProjectFiles, project_files_free)
 /* Lends the file that a tool calls @path, perhaps on another machine. */
 ProjectFile *project_files_get(ProjectFiles *files, Slice path);
 
+/* For a file that is known to be a test's by more than its path. */
+void project_files_leave_out(ProjectFiles *files, ProjectFile *file);
+
 bool project_files_has_source(ProjectFiles *files, ProjectFile *file);
+
+/* Lends its source, or gives NULL. */
+const Source *project_files_source(ProjectFiles *files, ProjectFile *file);
 
 /* The name of the function that runs @line, such as "Reader.next"; or NULL. */
 char *project_files_function_at(ProjectFiles *files, ProjectFile *file, uint32_t line);

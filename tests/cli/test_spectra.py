@@ -92,6 +92,24 @@ class GZoltar(Spectra):
         files = self.write("s", ["org.x.Sum#3"]), self.write("m", ["1 -"])
         self.assertEqual(self.counts(*files), [("src/main/java/org/x/Sum.java:Sum.add", 3, 1, 0)])
 
+    def test_a_test_in_two_reports_counts_once_with_the_lines_of_both(self):
+        self.write("pay/spectra.csv", ["name", "org.x$Pay#go():4"])
+        self.write("pay/matrix.txt", ["1 +", "0 +", "0 +"])
+        rows = ["org.x.SumTest#big[1,2],PASS", "org.x.PayTest#go,PASS", "org.x.PayTest#go,PASS"]
+        self.write("pay/tests.csv", ["name,outcome", *rows])
+        answer = self.json("suspects", "sfl", "pay")
+        self.assertEqual((answer["failed"], answer["passed"]), (1, 4))
+        self.assertIn(("org/x/Pay.java:Pay.go()", 4, 1, 0), self.counts("sfl", "pay"))
+
+    def test_a_class_is_a_tests_by_where_its_source_is_or_by_its_tests(self):
+        product = "core/src/main/java/shop/AbTest.java"
+        for path in (product, "core/src/test/java/shop/Fake.java", "src/it/kotlin/shop/Web.kt"):
+            self.write(path, "")
+        self.write("s", [f"shop${name}#f():1" for name in ("AbTest", "Fake$1", "Web", "CartIT")])
+        self.write("t", ["name,outcome", "shop.CartIT#f,FAIL"])
+        found = self.counts("s", "t", self.write("m", ["1 1 1 1 -"]))
+        self.assertEqual(found, [(f"{product}:AbTest.f()", 1, 1, 0)])
+
     def test_any_packing_does(self):
         self.assert_any_packing_does(GZOLTAR)
 
@@ -196,6 +214,46 @@ class Lcov(Spectra):
     def test_a_line_after_an_inner_function_is_the_outer_ones(self):
         self.write("fail/t.info", tracefile("", "FN:1,9,outer", "FN:3,4,inner", "DA:6,1"))
         self.assertEqual(self.counts("fail"), [("a.c:outer", 6, 1, 0)])
+
+    def test_the_source_tells_where_a_callback_ends(self):
+        lines = ["function total(all) {", "all.map(function (x) {", "return x;", "});"]
+        self.write("a.js", lines + ["all.map(x => x);", "return 1;", "}", "total([]);"])
+        records = ["FN:1,total", "FN:2,(anonymous_1)", "FN:5,(anonymous_2)"]
+        for line, expected in [(3, ["a.js:(anonymous_1)"]), (6, ["a.js:total"]), (8, [])]:
+            self.write("fail/t", tracefile("", *records, f"DA:{line},1", path="a.js"))
+            self.write("fail/u", tracefile("", "FN:1,f", "DA:1,1"))
+            self.assertEqual([row[0] for row in self.counts("fail") if "js" in row[0]], expected)
+
+    def test_an_odd_line_costs_only_itself(self):
+        for odd in ("FN:-1,made", "FN:undefined,g", "FNDA:null,f", "DA:-1,1", "DA:4,", "FNL:x,1"):
+            self.write("fail/t", tracefile("", odd, "FN:3,-1,f", "DA:3,1"))
+            self.assertEqual(self.counts("fail"), [("a.c:f", 3, 1, 0)])
+        self.assertIn("FNL line at fail/t:3", self.run_culprit("suspects", "fail").stderr)
+
+    def test_a_rust_function_is_one_whatever_its_build(self):
+        symbols = {
+            "fail/a": "_RNvNtCs1aaaaaaaaaa_4shop4cart5total",
+            "pass/b": "lib.rs:_RINvNtCs2bb_4shop4cart5totalmEB4_",
+            "pass/c": "_ZN4shop4cart5total17h0123456789abcdefE",
+        }
+        test = ["FN:9,_RNvNtCs1a_4shop5testss_4adds", "DA:9,1"]
+        for name, symbol in symbols.items():
+            self.write(name, tracefile("", f"FN:2,{symbol}", "DA:2,1", *test, path="lib.rs"))
+        self.assertEqual(self.counts("fail", "pass"), [("lib.rs:shop::cart::total", 2, 1, 2)])
+        self.write("lib.rs", ["impl<T> Sum for Cart<T> {", "fn total() {", "}", "}"])
+        self.assertEqual(self.counts("fail", "pass"), [("lib.rs:Cart.total", 2, 1, 2)])
+
+    def test_a_case_is_known_by_its_suite_and_may_be_allowed_to_fail(self):
+        names = ["reader.empty", "io.writer.empty", "empty", "allowed"]
+        self.write("c.info", "".join(tracefile(name, "FN:1,f", "DA:1,1") for name in names))
+        for group in ("", 'classname="test"'):
+            report = f"""<testsuite name="io">
+                <testsuite name="reader"><testcase {group} name="empty"><failure/></testcase>
+                </testsuite><testsuite name="writer"><testcase {group} name="empty"/></testsuite>
+                <testcase name="allowed"><skipped/><failure>&#27;[31m</failure></testcase>
+                </testsuite>"""
+            answer = self.json("suspects", "c.info", self.write("r.xml", report))
+            self.assertEqual((answer["failing_tests"], answer["passed"]), (["reader.empty"], 1))
 
     def test_a_count_of_nothing_is_no_hit_however_it_is_written(self):
         records = [
