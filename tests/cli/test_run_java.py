@@ -229,9 +229,27 @@ class Java(Case):
             {"CoinTest.flips": ["pass", "modular/coin/Coin.java:Coin.flip"]},
         )
 
-    def test_class_files_that_are_too_new_are_explained(self):
+    def test_class_files_newer_than_asm_are_read_and_keep_their_version(self):
         calc = self.folder / "classes/shop/Calc.class"
         code = calc.read_bytes()
         calc.write_bytes(code[:6] + (999).to_bytes(2, "big") + code[8:])
         self.record(junit4("shop.RowsTest"))
+        self.assertIn("class file version 999.0", self.done.stdout + self.done.stderr)
+        self.assertNotRegex(self.done.stderr, "--with-asm|is not recorded")
+
+    def test_class_files_of_an_unknown_format_are_explained(self):
+        calc = self.folder / "classes/shop/Calc.class"
+        code = calc.read_bytes()
+        unknown_constant = bytes([99])
+        calc.write_bytes(code[:10] + unknown_constant + code[11:])
+        self.record(junit4("shop.RowsTest"))
         self.assertIn("--with-asm", self.done.stderr)
+
+    def test_an_absent_agent_is_named(self):
+        copy = self.home / "bin"
+        shutil.copytree(AGENT.parent, copy / "probes", ignore=shutil.ignore_patterns("*.jar"))
+        shutil.copy(CULPRIT, copy)
+        command = [copy / "culprit", "run", "--no-session", "--", *junit4("shop.RowsTest")]
+        said = self.plain(command).stderr
+        self.assertIn("built without its Java agent", said)
+        self.assertNotIn("make clean", said)

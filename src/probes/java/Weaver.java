@@ -6,6 +6,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.nio.ByteBuffer;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.util.HashSet;
@@ -24,6 +25,9 @@ import org.objectweb.asm.tree.MethodNode;
  * methods changes, so reflection and serialization see the same class. Thread-safe.
  */
 final class Weaver {
+    /** Where a class file has its minor and major versions. */
+    private static final int VERSION_OFFSET = 4;
+
     private final Instrumentation instrumentation;
     private final Sources sources;
     private final Output output;
@@ -78,12 +82,12 @@ final class Weaver {
     }
 
     private String sourceOf(String name, String loadedFrom, byte[] bytes) {
-        ClassNode outline = new ClassNode();
+        ClassNode outline;
         try {
-            new ClassReader(bytes).accept(outline, ClassReader.SKIP_CODE);
-        } catch (IllegalArgumentException tooNew) {
+            outline = read(bytes, ClassReader.SKIP_CODE);
+        } catch (IllegalArgumentException unknownConstant) {
             if (usualSource(name, loadedFrom) != null)
-                output.notice("the project's class files are newer than culprit's ASM can read; "
+                output.notice("the project's class files hold what culprit's ASM cannot read; "
                               + "compile them with an older --release, or build culprit again "
                               + "with: ./configure --with-asm=FOLDER-OF-A-NEWER-ASM");
             return null;
@@ -119,7 +123,7 @@ final class Weaver {
     }
 
     private static byte[] weaveJUnit(byte[] bytes) {
-        ClassNode type = read(bytes);
+        ClassNode type = read(bytes, ClassReader.EXPAND_FRAMES);
         for (JUnitEvent event : JUnitEvent.ALL)
             for (MethodNode method : type.methods)
                 if (event.className.equals(type.name) && event.method.equals(method.name) &&
@@ -131,7 +135,7 @@ final class Weaver {
     private byte[] weaveProduct(String path, byte[] bytes) {
         Set<String> tooLarge = new HashSet<>();
         for (;;) {
-            ClassNode type = read(bytes);
+            ClassNode type = read(bytes, ClassReader.EXPAND_FRAMES);
             FunctionNames names = new FunctionNames(type, path);
             for (MethodNode method : type.methods)
                 if (names.isRecorded(method) && !tooLarge.contains(method.name + method.desc))
@@ -146,9 +150,17 @@ final class Weaver {
         }
     }
 
-    private static ClassNode read(byte[] bytes) {
+    /**
+     * ASM refuses any version newer than itself, though the format seldom changes and it copies the
+     * attributes that it does not know. So it reads a copy that claims to be old.
+     */
+    private static ClassNode read(byte[] bytes, int flags) {
+        ByteBuffer copy = ByteBuffer.wrap(bytes.clone());
+        int version = copy.getInt(VERSION_OFFSET);
+        copy.putInt(VERSION_OFFSET, Opcodes.V1_8);
         ClassNode type = new ClassNode();
-        new ClassReader(bytes).accept(type, ClassReader.EXPAND_FRAMES);
+        new ClassReader(copy.array()).accept(type, flags);
+        type.version = version;
         return type;
     }
 
