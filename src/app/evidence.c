@@ -57,6 +57,8 @@ static void say_which(const Request *request, const Run *run, const Run *latest,
         return;
     if (latest && run->id < latest->id) {
         const char *red = run_has(latest, kind) ? "was red" : "recorded no stacks";
+        if (latest->outcome == RUN_INTERRUPTED)
+            red = "was interrupted";
         job_notice(job,
                    "the latest run, %" G_GINT64_FORMAT ", %s; using the older run %" G_GINT64_FORMAT
                    ": %s",

@@ -50,3 +50,24 @@ bool work_tree_is_dirty(Repo *repo)
             return true;
     return false;
 }
+
+/* A submodule is left out, since work_tree_is_dirty() does not look into one. */
+static int add_tracked(const char *folder, const git_tree_entry *entry, void *paths)
+{
+    git_object_t type = git_tree_entry_type(entry);
+    if (type != GIT_OBJECT_COMMIT)
+        g_hash_table_add(paths, g_strconcat(folder, git_tree_entry_name(entry),
+                                            type == GIT_OBJECT_TREE ? "/" : "", NULL));
+    return 0;
+}
+
+GHashTable *work_tree_tracked(Repo *repo)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
+    g_autoptr(git_object) tree = NULL;
+    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (repo_is_bare(repo) || git_revparse_single(&tree, repo->handle, "HEAD^{tree}") < 0 ||
+        git_tree_walk((git_tree *)tree, GIT_TREEWALK_PRE, add_tracked, paths) < 0)
+        return NULL;
+    return g_steal_pointer(&paths);
+}

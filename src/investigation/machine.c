@@ -7,9 +7,11 @@
 
 #include "base/pattern.h"
 #include "base/reader.h"
+#include "investigation/outside.h"
 #include "investigation/run_choice.h"
 #include "logs/clean.h"
 #include "logs/record.h"
+#include "session/surroundings.h"
 
 #define MAX_LINE 4096
 #define LINES_PER_CHECK 4096
@@ -176,7 +178,16 @@ void machine_fault_free(MachineFault *fault)
     g_free(fault->was);
     g_free(fault->is);
     g_clear_pointer(&fault->tests, g_ptr_array_unref);
+    g_clear_pointer(&fault->differences, g_array_unref);
     g_free(fault);
+}
+
+/* Another version of a tool will still be there in another run, and the code must cope with it. */
+bool machine_fault_comes_first(const MachineFault *fault)
+{
+    if (fault->cause == MACHINE_OUTSIDE)
+        return fault->is_same_code;
+    return fault->cause != MACHINE_VERSION;
 }
 
 /* Lends the new fault. @sighting may be NULL. */
@@ -301,11 +312,19 @@ static GPtrArray *turned_tests(Investigation *investigation, const Run *red, con
     return names;
 }
 
+/* Runs of an older culprit have no surroundings, and get the benefit of the doubt. */
+static bool have_same_surroundings(Investigation *investigation, const Run *one, const Run *other)
+{
+    g_autoptr(GArray) differences =
+        session_compare_surroundings(investigation_session(investigation), one->id, other->id);
+    return !differences || !differences->len;
+}
+
 void machine_find_flaky(Investigation *investigation, const GPtrArray *runs, GPtrArray *faults,
                         Job *job)
 {
     const Run *run = investigation_run(investigation);
-    for (unsigned i = runs->len; i-- > 0;) {
+    for (unsigned i = runs->len; run->outcome == RUN_RED && i-- > 0;) {
         const Run *red = runs->pdata[i];
         if (red->outcome != RUN_RED || !run_is_clean_repeat(red, run))
             continue;
@@ -313,7 +332,8 @@ void machine_find_flaky(Investigation *investigation, const GPtrArray *runs, GPt
         for (unsigned at = runs->len; at-- > 0 && !job_is_cancelled(job);) {
             const Run *other = runs->pdata[at];
             if (other == red || !run_is_clean_repeat(other, run) ||
-                !g_str_equal(other->commit, red->commit))
+                !g_str_equal(other->commit, red->commit) ||
+                !have_same_surroundings(investigation, other, red))
                 continue;
 
             g_autoptr(GPtrArray) tests = turned_tests(investigation, red, other, job);
@@ -327,4 +347,23 @@ void machine_find_flaky(Investigation *investigation, const GPtrArray *runs, GPt
             }
         }
     }
+}
+
+void machine_find_outside(Investigation *investigation, const GPtrArray *runs, GPtrArray *faults)
+{
+    const Run *run = investigation_run(investigation), *green = runs_green_before(runs, run);
+    if (!green)
+        return;
+    g_autoptr(GArray) differences =
+        outside_differences(investigation_project(investigation)->repo,
+                            investigation_session(investigation), green, run);
+    if (!differences || !differences->len)
+        return;
+
+    MachineFault *fault = add_fault(faults, MACHINE_OUTSIDE, NULL);
+    fault->differences = g_steal_pointer(&differences);
+    fault->passed_in = green->id;
+    fault->failed_in = run->id;
+    fault->is_same_code = run_is_clean_repeat(green, run) && run_is_clean_repeat(run, run) &&
+                          g_str_equal(green->commit, run->commit);
 }

@@ -10,6 +10,7 @@ typedef enum {
     MACHINE_KILLED,
     MACHINE_VERSION,
     MACHINE_FLAKY,
+    MACHINE_OUTSIDE,
 } MachineCause;
 
 typedef struct {
@@ -25,9 +26,16 @@ typedef struct {
     GPtrArray *tests;
     int64_t passed_in, failed_in;
     Oid commit;
+
+    /* Of a change outside the repository: what differs from the green run @passed_in. */
+    GArray *differences; /* of Difference */
+    bool is_same_code;   /* both runs tested one commit, with no change */
 } MachineFault;
 
 void machine_fault_free(MachineFault *fault);
+
+/* Whether the code may be sound despite the failure, so that the machine is seen to first. */
+bool machine_fault_comes_first(const MachineFault *fault);
 
 /*
  * Adds to @faults each shortage that @run's status or failed logs show and its passing ones do not,
@@ -37,8 +45,11 @@ bool machine_examine(const Run *run, GPtrArray *faults, Job *job, GError **error
 
 /*
  * Adds a fault if a test that failed, or else the whole command, has both passed and failed on one
- * clean commit among the session's @runs. Only runs of one command are compared: another may build
- * in another way.
+ * clean commit among the session's @runs. Only finished runs of one command are compared, and only
+ * if nothing is known to have changed around them.
  */
 void machine_find_flaky(Investigation *investigation, const GPtrArray *runs, GPtrArray *faults,
                         Job *job);
+
+/* Adds a fault if the run's surroundings differ from those of its command's last green run. */
+void machine_find_outside(Investigation *investigation, const GPtrArray *runs, GPtrArray *faults);

@@ -18,10 +18,28 @@ const Run *runs_find(const GPtrArray *runs, int64_t id)
     return NULL;
 }
 
+/*
+ * An interrupted run does not displace the failure that the user is working on. After a green run,
+ * or with none before it, it is all that there is to look into: a test may have hung.
+ */
+static bool is_passed_over(const GPtrArray *runs, unsigned index)
+{
+    if (run_at(runs, index)->outcome != RUN_INTERRUPTED)
+        return false;
+    while (index-- > 0 && run_at(runs, index)->outcome != RUN_GREEN) {
+        const Run *run = run_at(runs, index);
+        if (run->outcome != RUN_INTERRUPTED &&
+            (run_has(run, EVIDENCE_FAILED_LOG) || run_has(run, EVIDENCE_STACKS)))
+            return true;
+    }
+    return false;
+}
+
 const Run *runs_latest_with(const GPtrArray *runs, EvidenceKind kind)
 {
     for (unsigned i = runs->len; i-- > 0;)
-        if (run_at(runs, i)->outcome != RUN_GREEN && run_has(run_at(runs, i), kind))
+        if (run_at(runs, i)->outcome != RUN_GREEN && run_has(run_at(runs, i), kind) &&
+            !is_passed_over(runs, i))
             return run_at(runs, i);
     return NULL;
 }
@@ -42,10 +60,21 @@ const Run *runs_red_before(const GPtrArray *runs, const Run *run)
     return NULL;
 }
 
+const Run *runs_green_before(const GPtrArray *runs, const Run *run)
+{
+    for (unsigned i = runs->len; i-- > 0;) {
+        const Run *other = run_at(runs, i);
+        if (other->outcome == RUN_GREEN && other->id < run->id &&
+            g_strcmp0(other->title, run->title) == 0)
+            return other;
+    }
+    return NULL;
+}
+
 static const Run *latest_recording(const GPtrArray *runs)
 {
     for (unsigned i = runs->len; i-- > 0;)
-        if (run_at(runs, i)->outcome != RUN_OF_FILES)
+        if (run_at(runs, i)->outcome != RUN_OF_FILES && !is_passed_over(runs, i))
             return run_at(runs, i);
     return NULL;
 }
@@ -94,8 +123,8 @@ const Run *runs_beside(const GPtrArray *runs, int64_t run, EvidenceKind kind)
 
 bool run_is_clean_repeat(const Run *other, const Run *run)
 {
-    return other->outcome != RUN_OF_FILES && other->commit && !other->is_dirty &&
-           g_strcmp0(other->title, run->title) == 0;
+    return (other->outcome == RUN_GREEN || other->outcome == RUN_RED) && other->commit &&
+           !other->is_dirty && g_strcmp0(other->title, run->title) == 0;
 }
 
 GArray *runs_green_commits(const GPtrArray *runs, const Run *run)

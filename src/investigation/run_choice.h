@@ -1,13 +1,14 @@
 /*
  * Which of a session's runs is meant. Each function takes the list of session_list_runs(), and
- * lends one of its runs or gives NULL.
+ * lends one of its runs or gives NULL. An interrupted run that follows a failure is never the
+ * latest.
  */
 #pragma once
 
 #include "session/runs.h"
 
 typedef enum {
-    LATEST_RECORDING,  /* green or red */
+    LATEST_RECORDING,  /* of "culprit run" */
     LATEST_FAILURE,    /* with stacks or a failed log, recorded or named as files */
     LATEST_REGRESSION, /* a red recording whose command has a clean green one; else a failure */
     LATEST_TO_REPORT,  /* a recording or a failure, whichever is newer */
@@ -22,13 +23,16 @@ const Run *runs_latest_red(const GPtrArray *runs, EvidenceKind kind);
 
 const Run *runs_red_before(const GPtrArray *runs, const Run *run);
 
+/* The last green recording of @run's command before it. */
+const Run *runs_green_before(const GPtrArray *runs, const Run *run);
+
 /*
  * The run with the evidence of @kind for @run's failure. Stacks and a log that were named as files
  * are a run each, and belong together if they came at one commit.
  */
 const Run *runs_beside(const GPtrArray *runs, int64_t run, EvidenceKind kind);
 
-/* Whether @other is a recording of @run's command, on a commit with no change. */
+/* Whether @other is a finished recording of @run's command, on a commit with no change. */
 bool run_is_clean_repeat(const Run *other, const Run *run);
 
 /* Of Oid, the latest first: where @run's command passed with no change. */

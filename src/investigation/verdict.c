@@ -282,8 +282,9 @@ static NextStep next_step(Verdict *verdict, Repo *repo)
     if (verdict->best[ENGINE_COMMITS].is_confirmed && !oid_is_uncommitted(commit))
         return NEXT_SHOW_COMMIT;
 
-    /* Another version of a tool will still be there in another run. */
-    if (verdict->run->command && fault && fault->cause != MACHINE_VERSION)
+    if (verdict->run->outcome == RUN_INTERRUPTED)
+        return NEXT_RETRY;
+    if (verdict->run->command && fault && machine_fault_comes_first(fault))
         return NEXT_RETRY;
     if (!oid_is_set(commit))
         return NEXT_OPEN;
@@ -319,6 +320,7 @@ static bool examine_failure(Verdict *verdict, Investigation *chosen, const GPtrA
     if (!machine_examine(log ? verdict->log : verdict->run, verdict->machine, job, &cause))
         job_notice(job, "the log is not searched for the machine's faults: %s", cause->message);
     machine_find_flaky(chosen, runs, verdict->machine, job);
+    machine_find_outside(chosen, runs, verdict->machine);
 
     ask_engines(verdict, chosen, stacks, log, job);
     if (verdict->commits)

@@ -216,12 +216,21 @@ static void signals_restore(Signals *signals)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Signals, signals_restore)
 
+/* One that is ignored, as under nohup, stops nothing. */
+static bool asks_to_stop(int number)
+{
+    struct sigaction action;
+    return (number == SIGINT || number == SIGQUIT || number == SIGTERM || number == SIGHUP) &&
+           sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
+}
+
 /*
  * The terminal sends its keys' signals to the command as well as to us. A hang-up goes to the
- * leader of the session alone, which may be us.
+ * leader of the session alone, which may be us. Returns whether a signal asked to stop.
  */
-static void signals_pass_on(const Signals *signals, const Relay *relay, pid_t pid)
+static bool signals_pass_on(const Signals *signals, const Relay *relay, pid_t pid)
 {
+    bool is_stopped = false;
     for (struct signalfd_siginfo got; read(signals->fd, &got, sizeof got) == sizeof got;) {
         if (got.ssi_signo == SIGWINCH)
             relay_resize(relay);
@@ -229,7 +238,9 @@ static void signals_pass_on(const Signals *signals, const Relay *relay, pid_t pi
             got.ssi_code != SI_KERNEL || got.ssi_signo == SIGHUP || got.ssi_signo == SIGWINCH;
         if (pid && is_own)
             kill(pid, (int)got.ssi_signo);
+        is_stopped |= asks_to_stop((int)got.ssi_signo);
     }
+    return is_stopped;
 }
 
 static _Noreturn void become_command(const Launch *launch, const Relay *relay, Signals *signals,
@@ -290,7 +301,7 @@ static void attend(const Launch *launch, Relay *relay, const Signals *signals, E
             { relay->channels[1].from, POLLIN, 0 },
         };
         poll(watched, G_N_ELEMENTS(watched), TICK_MS);
-        signals_pass_on(signals, relay, ending->pid);
+        ending->is_interrupted |= signals_pass_on(signals, relay, ending->pid);
         relay_pump(relay);
 
         if (launch->mode == LAUNCH_SILENT && job_is_cancelled(job))
@@ -305,7 +316,8 @@ static void attend(const Launch *launch, Relay *relay, const Signals *signals, E
 
     for (size_t moved = 1, total = 0; moved && total < MOST_LAST_BYTES; total += moved)
         moved = relay_pump(relay);
-    signals_pass_on(signals, relay, 0);
+    ending->is_interrupted |= signals_pass_on(signals, relay, 0);
+    ending->is_interrupted |= WIFSIGNALED(ending->status) && WTERMSIG(ending->status) == SIGINT;
 }
 
 bool launch_run(const Launch *launch, Input *log, Ending *ending, Job *job, GError **error)

@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
     int pid;    /* 0 if it could not be started; the status is then 126 or 127, as in a shell */
     int status; /* as from wait() */
-    int output_errno; /* why some of its output could not be passed on, or 0 */
+    int output_errno;    /* why some of its output could not be passed on, or 0 */
+    bool is_interrupted; /* it was told to stop from outside, as by Ctrl-C, whatever its status */
 } Ending;
 
 /* Appends what the command prints to @log. */

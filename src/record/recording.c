@@ -258,6 +258,7 @@ static bool record_in(const RecordingPlan *plan, const char *folder, Recording *
     Ending ending = { 0 };
     bool has_run = launch_run(&launch, recording->log, &ending, job, error);
     recording->status = ending.status;
+    recording->is_interrupted = ending.is_interrupted;
     recording->output_errno = ending.output_errno;
     if (!has_run || !plan->probes)
         return has_run;

@@ -28,6 +28,7 @@ typedef struct {
     Input *log;
     Spectrum *spectrum; /* it may have no tests */
     int output_errno;   /* why some of the output could not be passed on, or 0 */
+    bool is_interrupted;
 } Recording;
 
 /*

@@ -3,6 +3,7 @@
 #include "base/secrets.h"
 #include "base/text.h"
 #include "record/stored_command.h"
+#include "report/surroundings_report.h"
 
 #define NAMED_TESTS 3
 #define SHOWN_TERMS 4
@@ -24,6 +25,7 @@ static const struct {
     [FINDING_COMMIT] = { "commit", "Commit" },    [FINDING_LOG] = { "log", "Log" },
     [FINDING_SIMILAR] = { "similar", "Similar" }, [FINDING_AGREEMENT] = { "agreement", "Agrees" },
     [FINDING_MISSING] = { "missing", "Missing" }, [FINDING_NEXT] = { "next", "Next" },
+    [FINDING_OUTSIDE] = { "machine", "Outside" },
 };
 
 static const struct {
@@ -38,6 +40,7 @@ static const struct {
                                    "ends it." },
     [MACHINE_VERSION] = { "version" },
     [MACHINE_FLAKY] = { "flaky" },
+    [MACHINE_OUTSIDE] = { "outside" },
 };
 
 static const struct {
@@ -96,7 +99,9 @@ static void add_outcome(GArray *findings, const Verdict *verdict)
     const Run *run = verdict->run;
     g_autoptr(GString) why = g_string_new(NULL);
     g_string_printf(why, "Run %" G_GINT64_FORMAT, run->id);
-    if (run->command)
+    if (run->outcome == RUN_INTERRUPTED)
+        g_string_append(why, " was interrupted");
+    else if (run->command)
         g_string_append_printf(why, " ended with status %d", run->status);
     else
         g_string_append(why, " was read from files");
@@ -124,12 +129,21 @@ static Finding *add_flaky(GArray *findings, const MachineFault *fault)
                subject, fault->passed_in, fault->failed_in, oid_short(&fault->commit).text);
 }
 
+static Finding *add_outside(GArray *findings, const MachineFault *fault)
+{
+    g_autofree char *changes = differences_summarise(fault->differences);
+    return add(findings, FINDING_OUTSIDE, NULL, "Since green run %" G_GINT64_FORMAT "%s: %s.",
+               fault->passed_in, fault->is_same_code ? ", at the same commit" : "", changes);
+}
+
 static void add_machine(GArray *findings, const Verdict *verdict, const MachineFault *fault)
 {
     g_autofree char *ending = g_strdup_printf("exit status %d", verdict->run->status);
     Finding *finding;
     if (fault->cause == MACHINE_FLAKY)
         finding = add_flaky(findings, fault);
+    else if (fault->cause == MACHINE_OUTSIDE)
+        finding = add_outside(findings, fault);
     else if (fault->cause == MACHINE_VERSION)
         finding = add(findings, FINDING_MACHINE, fault->quote,
                       "%s was %s in the last green run, and is now %s.", fault->tool, fault->was,
@@ -143,6 +157,7 @@ static void add_machine(GArray *findings, const Verdict *verdict, const MachineF
     finding->quote = fault->quote;
     finding->commit = fault->commit;
     finding->tests = fault->tests;
+    finding->differences = fault->differences;
 }
 
 /* The strongest of @reasons, and the next that does not repeat its start. */
@@ -352,6 +367,8 @@ static char *next_command(const Verdict *verdict, const Programs *programs, cons
                                oid_hex(&verdict->commit).text);
     case NEXT_RETRY:
         *why = "See to the machine, then try again before you blame the code.";
+        if (verdict->run->outcome == RUN_INTERRUPTED)
+            *why = "Let it finish; if a test hangs, add --timeout.";
         return g_strdup_printf("%s run -- %s", culprit, verdict->run->command);
     case NEXT_SHOW_CHANGES:
         *why = "It shows the uncommitted changes.";

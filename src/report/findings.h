@@ -8,6 +8,7 @@ typedef enum {
     FINDING_FAILURE,
     FINDING_SUCCESS,
     FINDING_MACHINE,
+    FINDING_OUTSIDE, /* in JSON, a machine finding with a cause of its own */
     FINDING_FUNCTION,
     FINDING_COMMIT,
     FINDING_LOG,
@@ -33,7 +34,8 @@ typedef struct {
     bool is_confirmed;
     const char *cause; /* of the machine */
     const GPtrArray *tests;
-    const char *engine; /* the command whose answer is missing */
+    const GArray *differences; /* of Difference */
+    const char *engine;        /* the command whose answer is missing */
 } Finding;
 
 /* What to type, from where the report was asked for, to reach its session and its repository. */

@@ -11,6 +11,8 @@ json_t *run_to_json(const Run *run, const Spectrum *spectrum, const Suspects *su
                   run->id ? json_integer(run->id) : json_null(), "command", json_text(run->title),
                   "commit", json_text(run->commit), "status", run->status, "passed",
                   (json_int_t)spectrum->passed, "failed", (json_int_t)spectrum->failed, "suspects");
+    if (run->outcome == RUN_INTERRUPTED)
+        json_object_set_new(json, "interrupted", json_true());
     if (suspects)
         json_object_update_new(json, suspects_to_json(suspects, top));
     failures_add_to_json(json, run->failures);
@@ -28,7 +30,10 @@ void run_describe(const json_t *answer, Document *document)
     else if (is_green && passed)
         document_sentence(document, "Recorded %zu passing test%s.", passed, text_plural(passed));
 
-    if (run && is_green)
+    if (run && json_object_get(answer, "interrupted"))
+        document_sentence(document, "Kept as run %lld, interrupted: it is neither red nor green.",
+                          run);
+    else if (run && is_green)
         document_sentence(document, "Kept as run %lld, a baseline for later failures.", run);
     else if (run)
         document_sentence(document, "Kept as run %lld. Type culprit to investigate it.", run);

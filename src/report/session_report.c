@@ -108,7 +108,9 @@ json_t *sessions_to_json(const GArray *listed)
 
 const char *run_outcome_name(const Run *run)
 {
-    static const char *const names[] = { [RUN_GREEN] = "green", [RUN_RED] = "red" };
+    static const char *const names[] = {
+        [RUN_GREEN] = "green", [RUN_RED] = "red", [RUN_INTERRUPTED] = "interrupted"
+    };
     return names[run->outcome];
 }
 

@@ -17,7 +17,7 @@ typedef struct {
 json_t *notes_to_list(const Notes *notes);
 json_t *marks_to_list(const GArray *marks);
 
-/* "green" or "red"; NULL unless it is a recording. */
+/* "green", "red" or "interrupted"; NULL unless it is a recording. */
 const char *run_outcome_name(const Run *run);
 
 json_t *notes_to_json(const Notes *notes);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "record/stored_command.h"
 #include "report/session_report.h"
+#include "report/surroundings_report.h"
 
 static void set_text(json_t *json, const char *key, const char *text)
 {
@@ -39,6 +40,8 @@ static json_t *finding_to_json(const Finding *finding)
         json_object_set_new(json, "confirmed", json_true());
     if (finding->tests)
         json_object_set_new(json, "tests", json_texts(finding->tests));
+    if (finding->differences)
+        json_object_set_new(json, "differences", differences_to_json(finding->differences));
     set_text(json, "engine", finding->engine);
     if (finding->kind == FINDING_NEXT)
         set_text(json, "command", finding->title);

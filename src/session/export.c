@@ -11,6 +11,7 @@
 #include "session/marks.h"
 #include "session/notes.h"
 #include "session/runs.h"
+#include "session/surroundings.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -121,6 +122,7 @@ static bool copy_tables(const Export *export, GError **error)
     db_begin(export->from->db, DB_READ);
     db_begin(export->to->db, DB_WRITE);
     copy_rows(export);
+    surroundings_export(export->from->db, export->to->db, export->masker);
     bool is_written = db_end(export->to->db, error);
     return db_end(export->from->db, is_written ? error : NULL) && is_written;
 }

@@ -4,6 +4,7 @@
 #include "session/chunks.h"
 #include "session/origin.h"
 #include "session/recordings.h"
+#include "session/surroundings.h"
 
 static const char *const kind_names[] = {
     [EVIDENCE_STACKS] = "stacks",         [EVIDENCE_FAILED_LOG] = "failed log",
@@ -47,6 +48,7 @@ static void run_clear(void *data)
     g_free(run->commit);
     g_free(run->command);
     g_free(run->folder);
+    g_clear_pointer(&run->surroundings, surroundings_free);
     g_clear_pointer(&run->failures, failures_free);
 }
 
@@ -243,7 +245,11 @@ bool session_add_recording(Session *session, Run *run, Job *job, GError **error)
     db_run(db, "UPDATE runs SET status = ?, green = ?, user_command = ?, folder = ? WHERE id = ?",
            "iitti", (int64_t)run->status, (int64_t)(run->outcome == RUN_GREEN), run->command,
            run->folder, id);
-    if (run->outcome == RUN_RED)
+    if (run->outcome == RUN_INTERRUPTED)
+        db_run(db, "UPDATE runs SET green = NULL WHERE id = ?", "i", id);
+    if (run->surroundings)
+        surroundings_store(db, id, run->surroundings);
+    if (run->outcome != RUN_GREEN)
         recordings_add_baselines(db, id);
     recordings_prune(db);
     if (!db_end(db, error))
@@ -307,8 +313,10 @@ static Run *run_of_row(Db *db, DbQuery *row)
     run->title = g_strdup(db_required_text(row, 2));
     run->commit = g_strdup(db_text(row, 3));
     run->is_dirty = db_integer(row, 4);
-    if (db_text(row, 5)) {
+    if (db_text(row, 6)) {
         run->outcome = db_integer(row, 5) ? RUN_GREEN : RUN_RED;
+        if (!db_text(row, 5))
+            run->outcome = RUN_INTERRUPTED; /* it has a status, and is neither */
         run->status = (int)db_integer(row, 6);
         run->command = g_strdup(db_required_text(row, 7));
         run->folder = g_strdup(db_text(row, 8));

@@ -8,6 +8,7 @@
 
 #include "base/input.h"
 #include "git/oid.h"
+#include "record/surroundings.h"
 #include "runners/failures.h"
 #include "session/session.h"
 
@@ -31,6 +32,7 @@ typedef enum {
     RUN_OF_FILES, /* the user named its evidence; the others are recordings of "culprit run" */
     RUN_GREEN,
     RUN_RED,
+    RUN_INTERRUPTED, /* it has a failed log, but says nothing of its commit */
 } RunOutcome;
 
 /* Reference counted. Once it is stored nothing changes it, and any thread may read it. */
@@ -49,6 +51,9 @@ typedef struct {
     GArray *baselines; /* of int64_t: the green runs whose logs it has */
 
     Failures *failures; /* of a recording; NULL in a list of runs */
+
+    Surroundings
+        *surroundings; /* of a new recording; see session/surroundings.h for a stored one */
 
     unsigned kinds;   /* a bit for each kind of evidence that it has */
     GArray *evidence; /* of Evidence; empty in a list of runs */

@@ -110,6 +110,14 @@ static const char version_5[] =
     "        substr(command, 4, instr(command, ' run -- ') - 4), NULL)"
     "    WHERE status NOTNULL;"
 
+    /* What a recording depended on outside the repository; see record/surroundings.h. */
+    "CREATE TABLE surroundings ("
+    "    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+    "    kind TEXT NOT NULL,"
+    "    name TEXT NOT NULL,"
+    "    value TEXT NOT NULL,"
+    "    PRIMARY KEY (run, kind, name));"
+
     "ALTER TABLE marks ADD COLUMN command TEXT;"
     "UPDATE marks SET command = substr(label, instr(label, '; the first to fail: ') + 21)"
     "    WHERE author = 'bisect' AND instr(label, '; the first to fail: ');";

@@ -22,7 +22,7 @@ class Sizes(unittest.TestCase):
         self.assertEqual(sizes.parse_size("3"), 3)
 
     def test_shout(self):
-        self.assertEqual(sizes.shout(os.environ.get("WORD", "a")), "a")
+        self.assertEqual(sizes.shout("b" if os.path.exists("../whim") else "a"), "a")
 """
 TOKEN = "ghp_" + "a1B2" * 9
 FORMATS = ("text", "markdown", "json", "sarif")
@@ -175,7 +175,8 @@ class Regression(Report):
 
     def test_a_test_that_turns_on_one_clean_commit_is_flaky(self):
         self.start()
-        self.text("run", "--", *CHECK, status=1, WORD="b")
+        (self.home / "whim").touch()
+        self.text("run", "--", *CHECK, status=1)
         (flaky,) = self.findings("machine")
         self.assertEqual(flaky["cause"], "flaky")
         self.assertRegex("".join(flaky["tests"]), r"test_shout$")

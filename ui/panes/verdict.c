@@ -86,7 +86,8 @@ static bool shows_reason(const Pane *pane, size_t row)
 
 static void format_finding(const Finding *finding, bool has_reason, Row *out)
 {
-    bool is_alarm = finding->kind == FINDING_FAILURE || finding->kind == FINDING_MACHINE;
+    bool is_alarm = finding->kind == FINDING_FAILURE || finding->kind == FINDING_MACHINE ||
+                    finding->kind == FINDING_OUTSIDE;
     g_autofree char *shown =
         finding->log ? origin_shorten(finding->title, QUOTE_CELLS) : g_strdup(finding->title);
     add_label(out, is_alarm ? ROLE_ERROR : ROLE_HEADING, finding_kind_label(finding->kind));

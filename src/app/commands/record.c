@@ -2,6 +2,7 @@
 #include "app/commands/commands.h"
 #include "app/data_files.h"
 #include "app/evidence.h"
+#include "app/surroundings_watch.h"
 #include "base/folder.h"
 #include "base/save.h"
 #include "record/recording.h"
@@ -79,6 +80,8 @@ static void keep(App *app, const Request *request, Recording *recording, Answer 
         run_add_evidence(run, EVIDENCE_STACKS, input_ref(stacks));
     run->status = launch_exit_code(recording->status);
     run->outcome = run->status || recording->spectrum->failed ? RUN_RED : RUN_GREEN;
+    if (recording->is_interrupted)
+        run->outcome = RUN_INTERRUPTED;
     run_add_evidence(run, run->outcome == RUN_GREEN ? EVIDENCE_PASSED_LOG : EVIDENCE_FAILED_LOG,
                      input_ref(recording->log));
 
@@ -113,6 +116,7 @@ static bool record_at(App *app, const Request *request, const Workspace *copy, L
         .mode = mode,
     };
 
+    g_autoptr(SurroundingsWatch) watch = surroundings_watch_begin(app, request, root);
     g_auto(Recording) recording = { 0 };
     int64_t began = g_get_real_time();
     bool has_run = recording_make(&plan, &recording, job, error);
@@ -120,6 +124,7 @@ static bool record_at(App *app, const Request *request, const Workspace *copy, L
     if (!has_run || !redact_recording(&recording, request->operands, environment, job, error))
         return false;
 
+    answer->run->surroundings = surroundings_watch_end(watch);
     answer->run->failures = read_failures(&plan, &recording, began, job);
     if (copy)
         recording_rename_root(&recording, copy->root, root, NULL);
