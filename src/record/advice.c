@@ -167,13 +167,18 @@ static bool has_stacks(const Spectrum *spectrum)
     return spectrum->nodes->len > 1;
 }
 
+static void say_not_recorded(const RunLanguage *language, Job *job)
+{
+    job_notice(job, "no stacks: they are recorded for C, C++, Python and Java, and not for %s",
+               language->name);
+}
+
 /* No hook was ever called. */
 static void explain_silence(const Findings *findings, Job *job)
 {
     RunLanguage language = run_language_find(findings->plan, findings->journal);
     if (language.name && !language.is_recorded) {
-        job_notice(job, "no stacks: they are recorded for C, C++, Python and Java, and not for %s",
-                   language.name);
+        say_not_recorded(&language, job);
     } else if (has_static_program(findings)) {
         job_notice(job, "no stacks: the probe cannot be loaded into a static program; link the "
                         "tests without -static");
@@ -271,12 +276,23 @@ static bool lacks_java_agent(const Findings *findings)
 void advice_give(const Findings *findings, Job *job)
 {
     const Recording *recording = findings->recording;
-    if (!has_stacks(recording->spectrum) && lacks_java_agent(findings))
-        job_notice(job, "no stacks: this culprit was built without its Java agent; install a JDK "
-                        "and ASM (default-jdk-headless and libasm-java), and install it again");
-    else if (!has_stacks(recording->spectrum) && !findings->is_explained)
-        explain_no_stacks(findings, job);
-    explain_gaps(findings, job);
+    bool is_unexplained = !has_stacks(recording->spectrum) && !findings->is_explained;
+
+    /* The C that cgo or a build script compiles gets hooks, but is no reason to build otherwise. */
+    RunLanguage language = { 0 };
+    if (is_unexplained && g_hash_table_size(findings->episodes->by_process))
+        language = run_language_find(findings->plan, findings->journal);
+    if (language.is_compiled) {
+        say_not_recorded(&language, job);
+    } else {
+        if (!has_stacks(recording->spectrum) && lacks_java_agent(findings))
+            job_notice(job,
+                       "no stacks: this culprit was built without its Java agent; install a JDK "
+                       "and ASM (default-jdk-headless and libasm-java), and install it again");
+        else if (is_unexplained)
+            explain_no_stacks(findings, job);
+        explain_gaps(findings, job);
+    }
 
     if (recording->status && has_stacks(recording->spectrum) && !recording->spectrum->failed)
         job_notice(

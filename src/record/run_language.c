@@ -127,5 +127,7 @@ RunLanguage run_language_find(const RecordingPlan *plan, const Journal *journal)
     if (may_have_run_c(language, plan->root, journal) &&
         (journal->compiled || has_c_sources(plan->root, &budget) || !budget))
         return (RunLanguage){ .needs_hooks = true };
-    return language ? (RunLanguage){ language->name, language->is_recorded } : (RunLanguage){ 0 };
+    if (!language)
+        return (RunLanguage){ 0 };
+    return (RunLanguage){ language->name, language->is_recorded, language->role == ROLE_COMPILED };
 }

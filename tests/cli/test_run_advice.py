@@ -46,3 +46,10 @@ class Advice(Case):
     def test_python_that_is_no_test(self):
         (line,) = self.advice("python3", "-c", "exit(1)")
         self.assertIn("no pytest, unittest or JUnit test ran", line)
+
+    def test_the_c_in_a_test_of_go_is_not_advised_on(self):
+        self.write("go.mod", "module m\n")
+        self.write("t.c", "int main(void) { return 1; }\n")
+        line, kept = self.advice("sh", "-c", "cc -s t.c && ./a.out")
+        self.assertTrue(line.endswith("and not for Go"), line)
+        self.assertIn("will keep the hooks", kept)
