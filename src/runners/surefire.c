@@ -48,6 +48,22 @@ static void split_test(Pattern *forms, Slice printed, Slice running, Slice *clas
     }
 }
 
+/* Before version 3 a nested class's test is printed as the outer class's, but its frame tells. */
+static Slice nested_class(Slice class, Slice test, Slice trace)
+{
+    g_autofree char *outer = g_strdup_printf("at %.*s$", (int)class.len, class.data);
+    while (trace.len) {
+        Slice frame = slice_trim(slice_cut(&trace, '\n'));
+        if (!slice_starts(frame, outer))
+            continue;
+        Slice method = slice_skip(frame, strlen(outer)), inner = slice_cut(&method, '.');
+        if (inner.len && !g_ascii_isdigit(*inner.data) &&
+            slice_equal(slice_cut(&method, '('), test))
+            return slice_head(slice_skip(frame, strlen("at ")), class.len + 1 + inner.len);
+    }
+    return class;
+}
+
 /* A trace ends at a line of Maven's own or, where those have no level, at the gap after a frame. */
 static Slice trace_at(Slice rest, Pattern *of_maven)
 {
@@ -90,7 +106,9 @@ static void read_console(Slice text, Failures *failures)
             running = pattern_capture(suite);
         } else if (pattern_find(failed, line, 0)) {
             split_test(forms, pattern_capture(failed), running, &class, &test);
-            Failure *failure = java_tests_add(failures, class, test, trace_at(rest, of_maven));
+            Slice trace = trace_at(rest, of_maven);
+            Failure *failure =
+                java_tests_add(failures, nested_class(class, test, trace), test, trace);
             if (failure && is_failsafe)
                 give_to_failsafe(failure);
         } else if (pattern_find(total, line, 0)) {

@@ -104,6 +104,12 @@ class Surefire(JavaCase):
             self.assert_failure(answer, "shop.CalcTest.halves", message=message, line=4)
             self.assertRegex(answer["only_failing"], "^./mvn test '?-Dtest=shop.CalcTest#halves")
 
+    def test_a_nested_class_is_told_by_its_frame(self):
+        lines = ["[INFO]  T E S T S", "[INFO] Running shop.CalcTest"]
+        lines += ["[ERROR] deep  Time elapsed: 0 s  <<< ERROR!", "java.lang.Error"]
+        answer = self.read_output(lines + ["\tat shop.CalcTest$In.deep(CalcTest.java:7)"])
+        self.assertEqual(list(answer["failures"]), ["shop.CalcTest$In.deep"])
+
     def test_flakes_pass_and_failsafe_and_crashes_are_known(self):
         lines = [
             "[INFO] --- failsafe:3.2.5:integration-test (default) @ shop ---",
