@@ -35,9 +35,19 @@ static void drop_middle(GString *text)
     g_string_erase(text, from - text->str, to - from);
 }
 
+/* A JUnit report is often one line, and is of no use if that is cut. */
+static size_t longest_line(Input *log)
+{
+    g_autoptr(Reader) reader = reader_new(log, LIMIT_LOG_LINE_BYTES, NULL);
+    Line first;
+    bool is_xml = reader && reader_next(reader, &first) &&
+                  (slice_starts(first.text, "<?xml") || slice_starts(first.text, "<testsuite"));
+    return is_xml ? LIMIT_RUN_OUTPUT_BYTES / 4 : LIMIT_LOG_LINE_BYTES;
+}
+
 static bool read_text(Input *log, Pattern *stamp, GString *text, Job *job, GError **error)
 {
-    g_autoptr(Reader) reader = reader_new(log, LIMIT_LOG_LINE_BYTES, error);
+    g_autoptr(Reader) reader = reader_new(log, longest_line(log), error);
     g_autoptr(GString) scratch = g_string_new(NULL);
     for (Line line; reader && reader_next(reader, &line);) {
         if (line.number % LINES_PER_CHECK == 0 && !job_check(job, error))

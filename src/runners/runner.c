@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "runners/rows.h"
 #include "runners/signature.h"
+#include "spectrum/junit.h"
 
 static const Runner *const runners[] = {
     /* Harnesses. */
@@ -153,7 +154,9 @@ static Failures *read_ranks(RunOutput *output, RunnerRank first)
 
 Failures *runners_read(RunOutput *output, Job *job)
 {
-    Failures *failures = read_ranks(output, RANK_HARNESS);
+    /* A report quotes what its tests printed, which is not for the other rows to read. */
+    bool is_report = junit_is_report(slice_trim_start(output->text));
+    Failures *failures = read_ranks(output, is_report ? RANK_REPORT : RANK_HARNESS);
     for (unsigned i = 0; i < failures->all->len; i++) {
         Failure *failure = failures_at(failures, i);
         signature_find(failure, slice_of(failure->output ? failure->output : ""), output);

@@ -59,6 +59,13 @@ class JUnitXml(RunnerCase):
         self.assert_counts(answer, failed=1)
         self.assertEqual(list(answer["failures"]), ["empty"])
 
+    def test_a_report_may_be_one_long_line_and_quote_another_runner(self):
+        cases = [f'<testcase name="case {number}"/>' for number in range(5000)]
+        quoted = "<system-out>\n1..1\nnot ok 1 - quoted\n</system-out>"
+        answer = self.read_output(suite("io", *cases, FAILS, quoted))
+        self.assert_counts(answer, passed=5000, failed=1)
+        self.assertEqual(list(answer["failures"]), ["empty"])
+
     def test_pytest_writes_one(self):
         self.write("test_m.py", ["def test_a():", "    assert 1 + 1 == 3", "def test_b(): pass"])
         script = f"/usr/bin/python3 -m pytest --junitxml=r.xml >{os.devnull}"
