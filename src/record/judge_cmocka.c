@@ -1,7 +1,7 @@
 /*
  * Every function that cmocka calls begins an episode, and those that its output names are cases.
- * The others are fixtures. Its XML is not used, since asking for it silences the console; where
- * the user has asked, a case of a failing program is taken to have failed if it was jumped out of.
+ * The others are fixtures. Where it wrote only a file of XML, a case of a failing program is taken
+ * to have failed if it was jumped out of.
  */
 #include "record/framework.h"
 

@@ -4,6 +4,8 @@
  */
 #include "record/framework.h"
 
+#include "base/pattern.h"
+
 /* "Even/Parse.Reads/0" and "Parse/0.Reads" are made by the class Parse_Reads_Test. */
 static bool is_made_by(const char *name, const void *factory)
 {
@@ -25,13 +27,39 @@ static bool is_made_by(const char *name, const void *factory)
     return false;
 }
 
+/* --gtest_brief gives only the place of a skip, which is in the last body that begins before it. */
+static void take_unnamed_skips(const char *results, GPtrArray *cases, const GPtrArray *bodies)
+{
+    g_autoptr(Pattern) skip = pattern_builtin("([^/]+):(\\d+): Skipped$");
+    for (Slice rest = slice_of(results ? results : ""); rest.len;) {
+        if (!pattern_find(skip, slice_cut(&rest, '\n'), 0))
+            continue;
+        int64_t line = g_ascii_strtoll(pattern_group(skip, 2).data, NULL, 10);
+        const Symbol *meant = NULL;
+        for (unsigned i = 0; i < bodies->len; i++) {
+            const Symbol *body = bodies->pdata[i];
+            if (body && body->path && body->line <= line && (!meant || body->line >= meant->line) &&
+                slice_is(pattern_group(skip, 1), path_name(body->path)))
+                meant = body;
+        }
+        for (unsigned i = 0; meant && i < bodies->len; i++) {
+            Case *test = cases->pdata[i];
+            if (bodies->pdata[i] == meant && test->outcome == TEST_PASSED)
+                test->outcome = TEST_SKIPPED;
+        }
+    }
+}
+
 void judge_googletest(const Episodes *episodes, const Program *program, GPtrArray *cases)
 {
     g_autoptr(GArray) results = results_parse(program->results);
+    g_autoptr(GPtrArray) bodies = g_ptr_array_new();
+    bool is_brief = false;
     unsigned next = 0;
     for (unsigned i = 0; i < cases->len; i++) {
         Case *test = cases->pdata[i];
         const Symbol *body = case_find(episodes, test, "::TestBody");
+        g_ptr_array_add(bodies, (void *)body);
         if (body)
             symbols_mark_as_test(episodes->symbols, body);
 
@@ -41,6 +69,9 @@ void judge_googletest(const Episodes *episodes, const Program *program, GPtrArra
             body) {
             test->name = g_strndup(body->name.bare, strlen(body->name.bare) - strlen("::TestBody"));
             test->outcome = case_has_died(test) ? TEST_FAILED : TEST_PASSED;
+            is_brief = true;
         }
     }
+    if (is_brief)
+        take_unnamed_skips(program->results, cases, bodies);
 }

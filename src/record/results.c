@@ -11,9 +11,13 @@ typedef struct {
 
 static LineFilter filter_new(void)
 {
-    return (LineFilter){ pattern_builtin("\\[ +[A-Z]+ +\\] |^(?:not )?ok\\b|:[FE]:|\\(Wstat: |Test "
-                                         "+#\\d+: |: Skipped|<testcase |<skipped|<failure"),
-                         pattern_builtin("\\e\\[[0-9;]*m|\\r"), g_string_new(NULL) };
+    Pattern *telling = pattern_builtin("\\[ +[A-Z]+ +\\] |: Skipped"    /* GoogleTest, cmocka */
+                                       "|<(?:testcase|skipped|failure)" /* cmocka's XML */
+                                       "|:[FE]:"                        /* Check */
+                                       "|^(?:not )?ok\\b"               /* TAP */
+                                       "|\\(Wstat: |^  Parse errors: "  /* prove */
+                                       "|Test +#\\d+: ");               /* CTest */
+    return (LineFilter){ telling, pattern_builtin("\\e\\[[0-9;]*m|\\r"), g_string_new(NULL) };
 }
 
 static void filter_add(LineFilter *filter, Slice line)
@@ -85,15 +89,33 @@ static void add_result(GArray *results, GHashTable *latest, Slice word, Slice na
     g_free(result.name);
 }
 
+/* cmocka's XML has each element on a line of its own. */
+static void add_element(GArray *results, const Pattern *element)
+{
+    if (pattern_group(element, 1).data) {
+        Result result = { slice_dup(pattern_group(element, 1)), TEST_PASSED };
+        g_array_append_val(results, result);
+    } else if (results->len) {
+        g_array_index(results, Result, results->len - 1).outcome =
+            pattern_group(element, 2).data ? TEST_SKIPPED : TEST_FAILED;
+    }
+}
+
 GArray *results_parse(const char *results)
 {
     g_autoptr(Pattern) form = pattern_builtin(
         "(?|\\[ +(RUN|OK|FAILED|SKIPPED) +\\] (?!\\d+ test)|^(not ok|ok) \\d+ - )([^\\s,]+)");
+    g_autoptr(Pattern) element =
+        pattern_builtin("^ *<(?:testcase name=\"([^\"]*)|(skipped)|failure)");
     g_autoptr(GHashTable) latest = g_hash_table_new(g_str_hash, g_str_equal);
     GArray *found = g_array_new(false, false, sizeof(Result));
     g_array_set_clear_func(found, result_clear);
-    for (Slice rest = slice_of(results ? results : ""); rest.len;)
-        if (pattern_find(form, slice_cut(&rest, '\n'), 0))
+    for (Slice rest = slice_of(results ? results : ""); rest.len;) {
+        Slice line = slice_cut(&rest, '\n');
+        if (pattern_find(form, line, 0))
             add_result(found, latest, pattern_group(form, 1), pattern_group(form, 2));
+        else if (pattern_find(element, line, 0))
+            add_element(found, element);
+    }
     return found;
 }

@@ -16,5 +16,5 @@ typedef struct {
     TestOutcome outcome;
 } Result;
 
-/* The results that GoogleTest and cmocka print, such as "[  FAILED  ] name", or that TAP does. */
+/* The results that GoogleTest and cmocka print: "[  FAILED  ] name", TAP or cmocka's XML. */
 GArray *results_parse(const char *results);

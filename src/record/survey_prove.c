@@ -1,20 +1,14 @@
 /* prove, the TAP harness, keeps its tests' output to itself, and names the failed in a summary. */
 #include "record/survey.h"
 
-#include "base/pattern.h"
+#include "runners/rows.h"
 
-static bool is_summarised_as_failed(const char *results, const Process *process)
+static bool is_summarised_as_failed(const Failures *summary, const Process *process)
 {
-    g_autoptr(Pattern) entry = pattern_builtin("^(.+?) +\\(Wstat: .* Failed: [1-9]");
-    for (Slice rest = slice_of(results); rest.len;) {
-        if (!pattern_find(entry, slice_cut(&rest, '\n'), 0))
-            continue;
-        g_autofree char *name = slice_dup(pattern_group(entry, 1));
-        g_autofree char *dotted = g_strconcat("./", name, NULL);
-        const char *const *words = (const char *const *)process->words;
-        if (g_strv_contains(words, name) || g_strv_contains(words, dotted))
+    for (char **word = process->words; word && *word; word++)
+        if (failures_find(summary, *word) ||
+            (g_str_has_prefix(*word, "./") && failures_find(summary, *word + 2)))
             return true;
-    }
     return false;
 }
 
@@ -24,11 +18,15 @@ bool survey_prove(const Survey *survey, const Process *process, GPtrArray *progr
         return false;
 
     g_autoptr(GRefString) redirected = results_of_file(process->folder, process->output);
+    g_auto(RunOutput) output = { slice_of(redirected ? redirected : survey->results) };
+    g_autoptr(Failures) summary = failures_new();
+    runner_prove.read(&output, summary);
+
     g_autoptr(GPtrArray) commands = process_commands(process);
     for (unsigned i = 0; i < commands->len; i++) {
         const Process *test = commands->pdata[i];
         Program *program = program_new(test, program_name_of(test, survey->root), BY_RUNNER);
-        if (is_summarised_as_failed(redirected ? redirected : survey->results, test))
+        if (is_summarised_as_failed(summary, test))
             program->outcome = TEST_FAILED;
         g_ptr_array_add(programs, program);
     }

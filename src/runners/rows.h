@@ -4,7 +4,7 @@
 #include "runners/runner.h"
 
 /* Harnesses. */
-extern const Runner runner_automake, runner_ctest, runner_meson;
+extern const Runner runner_automake, runner_ctest, runner_meson, runner_prove;
 
 /* Python. */
 extern const Runner runner_pytest;
@@ -22,8 +22,10 @@ extern const Runner runner_jest;
 extern const Runner runner_vitest;
 extern const Runner runner_mocha;
 
-/* C++. */
+/* C and C++. */
+extern const Runner runner_googletest, runner_catch2, runner_doctest;
+extern const Runner runner_check, runner_cmocka, runner_unity;
 
 /* What many runners can write. */
-extern const Runner runner_tap;
+extern const Runner runner_bats, runner_tap;
 extern const Runner runner_junit_xml;

@@ -8,6 +8,7 @@ static const Runner *const runners[] = {
     &runner_automake,
     &runner_ctest,
     &runner_meson,
+    &runner_prove,
 
     /* Python. */
     &runner_pytest,
@@ -25,9 +26,16 @@ static const Runner *const runners[] = {
     &runner_vitest,
     &runner_mocha,
 
-    /* C++. */
+    /* C and C++. */
+    &runner_googletest,
+    &runner_catch2,
+    &runner_doctest,
+    &runner_check,
+    &runner_cmocka,
+    &runner_unity,
 
     /* What many runners can write. */
+    &runner_bats,
     &runner_tap,
     &runner_junit_xml,
 };

@@ -139,7 +139,9 @@ class Frameworks(NativeCase):
         self.assertIn("[  FAILED  ] oblong", self.done.stdout)
         self.assertEqual(self.record("tests/t >results.txt 2>&1"), expected)
 
-        # With XML it prints nothing, so its jumps tell the failures.
+        self.assertEqual(self.record("CMOCKA_MESSAGE_OUTPUT=xml tests/t"), expected)
+
+        # With a file of XML it prints nothing, so its jumps tell the failures.
         tests = self.record("CMOCKA_MESSAGE_OUTPUT=xml CMOCKA_XML_FILE=r.xml tests/t; exit 1")
         for name in ("tests/t/oblong", "tests/t/null", "tests/t/square+"):
             self.assertEqual(tests[name], expected[name])
@@ -165,7 +167,7 @@ class Frameworks(NativeCase):
         self.assertEqual(self.record("GTEST_COLOR=yes tests/t; exit 1"), expected)
 
         # Only the failures are printed, so a case that passes is named by its class.
-        tests = self.record("GTEST_BRIEF=1 GTEST_FILTER='Plain.Square:Fenced.*' tests/t")
+        tests = self.record("GTEST_BRIEF=1 GTEST_FILTER='Plain.*:Fenced.*' tests/t")
         verdicts = {name: test.verdict for name, test in tests.items()}
         self.assertEqual(
             verdicts, {"tests/t/Plain_Square_Test": "pass", "tests/t/Fenced.Oblong": "fail"}

@@ -92,6 +92,22 @@ class Runners(NativeCase):
         tests = self.record("cmake --build out -j2 && ctest --test-dir out -j4", status=8)
         self.assertEqual(tests, expected)
 
+    def test_ctest_leaves_out_skips_and_earlier_attempts(self):
+        self.write_cmake()
+        self.write("again.sh", "test -e tried && exec ./square; touch tried; ./square; exit 1")
+        with open(self.folder / "CMakeLists.txt", "a") as more:
+            more.write(
+                "add_test(NAME the-skip COMMAND oblong skip)\n"
+                "set_tests_properties(the-skip PROPERTIES SKIP_RETURN_CODE 1)\n"
+                "add_test(NAME the-retry COMMAND sh ../again.sh)\n"
+            )
+        self.shell("cmake -B out")
+        for flag in ("", "-Q"):
+            ctest = f"ctest --test-dir out --repeat until-pass:2 -R 'skip|retry|oblong' {flag}"
+            tests = self.record(f"rm -f out/tried; make -C out square oblong; {ctest}", status=8)
+            verdicts = {name: test.verdict for name, test in tests.items()}
+            self.assertEqual(verdicts, {"the-oblong": "fail", "the-retry": "pass"})
+
     def test_ctest_with_clang_behind_a_warm_ccache(self):
         expected = self.write_cmake()
         self.shell(
