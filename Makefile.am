@@ -115,6 +115,7 @@ dist_doc_DATA = \
 	doc/recording-python.md \
 	doc/recording.md \
 	doc/releasing.md \
+	doc/runners.md \
 	doc/screen.svg \
 	doc/secrets.md \
 	doc/sessions.md \

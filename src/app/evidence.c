@@ -3,6 +3,7 @@
 #include "base/bundle.h"
 #include "base/date.h"
 #include "git/work_tree.h"
+#include "investigation/run_failures.h"
 #include "spectrum/load.h"
 
 #define LEAST_KEPT_ROWS 100
@@ -172,6 +173,17 @@ static Investigation *investigate_unstored(App *app, Run *run)
                              app_session(app, SESSION_EXISTING, NULL), run);
 }
 
+/* Narrows the answer's investigation to the tests that --test names, unless it ranks for them
+ * itself. */
+static bool narrow(const Request *request, Answer *answer, Job *job, GError **error)
+{
+    if (!request_has(request, OPTION_TEST) || request->command == command_find("suspects"))
+        return true;
+    g_autoptr(Investigation) whole = answer->investigation;
+    answer->investigation = investigation_narrow(whole, request->values[OPTION_TEST], job, error);
+    return answer->investigation != NULL;
+}
+
 bool evidence_open(App *app, const Request *request, EvidenceKind kind, Answer *answer, Job *job,
                    GError **error)
 {
@@ -181,7 +193,43 @@ bool evidence_open(App *app, const Request *request, EvidenceKind kind, Answer *
         return false;
     answer->investigation = answer->run->id ? evidence_investigate(app, answer->run->id, job, error)
                                             : investigate_unstored(app, answer->run);
-    return answer->investigation != NULL;
+    return answer->investigation && narrow(request, answer, job, error);
+}
+
+/* In the place of JUnit files, their failures and the output of each. */
+static bool take_results(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+{
+    g_autoptr(Run) files =
+        evidence_gather(app, request, request->operands, EVIDENCE_FAILED_LOG, job, error);
+    g_autoptr(Failures) failures =
+        files ? run_failures_read(files, app_project(app)->root, NULL, job, error) : NULL;
+    if (!failures)
+        return false;
+    if (!failures_has_tests(failures))
+        return error_set(error, ERROR_NOT_FOUND, "no test failed in %s; %u passed",
+                         (const char *)request->operands->pdata[0], failures->passed);
+
+    answer->run = run_failures_narrow(files, failures, error);
+    answer->investigation = answer->run ? investigate_unstored(app, answer->run) : NULL;
+    return answer->run && narrow(request, answer, job, error);
+}
+
+bool evidence_open_files(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+{
+    for (unsigned i = 0; i < request->operands->len; i++) {
+        const char *path = request->operands->pdata[i];
+        bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+        g_autoptr(Input) file = is_folder ? NULL : input_open(path, job, error);
+        if (!is_folder && !file)
+            return false;
+        if (file && g_str_equal(path, "-"))
+            app_keep_piped(app, file);
+        if (!file || !spectrum_is_results(file))
+            return evidence_open(
+                app, request, !file || spectrum_knows(file) ? EVIDENCE_STACKS : EVIDENCE_FAILED_LOG,
+                answer, job, error);
+    }
+    return take_results(app, request, answer, job, error);
 }
 
 bool evidence_open_failure(App *app, const Request *request, LatestRun which, Answer *answer,
@@ -205,7 +253,7 @@ bool evidence_open_failure(App *app, const Request *request, LatestRun which, An
     answer->run = run_ref(investigation_run(answer->investigation));
     if (id && !is_report)
         say_which(request, answer->run, NULL, EVIDENCE_STACKS, job);
-    return true;
+    return narrow(request, answer, job, error);
 }
 
 int64_t evidence_latest(App *app, EvidenceKind kind)
@@ -266,6 +314,8 @@ static bool store(App *app, const Request *request, Answer *answer, Job *job, GE
     if (!session || (!run->id && !store_run(app, request, session, answer, job, error)))
         return false;
 
+    if (!answer->json)
+        return true;
     g_auto(SavedResult) result = { run->id, request_to_json(request), json_incref(answer->json) };
     return session_save_result(session, request->command->name, &result, error);
 }
@@ -273,7 +323,8 @@ static bool store(App *app, const Request *request, Answer *answer, Job *job, GE
 bool evidence_keep(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    if (!app_keeps_session(app) || request_has(request, OPTION_NO_SESSION) ||
+    bool is_narrowed = answer->investigation && investigation_is_narrowed(answer->investigation);
+    if (!app_keeps_session(app) || request_has(request, OPTION_NO_SESSION) || is_narrowed ||
         store(app, request, answer, job, &cause))
         return true;
     if (app_named_session(app) || error_is(cause, ERROR_CANCELLED))

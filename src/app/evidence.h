@@ -15,6 +15,10 @@ Run *evidence_gather(App *app, const Request *request, const GPtrArray *paths, E
 bool evidence_open(App *app, const Request *request, EvidenceKind kind, Answer *answer, Job *job,
                    GError **error);
 
+/* Likewise for operands of any kind: stacks or coverage, JUnit XML alone, or else logs. */
+bool evidence_open_files(App *app, const Request *request, Answer *answer, Job *job,
+                         GError **error);
+
 /* Likewise for the run that --run names, or else @which. With none, the run is empty and not
  * stored. */
 bool evidence_open_failure(App *app, const Request *request, LatestRun which, Answer *answer,
@@ -32,8 +36,8 @@ int64_t evidence_beside(App *app, int64_t run, EvidenceKind kind);
 size_t evidence_rows(App *app, const Request *request);
 
 /*
- * Stores the answer's run and JSON. An answer is worth more than its record, so a session that
- * cannot be written only fails the command if the user named it.
+ * Stores the answer's run and any JSON, unless it is about some tests only. An answer is worth more
+ * than its record, so a session that cannot be written only fails the command if the user named it.
  */
 bool evidence_keep(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 

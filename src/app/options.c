@@ -100,7 +100,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
     [OPTION_FORMULA] = { "formula", .argument = "NAME", .help = "How to score a function",
                          .check = check_choice, .choice = formula_name, .is_saved = true },
     [OPTION_TEST] = { "test", .argument = "NAME",
-                      .help = "Rank for this failing test alone; may repeat", .is_saved = true },
+                      .help = "Look into this failing test alone; may repeat", .is_saved = true },
     [OPTION_FIXES] = { "fixes", .argument = "FILE",
                        .help = "Trace a JSON list of fixes, or one revision a line" },
     [OPTION_ALGORITHM] = { "algorithm", .argument = "NAME", .help = "How to find the origin",

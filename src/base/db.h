@@ -40,6 +40,9 @@ typedef struct {
  */
 Db *db_open(const char *path, const DbFormat *format, GError **error);
 
+/* The same, but an old file is read as if it were read-only. */
+Db *db_open_unchanged(const char *path, const DbFormat *format, GError **error);
+
 /*
  * Opens another program's database for reading, from @bytes, which it borrows. Its views are
  * refused, since one can be endless. Of @format only the noun counts.

@@ -210,7 +210,7 @@ bool db_check_new_name(const char *path, GError **error)
     return true;
 }
 
-Db *db_open(const char *path, const DbFormat *format, GError **error)
+static Db *open_file(const char *path, const DbFormat *format, bool may_migrate, GError **error)
 {
     if ((format->is_kept && !db_check_new_name(path, error)) || !create(path, format->noun, error))
         return NULL;
@@ -228,9 +228,19 @@ Db *db_open(const char *path, const DbFormat *format, GError **error)
     int64_t version = read_version(db);
     if (!db_end(db, error))
         return NULL;
-    if (version && version < format->version && !is_writable(whole))
+    if (version && version < format->version && !(may_migrate && is_writable(whole)))
         return migrate_copy(db, error);
     return version == format->version || migrate(db, error) ? g_steal_pointer(&db) : NULL;
+}
+
+Db *db_open(const char *path, const DbFormat *format, GError **error)
+{
+    return open_file(path, format, true, error);
+}
+
+Db *db_open_unchanged(const char *path, const DbFormat *format, GError **error)
+{
+    return open_file(path, format, false, error);
 }
 
 Db *db_open_foreign(const char *name, Slice bytes, const DbFormat *format, GError **error)

@@ -31,8 +31,9 @@
 #define LIMIT_TEST_OUTPUT_BYTES ((size_t)256 << 10)
 #define LIMIT_TEST_MESSAGE_BYTES ((size_t)500)
 
-/* The failures of one run whose outputs a session keeps, and whose hidden logs are ranked. */
+/* The failures of one run whose outputs a session keeps, and whose outputs are ranked as logs. */
 #define LIMIT_KEPT_OUTPUTS 100u
+#define LIMIT_RANKED_OUTPUTS 20u
 
 /* One line of a log. */
 #define LIMIT_LOG_LINE_BYTES ((size_t)65536)

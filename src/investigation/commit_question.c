@@ -99,6 +99,11 @@ static void hear_evidence(const CommitEvidence *evidence, Facts *facts, const Oi
 {
     if (evidence->suspects)
         hear_suspects(facts, evidence->suspects);
+    const Failures *failures = evidence->failures;
+    for (unsigned i = 0;
+         failures && failures_has_tests(failures) && i < MIN(failures->all->len, VOTING_SUSPECTS);
+         i++)
+        g_string_append_printf(facts->tests, "%s\n", failures_at(failures, i)->name);
     if (evidence->log) {
         hear_log(evidence->project, facts, bad, evidence->log);
         remark(facts, "no failing test has stacks, so the log's files, lines and names vote");

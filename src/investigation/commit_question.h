@@ -16,6 +16,7 @@ typedef struct {
     const Suspects *suspects;
     const Highlights *log; /* given only where no function is suspect */
     const Marks *marks;
+    const Failures *failures; /* given only where no function is suspect */
 } CommitEvidence;
 
 /* All zeros ask for the defaults. */

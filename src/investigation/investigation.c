@@ -4,8 +4,10 @@
 #include "investigation/links.h"
 #include "investigation/result_cache.h"
 #include "investigation/run_choice.h"
+#include "investigation/run_failures.h"
 #include "investigation/saved.h"
 #include "logs/log_reader.h"
+#include "runners/groups.h"
 #include "spectrum/load.h"
 
 #include <stdatomic.h>
@@ -24,6 +26,7 @@ struct Investigation {
     Session *session;
     Run *run;
     ResultCache *results;
+    Investigation *whole; /* if this one is narrowed to some tests */
 };
 
 const char *engine_command(Engine engine)
@@ -70,6 +73,7 @@ static void investigation_clear(void *investigation)
 {
     result_cache_free(((Investigation *)investigation)->results);
     run_free(((Investigation *)investigation)->run);
+    g_clear_pointer(&((Investigation *)investigation)->whole, investigation_free);
 }
 
 void investigation_free(Investigation *investigation)
@@ -109,6 +113,8 @@ void investigation_share(Investigation *investigation, Session *session)
 Investigation *investigation_other(const Investigation *investigation, int64_t id, Job *job,
                                    GError **error)
 {
+    if (id == investigation->run->id)
+        return g_atomic_rc_box_acquire((Investigation *)investigation);
     return investigation_open(investigation->all, investigation->project, investigation->session,
                               id, job, error);
 }
@@ -178,7 +184,69 @@ Spectrum *investigation_spectrum(Investigation *self, Job *job, GError **error)
 {
     static const ResultKind kind = { "Reading stacks", load_spectrum,
                                      (GDestroyNotify)spectrum_free };
+    if (self->whole)
+        return investigation_spectrum(self->whole, job, error);
     return result_cache_get(self->results, &kind, "", self, NULL, job, error);
+}
+
+static Spectrum *spectrum_if_any(Investigation *self, Job *job)
+{
+    return run_has(self->run, EVIDENCE_STACKS) ? investigation_spectrum(self, job, NULL) : NULL;
+}
+
+static void *read_failures(void *subject, const void *options G_GNUC_UNUSED, Job *job,
+                           GError **error)
+{
+    Investigation *self = subject;
+    g_autoptr(Spectrum) spectrum = spectrum_if_any(self, job);
+    return job_check(job, error)
+               ? run_failures_read(self->run, self->project->root, spectrum, job, error)
+               : NULL;
+}
+
+Failures *investigation_failures(Investigation *self, Job *job, GError **error)
+{
+    static const ResultKind kind = { "Reading the tests' results", read_failures,
+                                     (GDestroyNotify)failures_free };
+    if (self->run->failures)
+        return failures_ref(self->run->failures);
+    return result_cache_get(self->results, &kind, "", self, NULL, job, error);
+}
+
+Investigation *investigation_narrow(Investigation *self, const GPtrArray *tests, Job *job,
+                                    GError **error)
+{
+    g_autoptr(Failures) all = investigation_failures(self, job, error);
+    g_autoptr(Spectrum) spectrum = all ? spectrum_if_any(self, job) : NULL;
+    g_autoptr(Failures) chosen = all ? run_failures_choose(all, spectrum, tests, error) : NULL;
+    g_autoptr(Run) run = chosen ? run_failures_narrow(self->run, chosen, error) : NULL;
+    if (!run)
+        return NULL;
+
+    Investigation *narrow = investigation_new(self->all, self->project, self->session, run);
+    narrow->whole = g_atomic_rc_box_acquire(self);
+    return narrow;
+}
+
+bool investigation_is_narrowed(const Investigation *investigation)
+{
+    return investigation->whole != NULL;
+}
+
+/* The names under which @spectrum has the tests that were asked for; it borrows them. */
+static GPtrArray *recorded_names(const Investigation *self, const Spectrum *spectrum,
+                                 const GPtrArray *asked)
+{
+    const Failures *failures = self->run->failures;
+    g_autoptr(GHashTable) tests = failures ? groups_match_tests(failures, spectrum) : NULL;
+    GPtrArray *names = g_ptr_array_new();
+    size_t count = asked ? asked->len : 0;
+    for (unsigned i = 0; i < (self->whole ? failures->all->len : count); i++) {
+        char *name = self->whole ? failures_at(failures, i)->name : asked->pdata[i];
+        const Test *test = tests ? g_hash_table_lookup(tests, name) : NULL;
+        g_ptr_array_add(names, test ? test->name : name);
+    }
+    return names;
 }
 
 static const Formula *formula_of(const SuspectOptions *options)
@@ -195,7 +263,8 @@ static void *rank_suspects(void *subject, const void *data, Job *job, GError **e
         return NULL;
 
     self->all->counts[ENGINE_SUSPECTS]++;
-    Suspects *suspects = suspects_rank_for(spectrum, formula_of(options), options->tests, error);
+    g_autoptr(GPtrArray) tests = recorded_names(self, spectrum, options->tests);
+    Suspects *suspects = suspects_rank_for(spectrum, formula_of(options), tests, error);
     g_autoptr(GPtrArray) inputs = run_inputs(self->run, EVIDENCE_STACKS);
     if (!suspects)
         g_prefix_error(error, "%s%s: ", ((const Input *)inputs->pdata[0])->name,
@@ -320,7 +389,10 @@ static void *rank_commits(void *subject, const void *data, Job *job, GError **er
 
     g_autoptr(GPtrArray) runs = run->source ? session_list_runs(self->session, NULL) : NULL;
     g_autoptr(GArray) greens = runs ? runs_green_commits(runs, run) : NULL;
-    CommitEvidence evidence = { self->project, run, greens, suspects, log, request->marks };
+    g_autoptr(Failures) failures = has_votes ? NULL : investigation_failures(self, job, NULL);
+    CommitEvidence evidence = {
+        self->project, run, greens, suspects, log, request->marks, failures
+    };
     self->all->counts[ENGINE_COMMITS]++;
     return commits_rank_for(&evidence, request->options, job, error);
 }
@@ -400,7 +472,7 @@ Similar *investigation_rank_similar(Investigation *self, const SimilarOptions *o
 
 static bool is_stored(const Investigation *self)
 {
-    return self->session && self->run->source;
+    return self->session && self->run->source && !self->whole;
 }
 
 Suspects *investigation_suspects(Investigation *self, Job *job, GError **error)

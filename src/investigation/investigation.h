@@ -58,6 +58,17 @@ Session *investigation_session(const Investigation *investigation);
 Investigation *investigation_other(const Investigation *investigation, int64_t id, Job *job,
                                    GError **error);
 
+/* What failed in the run. */
+Failures *investigation_failures(Investigation *investigation, Job *job, GError **error);
+
+/*
+ * An investigation of only the failing @tests, which is of strings. It ranks their stacks and their
+ * own outputs, and takes no saved result.
+ */
+Investigation *investigation_narrow(Investigation *investigation, const GPtrArray *tests, Job *job,
+                                    GError **error);
+bool investigation_is_narrowed(const Investigation *investigation);
+
 /* In options, all zeros ask for the defaults. Lists are of strings. */
 typedef struct {
     const char *formula;

@@ -25,6 +25,7 @@ void verdict_free(Verdict *verdict)
     g_ptr_array_unref(verdict->machine);
     g_clear_pointer(&verdict->marks, marks_free);
     g_clear_pointer(&verdict->notes, notes_free);
+    g_clear_pointer(&verdict->failures, failures_free);
     g_clear_pointer(&verdict->suspects, suspects_free);
     g_clear_pointer(&verdict->commits, suspect_commits_free);
     g_clear_pointer(&verdict->highlights, highlights_free);
@@ -171,7 +172,8 @@ static void find_confirmed(Verdict *verdict, Repo *repo, Session *session, Job *
 static void pick_commit(Verdict *verdict, Repo *repo, Session *session, Job *job)
 {
     BestRow *pick = &verdict->best[ENGINE_COMMITS];
-    find_confirmed(verdict, repo, session, job);
+    if (session)
+        find_confirmed(verdict, repo, session, job);
     if (!oid_is_set(&verdict->confirmed.commit)) {
         if (pick->rank)
             verdict->commit = suspect_commit_at(verdict->commits, pick->rank - 1)->commit;
@@ -302,9 +304,23 @@ static NextStep next_step(Verdict *verdict, Repo *repo)
 static Investigation *open_beside(Investigation *chosen, const GPtrArray *runs, EvidenceKind kind,
                                   Job *job)
 {
-    int64_t id = investigation_run(chosen)->id, other = run_id(runs_beside(runs, id, kind));
-    bool joins = other == id || (other && id == run_id(runs_latest(runs, LATEST_FAILURE)));
+    int64_t id = investigation_run(chosen)->id;
+    if (run_has(investigation_run(chosen), kind))
+        return investigation_other(chosen, id, job, NULL);
+
+    int64_t other = id ? run_id(runs_beside(runs, id, kind)) : 0;
+    bool joins = other && id == run_id(runs_latest(runs, LATEST_FAILURE)) &&
+                 !investigation_is_narrowed(chosen);
     return joins ? investigation_other(chosen, other, job, NULL) : NULL;
+}
+
+/* Where stacks and a log came as files, the log says more of each test, if it names any. */
+static Failures *find_failures(Investigation *stacks, Investigation *log, Job *job)
+{
+    g_autoptr(Failures) logged = log ? investigation_failures(log, job, NULL) : NULL;
+    if (!stacks || stacks == log || (logged && failures_has_tests(logged)))
+        return g_steal_pointer(&logged);
+    return investigation_failures(stacks, job, NULL);
 }
 
 static bool examine_failure(Verdict *verdict, Investigation *chosen, const GPtrArray *runs,
@@ -322,6 +338,7 @@ static bool examine_failure(Verdict *verdict, Investigation *chosen, const GPtrA
     machine_find_flaky(chosen, runs, verdict->machine, job);
     machine_find_outside(chosen, runs, verdict->machine);
 
+    verdict->failures = find_failures(stacks, log, job);
     ask_engines(verdict, chosen, stacks, log, job);
     if (verdict->commits)
         pick_commit(verdict, project->repo, investigation_session(chosen), job);
@@ -343,7 +360,8 @@ static bool examine_run(Verdict *verdict, Investigation *chosen, Job *job, GErro
                          "culprit session runs lists the others",
                          run->id);
 
-    g_autoptr(GPtrArray) runs = session_list_runs(investigation_session(chosen), error);
+    Session *session = investigation_session(chosen);
+    g_autoptr(GPtrArray) runs = session ? session_list_runs(session, error) : g_ptr_array_new();
     if (!runs)
         return false;
     g_autoptr(GArray) greens = runs_green_commits(runs, run);
@@ -360,7 +378,6 @@ static bool examine_run(Verdict *verdict, Investigation *chosen, Job *job, GErro
 Verdict *verdict_reach(const Project *project, Session *session, Investigation *investigation,
                        Job *job, GError **error)
 {
-    g_assert(session || !investigation);
     g_autoptr(Verdict) verdict = g_new0(Verdict, 1);
     verdict->machine = g_ptr_array_new_with_free_func((GDestroyNotify)machine_fault_free);
     if (session) {

@@ -62,6 +62,8 @@ typedef struct {
     Marks *marks;       /* NULL without a session */
     Notes *notes;       /* likewise */
 
+    Failures *failures; /* NULL if they cannot be read */
+
     /* Each is NULL if its engine has no result. */
     Suspects *suspects;
     SuspectCommits *commits;
@@ -82,7 +84,7 @@ typedef struct {
     Oid good; /* for NEXT_BISECT; a guess unless the commits' range has a base */
 } Verdict;
 
-/* @investigation is NULL if there is no run, and @session if there is no session either. */
+/* @investigation is NULL if there is no run, and @session if there is no session. */
 Verdict *verdict_reach(const Project *project, Session *session, Investigation *investigation,
                        Job *job, GError **error);
 void verdict_free(Verdict *verdict);

@@ -92,3 +92,14 @@ bool redact_recording(Recording *recording, const GPtrArray *words, GStrv enviro
     recording->log = log;
     return true;
 }
+
+static char *hide_values(const char *text, void *values)
+{
+    return secret_values_hide(values, slice_of(text));
+}
+
+Failures *redact_failures(const Failures *failures, const GPtrArray *words, GStrv environment)
+{
+    g_autoptr(SecretValues) values = stored_command_secrets(words, environment);
+    return failures_rewrite(failures, hide_values, values);
+}

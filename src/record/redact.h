@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/recording.h"
+#include "runners/failures.h"
 
 /*
  * Masks the log and the names of the tests, of a run of @words in @environment. If there is no room
@@ -9,3 +10,6 @@
  */
 bool redact_recording(Recording *recording, const GPtrArray *words, GStrv environment, Job *job,
                       GError **error);
+
+/* A masked copy of @failures, which may come from files that the command wrote. */
+Failures *redact_failures(const Failures *failures, const GPtrArray *words, GStrv environment);

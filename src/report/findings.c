@@ -6,6 +6,7 @@
 #include "report/surroundings_report.h"
 
 #define NAMED_TESTS 3
+#define SHOWN_GROUPS 3
 #define SHOWN_TERMS 4
 
 /* Two reasons that agree in so many first letters would read as a repetition. */
@@ -20,11 +21,17 @@
 static const struct {
     const char *name, *label;
 } kinds[] = {
-    [FINDING_FAILURE] = { "failure", "Failed" },  [FINDING_SUCCESS] = { "success", "Passed" },
-    [FINDING_MACHINE] = { "machine", "Machine" }, [FINDING_FUNCTION] = { "function", "Function" },
-    [FINDING_COMMIT] = { "commit", "Commit" },    [FINDING_LOG] = { "log", "Log" },
-    [FINDING_SIMILAR] = { "similar", "Similar" }, [FINDING_AGREEMENT] = { "agreement", "Agrees" },
-    [FINDING_MISSING] = { "missing", "Missing" }, [FINDING_NEXT] = { "next", "Next" },
+    [FINDING_FAILURE] = { "failure", "Failed" },
+    [FINDING_SUCCESS] = { "success", "Passed" },
+    [FINDING_TEST] = { "test", "Error" },
+    [FINDING_MACHINE] = { "machine", "Machine" },
+    [FINDING_FUNCTION] = { "function", "Function" },
+    [FINDING_COMMIT] = { "commit", "Commit" },
+    [FINDING_LOG] = { "log", "Log" },
+    [FINDING_SIMILAR] = { "similar", "Similar" },
+    [FINDING_AGREEMENT] = { "agreement", "Agrees" },
+    [FINDING_MISSING] = { "missing", "Missing" },
+    [FINDING_NEXT] = { "next", "Next" },
     [FINDING_OUTSIDE] = { "machine", "Outside" },
 };
 
@@ -68,6 +75,7 @@ static void finding_clear(void *finding)
 {
     g_free(((Finding *)finding)->title);
     g_free(((Finding *)finding)->why);
+    g_clear_pointer(&((Finding *)finding)->tests, g_ptr_array_unref);
 }
 
 /* Lends the new finding until the next is added. @title may be NULL. */
@@ -82,14 +90,12 @@ static Finding *add(GArray *findings, FindingKind kind, const char *title, const
     return &g_array_index(findings, Finding, findings->len - 1);
 }
 
-static void append_tests(GString *why, const Suspects *suspects)
+static void append_tests(GString *why, const Failures *failures)
 {
-    size_t count = suspects->failing->len, all = count + suspects->spectrum->passed;
-    if (count)
-        g_string_append_printf(why, "; %zu of %zu test%s failed: ", count, all, text_plural(all));
+    size_t count = failures->all->len, all = count + failures->passed;
+    g_string_append_printf(why, "; %zu of %zu test%s failed: ", count, all, text_plural(all));
     for (size_t i = 0; i < MIN(count, NAMED_TESTS); i++)
-        g_string_append_printf(why, "%s%s", i ? ", " : "",
-                               ((const Test *)suspects->failing->pdata[i])->name);
+        g_string_append_printf(why, "%s%s", i ? ", " : "", failures_at(failures, i)->name);
     if (count > NAMED_TESTS)
         g_string_append_printf(why, " and %zu more", count - NAMED_TESTS);
 }
@@ -98,7 +104,10 @@ static void add_outcome(GArray *findings, const Verdict *verdict)
 {
     const Run *run = verdict->run;
     g_autoptr(GString) why = g_string_new(NULL);
-    g_string_printf(why, "Run %" G_GINT64_FORMAT, run->id);
+    if (run->id)
+        g_string_printf(why, "Run %" G_GINT64_FORMAT, run->id);
+    else
+        g_string_assign(why, "The run");
     if (run->outcome == RUN_INTERRUPTED)
         g_string_append(why, " was interrupted");
     else if (run->command)
@@ -109,13 +118,53 @@ static void add_outcome(GArray *findings, const Verdict *verdict)
         g_string_append_printf(why, " at %.*s", OID_SHORT_SIZE, run->commit);
     if (run->is_dirty)
         g_string_append(why, ", with uncommitted changes");
-    if (verdict->suspects)
-        append_tests(why, verdict->suspects);
+    if (verdict->failures && failures_has_tests(verdict->failures))
+        append_tests(why, verdict->failures);
 
     Finding *finding = add(findings, run->outcome == RUN_GREEN ? FINDING_SUCCESS : FINDING_FAILURE,
                            run->command ? run->command : run->title, "%s.", why->str);
     if (run->commit)
         oid_parse(slice_of(run->commit), &finding->commit);
+}
+
+static void add_group(GArray *findings, const Failures *failures, unsigned group, bool is_only)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (unsigned i = 0; i < failures->all->len; i++)
+        if (failures_at(failures, i)->group == group)
+            g_ptr_array_add(names, failures_at(failures, i)->name);
+    const Failure *first = names->len ? failures_find(failures, names->pdata[0]) : NULL;
+    if (!first || first->scope == FAILURE_COMMAND || (is_only && !first->message))
+        return;
+
+    g_autoptr(GString) why = g_string_new(NULL);
+    g_string_printf(why, "In %s", first->name);
+    if (first->path)
+        g_string_append_printf(why, ", at %s", first->path);
+    if (first->path && first->line)
+        g_string_append_printf(why, ":%u", first->line);
+    if (names->len > 1)
+        g_string_append_printf(why, "; %u more fail%s alike", names->len - 1,
+                               names->len > 2 ? "" : "s");
+    Finding *finding =
+        add(findings, FINDING_TEST, first->message ? first->message : first->kind, "%s.", why->str);
+    finding->path = first->path;
+    finding->line = first->line;
+    finding->group = group;
+    finding->tests = first->scope == FAILURE_TEST ? g_steal_pointer(&names) : NULL;
+}
+
+static void add_groups(GArray *findings, const Failures *failures)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < failures->all->len; i++)
+        count = MAX(count, failures_at(failures, i)->group);
+    for (unsigned group = 1; group <= MIN(count, SHOWN_GROUPS); group++)
+        add_group(findings, failures, group, count == 1);
+    if (count > SHOWN_GROUPS)
+        add(findings, FINDING_TEST, NULL,
+            "Tests fail in %u more way%s; --test NAME looks into one.", count - SHOWN_GROUPS,
+            text_plural(count - SHOWN_GROUPS));
 }
 
 static Finding *add_flaky(GArray *findings, const MachineFault *fault)
@@ -156,7 +205,7 @@ static void add_machine(GArray *findings, const Verdict *verdict, const MachineF
     finding->log_line = fault->line;
     finding->quote = fault->quote;
     finding->commit = fault->commit;
-    finding->tests = fault->tests;
+    finding->tests = fault->tests ? g_ptr_array_ref(fault->tests) : NULL;
     finding->differences = fault->differences;
 }
 
@@ -382,7 +431,9 @@ static char *next_command(const Verdict *verdict, const Programs *programs, cons
                    : "It confirms the commit, in a clean copy; the good end is a guess.";
         return bisect_command(verdict, programs);
     case NEXT_OPEN:
-        *why = "It opens the evidence.";
+        *why = verdict->run->id ? "It opens the evidence." : "A recording has more evidence.";
+        if (!verdict->run->id)
+            return g_strdup("culprit run --help");
         return g_strdup_printf("%s --run %" G_GINT64_FORMAT, culprit, verdict->run->id);
     }
     g_assert_not_reached();
@@ -404,6 +455,8 @@ GArray *findings_of(const Verdict *verdict, const Programs *programs)
         add(findings, FINDING_MISSING, NULL, "No run is recorded here.");
 
     if (verdict->run && verdict->run->outcome != RUN_GREEN) {
+        if (verdict->failures)
+            add_groups(findings, verdict->failures);
         for (unsigned i = 0; i < verdict->machine->len; i++)
             add_machine(findings, verdict, verdict->machine->pdata[i]);
         for (Engine engine = 0; engine < ENGINE_COUNT; engine++)

@@ -7,6 +7,7 @@
 typedef enum {
     FINDING_FAILURE,
     FINDING_SUCCESS,
+    FINDING_TEST, /* a group of failures */
     FINDING_MACHINE,
     FINDING_OUTSIDE, /* in JSON, a machine finding with a cause of its own */
     FINDING_FUNCTION,
@@ -18,7 +19,7 @@ typedef enum {
     FINDING_NEXT,
 } FindingKind;
 
-/* What does not apply is NULL or 0. It owns its title and why, and borrows the rest. */
+/* What does not apply is NULL or 0. It owns its title, why and tests, and borrows the rest. */
 typedef struct {
     FindingKind kind;
     char *title; /* may be empty, or other people's text; likely secrets are masked */
@@ -33,7 +34,8 @@ typedef struct {
     size_t rank;
     bool is_confirmed;
     const char *cause; /* of the machine */
-    const GPtrArray *tests;
+    unsigned group;    /* of failures, from 1 */
+    GPtrArray *tests;
     const GArray *differences; /* of Difference */
     const char *engine;        /* the command whose answer is missing */
 } Finding;

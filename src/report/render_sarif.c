@@ -15,6 +15,7 @@ static const struct {
     { FINDING_COMMIT, "commit", "warning", "The commit most likely to have broken the tests" },
     { FINDING_LOG, "log", "warning", "The log line most likely to state the cause" },
     { FINDING_SIMILAR, "similar", "note", "A fixed bug that is like this failure" },
+    { FINDING_TEST, "test", "error", "How a test or the build failed" },
 };
 
 /* In a message, brackets would make a link and braces a placeholder. */

@@ -22,9 +22,11 @@ json_t *run_to_json(const Run *run, const Spectrum *spectrum, const Suspects *su
 void run_describe(const json_t *answer, Document *document)
 {
     size_t passed = (size_t)json_get_integer(answer, "passed");
-    bool is_green = !json_get_integer(answer, "status") && !json_get_integer(answer, "failed");
+    bool is_green = !json_get_integer(answer, "status") &&
+                    !json_array_size(json_object_get(answer, "failures"));
     json_int_t run = json_get_integer(answer, "run");
 
+    failures_describe(answer, document);
     if (json_array_size(json_object_get(answer, "suspects")))
         suspects_describe(answer, document);
     else if (is_green && passed)

@@ -3,6 +3,7 @@
 #include "base/secrets.h"
 #include "base/text.h"
 #include "record/stored_command.h"
+#include "report/failures_report.h"
 #include "report/session_report.h"
 #include "report/surroundings_report.h"
 
@@ -36,6 +37,7 @@ static json_t *finding_to_json(const Finding *finding)
     set_text(json, "url", finding->url);
     set_text(json, "key", finding->key);
     set_number(json, "rank", finding->rank);
+    set_number(json, "group", finding->group);
     if (finding->is_confirmed)
         json_object_set_new(json, "confirmed", json_true());
     if (finding->tests)
@@ -68,7 +70,7 @@ static json_t *reproduction(const Verdict *verdict)
 {
     json_t *commands = json_array();
     const Run *run = verdict->run;
-    if (!run)
+    if (!run || !run->title)
         return commands;
 
     g_autofree char *folder = run->folder ? text_shell_word(run->folder) : NULL;
@@ -102,9 +104,9 @@ json_t *verdict_to_json(const Verdict *verdict, const GArray *findings)
     json_t *rows = json_array(), *tests = json_array();
     for (unsigned i = 0; i < findings->len; i++)
         json_array_append_new(rows, finding_to_json(&g_array_index(findings, Finding, i)));
-    for (unsigned i = 0; verdict->suspects && i < verdict->suspects->failing->len; i++)
-        json_array_append_new(
-            tests, json_text(((const Test *)verdict->suspects->failing->pdata[i])->name));
+    const Failures *failures = verdict->failures;
+    for (unsigned i = 0; failures && failures_has_tests(failures) && i < failures->all->len; i++)
+        json_array_append_new(tests, json_text(failures_at(failures, i)->name));
 
     const Run *run = verdict->run ? verdict->run : &(Run){ 0 };
     const Marks *marks = verdict->marks;
@@ -117,6 +119,8 @@ json_t *verdict_to_json(const Verdict *verdict, const GArray *findings)
                   "findings", rows, "marks", marks_to_list(marks ? marks->all : NULL), "pins",
                   marks_to_list(marks ? marks->pins : NULL), "notes", notes_to_list(verdict->notes),
                   "reproduce", reproduction(verdict));
+    if (failures)
+        failures_add_to_json(json, failures);
     return secrets_mask_json(json);
 }
 

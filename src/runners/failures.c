@@ -163,30 +163,48 @@ void failures_absorb(Failures *failures, Failures *other, const char *prefix)
             g_ptr_array_add(failures->runners, other->runners->pdata[i]);
 }
 
+static char *rewritten(const char *text, FailureRewrite rewrite, void *data)
+{
+    return text && rewrite ? rewrite(text, data) : g_strdup(text);
+}
+
+static void add_copy(Failures *failures, const Failure *old, FailureRewrite rewrite, void *data)
+{
+    Failure *copy = g_memdup2(old, sizeof *old);
+    char **texts[] = { &copy->name, &copy->runner, &copy->id,     &copy->message,   &copy->path,
+                       &copy->kind, &copy->site,   &copy->output, &copy->hidden_log };
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = rewritten(*texts[i], rewrite, data);
+    note(failures, g_strdup(copy->name), TEST_FAILED, copy);
+}
+
+static Failures *with_counts_of(const Failures *failures)
+{
+    Failures *copy = failures_new();
+    copy->passed = failures->passed;
+    copy->skipped = failures->skipped;
+    copy->is_cut_short = failures->is_cut_short;
+    g_ptr_array_extend(copy->runners, failures->runners, NULL, NULL);
+    return copy;
+}
+
 Failures *failures_subset(const Failures *failures, const GPtrArray *names)
 {
-    Failures *subset = failures_new();
-    subset->passed = failures->passed;
-    subset->skipped = failures->skipped;
-    g_ptr_array_extend(subset->runners, failures->runners, NULL, NULL);
+    Failures *subset = with_counts_of(failures);
     for (unsigned i = 0; i < names->len; i++) {
-        const Failure *old = failures_find(failures, names->pdata[i]);
-        g_assert(old);
-        Failure copy = { old->scope,
-                         g_strdup(old->name),
-                         g_strdup(old->runner),
-                         g_strdup(old->id),
-                         g_strdup(old->message),
-                         g_strdup(old->path),
-                         old->line,
-                         g_strdup(old->kind),
-                         g_strdup(old->site),
-                         g_strdup(old->output),
-                         g_strdup(old->hidden_log),
-                         old->group };
-        note(subset, g_strdup(old->name), TEST_FAILED, g_memdup2(&copy, sizeof copy));
+        g_assert(failures_find(failures, names->pdata[i]));
+        add_copy(subset, failures_find(failures, names->pdata[i]), NULL, NULL);
     }
     return subset;
+}
+
+Failures *failures_rewrite(const Failures *failures, FailureRewrite rewrite, void *data)
+{
+    Failures *copy = with_counts_of(failures);
+    copy->only_failing = rewritten(failures->only_failing, rewrite, data);
+    for (unsigned i = 0; i < failures->all->len; i++)
+        add_copy(copy, failures_at(failures, i), rewrite, data);
+    return copy;
 }
 
 void failure_set(char **field, Slice value)

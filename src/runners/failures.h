@@ -78,6 +78,10 @@ void failures_absorb(Failures *failures, Failures *other, const char *prefix);
 /* The failures of @names, which is of strings and names each once, as a set of its own. */
 Failures *failures_subset(const Failures *failures, const GPtrArray *names);
 
+/* A copy in which each text is what @rewrite makes of it. */
+typedef char *(*FailureRewrite)(const char *text, void *data);
+Failures *failures_rewrite(const Failures *failures, FailureRewrite rewrite, void *data);
+
 static inline Failure *failures_at(const Failures *failures, size_t index)
 {
     return failures->all->pdata[index];

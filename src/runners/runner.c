@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "base/text.h"
 #include "runners/rows.h"
 #include "runners/signature.h"
@@ -160,6 +161,17 @@ static Failures *read_ranks(RunOutput *output, RunnerRank first)
     return failures;
 }
 
+/* A harness can be told to print the logs of the tests that fail. */
+static void forget_printed_logs(Failures *failures, const RunOutput *output)
+{
+    for (unsigned i = 0; i < MIN(failures->all->len, LIMIT_RANKED_OUTPUTS); i++) {
+        Failure *failure = failures_at(failures, i);
+        if (failure->hidden_log && failure->output &&
+            memmem(output->text.data, output->text.len, failure->output, strlen(failure->output)))
+            g_clear_pointer(&failure->hidden_log, g_free);
+    }
+}
+
 Failures *runners_read(RunOutput *output, Job *job)
 {
     /* A report quotes what its tests printed, which is not for the other rows to read. */
@@ -169,6 +181,7 @@ Failures *runners_read(RunOutput *output, Job *job)
         Failure *failure = failures_at(failures, i);
         signature_find(failure, slice_of(failure->output ? failure->output : ""), output);
     }
+    forget_printed_logs(failures, output);
     if (!output->status || failures->all->len || signature_find_build_failure(failures, output))
         return failures;
 

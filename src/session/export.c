@@ -8,6 +8,7 @@
 #include "base/decode.h"
 #include "base/temp_folder.h"
 #include "session/chunks.h"
+#include "session/failures.h"
 #include "session/marks.h"
 #include "session/notes.h"
 #include "session/runs.h"
@@ -186,6 +187,22 @@ static GPtrArray *pack_readable(const Export *export, const Evidence *evidence,
     return start ? chunks_pack(start, is_log, masker, export->job, error) : NULL;
 }
 
+static char *mask_failure_text(const char *text, void *export)
+{
+    return masked(export, text);
+}
+
+static bool copy_failures(const Export *export, const Run *run, GError **error)
+{
+    if (!run->failures)
+        return true;
+    g_autoptr(Failures) failures =
+        failures_rewrite(run->failures, mask_failure_text, (Export *)export);
+    db_begin(export->to->db, DB_WRITE);
+    failures_store(export->to->db, run->id, failures);
+    return db_end(export->to->db, error);
+}
+
 static bool copy_evidence(const Export *export, int64_t id, GError **error)
 {
     g_autoptr(Run) run = session_load_run(export->from, id, export->job, error);
@@ -217,7 +234,7 @@ static bool copy_evidence(const Export *export, int64_t id, GError **error)
         if (!db_end(export->to->db, error))
             return false;
     }
-    return run != NULL;
+    return run && copy_failures(export, run, error);
 }
 
 static bool fill(Session *session, const char *path, Job *job, GError **error)

@@ -1,7 +1,9 @@
 #include "session/runs.h"
 
 #include "base/decode.h"
+#include "base/limits.h"
 #include "session/chunks.h"
+#include "session/failures.h"
 #include "session/origin.h"
 #include "session/recordings.h"
 #include "session/surroundings.h"
@@ -63,12 +65,24 @@ static void append_evidence(Run *run, Evidence evidence)
     g_array_append_val(run->evidence, evidence);
 }
 
+/* What is left of the failed logs of @from, or of the rest of its evidence. */
+static void copy_evidence(Run *to, const Run *from, bool of_failed_logs)
+{
+    for (unsigned i = 0; i < from->evidence->len; i++) {
+        const Evidence *old = run_evidence(from, i);
+        if (old->input && (old->kind == EVIDENCE_FAILED_LOG) == of_failed_logs)
+            append_evidence(to, (Evidence){ old->kind, old->continues, input_ref(old->input),
+                                            g_strdup(old->digest) });
+    }
+}
+
 Run *run_derive(const Run *run)
 {
     Run *derived = run_new();
     derived->source = run->source;
     derived->commit = g_strdup(run->commit);
     derived->is_dirty = run->is_dirty;
+    derived->failures = run->failures ? failures_ref(run->failures) : NULL;
     for (unsigned i = 0; i < run->evidence->len; i++) {
         const Evidence *old = run_evidence(run, i);
         if (old->input)
@@ -82,6 +96,45 @@ void run_add_evidence(Run *run, EvidenceKind kind, Input *input)
 {
     g_assert(!run->id);
     append_evidence(run, (Evidence){ .kind = kind, .input = input });
+}
+
+Run *run_copy(const Run *run, const Run *logs)
+{
+    Run *copy = run_new();
+    copy->id = run->id;
+    copy->source = run->source;
+    copy->created = run->created;
+    copy->title = g_strdup(run->title);
+    copy->commit = g_strdup(run->commit);
+    copy->is_dirty = run->is_dirty;
+    copy->outcome = run->outcome;
+    copy->status = run->status;
+    copy->command = g_strdup(run->command);
+    copy->folder = g_strdup(run->folder);
+    copy->failures = run->failures ? failures_ref(run->failures) : NULL;
+    g_array_append_vals(copy->baselines, run->baselines->data, run->baselines->len);
+    copy_evidence(copy, logs, true);
+    copy_evidence(copy, run, false);
+    return copy;
+}
+
+bool run_add_outputs(Run *run, const GPtrArray *failures, GError **error)
+{
+    for (unsigned i = 0, added = 0; i < failures->len && added < LIMIT_RANKED_OUTPUTS; i++) {
+        const Failure *failure = failures->pdata[i];
+        const char *text = failure->output ? failure->output : failure->message;
+        if (!text)
+            continue;
+
+        g_autofree char *name = g_strconcat("output of ", failure->name, NULL);
+        g_autoptr(Input) log = input_new_scratch(name, error);
+        if (!log || !input_append(log, slice_of(text), error))
+            return false;
+        append_evidence(run, (Evidence){ EVIDENCE_FAILED_LOG, run_has(run, EVIDENCE_FAILED_LOG),
+                                         g_steal_pointer(&log) });
+        added++;
+    }
+    return true;
 }
 
 bool run_has(const Run *run, EvidenceKind kind)
@@ -214,6 +267,8 @@ static int64_t insert_run(Db *db, const Run *run, const GPtrArray *copies)
                evidence->input->path, evidence->digest, (int64_t)evidence->continues);
         chunks_store(db, evidence->digest, copies->pdata[i]);
     }
+    if (run->failures)
+        failures_store(db, id, run->failures);
     return id;
 }
 
@@ -343,6 +398,7 @@ static Run *read_run(Db *db, int64_t id)
     }
     Run *run = run_of_row(db, row);
     read_evidence(db, run);
+    run->failures = failures_restore(db, id);
     return run;
 }
 

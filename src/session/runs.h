@@ -50,10 +50,10 @@ typedef struct {
     char *folder;      /* where that ran, from the project's root; NULL at the root */
     GArray *baselines; /* of int64_t: the green runs whose logs it has */
 
-    Failures *failures; /* of a recording; NULL in a list of runs */
+    Failures *failures; /* NULL where they are to be read from its logs, and in a list of runs */
 
-    Surroundings
-        *surroundings; /* of a new recording; see session/surroundings.h for a stored one */
+    /* Of a new recording; see session/surroundings.h for a stored one. */
+    Surroundings *surroundings;
 
     unsigned kinds;   /* a bit for each kind of evidence that it has */
     GArray *evidence; /* of Evidence; empty in a list of runs */
@@ -66,6 +66,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
 /* A run that is not yet stored, with the commit of @run and what is left of its evidence. */
 Run *run_derive(const Run *run);
+
+/* The same run, whose failed logs are those of @logs. */
+Run *run_copy(const Run *run, const Run *logs);
+
+/* Adds the output of each of @failures, which is of Failure, as a failed log. */
+bool run_add_outputs(Run *run, const GPtrArray *failures, GError **error);
 
 /* Takes @input. */
 void run_add_evidence(Run *run, EvidenceKind kind, Input *input);

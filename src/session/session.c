@@ -120,7 +120,32 @@ static const char version_5[] =
 
     "ALTER TABLE marks ADD COLUMN command TEXT;"
     "UPDATE marks SET command = substr(label, instr(label, '; the first to fail: ') + 21)"
-    "    WHERE author = 'bisect' AND instr(label, '; the first to fail: ');";
+    "    WHERE author = 'bisect' AND instr(label, '; the first to fail: ');"
+
+    /* A run that has no row here has its failures read from its logs. */
+    "CREATE TABLE test_counts ("
+    "    run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,"
+    "    passed INTEGER NOT NULL,"
+    "    skipped INTEGER NOT NULL,"
+    "    only_failing TEXT);"
+
+    /* The scope is 0 for a test, 1 for the build and 2 for the whole command. */
+    "CREATE TABLE failures ("
+    "    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+    "    place INTEGER NOT NULL,"
+    "    scope INTEGER NOT NULL,"
+    "    name TEXT NOT NULL,"
+    "    runner TEXT,"
+    "    selector TEXT,"
+    "    message TEXT,"
+    "    path TEXT,"
+    "    line INTEGER NOT NULL,"
+    "    kind TEXT,"
+    "    site TEXT,"
+    "    output TEXT,"
+    "    hidden_log TEXT,"
+    "    group_number INTEGER NOT NULL,"
+    "    PRIMARY KEY (run, place));";
 
 #define OLDEST_VERSION 4
 
@@ -143,9 +168,9 @@ static char *read_state(Db *db, const char *key)
     return db_next(row) ? g_strdup(db_text(row, 0)) : NULL;
 }
 
-Session *session_open(const char *path, const char *folder, GError **error)
+/* Takes @db, which may be NULL. */
+static Session *session_of(Db *db, const char *path, const char *folder, GError **error)
 {
-    Db *db = db_open(path, &format, error);
     if (!db)
         return NULL;
 
@@ -165,6 +190,16 @@ Session *session_open(const char *path, const char *folder, GError **error)
     return ok ? g_steal_pointer(&session) : NULL;
 }
 
+Session *session_open(const char *path, const char *folder, GError **error)
+{
+    return session_of(db_open(path, &format, error), path, folder, error);
+}
+
+Session *session_open_unchanged(const char *path, GError **error)
+{
+    return session_of(db_open_unchanged(path, &format, error), path, NULL, error);
+}
+
 Session *session_salvage(const char *damaged, const char *path, GPtrArray *losses, GError **error)
 {
     g_autoptr(Session) session =
@@ -177,7 +212,8 @@ Session *session_salvage(const char *damaged, const char *path, GPtrArray *losse
     db_run(session->db,
            "INSERT OR IGNORE INTO runs (id, created, command, dirty)"
            "    SELECT run, 0, '(its command is lost)', 0"
-           "    FROM (SELECT run FROM evidence UNION SELECT run FROM results)"
+           "    FROM (SELECT run FROM evidence UNION SELECT run FROM results"
+           "        UNION SELECT run FROM test_counts UNION SELECT run FROM failures)"
            "    WHERE typeof(run) = 'integer'",
            "");
     return db_end(session->db, error) ? g_steal_pointer(&session) : NULL;

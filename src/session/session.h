@@ -31,6 +31,9 @@ typedef struct {
 
 /* Opens the file, or creates it as a session about @folder, which may be NULL for now. */
 Session *session_open(const char *path, const char *folder, GError **error);
+
+/* For reading alone: a file of an older format stays as it is. */
+Session *session_open_unchanged(const char *path, GError **error);
 void session_close(Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_close)
 

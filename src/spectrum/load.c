@@ -76,6 +76,12 @@ bool spectrum_knows(Input *input)
     return recognise(input) != NULL;
 }
 
+bool spectrum_is_results(Input *input)
+{
+    const SpectrumFormat *format = recognise(input);
+    return format && format->recognise == junit_is_report;
+}
+
 /* There must be stacks or lines, and not both. @kinds has the format of each of @inputs. */
 static bool check_mixture(const GPtrArray *inputs, const SpectrumFormat **kinds, GError **error)
 {

@@ -15,6 +15,9 @@ typedef struct {
 /* Whether @input starts like one of the formats. */
 bool spectrum_knows(Input *input);
 
+/* Whether it is JUnit XML, which says how the tests ended and not what they ran. */
+bool spectrum_is_results(Input *input);
+
 /* The paths in @operands, where a folder stands for the files under it whose format is known. */
 GPtrArray *spectrum_list_files(const GPtrArray *operands, Job *job, GError **error);
 

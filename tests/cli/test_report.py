@@ -82,8 +82,8 @@ class Regression(Report):
         self.assertEqual((report["status"], report["commit"]), (1, self.latest))
         self.assertEqual(len(report["failing_tests"]), 1)
         kinds = [each["kind"] for each in report["findings"]]
-        self.assertEqual(kinds[:4], ["failure", "function", "commit", "log"])
-        function, commit, line = report["findings"][1:4]
+        self.assertEqual(kinds[:5], ["failure", "test", "function", "commit", "log"])
+        function, commit, line = report["findings"][2:5]
         self.assertEqual((function["title"], function["line"]), ("sizes.py:parse_size", 1))
         self.assertEqual(commit["commit"], self.culprit)
         self.assertIn("ZeroDivisionError", line["quote"])

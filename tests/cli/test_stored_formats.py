@@ -1,6 +1,7 @@
 """A session or a corpus that any earlier release wrote opens whole."""
 import json
 import signal
+from pathlib import Path
 
 from support.faults import FaultCase, query, script
 from support.fixtures import restore, versions
@@ -90,6 +91,14 @@ class Sessions(FaultCase):
             self.text("run", "--", "true")
             newest = self.json("session", "runs")["runs"][-1]
             self.assertEqual((newest["run"], newest["status"]), (5, 0))
+
+    def test_listing_migrates_none(self):
+        self.text("note", "x")
+        [listed] = self.json("session", "list")["sessions"]
+        old = restore("session", 4, Path(listed["path"]).with_name("old.session"))
+        before = old.read_bytes()
+        self.assertEqual(len(self.json("session", "list")["sessions"]), 2)
+        self.assertEqual(old.read_bytes(), before)
 
     def test_a_read_only_one_is_read_as_it_is(self):
         self.env.update(self.faults())

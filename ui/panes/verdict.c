@@ -86,10 +86,11 @@ static bool shows_reason(const Pane *pane, size_t row)
 
 static void format_finding(const Finding *finding, bool has_reason, Row *out)
 {
-    bool is_alarm = finding->kind == FINDING_FAILURE || finding->kind == FINDING_MACHINE ||
-                    finding->kind == FINDING_OUTSIDE;
-    g_autofree char *shown =
-        finding->log ? origin_shorten(finding->title, QUOTE_CELLS) : g_strdup(finding->title);
+    bool is_alarm = finding->kind == FINDING_FAILURE || finding->kind == FINDING_TEST ||
+                    finding->kind == FINDING_MACHINE || finding->kind == FINDING_OUTSIDE;
+    g_autofree char *shown = finding->log || finding->kind == FINDING_TEST
+                                 ? origin_shorten(finding->title, QUOTE_CELLS)
+                                 : g_strdup(finding->title);
     add_label(out, is_alarm ? ROLE_ERROR : ROLE_HEADING, finding_kind_label(finding->kind));
     row_add(out, ROLE_TITLE, slice_of(shown));
     if (*shown && has_reason)
@@ -122,6 +123,8 @@ static void locate_finding(const Run *run, const Finding *finding, Place *out)
 {
     if (finding->kind == FINDING_FUNCTION)
         *out = (Place){ run_tested_commit(run), finding->path, finding->function };
+    else if (finding->kind == FINDING_TEST && finding->path)
+        *out = (Place){ run_tested_commit(run), finding->path, .line = finding->line };
     else if (finding->kind == FINDING_COMMIT)
         out->commit = finding->commit;
     else if (finding->log_line)
@@ -185,6 +188,16 @@ static Pane *ranking_pane(UiContext *ui, const char *command, const Run *run, si
                                 MAX(rank, 1) - 1);
 }
 
+static Pane *output_pane(UiContext *ui, const Failures *failures, unsigned group)
+{
+    size_t first = 0;
+    while (failures_at(failures, first)->group != group)
+        first++;
+    const Failure *failure = failures_at(failures, first);
+    return text_pane_new(ui, failure->name,
+                         failure->output ? failure->output : "It printed nothing.", false);
+}
+
 /* What @finding rests on. */
 static Pane *finding_pane(const Pane *pane, const Finding *finding, const Place *place)
 {
@@ -195,6 +208,9 @@ static Pane *finding_pane(const Pane *pane, const Finding *finding, const Place 
         return ranking_pane(ui, "suspects", stacks, finding->rank);
     if (finding->kind == FINDING_SIMILAR)
         return similar_pane_for_run(ui, log_run_of(pane), finding->rank - 1);
+
+    if (finding->kind == FINDING_TEST && finding->group)
+        return output_pane(ui, verdict->failures, finding->group);
 
     /* The list of segments starts at the best line, but need not have a later one. */
     if (finding->kind == FINDING_FAILURE || (finding->kind == FINDING_LOG && finding->rank == 1))
@@ -230,6 +246,8 @@ static const char *evidence_name(const Pane *pane)
     switch (entry.finding->kind) {
     case FINDING_FAILURE:
         return "evidence";
+    case FINDING_TEST:
+        return entry.finding->group ? "output" : NULL;
     case FINDING_FUNCTION:
         return "suspects";
     case FINDING_COMMIT:

@@ -1,22 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/evidence.h"
 #include "report/commits_report.h"
-#include "spectrum/load.h"
-
-/* A file that no reader of spectra knows is taken for a log. */
-static bool open_files(App *app, const Request *request, Answer *answer, Job *job, GError **error)
-{
-    const char *path = request->operands->pdata[0];
-    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-    g_autoptr(Input) first = is_folder ? NULL : input_open(path, job, error);
-    if (!is_folder && !first)
-        return false;
-    if (first && g_str_equal(path, "-"))
-        app_keep_piped(app, first);
-
-    EvidenceKind kind = !first || spectrum_knows(first) ? EVIDENCE_STACKS : EVIDENCE_FAILED_LOG;
-    return evidence_open(app, request, kind, answer, job, error);
-}
 
 bool commits_rank_as_asked(App *app, const Request *request, Answer *answer, Job *job,
                            GError **error)
@@ -34,7 +18,7 @@ bool command_commits(App *app, const Request *request, Answer *answer, Job *job,
 {
     if (!app_repo(app, error) ||
         !(request->operands->len
-              ? open_files(app, request, answer, job, error)
+              ? evidence_open_files(app, request, answer, job, error)
               : evidence_open_failure(app, request, LATEST_FAILURE, answer, job, error)) ||
         !commits_rank_as_asked(app, request, answer, job, error))
         return false;

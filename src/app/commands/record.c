@@ -55,6 +55,8 @@ static Failures *read_failures(const RecordingPlan *plan, const Recording *recor
         job_notice(job, "the tests are not read from the log: %s", unread->message);
 
     Failures *failures = runners_read(&output, job);
+    if (!output.status && !recording->spectrum->failed)
+        failures_drop_failed(failures);
     groups_take_recorded(failures, recording->spectrum);
     groups_number(failures, recording->spectrum);
     if (!plan->is_copy)
@@ -84,6 +86,11 @@ static void keep(App *app, const Request *request, Recording *recording, Answer 
         run->outcome = RUN_INTERRUPTED;
     run_add_evidence(run, run->outcome == RUN_GREEN ? EVIDENCE_PASSED_LOG : EVIDENCE_FAILED_LOG,
                      input_ref(recording->log));
+    g_autoptr(GPtrArray) hidden = g_ptr_array_new();
+    for (unsigned i = 0; run->outcome == RUN_RED && i < run->failures->all->len; i++)
+        if (failures_at(run->failures, i)->hidden_log)
+            g_ptr_array_add(hidden, failures_at(run->failures, i));
+    run_add_outputs(run, hidden, NULL);
 
     Session *session = app_keeps_session(app) ? app_session(app, SESSION_CREATE, &unkept) : NULL;
     if (session)
@@ -125,7 +132,8 @@ static bool record_at(App *app, const Request *request, const Workspace *copy, L
         return false;
 
     answer->run->surroundings = surroundings_watch_end(watch);
-    answer->run->failures = read_failures(&plan, &recording, began, job);
+    g_autoptr(Failures) failures = read_failures(&plan, &recording, began, job);
+    answer->run->failures = redact_failures(failures, request->operands, environment);
     if (copy)
         recording_rename_root(&recording, copy->root, root, NULL);
     keep(app, request, &recording, answer, job);

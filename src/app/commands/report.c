@@ -33,11 +33,15 @@ bool command_report(App *app, const Request *request, Answer *answer, Job *job, 
     if (g_str_equal(request_text(request, OPTION_FORMAT), "csv"))
         return error_set(error, ERROR_USAGE,
                          "a report is no table; choose text, markdown, json or sarif");
-    if (!evidence_open_failure(app, request, LATEST_TO_REPORT, answer, job, error))
+    bool has_files = request->operands->len;
+    if (has_files ? !evidence_open_files(app, request, answer, job, error) ||
+                        !evidence_keep(app, request, answer, job, error)
+                  : !evidence_open_failure(app, request, LATEST_TO_REPORT, answer, job, error))
         return false;
 
-    answer->verdict = verdict_reach(app_project(app), app_session(app, SESSION_EXISTING, NULL),
-                                    answer->run->id ? answer->investigation : NULL, job, error);
+    answer->verdict =
+        verdict_reach(app_project(app), investigation_session(answer->investigation),
+                      answer->run->id || has_files ? answer->investigation : NULL, job, error);
     if (!answer->verdict)
         return false;
     answer->findings = findings_for(app, request, answer->verdict);

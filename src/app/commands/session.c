@@ -28,7 +28,7 @@ static bool report(const Call *call, const char *path, char *message)
 
 static bool summarise(const char *path, SessionSummary *summary, GError **error)
 {
-    g_autoptr(Session) session = session_open(path, NULL, error);
+    g_autoptr(Session) session = session_open_unchanged(path, error);
     return session && session_summarise(session, summary, error);
 }
 

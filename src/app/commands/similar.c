@@ -59,6 +59,9 @@ static bool gather(App *app, const Request *request, Remote *remote, BugQuestion
         return take_issue(remote, asked, answer, job, error);
     if (!typed && asks_about_failure(app, request))
         return evidence_open(app, request, EVIDENCE_FAILED_LOG, answer, job, error);
+    if (request_has(request, OPTION_TEST))
+        return error_set(error, ERROR_USAGE,
+                         "--test needs a failed run, and a report has no tests");
 
     answer->run =
         typed ? run_of_text("the query", typed, error)

@@ -1,0 +1,107 @@
+"""A run's failures are kept, grouped and chosen from, whether or not stacks were recorded."""
+from support.case import Case
+
+TAP = [
+    "1..4",
+    "ok 1 - square",
+    "not ok 2 - oblong",
+    "  KeyError: 'height'",
+    "not ok 3 - strip",
+    "  KeyError: 'width'",
+    "not ok 4 - circle",
+    "# shape.c:2: ValueError: the radius is -1, expected 1",
+]
+JUNIT = """<?xml version="1.0"?>
+<testsuite name="shapes">
+  <testcase classname="shapes" name="square"/>
+  <testcase classname="shapes" name="circle">
+    <failure message="expected 3 but was 4" type="AssertionError">shape.c:2: wrong area</failure>
+  </testcase>
+</testsuite>
+"""
+
+
+def of_kind(report, kind):
+    return [finding for finding in report["findings"] if finding["kind"] == kind]
+
+
+class Failures(Case):
+    def setUp(self):
+        super().setUp()
+        self.repo().commit({"shape.c": "int a;\nint b;\n"})
+        self.write("out.log", TAP)
+
+    def record(self, script="cat out.log; exit 1", status=1):
+        return self.run_culprit("run", "--", "sh", "-c", script, status=status)
+
+    def test_the_verdict_has_a_finding_for_each_group_the_largest_first(self):
+        self.record()
+        (self.folder / "out.log").unlink()
+        report = self.json("report")
+        self.assertEqual(report["failing_tests"], ["oblong", "strip", "circle"])
+        self.assertIn("3 of 4 tests failed", of_kind(report, "failure")[0]["why"])
+        first, second = of_kind(report, "test")
+        self.assertEqual((first["group"], first["tests"]), (1, ["oblong", "strip"]))
+        self.assertEqual((second["group"], second["path"], second["line"]), (2, "shape.c", 2))
+        self.assertIn("the radius is -1, expected 1", second["title"])
+
+    def test_every_command_that_uses_a_failure_takes_one_test(self):
+        self.record()
+        self.assertEqual(self.json("report", "--test", "circle")["failing_tests"], ["circle"])
+        lines = self.json("log", "--test", "strip")["lines"]
+        self.assertEqual([line["file"] for line in lines], ["output of strip"])
+        self.assertEqual(len(self.json("commits", "--test", "circle")["commits"]), 1)
+        for command in ("report", "commits", "log", "similar"):
+            done = self.run_culprit(command, "--test", "square", status=1)
+            self.assertIn("called 'square'; these failed: oblong, strip, circle", done.stderr)
+        self.assertEqual(len(self.json("report")["failing_tests"]), 3)
+
+    def test_a_saved_log_alone_gives_the_same_failures_with_or_without_a_session(self):
+        self.record()
+        recorded = self.json("report")["failures"]
+        self.write("ci.log", [f"2025-01-02T03:04:05.1234567Z {line}\r" for line in TAP])
+        self.assertEqual(self.json("report", "ci.log")["failures"], recorded)
+        self.assertEqual(self.json("report", "ci.log", "--no-session")["failures"], recorded)
+        self.assertIn("The run was read from files", self.text("report", "ci.log", "--no-session"))
+
+    def test_a_junit_file_alone(self):
+        self.write("results.xml", JUNIT)
+        report = self.json("report", "results.xml")
+        self.assertEqual(report["tests"], {"passed": 1, "failed": 1, "skipped": 0})
+        self.assertIn("expected 3 but was 4", of_kind(report, "test")[0]["title"])
+        self.assertEqual(self.json("report")["failures"], report["failures"])
+        self.assertEqual(len(self.json("commits", "results.xml")["commits"]), 1)
+
+    def test_a_build_that_fails_has_the_first_diagnostic_as_its_signature(self):
+        self.write("shape.c", "int a;\nint b = c;\nint d = e;\n")
+        self.record("cc -c shape.c")
+        [failure] = self.json("report")["failures"]
+        self.assertEqual((failure["scope"], failure["path"]), ("build", "shape.c"))
+        self.assertEqual(failure["line"], 2)
+        self.assertRegex(failure["signature"], r"^.c. undeclared.* in shape\.c$")
+
+    def test_a_command_that_succeeds_is_green_whatever_it_prints(self):
+        self.record("cat out.log", status=0)
+        self.assertEqual(self.json("report")["outcome"], "green")
+
+    def test_output_of_no_known_form_is_kept(self):
+        self.record("echo the moon is wrong; exit 3", status=3)
+        [failure] = self.json("report")["failures"]
+        self.assertEqual((failure["scope"], failure["output"]), ("command", "the moon is wrong\n"))
+
+    def test_a_secret_of_the_environment_in_a_report_file_is_not_kept(self):
+        self.write("results.in", JUNIT.replace("wrong area", "sesame-4711"))
+        self.env["DEPLOY_TOKEN"] = "sesame-4711"
+        self.env["CULPRIT_SESSION"] = str(self.home / "s.db")
+        self.record("cp results.in results.xml; exit 1")
+        self.assertEqual(self.json("report")["tests"]["failed"], 1)
+        self.assertNotIn(b"sesame-4711", (self.home / "s.db").read_bytes())
+
+    def test_an_export_has_the_failures_without_their_secrets(self):
+        token = "ghp_" + "a1B2" * 9
+        self.write("out.log", ["1..1", "not ok 1 - login", f"# error: bad token {token}"])
+        self.record()
+        self.text("session", "export", self.home / "copy.db")
+        self.assertNotIn(token.encode(), (self.home / "copy.db").read_bytes())
+        report = self.json("report", "--session", self.home / "copy.db")
+        self.assertIn("bad token", report["failures"][0]["message"])
