@@ -15,7 +15,7 @@ static LineFilter filter_new(void)
                                        "|<(?:testcase|skipped|failure)" /* cmocka's XML */
                                        "|:[FE]:"                        /* Check */
                                        "|^(?:not )?ok\\b"               /* TAP */
-                                       "|\\(Wstat: |^  Parse errors: "  /* prove */
+                                       "|\\(Wstat: |  Parse errors: "   /* prove */
                                        "|Test +#\\d+: ");               /* CTest */
     return (LineFilter){ telling, pattern_builtin("\\e\\[[0-9;]*m|\\r"), g_string_new(NULL) };
 }

@@ -62,11 +62,17 @@ static bool is_same_folder(const char *left, const char *right)
 }
 
 /* The kernel puts a script's interpreter before the command's own words. */
-static LoggedTest *find_logged(GArray *logged, const Process *process)
+static LoggedTest *find_logged(GArray *logged, unsigned *first, const Process *process)
 {
+    /* Tests are logged in much the order in which they ran, so the search stays short. */
+    while (*first < logged->len &&
+           (!g_array_index(logged, LoggedTest, *first).name ||
+            g_array_index(logged, LoggedTest, *first).command->len <= strlen("\"\"")))
+        ++*first;
+
     g_autofree char *joined = g_strjoinv("\" \"", process->words);
     g_autofree char *command = g_strdup_printf("\"%s\"", joined);
-    for (unsigned i = 0; i < logged->len; i++) {
+    for (unsigned i = *first; i < logged->len; i++) {
         LoggedTest *test = &g_array_index(logged, LoggedTest, i);
         if (test->name && test->command->len && g_str_has_suffix(command, test->command->str) &&
             (!test->folder || is_same_folder(test->folder, process->folder)))
@@ -78,9 +84,10 @@ static LoggedTest *find_logged(GArray *logged, const Process *process)
 void survey_match(const Survey *survey, const Process *runner, GArray *logged, GPtrArray *programs)
 {
     g_autoptr(GPtrArray) commands = process_commands(runner);
+    unsigned first = 0;
     for (unsigned i = 0; i < commands->len; i++) {
         const Process *process = commands->pdata[i];
-        LoggedTest *test = find_logged(logged, process);
+        LoggedTest *test = find_logged(logged, &first, process);
         if (test) {
             Program *program = program_new(process, g_steal_pointer(&test->name), BY_RUNNER);
             bool is_skipped = test->may_be_skipped && program->outcome != TEST_PASSED;

@@ -1,5 +1,6 @@
 /* bats speaks TAP to a pipe, and draws ticks and crosses on a terminal. */
 #include "base/pattern.h"
+#include "runners/filter.h"
 #include "runners/rows.h"
 #include "runners/tap.h"
 
@@ -55,17 +56,10 @@ static bool select_bats(const GPtrArray *tests, TestCommand *command)
 
     g_autoptr(GString) pattern = g_string_new("^(");
     for (unsigned i = 0; i < tests->len; i++) {
-        for (const char *at = tests->pdata[i]; *at; at++)
-            g_string_append_printf(pattern, "%s%c", strchr("^$.[(){|?+*\\", *at) ? "\\" : "", *at);
+        filter_append_literal(pattern, slice_of(tests->pdata[i]));
         g_string_append(pattern, i + 1 < tests->len ? "|" : ")$");
     }
-    for (int i = (int)g_strv_length(command->words) - 2; i > bats; i--) {
-        if (command->words[i + 1] &&
-            (g_str_equal(command->words[i], "-f") || g_str_equal(command->words[i], "--filter"))) {
-            test_command_remove(command, i);
-            test_command_remove(command, i);
-        }
-    }
+    filter_remove_options(command, bats, (const char *const[]){ "-f", "--filter", NULL });
     test_command_insert(command, bats + 1, "--filter");
     test_command_insert(command, bats + 2, pattern->str);
     return true;

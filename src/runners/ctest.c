@@ -4,6 +4,7 @@
  */
 #include "base/pattern.h"
 #include "base/text.h"
+#include "runners/filter.h"
 #include "runners/harness.h"
 #include "runners/rows.h"
 
@@ -188,10 +189,12 @@ static void add_test(Failures *failures, const Known *known)
     g_autoptr(GString) text = g_string_new(NULL);
     slice_append(text, known->verbose->len ? slice_of_string(known->verbose) : last->output);
 
-    /* Nothing else tells of a signal. */
+    /* Nothing else tells of a signal, or of a regular expression that decided. */
     Slice verdict = last->verdict;
     bool is_late = slice_is(verdict, "Timeout"), is_unrun = slice_is(verdict, "Not Run");
-    if (verdict.len && !is_late && !is_unrun && !slice_is(verdict, "Failed"))
+    if (slice_starts(verdict, "Failed"))
+        verdict = slice_trim(slice_skip(verdict, strlen("Failed")));
+    if (verdict.len && !is_late && !is_unrun)
         g_string_append_printf(text, "%.*s\n", (int)verdict.len, verdict.data);
 
     Failure *failure = harness_add(failures, last->name, last->outcome, slice_of_string(text));
@@ -252,27 +255,26 @@ static char *pattern_for(const GPtrArray *tests)
 {
     GString *pattern = g_string_new("^(");
     for (unsigned i = 0; i < tests->len; i++) {
-        for (const char *at = tests->pdata[i]; *at; at++)
-            g_string_append_printf(pattern, "%s%c", strchr("^$.[]()|?+*\\", *at) ? "\\" : "", *at);
+        filter_append_literal(pattern, slice_of(tests->pdata[i]));
         g_string_append(pattern, i + 1 < tests->len ? "|" : ")$");
     }
     return g_string_free(pattern, false);
 }
 
-static void drop_selection(TestCommand *command, int from)
+static void drop_selection(TestCommand *command, int ctest)
 {
-    g_autoptr(Pattern) option = pattern_builtin(
-        "^(?:(-[RIL]|--tests-regex|--label-regex|--tests-information|--tests-from-file)$"
-        "|--(?:tests-regex|label-regex|tests-information|tests-from-file)=|--rerun-failed$)");
-    for (int i = from; command->words[i];) {
-        if (!pattern_find(option, slice_of(command->words[i]), 0)) {
-            i++;
-            continue;
-        }
-        if (pattern_group(option, 1).data && command->words[i + 1])
+    static const char *const options[] = { "-R",
+                                           "--tests-regex",
+                                           "-L",
+                                           "--label-regex",
+                                           "-I",
+                                           "--tests-information",
+                                           "--tests-from-file",
+                                           NULL };
+    filter_remove_options(command, ctest, options);
+    for (int i = (int)g_strv_length(command->words) - 1; i > ctest; i--)
+        if (g_str_equal(command->words[i], "--rerun-failed"))
             test_command_remove(command, i);
-        test_command_remove(command, i);
-    }
 }
 
 /* Whether it is "make test" or "cmake --build" with CMake's own Makefile, which passes $(ARGS) on.
@@ -304,7 +306,7 @@ static bool select_ctest(const GPtrArray *tests, TestCommand *command)
     if (strlen(pattern) > LONGEST_PATTERN || (ctest < 0 && !takes_args(command)))
         return false;
     if (ctest >= 0) {
-        drop_selection(command, ctest + 1);
+        drop_selection(command, ctest);
         test_command_insert(command, ctest + 1, "-R");
         test_command_insert(command, ctest + 2, pattern);
         return true;

@@ -1,19 +1,13 @@
 #include "runners/cxx.h"
 
-#include "base/limits.h"
+#include "runners/results.h"
 
 #include <elf.h>
 #include <signal.h>
 
 void cxx_describe(Failure *failure, Slice lines, Slice path, Slice line)
 {
-    g_autoptr(GString) message = g_string_new(NULL);
-    while (lines.len && message->len < LIMIT_TEST_MESSAGE_BYTES) {
-        Slice part = slice_trim(slice_cut(&lines, '\n'));
-        slice_append(message, part);
-        g_string_append(message, part.len ? " " : "");
-    }
-    failure_set(&failure->message, slice_of_string(message));
+    results_set_message(failure, lines);
     failure_set(&failure->path, path);
     failure->line = line.len ? (uint32_t)g_ascii_strtoull(line.data, NULL, 10) : 0;
 }

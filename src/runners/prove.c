@@ -68,7 +68,8 @@ static bool read_prove(RunOutput *output, Failures *failures)
         if (!failure)
             continue;
         tap_describe(failure, slice_of_string(text));
-        g_autoptr(Pattern) died = pattern_builtin("(?m)^[^#\\s].* at \\S+ line \\d+.*");
+        g_autoptr(Pattern) died =
+            pattern_builtin("(?m)^(?:\\S+ \\.{2,} +)?+([^#\\s].* at \\S+ line \\d+.*)");
         if (!failure->message && pattern_find(died, slice_of_string(text), 0))
             failure_set(&failure->message, pattern_capture(died));
         if (!failure->message && is_broken && is_clean)

@@ -104,7 +104,7 @@ static void add_test_of_harness(Failures *failures, const Failure *test, const R
 {
     g_auto(RunOutput)
         own = { slice_of(test->output ? test->output : ""), .status = 1, .root = output->root };
-    g_autoptr(Failures) cases = read_ranks(&own, RANK_FRAMEWORK);
+    g_autoptr(Failures) cases = own.text.len ? read_ranks(&own, RANK_FRAMEWORK) : failures_new();
     failures->is_cut_short |= cases->is_cut_short;
     if (!cases->all->len)
         add_part(failures, test->name, test, test, output);

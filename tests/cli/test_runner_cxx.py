@@ -64,6 +64,23 @@ class Frameworks(RunnerCase):
         crashed = self.run_tests("./t", status=-6, CRASH="1")
         self.assert_failure(crashed, "last", signature="SIGABRT")
 
+    def test_catch2_version_3_with_a_skip(self):
+        def block(name, *lines):
+            return ["-" * 79, name, "-" * 79, "t.cc:1", "." * 79, "", *lines, ""]
+
+        answer = self.read_output(
+            [
+                "t is a Catch2 v3.4.0 host application.",
+                *block("later", "t.cc:2: SKIPPED:"),
+                *block("bad", "t.cc:3: FAILED:", "  CHECK( a==5 )", "with expansion:", "  4 == 5"),
+                "=" * 79,
+                "test cases: 4 | 2 passed | 1 failed | 1 skipped",
+                "assertions: 3 | 2 passed | 1 failed",
+            ]
+        )
+        self.assert_counts(answer, passed=2, failed=1, skipped=1)
+        self.assert_says(answer, "bad", "4 == 5", 3)
+
     def test_doctest(self):
         self.build(
             "t.cc",

@@ -104,6 +104,7 @@ class CTest(RunnerCase):
             ("needs", "true", "FIXTURES_REQUIRED db"),
             ("slow", "exec sleep 60", "TIMEOUT 0.1"),
             ("segv", "kill -SEGV $$", ""),
+            ("mute", "true", "PASS_REGULAR_EXPRESSION hello"),
             ("tap", TAP + "; false", ""),
         )
         for flags in ([], ["--output-on-failure", "-j3"], ["-V"]):
@@ -111,11 +112,12 @@ class CTest(RunnerCase):
             self.shell(f"ctest --test-dir b {' '.join(flags)} >saved; rm -r b/Testing")
             saved = self.run_tests("sh", "-c", "cat saved; exit 1")
             for each in (answer, saved) if flags else (answer,):
-                self.assert_counts(each, passed=2, failed=6, skipped=2)
+                self.assert_counts(each, passed=2, failed=7, skipped=2)
                 self.assert_failure(each, "bad [1]", message="a.c:3: expected 4", line=3)
                 self.assert_failure(each, "needs", signature="not run")
                 self.assert_failure(each, "slow", signature="timeout")
                 self.assert_failure(each, "segv", signature="SIGSEGV")
+                self.assertRegex(each["failures"]["mute"]["message"], "^Required regular expr")
                 self.assert_failure(each, "tap/two", runner="CTest")
             self.assertEqual(bool(answer["failures"]["bad [1]"]["log"]), not flags)
         self.assert_selects(self.run_tests("ctest", "--test-dir", "b", "-R", "bad", status=8), 8)
