@@ -98,6 +98,11 @@ bool app_move(App *app, const char *folder, const char *session_file, TempFolder
     return enter(folder, error);
 }
 
+bool app_is_scratch(const App *app)
+{
+    return app->scratch != NULL;
+}
+
 Repo *app_repo(App *app, GError **error)
 {
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&app->lock);

@@ -27,6 +27,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(App, app_free)
 bool app_move(App *app, const char *folder, const char *session_file, TempFolder *scratch,
               GError **error);
 
+/* Whether it has moved to a scratch folder, and so must leave nothing behind. */
+bool app_is_scratch(const App *app);
+
 /* These lend what they return, for the life of the App. */
 Repo *app_repo(App *app, GError **error);
 const Project *app_project(App *app);

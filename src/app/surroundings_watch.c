@@ -54,7 +54,7 @@ static void add_own(GStrvBuilder *own, const char *path)
 
 SurroundingsWatch *surroundings_watch_begin(App *app, const Request *request, const char *root)
 {
-    if (!app_keeps_session(app))
+    if (!app_keeps_session(app) || app_is_scratch(app))
         return NULL;
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

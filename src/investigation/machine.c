@@ -332,12 +332,12 @@ void machine_find_flaky(Investigation *investigation, const GPtrArray *runs, GPt
         for (unsigned at = runs->len; at-- > 0 && !job_is_cancelled(job);) {
             const Run *other = runs->pdata[at];
             if (other == red || !run_is_clean_repeat(other, run) ||
-                !g_str_equal(other->commit, red->commit) ||
-                !have_same_surroundings(investigation, other, red))
+                !g_str_equal(other->commit, red->commit))
                 continue;
 
             g_autoptr(GPtrArray) tests = turned_tests(investigation, red, other, job);
-            if (tests->len || (red->id == run->id && other->outcome == RUN_GREEN)) {
+            bool has_turned = tests->len || (red->id == run->id && other->outcome == RUN_GREEN);
+            if (has_turned && have_same_surroundings(investigation, other, red)) {
                 MachineFault *fault = add_fault(faults, MACHINE_FLAKY, NULL);
                 fault->tests = g_steal_pointer(&tests);
                 fault->passed_in = other->id;

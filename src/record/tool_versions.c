@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *name;
-    const char *debian, *conda;   /* its packages, where they have another name */
+    const char *debian, *conda;   /* its packages, where the program's real name is not theirs */
     const char *file, *statement; /* a file under its prefix that states its version, and how */
 } Tool;
 
@@ -26,7 +26,7 @@ static const Tool tools[] = {
     { "cmake" },
     { "meson" },
     { "autoconf" },
-    { "automake" },
+    { "automake", "automake" },
     { "python", NULL, "python" },
     { "python3", NULL, "python" },
     { "node", "nodejs", "nodejs" },

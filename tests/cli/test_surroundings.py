@@ -300,6 +300,11 @@ class Interruptions(Project):
         self.red()
         self.assertEqual(self.json("session", "runs")["runs"][-1]["baselines"], [1])
 
+    def test_a_hang_up_under_nohup_is_no_interruption(self):
+        self.before_start = lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        self.text("run", "--", "sh", "-c", "kill -HUP $PPID")
+        self.assertEqual(self.json("report")["outcome"], "green")
+
     def test_it_does_not_displace_the_red_run(self):
         self.red()
         self.interrupt(130)

@@ -21,12 +21,12 @@ BUILD = """cc -o check size*.c check.c || exit 125
 cat failing
 exit 1
 """
-CHECK = """#include <stdlib.h>
-#include <string.h>
+CHECK = """#include <string.h>
+#include <unistd.h>
 int size(int), zero(void);
 int main(int count, char **words)
 {
-    return strcmp(words[1], "fine") ? size(8) != 8 && !getenv("LUCKY") : zero();
+    return strcmp(words[1], "fine") ? size(8) != 8 && access("../lucky", F_OK) : zero();
 }
 """
 
@@ -89,7 +89,9 @@ class Tour(WiredCase):
         files |= {"passing": raw(self.passing), "failing": raw(self.failing)}
         files |= {"test-name": raw(words("test")), path: source("bytes", words("code"))}
         self.good = git.commit(files, f"{words('message')} Fix a buffer size that overflows")
+        self.env["CXXFLAGS"] = words("flags")
         self.call("run", "--", "sh", "build.sh", words("command"))
+        self.env["CPPFLAGS"] = self.env.pop("CXXFLAGS")
 
         self.bug = git.commit({path: source("bytes + 1", words("code"))}, words("message"))
         git.commit({path: source("bytes  +  1", words("code"))}, words("message"))
@@ -158,7 +160,7 @@ class Tour(WiredCase):
         yield 0, "report"
         yield 0, "note"
 
-        self.env["LUCKY"] = "yes"
+        self.put("lucky", "")
         yield 0, "run", "--", "sh", "build.sh", words("command")
         yield 0, "report"
         yield 0, "report", "--run", 2
