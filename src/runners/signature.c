@@ -197,8 +197,11 @@ void signature_find(Failure *failure, Slice text, const RunOutput *output)
     /* A test's own complaint may look like a compiler's. */
     g_autoptr(GPtrArray) crashes = crashes_in(text);
     for (unsigned i = 0; i < crashes->len; i++) {
-        if (!is_of_build(crashes->pdata[i])) {
-            take_crash(failure, crashes->pdata[i], output);
+        const Crash *crash = crashes->pdata[i];
+        if (!is_of_build(crash)) {
+            /* Once Python's row has read the exception, any other is a cause or was only logged. */
+            if (!failure->kind || !failure->path || !g_str_equal(crash->kind, "python"))
+                take_crash(failure, crash, output);
             break;
         }
     }
