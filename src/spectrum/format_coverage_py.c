@@ -51,10 +51,12 @@ static ImportedTest *test_of(Contexts *contexts, const char *context)
 
 static bool check_contexts(const Contexts *contexts, const char *also, GError **error)
 {
+    contexts->import->has_contexts = true;
     return g_hash_table_size(contexts->tests) ||
            error_set(error, ERROR_FAILED,
                      "%s does not say which test ran a line; "
-                     "set dynamic_context = test_function, or use pytest --cov-context=test%s",
+                     "set dynamic_context = test_function, or use pytest --cov-context=test, "
+                     "with COVERAGE_CORE=ctrace%s",
                      contexts->input->name, also);
 }
 

@@ -4,6 +4,8 @@
 #include "spectrum/rows.h"
 #include "spectrum/spectrum.h"
 
+#define FEWEST_TO_REFUSE 4
+
 static void test_free(void *data)
 {
     ImportedTest *test = data;
@@ -228,9 +230,54 @@ static bool check_sources(Import *import, GError **error)
     return true;
 }
 
+static bool has_shared_line(const Import *import)
+{
+    g_autoptr(GHashTable) runners = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < import->tests->len; i++) {
+        ImportedTest *test = import->tests->pdata[i];
+        for (unsigned j = 0; j < test->lines->len; j++) {
+            void *line = GUINT_TO_POINTER(g_array_index(test->lines, uint32_t, j));
+            const ImportedTest *earlier = g_hash_table_lookup(runners, line);
+            if (earlier && earlier != test)
+                return true;
+            g_hash_table_insert(runners, line, test);
+        }
+    }
+    return false;
+}
+
+/*
+ * coverage.py's sysmon core gives a line only to the first test that ran it in each process. Its
+ * files do not name the core, but then no tests share a line, and later ones seem to run nothing.
+ * A very small suite can look so by chance.
+ */
+static bool check_contexts(const Import *import, GError **error)
+{
+    static const char advice[] =
+        "coverage.py's sysmon core, the default from Python 3.14 on, "
+        "keeps only a line's first test; measure with COVERAGE_CORE=ctrace";
+    unsigned idle = test_outcomes_count_unfound(import->outcomes), all = idle + import->tests->len;
+    for (unsigned i = 0; i < import->tests->len; i++) {
+        const ImportedTest *test = import->tests->pdata[i];
+        idle += !test->lines->len && test->outcome != TEST_SKIPPED;
+    }
+
+    bool is_shared = has_shared_line(import);
+    if (!is_shared && all >= FEWEST_TO_REFUSE && 4 * idle >= all)
+        return error_set(error, ERROR_FAILED,
+                         "the contexts are incomplete: no two tests share a line, and %u of %u "
+                         "have none; %s",
+                         idle, all, advice);
+    if (is_shared ? 2 * idle > all : idle > 0)
+        job_notice(import->job, "the contexts may be incomplete: %u of %u tests have no line; %s",
+                   idle, all, advice);
+    return true;
+}
+
 bool import_finish(Import *import, GError **error)
 {
-    if (!check_outcomes(import, error) || !check_sources(import, error))
+    if (!check_outcomes(import, error) || !check_sources(import, error) ||
+        (import->has_contexts && !check_contexts(import, error)))
         return false;
     for (unsigned i = 0; i < import->tests->len; i++) {
         const ImportedTest *test = import->tests->pdata[i];

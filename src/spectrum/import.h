@@ -22,6 +22,7 @@ typedef struct {
     size_t line_number; /* of the line that import_lines() is handing over */
     bool has_told_of_odd_lines;
     GQueue gzoltar_spectra, gzoltar_tests; /* of Input: each waits for its matrix */
+    bool has_contexts;                     /* coverage.py's, which may be incomplete */
 
     /* Private. */
     GPtrArray *tests;

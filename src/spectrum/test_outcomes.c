@@ -191,6 +191,16 @@ TestOutcome test_outcomes_find(TestOutcomes *outcomes, const char *name)
     return outcome;
 }
 
+unsigned test_outcomes_count_unfound(const TestOutcomes *outcomes)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < outcomes->cases->len; i++) {
+        const Case *test = outcomes->cases->pdata[i];
+        count += !test->is_found && (test->outcome == TEST_PASSED || test->outcome == TEST_FAILED);
+    }
+    return count;
+}
+
 const char *test_outcomes_example(const TestOutcomes *outcomes)
 {
     return outcomes->cases->len ? ((const Case *)outcomes->cases->pdata[0])->name : NULL;

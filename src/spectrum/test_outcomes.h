@@ -20,6 +20,9 @@ bool test_outcomes_read(TestOutcomes *outcomes, Input *input, Job *job, GError *
 /* Unknown if @name fits no case, or fits several tests that ended differently. */
 TestOutcome test_outcomes_find(TestOutcomes *outcomes, const char *name);
 
+/* How many cases passed or failed, and were never found. */
+unsigned test_outcomes_count_unfound(const TestOutcomes *outcomes);
+
 /* These lend a case's name, or give NULL: any case, and a failed one that was never found. */
 const char *test_outcomes_example(const TestOutcomes *outcomes);
 const char *test_outcomes_unfound_failure(const TestOutcomes *outcomes);

@@ -406,6 +406,20 @@ class CoveragePy(Spectra):
         data.close()
         self.assert_refused(["suspects", "data"], "cannot use the coverage.py file data")
 
+    def test_contexts_that_kept_only_each_lines_first_test_are_not_ranked(self):
+        def report(contexts):
+            regions = {"f": {"executed_lines": [2, 3]}}
+            files = {"a.py": {"contexts": contexts, "functions": regions}}
+            return self.write("c.json", json.dumps({"meta": {"show_contexts": 1}, "files": files}))
+
+        first_only = {"2": ["a"], "3": ["b"]}
+        self.write("r.xml", junit({"a": "pass", "b": "fail", "c": "pass"}))
+        self.assertIn("ctrace", self.run_culprit("suspects", report(first_only), "r.xml").stderr)
+        self.write("r.xml", junit({"a": "pass", "b": "fail", "c": "pass", "d": "pass"}))
+        self.assert_refused(["suspects", report(first_only), "r.xml"], "COVERAGE_CORE=ctrace")
+        whole = report({"2": ["a", "b", "c"], "3": ["b"]})
+        self.assertEqual(self.run_culprit("suspects", whole, "r.xml").stderr, "")
+
     def test_a_report_with_regions_needs_no_source(self):
         test = "tests/test_a.py::test_f"
         contexts = {
