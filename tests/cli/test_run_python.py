@@ -1,4 +1,5 @@
 """`culprit run` on pytest and unittest. CULPRIT_TEST_PYTHON names another interpreter to try."""
+import json
 import os
 import re
 import subprocess
@@ -357,6 +358,82 @@ class Unittest(PythonCase):
         )
 
 
+class AsItIsUsed(PythonCase):
+    TEST = "import thing\ndef test_a(): thing.work()"
+    RECORDED = {"test_a": ["pass", "src/thing.py:work"]}
+
+    def setUp(self):
+        super().setUp()
+        self.source("src/thing.py", "def work(): pass")
+
+    def test_a_command_may_replace_pythonpath_and_sees_its_own(self):
+        self.source("test_it.py", self.TEST + "; assert thing.os.environ['PYTHONPATH'] == 'src'")
+        self.source("src/thing.py", "import os\ndef work(): pass")
+        self.assertEqual(self.record("env", "PYTHONPATH=src", *PYTEST), self.RECORDED)
+
+    def test_a_command_may_unset_pythonpath(self):
+        self.source("test_it.py", "import os, p\ndef test_a(): p.leaf(), os.environ['PYTHONPATH']")
+        tests = self.record("env", "-u", "PYTHONPATH", *PYTEST, status=1)
+        self.assertEqual(tests, {"test_a": ["fail", "leaf"]})
+
+    def test_an_installed_copy_stands_for_its_source(self):
+        self.source("env/site-packages/thing.py", "def work(): pass")
+        tests = self.pytest(self.TEST, PYTHONPATH=str(self.folder / "env/site-packages"))
+        self.assertEqual(tests, self.RECORDED)
+        self.assertNotIn("pip install", self.done.stderr)
+
+    def test_tox_is_recorded_and_narrowed(self):
+        self.source("test_it.py", self.TEST + "\ndef test_b(): assert thing.work()")
+        self.source(
+            "tox.ini",
+            """
+            [tox]
+            skipsdist = true
+            [testenv]
+            sitepackages = true
+            setenv = PYTHONPATH = src
+            commands = python -m pytest test_it.py
+            """,
+        )
+        options = ("--format", "json")
+        tests = self.record("tox", status=1, options=options, VIRTUALENV_NO_SEED="1")
+        self.assertEqual(tests, {**self.RECORDED, "test_b": ["fail", "src/thing.py:work"]})
+        line = json.loads(self.done.stdout)["only_failing"]
+        self.assertEqual(list(self.record("sh", "-c", line, status=1)), ["test_b"])
+
+    def test_children_of_a_fork_server_count_with_their_own_tests(self):
+        tests = self.pytest(
+            """
+            import multiprocessing
+            def run(function):
+                child = multiprocessing.get_context("forkserver").Process(target=function)
+                child.start(), child.join()
+            def test_a(): run(p.leaf)
+            def test_b(): run(p.other)
+            """
+        )
+        self.assertEqual(tests, {"test_a": ["pass", "leaf"], "test_b": ["pass", "other"]})
+
+    def test_annotations_are_no_frames(self):
+        self.source("q.py", "def __annotate__(format): return {}\ndef f(): __annotate__(1)")
+        tests = self.pytest("import q\ndef test_a(): q.f()")
+        self.assertEqual(tests, {"test_a": ["pass", "q.py:f"]})
+
+    def test_a_group_has_the_crash_stack_of_its_first_member(self):
+        self.source(
+            "q.py",
+            """
+            import p
+            def check():
+                try: p.boom()
+                except ValueError as error: caught = error
+                raise ExceptionGroup("all", [ExceptionGroup("some", [caught]), OSError()])
+            """,
+        )
+        tests = self.pytest("import q\ndef test_a(): p.outer(q.check)", status=1)
+        self.assertIn("crash outer;q.py:check;boom", tests["test_a"])
+
+
 class NoHarm(PythonCase):
     def test_output_recursion_path_and_coverage_are_unchanged(self):
         self.source(
@@ -410,8 +487,8 @@ class NoHarm(PythonCase):
         self.assertEqual(tests, {"test_a": ["pass"], "test_b": ["pass", "leaf"]})
         self.assertIn("another profiler", self.done.stderr)
 
-    def test_an_installed_copy_is_reported(self):
-        self.source("src/thing.py", "def work(): pass")
+    def test_an_installed_copy_that_differs_is_reported(self):
+        self.source("src/thing.py", "def work(): return 'newer'")
         self.source("env/site-packages/thing.py", "def work(): pass")
         self.pytest(
             "import thing\ndef test_a(): thing.work()",

@@ -100,7 +100,9 @@ bool journal_start(void)
 __attribute__((constructor)) static void start(int argc, char **argv)
 {
     int saved = errno;
-    if (journal_start())
+    if (journal_start()) {
         compiler_add_hooks(argc, argv);
+        python_path_restore(argc ? argv[0] : "");
+    }
     errno = saved;
 }

@@ -12,7 +12,7 @@ from culprit_tracer import real_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import CodeType
+    from types import CodeType, FrameType
     from typing import Dict, List, Optional, Set, Tuple
 
 ENCODING = sys.getfilesystemencoding()
@@ -21,6 +21,7 @@ ROOT = os.environ["CULPRIT_ROOT"].rstrip("/") + "/"
 LIBRARY = os.path.realpath(os.path.dirname(os.__file__)) + "/"
 
 IS_FUNCTION = 0x1  # CO_OPTIMIZED, which the bodies of modules and classes lack
+UNNAMED = ("<", "__annotate__")  # how the names start that the compiler makes up
 INSTALLED = {"site-packages", "dist-packages", "__pypackages__", ".eggs", ".tox", ".nox"}
 BLOCKS = set("async class def elif else except finally for if try while with".split())
 
@@ -65,6 +66,24 @@ def is_product_folder(parts: "List[str]") -> bool:
     return not resolve(f"{folder}/pyvenv.cfg")
 
 
+def source_of(copy: str) -> str:
+    """The path of the product's file of which an installed file may be a copy, or ""."""
+    _, is_installed, rest = copy.rpartition("-packages/")
+    for folder in ("src/", "", "lib/") if is_installed else ():
+        path = product_path(ROOT + folder + rest)
+        if path:
+            return path
+    return ""
+
+
+def is_same_text(one: str, other: str) -> bool:
+    try:
+        with FileIO(one) as left, FileIO(other) as right:
+            return left.readall() == right.readall()
+    except OSError:
+        return False
+
+
 def product_path(filename: str) -> str:
     """The file's path from the root, or "" if it is not the product's."""
     if filename.startswith("<"):
@@ -80,6 +99,11 @@ def product_path(filename: str) -> str:
             and all(is_product_folder(parts[:end]) for end in range(1, len(parts)))
         )
         paths[filename] = "/".join(parts) if is_product else ""
+
+        # tox and nox test a copy that they have installed.
+        source = not is_product and source_of(real)
+        if source and is_same_text(ROOT + source, real):
+            paths[filename] = source
     return paths[filename]
 
 
@@ -134,7 +158,7 @@ def read_outline(path: str) -> "Dict[int, str]":
 def qualified_name(code: "CodeType", path: str) -> str:
     name: "Optional[str]" = getattr(code, "co_qualname", None)  # from 3.11 on
     if name:
-        return ".".join(part for part in name.split(".") if not part.startswith("<"))
+        return ".".join(part for part in name.split(".") if not part.startswith(UNNAMED))
     if path not in outlines:
         outlines[path] = read_outline(path)
     return outlines[path].get(code.co_firstlineno, "") + code.co_name
@@ -143,7 +167,7 @@ def qualified_name(code: "CodeType", path: str) -> str:
 def name_of(code: "CodeType") -> bytes:
     """`path:function`, or b"" for code that is left out. One name is always one object."""
     try:
-        if not code.co_flags & IS_FUNCTION or code.co_name.startswith("<"):
+        if not code.co_flags & IS_FUNCTION or code.co_name.startswith(UNNAMED):
             return b""
         path = product_path(code.co_filename)
         function = path and qualified_name(code, path)
@@ -161,30 +185,49 @@ def name_of(code: "CodeType") -> bytes:
         return b""
 
 
-def crash_stack(error: "Optional[BaseException]") -> bytes:
-    """The product's frames that an exception passed through, or else those of its cause."""
-    seen = set()
+def frames_of(error: BaseException, callers: "List[FrameType]") -> "List[FrameType]":
+    """The frames that an exception passed through, after those of `callers` that led to them."""
+    own = []
+    trace = error.__traceback__
+    while trace:
+        own.append(trace.tb_frame)
+        trace = trace.tb_next
+    if not own:
+        return callers
+    return callers[: callers.index(own[0])] + own if own[0] in callers else own
+
+
+def members_of(error: BaseException) -> "Tuple[BaseException, ...]":
+    """A group is told by its name, since before 3.11 a library defines it."""
+    is_group = any(kind.__name__ == "BaseExceptionGroup" for kind in type(error).__mro__)
+    return tuple(getattr(error, "exceptions")) if is_group else ()
+
+
+def crash_stack(
+    error: "Optional[BaseException]",
+    callers: "Optional[List[FrameType]]" = None,
+    seen: "Optional[Set[int]]" = None,
+) -> bytes:
+    """The product's frames in a group's first member that has any, the exception, or its cause."""
+    seen = set() if seen is None else seen
     while error is not None and id(error) not in seen:
         seen.add(id(error))
-        stack = []
-        trace = error.__traceback__
-        while trace:
-            stack.append(name_of(trace.tb_frame.f_code))
-            trace = trace.tb_next
-        if any(stack):
-            return b";".join(filter(None, stack))
+        frames = frames_of(error, callers or [])
+        for member in members_of(error):
+            stack = crash_stack(member, frames, seen)
+            if stack:
+                return stack
+        stack = b";".join(filter(None, [name_of(frame.f_code) for frame in frames]))
+        if stack:
+            return stack
         error = error.__cause__
     return b""
 
 
 def installed_copy() -> "Optional[Tuple[str, str]]":
-    """A package of the project that was imported from an installed copy, and the copy's file."""
+    """A module of the project that was imported from a copy that differs, and the copy's file."""
     for name, module in list(sys.modules.items()):
         file = vars(module).get("__file__") if type(module) is type(sys) else None
-        if "." in name or not isinstance(file, str) or INSTALLED.isdisjoint(file.split("/")):
-            continue
-        for folder in ("", "src/", "lib/"):
-            for source in (f"{name}/__init__.py", f"{name}.py"):
-                if product_path(ROOT + folder + source) and not product_path(file):
-                    return name, file
+        if isinstance(file, str) and source_of(file) and not product_path(file):
+            return name, file
     return None

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 RECORDING = os.environ["CULPRIT_RECORDING"]
 PARTS = ("frames", "pytest", "recorder", "tracer", "unittest")
+VARIABLES = ("CULPRIT_RECORDING", "CULPRIT_ROOT", "CULPRIT_TIMEOUT")
 ModuleSpec = sys.modules["_frozen_importlib"].ModuleSpec
 
 
@@ -129,12 +130,48 @@ def enclosing_test() -> "Optional[str]":
     return None
 
 
+def follow_fork_server(forkserver: "Any") -> None:
+    """The server outlives the test that starts it, so each child asks which test runs now."""
+    original = forkserver._serve_one
+
+    def join() -> None:
+        pending = enclosing_test()
+        if pending:
+            __import__("culprit_recorder").join(pending)
+
+    def serve_one(*args: "Any") -> "Any":
+        harmless(join)()
+        return original(*args)
+
+    forkserver._serve_one = serve_one
+
+
+def follow_tox(tox: "Any") -> None:
+    """tox gives its commands an environment of its own making, which lacks what the probe needs."""
+    if "_pytest" in sys.modules or "culprit_recorder" in sys.modules:
+        return  # It is under test.
+    popen = __import__("subprocess").Popen
+    original = popen.__init__
+    ours = {name: os.environ[name] for name in VARIABLES if name in os.environ}
+
+    def start(*args: "Any", **options: "Any") -> None:
+        given = options.get("env")
+        if given is not None:
+            path = ":".join(filter(None, (finder.folder, given.get("PYTHONPATH"))))
+            options["env"] = {**given, **ours, "PYTHONPATH": path}
+        original(*args, **options)
+
+    popen.__init__ = start
+
+
 def install(folder: str) -> None:
     finder.folder = folder
     pending = enclosing_test()
     sys.meta_path.insert(0, finder)
+    when_imported("multiprocessing.forkserver", follow_fork_server)
     if pending:
         __import__("culprit_recorder").join(pending)
     else:
+        when_imported("tox", follow_tox)
         when_imported("_pytest.config", lambda it: __import__("culprit_pytest").install(it))
         when_imported("unittest", lambda it: __import__("culprit_unittest").install(it))

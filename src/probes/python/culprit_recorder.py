@@ -156,8 +156,8 @@ def end_run() -> None:
     if copy:
         notice(
             "installed",
-            f"{copy[0]} was not recorded, because the tests imported {copy[1]} and not the "
-            f"project's own files; type: {sys.executable} -m pip install -e .",
+            f"{copy[0]} was not recorded, because the tests imported {copy[1]}, which differs "
+            f"from the project's own file; type: {sys.executable} -m pip install -e .",
         )
 
 

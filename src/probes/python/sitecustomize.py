@@ -9,6 +9,13 @@ folder = os.path.dirname(os.path.abspath(__file__))
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != folder]
 sys.path_importer_cache.pop(folder, None)
 
+# The command had replaced PYTHONPATH, and the native probe lent it this entry.
+first, _, others = os.environ.get("PYTHONPATH", "").partition(":")
+if first.endswith("/.") and os.path.abspath(first) == folder:
+    del os.environ["PYTHONPATH"]
+    if others:
+        os.environ["PYTHONPATH"] = others
+
 try:
     if sys.hexversion < 0x03000000:
         os.remove(os.path.join(folder, "sitecustomize.pyc"))
