@@ -7,6 +7,8 @@
 #include "runners/rows.h"
 #include "runners/traceback.h"
 
+#include <signal.h>
+
 /* Python compiles -k by recursion, and the environment has room for only so much. */
 #define MOST_KEYWORD_TESTS 200
 
@@ -95,14 +97,13 @@ static void add_failure(Reading *reading, Slice id, const Report *report, Slice 
     if (report && contains(report->text, "' crashed while running '"))
         failure_set(&failure->kind, slice_of("crash"));
     reading->passed_in_part += report && report->is_of_teardown;
-    reading->failures->is_cut_short |= !contains(id, "::");
 }
 
 /* With -rN or -rs nothing gives the id, so it is put together from the report. */
 static void add_unmentioned(Reading *reading, const Report *report, const char *key)
 {
     const RunOutput *output = reading->output;
-    g_autofree char *printed = slice_dup(traceback_first_file(reading->tracebacks, report->text));
+    g_autofree char *printed = slice_dup(traceback_test_file(reading->tracebacks, report->text));
     g_autofree char *file = run_output_project_path(output, NULL, printed);
     g_autoptr(GString) id = g_string_new(NULL);
     if (g_str_has_suffix(key, ".py") || !*file) {
@@ -144,6 +145,7 @@ static void add_listing(Reading *reading, Listing *listing)
         reports = reports ? reports : g_hash_table_lookup(by_key, file);
         Report *report = reports ? g_queue_pop_head(reports) : NULL;
         add_failure(reading, mention->id, report, mention->message);
+        reading->failures->is_cut_short |= !strstr(id, "::"); /* it could not be collected */
         if (mention->is_of_subtest)
             g_hash_table_add(of_subtests, g_steal_pointer(&id));
         else
@@ -198,7 +200,8 @@ static void end_session(Reading *reading, bool has_totals)
     add_listing(reading, &reading->errors);
     if (!has_totals && reading->is_open && reading->part == PART_PROGRESS) {
         reading->failures->is_cut_short = true;
-        add_last_test(reading);
+        if (reading->output->status && reading->output->status != 128 + SIGINT)
+            add_last_test(reading);
     }
     reading->part = PART_PROGRESS;
     reading->running = reading->fatal = (Slice){ 0 };
@@ -234,7 +237,7 @@ static void note_outcome(Reading *reading, Slice outcome, Mention mention)
 
 static void read_progress(Reading *reading, Slice line, Slice rest)
 {
-    const char *fatal = memmem(line.data, line.len, "Fatal Python error: ", 20);
+    const char *fatal = memmem(line.data, line.len, FATAL_ERROR, strlen(FATAL_ERROR));
     if (fatal && !reading->fatal.len) {
         reading->fatal = (Slice){ fatal, (size_t)(rest.data + rest.len - fatal) };
 
@@ -306,7 +309,9 @@ static void read_line(Reading *reading, Slice line, Slice rest)
                slice_is(title, "XPASSES") || contains(title, "test summary info")) {
         reading->part = part;
         reading->has_run |= part == PART_SUMMARY;
-    } else if (slice_starts(line, "!!!") && (reading->is_open || reading->part != PART_PROGRESS)) {
+    } else if (slice_starts(line, "!!!") &&
+               (reading->is_open || reading->part != PART_PROGRESS ||
+                contains(line, " KeyboardInterrupt ") || contains(line, "outcomes.Exit"))) {
         reading->failures->is_cut_short = true;
     } else if (is_in_report) {
         read_report_line(reading, line, rest);
@@ -488,12 +493,24 @@ static bool select_by_environment(const GPtrArray *tests, TestCommand *command)
     if (has_globs)
         g_string_append_printf(options, " -o \"python_functions=%s\"", g_strchomp(globs->str));
     test_command_set(command, "PYTEST_ADDOPTS", options->str, " ");
+
+    /* tox passes on only the variables that it is told to: these tell versions 3 and 4. */
+    if (test_command_find(command, "tox") >= 0) {
+        test_command_set(command, "TOX_TESTENV_PASSENV", "PYTEST_ADDOPTS", " ");
+        test_command_set(command, "TOX_OVERRIDE", "testenv.pass_env+=PYTEST_ADDOPTS", ";");
+    }
     return true;
 }
 
 static bool select_pytest(const GPtrArray *tests, TestCommand *command)
 {
     int program = find_pytest(command);
+
+    /* A test that is known by its heading alone has no node id to give. */
+    for (unsigned i = 0; i < tests->len; i++)
+        if (!strstr(tests->pdata[i], "::") && !strchr(tests->pdata[i], '/') &&
+            !g_str_has_suffix(tests->pdata[i], ".py"))
+            program = -1;
     if (program < 0)
         return select_by_environment(tests, command);
     select_by_arguments(tests, command, program);

@@ -8,6 +8,7 @@ extern const Runner runner_automake, runner_ctest, runner_meson, runner_prove;
 
 /* Python. */
 extern const Runner runner_pytest;
+extern const Runner runner_unittest;
 
 /* Java. */
 extern const Runner runner_surefire;

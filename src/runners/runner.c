@@ -13,6 +13,7 @@ static const Runner *const runners[] = {
 
     /* Python. */
     &runner_pytest,
+    &runner_unittest,
 
     /* Java. */
     &runner_surefire,

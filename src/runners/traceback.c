@@ -23,7 +23,7 @@ TracebackReader *traceback_reader_new(const RunOutput *output)
         pattern_builtin("^(?:[\\w<>]+\\.)*+(\\w+)(?::|$)"),
         pattern_builtin("^ +[|+](?: |$)"),
         pattern_builtin("^<|/lib(?:64)?/(?:python|pypy)|-packages/"),
-        pattern_builtin("(?m)^Expected(?::\\n +| )(.*)\\n(?: .*\\n)*+Got(?::\\n +| )(.*)"),
+        pattern_builtin("(?m)^ *Expected(?::\\n +| )(.*)\\n(?: .*\\n){0,99}? *Got(?::\\n +| )(.*)"),
     };
     return reader;
 }
@@ -183,7 +183,8 @@ void traceback_read(TracebackReader *reader, Slice text, Failure *failure)
             read_line(reader, line, &at, failure);
     }
     if (failure->message && (g_str_equal(failure->message, "DocTestFailure") ||
-                             strstr(failure->message, "Failed doctest test")))
+                             strstr(failure->message, "Failed doctest test") ||
+                             strstr(failure->message, "Failed example:")))
         read_doctest(reader, text, failure);
 }
 
@@ -221,13 +222,15 @@ char *traceback_read_fatal(TracebackReader *reader, Slice text, Failure *failure
     return outermost;
 }
 
-Slice traceback_first_file(TracebackReader *reader, Slice text)
+Slice traceback_test_file(TracebackReader *reader, Slice text)
 {
     for (Frame frame; text.len;) {
         Slice line = slice_cut(&text, '\n');
-        if ((match_frame(reader->native_frame, line, &frame) ||
-             match_frame(reader->pytest_frame, line, &frame)) &&
-            !pattern_find(reader->library, frame.path, 0))
+        if (!match_frame(reader->native_frame, line, &frame) &&
+            !match_frame(reader->pytest_frame, line, &frame))
+            continue;
+        g_autofree char *path = project_path(reader, frame.path);
+        if (path && path_is_test(path))
             return frame.path;
     }
     return (Slice){ 0 };

@@ -7,6 +7,8 @@
 #include "runners/failures.h"
 #include "runners/output.h"
 
+#define FATAL_ERROR "Fatal Python error: "
+
 typedef struct TracebackReader TracebackReader;
 
 TracebackReader *traceback_reader_new(const RunOutput *output);
@@ -23,10 +25,10 @@ void traceback_read(TracebackReader *reader, Slice text, Failure *failure);
 void traceback_read_exception(TracebackReader *reader, Slice line, Failure *failure);
 
 /*
- * The same from what faulthandler wrote, from "Fatal Python error" on. Returns the outermost of the
+ * The same from what faulthandler wrote, from FATAL_ERROR on. Returns the outermost of the
  * project's frames below the runner, as "path::function", or NULL.
  */
 char *traceback_read_fatal(TracebackReader *reader, Slice text, Failure *failure);
 
-/* The file of the first of the project's frames in @text, as it is printed there; or nothing. */
-Slice traceback_first_file(TracebackReader *reader, Slice text);
+/* The file of the first frame in @text that is a test's, as it is printed; or nothing. */
+Slice traceback_test_file(TracebackReader *reader, Slice text);
