@@ -5,7 +5,8 @@
 
 struct TracebackReader {
     const RunOutput *output;
-    Pattern *native_frame, *pytest_frame, *definition, *exception, *margin, *library, *doctest;
+    Pattern *native_frame, *pytest_frame, *definition, *exception, *margin, *library, *doctest,
+        *example;
 };
 
 typedef struct {
@@ -18,12 +19,14 @@ TracebackReader *traceback_reader_new(const RunOutput *output)
     *reader = (TracebackReader){
         output,
         pattern_builtin("^(?:E )? +File \"(.*)\", line (\\d+)(?:,? in (.*))?$"),
-        pattern_builtin("^(?!E  )([^\\s>][^:=]*):(\\d+):(?: in (\\S+)$| (.*)|$)"),
+        pattern_builtin("^(?!E  )([^\\s>][^:=]*)"
+                        "(?|:(\\d+):(?: in (\\S+)$| (.*)|$)|(?<=\\.py):(\\d+)$)"),
         pattern_builtin("^[> ] +(?:async )?def ([^\\s(\\[]+)"),
         pattern_builtin("^(?:[\\w<>]+\\.)*+(\\w+)(?::|$)"),
         pattern_builtin("^ +[|+](?: |$)"),
         pattern_builtin("^<|/lib(?:64)?/(?:python|pypy)|-packages/"),
         pattern_builtin("(?m)^ *Expected(?::\\n +| )(.*)\\n(?: .*\\n){0,99}? *Got(?::\\n +| )(.*)"),
+        pattern_builtin("(?m)^File \"(.*)\", line (\\d+), in (.*)\\nFailed example:$"),
     };
     return reader;
 }
@@ -32,7 +35,7 @@ void traceback_reader_free(TracebackReader *reader)
 {
     Pattern *each[] = { reader->native_frame, reader->pytest_frame, reader->definition,
                         reader->exception,    reader->margin,       reader->library,
-                        reader->doctest };
+                        reader->doctest,      reader->example };
     for (size_t i = 0; i < G_N_ELEMENTS(each); i++)
         pattern_free(each[i]);
     g_free(reader);
@@ -103,6 +106,8 @@ void traceback_read_exception(TracebackReader *reader, Slice line, Failure *fail
         kind = slice_of("assertion");
     else if (slice_starts(line, "[XPASS(strict)]") || slice_starts(line, "Unexpected success"))
         kind = slice_of("unexpected pass");
+    else if (slice_starts(line, "fixture '"))
+        kind = slice_of("FixtureLookupError");
     else if (pattern_find(reader->exception, line, 0))
         kind = pattern_capture(reader->exception);
     failure_set(&failure->kind, kind);
@@ -110,13 +115,21 @@ void traceback_read_exception(TracebackReader *reader, Slice line, Failure *fail
 
 static void read_doctest(TracebackReader *reader, Slice text, Failure *failure)
 {
+    Frame frame;
+    if (match_frame(reader->example, text, &frame)) {
+        take_frame(reader, frame, failure);
+        g_clear_pointer(&failure->site, g_free);
+        failure_set(&failure->message, slice_of("an example of the docstring failed"));
+        failure_set(&failure->kind, slice_of("DocTestFailure"));
+    } else if (g_strcmp0(failure->kind, "DocTestFailure") != 0) {
+        return;
+    }
     if (!pattern_find(reader->doctest, text, 0))
         return;
     Slice wanted = pattern_group(reader->doctest, 1), got = pattern_group(reader->doctest, 2);
     g_autofree char *message = g_strdup_printf("expected %.*s, got %.*s", (int)wanted.len,
                                                wanted.data, (int)got.len, got.data);
     failure_set(&failure->message, slice_of(message));
-    failure_set(&failure->kind, slice_of("DocTestFailure"));
 }
 
 typedef struct {
@@ -182,10 +195,7 @@ void traceback_read(TracebackReader *reader, Slice text, Failure *failure)
                  !slice_starts(line, "Exception Group Traceback"))
             read_line(reader, line, &at, failure);
     }
-    if (failure->message && (g_str_equal(failure->message, "DocTestFailure") ||
-                             strstr(failure->message, "Failed doctest test") ||
-                             strstr(failure->message, "Failed example:")))
-        read_doctest(reader, text, failure);
+    read_doctest(reader, text, failure);
 }
 
 char *traceback_read_fatal(TracebackReader *reader, Slice text, Failure *failure)

@@ -37,7 +37,8 @@ class PythonRunnerCase(RunnerCase):
         self.write(name, dedent(text))
 
     def signatures(self, answer):
-        return {name.rpartition("::")[2]: it["signature"] for name, it in answer["failures"].items()}
+        failures = answer["failures"].items()
+        return {name.rpartition("::")[2]: failure["signature"] for name, failure in failures}
 
 
 class Pytest(PythonRunnerCase):
@@ -136,6 +137,11 @@ class Pytest(PythonRunnerCase):
             answer = self.run_tests(*PYTEST, option, status=-6)
             self.assert_failure(answer, "test_it.py::test_b", signature="SIGABRT in die", line=15)
 
+    def test_a_missing_fixture(self):
+        self.source("test_it.py", "\ndef test_a(till): pass")
+        answer = self.run_tests(*PYTEST)
+        self.assert_failure(answer, "test_it.py::test_a", signature="FixtureLookupError", line=2)
+
     def test_reruns_subtests_and_several_sessions(self):
         answer = self.read_output(
             [
@@ -226,6 +232,13 @@ class Unittest(PythonRunnerCase):
         self.source("test_it.py", self.TESTS.replace("shop.both", "shop.die"))
         answer = self.run_tests(PYTHON, "-X", "faulthandler", "-m", "unittest", "-v", status=-6)
         self.assert_failure(answer, "test_it.A.test_both", signature="SIGABRT in die")
+
+    def test_a_doctest(self):
+        self.source("sums.py", 'def add():\n    """\n    >>> 1 + 1\n    3\n    """')
+        loader = "def load_tests(*_): return doctest.DocTestSuite('sums')"
+        self.write("test_it.py", ["import doctest", loader])
+        answer = self.run_tests(*UNITTEST)
+        self.assert_failure(answer, "sums.add", message="expected 3, got 2", path="sums.py", line=3)
 
     def test_the_names_of_python_before_3_11(self):
         answer = self.read_output(
