@@ -213,7 +213,7 @@ static void read_totals(Reading *reading, Slice line)
     while (pattern_find(reading->count, line, 0)) {
         Slice number = pattern_group(reading->count, 1), word = pattern_group(reading->count, 2);
         unsigned count = (unsigned)g_ascii_strtoull(number.data, NULL, 10);
-        *(slice_is(word, "passed") ? &reading->passed : &reading->skipped) += count;
+        *(contains(word, "passed") ? &reading->passed : &reading->skipped) += count;
         line = slice_skip(line, (size_t)(word.data - line.data));
     }
     reading->has_run = true;
@@ -229,7 +229,7 @@ static void note_outcome(Reading *reading, Slice outcome, Mention mention)
             reading->part == PART_SUMMARY ? listing->in_summary : listing->in_progress, mention);
     else if (slice_is(outcome, "RERUN") || failures_find(reading->failures, name))
         return;
-    else if (slice_is(outcome, "PASSED"))
+    else if (slice_is(outcome, "PASSED") || slice_is(outcome, "XPASS"))
         failures_pass(reading->failures, mention.id);
     else if (contains(mention.id, "::"))
         failures_skip(reading->failures, mention.id);
@@ -366,7 +366,7 @@ static bool read_pytest(RunOutput *output, Failures *failures)
         .progress = pattern_builtin("^(?|(?=\\S+::)(" NODE_ID ")(?: <- \\S+)? " OUTCOME
                                     "\\b|(?=\\S+::)(" NODE_ID ")(?: |$)|()" OUTCOME "(?: |$))"),
         .of_worker = pattern_builtin("^\\[gw\\d+\\](?: \\[[ \\d%/]+\\])? " OUTCOME " (.*?) *$"),
-        .summary = pattern_builtin("^(?:(PASSED|FAILED|ERROR|XFAIL|XPASS)|(?:[\\[(].*[\\])] )?"
+        .summary = pattern_builtin("^(?:(PASSED|FAILED|ERROR|XFAIL)|(?:[\\[(].*[\\])] )?"
                                    "SUBFAIL(?:ED)?(?:\\[.*?\\])? ?(?:\\(.*?\\))?) "
                                    "([^\\[]+?(?:\\[.*?\\])?)(?: - (.*))?$"),
         .place = pattern_builtin("^/[^:]*:\\d+: "),

@@ -65,6 +65,8 @@ class Pytest(PythonRunnerCase):
         def test_strict(): pass
         @pytest.mark.xfail
         def test_known(): assert False
+        @pytest.mark.xfail(reason="old")
+        def test_mended(): pass
         def test_skip(): pytest.skip()
     """
     SIGNATURES = {
@@ -86,7 +88,7 @@ class Pytest(PythonRunnerCase):
             with self.subTest(options):
                 answer = self.run_tests(*PYTEST, *options)
                 self.assertEqual(self.signatures(answer), self.SIGNATURES)
-                self.assert_counts(answer, passed=2, failed=9, skipped=2)
+                self.assert_counts(answer, passed=3, failed=9, skipped=2)
                 self.assert_failure(
                     answer,
                     "tests/test_it.py::test_price",
