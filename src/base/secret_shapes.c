@@ -3,6 +3,8 @@
 #include "base/pattern.h"
 #include "base/secret_names.h"
 
+#include <stdint.h>
+
 #define LEAST_VALUE_BYTES 4
 #define LEAST_RANDOM_BYTES 12
 #define LONGEST_NAME 100
@@ -39,60 +41,111 @@ static const char token_source[] =
 
 #define QUOTE "\\\\*+[\"']"
 
-/* Secrets that are known by their place. In each branch, group 1 is the secret. */
-static const char place_source[] =
-    "(?|"
+#define ARGUMENT "[\"']?([^\\s\"']{3,})"
+#define OTHER_ARGUMENTS "\\b[^;&|]{0,200}?\\s"
+
+/* A secret that is known by its place. */
+typedef struct {
+    /* Every match holds one of these, in any case: three bytes each, and a space between two. */
+    const char *cues;
+    const char *source; /* group 1 is the secret */
+} Place;
+
+static const Place places[] = {
     /* In a URL. */
-    ":\\\\?/\\\\?/[^/\\s:@]{0,200}+:([^/\\s\"]{1,500})@"
-    "|://(?=[A-Za-z_-]{0,200}+\\d)([\\w-]{20,500}+)(?::x-oauth-basic|:)?@"
-    "|(?:hooks\\.slack\\.com/\\w++|discord(?:app)?\\.com/api/webhooks|office\\.com/webhookb2)/"
-    "([\\w/@-]{20,})"
-    "|[?&](?i:sig|signature|x-(?:amz|goog)-signature|key)=([\\w%+/=-]{16,})"
+    { ":// :\\/ :/\\", ":\\\\?/\\\\?/[^/\\s:@]{0,200}+:([^/\\s\"]{1,500})@" },
+    { "://", "://(?=[A-Za-z_-]{0,200}+\\d)([\\w-]{20,500}+)(?::x-oauth-basic|:)?@" },
+    { "hoo",
+      "(?:hooks\\.slack\\.com/\\w++|discord(?:app)?\\.com/api/webhooks|office\\.com/webhookb2)/"
+      "([\\w/@-]{20,})" },
+    { "ig= re= ey=", "[?&](?i:sig|signature|x-(?:amz|goog)-signature|key)=([\\w%+/=-]{16,})" },
+    { "%3d", "(?i:password|secret|token|api_?key)%3[Dd]((?:[\\w.~-]|%(?!26)[0-9A-Fa-f]{2}){6,})" },
+
     /* In a header. */
-    "|(?i:authorization(?:" QUOTE ")?\\]?\\s*+(?:=>|[:=,])\\s*+\\[?b?(?:" QUOTE ")?"
-    "(?:basic|token|bearer|apikey|negotiate|ntlm|bot))\\s++([\\w.+/=~-]{8,})"
-    "|\\b(?i:bearer)\\s++(?![a-z]{1,15}\\b[^\\w.+/=~-])([\\w.+/=~-]{8,})"
-    "|\\b(?i:cookie):\\s*+([\\w.-]++=[^\"'\\r\\n]{8,})"
-    /* In a command or a file of settings. */
-    "|\\bcurl\\b.{0,400}?\\s(?:-[a-zA-Z]{0,5}u|--user|--proxy-user)[\\s=]*+[\"']?[^\\s:]{0,100}+:"
-    "([^\\s\"']{1,200})"
-    "|\\b(?:mysql|mariadb)\\w*+\\s(?:.{0,200}?\\s)?-p[\"']?([^\\s\"']{3,})"
-    "|\\b(?:sshpass|(?:docker|podman|az|oc|helm registry) login\\b[^;&|]{0,200}?)"
-    "\\s-p\\s*+[\"']?([^\\s\"']{3,})"
-    "|\\bredis-cli\\b[^;&|]{0,200}?\\s-a\\s++[\"']?([^\\s\"']{3,})"
-    "|\\s-pass(?:in|out)?\\s++pass:([^\\s\"']++)"
-    "|\\bmachine\\s++\\S++\\s++login\\s++\\S++\\s++password\\s++(\\S++)"
-    "|(?i:password|secret|token|api_?key)%3[Dd]((?:[\\w.~-]|%(?!26)[0-9A-Fa-f]{2}){6,})"
-    "|\\b(?i:password|token|secret|api key)(?: is)?\\s[\"']?"
-    "(?=[\\w+/-]{0,99}[A-Z])(?=[\\w+/-]{0,99}[a-z])(?=[\\w+/-]{0,99}\\d)([A-Za-z0-9+/=-]{16,})"
-    "|;\\s?(?i:pwd)=([^;\\s\"'/]{4,})"
-    "|\\b(?i:identified by|with password)\\s++'([^']{4,}+)'"
-    ")";
+    { "riz", "(?i:authorization(?:" QUOTE ")?\\]?\\s*+(?:=>|[:=,])\\s*+\\[?b?(?:" QUOTE ")?"
+             "(?:basic|token|bearer|apikey|negotiate|ntlm|bot))\\s++([\\w.+/=~-]{8,})" },
+    { "bea", "\\b(?i:bearer)\\s++(?![a-z]{1,15}\\b[^\\w.+/=~-])([\\w.+/=~-]{8,})" },
+    { "kie", "\\b(?i:cookie):\\s*+([\\w.-]++=[^\"'\\r\\n]{8,})" },
+
+    /* In a command. */
+    { "cur",
+      "\\bcurl\\b.{0,400}?\\s(?:-[a-zA-Z]{0,5}u|--user|--proxy-user)[\\s=]*+[\"']?[^\\s:]{0,100}+:"
+      "([^\\s\"']{1,200})" },
+    { "mys adb", "\\b(?:mysql|mariadb)\\w*+\\s(?:.{0,200}?\\s)?-p" ARGUMENT },
+    { "shp gin", "\\b(?:sshpass\\s|(?:docker|podman|buildah|skopeo|az|oc|helm registry) "
+                 "login" OTHER_ARGUMENTS ")-p\\s*+" ARGUMENT },
+    { "twi ngo", "\\b(?:twine (?:upload|register)|mongo(?:sh|dump|restore))" OTHER_ARGUMENTS
+                 "-p\\s++" ARGUMENT },
+    { "qlc", "\\bsqlcmd" OTHER_ARGUMENTS "-P\\s*+" ARGUMENT },
+    { "lda", "\\bldap(?:search|add|modify|delete|whoami)" OTHER_ARGUMENTS "-w\\s++" ARGUMENT },
+    { "nug", "\\bnuget push" OTHER_ARGUMENTS "-k\\s++" ARGUMENT },
+    { "s-c", "\\bredis-cli" OTHER_ARGUMENTS "-a\\s++" ARGUMENT },
+    { "gin", "(?:\\b(?:cargo|vault) login\\s++|sonar\\.login=)[\"']?([\\w.][\\w.-]{19,})" },
+    { "d-s", "\\becho\\s++" ARGUMENT "[\"']?\\s*+\\|[^;&|]{0,200}?\\s--password-stdin" },
+    { "ss:", "\\s-pass(?:in|out)?\\s++pass:([^\\s\"']++)" },
+    { "d-m", "::add-mask::([^\\s\"']{4,})" },
+
+    /* In prose, code or a file of settings. */
+    { "ssw", "\\bmachine\\s++\\S++\\s++login\\s++\\S++\\s++password\\s++(\\S++)" },
+    { "ssw tok ecr key",
+      "\\b(?i:password|token|secret|api key)(?: is)?\\s[\"']?"
+      "(?=[\\w+/-]{0,99}[A-Z])(?=[\\w+/-]{0,99}[a-z])(?=[\\w+/-]{0,99}\\d)([A-Za-z0-9+/=-]{16,})" },
+    { "wd=", ";\\s?(?i:pwd)=([^;\\s\"'/]{4,})" },
+    { "ifi ssw", "\\b(?i:identified by|with password)\\s++'([^']{4,}+)'" },
+    { "h=(", "\\bauth=\\([\"'][^\"']{0,100}+[\"'],\\s?[\"']([^\"']{4,}+)" },
+};
+
+/* A bit for each of the places. */
+typedef uint32_t PlaceSet;
+G_STATIC_ASSERT(G_N_ELEMENTS(places) <= 32);
+
+#define CUE_BYTES 3
+#define CUE_HASH_BITS 14
 
 /* The end of a name that may be a secret's, and in group 1 what parts it from its value. */
 static const char name_source[] =
     "(?i:pass|pw|secret|token|key|auth|cred|jwt|dsn|webhook|_pat\\b)[\\w-]{0,40}+"
-    "((?:" QUOTE ")?\\]?[ \\t]*+(?:=>|:=|=(?!=)|:(?!:))[ \\t]*+|>|" QUOTE ",\\s*+|[ \\t]++)";
+    /* A type, as in 'key: str = "x"', or the other half of 'name="key" value="x"'. */
+    "(: ?&?(?i:str|string) ?= ?(?=[\"'`])|" QUOTE ",? ?(?:" QUOTE ")?value(?:" QUOTE ")?[=:] ?"
+    "|(?:" QUOTE ")?\\]?[ \\t]*+(?:=>|[:?]=|=(?!=)|:(?!:))[ \\t]*+|>|" QUOTE ",\\s*+|[ \\t]++)";
 
 struct SecretShapes {
-    Pattern *token, *place, *name;
+    Pattern *token, *name;
+    Pattern *places[G_N_ELEMENTS(places)]; /* each is compiled when its cue is first seen */
+    PlaceSet cued[1 << CUE_HASH_BITS];     /* by the hash of a cue */
     GString *shown;
     GArray *origins; /* of size_t: where each byte of @shown is in the line */
 };
 
+/* Of the bytes at @cue, whatever their case. */
+static uint32_t hash_cue(const char *cue)
+{
+    const uint8_t *bytes = (const uint8_t *)cue;
+    uint32_t folded = (uint32_t)(bytes[0] | bytes[1] << 8 | bytes[2] << 16) | 0x202020;
+    return folded * 2654435761u >> (32 - CUE_HASH_BITS);
+}
+
 SecretShapes *secret_shapes_new(void)
 {
-    SecretShapes *shapes = g_new(SecretShapes, 1);
-    *shapes = (SecretShapes){ pattern_builtin(token_source), pattern_builtin(place_source),
-                              pattern_builtin(name_source), g_string_new(NULL),
-                              g_array_new(false, false, sizeof(size_t)) };
+    SecretShapes *shapes = g_new0(SecretShapes, 1);
+    shapes->token = pattern_builtin(token_source);
+    shapes->name = pattern_builtin(name_source);
+    shapes->shown = g_string_new(NULL);
+    shapes->origins = g_array_new(false, false, sizeof(size_t));
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        size_t length = strlen(places[i].cues);
+        g_assert(length % (CUE_BYTES + 1) == CUE_BYTES);
+        for (size_t at = 0; at < length; at += CUE_BYTES + 1)
+            shapes->cued[hash_cue(places[i].cues + at)] |= (PlaceSet)1 << i;
+    }
     return shapes;
 }
 
 void secret_shapes_free(SecretShapes *shapes)
 {
     pattern_free(shapes->token);
-    pattern_free(shapes->place);
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
+        g_clear_pointer(&shapes->places[i], pattern_free);
     pattern_free(shapes->name);
     g_string_free(shapes->shown, true);
     g_array_unref(shapes->origins);
@@ -166,6 +219,22 @@ static void find_matches(Pattern *pattern, Slice line, GArray *spans)
     }
 }
 
+/* Most lines have no cue, and trying every place on them would take half of all the time. */
+static void find_places(SecretShapes *shapes, Slice line, GArray *spans)
+{
+    PlaceSet cued = 0;
+    for (size_t at = 0; at + CUE_BYTES <= line.len; at++)
+        cued |= shapes->cued[hash_cue(line.data + at)];
+
+    for (size_t i = 0; cued; i++, cued >>= 1) {
+        if (!(cued & 1))
+            continue;
+        if (!shapes->places[i])
+            shapes->places[i] = pattern_builtin(places[i].source);
+        find_matches(shapes->places[i], line, spans);
+    }
+}
+
 /* Up to the quote that is escaped as often as the opening one, or else to the line's end. */
 static Slice read_quoted(Slice text, size_t backslashes)
 {
@@ -191,8 +260,8 @@ static Slice read_bare(Slice text)
             if (!word || (word < after.len && is_one_of(after.data[word], "=:")))
                 break;
         }
-        if (is_one_of(text.data[at], "\"'`") || slice_starts(rest, "\\\"") ||
-            slice_starts(rest, "\\n") || slice_starts(rest, "</"))
+        if (is_one_of(text.data[at], "\"'`\a") || slice_starts(rest, "\033\\") ||
+            slice_starts(rest, "\\\"") || slice_starts(rest, "\\n") || slice_starts(rest, "</"))
             break;
     }
 
@@ -203,11 +272,25 @@ static Slice read_bare(Slice text)
 }
 
 typedef struct {
-    char before; /* the byte before the name, or 0 */
+    Slice lead;  /* the line up to the name */
+    char before; /* its last byte, or 0 */
     Slice name, separator, value;
     bool is_quoted;
     bool ends_line;
 } Field;
+
+static bool looks_random(Slice value)
+{
+    return value.len >= LEAST_RANDOM_BYTES && has_any(value, G_CSET_DIGITS) &&
+           has_any(value, LETTERS) && !has_any(value, " (");
+}
+
+/* Backticks also hold a shell's command and a compiler's quote, so only a random word counts. */
+static Slice read_backticked(Slice text)
+{
+    Slice value = read_quoted(text, 0);
+    return looks_random(value) ? value : slice_head(value, 0);
+}
 
 static Field read_field(Slice line, Slice separator)
 {
@@ -215,7 +298,9 @@ static Field read_field(Slice line, Slice separator)
     while (start && end - start < LONGEST_NAME && is_one_of(line.data[start - 1], WORD_BYTES "-."))
         start--;
 
-    Field field = { .name = { line.data + start, end - start }, .separator = separator };
+    Field field = { .lead = slice_head(line, start),
+                    .name = { line.data + start, end - start },
+                    .separator = separator };
     if (start)
         field.before = line.data[start - 1];
     Slice rest = slice_skip(line, end + separator.len);
@@ -226,14 +311,34 @@ static Field read_field(Slice line, Slice separator)
     size_t backslashes = count_leading(rest, "\\");
     field.is_quoted = backslashes < rest.len && is_one_of(rest.data[backslashes], "\"'");
     field.value = field.is_quoted ? read_quoted(rest, backslashes) : read_bare(rest);
+    if (slice_starts(rest, "`")) {
+        field.is_quoted = true;
+        field.value = read_backticked(rest);
+    }
     field.ends_line = !slice_trim(slice_skip(rest, field.value.len)).len;
     return field;
 }
 
-static bool looks_random(Slice value)
+static bool ends_in_words(Slice text, const char *words)
 {
-    return value.len >= LEAST_RANDOM_BYTES && has_any(value, G_CSET_DIGITS) &&
-           has_any(value, LETTERS) && !has_any(value, " (");
+    if (text.len < strlen(words))
+        return false;
+    size_t start = text.len - strlen(words);
+    return slice_is(slice_skip(text, start), words) &&
+           (!start || !is_one_of(text.data[start - 1], WORD_BYTES));
+}
+
+/* As in "ENV NAME value", where only a space stands for the equals sign. */
+static bool is_set_by_command(const Field *field)
+{
+    static const char *const commands[] = { "ENV ",    "setenv ",     "set -gx ",
+                                            "set -x ", "config set ", "configure set " };
+    if (slice_trim(field->separator).len)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (ends_in_words(field->lead, commands[i]))
+            return true;
+    return field->is_quoted && looks_random(field->value) && ends_in_words(field->lead, "#define ");
 }
 
 /* As in "token = next_token(text)", "password=self.password" and "unexpected token: identifier". */
@@ -266,11 +371,11 @@ static bool is_code_or_prose(const Field *field, SecretName rank)
 static bool is_secret_field(const Field *field)
 {
     Slice name = field->name, value = field->value;
-    bool is_option = slice_starts(name, "-");
+    bool is_argument = slice_starts(name, "-") || is_set_by_command(field);
     bool is_assigned = has_any(field->separator, "=:");
     bool is_element = slice_is(field->separator, ">") && field->before == '<';
     bool is_pair = has_any(field->separator, ",") && field->is_quoted && looks_random(value);
-    if (!(is_option || is_assigned || is_element || is_pair) || !value.len ||
+    if (!(is_argument || is_assigned || is_element || is_pair) || !value.len ||
         value.data[0] == ' ' || !secret_shapes_is_argument(name, value))
         return false;
     if (!is_assigned)
@@ -325,14 +430,24 @@ static bool strip_unseen(SecretShapes *shapes, Slice line)
     return true;
 }
 
+static void find_all(SecretShapes *shapes, Slice text, GArray *spans)
+{
+    find_matches(shapes->token, text, spans);
+    find_places(shapes, text, spans);
+    find_fields(shapes->name, text, spans);
+}
+
 void secret_shapes_find(SecretShapes *shapes, Slice line, GArray *spans)
 {
     bool is_stripped = strip_unseen(shapes, line);
     Slice shown = is_stripped ? slice_of_string(shapes->shown) : line;
+
+    /* A link's address does not show, but it is in what is shared. */
+    if (is_stripped && memmem(line.data, line.len, "\033]", 2))
+        find_all(shapes, line, spans);
+
     unsigned first = spans->len;
-    find_matches(shapes->token, shown, spans);
-    find_matches(shapes->place, shown, spans);
-    find_fields(shapes->name, shown, spans);
+    find_all(shapes, shown, spans);
 
     for (unsigned i = first; is_stripped && i < spans->len; i++) {
         SecretSpan *span = &g_array_index(spans, SecretSpan, i);

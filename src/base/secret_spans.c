@@ -42,12 +42,27 @@ static size_t introducer_length(Slice text)
     return 0;
 }
 
+/* A link or a title: ESC ], any text, and then BEL or ESC \. */
+static size_t command_length(Slice text)
+{
+    for (size_t at = 2; at < text.len && text.data[at] != '\n'; at++) {
+        if (text.data[at] == '\a')
+            return at + 1;
+        if (text.data[at] == ESC)
+            return slice_starts(slice_skip(text, at + 1), "\\") ? at + 2 : 0;
+    }
+    return 0;
+}
+
 size_t secret_unseen_length(Slice text)
 {
     if (!text.len || !text.data[0])
         return MIN(text.len, 1);
     if (text.data[0] != ESC && text.data[0] != '\\' && text.data[0] != '^')
         return 0;
+
+    if (slice_starts(text, "\033]"))
+        return command_length(text);
 
     size_t at = introducer_length(text);
     if (!at || at + 1 >= text.len)
@@ -74,7 +89,9 @@ static void append_mask(Slice secret, GString *out)
 {
     g_string_append(out, SECRET_MASK);
     while (secret.len) {
-        size_t kept = secret.data[0] == ESC ? secret_unseen_length(secret) : secret.data[0] == '\n';
+        /* A link goes, as its address may repeat the secret. */
+        bool is_colour = secret.data[0] == ESC && !slice_starts(secret, "\033]");
+        size_t kept = is_colour ? secret_unseen_length(secret) : secret.data[0] == '\n';
         slice_append(out, slice_head(secret, kept));
         secret = slice_skip(secret, MAX(kept, 1));
     }
