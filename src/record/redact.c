@@ -63,7 +63,7 @@ static Input *masked_log(Input *log, const SecretValues *values, GError **error)
     return input_ref(copy ? copy : log);
 }
 
-/* By shape too, as an export copies stacks as they are. */
+/* By shape too, as the --output file is made to be handed on. */
 static void mask_test_names(Spectrum *spectrum, const SecretValues *values)
 {
     g_autoptr(SecretMasker) masker = secret_masker_new();

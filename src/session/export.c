@@ -13,6 +13,7 @@
 #include "session/notes.h"
 #include "session/runs.h"
 #include "session/surroundings.h"
+#include "spectrum/masked_copy.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -171,9 +172,16 @@ static bool copy_marks(const Export *export, GError **error)
 }
 
 /* Of a log whose copy is damaged, that is what precedes the damage, with a notice. */
-static GPtrArray *pack_readable(const Export *export, const Evidence *evidence,
-                                SecretMasker *masker, GError **error)
+static GPtrArray *pack_readable(const Export *export, const Evidence *evidence, GError **error)
 {
+    if (evidence->kind == EVIDENCE_STACKS) {
+        g_autoptr(Input) copy =
+            masked_copy_new(evidence->input, export->masker, export->job, error);
+        return copy ? chunks_pack(copy, false, NULL, export->job, error) : NULL;
+    }
+
+    /* Fixes are names, which "token:next" could make look like a secret. */
+    SecretMasker *masker = evidence->kind == EVIDENCE_FIXES ? NULL : export->masker;
     bool is_log = evidence_is_log(evidence);
     g_autoptr(GError) cause = NULL;
     GPtrArray *chunks = chunks_pack(evidence->input, is_log, masker, export->job, &cause);
@@ -214,11 +222,8 @@ static bool copy_evidence(const Export *export, int64_t id, GError **error)
             continue;
         }
 
-        /* Stacks and fixes are names, which "token:next" could make look like a secret. */
-        bool is_log = evidence_is_log(evidence);
-        SecretMasker *masker = is_log || evidence->kind == EVIDENCE_REPORT ? export->masker : NULL;
         g_autoptr(GError) cause = NULL;
-        g_autoptr(GPtrArray) chunks = pack_readable(export, evidence, masker, &cause);
+        g_autoptr(GPtrArray) chunks = pack_readable(export, evidence, &cause);
         if (error_is(cause, ERROR_DAMAGED) || error_is(cause, ERROR_BINARY)) {
             job_notice(export->job,
                        "the copy of %s in run %" G_GINT64_FORMAT
@@ -284,6 +289,7 @@ static const char *contents_of(const char *table)
         { "state", "the workbench's view" },
         { "evidence", "runs' lists of logs and stacks" },
         { "chunks", "copies of logs and stacks" },
+        { "surroundings", "runs' tools, packages and variables" },
         { "trials", "bisections' trials" },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)

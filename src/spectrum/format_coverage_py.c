@@ -191,9 +191,10 @@ static GString *unpack_all(Input *input, GError **error)
     return NULL;
 }
 
+static const DbFormat format = { .noun = "coverage.py file" };
+
 bool coverage_py_read_database(Import *import, Input *input, GError **error)
 {
-    static const DbFormat format = { .noun = "coverage.py file" };
     g_autoptr(GString) bytes = unpack_all(input, error);
     g_autoptr(Db) db =
         bytes ? db_open_foreign(input->name, slice_of_string(bytes), &format, error) : NULL;
@@ -206,4 +207,69 @@ bool coverage_py_read_database(Import *import, Input *input, GError **error)
     read_line_bits(&contexts, db);
     read_arcs(&contexts, db);
     return db_end(db, error) && import_check(import, error) && check_contexts(&contexts, "", error);
+}
+
+static bool has_secret_context(Db *db, SecretMasker *masker)
+{
+    g_autoptr(DbQuery) rows =
+        db_query(db, "SELECT context FROM context WHERE context NOT NULL", "");
+    while (db_next(rows)) {
+        g_autofree char *masked = secret_masker_text(masker, db_text(rows, 0));
+        if (!g_str_equal(masked, db_text(rows, 0)))
+            return true;
+    }
+    return false;
+}
+
+/* A record for each test and file. Its lines are a set of bits, or else a list apart by commas. */
+static void write_tracefile(Db *db, SecretMasker *masker, Input *file)
+{
+    g_autoptr(DbQuery) rows =
+        db_query(db,
+                 "SELECT path, context, numbits, numbers FROM ("
+                 "    SELECT file_id, context_id, numbits, '' AS numbers FROM line_bits UNION ALL"
+                 "    SELECT file_id, context_id, x'', group_concat(DISTINCT tono) FROM arc"
+                 "        WHERE tono > 0 GROUP BY file_id, context_id)"
+                 "    JOIN file ON file.id = file_id JOIN context ON context.id = context_id"
+                 "    WHERE path NOT NULL AND context NOT NULL ORDER BY context_id",
+                 "");
+    g_autoptr(GString) record = g_string_new(NULL);
+    while (db_next(rows)) {
+        g_autofree char *name = slice_dup(test_name(db_text(rows, 1)));
+        if (!*name)
+            continue;
+        g_autofree char *masked = g_strdelimit(secret_masker_text(masker, name), "\r\n", ' ');
+        g_string_printf(record, "TN:%s\nSF:%s\n", masked, db_text(rows, 0));
+        Slice bits = db_blob(rows, 2);
+        for (uint32_t line = 0; line / CHAR_BIT < bits.len; line++)
+            if ((guchar)bits.data[line / CHAR_BIT] >> line % CHAR_BIT & 1)
+                g_string_append_printf(record, "DA:%u,1\n", line);
+        for (Slice numbers = slice_of(db_required_text(rows, 3)); numbers.len;) {
+            Slice line = slice_cut(&numbers, ',');
+            g_string_append_printf(record, "DA:%.*s,1\n", (int)line.len, line.data);
+        }
+        g_string_append(record, "end_of_record\n");
+
+        GError *cause = NULL;
+        if (!input_append(file, slice_of_string(record), &cause)) {
+            db_fail(db, cause);
+            return;
+        }
+    }
+}
+
+Input *coverage_py_mask_database(Input *input, SecretMasker *masker, GError **error)
+{
+    g_autoptr(GString) bytes = unpack_all(input, error);
+    g_autoptr(Db) db =
+        bytes ? db_open_foreign(input->name, slice_of_string(bytes), &format, error) : NULL;
+    g_autoptr(Input) file = db ? input_new_scratch(input->name, error) : NULL;
+    if (!file)
+        return NULL;
+
+    db_begin(db, DB_READ);
+    bool has_secret = has_secret_context(db, masker);
+    if (has_secret)
+        write_tracefile(db, masker, file);
+    return db_end(db, error) ? input_ref(has_secret ? file : input) : NULL;
 }

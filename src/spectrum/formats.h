@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/secrets.h"
 #include "spectrum/import.h"
 
 bool gzoltar_is_spectra(Slice head);
@@ -20,6 +21,9 @@ bool coverage_py_is_report(Slice head);
 bool coverage_py_is_database(Slice head);
 bool coverage_py_read_report(Import *import, Input *input, GError **error);
 bool coverage_py_read_database(Import *import, Input *input, GError **error);
+
+/* @input itself if no test's name holds a secret, or else the same lines as a masked lcov file. */
+Input *coverage_py_mask_database(Input *input, SecretMasker *masker, GError **error);
 
 bool folded_is_stacks(Slice head);
 bool folded_read(Import *import, Input *input, GError **error);

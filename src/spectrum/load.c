@@ -47,8 +47,7 @@ static const SpectrumFormat formats[] = {
     { "folded stacks", HOLDS_STACKS, folded_is_stacks, folded_read },
 };
 
-/* The start of the text or, of a binary file, of the bytes. Its reader will report any error. */
-static GString *read_head(Input *input)
+GString *spectrum_read_head(Input *input)
 {
     GString *head = g_string_new(NULL);
     g_autoptr(Decoder) decoder = decoder_new(input, NULL);
@@ -64,7 +63,7 @@ static GString *read_head(Input *input)
 
 static const SpectrumFormat *recognise(Input *input)
 {
-    g_autoptr(GString) head = read_head(input);
+    g_autoptr(GString) head = spectrum_read_head(input);
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (formats[i].recognise(slice_trim_start(slice_of_string(head))))
             return &formats[i];

@@ -24,3 +24,6 @@ GPtrArray *spectrum_list_files(const GPtrArray *operands, Job *job, GError **err
 /* @inputs is of Input. @project may be NULL. */
 Spectrum *spectrum_load(const GPtrArray *inputs, const SpectrumProject *project, Job *job,
                         GError **error);
+
+/* The start of the text or, of a binary file, of the bytes. Its reader will report any error. */
+GString *spectrum_read_head(Input *input);

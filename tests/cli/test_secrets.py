@@ -138,3 +138,62 @@ class Shapes(Case):
         (self.home / "shared").mkdir()
         self.text("session", "export", self.home / "shared/out")
         self.assertEqual(files_with(self.home / "shared", body[4:]), [])
+
+    def export_of_spectra(self, *files):
+        """The export's file, once it is seen to rank as the session does."""
+        ranked = self.json("suspects", *files)["suspects"]
+        (self.home / "shared").mkdir(exist_ok=True)
+        export = self.home / "shared/out"
+        export.unlink(missing_ok=True)
+        self.text("session", "export", export)
+        self.assertEqual(self.json("suspects", "--session", export)["suspects"], ranked)
+        return export
+
+    def test_an_export_masks_the_tests_of_a_stacks_file_and_keeps_its_frames(self):
+        a, b = made_up(1, 36), made_up(2)
+        lines = [f"test\tfail\tlogin[ghp_{a}]", "a.c:main;token:next_of_2_kinds"]
+        self.write("stacks", lines + [f"test\tpass\tpassword={b}", "a.c:main"])
+        export = self.export_of_spectra("stacks")
+        self.assertEqual(files_with(export.parent, a) + files_with(export.parent, b), [])
+
+    def test_an_export_masks_junit_and_coverage_alike(self):
+        a, b, c, d = values = [made_up(seed) for seed in range(4)]
+        self.write("a.py", ["def f():", "    return 1", "def g():", "    return 2"])
+        contexts = {"2": [f"test_bad[token={a}]|run"], "4": ["test_good|run"]}
+        report = {"meta": {"show_contexts": True}, "files": {"a.py": {"contexts": contexts}}}
+        self.write("coverage.json", json.dumps(report))
+        self.write(
+            "junit.xml",
+            f'<testsuite><properties><property name="db.password" value="{b}"/></properties>'
+            f'<testcase name="test_bad[token={a}]"><failure message="password:">'
+            f"{{&quot;secret&quot;: &quot;{c}&quot;}} &lt;</failure>"
+            f"<system-out><![CDATA[password={d}]]></system-out></testcase>"
+            '<testcase name="test_good"/></testsuite>',
+        )
+        export = self.export_of_spectra("coverage.json", "junit.xml")
+        for value in values:
+            self.assertEqual(files_with(export.parent, value), [])
+
+    def test_an_export_masks_the_names_and_traces_of_gzoltar(self):
+        a, b = made_up(1), made_up(2)
+        self.write("sfl/spectra.csv", ["name", "p$A#f():3", "p$A#g():7"])
+        self.write("sfl/matrix.txt", ["1 1 -", "0 1 +"])
+        rows = [f"p.T#bad[token={a}],FAIL,5,Error: password={b} at p.A.f", "p.T#good,PASS,5,"]
+        self.write("sfl/tests.csv", ["name,outcome,runtime,stacktrace", *rows])
+        export = self.export_of_spectra("sfl")
+        self.assertEqual(files_with(export.parent, a) + files_with(export.parent, b), [])
+
+    def test_an_export_masks_the_data_of_coverage_py(self):
+        value = made_up(1)
+        self.write("a.py", ["def f():", "    return 1", "def g():", "    return 2"])
+        tests = ["import a", "def test_good(): a.g()", "def test_bad(): a.f(); a.g(); assert 0"]
+        measure = ["/usr/bin/python3", "-m", "coverage", "run", "-m", "pytest", "--junitxml=r.xml"]
+        secret = "test_ghp_" + value
+        for name, branch in (("test_bad", False), (secret, False), (secret, True)):
+            self.write("test_a.py", [line.replace("test_bad", name) for line in tests])
+            settings = ["[run]", "dynamic_context = test_function", f"branch = {branch}"]
+            self.write(".coveragerc", settings)
+            done = subprocess.run(measure, cwd=self.folder, env=self.env, capture_output=True)
+            self.assertEqual(done.returncode, 1, done.stderr)
+            export = self.export_of_spectra(".coverage", "r.xml")
+            self.assertEqual(files_with(export.parent, value), [])
