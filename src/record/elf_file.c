@@ -6,6 +6,7 @@
 #include <elfutils/libdw.h>
 #include <fcntl.h>
 #include <gelf.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 typedef struct {
@@ -137,6 +138,78 @@ ElfFunction elf_file_function(ElfFile *file, uint32_t address)
         dwarf_lineno(line, &function.line);
     }
     return function;
+}
+
+static uint32_t address_of(const ElfFile *file, uint64_t offset)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz)
+            return (uint32_t)(offset - segment.p_offset + segment.p_vaddr);
+    return 0;
+}
+
+/* By its size, since in a stripped library the nearest symbol is some other function's. */
+static const char *symbol_around(const ElfFile *file, uint32_t address)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) ||
+            (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
+            continue;
+        Elf_Data *data = elf_getdata(section, NULL);
+        GElf_Sym symbol;
+        for (int i = 0; data && gelf_getsym(data, i, &symbol); i++)
+            if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
+                address - symbol.st_value < symbol.st_size)
+                return elf_strptr(file->elf, header.sh_link, symbol.st_name);
+    }
+    return NULL;
+}
+
+static const char *inlined_name(Dwarf_Die *call)
+{
+    Dwarf_Attribute attribute;
+    const char *symbol =
+        dwarf_formstring(dwarf_attr_integrate(call, DW_AT_linkage_name, &attribute));
+    return symbol ? symbol : dwarf_diename(call);
+}
+
+static Dwarf_Word attribute_number(Dwarf_Die *entry, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    dwarf_formudata(dwarf_attr(entry, name, &attribute), &number);
+    return number;
+}
+
+GArray *elf_file_functions_at(ElfFile *file, uint64_t offset)
+{
+    GArray *functions = g_array_new(false, false, sizeof(ElfFunction));
+    uint32_t address = address_of(file, offset);
+    ElfFunction function = elf_file_function(file, address);
+
+    /* dwarf_getscopes() goes on from an inlined function to where it was defined, not called. */
+    Dwarf_Die *unit = unit_around(file, address), *innermost = NULL, *scopes = NULL;
+    Dwarf_Files *sources = NULL;
+    int count = 0;
+    if (unit && dwarf_getsrcfiles(unit, &sources, NULL) == 0 &&
+        dwarf_getscopes(unit, address, &innermost) > 0)
+        count = dwarf_getscopes_die(innermost, &scopes);
+    for (int i = 0; i < count; i++) {
+        if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
+            continue;
+        function.symbol = inlined_name(&scopes[i]);
+        g_array_append_val(functions, function);
+        function.file =
+            dwarf_filesrc(sources, attribute_number(&scopes[i], DW_AT_call_file), NULL, NULL);
+        function.line = (int)attribute_number(&scopes[i], DW_AT_call_line);
+    }
+    free(innermost);
+    free(scopes);
+
+    function.symbol = symbol_around(file, address);
+    return g_array_append_val(functions, function);
 }
 
 uint32_t elf_file_export(const ElfFile *file, const char *symbol)

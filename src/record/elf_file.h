@@ -24,6 +24,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ElfFile, elf_file_close)
 /* The function that starts at @address. */
 ElfFunction elf_file_function(ElfFile *file, uint32_t address);
 
+/*
+ * Of ElfFunction: those that the instruction at @offset in the file is part of, each with the line
+ * that it is at. Inlined ones come first, and the last is the one that was called.
+ */
+GArray *elf_file_functions_at(ElfFile *file, uint64_t offset);
+
 /* The address of the exported function @symbol, or 0. */
 uint32_t elf_file_export(const ElfFile *file, const char *symbol);
 

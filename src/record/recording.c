@@ -41,40 +41,16 @@ static const char *const local_compiles[][2] = {
     { "ICECC", "disable" },
 };
 
-static GStrv add_to(GStrv environment, const char *variable, const char *value,
-                    const char *separator, bool goes_first)
-{
-    const char *old = g_environ_getenv(environment, variable);
-    if (!old || !*old)
-        return g_environ_setenv(environment, variable, value, true);
-    if (strstr(old, value))
-        return environment; /* culprit runs under culprit */
-
-    g_autofree char *both =
-        g_strconcat(goes_first ? value : old, separator, goes_first ? old : value, NULL);
-    return g_environ_setenv(environment, variable, both, true);
-}
-
-/* None of the variables can quote a path, so an awkward one is reached through a link. */
-static char *plain_path_to(const char *target, const char *folder)
-{
-    char *link = g_build_filename(folder, "probes", NULL);
-    if (strpbrk(target, AWKWARD_IN_PATH) && symlink(target, link) == 0)
-        return link;
-    g_free(link);
-    return g_strdup(target);
-}
-
 static GStrv add_probes(GStrv environment, const char *installed, const char *folder)
 {
-    g_autofree char *home = plain_path_to(installed, folder);
+    g_autofree char *home = probe_paths_plain(installed, folder);
     for (size_t i = 0; i < G_N_ELEMENTS(probes); i++) {
         const Probe *probe = &probes[i];
         g_autofree char *path = g_build_filename(home, probe->file, NULL);
         g_autofree char *value = g_strconcat(probe->prefix, path, NULL);
         if (g_file_test(path, G_FILE_TEST_EXISTS))
-            environment =
-                add_to(environment, probe->variable, value, probe->separator, probe->goes_first);
+            environment = probe_paths_add(environment, probe->variable, value, probe->separator,
+                                          probe->goes_first);
     }
     return environment;
 }
@@ -85,6 +61,8 @@ static GStrv environment_for(const RecordingPlan *plan, const char *folder)
     GStrv environment = g_strdupv(plan->environment);
     if (plan->folder)
         environment = g_environ_setenv(environment, "PWD", plan->folder, true);
+    if (plan->crashes)
+        environment = crash_watch_environment(plan->crashes, environment);
     if (!plan->probes)
         return environment;
 
@@ -96,7 +74,7 @@ static GStrv environment_for(const RecordingPlan *plan, const char *folder)
     for (size_t i = 0; i < G_N_ELEMENTS(local_compiles); i++)
         environment =
             g_environ_setenv(environment, local_compiles[i][0], local_compiles[i][1], true);
-    environment = add_to(environment, "ASAN_OPTIONS", ASAN_ALLOWANCE, ":", false);
+    environment = probe_paths_add(environment, "ASAN_OPTIONS", ASAN_ALLOWANCE, ":", false);
     return add_probes(environment, plan->probes, folder);
 }
 
@@ -179,9 +157,7 @@ static void watchdog_check(void *data)
 /* A private folder with an empty journal, at a path that the probes' variables can hold. */
 static TempFolder *make_folder(GError **error)
 {
-    g_autofree char *usual = real_path(g_get_tmp_dir());
-    const char *parent = strpbrk(usual, AWKWARD_IN_PATH) ? "/tmp" : NULL;
-    g_autoptr(TempFolder) folder = temp_folder_new(parent, "run", error);
+    g_autoptr(TempFolder) folder = probe_paths_folder("run", error);
     if (!folder)
         return NULL;
 

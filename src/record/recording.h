@@ -1,14 +1,13 @@
 /* Runs a test command under the probes, and turns what they leave into a spectrum. */
 #pragma once
 
+#include "record/crash_watch.h"
 #include "record/launch.h"
+#include "record/probe_paths.h"
 #include "spectrum/spectrum.h"
 
 /* In the folder of probes, unless it was left out of the build. */
 #define JAVA_AGENT "culprit-agent.jar"
-
-/* What LD_PRELOAD, PYTHONPATH or JAVA_TOOL_OPTIONS would split a path at. */
-#define AWKWARD_IN_PATH " \t\n:='\""
 
 /* All of it is lent. */
 typedef struct {
@@ -21,6 +20,7 @@ typedef struct {
     const char *probes; /* their folder; with NULL only the log is recorded */
     unsigned timeout;   /* for one test, in seconds; 0 for none */
     LaunchMode mode;
+    CrashWatch *crashes; /* may be NULL */
 } RecordingPlan;
 
 typedef struct {

@@ -32,6 +32,7 @@ static const struct {
     [FINDING_AGREEMENT] = { "agreement", "Agrees" },
     [FINDING_MISSING] = { "missing", "Missing" },
     [FINDING_NEXT] = { "next", "Next" },
+    [FINDING_CRASH] = { "crash", "Crash" },
     [FINDING_OUTSIDE] = { "machine", "Outside" },
 };
 
@@ -165,6 +166,34 @@ static void add_groups(GArray *findings, const Failures *failures)
         add(findings, FINDING_TEST, NULL,
             "Tests fail in %u more way%s; --test NAME looks into one.", count - SHOWN_GROUPS,
             text_plural(count - SHOWN_GROUPS));
+}
+
+static void add_crash(GArray *findings, const Failures *failures)
+{
+    const Failure *failure = NULL;
+    for (unsigned i = 0; !failure && i < failures->all->len; i++)
+        if (failures_at(failures, i)->has_crashed)
+            failure = failures_at(failures, i);
+    if (!failure)
+        return;
+
+    /* Where a report names no function, the site is the file. */
+    const char *function = failure->site;
+    if (function && failure->path && strchr(function, '.') &&
+        g_str_has_suffix(failure->path, function))
+        function = NULL;
+    g_autoptr(GString) title = g_string_new(failure->path);
+    if (failure->path && failure->line)
+        g_string_append_printf(title, ":%u", failure->line);
+    if (function)
+        g_string_append_printf(title, "%s%s", title->len ? " in " : "", function);
+
+    Finding *finding = add(findings, FINDING_CRASH, title->str, "Where %s crashed (%s)%s.",
+                           failure->name, failure->kind ? failure->kind : "a signal",
+                           failure->path ? "" : "; build with -g for the line");
+    finding->path = failure->path;
+    finding->line = failure->line;
+    finding->function = function;
 }
 
 static Finding *add_flaky(GArray *findings, const MachineFault *fault)
@@ -455,8 +484,10 @@ GArray *findings_of(const Verdict *verdict, const Programs *programs)
         add(findings, FINDING_MISSING, NULL, "No run is recorded here.");
 
     if (verdict->run && verdict->run->outcome != RUN_GREEN) {
-        if (verdict->failures)
+        if (verdict->failures) {
             add_groups(findings, verdict->failures);
+            add_crash(findings, verdict->failures);
+        }
         for (unsigned i = 0; i < verdict->machine->len; i++)
             add_machine(findings, verdict, verdict->machine->pdata[i]);
         for (Engine engine = 0; engine < ENGINE_COUNT; engine++)

@@ -8,6 +8,7 @@ typedef enum {
     FINDING_FAILURE,
     FINDING_SUCCESS,
     FINDING_TEST, /* a group of failures */
+    FINDING_CRASH,
     FINDING_MACHINE,
     FINDING_OUTSIDE, /* in JSON, a machine finding with a cause of its own */
     FINDING_FUNCTION,

@@ -16,6 +16,7 @@ static const struct {
     { FINDING_LOG, "log", "warning", "The log line most likely to state the cause" },
     { FINDING_SIMILAR, "similar", "note", "A fixed bug that is like this failure" },
     { FINDING_TEST, "test", "error", "How a test or the build failed" },
+    { FINDING_CRASH, "crash", "error", "Where a test crashed" },
 };
 
 /* In a message, brackets would make a link and braces a placeholder. */
@@ -64,6 +65,8 @@ static json_t *finding_find(const json_t *findings, FindingKind kind)
 static json_t *best_locations(const json_t *findings)
 {
     json_t *locations = locations_of(finding_find(findings, FINDING_FUNCTION));
+    if (!locations)
+        locations = locations_of(finding_find(findings, FINDING_CRASH));
     return locations ? locations : locations_of(finding_find(findings, FINDING_LOG));
 }
 

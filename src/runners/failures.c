@@ -123,6 +123,11 @@ Failure *failures_find(const Failures *failures, const char *name)
     return entry ? entry->failure : NULL;
 }
 
+GList *failures_test_names(const Failures *failures)
+{
+    return g_hash_table_get_keys(failures->tests);
+}
+
 static gboolean has_failed(void *name G_GNUC_UNUSED, void *entry, void *data G_GNUC_UNUSED)
 {
     return ((const Entry *)entry)->outcome == TEST_FAILED;

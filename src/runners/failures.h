@@ -34,6 +34,8 @@ typedef struct {
     char *output;     /* the test's own */
     char *hidden_log; /* the file that has that output, if the runner does not print it */
     unsigned group;   /* from 1 */
+
+    bool has_crashed; /* the path, line and site, as far as known, are of a crashing frame */
 } Failure;
 
 typedef struct {
@@ -68,6 +70,9 @@ void failures_skip(Failures *failures, Slice name);
 /* TEST_UNKNOWN if no runner named it. */
 TestOutcome failures_outcome(const Failures *failures, const char *name);
 Failure *failures_find(const Failures *failures, const char *name);
+
+/* The names of all the tests, however they ended, in a list that borrows them. */
+GList *failures_test_names(const Failures *failures);
 
 /* Forgets the tests that failed. */
 void failures_drop_failed(Failures *failures);

@@ -65,6 +65,7 @@ static void take_crash_site(Failure *failure, const Spectrum *spectrum, const Te
     Slice function = names_get(spectrum->functions, spectrum_node(spectrum, test->crash)->function);
     Slice path = slice_cut(&function, ':');
     failure_set(&failure->site, function);
+    failure->has_crashed |= !failure->path;
     if (!failure->path)
         failure_set(&failure->path, path);
 }
@@ -86,6 +87,7 @@ static void add_recorded_tests(Failures *failures, const Spectrum *spectrum)
         failure->line = whole->line;
         failure->kind = g_strdup(whole->kind);
         failure->site = g_strdup(whole->site);
+        failure->has_crashed = whole->has_crashed;
     }
     failures_drop_failed(failures);
     failures_absorb(failures, tests, "");

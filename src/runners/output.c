@@ -97,7 +97,7 @@ static const char *below(const char *folder, const char *path)
 }
 
 /* Where we find what the command knew by the absolute @path. */
-static char *our_path(const RunOutput *output, const char *path)
+char *run_output_our_path(const RunOutput *output, const char *path)
 {
     const char *rest = output->stored_at ? below(output->root, path) : NULL;
     return rest ? g_strconcat(output->stored_at, rest, NULL) : g_strdup(path);
@@ -139,7 +139,7 @@ static void walk(RunOutput *output, int fd, GString *path)
 
 static void walk_from(RunOutput *output, const char *top)
 {
-    g_autofree char *ours = our_path(output, top);
+    g_autofree char *ours = run_output_our_path(output, top);
     g_autoptr(GString) path = g_string_new(top);
     walk(output, open(ours, O_RDONLY | O_DIRECTORY | O_CLOEXEC), path);
 }
@@ -172,7 +172,7 @@ GPtrArray *run_output_written(RunOutput *output, const char *ending)
 Input *run_output_open(const RunOutput *output, const char *path)
 {
     g_autofree char *whole = output->folder ? g_canonicalize_filename(path, output->folder) : NULL;
-    g_autofree char *ours = whole ? our_path(output, whole) : NULL;
+    g_autofree char *ours = whole ? run_output_our_path(output, whole) : NULL;
     struct stat status;
     return ours && stat(ours, &status) == 0 && is_from_this_run(output, &status)
                ? input_open(ours, NULL, NULL)
@@ -196,7 +196,7 @@ char *run_output_project_path(const RunOutput *output, const char *folder, const
                                  ? g_canonicalize_filename(path, folder ? folder : "/")
                                  : NULL;
     const char *rest = whole && output->root ? below(output->root, whole) : NULL;
-    g_autofree char *ours = rest && *rest ? our_path(output, whole) : NULL;
+    g_autofree char *ours = rest && *rest ? run_output_our_path(output, whole) : NULL;
     bool is_there = ours && (g_path_is_absolute(path) || g_file_test(ours, G_FILE_TEST_EXISTS));
     return g_strdup(is_there ? rest + 1 : path);
 }

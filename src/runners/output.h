@@ -40,6 +40,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOutput, run_output_clear)
  */
 GPtrArray *run_output_written(RunOutput *output, const char *ending);
 
+/* Where we find what the command saw at the absolute @path. */
+char *run_output_our_path(const RunOutput *output, const char *path);
+
 /* The file at @path, from the folder, if this run wrote it; else NULL. */
 Input *run_output_open(const RunOutput *output, const char *path);
 

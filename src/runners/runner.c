@@ -89,6 +89,7 @@ static void add_part(Failures *failures, const char *name, const Failure *known,
     part->path = g_strdup(known->path);
     part->line = known->line;
     part->site = g_strdup(known->site);
+    part->has_crashed = known->has_crashed;
 
     /* A case that was running when time ran out has nothing to say for itself. */
     const Failure *cause = known->kind || known->message ? known : test;

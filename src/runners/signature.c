@@ -131,6 +131,9 @@ static void take_places(Failure *failure, const Crash *crash, const RunOutput *o
         if (!failure->path) {
             failure->path = g_steal_pointer(&path);
             failure->line = place->line;
+            failure->has_crashed = g_str_equal(crash->kind, "asan") ||
+                                   g_str_equal(crash->kind, "ubsan") ||
+                                   g_str_equal(crash->kind, "gdb");
         }
         return;
     }

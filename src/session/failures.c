@@ -8,12 +8,12 @@ void failures_store(Db *db, int64_t run, const Failures *failures)
            (int64_t)failures->passed, (int64_t)failures->skipped, failures->only_failing);
     for (unsigned i = 0; i < failures->all->len; i++) {
         const Failure *failure = failures_at(failures, i);
-        db_run(db, "INSERT INTO failures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-               "iiitttttitttti", run, (int64_t)i, (int64_t)failure->scope, failure->name,
+        db_run(db, "INSERT INTO failures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+               "iiitttttittttii", run, (int64_t)i, (int64_t)failure->scope, failure->name,
                failure->runner, failure->id, failure->message, failure->path,
                (int64_t)failure->line, failure->kind, failure->site,
                i < LIMIT_KEPT_OUTPUTS ? failure->output : NULL, failure->hidden_log,
-               (int64_t)failure->group);
+               (int64_t)failure->group, (int64_t)failure->has_crashed);
     }
 }
 
@@ -31,6 +31,7 @@ static void restore_failure(Failures *failures, DbQuery *row)
     failure->output = g_strdup(db_text(row, 9));
     failure->hidden_log = g_strdup(db_text(row, 10));
     failure->group = (unsigned)db_integer(row, 11);
+    failure->has_crashed = db_integer(row, 12) != 0;
 }
 
 Failures *failures_restore(Db *db, int64_t run)
@@ -47,7 +48,8 @@ Failures *failures_restore(Db *db, int64_t run)
     g_autoptr(DbQuery) row =
         db_query(db,
                  "SELECT scope, name, runner, selector, message, path, line, kind, site, output,"
-                 "    hidden_log, group_number FROM failures WHERE run = ? ORDER BY place",
+                 "    hidden_log, group_number, has_crashed FROM failures WHERE run = ?"
+                 " ORDER BY place",
                  "i", run);
     while (db_next(row))
         restore_failure(failures, row);

@@ -145,6 +145,7 @@ static const char version_5[] =
     "    output TEXT,"
     "    hidden_log TEXT,"
     "    group_number INTEGER NOT NULL,"
+    "    has_crashed INTEGER NOT NULL,"
     "    PRIMARY KEY (run, place));";
 
 #define OLDEST_VERSION 4

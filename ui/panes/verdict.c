@@ -87,7 +87,8 @@ static bool shows_reason(const Pane *pane, size_t row)
 static void format_finding(const Finding *finding, bool has_reason, Row *out)
 {
     bool is_alarm = finding->kind == FINDING_FAILURE || finding->kind == FINDING_TEST ||
-                    finding->kind == FINDING_MACHINE || finding->kind == FINDING_OUTSIDE;
+                    finding->kind == FINDING_CRASH || finding->kind == FINDING_MACHINE ||
+                    finding->kind == FINDING_OUTSIDE;
     g_autofree char *shown = finding->log || finding->kind == FINDING_TEST
                                  ? origin_shorten(finding->title, QUOTE_CELLS)
                                  : g_strdup(finding->title);
@@ -123,7 +124,7 @@ static void locate_finding(const Run *run, const Finding *finding, Place *out)
 {
     if (finding->kind == FINDING_FUNCTION)
         *out = (Place){ run_tested_commit(run), finding->path, finding->function };
-    else if (finding->kind == FINDING_TEST && finding->path)
+    else if ((finding->kind == FINDING_TEST || finding->kind == FINDING_CRASH) && finding->path)
         *out = (Place){ run_tested_commit(run), finding->path, .line = finding->line };
     else if (finding->kind == FINDING_COMMIT)
         out->commit = finding->commit;
@@ -209,6 +210,8 @@ static Pane *finding_pane(const Pane *pane, const Finding *finding, const Place 
     if (finding->kind == FINDING_SIMILAR)
         return similar_pane_for_run(ui, log_run_of(pane), finding->rank - 1);
 
+    if (finding->kind == FINDING_CRASH)
+        return source_pane_new(ui, place);
     if (finding->kind == FINDING_TEST && finding->group)
         return output_pane(ui, verdict->failures, finding->group);
 

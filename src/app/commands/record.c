@@ -58,6 +58,8 @@ static Failures *read_failures(const RecordingPlan *plan, const Recording *recor
     if (!output.status && !recording->spectrum->failed)
         failures_drop_failed(failures);
     groups_take_recorded(failures, recording->spectrum);
+    if (plan->crashes)
+        crash_watch_take(plan->crashes, failures, &output);
     groups_number(failures, recording->spectrum);
     if (!plan->is_copy)
         failures->only_failing = runners_select_line(
@@ -106,6 +108,10 @@ static bool record_at(App *app, const Request *request, const Workspace *copy, L
     g_autofree char *probes = data_probes_find(&missing);
     if (missing)
         job_notice(job, "no stacks: %s", missing->message);
+    g_autoptr(GError) unwatched = NULL;
+    g_autoptr(CrashWatch) crashes = probes ? crash_watch_new(probes, &unwatched) : NULL;
+    if (unwatched)
+        job_notice(job, "crashes are not located: %s", unwatched->message);
 
     g_auto(GStrv) words = words_for(request, copy);
     g_auto(GStrv) environment = g_get_environ();
@@ -121,6 +127,7 @@ static bool record_at(App *app, const Request *request, const Workspace *copy, L
         .probes = probes,
         .timeout = (unsigned)request_number(request, OPTION_TIMEOUT, 0),
         .mode = mode,
+        .crashes = crashes,
     };
 
     g_autoptr(SurroundingsWatch) watch = surroundings_watch_begin(app, request, root);
