@@ -43,7 +43,12 @@ CONFINED = {
     r"elfutils/|gelf\.h": "src/record/elf_file.c",
 }
 
-RUNS_PROGRAMS = ("src/record/launch.c", "src/probes/", "ui/terminal/editor.c")
+RUNS_PROGRAMS = (
+    "src/record/launch.c",
+    "src/workspace/namespace.c",
+    "src/probes/",
+    "ui/terminal/editor.c",
+)
 
 # Saved results, their options, and the choices that a pane remembers.
 READS_THE_SESSIONS_JSON = (

@@ -59,3 +59,11 @@ char *real_path(const char *path)
     free(real);
     return copy;
 }
+
+const char *path_below(const char *path, const char *folder)
+{
+    if (!g_str_has_prefix(path, folder))
+        return NULL;
+    const char *rest = g_str_equal(folder, "/") ? path : path + strlen(folder);
+    return !*rest || *rest == '/' ? rest : NULL;
+}

@@ -14,3 +14,6 @@ bool folder_remove(const char *path);
 
 /* @path without links, or a copy of it if it does not exist. */
 char *real_path(const char *path);
+
+/* What follows @folder in @path: "" or with a leading slash; NULL if it lies outside. */
+const char *path_below(const char *path, const char *folder);

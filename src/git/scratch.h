@@ -1,10 +1,9 @@
 /*
- * A copy of the repository under study, in which a build may write what it likes.
+ * Keeps the tracked files in a copy of the work tree at one commit or another.
  *
- * It borrows the objects, so it costs only the files of the work tree, and any commit can be
- * checked out in it. It has the same HEAD, refs, index, submodules and uncommitted changes, but no
- * remotes, no hooks and no build products. The original is only read. A Scratch belongs to one
- * thread.
+ * The copy and each of its submodules get a .git of their own, which borrows the objects. It has
+ * the original's refs, but no remotes and no hooks. The original is only read. A Scratch belongs to
+ * one thread.
  */
 #pragma once
 
@@ -12,13 +11,49 @@
 
 typedef struct Scratch Scratch;
 
-/* Fills @folder, which exists and is empty. The caller removes it, after a failure too. */
-Scratch *scratch_new(Repo *repo, const char *folder, Job *job, GError **error);
+/* A file that is shown in place of the commit's. */
+typedef struct {
+    const char *path; /* from the root; interned */
+    GBytes *content;  /* as git would store it; NULL for no such file */
+    Oid like;         /* a commit that has the file with the mode that it is to have */
+} FileEdit;
+
+/* Absolute paths, which must outlive the Scratch. */
+typedef struct {
+    const char *original; /* the work tree, without links */
+    const char *copy;     /* where we write the copy */
+    const char *shown_at; /* where a command sees the copy */
+    const char *lent_at;  /* where a command sees the original, for its objects */
+} ScratchPlace;
+
+/* The real paths of the folders in which git keeps the history of @repo. */
+GPtrArray *scratch_git_folders(Repo *repo);
+
+/* For a copy that is still empty. */
+Scratch *scratch_new(Repo *repo, const ScratchPlace *place, GError **error);
 void scratch_free(Scratch *scratch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_free)
 
+/* For a copy that holds the work tree's files with their times. It gets the same HEAD and index. */
+bool scratch_adopt(Scratch *scratch, Job *job, GError **error);
+
+/* Removes everything from the copy. */
+bool scratch_empty(Scratch *scratch, GError **error);
+
 /*
- * Fills @folder likewise, but with @commit and its submodules as they were committed, and HEAD
- * detached there. A submodule's commit that is not at hand is ERROR_NOT_FOUND.
+ * Makes the tracked files those of @commit, which may be a snapshot, with @edits (of FileEdit, or
+ * NULL). Only files that differ are written. They share one time, which is later than that of any
+ * other file. A submodule's commit that is not at hand is ERROR_NOT_FOUND, and changes nothing.
  */
-bool scratch_check_out(Repo *repo, const Oid *commit, const char *folder, Job *job, GError **error);
+bool scratch_show(Scratch *scratch, const Oid *commit, const GArray *edits, Job *job,
+                  GError **error);
+
+/* Gives such a time to the tracked files whose names end in one of @suffixes; with NULL, to all. */
+bool scratch_touch(Scratch *scratch, const char *const *suffixes, GError **error);
+
+/* Whether @path is tracked in the copy as it is now, and whether the original's HEAD has it. */
+bool scratch_tracks(const Scratch *scratch, const char *path);
+bool scratch_is_committed(const Scratch *scratch, const char *path);
+
+/* The folders of the original, and of the submodules met so far, whose objects are borrowed. */
+GPtrArray *scratch_borrowed_folders(const Scratch *scratch);

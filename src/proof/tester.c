@@ -1,5 +1,6 @@
 #include "proof/tester.h"
 
+#include "base/folder.h"
 #include "base/job_watch.h"
 #include "git/commit.h"
 #include "record/launch.h"
@@ -47,7 +48,11 @@ Tested trial_result(const Trial *trial)
 
 Tester *tester_new(Repo *repo, Session *session, const TestPlan *plan, GError **error)
 {
-    Workspace *workspace = workspace_new(repo, "bisect", error);
+    g_autofree char *here = real_path(".");
+    g_auto(GStrv) environment = g_get_environ();
+    g_autofree char **words = g_new0(char *, plan->words->len + 1);
+    memcpy(words, plan->words->pdata, plan->words->len * sizeof *words);
+    Workspace *workspace = workspace_new(repo, WORKSPACE_AS_BUILT, here, NULL, error);
     if (!workspace)
         return NULL;
 
@@ -56,8 +61,8 @@ Tester *tester_new(Repo *repo, Session *session, const TestPlan *plan, GError **
     g_autoptr(Tester) tester = g_new(Tester, 1);
     *tester = (Tester){ session,
                         workspace,
-                        workspace_adopt_command(workspace, plan->words, key),
-                        workspace_adopt_environment(workspace, g_get_environ()),
+                        workspace_words(workspace, words),
+                        workspace_environment(workspace, environment),
                         key,
                         trials_new(),
                         plan->timeout,
@@ -138,8 +143,7 @@ static bool run_once(Tester *tester, Trial *trial, Job *job, GError **error)
     g_autoptr(Input) log = input_new_scratch("the command's output", error);
     if (!log)
         return false;
-    if (!workspace_fill(tester->workspace,
-                        oid_is_uncommitted(&trial->commit) ? NULL : &trial->commit, job, &cause)) {
+    if (!workspace_show(tester->workspace, &trial->commit, NULL, job, &cause)) {
         if (!error_is(cause, ERROR_NOT_FOUND))
             return error_pass(error, &cause);
         job_notice(job, "%s", cause->message);
@@ -149,8 +153,9 @@ static bool run_once(Tester *tester, Trial *trial, Job *job, GError **error)
     Watch watch = { .job = job };
     if (tester->timeout)
         watch.deadline = g_get_monotonic_time() + tester->timeout * G_TIME_SPAN_SECOND;
-    Launch launch = { tester->words, tester->environment, tester->workspace->folder,
-                      LAUNCH_SILENT, keep_watch,          &watch };
+    Launch launch = { tester->words,    tester->environment, tester->workspace->folder,
+                      LAUNCH_SILENT,    keep_watch,          &watch,
+                      tester->workspace };
     if (launch_run(&launch, log, &watch.ending, job, &cause))
         return add_run(trial,
                        watch.is_late ? STATUS_TIMED_OUT : launch_exit_code(watch.ending.status),

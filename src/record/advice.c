@@ -123,7 +123,7 @@ static void say_how_to_get_hooks(const Findings *findings, Job *job)
 {
     g_autofree char *afresh = recipe_from_nothing(findings->plan, findings->journal);
     g_autofree char *clean = recipe_to_clean(findings->plan, findings->journal);
-    if (findings->plan->is_copy) {
+    if (findings->plan->workspace) {
         job_notice(job,
                    "the copy starts with nothing configured or built, so the command has to do "
                    "that too: culprit run --scratch -- %s",
@@ -306,7 +306,7 @@ void advice_give(const Findings *findings, Job *job)
         job_notice(job, "interrupted: a test that was running counts as failed, with its stack");
 
     unsigned compiled = findings->journal->compiled;
-    if (compiled && !findings->plan->is_copy)
+    if (compiled && !findings->plan->workspace)
         job_notice(job,
                    "%u file%s built here will keep the hooks; clean before a release or a "
                    "benchmark, or use --scratch",

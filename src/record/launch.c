@@ -252,8 +252,14 @@ static _Noreturn void become_command(const Launch *launch, const Relay *relay, S
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     }
     signals_restore(signals);
-    if (!launch->folder || chdir(launch->folder) == 0)
-        execvpe(launch->words[0], launch->words, launch->environment);
+
+    const Workspace *workspace = launch->workspace;
+    const char *folder = !launch->folder && workspace ? workspace->folder : launch->folder;
+    if ((!workspace || workspace_enter(workspace)) && (!folder || chdir(folder) == 0)) {
+        /* So that the program is looked for in the command's PATH, and not in ours. */
+        environ = (char **)launch->environment;
+        execvp(launch->words[0], launch->words);
+    }
 
     int cause = errno;
     _exit(write(report, &cause, sizeof cause) > 0 && cause == ENOENT ? EXIT_NOT_FOUND
@@ -331,10 +337,18 @@ bool launch_run(const Launch *launch, Input *log, Ending *ending, Job *job, GErr
 
     g_auto(Signals) signals;
     signals_take(&signals, launch->mode != LAUNCH_SILENT);
-    if (!start(launch, &relay, &signals, ending, error))
+    if (launch->workspace && !workspace_begin_command(launch->workspace, error))
+        return false;
+    bool has_started = start(launch, &relay, &signals, ending, error);
+    if (has_started)
+        attend(launch, &relay, &signals, ending, job);
+    if (has_started && launch->workspace && launch->mode == LAUNCH_SILENT)
+        kill(-ending->pid, SIGKILL);
+    if (launch->workspace)
+        workspace_end_command(launch->workspace, job);
+    if (!has_started)
         return false;
 
-    attend(launch, &relay, &signals, ending, job);
     ending->output_errno = relay.output_errno;
     if (relay.loss)
         job_notice(job, "the end of the log is missing: %s", relay.loss->message);

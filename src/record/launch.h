@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/input.h"
+#include "workspace/workspace.h"
 
 typedef enum {
     /* As if culprit were not there: it has our input, output and signals. For the main thread. */
@@ -13,10 +14,13 @@ typedef enum {
 typedef struct {
     char *const *words;
     char *const *environment;
-    const char *folder; /* NULL for ours */
+    const char *folder; /* NULL for ours, or the workspace's */
     LaunchMode mode;
     void (*tick)(void *data); /* called some ten times a second; may be NULL */
     void *data;
+    /* It runs in this, and no process of its outlives it; may be NULL. The words and the
+     * environment must be that workspace's. */
+    const Workspace *workspace;
 } Launch;
 
 typedef struct {

@@ -226,10 +226,13 @@ static bool record_in(const RecordingPlan *plan, const char *folder, Recording *
 {
     g_auto(GStrv) environment = environment_for(plan, folder);
     g_auto(Watchdog) watchdog = watchdog_new(folder, plan->timeout);
-    Launch launch = {
-        plan->words, environment, plan->folder, plan->mode, plan->timeout ? watchdog_check : NULL,
-        &watchdog
-    };
+    Launch launch = { plan->words,
+                      environment,
+                      plan->folder,
+                      plan->mode,
+                      plan->timeout ? watchdog_check : NULL,
+                      &watchdog,
+                      plan->workspace };
     int64_t began = date_now();
     Ending ending = { 0 };
     bool has_run = launch_run(&launch, recording->log, &ending, job, error);

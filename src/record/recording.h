@@ -14,11 +14,11 @@ typedef struct {
     GStrv words;
     const char *command_line; /* the same, as the user would type it */
     GStrv environment;
-    const char *folder; /* where it runs; NULL for here */
-    const char *root;   /* of the project, as a real path */
-    bool is_copy;       /* the root is a scratch copy */
-    const char *probes; /* their folder; with NULL only the log is recorded */
-    unsigned timeout;   /* for one test, in seconds; 0 for none */
+    const char *folder;         /* where it runs; NULL for here */
+    const char *root;           /* of the project, as a real path */
+    const Workspace *workspace; /* in which it runs, or NULL; the paths above are as it sees them */
+    const char *probes;         /* their folder; with NULL only the log is recorded */
+    unsigned timeout;           /* for one test, in seconds; 0 for none */
     LaunchMode mode;
     CrashWatch *crashes; /* may be NULL */
 } RecordingPlan;

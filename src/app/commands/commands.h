@@ -29,6 +29,10 @@ const Subcommand *session_subcommand(size_t index);
 bool record_request(App *app, const Request *request, LaunchMode mode, Answer *answer, Job *job,
                     GError **error);
 
+/* The same in @workspace, which the caller owns and may go on to use, whatever --scratch says. */
+bool record_request_in(App *app, const Request *request, Workspace *workspace, LaunchMode mode,
+                       Answer *answer, Job *job, GError **error);
+
 /* Ranks the commits of @answer's investigation by the options of @request. */
 bool commits_rank_as_asked(App *app, const Request *request, Answer *answer, Job *job,
                            GError **error);

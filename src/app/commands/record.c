@@ -15,15 +15,11 @@
 
 #define SUMMARY_ROWS 5
 
-/* In a copy, a word that names the original tree must not lead back to it. */
-static GStrv words_for(const Request *request, const Workspace *copy)
+static GStrv words_of(const Request *request)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (unsigned i = 0; i < request->operands->len; i++) {
-        g_autofree char *moved = copy ? workspace_path(copy, request->operands->pdata[i]) : NULL;
-        bool is_there = moved && g_file_test(moved, G_FILE_TEST_EXISTS);
-        g_strv_builder_add(words, is_there ? moved : request->operands->pdata[i]);
-    }
+    for (unsigned i = 0; i < request->operands->len; i++)
+        g_strv_builder_add(words, request->operands->pdata[i]);
     return g_strv_builder_end(words);
 }
 
@@ -49,7 +45,8 @@ static Failures *read_failures(const RecordingPlan *plan, const Recording *recor
                                  .status = launch_exit_code(recording->status),
                                  .root = plan->root,
                                  .folder = plan->folder ? plan->folder : here,
-                                 .began = began };
+                                 .began = began,
+                                 .stored_at = plan->workspace ? plan->workspace->stored_at : NULL };
     g_autoptr(GError) unread = NULL;
     if (!run_output_read(&output, recording->log, false, job, &unread))
         job_notice(job, "the tests are not read from the log: %s", unread->message);
@@ -61,7 +58,7 @@ static Failures *read_failures(const RecordingPlan *plan, const Recording *recor
     if (plan->crashes)
         crash_watch_take(plan->crashes, failures, &output);
     groups_number(failures, recording->spectrum);
-    if (!plan->is_copy)
+    if (!plan->workspace)
         failures->only_failing = runners_select_line(
             failures->all, &(TestCommand){ plan->words, plan->environment, here });
     return failures;
@@ -101,7 +98,7 @@ static void keep(App *app, const Request *request, Recording *recording, Answer 
         job_notice(job, "this run is not kept: %s", unkept->message);
 }
 
-static bool record_at(App *app, const Request *request, const Workspace *copy, LaunchMode mode,
+static bool record_at(App *app, const Request *request, Workspace *copy, LaunchMode mode,
                       Answer *answer, Job *job, GError **error)
 {
     g_autoptr(GError) missing = NULL;
@@ -113,8 +110,13 @@ static bool record_at(App *app, const Request *request, const Workspace *copy, L
     if (unwatched)
         job_notice(job, "crashes are not located: %s", unwatched->message);
 
-    g_auto(GStrv) words = words_for(request, copy);
-    g_auto(GStrv) environment = g_get_environ();
+    g_auto(GStrv) given = words_of(request);
+    g_auto(GStrv) inherited = g_get_environ();
+    if (copy && !workspace_admit(copy, given, inherited, job, error))
+        return false;
+    g_auto(GStrv) words = copy ? workspace_words(copy, given) : g_strdupv(given);
+    g_auto(GStrv) environment =
+        copy ? workspace_environment(copy, inherited) : g_strdupv(inherited);
     g_autofree char *root = real_path(app_folder(app));
     answer->run = begin_run(app, request, root);
     RecordingPlan plan = {
@@ -123,7 +125,7 @@ static bool record_at(App *app, const Request *request, const Workspace *copy, L
         .environment = environment,
         .folder = copy ? copy->folder : NULL,
         .root = copy ? copy->root : root,
-        .is_copy = copy != NULL,
+        .workspace = copy,
         .probes = probes,
         .timeout = (unsigned)request_number(request, OPTION_TIMEOUT, 0),
         .mode = mode,
@@ -141,7 +143,7 @@ static bool record_at(App *app, const Request *request, const Workspace *copy, L
     answer->run->surroundings = surroundings_watch_end(watch);
     g_autoptr(Failures) failures = read_failures(&plan, &recording, began, job);
     answer->run->failures = redact_failures(failures, request->operands, environment);
-    if (copy)
+    if (copy && !g_str_equal(copy->root, root))
         recording_rename_root(&recording, copy->root, root, NULL);
     keep(app, request, &recording, answer, job);
     if (recording.output_errno && !answer->failure)
@@ -166,25 +168,49 @@ static bool check_session(App *app, GError **error)
            app_session(app, SESSION_CREATE, error);
 }
 
-bool record_request(App *app, const Request *request, LaunchMode mode, Answer *answer, Job *job,
-                    GError **error)
+static bool check_request(App *app, const Request *request, GError **error)
 {
     const char *output = request_text(request, OPTION_OUTPUT);
     if (output && g_str_equal(output, "-"))
         return error_set(error, ERROR_USAGE,
                          "standard output is the command's; give --output a file");
+    return (!output || save_check(output, error)) && check_session(app, error);
+}
 
-    if ((output && !save_check(output, error)) || !check_session(app, error))
-        return false;
-    if (!request_has(request, OPTION_SCRATCH))
-        return record_at(app, request, NULL, mode, answer, job, error);
-
+/* What is already compiled has no hooks, so it must look out of date. */
+static Workspace *open_scratch(App *app, Job *job, GError **error)
+{
     Repo *repo = app_repo(app, error);
-    g_autoptr(Workspace) copy = repo ? workspace_new(repo, "scratch", error) : NULL;
-    if (!copy)
+    if (!repo)
+        return NULL;
+    if (repo_is_bare(repo)) {
+        error_set(error, ERROR_FAILED, "%s is a bare repository, with no files to copy; clone it",
+                  repo_root(repo));
+        return NULL;
+    }
+    g_autofree char *here = real_path(".");
+    g_autoptr(Workspace) copy = workspace_new(repo, WORKSPACE_AS_BUILT, here, job, error);
+    return copy && workspace_touch_native_sources(copy, error) ? g_steal_pointer(&copy) : NULL;
+}
+
+bool record_request(App *app, const Request *request, LaunchMode mode, Answer *answer, Job *job,
+                    GError **error)
+{
+    if (!check_request(app, request, error))
+        return false;
+    g_autoptr(Workspace) copy = NULL;
+    if (request_has(request, OPTION_SCRATCH) && !(copy = open_scratch(app, job, error))) {
         g_prefix_error(error, "--scratch: ");
-    return copy && workspace_fill(copy, NULL, job, error) &&
-           record_at(app, request, copy, mode, answer, job, error);
+        return false;
+    }
+    return record_at(app, request, copy, mode, answer, job, error);
+}
+
+bool record_request_in(App *app, const Request *request, Workspace *workspace, LaunchMode mode,
+                       Answer *answer, Job *job, GError **error)
+{
+    return check_request(app, request, error) &&
+           record_at(app, request, workspace, mode, answer, job, error);
 }
 
 bool command_record(App *app, const Request *request, Answer *answer, Job *job, GError **error)
