@@ -196,6 +196,15 @@ static void add_frames(GArray *frames, ElfFile *file, uint64_t offset, const cha
     }
 }
 
+static void repeat_frames(GArray *frames, unsigned from, unsigned to)
+{
+    for (unsigned i = from; i < to; i++) {
+        const Frame *old = &g_array_index(frames, Frame, i);
+        Frame frame = { g_strdup(old->function), g_strdup(old->path), old->line };
+        g_array_append_val(frames, frame);
+    }
+}
+
 /* Of Frame: the project's, innermost first. */
 static GArray *frames_of(const NotedCrash *crash, const RunOutput *output)
 {
@@ -207,7 +216,18 @@ static GArray *frames_of(const NotedCrash *crash, const RunOutput *output)
     GArray *frames = g_array_new(false, false, sizeof(Frame));
     g_array_set_clear_func(frames, frame_clear);
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, file_free);
+    unsigned starts[CRASH_MOST_FRAMES];
     for (uint32_t i = 0; i < note->depth; i++) {
+        /* A recursion has few addresses, and each look-up reads a whole unit. */
+        uint32_t first = 0;
+        while (note->frames[first] != note->frames[i])
+            first++;
+        starts[i] = frames->len;
+        if (first < i) {
+            repeat_frames(frames, starts[first], starts[first + 1]);
+            continue;
+        }
+
         uint64_t offset = note->frames[i];
         g_autofree char *module = module_at(maps, &offset);
         if (!module || is_of_system(output, module))

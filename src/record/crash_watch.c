@@ -46,8 +46,9 @@ GStrv crash_watch_environment(const CrashWatch *watch, GStrv environment)
 }
 
 /*
- * Whose crash it is. Each crash gets an owner: automake's log that it wrote to, or else the stem of
- * the test that it or an ancestor is named for. A crash that a passing test owns was expected.
+ * Whose crash it is. Each crash gets an owner: automake's log that it wrote to, the command of a
+ * failing test that it or an ancestor ran as, or else the stem of the test that one of them is
+ * named for. A crash that a passing test owns was expected.
  */
 
 /* "parse" for "tests/.libs/lt-parse", "suite:parse", "--case=parse" and "parse.sh". */
@@ -94,6 +95,46 @@ static char *log_of(const NotedCrash *crash, const RunOutput *output)
             g_strdup_printf("%.*s.trs", (int)(strlen(log) - strlen(".log")), log);
         if (g_file_test(results, G_FILE_TEST_EXISTS))
             return g_steal_pointer(&log);
+    }
+    return NULL;
+}
+
+static bool ends_in_words(const char *whole, const char *end)
+{
+    size_t before = strlen(whole) - strlen(end);
+    return g_str_has_suffix(whole, end) && (!before || whole[before - 1] == '\n');
+}
+
+static bool is_a_harness(const CrashProcess *process)
+{
+    g_autoptr(Pattern) harness = pattern_builtin("(?:^|/)(?:ctest3?|meson(?:\\.py)?)$");
+    for (unsigned i = 0; i < 2 && process->words[i]; i++)
+        if (pattern_find(harness, slice_of(process->words[i]), 0))
+            return true;
+    return false;
+}
+
+/*
+ * Only a harness's own child counts, as one test may run another's command. The kernel puts a
+ * script's interpreter before the command, and a wrapper such as env drops out.
+ */
+static char *command_of(const NotedCrash *crash, const Failures *failures)
+{
+    for (unsigned i = crash->processes->len; i-- > 1;) {
+        if (!is_a_harness(crash->processes->pdata[i]))
+            continue;
+        const CrashProcess *process = crash->processes->pdata[i - 1];
+        g_autofree char *words = g_strjoinv("\n", process->words);
+        const char *best = NULL;
+        for (unsigned k = 0; k < failures->all->len; k++) {
+            const char *command = failures_at(failures, k)->command;
+            if (command && g_str_equal(words, command))
+                return g_strdup(command);
+            if (command && (ends_in_words(words, command) || ends_in_words(command, words)))
+                best = command;
+        }
+        if (best)
+            return g_strdup(best);
     }
     return NULL;
 }
@@ -156,12 +197,20 @@ static GHashTable *crashes_by_owner(const GPtrArray *crashes, const Failures *fa
             continue;
         g_autofree char *owner = failures_has_tests(failures) ? log_of(crash, output) : NULL;
         if (!owner)
+            owner = command_of(crash, failures);
+        if (!owner)
             owner = test_of(crash, stems);
         add_under(lists, owner ? owner : NO_OWNER, crash);
     }
     return lists;
 }
 
+static bool names_a_signal(const Failure *failure)
+{
+    return failure->kind && g_str_has_prefix(failure->kind, "SIG");
+}
+
+/* Only its signal shows that a failure whose known command did not crash has a crash at all. */
 static GHashTable *failures_by_owner(const Failures *failures, GHashTable *crashes,
                                      const RunOutput *output)
 {
@@ -173,7 +222,9 @@ static GHashTable *failures_by_owner(const Failures *failures, GHashTable *crash
             failure->hidden_log ? run_output_our_path(output, failure->hidden_log) : NULL;
         if (log && g_hash_table_contains(crashes, log))
             add_under(lists, log, failure);
-        else
+        else if (failure->command && g_hash_table_contains(crashes, failure->command))
+            add_under(lists, failure->command, failure);
+        else if (!failure->command || names_a_signal(failure))
             add_under(lists, g_hash_table_contains(crashes, stem) ? stem : NO_OWNER, failure);
     }
     return lists;
@@ -211,7 +262,7 @@ static bool may_explain(const NotedCrash *crash, const Failure *failure)
 {
     if (failure->scope == FAILURE_BUILD || (failure->has_crashed && failure->line))
         return false;
-    if (failure->kind && g_str_has_prefix(failure->kind, "SIG"))
+    if (names_a_signal(failure))
         return names_signal(failure, crash->signal);
     return !failure->site && !failure->path && !crash->is_forked &&
            (!failure->kind || crash->signal == SIGABRT);

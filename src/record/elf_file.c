@@ -6,8 +6,10 @@
 #include <elfutils/libdw.h>
 #include <fcntl.h>
 #include <gelf.h>
-#include <stdlib.h>
 #include <unistd.h>
+
+/* Within one another. It bounds the recursion over a damaged file. */
+#define MOST_SCOPES 500
 
 typedef struct {
     Dwarf_Addr start, end;
@@ -183,30 +185,51 @@ static Dwarf_Word attribute_number(Dwarf_Die *entry, unsigned name)
     return number;
 }
 
+/*
+ * Appends the inlined calls within @scope that hold @address, innermost first. dwarf_getscopes()
+ * would not look in the namespaces where clang and link-time optimisation put functions.
+ */
+static bool find_inlined(Dwarf_Die *scope, uint32_t address, int depth, GArray *calls)
+{
+    Dwarf_Die child;
+    if (depth > MOST_SCOPES || dwarf_child(scope, &child) != 0)
+        return false;
+    do {
+        /* The linker moves what it discards to 0 or 1. */
+        Dwarf_Addr start;
+        bool holds = dwarf_haspc(&child, address) > 0 && (dwarf_lowpc(&child, &start) || start > 1);
+        if (!holds && !dwarf_haschildren(&child))
+            continue;
+        if (!find_inlined(&child, address, depth + 1, calls) && !holds)
+            continue;
+        if (dwarf_tag(&child) == DW_TAG_inlined_subroutine)
+            g_array_append_val(calls, child);
+        return true;
+    } while (dwarf_siblingof(&child, &child) == 0);
+    return false;
+}
+
 GArray *elf_file_functions_at(ElfFile *file, uint64_t offset)
 {
     GArray *functions = g_array_new(false, false, sizeof(ElfFunction));
     uint32_t address = address_of(file, offset);
     ElfFunction function = elf_file_function(file, address);
 
-    /* dwarf_getscopes() goes on from an inlined function to where it was defined, not called. */
-    Dwarf_Die *unit = unit_around(file, address), *innermost = NULL, *scopes = NULL;
+    /* With -gsplit-dwarf the scopes are in a file of their own. */
+    g_autoptr(GArray) calls = g_array_new(false, false, sizeof(Dwarf_Die));
+    Dwarf_Die *unit = unit_around(file, address), split = { 0 };
     Dwarf_Files *sources = NULL;
-    int count = 0;
-    if (unit && dwarf_getsrcfiles(unit, &sources, NULL) == 0 &&
-        dwarf_getscopes(unit, address, &innermost) > 0)
-        count = dwarf_getscopes_die(innermost, &scopes);
-    for (int i = 0; i < count; i++) {
-        if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
-            continue;
-        function.symbol = inlined_name(&scopes[i]);
-        g_array_append_val(functions, function);
-        function.file =
-            dwarf_filesrc(sources, attribute_number(&scopes[i], DW_AT_call_file), NULL, NULL);
-        function.line = (int)attribute_number(&scopes[i], DW_AT_call_line);
+    if (unit && dwarf_getsrcfiles(unit, &sources, NULL) == 0) {
+        dwarf_cu_info(unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
+        find_inlined(split.addr ? &split : unit, address, 0, calls);
     }
-    free(innermost);
-    free(scopes);
+    for (unsigned i = 0; i < calls->len; i++) {
+        Dwarf_Die *call = &g_array_index(calls, Dwarf_Die, i);
+        function.symbol = inlined_name(call);
+        g_array_append_val(functions, function);
+        function.file = dwarf_filesrc(sources, attribute_number(call, DW_AT_call_file), NULL, NULL);
+        function.line = (int)attribute_number(call, DW_AT_call_line);
+    }
 
     function.symbol = symbol_around(file, address);
     return g_array_append_val(functions, function);

@@ -59,8 +59,9 @@ GArray *ctest_parse_console(Slice text)
 {
     GArray *attempts = g_array_new(false, false, sizeof(CtestAttempt));
     g_autoptr(Pattern) result = pattern_builtin(
-        "^ *(?:\\d+/\\d+ +)?(?:Test|MemCheck) +#(\\d+): (.+?) ?\\.*+(?:   |\\*\\*\\*)"
-        "((?:Passed|Failed|Skipped|Timeout|Not Run|Exception).*?)(?: +[\\d.]+ sec)?$");
+        "^ *(?:\\d+/\\d+ +)?(?:Test|MemCheck) +#(\\d+): (.+?) ?\\.*+(?:   |\\*\\*\\*|(?<=\\.\\.))"
+        "((?:Passed|Failed|Skipped|Timeout|Not Run|(?:\\w[\\w ]*\\*\\*\\*)?Exception).*?)"
+        "(?: +[\\d.]+ sec)?$");
     g_autoptr(Pattern) entry = pattern_builtin("^\\s+(\\d+) - (.+) \\(([^()]+)\\)(?: .*)?$");
     g_autoptr(Pattern) own = pattern_builtin("^ +Start +\\d+: |^\\d+% tests passed|^test \\d+$");
     Slice folder = { 0 };
@@ -98,6 +99,7 @@ typedef struct {
     CtestAttempt last;
     const char *log; /* the file from which its output is */
     GString *verbose;
+    Slice command;
 } Known;
 
 typedef struct {
@@ -180,6 +182,7 @@ static void take_log(Tests *tests, const char *path, Slice text)
         if (!slice_trim(known->last.output).len || known->log || known->last.command.len)
             known->log = known->verbose->len ? NULL : path;
         known->last.output = attempt->output;
+        known->command = attempt->command;
     }
 }
 
@@ -201,6 +204,11 @@ static void add_test(Failures *failures, const Known *known)
     if (!failure)
         return;
     failure->hidden_log = g_strdup(known->log);
+    if (known->command.len > 2) {
+        g_autofree char *inner = g_strndup(known->command.data + 1, known->command.len - 2);
+        g_auto(GStrv) words = g_strsplit(inner, "\" \"", -1);
+        failure->command = g_strjoinv("\n", words);
+    }
     if (is_late)
         harness_explain(failure, "timeout", verdict);
     if (is_unrun)

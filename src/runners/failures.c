@@ -10,9 +10,9 @@ typedef struct {
 static void failure_free(void *data)
 {
     Failure *failure = data;
-    char *strings[] = { failure->name,    failure->runner, failure->id,
-                        failure->message, failure->path,   failure->kind,
-                        failure->site,    failure->output, failure->hidden_log };
+    char *strings[] = { failure->name,       failure->runner, failure->id,   failure->message,
+                        failure->path,       failure->kind,   failure->site, failure->output,
+                        failure->hidden_log, failure->command };
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         g_free(strings[i]);
     g_free(failure);
@@ -176,8 +176,10 @@ static char *rewritten(const char *text, FailureRewrite rewrite, void *data)
 static void add_copy(Failures *failures, const Failure *old, FailureRewrite rewrite, void *data)
 {
     Failure *copy = g_memdup2(old, sizeof *old);
-    char **texts[] = { &copy->name, &copy->runner, &copy->id,     &copy->message,   &copy->path,
-                       &copy->kind, &copy->site,   &copy->output, &copy->hidden_log };
+    char **texts[] = {
+        &copy->name, &copy->runner, &copy->id,     &copy->message,    &copy->path,
+        &copy->kind, &copy->site,   &copy->output, &copy->hidden_log, &copy->command
+    };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = rewritten(*texts[i], rewrite, data);
     note(failures, g_strdup(copy->name), TEST_FAILED, copy);

@@ -23,6 +23,8 @@ typedef struct {
     char *runner; /* the row that can select it; for a case within a test, that test's row */
     char *id;     /* what that row selects it by, where that is not the name */
 
+    char *command; /* the words that a harness ran, a line each; a session does not keep it */
+
     char *message; /* one line, with the values */
     char *path;    /* where it failed: from the project's root, if it is in the project */
     uint32_t line;

@@ -52,6 +52,16 @@ static Failure *add_test(Failures *failures, Slice name, Slice result, Slice out
     return failure;
 }
 
+static char *command_of(const json_t *test)
+{
+    const json_t *words = json_object_get(test, "command");
+    g_autoptr(GString) command = g_string_new(NULL);
+    for (size_t i = 0; json_is_string(json_array_get(words, i)); i++)
+        g_string_append_printf(command, "%s%s", i ? "\n" : "",
+                               json_string_value(json_array_get(words, i)));
+    return command->len ? g_strdup(command->str) : NULL;
+}
+
 static bool read_log(const RunOutput *output, const char *path, Failures *failures)
 {
     g_autoptr(Input) input = run_output_open(output, path);
@@ -67,8 +77,10 @@ static bool read_log(const RunOutput *output, const char *path, Failures *failur
                         status < 0 && status > -NSIG ? g_strsignal((int)-status) : "", NULL);
         Failure *failure = add_test(failures, slice_of(json_get_text(test, "name")),
                                     slice_of(json_get_text(test, "result")), slice_of(text));
-        if (failure)
+        if (failure) {
             failure->hidden_log = g_strdup(path);
+            failure->command = command_of(test);
+        }
         has_tests = true;
     }
     return has_tests;

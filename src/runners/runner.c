@@ -85,6 +85,7 @@ static void add_part(Failures *failures, const char *name, const Failure *known,
         failures_add(failures, slice_of(name), slice_of(known->output ? known->output : ""));
     part->runner = g_strdup(test->runner);
     part->id = g_strdup(test->id ? test->id : test->name);
+    part->command = g_strdup(test->command);
     part->hidden_log = g_strdup(test->hidden_log);
     part->path = g_strdup(known->path);
     part->line = known->line;

@@ -16,8 +16,8 @@ static const struct {
     { SIGSEGV, "SIGSEGV", "Segmentation fault|SEGFAULT|SegFault" },
     { SIGABRT, "SIGABRT", "Aborted(?: \\(core dumped\\))?$|Subprocess aborted|Child aborted" },
     { SIGBUS, "SIGBUS", "Bus error" },
-    { SIGFPE, "SIGFPE", "Floating[ -]point exception" },
-    { SIGILL, "SIGILL", "Illegal instruction" },
+    { SIGFPE, "SIGFPE", "Floating[ -]point exception|Exception: Numerical" },
+    { SIGILL, "SIGILL", "Illegal instruction|Exception: Illegal" },
 };
 
 /* Compiled once for each thread that asks, since a run may have thousands of failures. */

@@ -1,8 +1,10 @@
 """Where a program that was built without culprit crashed, and that watching changes nothing."""
+import json
 import shutil
 import subprocess
 from signal import SIGABRT, SIGSEGV
 
+from support.case import SANITIZER_STATUS
 from support.runners import RunnerCase
 
 INCLUDES = "".join(f"#include <{name}.h>\n" for name in "signal stdio stdlib string unistd".split())
@@ -77,6 +79,21 @@ class Places(CrashCase):
         self.build("inlines()", flags="-g -O2")
         self.assert_crash("SIGSEGV in poke", 14)
 
+    def test_inlined_methods_are_named_under_each_compiler(self):
+        self.write(
+            "src/lib.cc",
+            "#include <vector>\nnamespace ns { std::vector<int> *volatile v;\n"
+            "struct Queue { int top() { return v->at(0); } };\n"
+            "__attribute__((noinline)) int go() { return Queue().top() + 1; } }\n"
+            "int main() { return ns::go(); }\n",
+        )
+        for compiler in "g++", "clang++", "g++ -flto", "g++ -gsplit-dwarf":
+            with self.subTest(compiler):
+                self.shell(f"{compiler} -g -O2 -o t src/lib.cc")
+                answer = self.run_tests("./t", status=-SIGSEGV)
+                signature = "SIGSEGV in ns::Queue::top"
+                self.assert_failure(answer, "the command", signature=signature, line=3)
+
     def test_a_shared_library_and_a_thread(self):
         self.write("src/lib.c", LIBRARY)
         self.shell("cc -w -g -shared -fPIC -o libp.so src/lib.c")
@@ -138,6 +155,45 @@ class Owners(CrashCase):
             {"one": "SIGSEGV in parse", "two.sh": "SIGSEGV in drop"},
         )
 
+    def assert_tells_commands_apart(self, *command, status):
+        """One program serves all the tests. The last expects its crash, and "plain" has none."""
+        self.assertEqual(
+            self.signatures(*command, status=status),
+            {
+                "first": "SIGSEGV in parse",
+                "second": "SIGSEGV in drop",
+                "third": "SIGABRT in quit",
+                "plain": "failure",
+            },
+        )
+
+    def build_chooser(self):
+        """Returns the arguments of each test."""
+        self.build(
+            'char *a = getenv("A"); if (!a) return 1; if (*a == 49) parse();'
+            "if (*a == 50) drop(); if (*a == 51) quit(); measure()"
+        )
+        self.write("choose", '#!/bin/sh\nA=$1 "$(dirname "$0")/t"\n')
+        self.shell("chmod +x choose")
+        return {"first": "1", "second": "2", "third": "3"}
+
+    def test_ctest_s_commands_tell_whose_a_crash_is(self):
+        tests = self.build_chooser()
+        lines = [f"add_test({name} ./choose {word})" for name, word in tests.items()]
+        lines += ["add_test(plain ./t)", 'add_test(expects sh -c "! ./choose 4")']
+        lines[2] = "add_test(third env A=3 ./t)"
+        self.write("CTestTestfile.cmake", "\n".join(lines) + "\n")
+        self.assert_tells_commands_apart("ctest", "-j3", status=8)
+
+    def test_meson_s_commands_tell_whose_a_crash_is(self):
+        tests = self.build_chooser()
+        lines = ["project('p')", "c = find_program('choose')", "test('plain', find_program('t'))"]
+        lines += [f"test('{name}', c, args: '{word}')" for name, word in tests.items()]
+        lines += ["test('expects', c, args: '4', should_fail: true)"]
+        self.write("meson.build", "\n".join(lines) + "\n")
+        self.shell("meson setup b")
+        self.assert_tells_commands_apart("meson", "test", "-C", "b", status=4)
+
     def test_forked_cases_are_told_by_their_functions(self):
         cases = """
             void first_fn(void) { parse(); }
@@ -156,6 +212,17 @@ class Owners(CrashCase):
         self.assertEqual(
             self.signatures("./t"), {"first": "SIGSEGV in parse", "second": "SIGSEGV in drop"}
         )
+
+    def test_a_copy_s_crash_has_the_project_s_path(self):
+        self.build("parse()")
+        self.shell("git init -q && git add src tests")
+        self.shell("git -c user.name=a -c user.email=a@example.invalid commit -qm one")
+        script = "cc -w -o t tests/t.c src/lib.c && ./t"
+        answer = json.loads(
+            self.text("run", "--format", "json", "--scratch", "--", "sh", "-c", script, status=139)
+        )
+        [failure] = answer["failures"]
+        self.assertEqual((failure["path"], failure["line"]), ("src/lib.c", 4))
 
     def test_crashes_that_are_meant_explain_no_failure(self):
         self.build("parse()", "conftest")
@@ -223,7 +290,8 @@ class Verdict(CrashCase):
 
     def test_so_is_that_of_a_sanitizer(self):
         self.build("parse()", flags="-g -fsanitize=address")
-        self.assertEqual(self.crash("./t", status=99), [("Crash", "src/lib.c", 4, "parse")])
+        crash = self.crash("./t", status=SANITIZER_STATUS)
+        self.assertEqual(crash, [("Crash", "src/lib.c", 4, "parse")])
 
     def test_a_plain_failure_has_none(self):
         self.build('puts("tests/t.c:3: error: expected 4"); return 1')
