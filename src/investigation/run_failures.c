@@ -48,34 +48,99 @@ static const char *find_name(const Failures *failures, GHashTable *recorded, con
     return NULL;
 }
 
+static char *list_names(const GPtrArray *names)
+{
+    GString *list = g_string_new(NULL);
+    for (unsigned i = 0; i < MIN(names->len, NAMES_IN_ERROR); i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "", (const char *)names->pdata[i]);
+    if (names->len > NAMES_IN_ERROR)
+        g_string_append_printf(list, " and %u more", names->len - NAMES_IN_ERROR);
+    return g_string_free(list, false);
+}
+
 static void refuse_name(const Failures *failures, const char *name, GError **error)
 {
-    g_autoptr(GString) known = g_string_new(NULL);
-    size_t count = failures_has_tests(failures) ? failures->all->len : 0;
-    for (size_t i = 0; i < MIN(count, NAMES_IN_ERROR); i++)
-        g_string_append_printf(known, "%s%s",
-                               i ? ", " : "these failed: ", failures_at(failures, i)->name);
-    if (count > NAMES_IN_ERROR)
-        g_string_append_printf(known, " and %zu more", count - NAMES_IN_ERROR);
-    error_set(error, ERROR_NOT_FOUND, "no failing test is called '%s'; %s", name,
-              count ? known->str : "none is known to have failed");
+    g_autoptr(GPtrArray) failed = g_ptr_array_new();
+    for (unsigned i = 0; failures_has_tests(failures) && i < failures->all->len; i++)
+        g_ptr_array_add(failed, failures_at(failures, i)->name);
+    g_autofree char *list = list_names(failed);
+    error_set(error, ERROR_NOT_FOUND, "no failing test is called '%s'; %s%s", name,
+              failed->len ? "these failed: " : "none is known to have failed", list);
+}
+
+/* Whether @rest, which follows a test's name, gives its parameters or a case within it. */
+static bool starts_case(const char *rest)
+{
+    static const char *const joints[] = { "[", "(", " [", " (", "/", "::", " > ", " › " };
+    for (size_t i = 0; i < G_N_ELEMENTS(joints); i++)
+        if (g_str_has_prefix(rest, joints[i]))
+            return true;
+    return false;
+}
+
+/* The length of the test's name in @whole that has @ending, or 0. Its cases have the same one. */
+static size_t match_ending(const char *whole, const char *ending)
+{
+    const char *parameters = whole + strcspn(whole, "[(");
+    for (const char *at = whole; *ending && (at = strstr(at, ending)); at++) {
+        const char *rest = at + strlen(ending);
+        bool starts_part = at == whole || strchr("./:#$ ", at[-1]);
+        if (starts_part && (!*rest || (at < parameters && starts_case(rest))))
+            return (size_t)(rest - whole);
+    }
+    return 0;
+}
+
+/* Adds to @chosen the failures of the one test whose name is @ending or else ends in it. */
+static bool choose_ending(const Failures *failures, const char *ending, GHashTable *chosen,
+                          GError **error)
+{
+    g_autoptr(GPtrArray) tests = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; failures_has_tests(failures) && i < failures->all->len; i++) {
+        const char *name = failures_at(failures, i)->name;
+        g_autofree char *test = g_strndup(name, match_ending(name, ending));
+        if (*test && !g_hash_table_contains(seen, test)) {
+            g_ptr_array_add(tests, test);
+            g_hash_table_add(seen, g_steal_pointer(&test));
+        }
+    }
+    if (!tests->len) {
+        refuse_name(failures, ending, error);
+        return false;
+    }
+
+    bool is_whole = g_hash_table_contains(seen, ending);
+    if (tests->len > 1 && !is_whole) {
+        g_autofree char *list = list_names(tests);
+        error_set(error, ERROR_NOT_FOUND, "'%s' could be %s; give more of the name", ending, list);
+        return false;
+    }
+    size_t length = strlen(is_whole ? ending : tests->pdata[0]);
+    for (unsigned i = 0; i < failures->all->len; i++)
+        if (match_ending(failures_at(failures, i)->name, ending) == length)
+            g_hash_table_add(chosen, failures_at(failures, i)->name);
+    return true;
 }
 
 Failures *run_failures_choose(const Failures *failures, const Spectrum *spectrum,
                               const GPtrArray *names, GError **error)
 {
     g_autoptr(GHashTable) recorded = spectrum ? groups_match_tests(failures, spectrum) : NULL;
-    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < names->len; i++) {
         const char *name = find_name(failures, recorded, names->pdata[i]);
-        if (!name) {
-            refuse_name(failures, names->pdata[i], error);
+        if (name)
+            g_hash_table_add(chosen, (char *)name);
+        else if (!choose_ending(failures, names->pdata[i], chosen, error))
             return NULL;
-        }
-        if (!g_ptr_array_find(chosen, name, NULL))
-            g_ptr_array_add(chosen, (char *)name);
     }
-    Failures *subset = failures_subset(failures, chosen);
+
+    g_autoptr(GPtrArray) in_order = g_ptr_array_new();
+    for (unsigned i = 0; i < failures->all->len; i++)
+        if (g_hash_table_contains(chosen, failures_at(failures, i)->name))
+            g_ptr_array_add(in_order, failures_at(failures, i)->name);
+    Failures *subset = failures_subset(failures, in_order);
     groups_number(subset, spectrum);
     return subset;
 }

@@ -10,7 +10,8 @@ Failures *run_failures_read(const Run *run, const char *root, const Spectrum *sp
 
 /*
  * Those of @failures that @names, which is of strings, ask for: by the name that the runner prints
- * or by the one in @spectrum, which may be NULL.
+ * or by the one in @spectrum, which may be NULL; else by an ending that only one test's name has,
+ * which takes all of that test's cases.
  */
 Failures *run_failures_choose(const Failures *failures, const Spectrum *spectrum,
                               const GPtrArray *names, GError **error);

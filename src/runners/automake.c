@@ -315,6 +315,17 @@ static GPtrArray *assignments_for(const GPtrArray *tests)
     return assignments;
 }
 
+/* The place of make, or -1 if it may not be the one that runs the tests, as in "make install". */
+static int find_make(const TestCommand *command)
+{
+    g_autoptr(Pattern) of_tests = pattern_builtin("(?i)check|test");
+    int make = MAX(test_command_find(command, "make"), test_command_find(command, "gmake"));
+    for (int i = make + 1; make >= 0 && command->words[i]; i++)
+        if (pattern_find(of_tests, slice_of(command->words[i]), 0))
+            return make;
+    return -1;
+}
+
 static bool select_automake(const GPtrArray *tests, TestCommand *command)
 {
     /* The names come from a log, and make hands them to a shell as they are. */
@@ -323,7 +334,10 @@ static bool select_automake(const GPtrArray *tests, TestCommand *command)
         if (!pattern_find(plain, slice_of(tests->pdata[i]), 0))
             return false;
 
-    int make = MAX(test_command_find(command, "make"), test_command_find(command, "gmake"));
+    /* On make's command line, TESTS would win over the one in MAKEFLAGS. */
+    int make = find_make(command);
+    if (make < 0 && command->script && strstr(command->script, "TESTS="))
+        return false;
     for (int i = 0; make < 0 && command->words[i]; i++)
         if (strstr(command->words[i], "TESTS="))
             return false;

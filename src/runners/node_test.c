@@ -2,8 +2,9 @@
  * node --test, with the TAP or the spec reporter. Both give a tree by indentation, with a parent's
  * verdict after its children's. A test is "SUITE > TITLE", and a file that fails by itself "FILE".
  *
- * An id is a pattern after one character, which tells the version. Since 22.14 a pattern matches a
- * full title and may be in NODE_OPTIONS; before, it matches only a test's own title.
+ * An id is a pattern after one character, which tells the version. In one whose TAP gives a test's
+ * "type", a pattern matches a full title and may be in NODE_OPTIONS; in older ones it is taken to
+ * match only a test's own title.
  */
 #include "base/pattern.h"
 #include "runners/filter.h"

@@ -1,6 +1,8 @@
 #include "base/limits.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "runners/rows.h"
+#include "runners/shell_line.h"
 #include "runners/signature.h"
 #include "spectrum/junit.h"
 
@@ -197,6 +199,64 @@ Failures *runners_read(RunOutput *output, Job *job)
     return failures;
 }
 
+void runners_note_unread(const Failures *failures, const RunOutput *output, Job *job)
+{
+    /* A command that a signal ended did not get to print its results. */
+    if (!failures->runners->len && failures->all->len && output->status <= 128 &&
+        failures_at(failures, 0)->scope == FAILURE_COMMAND && failures_at(failures, 0)->output)
+        job_notice(job, "no test could be read from what the command printed; the log is kept");
+}
+
+static TestCommand copy_of(const TestCommand *command)
+{
+    return (TestCommand){ g_strdupv(command->words), g_strdupv(command->environment),
+                          command->folder };
+}
+
+/* Whether a word of @narrow, such as a script, sets a variable through which it selects. */
+static bool overrides_selection(const TestCommand *narrow, const TestCommand *whole)
+{
+    for (char **setting = narrow->environment; *setting; setting++) {
+        if (g_strv_contains((const char *const *)whole->environment, *setting))
+            continue;
+        g_autofree char *source =
+            g_strdup_printf("\\b%.*s=", (int)strcspn(*setting, "="), *setting);
+        g_autoptr(Pattern) assignment = pattern_builtin(source);
+        for (char **word = narrow->words; *word; word++)
+            if (pattern_find(assignment, slice_of(*word), 0))
+                return true;
+    }
+    return false;
+}
+
+static bool select_tests(const Runner *runner, const GPtrArray *tests, TestCommand *command);
+
+/* Narrows the last command of the script that @command gives to a shell. */
+static bool select_in_script(const Runner *runner, const GPtrArray *tests, TestCommand *command)
+{
+    int at = shell_line_find(command->words);
+    g_autoptr(ShellLine) line =
+        at < 0 ? NULL : shell_line_parse(command->words[at], command->folder);
+    if (!line)
+        return false;
+
+    g_auto(TestCommand) last = { shell_line_words(line), g_strdupv(command->environment),
+                                 shell_line_folder(line), command->words[at] };
+    char *script = select_tests(runner, tests, &last) ? shell_line_replace(line, last.words) : NULL;
+    if (!script)
+        return false;
+    g_free(command->words[at]);
+    command->words[at] = script;
+    g_strfreev(command->environment);
+    command->environment = g_steal_pointer(&last.environment);
+    return true;
+}
+
+static bool select_tests(const Runner *runner, const GPtrArray *tests, TestCommand *command)
+{
+    return select_in_script(runner, tests, command) || runner->select(tests, command);
+}
+
 bool runners_select(const GPtrArray *failures, TestCommand *command)
 {
     const Runner *runner = NULL;
@@ -210,13 +270,20 @@ bool runners_select(const GPtrArray *failures, TestCommand *command)
         if (g_hash_table_add(seen, failure->id ? failure->id : failure->name))
             g_ptr_array_add(tests, failure->id ? failure->id : failure->name);
     }
-    return runner && runner->select && runner->select(tests, command);
+
+    g_auto(TestCommand) narrow = copy_of(command);
+    if (!runner || !runner->select || !select_tests(runner, tests, &narrow) ||
+        overrides_selection(&narrow, command))
+        return false;
+    test_command_clear(command);
+    command->words = g_steal_pointer(&narrow.words);
+    command->environment = g_steal_pointer(&narrow.environment);
+    return true;
 }
 
 char *runners_select_line(const GPtrArray *failures, const TestCommand *whole)
 {
-    g_auto(TestCommand)
-        narrow = { g_strdupv(whole->words), g_strdupv(whole->environment), whole->folder };
+    g_auto(TestCommand) narrow = copy_of(whole);
     if (!runners_select(failures, &narrow))
         return NULL;
 

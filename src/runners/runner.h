@@ -12,6 +12,7 @@
 typedef struct {
     GStrv words, environment;
     const char *folder; /* where it will run */
+    const char *script; /* a shell's, if the words are only its last command; else NULL */
 } TestCommand;
 
 /* Rows are asked in this order, and a later rank only if the earlier leave the status unexplained.
@@ -52,6 +53,9 @@ const Runner *runner_find(const char *name);
  * read is a notice.
  */
 Failures *runners_read(RunOutput *output, Job *job);
+
+/* Gives a notice if @failures, with the recorded tests, show that no row knew @output's form. */
+void runners_note_unread(const Failures *failures, const RunOutput *output, Job *job);
 
 /* Narrows @command to @failures, of Failure. False if that cannot be done for all of them. */
 bool runners_select(const GPtrArray *failures, TestCommand *command);

@@ -57,8 +57,9 @@ static Patterns *patterns_get(void)
             "\\b(?:error(?:\\[\\w+\\]| TS\\d+)?: |runtime error: |panic: )|^\\S+\\.go:\\d+:\\d+: "),
         pattern_builtin("0x[0-9a-fA-F]+|\\d+|\"[^\"]*\"|(?<=: ).*"),
         pattern_builtin("\\b(?:0x[0-9a-fA-F]+|\\d+)\\b|; did you mean .*| \\[-W.*"),
-        pattern_builtin("(?i)\\b(?:error|fatal|fail(?:ed|ure|s)?|assert\\w*|expected|mismatch|"
-                        "not ok|panic|differ)\\b"),
+        pattern_builtin(
+            "(?i)\\b(?:error|fatal|fail(?:ed|ure|s)?|assert\\w*|expected|mismatch|"
+            "not ok|panic|differ|not found|no module named|no such file|permission denied)\\b"),
         pattern_builtin(
             "^g?make(?:\\[\\d+\\])?: |^ninja: |^npm (?:ERR|error)|\\(exit status: \\d+\\)$"),
     };

@@ -11,6 +11,7 @@ TAP = [
     "not ok 4 - circle",
     "# shape.c:2: ValueError: the radius is -1, expected 1",
 ]
+UNREAD = "no test could be read from what"
 JUNIT = """<?xml version="1.0"?>
 <testsuite name="shapes">
   <testcase classname="shapes" name="square"/>
@@ -56,6 +57,42 @@ class Failures(Case):
             self.assertIn("called 'square'; these failed: oblong, strip, circle", done.stderr)
         self.assertEqual(len(self.json("report")["failing_tests"]), 3)
 
+    def test_a_test_is_chosen_by_the_end_of_its_name_with_all_its_cases(self):
+        names = [
+            "ex.org/m.TestX/sub",
+            "ex.org/m.TestX/other",
+            "ex.org/m.TestXY/sub",
+            "a.py::test_a",
+            "a.py::test_b[1]",
+            "a.py::test_b[x/test_a/y]",
+            "a.py::test_c",
+            "b.py::test_c[1]",
+            "shop.Till.pay(int)[1]",
+            "sum[1]",
+            "big sum[1]",
+        ]
+        self.write("out.log", [f"1..{len(names)}", *(f"not ok - {name}" for name in names)])
+        self.record()
+        for ending, places in {
+            "TestX/sub": [0],
+            "TestX": [0, 1],
+            "test_a": [3],
+            "test_b": [4, 5],
+            "test_b[1]": [4],
+            "b.py::test_c": [7],
+            "pay": [8],
+            "sum": [9],
+        }.items():
+            chosen = self.json("report", "--test", ending)["failing_tests"]
+            self.assertEqual(chosen, [names[place] for place in places], ending)
+        for ending, error in {
+            "sub": "'sub' could be ex.org/m.TestX/sub, ex.org/m.TestXY/sub;",
+            "test_c": "'test_c' could be a.py::test_c, b.py::test_c;",
+            "st_a": "no failing test is called 'st_a'",
+            "test_": "no failing test is called 'test_'",
+        }.items():
+            self.assertIn(error, self.run_culprit("report", "--test", ending, status=1).stderr)
+
     def test_a_saved_log_alone_gives_the_same_failures_with_or_without_a_session(self):
         self.record()
         recorded = self.json("report")["failures"]
@@ -85,9 +122,30 @@ class Failures(Case):
         self.assertEqual(self.json("report")["outcome"], "green")
 
     def test_output_of_no_known_form_is_kept(self):
-        self.record("echo the moon is wrong; exit 3", status=3)
+        done = self.record("echo the moon is wrong; exit 3", status=3)
+        self.assertEqual(done.stderr.count(UNREAD), 1)
+        self.assertEqual(self.json("log")["lines"][0]["message"], "the moon is wrong")
         [failure] = self.json("report")["failures"]
         self.assertEqual((failure["scope"], failure["output"]), ("command", "the moon is wrong\n"))
+
+    def test_a_runner_whose_output_cannot_be_read_is_named(self):
+        self.write("out.log", ["=== test session starts ===", "the moon is wrong"])
+        done = self.record()
+        [line] = [line for line in done.stderr.splitlines() if UNREAD in line]
+        self.assertRegex(line, "pytest ran, but .*; the log is kept$")
+        self.assertIn("the moon is wrong", self.json("report")["failures"][0]["output"])
+
+    def test_output_that_was_read_is_not_said_to_be_unread(self):
+        self.assertNotIn(UNREAD, self.record().stderr)
+        self.assertNotIn(UNREAD, self.record("echo fine", status=0).stderr)
+
+    def test_a_runner_that_is_not_installed_is_the_error(self):
+        for script, status, message in (
+            ("python3 -m no_runner", 1, "No module named no_runner"),
+            ("no-runner", 127, "not found"),
+        ):
+            self.record(script, status)
+            self.assertIn(message, self.json("report")["failures"][0]["message"])
 
     def test_a_secret_of_the_environment_in_a_report_file_is_not_kept(self):
         self.write("results.in", JUNIT.replace("wrong area", "sesame-4711"))

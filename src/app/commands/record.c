@@ -58,6 +58,7 @@ static Failures *read_failures(const RecordingPlan *plan, const Recording *recor
     if (plan->crashes)
         crash_watch_take(plan->crashes, failures, &output);
     groups_number(failures, recording->spectrum);
+    runners_note_unread(failures, &output, job);
     if (!plan->workspace)
         failures->only_failing = runners_select_line(
             failures->all, &(TestCommand){ plan->words, plan->environment, here });
