@@ -166,13 +166,16 @@ static char *source_of(const ElfFunction *function, const char *module, const Ru
     g_autofree char *named = g_path_is_absolute(function->file) || !function->compiled_in
                                  ? g_strdup(function->file)
                                  : g_build_filename(function->compiled_in, function->file, NULL);
-    g_autofree char *ours = run_output_our_path(output, named);
-    g_autofree char *root = real_path(output->stored_at ? output->stored_at : output->root);
-    char *path = project_path(root, NULL, ours);
+    const char *stored = output->stored_at ? output->stored_at : output->root;
+    if (!g_path_is_absolute(named))
+        return project_path(stored, NULL, named);
+
+    /* Links are resolved from the root as the command saw it: a copy's own path may be one. */
+    char *path = project_path(output->root, NULL, named);
 
     /* A tree that was copied after it was built names its sources where they were. */
-    if (!path && *named == '/' && is_in_root(output, module) && !is_of_system(output, named))
-        return project_path(root, NULL, named + 1);
+    if (!path && is_in_root(output, module) && !is_of_system(output, named))
+        return project_path(stored, NULL, named + 1);
     return path;
 }
 

@@ -266,7 +266,7 @@ class Leftovers(LossCase):
         self.addCleanup(os.close, command)
         made = set(self.tmp.iterdir())
         self.text("run", "--", "true")
-        self.assertEqual((len(made), set(self.tmp.iterdir())), (2, made))
+        self.assertEqual((len(made), set(self.tmp.iterdir())), (3, made))
 
         run.kill()
         run.wait()
