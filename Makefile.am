@@ -128,6 +128,7 @@ dist_doc_DATA = \
 	doc/themes.md \
 	doc/tutorial.md \
 	doc/uncommitted.md \
+	doc/why.md \
 	doc/verdict.md \
 	doc/workbench.md
 

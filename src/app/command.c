@@ -16,11 +16,18 @@
 
 #define ANY G_MAXUINT
 
+#define PROOF_OPTIONS                                                                              \
+    (TAKES(GOOD) | TAKES(BAD) | TAKES(TEST) | TAKES(FIRST_PARENT) | TAKES(NO_HUNKS) |              \
+     TAKES(CLEAN) | TAKES(BUDGET) | TAKES(OUTPUT) | TAKES(MARKS) | TAKES(REPEAT) |                 \
+     TAKES(RESTART) | TAKES(TIMEOUT))
+
 static const Command commands[] = {
     { "", "", "Reopen this repository's investigation", command_reopen, overview_describe,
       FACE_PANE, 0, 0, 0, .page = "sessions.md" },
     { "demo", "[DIR]", "Investigate the sample project; in DIR, it stays", command_demo,
       overview_describe, FACE_WORKBENCH, 0, 1, 0, .page = "tutorial.md" },
+    { "why", "[-- CMD...]", "Run tests and, if they fail, prove which lines broke them",
+      command_why, verdict_describe, FACE_PROOF, 0, ANY, PROOF_OPTIONS, .page = "why.md" },
     { "run", "-- CMD...", "Run tests, and keep their stacks, verdicts, log and commit",
       command_record, run_describe, FACE_WRAPPER, 1, ANY,
       TAKES(OUTPUT) | TAKES(SCRATCH) | TAKES(TIMEOUT), .page = "recording.md" },
@@ -94,14 +101,14 @@ static const Command commands[] = {
     { "report", "[FILE...]", "Give the verdict on a failed run, and what to type next",
       command_report, verdict_describe, FACE_PRINT, 0, ANY, TAKES(TEST), .page = "verdict.md" },
     { "bisect",
-      "-- CMD...",
-      "Confirm the commit that broke the tests, by running them",
+      "[-- CMD...]",
+      "Find the commit and the hunks that broke the tests, by running them",
       command_bisect,
       bisect_describe,
       FACE_PRINT,
-      1,
+      0,
       ANY,
-      TAKES(GOOD) | TAKES(BAD) | TAKES(MARKS) | TAKES(REPEAT) | TAKES(RESTART) | TAKES(TIMEOUT),
+      PROOF_OPTIONS,
       { "candidates" },
       .page = "bisect.md" },
     { "eval", "ENGINE ...", "Measure an engine against known answers", command_eval, NULL,

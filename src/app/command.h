@@ -36,6 +36,7 @@ typedef enum {
     FACE_PANE,      /* on a terminal, a pane runs it behind the first frame */
     FACE_WORKBENCH, /* on a terminal, the session's workbench opens once it has run */
     FACE_WRAPPER,   /* it runs the user's command, whose output and status are the program's */
+    FACE_PROOF, /* it ends as the user's command did; on a terminal, a red run's verdict opens */
 } Face;
 
 typedef bool (*CommandFunc)(App *app, const Request *request, Answer *answer, Job *job,

@@ -232,6 +232,17 @@ bool evidence_open_files(App *app, const Request *request, Answer *answer, Job *
     return take_results(app, request, answer, job, error);
 }
 
+bool evidence_open_run(App *app, const Request *request, Run *run, Answer *answer, Job *job,
+                       GError **error)
+{
+    answer->investigation =
+        run->id ? evidence_investigate(app, run->id, NULL, error) : investigate_unstored(app, run);
+    if (!answer->investigation)
+        return false;
+    answer->run = run_ref(investigation_run(answer->investigation));
+    return run->outcome != RUN_RED || narrow(request, answer, job, error);
+}
+
 bool evidence_open_failure(App *app, const Request *request, LatestRun which, Answer *answer,
                            Job *job, GError **error)
 {

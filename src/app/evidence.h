@@ -19,6 +19,10 @@ bool evidence_open(App *app, const Request *request, EvidenceKind kind, Answer *
 bool evidence_open_files(App *app, const Request *request, Answer *answer, Job *job,
                          GError **error);
 
+/* Likewise for @run, which has just been recorded and may not have been stored. */
+bool evidence_open_run(App *app, const Request *request, Run *run, Answer *answer, Job *job,
+                       GError **error);
+
 /* Likewise for the run that --run names, or else @which. With none, the run is empty and not
  * stored. */
 bool evidence_open_failure(App *app, const Request *request, LatestRun which, Answer *answer,

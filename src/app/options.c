@@ -92,7 +92,8 @@ static bool check_shard(const OptionSpec *spec, const char *value, GError **erro
 }
 
 static const OptionSpec specs[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = { "output", .argument = "FILE", .help = "Also write the stacks to FILE" },
+    [OPTION_OUTPUT] = { "output", .argument = "FILE",
+                        .help = "Also write the stacks, or the patch, to FILE" },
     [OPTION_SCRATCH] = { "scratch", .help = "Build and test in a copy, and leave this tree alone" },
     [OPTION_TIMEOUT] = { "timeout", .argument = "SECONDS",
                          .help = "Give up on a test, or on a server, that takes longer",
@@ -164,7 +165,14 @@ static const OptionSpec specs[OPTION_COUNT] = {
     [OPTION_REPEAT] = { "repeat", .argument = "N",
                         .help = "Take a commit for good only if it passes N times",
                         .check = check_number, .least = 1 },
-    [OPTION_RESTART] = { "restart", .help = "Forget what an earlier bisection found" },
+    [OPTION_RESTART] = { "restart", .help = "Forget what an earlier search found" },
+    [OPTION_FIRST_PARENT] = { "first-parent", .help = "Take a merged branch as one commit" },
+    [OPTION_NO_HUNKS] = { "no-hunks", .help = "Stop at the commit" },
+    [OPTION_CLEAN] = { "clean",
+                       .help = "Test in clean checkouts, and not in the tree as it is built" },
+    [OPTION_BUDGET] = { "budget", .argument = "SECONDS",
+                        .help = "Stop the experiments after so long, with what is known",
+                        .check = check_number, .least = 1 },
     [OPTION_FORCE] = { "force", .help = "Delete a session although it has notes, marks or pins" },
 
     [OPTION_DIRECTORY] = { "directory", 'C', "DIR", "Run as if started in DIR" },

@@ -44,6 +44,10 @@ typedef enum {
     OPTION_MARKS,
     OPTION_REPEAT,
     OPTION_RESTART,
+    OPTION_FIRST_PARENT,
+    OPTION_NO_HUNKS,
+    OPTION_CLEAN,
+    OPTION_BUDGET,
     OPTION_FORCE,
 
     /* Those from here on go with any command. */

@@ -122,6 +122,7 @@ static bool check_request(const Request *request, GError **error)
     unsigned readers = count_stdin(request->operands) + count_stdin(request->values[OPTION_FIXES]) +
                        count_stdin(request->values[OPTION_PASSED]);
     return readers <= 1 || command->face == FACE_PRINT || command->face == FACE_WRAPPER ||
+           command->face == FACE_PROOF ||
            error_set(error, ERROR_USAGE, "standard input can be read only once; give - once");
 }
 

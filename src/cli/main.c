@@ -69,14 +69,8 @@ static bool run_on_console(App *app, const Request *request, Answer *answer, GEr
     return ok;
 }
 
-static bool print_answer(App *app, const Request *request, int *status, GError **error)
+static bool show_answer(const Request *request, const Answer *answer, GError **error)
 {
-    g_autoptr(Answer) answer = g_new0(Answer, 1);
-    bool ok = run_on_console(app, request, answer, error);
-    *status = answer->status;
-    if (!ok)
-        return false;
-
     const Format *format = format_find(request_text(request, OPTION_FORMAT));
     g_autoptr(GString) text =
         format_answer(format, answer->json, answer->describe, console_charset());
@@ -87,6 +81,14 @@ static bool print_answer(App *app, const Request *request, int *status, GError *
         return false;
     }
     return !answer->failure || error_set(error, ERROR_FAILED, "%s", answer->failure);
+}
+
+static bool print_answer(App *app, const Request *request, int *status, GError **error)
+{
+    g_autoptr(Answer) answer = g_new0(Answer, 1);
+    bool ok = run_on_console(app, request, answer, error);
+    *status = answer->status;
+    return ok && show_answer(request, answer, error);
 }
 
 static bool open_workbench(App *app, const Request *request, GError **error)
@@ -101,6 +103,22 @@ static bool open_workbench(App *app, const Request *request, GError **error)
     bool ok = main_loop_run(app, request, console_charset(), &ending_signal, error);
     stop_signal = ending_signal;
     return ok;
+}
+
+/* What passed, was stopped or is not kept has nothing to explore, and is printed. */
+static bool prove_and_open(App *app, const Request *request, int *status, GError **error)
+{
+    g_autoptr(Answer) answer = g_new0(Answer, 1);
+    bool ok = run_on_console(app, request, answer, error);
+    *status = answer->status;
+    if (!ok || stop_signal || !answer->run->id || answer->run->outcome != RUN_RED)
+        return ok && show_answer(request, answer, error);
+
+    g_autoptr(Request) reopen = request_new(command_find(""));
+    for (Option option = OPTION_DIRECTORY; option <= OPTION_SESSION; option++)
+        if (request_has(request, option))
+            request_set(reopen, option, request_text(request, option));
+    return open_workbench(app, reopen, error);
 }
 
 /*
@@ -144,13 +162,15 @@ static bool run(char **argv, int *status, GError **error)
 
     temp_folder_sweep(NULL);
     bool is_wrapper = request->command->face == FACE_WRAPPER;
-    if (!is_wrapper)
+    if (!is_wrapper && request->command->face != FACE_PROOF)
         allow_more_files();
 
     bool prints = is_wrapper || request->command->face == FACE_PRINT ||
                   request_has(request, OPTION_FORMAT) || !console_is_terminal(STDOUT_FILENO) ||
                   !main_loop_can_run();
     take_implied_pipe(request, prints);
+    if (!prints && request->command->face == FACE_PROOF)
+        return prove_and_open(app, request, status, error);
     return prints ? print_answer(app, request, status, error) : open_workbench(app, request, error);
 }
 

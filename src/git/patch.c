@@ -181,3 +181,42 @@ GString *unified_diff(Repo *repo, const Oid *oid, size_t max_files, GError **err
     }
     return diff_trees(repo, &parent.tree, &commit.tree, max_files, error);
 }
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_patch, git_patch_free)
+
+/* libgit2 gives every buffer the mode of a plain file, which ends a line of the heading. */
+static void set_mode(GString *text, uint32_t mode)
+{
+    static const char plain[] = " 100644\n";
+    char *at = strstr(text->str, plain), *body = strstr(text->str, "\n@@ ");
+    char digits[sizeof plain];
+    g_snprintf(digits, sizeof digits, " %06o\n", mode);
+    if (at && (!body || at < body))
+        g_string_overwrite(text, (size_t)(at - text->str), digits);
+}
+
+bool patch_append_file(GString *patch, const char *path, PatchSide old, PatchSide new,
+                       unsigned context, GError **error)
+{
+    if (old.mode && new.mode && slice_equal(old.text, new.text)) {
+        g_string_append_printf(patch, "diff --git a/%s b/%s\nold mode %o\nnew mode %o\n", path,
+                               path, old.mode, new.mode);
+        return true;
+    }
+
+    git_diff_options options = GIT_DIFF_OPTIONS_INIT;
+    options.context_lines = context;
+    options.flags = GIT_DIFF_SHOW_BINARY;
+    options.id_abbrev = OID_HEX_SIZE;
+    g_autoptr(git_patch) made = NULL;
+    g_auto(git_buf) printed = { 0 };
+    if (git_patch_from_buffers(&made, old.mode ? old.text.data : NULL, old.text.len, path,
+                               new.mode ? new.text.data : NULL, new.text.len, path, &options) < 0 ||
+        git_patch_to_buf(&printed, made) < 0)
+        return error_from_git(error, "cannot write a patch for %s", path);
+
+    g_autoptr(GString) text = g_string_new_len(printed.ptr, (gssize)printed.size);
+    set_mode(text, old.mode ? old.mode : new.mode);
+    slice_append(patch, slice_of_string(text));
+    return true;
+}

@@ -33,3 +33,12 @@ bool commit_stats(Repo *repo, const Oid *commit, CommitStats *stats, Job *job, G
 
 /* Against the first parent. A commit that changes more than @max_files is ERROR_USAGE. */
 GString *unified_diff(Repo *repo, const Oid *commit, size_t max_files, GError **error);
+
+typedef struct {
+    Slice text;
+    uint32_t mode; /* git's; 0 on the side that lacks the file */
+} PatchSide;
+
+/* Appends what git apply needs to turn the file @path from @old into @new. */
+bool patch_append_file(GString *patch, const char *path, PatchSide old, PatchSide new,
+                       unsigned context, GError **error);

@@ -56,6 +56,23 @@ bool tree_file_at(Repo *repo, const Oid *commit, const char *path, FileVersion *
                      path, oid_short(commit).text);
 }
 
+uint32_t tree_file_mode(Repo *repo, const Oid *commit, const char *path)
+{
+    g_auto(Commit) loaded = { 0 };
+    Oid at = commit_load(repo, commit, &loaded, NULL) ? loaded.tree : (Oid){ 0 };
+    for (Slice rest = slice_of(path); oid_is_set(&at);) {
+        g_autoptr(git_tree) folder = repo_lookup(repo, &at, GIT_OBJECT_TREE, NULL);
+        g_autofree char *name = slice_dup(slice_cut(&rest, '/'));
+        const git_tree_entry *entry = folder ? git_tree_entry_byname(folder, name) : NULL;
+        if (!rest.len)
+            return entry && git_tree_entry_type(entry) == GIT_OBJECT_BLOB
+                       ? git_tree_entry_filemode(entry)
+                       : 0;
+        at = entry_oid(entry, GIT_OBJECT_TREE);
+    }
+    return 0;
+}
+
 static bool compare_trees(Comparison *comparison, const Oid *old, const Oid *new, GError **error);
 
 /* Either entry may be NULL. git's order keeps a file and a folder of one name apart. */

@@ -16,6 +16,9 @@ bool tree_find(Repo *repo, const Oid *tree, const char *path, Oid *blob, GError 
 bool tree_file_at(Repo *repo, const Oid *commit, const char *path, FileVersion *file,
                   GError **error);
 
+/* git's mode of the file at @path in @commit, such as 0100755; 0 if there is none. */
+uint32_t tree_file_mode(Repo *repo, const Oid *commit, const char *path);
+
 /*
  * The changes from commit @old, which may be NULL, to commit @new, as a GArray of Change in the
  * order of their paths. A renamed file is one deletion and one addition: see renames.h.

@@ -27,6 +27,7 @@ struct Investigation {
     Run *run;
     ResultCache *results;
     Investigation *whole; /* if this one is narrowed to some tests */
+    Causes *causes;       /* under the lock of all */
 };
 
 const char *engine_command(Engine engine)
@@ -73,6 +74,7 @@ static void investigation_clear(void *investigation)
 {
     result_cache_free(((Investigation *)investigation)->results);
     run_free(((Investigation *)investigation)->run);
+    g_clear_pointer(&((Investigation *)investigation)->causes, causes_free);
     g_clear_pointer(&((Investigation *)investigation)->whole, investigation_free);
 }
 
@@ -500,4 +502,20 @@ Similar *investigation_similar(Investigation *self, Job *job, GError **error)
 {
     Similar *saved = is_stored(self) ? saved_similar(self->session, self->run->source) : NULL;
     return saved ? saved : investigation_rank_similar(self, &(SimilarOptions){ 0 }, job, error);
+}
+
+Causes *investigation_causes(Investigation *self)
+{
+    g_mutex_lock(&self->all->lock);
+    Causes *causes = self->causes ? causes_ref(self->causes) : NULL;
+    g_mutex_unlock(&self->all->lock);
+    return causes || !self->session || !self->run->id ? causes
+                                                      : saved_causes(self->session, self->run->id);
+}
+
+void investigation_set_causes(Investigation *self, Causes *causes)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->all->lock);
+    g_clear_pointer(&self->causes, causes_free);
+    self->causes = causes_ref(causes);
 }

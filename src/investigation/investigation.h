@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "investigation/causes.h"
 #include "investigation/commit_question.h"
 #include "investigation/highlights.h"
 #include "similar/bug_search.h"
@@ -100,6 +101,10 @@ Suspects *investigation_suspects(Investigation *investigation, Job *job, GError 
 Highlights *investigation_highlights(Investigation *investigation, Job *job, GError **error);
 SuspectCommits *investigation_commits(Investigation *investigation, Job *job, GError **error);
 Similar *investigation_similar(Investigation *investigation, Job *job, GError **error);
+
+/* What experiments have found: just now, or else as the session has it. NULL if none were made. */
+Causes *investigation_causes(Investigation *investigation);
+void investigation_set_causes(Investigation *investigation, Causes *causes);
 
 /* The failed logs alone, as templates. It is not kept. */
 LogSet *investigation_read_failed_logs(Investigation *investigation, const LogRankOptions *options,

@@ -157,22 +157,66 @@ Similar *saved_similar(Session *session, int64_t run)
     return similar;
 }
 
-SavedBisection *saved_bisection(Session *session, int64_t run)
+static Certainty read_certainty(const json_t *row, const char *key)
+{
+    return g_str_equal(json_get_text(row, key), certainty_name(CERTAINTY_PROVEN))
+               ? CERTAINTY_PROVEN
+               : CERTAINTY_LIKELY;
+}
+
+static void read_cause(const json_t *row, Cause *cause)
+{
+    const json_t *mends = json_object_get(row, "mends_bad_end");
+    cause->commit = read_commit(row, "commit", json_is_true(json_object_get(row, "uncommitted")));
+    cause->certainty = read_certainty(row, "certainty");
+    cause->probability = CLAMP(json_get_number(row, "probability"), 0, 1);
+    cause->is_new_test = json_is_true(json_object_get(row, "new_test"));
+    read_texts(row, "tests", cause->tests);
+    cause->hunks_certainty = read_certainty(row, "patch_certainty");
+    cause->patch = text_or_null(row, "patch");
+    if (json_is_boolean(mends))
+        cause->mends = json_is_true(mends) ? MENDS_YES : MENDS_NO;
+
+    size_t i;
+    json_t *hunk;
+    json_array_foreach(json_object_get(row, "hunks"), i, hunk) {
+        FaultyHunk read = { g_strdup(json_get_text(hunk, "path")),
+                            (uint32_t)json_get_integer(hunk, "line"),
+                            text_or_null(hunk, "function"), g_strdup(json_get_text(hunk, "diff")) };
+        g_array_append_val(cause->hunks, read);
+    }
+}
+
+Causes *saved_causes(Session *session, int64_t run)
 {
     g_autoptr(json_t) answer = load(session, "bisect", run);
     if (!answer)
         return NULL;
 
-    bool is_uncommitted = json_is_true(json_object_get(answer, "uncommitted"));
-    SavedBisection *bisection = g_new(SavedBisection, 1);
-    *bisection = (SavedBisection){ g_strdup(json_get_text(answer, "command")),
-                                   read_commit(answer, "bad", true),
-                                   read_commit(answer, "first_bad", is_uncommitted) };
-    return bisection;
-}
+    const char *outcome = json_get_text(answer, "outcome");
+    Causes *causes = causes_new(json_get_text(answer, "command"));
+    causes->good = read_commit(answer, "good", false);
+    causes->bad = read_commit(answer, "bad", true);
+    causes->problem = text_or_null(answer, "problem");
+    causes->is_outside = causes->problem && json_is_true(json_object_get(answer, "outside"));
+    causes->is_stopped = g_str_equal(outcome, "stopped");
+    causes->is_shallow = g_str_equal(outcome, "shallow");
+    causes->failure_rate = CLAMP(json_get_number(answer, "failure_rate"), 0, 1);
 
-void saved_bisection_free(SavedBisection *bisection)
-{
-    g_free(bisection->command);
-    g_free(bisection);
+    size_t i;
+    json_t *row;
+    json_array_foreach(json_object_get(answer, "candidates"), i, row) {
+        Oid candidate = read_commit(row, "commit", true);
+        g_array_append_val(causes->candidates, candidate);
+    }
+    json_array_foreach(json_object_get(answer, "causes"), i, row)
+        read_cause(row, causes_add(causes));
+
+    /* Format 4 has only the commit, which no toggle has proven. */
+    if (!causes->all->len && g_str_equal(outcome, "found")) {
+        Cause *cause = causes_add(causes);
+        cause->commit = read_commit(answer, "first_bad", true);
+        cause->certainty = CERTAINTY_LIKELY;
+    }
+    return causes;
 }

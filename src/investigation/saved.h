@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "investigation/causes.h"
 #include "investigation/commits.h"
 #include "investigation/highlights.h"
 #include "session/session.h"
@@ -18,12 +19,5 @@ SuspectCommits *saved_commits(Session *session, int64_t run);
 Highlights *saved_highlights(Session *session, int64_t run);
 Similar *saved_similar(Session *session, int64_t run);
 
-typedef struct {
-    char *command;
-    Oid bad, first_bad; /* either may be the uncommitted changes; the second may not be set */
-} SavedBisection;
-
 /* With @run 0, the latest. */
-SavedBisection *saved_bisection(Session *session, int64_t run);
-void saved_bisection_free(SavedBisection *bisection);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SavedBisection, saved_bisection_free)
+Causes *saved_causes(Session *session, int64_t run);

@@ -3,7 +3,6 @@
 #include "git/snapshot.h"
 #include "git/tree.h"
 #include "investigation/run_choice.h"
-#include "investigation/saved.h"
 #include "investigation/stale.h"
 #include "investigation/writers.h"
 #include "source/source.h"
@@ -14,9 +13,6 @@
 /* The log may name another of the first few suspects, which is worth as much to know. */
 #define NEAR_SUSPECTS 5
 
-/* With no green run, the good end is guessed so as to cover so many of the best commits. */
-#define COVERED_COMMITS 5
-
 void verdict_free(Verdict *verdict)
 {
     g_clear_pointer(&verdict->run, run_free);
@@ -26,6 +22,8 @@ void verdict_free(Verdict *verdict)
     g_clear_pointer(&verdict->marks, marks_free);
     g_clear_pointer(&verdict->notes, notes_free);
     g_clear_pointer(&verdict->failures, failures_free);
+    g_clear_pointer(&verdict->causes, causes_free);
+    g_clear_pointer(&verdict->cause_commits, g_hash_table_unref);
     g_clear_pointer(&verdict->suspects, suspects_free);
     g_clear_pointer(&verdict->commits, suspect_commits_free);
     g_clear_pointer(&verdict->highlights, highlights_free);
@@ -147,10 +145,8 @@ static bool is_in_range(const Verdict *verdict, Repo *repo, const Oid *commit, J
            !(oid_is_set(good) && commit_reaches(repo, good, commit, job));
 }
 
-/* The mark has the last word: the user may have taken a bisection's away. */
-static void find_confirmed(Verdict *verdict, Repo *repo, Session *session, Job *job)
+static void find_confirmed(Verdict *verdict, Repo *repo, Job *job)
 {
-    g_autoptr(SavedBisection) bisection = saved_bisection(session, verdict->run->id);
     Confirmation *found = &verdict->confirmed;
     for (size_t i = verdict->marks->all->len; i-- > 0;) {
         const Mark *mark = marks_at(verdict->marks, i);
@@ -159,33 +155,119 @@ static void find_confirmed(Verdict *verdict, Repo *repo, Session *session, Job *
         Oid commit;
         if (is_better && mark->kind == MARK_CONFIRMED &&
             g_str_equal(mark->subject, MARK_ON_COMMIT) &&
-            oid_parse(slice_of(mark->name), &commit) &&
-            ((bisection && oid_equal(&commit, &bisection->first_bad)) ||
-             is_in_range(verdict, repo, &commit, job)))
+            oid_parse(slice_of(mark->name), &commit) && is_in_range(verdict, repo, &commit, job))
             *found = (Confirmation){ commit, NULL, g_str_equal(mark->by, MARK_BY_BISECT),
                                      is_other ? mark->command : NULL };
     }
-    if (!oid_is_set(&found->commit) && bisection && oid_is_uncommitted(&bisection->first_bad))
-        *found = (Confirmation){ bisection->first_bad, .is_bisected = true };
 }
 
-static void pick_commit(Verdict *verdict, Repo *repo, Session *session, Job *job)
+/* The mark has the last word: the user may have taken a proof's away. */
+static bool is_overruled(const Verdict *verdict, const Causes *causes)
+{
+    const Cause *first = causes_at(causes, 0);
+    if (!first || !verdict->marks || !oid_is_set(&first->commit) ||
+        oid_is_uncommitted(&first->commit))
+        return false;
+    MarkKind mark = marks_find(verdict->marks, MARK_ON_COMMIT, oid_hex(&first->commit).text);
+    return mark == MARK_RULED_OUT ||
+           (first->certainty == CERTAINTY_PROVEN && !causes->is_stopped && mark != MARK_CONFIRMED);
+}
+
+/* Whether the experiments were about the tests that the verdict is. */
+static bool explains_any(const Causes *causes, const Failures *failures)
+{
+    const Cause *cause;
+    for (size_t i = 0; (cause = causes_at(causes, i)); i++)
+        for (unsigned test = 0; test < MAX(cause->tests->len, 1); test++)
+            if (!cause->tests->len || !failures ||
+                failures_find(failures, cause->tests->pdata[test]))
+                return true;
+    return !causes->all->len;
+}
+
+static void take_causes(Verdict *verdict, Investigation *chosen, Repo *repo)
+{
+    g_autoptr(Causes) causes = investigation_causes(chosen);
+    const char *command = verdict->run->command;
+    if (!causes || (command && !g_str_equal(command, causes->command)) ||
+        is_overruled(verdict, causes) ||
+        (investigation_is_narrowed(chosen) && !explains_any(causes, verdict->failures)))
+        return;
+
+    verdict->causes = g_steal_pointer(&causes);
+    verdict->cause_commits = commit_book_new();
+    const Cause *cause;
+    for (size_t i = 0; (cause = causes_at(verdict->causes, i)); i++)
+        if (oid_is_set(&cause->commit) && !oid_is_uncommitted(&cause->commit))
+            commit_book_add(verdict->cause_commits, repo, &cause->commit, NULL);
+}
+
+static size_t rank_of(const Verdict *verdict, const Oid *commit)
+{
+    for (size_t i = 0; i < verdict->commits->ranked->len; i++)
+        if (commit_is_same(&suspect_commit_at(verdict->commits, i)->commit, commit))
+            return i + 1;
+    return 0;
+}
+
+/* A guess must be among the commits that experiments have left. */
+static void guess_among_candidates(Verdict *verdict)
 {
     BestRow *pick = &verdict->best[ENGINE_COMMITS];
-    if (session)
-        find_confirmed(verdict, repo, session, job);
-    if (!oid_is_set(&verdict->confirmed.commit)) {
-        if (pick->rank)
-            verdict->commit = suspect_commit_at(verdict->commits, pick->rank - 1)->commit;
+    const GArray *candidates = verdict->causes->candidates;
+    for (unsigned i = 0; i < candidates->len && !pick->lack; i++) {
+        size_t rank = rank_of(verdict, &g_array_index(candidates, Oid, i));
+        if (rank && standing_of_commit(verdict, rank - 1).mark != MARK_RULED_OUT) {
+            pick->rank = rank;
+            return;
+        }
+    }
+}
+
+static void pick_commit(Verdict *verdict, Repo *repo, Job *job)
+{
+    BestRow *pick = &verdict->best[ENGINE_COMMITS];
+    const Cause *cause = causes_at(verdict->causes, 0);
+    if (cause ||
+        (verdict->causes && (verdict->causes->is_outside || verdict->causes->is_shallow))) {
+        verdict->commit = cause ? cause->commit : (Oid){ 0 };
+        *pick = (BestRow){ rank_of(verdict, &verdict->commit), .lack = LACK_SETTLED };
         return;
     }
 
-    verdict->commit = verdict->confirmed.commit;
-    verdict->confirmed.subject = commit_subject(repo, &verdict->commit);
-    *pick = (BestRow){ .is_confirmed = true };
-    for (size_t i = 0; i < verdict->commits->ranked->len; i++)
-        if (commit_is_same(&suspect_commit_at(verdict->commits, i)->commit, &verdict->commit))
-            pick->rank = i + 1;
+    if (verdict->marks)
+        find_confirmed(verdict, repo, job);
+    if (oid_is_set(&verdict->confirmed.commit)) {
+        verdict->commit = verdict->confirmed.commit;
+        verdict->confirmed.subject = commit_subject(repo, &verdict->commit);
+        *pick = (BestRow){ rank_of(verdict, &verdict->commit), .is_confirmed = true };
+        return;
+    }
+    if (verdict->causes)
+        guess_among_candidates(verdict);
+    if (pick->rank)
+        verdict->commit = suspect_commit_at(verdict->commits, pick->rank - 1)->commit;
+}
+
+/* Once the lines are known, the suspect that holds them is the function, and no other is. */
+static void pick_changed_function(Verdict *verdict)
+{
+    const Cause *cause = causes_at(verdict->causes, 0);
+    BestRow *pick = &verdict->best[ENGINE_SUSPECTS];
+    if (!cause || !cause->hunks->len || pick->is_confirmed)
+        return;
+
+    g_clear_error(&pick->error);
+    *pick = (BestRow){ .lack = LACK_SETTLED };
+    for (size_t place = verdict->suspects ? verdict->suspects->ranked->len : 0; place-- > 0;) {
+        const Suspect *suspect = suspects_at(verdict->suspects, place);
+        for (unsigned i = 0; i < cause->hunks->len; i++) {
+            const FaultyHunk *hunk = cause_hunk(cause, i);
+            if (hunk->function && slice_is(suspect_path(suspect), hunk->path) &&
+                slice_is(links_identifier(suspect->name), hunk->function))
+                *pick = (BestRow){ place + 1 };
+        }
+    }
 }
 
 /* The line of the function's name; 0 if the file has none so called, or several. */
@@ -260,44 +342,30 @@ static void link_line(Verdict *verdict, const Project *project)
     }
 }
 
-/* The parent of the oldest of the best few commits. */
-static Oid guess_good(Repo *repo, const SuspectCommits *commits)
+static NextStep step_after_experiments(const Verdict *verdict)
 {
-    Oid good = { 0 };
-    int64_t oldest = INT64_MAX;
-    for (size_t i = 0; i < MIN(commits->ranked->len, COVERED_COMMITS); i++) {
-        const Oid *oid = &suspect_commit_at(commits, i)->commit;
-        g_auto(Commit) commit = { 0 };
-        if (!oid_is_uncommitted(oid) && commit_load(repo, oid, &commit, NULL) &&
-            commit.parent_count && commit.author_time < oldest) {
-            oldest = commit.author_time;
-            good = *commit_parent(&commit, 0);
-        }
-    }
-    return good;
+    if (verdict->causes->is_stopped)
+        return NEXT_RESUME;
+    if (verdict->causes->is_shallow)
+        return NEXT_UNSHALLOW;
+    if (!verdict->causes->all->len || !oid_is_set(&verdict->commit))
+        return NEXT_OPEN;
+    return oid_is_uncommitted(&verdict->commit) ? NEXT_SHOW_CHANGES : NEXT_SHOW_COMMIT;
 }
 
-static NextStep next_step(Verdict *verdict, Repo *repo)
+static NextStep next_step(const Verdict *verdict)
 {
-    const Oid *commit = &verdict->commit;
     const MachineFault *fault = verdict->machine->len ? verdict->machine->pdata[0] : NULL;
-    if (verdict->best[ENGINE_COMMITS].is_confirmed && !oid_is_uncommitted(commit))
+    if (verdict->causes)
+        return step_after_experiments(verdict);
+    if (verdict->best[ENGINE_COMMITS].is_confirmed && !verdict->confirmed.is_bisected)
         return NEXT_SHOW_COMMIT;
-
-    if (verdict->run->outcome == RUN_INTERRUPTED)
+    if (verdict->run->outcome == RUN_INTERRUPTED ||
+        (verdict->run->command && fault && machine_fault_comes_first(fault)))
         return NEXT_RETRY;
-    if (verdict->run->command && fault && machine_fault_comes_first(fault))
-        return NEXT_RETRY;
-    if (!oid_is_set(commit))
-        return NEXT_OPEN;
-    if (oid_is_uncommitted(commit))
-        return NEXT_SHOW_CHANGES;
-
-    const Oid *good = &verdict->commits->range.base;
-    if (!oid_is_set(good) && repo_is_shallow(repo))
-        return NEXT_UNSHALLOW;
-    verdict->good = oid_is_set(good) ? *good : guess_good(repo, verdict->commits);
-    return verdict->run->command && oid_is_set(&verdict->good) ? NEXT_BISECT : NEXT_OPEN;
+    if (verdict->run->command && verdict->run->id && verdict->commits)
+        return NEXT_PROVE;
+    return oid_is_uncommitted(&verdict->commit) ? NEXT_SHOW_CHANGES : NEXT_OPEN;
 }
 
 /* Only the newest failure is joined with another run of files. */
@@ -340,13 +408,16 @@ static bool examine_failure(Verdict *verdict, Investigation *chosen, const GPtrA
 
     verdict->failures = find_failures(stacks, log, job);
     ask_engines(verdict, chosen, stacks, log, job);
-    if (verdict->commits)
-        pick_commit(verdict, project->repo, investigation_session(chosen), job);
+    if (verdict->commits) {
+        take_causes(verdict, chosen, project->repo);
+        pick_commit(verdict, project->repo, job);
+        pick_changed_function(verdict);
+    }
     if (verdict->best[ENGINE_SUSPECTS].rank)
         link_function(verdict, project, job);
     if (verdict->best[ENGINE_LOG].rank)
         link_line(verdict, project);
-    verdict->next = next_step(verdict, project->repo);
+    verdict->next = next_step(verdict);
     return job_check(job, error);
 }
 

@@ -17,6 +17,7 @@ typedef enum {
     LACK_UNRELATED, /* the failure points to none of the repository's files */
     LACK_RULED_OUT,
     LACK_WEAK,
+    LACK_SETTLED, /* experiments have answered in its place */
 } Lack;
 
 /* An engine's best row. */
@@ -29,7 +30,7 @@ typedef struct {
 
 /* A commit that a mark confirms, between the run's good commit and its own. */
 typedef struct {
-    Oid commit; /* not set if there is none; it may be the uncommitted changes */
+    Oid commit; /* not set if there is none */
     char *subject;
     bool is_bisected;          /* or else the user marked it */
     const char *other_command; /* what that bisection ran, unless it was the run's command */
@@ -43,7 +44,8 @@ typedef enum {
     NEXT_RETRY, /* the machine may be at fault */
     NEXT_SHOW_CHANGES,
     NEXT_UNSHALLOW,
-    NEXT_BISECT,
+    NEXT_PROVE,
+    NEXT_RESUME,
     NEXT_OPEN,
 } NextStep;
 
@@ -64,6 +66,9 @@ typedef struct {
 
     Failures *failures; /* NULL if they cannot be read */
 
+    Causes *causes; /* what experiments with its command found; may be NULL */
+    CommitBook *cause_commits;
+
     /* Each is NULL if its engine has no result. */
     Suspects *suspects;
     SuspectCommits *commits;
@@ -81,7 +86,6 @@ typedef struct {
     bool commit_wrote_function;
 
     NextStep next;
-    Oid good; /* for NEXT_BISECT; a guess unless the commits' range has a base */
 } Verdict;
 
 /* @investigation is NULL if there is no run, and @session if there is no session. */

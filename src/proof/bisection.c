@@ -7,10 +7,20 @@
 
 #include <math.h>
 
+/* The tests that a wrong ranking may cost beyond those of plain halving. */
+#define SPARE_TESTS 2
+
+/* Some suspects. */
+typedef struct {
+    double weight;
+    unsigned count;
+} Share;
+
 typedef struct {
     bool is_cleared, is_skipped;
-    unsigned visit; /* the last search that reached it */
-    double below;   /* its weight and that of its suspect ancestors */
+    unsigned visit;  /* the last search that reached it */
+    unsigned passes; /* of a flaky test, here and at its descendants */
+    Share below;     /* it and its suspect ancestors */
 } State;
 
 struct Bisection {
@@ -18,14 +28,24 @@ struct Bisection {
     State *states;
     unsigned bad, left;
     unsigned visit;
-    unsigned skips; /* since the last test that told something */
-    bool is_plain;  /* the weights are ignored */
+    unsigned skips;      /* since the last test that told something */
+    unsigned tests;      /* that told something */
+    bool is_plain;       /* the weights are ignored */
+    double failure_rate; /* of a flaky test at a bad commit; else 0 */
 };
 
 Bisection *bisection_new(const GArray *nodes)
 {
     Bisection *bisection = g_new(Bisection, 1);
     *bisection = (Bisection){ nodes, g_new0(State, nodes->len), .left = nodes->len };
+    return bisection;
+}
+
+Bisection *bisection_new_flaky(const GArray *nodes, double failure_rate)
+{
+    g_assert(failure_rate > 0 && failure_rate < 1);
+    Bisection *bisection = bisection_new(nodes);
+    bisection->failure_rate = failure_rate;
     return bisection;
 }
 
@@ -42,17 +62,19 @@ static const GArray *parents_of(const Bisection *bisection, unsigned commit)
 
 static double weight_of(const Bisection *bisection, unsigned commit)
 {
+    if (bisection->failure_rate > 0)
+        return pow(1 - bisection->failure_rate, bisection->states[commit].passes);
     return bisection->is_plain ? 1 : g_array_index(bisection->nodes, BisectionNode, commit).weight;
 }
 
-/* Stamps @commit and its suspect ancestors with a new visit, and returns their weight. */
-static double visit_ancestors(Bisection *bisection, unsigned commit)
+/* Stamps @commit and its suspect ancestors with a new visit, and returns their share. */
+static Share visit_ancestors(Bisection *bisection, unsigned commit)
 {
     g_autoptr(GArray) waiting = g_array_new(false, false, sizeof(unsigned));
     g_array_append_val(waiting, commit);
     bisection->visit++;
 
-    double weight = 0;
+    Share share = { 0 };
     while (waiting->len) {
         unsigned next = g_array_index(waiting, unsigned, waiting->len - 1);
         g_array_set_size(waiting, waiting->len - 1);
@@ -60,11 +82,11 @@ static double visit_ancestors(Bisection *bisection, unsigned commit)
         if (state->is_cleared || state->visit == bisection->visit)
             continue;
         state->visit = bisection->visit;
-        weight += weight_of(bisection, next);
+        share = (Share){ share.weight + weight_of(bisection, next), share.count + 1 };
         const GArray *parents = parents_of(bisection, next);
         g_array_append_vals(waiting, parents->data, parents->len);
     }
-    return weight;
+    return share;
 }
 
 /* Only a merge needs a search, because its parents may share ancestors. */
@@ -73,15 +95,14 @@ static void weigh_suspects(Bisection *bisection)
     for (unsigned commit = bisection->nodes->len; commit-- > bisection->bad;) {
         const GArray *parents = parents_of(bisection, commit);
         State *state = &bisection->states[commit];
+        Share older = parents->len ? bisection->states[g_array_index(parents, unsigned, 0)].below
+                                   : (Share){ 0 };
         if (state->is_cleared)
-            state->below = 0;
+            state->below = (Share){ 0 };
         else if (parents->len > 1)
             state->below = visit_ancestors(bisection, commit);
-        else if (parents->len == 1)
-            state->below = weight_of(bisection, commit) +
-                           bisection->states[g_array_index(parents, unsigned, 0)].below;
         else
-            state->below = weight_of(bisection, commit);
+            state->below = (Share){ older.weight + weight_of(bisection, commit), older.count + 1 };
     }
 }
 
@@ -99,19 +120,33 @@ static double aim_after(unsigned skips)
     return aim;
 }
 
+/* How many suspects the next test may leave, if halving is then to finish in time. */
+static double most_left(const Bisection *bisection)
+{
+    if (bisection->skips || bisection->failure_rate > 0)
+        return INFINITY;
+    return exp2(floor(log2(bisection->nodes->len)) + SPARE_TESTS - bisection->tests - 1);
+}
+
 bool bisection_next(Bisection *bisection, unsigned *commit)
 {
     weigh_suspects(bisection);
-    double aim = aim_after(bisection->skips) * bisection->states[bisection->bad].below;
-    double least = INFINITY;
+    double aim = aim_after(bisection->skips) * bisection->states[bisection->bad].below.weight;
+    double allowed = most_left(bisection), least_excess = INFINITY, least_miss = INFINITY;
     for (unsigned i = bisection->bad + 1; i < bisection->nodes->len; i++) {
         const State *state = &bisection->states[i];
-        if (!state->is_cleared && !state->is_skipped && fabs(state->below - aim) < least) {
-            least = fabs(state->below - aim);
+        if (state->is_cleared || state->is_skipped)
+            continue;
+        double excess =
+            MAX(MAX(state->below.count, bisection->left - state->below.count) - allowed, 0);
+        double miss = fabs(state->below.weight - aim);
+        if (excess < least_excess || (excess <= least_excess && miss < least_miss)) {
+            least_excess = excess;
+            least_miss = miss;
             *commit = i;
         }
     }
-    return isfinite(least);
+    return isfinite(least_miss);
 }
 
 void bisection_tell(Bisection *bisection, unsigned commit, Tested result)
@@ -125,9 +160,15 @@ void bisection_tell(Bisection *bisection, unsigned commit, Tested result)
     }
 
     bisection->skips = 0;
+    bisection->tests++;
     if (result == TESTED_BAD)
         bisection->bad = commit;
     visit_ancestors(bisection, commit);
+    if (result == TESTED_GOOD && bisection->failure_rate > 0) {
+        for (unsigned i = commit; i < bisection->nodes->len; i++)
+            bisection->states[i].passes += bisection->states[i].visit == bisection->visit;
+        return;
+    }
     for (unsigned i = 0; i < bisection->nodes->len; i++) {
         State *state = &bisection->states[i];
         bool is_ancestor = state->visit == bisection->visit;
@@ -146,6 +187,12 @@ bool bisection_suspects(const Bisection *bisection, unsigned commit)
 unsigned bisection_left(const Bisection *bisection)
 {
     return bisection->left;
+}
+
+double bisection_probability(Bisection *bisection)
+{
+    weigh_suspects(bisection);
+    return weight_of(bisection, bisection->bad) / bisection->states[bisection->bad].below.weight;
 }
 
 unsigned bisection_bad(const Bisection *bisection)

@@ -24,6 +24,13 @@ typedef struct Bisection Bisection;
 
 /* Borrows @nodes, a GArray of BisectionNode that is not empty. */
 Bisection *bisection_new(const GArray *nodes);
+
+/*
+ * For a test that fails only at @failure_rate where it is broken. A pass then clears nothing, but
+ * makes the commit and its ancestors less likely. All start alike, so that no ranking adds to a
+ * probability.
+ */
+Bisection *bisection_new_flaky(const GArray *nodes, double failure_rate);
 void bisection_free(Bisection *bisection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bisection, bisection_free)
 
@@ -39,6 +46,9 @@ unsigned bisection_left(const Bisection *bisection);
 
 /* The oldest commit that is known to be bad. With one left, it is the answer. */
 unsigned bisection_bad(const Bisection *bisection);
+
+/* How likely that one is to be the first. */
+double bisection_probability(Bisection *bisection);
 
 /* The runs that find @first_bad when all commits weigh the same, and a good one takes @repeat. */
 unsigned bisection_plain_runs(const GArray *nodes, unsigned first_bad, unsigned repeat);

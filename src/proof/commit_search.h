@@ -1,6 +1,6 @@
 /*
- * Finds the first bad commit of a ranked range by running the user's command. Where it cannot
- * confirm one, it still gives the candidates. A search belongs to one thread.
+ * Finds the first commit at which some tests fail, and a good end if none is given. Where it cannot
+ * settle on one, it still gives the candidates. A search belongs to one thread.
  */
 #pragma once
 
@@ -17,34 +17,52 @@ typedef enum {
     BISECT_BAD_PASSES,
     BISECT_END_SKIPPED,
     BISECT_ABORTED,
+    BISECT_STOPPED,
 } BisectOutcome;
 
 typedef struct {
-    const Trial *trial;
+    Oid commit;
     Tested result;
-    unsigned left; /* how many commits were in question after it */
+    int status;
+    unsigned runs;
+    unsigned left; /* how many commits were in question after it; 0 before the range was known */
 } BisectStep;
+
+/* All of it is lent. */
+typedef struct {
+    Repo *repo;
+    Tester *tester;
+    const SuspectCommits *ranking;
+    CommitRange ends; /* the good one may not be set */
+    bool by_first_parent;
+    bool is_outside_changed; /* since the good end passed */
+    bool is_lenient;         /* a test that fails in another way makes a commit bad too */
+    unsigned passes;         /* how often the tests must pass for a commit to be good */
+    double failure_rate;     /* of a flaky test at a bad commit; else 0 */
+    GArray *steps;           /* of BisectStep, which it adds to */
+    GPtrArray *remarks;      /* likewise, of strings */
+} SearchPlan;
 
 typedef struct {
     BisectOutcome outcome;
-    char *command;
     char *problem; /* what is missing and what to do, unless it is found */
+    char *focus;   /* the tests of which this is said */
     CommitRange ends;
     unsigned range;      /* how many commits lie between those */
     GArray *candidates;  /* of SuspectCommit, with no reasons: what is left, best first */
-    GArray *steps;       /* of BisectStep */
-    unsigned reused;     /* how many of the steps' runs an earlier bisection made */
+    Oid bad;             /* the oldest commit that is known to be bad */
+    Oid before;          /* the first parent of the oldest candidate, if that is good */
+    const Trial *shown;  /* the run whose output tells most; may be NULL */
     unsigned plain_runs; /* 0 unless it is found */
-    const Trial *shown;  /* the one whose output tells most; may be NULL */
-    GPtrArray *remarks;
-    Tester *tester; /* which owns the trials */
-} BisectResult;
+    double probability;  /* under a flaky test */
+    bool is_new_test;    /* the commit added the tests, which could not be made to pass before it */
+} FirstBad;
 
-/* @session is NULL if nothing is kept. */
-BisectResult *commit_search_run(Repo *repo, Session *session, const SuspectCommits *ranking,
-                                const TestPlan *plan, Job *job, GError **error);
-void bisect_result_free(BisectResult *result);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(BisectResult, bisect_result_free)
+void first_bad_clear(FirstBad *first);
 
-/* Marks the commit that was found, in place of the last answer to the same question. */
-bool bisect_result_mark(const BisectResult *result, Repo *repo, Session *session, GError **error);
+/* Follows the tests of @focus. If it fails, as when it is stopped, @first has what is known. */
+bool commit_search_run(const SearchPlan *plan, const char *focus, FirstBad *first, Job *job,
+                       GError **error);
+
+/* Fills in only the range and its candidates, with no run. */
+bool commit_search_list(const SearchPlan *plan, FirstBad *first, Job *job, GError **error);

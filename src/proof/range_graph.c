@@ -113,20 +113,38 @@ static void node_clear(void *node)
     g_array_unref(((BisectionNode *)node)->parents);
 }
 
-RangeGraph *range_graph_load(Repo *repo, const SuspectCommits *ranking, Job *job, GError **error)
+/* Leaves only the commits that @tip reaches by first parents. */
+static void keep_first_parents(GHashTable *members, const Oid *tip)
+{
+    g_autoptr(GPtrArray) line = g_ptr_array_new();
+    for (Member *member = g_hash_table_lookup(members, tip); member;) {
+        g_hash_table_steal(members, member);
+        g_ptr_array_add(line, member);
+        g_array_set_size(member->parents, MIN(member->parents->len, 1));
+        member = member->parents->len ? g_hash_table_lookup(members, parent_at(member, 0)) : NULL;
+    }
+    g_hash_table_remove_all(members);
+    for (unsigned i = 0; i < line->len; i++)
+        g_hash_table_add(members, line->pdata[i]);
+}
+
+RangeGraph *range_graph_load(Repo *repo, const CommitRange *range, bool by_first_parent,
+                             const SuspectCommits *ranking, Job *job, GError **error)
 {
     g_autoptr(GHashTable) members = oid_table_new(member_free, NULL);
-    if (!walk_commits(repo, &ranking->range, add_member, members, job, error))
+    if (!walk_commits(repo, range, add_member, members, job, error))
         return NULL;
+    if (by_first_parent)
+        keep_first_parents(members, &range->tip);
 
     RangeGraph *graph = g_new(RangeGraph, 1);
     *graph = (RangeGraph){ g_array_new(false, false, sizeof(Oid)),
                            g_array_new(false, false, sizeof(BisectionNode)),
                            g_array_new(false, false, sizeof(Oid)) };
     g_array_set_clear_func(graph->nodes, node_clear);
-    number_members(graph, members, &ranking->range.tip);
+    number_members(graph, members, &range->tip);
     add_nodes(graph, members, ranking);
-    keep_newest_bases(repo, graph->bases, &ranking->range.base);
+    keep_newest_bases(repo, graph->bases, &range->base);
     return graph;
 }
 

@@ -11,7 +11,8 @@ typedef struct {
 } RangeGraph;
 
 /* Every commit gets some weight, those that @ranking left out too. */
-RangeGraph *range_graph_load(Repo *repo, const SuspectCommits *ranking, Job *job, GError **error);
+RangeGraph *range_graph_load(Repo *repo, const CommitRange *range, bool by_first_parent,
+                             const SuspectCommits *ranking, Job *job, GError **error);
 void range_graph_free(RangeGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RangeGraph, range_graph_free)
 

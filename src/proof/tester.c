@@ -1,217 +1,507 @@
 #include "proof/tester.h"
 
-#include "base/folder.h"
 #include "base/job_watch.h"
 #include "git/commit.h"
-#include "record/launch.h"
-#include "record/stored_command.h"
-#include "workspace/workspace.h"
+#include "proof/edits.h"
 
-#include <signal.h>
+#include <glib/gstdio.h>
 
-/* As for "git bisect run" and timeout(1). */
-#define STATUS_TIMED_OUT 124
-#define STATUS_SKIP 125
-#define STATUS_LAST_BAD 127
+/* More failing tests than this are not followed, so that a command line can name them all. */
+#define MOST_FOLLOWED 200
 
-#define KEPT_OUTPUT_BYTES 4096
-
-struct Tester {
-    Session *session;
-    Workspace *workspace;
-    GStrv words, environment;
-    GString *key; /* what a result depends on besides the commit */
-    GHashTable *trials;
-    int timeout;
-    unsigned repeat, runs;
-    SecretValues *secrets;
-};
+/* A failure that does not come back at once gets so many runs, or so much time, to do so. */
+#define MOST_REPRODUCTIONS 20
+#define REPRODUCING_TIME (20 * G_TIME_SPAN_SECOND)
 
 typedef struct {
-    Ending ending;
-    int64_t deadline; /* 0 for none */
-    bool is_late;
-    Job *job;
-} Watch;
+    Reversal *reversal;
+    GArray *set;
+} Reversed;
 
-bool trial_aborts(const Trial *trial)
+struct Tester {
+    Repo *repo;
+    Session *session;
+    TestPlan plan;
+    Oid bad;
+    Bench bench;
+    Workspace *own_workspace;
+
+    TestCommand command; /* narrowed to the target, if that is selected */
+    Target target;
+    Carry *carry;
+    GArray *reversed;
+
+    char *key;           /* what a result depends on besides the sources */
+    GHashTable *trials;  /* by name */
+    GHashTable *commits; /* those that have any */
+    GHashTable *counted; /* the reused trials that have been asked for */
+    GPtrArray *retired;  /* trials that are forgotten, but still lent */
+    TesterCounts counts;
+    int64_t usual, spent; /* the time of the reproduction, and of all runs */
+};
+
+static void reversed_clear(void *data)
 {
-    return trial->status > STATUS_LAST_BAD;
+    reversal_free(((Reversed *)data)->reversal);
+    g_array_unref(((Reversed *)data)->set);
 }
 
-Tested trial_result(const Trial *trial)
+static bool open_workspace(Tester *tester, WorkspaceKind kind, Job *job, GError **error)
 {
-    if (trial->status == STATUS_SKIP || trial_aborts(trial))
-        return TESTED_SKIP;
-    return trial->status ? TESTED_BAD : TESTED_GOOD;
+    g_clear_pointer(&tester->own_workspace, workspace_free);
+    tester->own_workspace =
+        workspace_new(tester->repo, kind, tester->plan.command.folder, job, error);
+    tester->bench.workspace = tester->own_workspace;
+    tester->counts.is_clean = kind == WORKSPACE_CLEAN;
+    return tester->own_workspace &&
+           workspace_admit(tester->own_workspace, tester->plan.command.words,
+                           tester->plan.command.environment, job, error);
 }
 
-Tester *tester_new(Repo *repo, Session *session, const TestPlan *plan, GError **error)
+Tester *tester_new(Repo *repo, Session *session, const TestPlan *plan, const Oid *bad, Job *job,
+                   GError **error)
 {
-    g_autofree char *here = real_path(".");
-    g_auto(GStrv) environment = g_get_environ();
-    g_autofree char **words = g_new0(char *, plan->words->len + 1);
-    memcpy(words, plan->words->pdata, plan->words->len * sizeof *words);
-    Workspace *workspace = workspace_new(repo, WORKSPACE_AS_BUILT, here, NULL, error);
-    if (!workspace)
-        return NULL;
-
-    GString *key = g_string_new(NULL);
-    g_string_printf(key, "%s\n%s\n%d", plan->line, workspace->below, plan->timeout);
     g_autoptr(Tester) tester = g_new(Tester, 1);
-    *tester = (Tester){ session,
-                        workspace,
-                        workspace_words(workspace, words),
-                        workspace_environment(workspace, environment),
-                        key,
-                        trials_new(),
-                        plan->timeout,
-                        plan->repeat };
-    tester->secrets = stored_command_secrets(plan->words, tester->environment);
-    if (session &&
-        !(plan->restarts ? session_forget_trials(session, key->str, NULL, error)
-                         : session_load_trials(session, key->str, tester->trials, error)))
-        return NULL;
-    return g_steal_pointer(&tester);
+    *tester = (Tester){
+        repo,
+        session,
+        *plan,
+        *bad,
+        { plan->workspace, plan->probes ? crash_watch_new(plan->probes, NULL) : NULL,
+          plan->budget ? g_get_monotonic_time() + plan->budget * G_TIME_SPAN_SECOND : 0 },
+        .reversed = g_array_new(false, false, sizeof(Reversed)),
+        .trials =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)trial_free),
+        .commits = oid_table_new(g_free, NULL),
+        .counted = g_hash_table_new(NULL, NULL),
+        .retired = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free),
+        .counts.is_clean = plan->is_clean,
+    };
+    g_array_set_clear_func(tester->reversed, reversed_clear);
+    bool ok =
+        plan->workspace ||
+        open_workspace(tester, plan->is_clean ? WORKSPACE_CLEAN : WORKSPACE_AS_BUILT, job, error);
+    return ok ? g_steal_pointer(&tester) : NULL;
 }
 
 void tester_free(Tester *tester)
 {
-    workspace_free(tester->workspace);
-    g_strfreev(tester->words);
-    g_strfreev(tester->environment);
-    g_string_free(tester->key, true);
+    g_clear_pointer(&tester->bench.crashes, crash_watch_free);
+    g_clear_pointer(&tester->own_workspace, workspace_free);
+    test_command_clear(&tester->command);
+    g_clear_pointer(&tester->target.failures, failures_free);
+    g_clear_pointer(&tester->carry, carry_free);
+    g_array_unref(tester->reversed);
+    g_free(tester->key);
     g_hash_table_unref(tester->trials);
-    secret_values_free(tester->secrets);
+    g_hash_table_unref(tester->commits);
+    g_hash_table_unref(tester->counted);
+    g_ptr_array_unref(tester->retired);
     g_free(tester);
 }
 
-unsigned tester_runs(const Tester *tester)
+const Target *tester_target(const Tester *tester)
 {
-    return tester->runs;
+    return &tester->target;
 }
 
-static void keep_watch(void *data)
+const Carry *tester_carry(const Tester *tester)
 {
-    Watch *watch = data;
-    job_step(watch->job, "Testing", 0, 0, NULL);
-    if (watch->deadline && g_get_monotonic_time() > watch->deadline) {
-        watch->is_late = true;
-        kill(-watch->ending.pid, SIGKILL);
-    }
+    return tester->carry;
 }
 
-/* The last whole lines of @log, masked, with the copy's paths as the user knows them. */
-static char *end_of_log(const Tester *tester, const Input *log)
+TesterCounts tester_counts(const Tester *tester)
 {
-    /* More is masked than is kept, so that the cut leaves no half of a secret. */
-    size_t wanted = KEPT_OUTPUT_BYTES + secret_values_reach(tester->secrets);
-    g_autofree char *bytes = g_malloc(wanted);
-    uint64_t size = input_size(log), start = size - MIN(size, wanted);
-    gssize got = input_read(log, start, bytes, wanted, NULL);
-    Slice end = { bytes, (size_t)MAX(got, 0) };
-
-    g_autoptr(GArray) spans = secret_spans_new();
-    secret_values_find(tester->secrets, end, spans);
-    secret_spans_merge(spans);
-    g_autoptr(GString) masked = g_string_new(NULL);
-    secret_spans_hide(spans, end, masked);
-
-    Slice kept =
-        slice_skip(slice_of_string(masked), masked->len - MIN(masked->len, KEPT_OUTPUT_BYTES));
-    g_autofree char *valid = g_utf8_make_valid(kept.data, (gssize)kept.len);
-    const char *cut = start || kept.len < masked->len ? strchr(valid, '\n') : NULL;
-
-    GString *text = g_string_new(cut && cut[1] ? cut + 1 : valid);
-    g_string_replace(text, tester->workspace->root, tester->workspace->original, 0);
-    return g_string_free(text, false);
+    return tester->counts;
 }
 
-/* Takes @output. */
-static bool add_run(Trial *trial, int status, char *output)
+/* Making a run, and telling of it. */
+
+static bool observe(Tester *tester, const Oid *commit, const GArray *edits,
+                    const TestCommand *command, Observation *seen, Job *job, GError **error)
 {
-    g_free(trial->output);
-    trial->output = output;
-    trial->status = status;
-    trial->runs++;
+    int timeout = tester->plan.timeout;
+    Patience patience = timeout ? patience_from_limit(timeout) : patience_from_usual(tester->usual);
+    if (!bench_run(&tester->bench, commit, edits, command,
+                   timeout || tester->usual ? &patience : NULL, seen, job, error))
+        return false;
+    tester->counts.made++;
+    tester->spent += seen->duration;
     return true;
 }
 
-static bool run_once(Tester *tester, Trial *trial, Job *job, GError **error)
+/* A time-out is the failure only where the user set the limit, and nothing else is being followed.
+ */
+static Trial *trial_of(const Tester *tester, const Oid *commit, const Observation *seen)
 {
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(Input) log = input_new_scratch("the command's output", error);
-    if (!log)
-        return false;
-    if (!workspace_show(tester->workspace, &trial->commit, NULL, job, &cause)) {
-        if (!error_is(cause, ERROR_NOT_FOUND))
-            return error_pass(error, &cause);
-        job_notice(job, "%s", cause->message);
-        return add_run(trial, STATUS_SKIP, g_strdup(cause->message));
+    const Target *target = &tester->target;
+    bool is_hang_bad =
+        tester->plan.timeout && (!target->failures || target->status == STATUS_TIMED_OUT);
+    char *outcomes;
+    if (!seen->has_started || seen->is_late)
+        outcomes = g_strnfill(target_size(target),
+                              seen->is_late && is_hang_bad ? RESULT_FAILS : RESULT_UNKNOWN);
+    else
+        outcomes = target_compare(target, seen->failures, seen->status);
+    if (tester->carry)
+        carry_back(tester->carry, commit, NULL, outcomes);
+    return g_memdup2(&(Trial){ *commit, seen->status, outcomes, g_strdup(seen->output) },
+                     sizeof(Trial));
+}
+
+static const char *say_outcome(const Trial *trial, const Observation *seen)
+{
+    if (strchr(trial->outcomes, RESULT_FAILS))
+        return strchr(trial->outcomes, RESULT_PASSES) ? "fails in part" : "fails";
+    if (strchr(trial->outcomes, RESULT_FAILS_OTHERWISE))
+        return "fails in another way";
+    if (strchr(trial->outcomes, RESULT_PASSES))
+        return "passes";
+    if (seen->is_late)
+        return "hangs";
+    const Failures *failures = seen->failures;
+    return failures->all->len && failures_at(failures, 0)->scope == FAILURE_BUILD
+               ? "does not build"
+               : "cannot be tested";
+}
+
+static void announce(const Tester *tester, const Experiment *experiment, const Trial *trial,
+                     const Observation *seen, Job *job)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "run %u, %s: %s ", tester->counts.made,
+                    experiment->role ? experiment->role : "again",
+                    oid_is_uncommitted(experiment->commit) ? "the work tree"
+                                                           : oid_short(experiment->commit).text);
+    if (experiment->reversal && experiment->set->len == 1) {
+        const ChangedHunk *hunk =
+            reversal_hunk(experiment->reversal, g_array_index(experiment->set, unsigned, 0));
+        g_string_append_printf(line, "without %s:%u ", hunk->file->path, hunk->lines.new_start);
+    } else if (experiment->reversal) {
+        g_string_append_printf(line, "without %u hunks ", experiment->set->len);
+    }
+    g_string_append_printf(line, "%s (%.1f s", say_outcome(trial, seen),
+                           (double)seen->duration / G_TIME_SPAN_SECOND);
+
+    int64_t to_go =
+        tester->spent / tester->counts.made * experiment->runs_left / G_TIME_SPAN_SECOND;
+    if (to_go >= 120)
+        g_string_append_printf(line, "; about %d min to go", (int)(to_go / 60));
+    else if (to_go > 1)
+        g_string_append_printf(line, "; about %d s to go", (int)to_go);
+    job_announce(job, g_string_append_c(line, ')')->str);
+}
+
+/* Keeping runs. */
+
+/* A script that a word names may lie anywhere, and editing it must forget its results. */
+static void add_named_files(GChecksum *sum, const TestCommand *command)
+{
+    g_autofree char *line = g_strjoinv(" ", command->words);
+    g_auto(GStrv) parts = g_strsplit_set(line, " \t\n;&|()'\"=<", -1);
+    for (char **part = parts; *part; part++) {
+        g_autofree char *path = g_canonicalize_filename(*part, command->folder);
+        GStatBuf status;
+        if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+            continue;
+        g_checksum_update(sum, (const unsigned char *)&status.st_ctim, sizeof status.st_ctim);
+        g_checksum_update(sum, (const unsigned char *)&status.st_size, sizeof status.st_size);
+    }
+}
+
+static void make_key(Tester *tester)
+{
+    const TestPlan *plan = &tester->plan;
+    const Failures *failures = tester->target.failures;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s\n%s\n%s\n%d %d %d %d", plan->line, plan->command.folder,
+                    plan->circumstances, plan->timeout, tester->target.status,
+                    tester->target.is_selected, tester->counts.is_clean);
+    for (unsigned i = 0; failures && i < failures->all->len; i++) {
+        g_autofree char *signature = failure_signature(failures_at(failures, i));
+        g_string_append_printf(text, "\n%s\n%s", failures_at(failures, i)->name, signature);
     }
 
-    Watch watch = { .job = job };
-    if (tester->timeout)
-        watch.deadline = g_get_monotonic_time() + tester->timeout * G_TIME_SPAN_SECOND;
-    Launch launch = { tester->words,    tester->environment, tester->workspace->folder,
-                      LAUNCH_SILENT,    keep_watch,          &watch,
-                      tester->workspace };
-    if (launch_run(&launch, log, &watch.ending, job, &cause))
-        return add_run(trial,
-                       watch.is_late ? STATUS_TIMED_OUT : launch_exit_code(watch.ending.status),
-                       end_of_log(tester, log));
-
-    /* A command that cannot be started has failed, as in a shell. */
-    if (!watch.ending.pid && watch.ending.status)
-        return add_run(trial, launch_exit_code(watch.ending.status),
-                       secret_values_hide(tester->secrets, slice_of(cause->message)));
-    return error_pass(error, &cause);
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(sum, (const unsigned char *)text->str, (gssize)text->len);
+    add_named_files(sum, &plan->command);
+    tester->key = g_strdup(g_checksum_get_string(sum));
 }
 
-const Trial *tester_recall(const Tester *tester, const Oid *commit)
+static void note_commit(Tester *tester, const Oid *commit)
 {
-    const Trial *trial = g_hash_table_lookup(tester->trials, commit);
-    return trial && (trial->status || trial->runs >= tester->repeat) ? trial : NULL;
+    g_hash_table_add(tester->commits, g_memdup2(commit, sizeof *commit));
 }
 
-static void announce(const Tester *tester, const Trial *trial, const char *role, int64_t began,
-                     Job *job)
+static bool take_up_trials(Tester *tester, GError **error)
 {
-    g_autofree char *subject = commit_subject(tester->workspace->repo, &trial->commit);
-    g_autofree char *line = g_strdup_printf(
-        "run %u, %s: %s %s (status %d, %.1f s)  %s", tester->runs, role,
-        oid_short(&trial->commit).text,
-        trial_aborts(trial) ? "abort" : tested_name(trial_result(trial)), trial->status,
-        (double)(g_get_monotonic_time() - began) / G_TIME_SPAN_SECOND,
-        oid_is_uncommitted(&trial->commit) ? "" : subject);
-    job_announce(job, line);
+    make_key(tester);
+    if (!tester->session)
+        return true;
+    if (tester->plan.restarts)
+        return session_forget_trials(tester->session, tester->key, error);
+    if (!session_load_trials(tester->session, tester->key, tester->trials, error))
+        return false;
+
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, tester->trials);
+    for (void *name, *trial; g_hash_table_iter_next(&each, &name, &trial);)
+        if (strlen(((Trial *)trial)->outcomes) == target_size(&tester->target))
+            note_commit(tester, &((Trial *)trial)->commit);
+        else
+            g_hash_table_iter_remove(&each);
+    return true;
 }
 
-static void keep(const Tester *tester, const Trial *trial, Job *job)
+static char *state_name(const Oid *commit, const GArray *edits)
 {
+    g_autofree char *digest = edits_digest(edits);
+    return g_strconcat(oid_hex(commit).text, " ", digest, NULL);
+}
+
+static Trial *find_trial(const Tester *tester, const char *state, unsigned index)
+{
+    g_autofree char *name = g_strdup_printf("%s %u", state, index);
+    return g_hash_table_lookup(tester->trials, name);
+}
+
+static unsigned count_trials(const Tester *tester, const char *state)
+{
+    unsigned count = 0;
+    while (find_trial(tester, state, count))
+        count++;
+    return count;
+}
+
+/* Takes @trial. */
+static const Trial *keep(Tester *tester, const char *state, Trial *trial, Job *job)
+{
+    char *name = g_strdup_printf("%s %u", state, count_trials(tester, state));
+    g_hash_table_insert(tester->trials, name, trial);
+    note_commit(tester, &trial->commit);
+
     g_autoptr(GError) cause = NULL;
-    if (tester->session && !oid_is_uncommitted(&trial->commit) && !trial_aborts(trial) &&
-        !session_save_trial(tester->session, tester->key->str, trial, &cause))
-        job_notice(job, "this bisection cannot be resumed: %s", cause->message);
+    if (tester->session && !oid_is_uncommitted(&trial->commit) &&
+        trial->status <= STATUS_LAST_BAD + (tester->target.failures ? G_MAXUINT8 : 0) &&
+        !session_save_trial(tester->session, tester->key, name, trial, &cause))
+        job_notice(job, "this search cannot be resumed: %s", cause->message);
+    return trial;
 }
 
-const Trial *tester_test(Tester *tester, const Oid *commit, const char *role, Job *job,
-                         GError **error)
+static bool is_flip(const char *one, const char *other)
 {
-    Trial *trial = trials_get(tester->trials, commit);
-    while (!tester_recall(tester, commit)) {
-        int64_t began = g_get_monotonic_time();
-        if (!run_once(tester, trial, job, error))
+    for (size_t i = 0; one[i]; i++)
+        if ((one[i] == RESULT_PASSES && other[i] == RESULT_FAILS) ||
+            (one[i] == RESULT_FAILS && other[i] == RESULT_PASSES))
+            return true;
+    return false;
+}
+
+static const Trial *lend(Tester *tester, const char *state, const Trial *trial)
+{
+    tester->counts.reused += trial->is_reused && g_hash_table_add(tester->counted, (Trial *)trial);
+    tester->counts.has_flipped |= is_flip(trial->outcomes, find_trial(tester, state, 0)->outcomes);
+    return trial;
+}
+
+static gboolean retire(void *name, void *trial, void *retired)
+{
+    g_free(name);
+    g_ptr_array_add(retired, trial);
+    return true;
+}
+
+void tester_start_over(Tester *tester, bool rebuilds)
+{
+    if (tester->session)
+        session_forget_trials(tester->session, tester->key, NULL);
+    g_hash_table_foreach_steal(tester->trials, retire, tester->retired);
+    g_hash_table_remove_all(tester->commits);
+    tester->counts.reused = 0;
+    tester->counts.has_flipped = false;
+    tester->bench.rebuilds = rebuilds;
+}
+
+bool tester_touch_sources(Tester *tester, GError **error)
+{
+    return workspace_touch_sources(tester->bench.workspace, error);
+}
+
+/* Experiments. */
+
+void tester_keep_reversed(Tester *tester, Reversal *reversal, GArray *set)
+{
+    g_array_append_val(tester->reversed, ((Reversed){ reversal_ref(reversal), g_array_ref(set) }));
+}
+
+void tester_drop_reversed(Tester *tester)
+{
+    g_array_set_size(tester->reversed, 0);
+}
+
+/* NULL if some of the hunks are not there to be taken back. */
+static GArray *edits_for(const Tester *tester, const Experiment *experiment)
+{
+    g_autoptr(GArray) edits = edits_new();
+    carry_back(tester->carry, experiment->commit, edits, NULL);
+    if (experiment->reversal &&
+        !reversal_apply(experiment->reversal, experiment->set, experiment->commit, edits))
+        return NULL;
+    for (unsigned i = 0; i < tester->reversed->len; i++) {
+        const Reversed *reversed = &g_array_index(tester->reversed, Reversed, i);
+        if (!reversal_apply(reversed->reversal, reversed->set, experiment->commit, edits))
             return NULL;
-        tester->runs++;
-        keep(tester, trial, job);
-        announce(tester, trial, role, began, job);
+    }
+    return g_steal_pointer(&edits);
+}
+
+const Trial *tester_trial(Tester *tester, const Experiment *experiment, unsigned index, Job *job,
+                          GError **error)
+{
+    g_autoptr(GArray) edits = edits_for(tester, experiment);
+    if (!edits) {
+        Observation none = { STATUS_SKIP, .output = "the hunks do not apply here" };
+        g_ptr_array_add(tester->retired, trial_of(tester, experiment->commit, &none));
+        return tester->retired->pdata[tester->retired->len - 1];
+    }
+
+    g_autofree char *state = state_name(experiment->commit, edits);
+    const Trial *trial = find_trial(tester, state, index);
+    if (trial)
+        return lend(tester, state, trial);
+
+    g_auto(Observation) seen = { 0 };
+    if (!observe(tester, experiment->commit, edits, &tester->command, &seen, job, error))
+        return NULL;
+    trial = keep(tester, state, trial_of(tester, experiment->commit, &seen), job);
+    if (experiment->role || strcmp(trial->outcomes, find_trial(tester, state, 0)->outcomes) != 0)
+        announce(tester, experiment, trial, &seen, job);
+    return lend(tester, state, trial);
+}
+
+const Trial *tester_try(Tester *tester, const Experiment *experiment, const char *focus,
+                        unsigned times, Job *job, GError **error)
+{
+    for (unsigned index = 0;; index++) {
+        const Trial *trial = tester_trial(tester, experiment, index, job, error);
+        if (!trial || index + 1 >= times || !focus_passes(focus, trial->outcomes))
+            return trial;
+    }
+}
+
+unsigned tester_known_runs(Tester *tester, const Oid *commit)
+{
+    g_autoptr(GArray) edits = g_hash_table_contains(tester->commits, commit)
+                                  ? edits_for(tester, &(Experiment){ commit })
+                                  : NULL;
+    g_autofree char *state = edits ? state_name(commit, edits) : NULL;
+    return state ? count_trials(tester, state) : 0;
+}
+
+/* Reproducing. */
+
+/* Those of @seen that are the failure @wanted; NULL if none is. A recorder names more than a
+ * runner. */
+static Failures *find_again(const Failures *wanted, const Failures *seen)
+{
+    const Failure *first = failures_at(wanted, 0);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (unsigned i = 0; i < seen->all->len && names->len < MOST_FOLLOWED; i++) {
+        const Failure *failure = failures_at(seen, i);
+        if (first->runner ? failures_find(wanted, failure->name) != NULL
+                          : (first->scope == FAILURE_BUILD) == (failure->scope == FAILURE_BUILD))
+            g_ptr_array_add(names, failure->name);
+    }
+    return names->len ? failures_subset(seen, names) : NULL;
+}
+
+static void set_command(Tester *tester, const Failures *selected)
+{
+    const TestCommand *whole = &tester->plan.command;
+    test_command_clear(&tester->command);
+    tester->command =
+        (TestCommand){ g_strdupv(whole->words), g_strdupv(whole->environment), whole->folder };
+    tester->target.is_selected = selected && failures_has_tests(selected) &&
+                                 selected->all->len <= MOST_FOLLOWED &&
+                                 runners_select(selected->all, &tester->command);
+}
+
+/* One run at the bad end. What it shows of @wanted becomes the target. */
+static Trial *reproduce_once(Tester *tester, const Failures *wanted, bool *has_failed, Job *job,
+                             GError **error)
+{
+    Target *target = &tester->target;
+    g_autoptr(GArray) none = edits_new();
+    g_auto(Observation) seen = { 0 };
+    tester->usual = 0;
+    if (!observe(tester, &tester->bad, none, &tester->command, &seen, job, error))
+        return NULL;
+
+    g_clear_pointer(&target->failures, failures_free);
+    Failures *again = wanted && seen.status ? find_again(wanted, seen.failures) : NULL;
+    target->failures = again || !wanted ? again : failures_ref((Failures *)wanted);
+    target->status = seen.status;
+    tester->usual = MAX(seen.duration, 1);
+
+    Trial *trial = trial_of(tester, &tester->bad, &seen);
+    g_ptr_array_add(tester->retired, trial);
+    announce(tester,
+             &(Experiment){ &tester->bad,
+                            .role = target->is_selected ? "the failing tests alone" : "bad end" },
+             trial, &seen, job);
+    *has_failed = strchr(trial->outcomes, RESULT_FAILS) && (again || !wanted || seen.is_late);
+    return trial;
+}
+
+/* Some tests fail only after others, and some only now and then. */
+static Trial *reproduce_here(Tester *tester, const Failures *wanted, bool *has_failed, Job *job,
+                             GError **error)
+{
+    set_command(tester, wanted);
+    Trial *trial = reproduce_once(tester, wanted, has_failed, job, error);
+    if (trial && tester->target.is_selected &&
+        (!*has_failed || target_size(&tester->target) < wanted->all->len)) {
+        set_command(tester, NULL);
+        trial = reproduce_once(tester, wanted, has_failed, job, error);
+    }
+
+    int64_t until = g_get_monotonic_time() + REPRODUCING_TIME;
+    for (unsigned runs = 1;
+         trial && !*has_failed && strchr(trial->outcomes, RESULT_PASSES) &&
+         runs < MOST_REPRODUCTIONS && g_get_monotonic_time() + tester->usual < until;
+         runs++) {
+        set_command(tester, wanted);
+        trial = reproduce_once(tester, wanted, has_failed, job, error);
+        tester->counts.has_flipped = *has_failed;
     }
     return trial;
 }
 
-void tester_distrust(Tester *tester, const Oid *commit)
+const Trial *tester_reproduce(Tester *tester, const Failures *wanted, bool *is_reproduced, Job *job,
+                              GError **error)
 {
-    if (tester->session)
-        session_forget_trials(tester->session, tester->key->str, commit, NULL);
+    Trial *trial = reproduce_here(tester, wanted, is_reproduced, job, error);
+    if (trial && !*is_reproduced && wanted && !tester->counts.is_clean) {
+        job_announce(job,
+                     "the tree as it is built does not fail in that way, so a clean copy is tried");
+        set_command(tester, NULL);
+        trial = open_workspace(tester, WORKSPACE_CLEAN, job, error) &&
+                        reproduce_once(tester, wanted, is_reproduced, job, error) && *is_reproduced
+                    ? tester->retired->pdata[tester->retired->len - 1]
+                    : trial;
+        if (error && *error)
+            return NULL;
+    }
+    if (!trial || !*is_reproduced)
+        return trial;
+
+    tester->carry = carry_new(tester->repo, &tester->bad, tester->plan.command.words,
+                              tester->bench.workspace->below, tester->target.failures);
+    if (!take_up_trials(tester, error))
+        return NULL;
+    g_autoptr(GArray) none = edits_new();
+    g_autofree char *state = state_name(&tester->bad, none);
+    return lend(tester, state,
+                keep(tester, state,
+                     g_ptr_array_steal_index(tester->retired, tester->retired->len - 1), job));
 }

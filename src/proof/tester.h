@@ -1,42 +1,86 @@
 /*
- * Tells a bisection whether a commit is good, by running the user's command on a clean copy of it
- * with no probes. It keeps each result in the session at once, and announces each run to the job. A
- * Tester belongs to one thread.
+ * Makes the experiments of a proof: it runs the failing tests on a commit, with or without some
+ * hunks, and says how each ended. It keeps each run in the session at once, and announces it to the
+ * job. A Tester belongs to one thread.
  */
 #pragma once
 
-#include "git/repo.h"
-#include "proof/bisection.h"
+#include "proof/bench.h"
+#include "proof/carry.h"
+#include "proof/reversal.h"
+#include "proof/target.h"
 #include "session/trials.h"
 
 typedef struct Tester Tester;
 
+/* All of it is lent. */
 typedef struct {
-    const GPtrArray *words;
-    const char *line; /* the same as it is kept, without secrets */
-    int timeout;      /* in seconds; 0 for none */
-    unsigned repeat;  /* how often a commit must pass */
-    bool restarts;    /* earlier results are forgotten, and not taken up */
+    TestCommand command;
+    const char *line; /* the same, quoted for a shell and without secrets */
+    const char
+        *circumstances;   /* a digest of what the command may depend on outside the repository */
+    const char *probes;   /* their folder; may be NULL */
+    Workspace *workspace; /* one to go on with; may be NULL */
+    bool is_clean;        /* or else the tree is copied as it is built */
+    bool restarts;        /* earlier results are forgotten, and not taken up */
+    int timeout;          /* of one run, in seconds; 0 to judge it by the reproduction's time */
+    int budget;           /* of all of them; 0 for none */
 } TestPlan;
 
 /* @session is NULL if nothing is kept. */
-Tester *tester_new(Repo *repo, Session *session, const TestPlan *plan, GError **error);
+Tester *tester_new(Repo *repo, Session *session, const TestPlan *plan, const Oid *bad, Job *job,
+                   GError **error);
 void tester_free(Tester *tester);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tester, tester_free)
 
-/* How many runs this Tester has made. */
-unsigned tester_runs(const Tester *tester);
+/*
+ * Runs the command at the bad end until it fails as in @wanted or, with NULL, by its status, and
+ * lends the last run. If *@is_reproduced, that failure is what all later runs are compared with.
+ */
+const Trial *tester_reproduce(Tester *tester, const Failures *wanted, bool *is_reproduced, Job *job,
+                              GError **error);
 
-/* These lend a trial for the life of the Tester. The first gives NULL unless it needs no run. */
-const Trial *tester_recall(const Tester *tester, const Oid *commit);
+const Target *tester_target(const Tester *tester);
+const Carry *tester_carry(const Tester *tester);
 
-/* @role is for the line of progress: "bad end", "12 left". */
-const Trial *tester_test(Tester *tester, const Oid *commit, const char *role, Job *job,
-                         GError **error);
+typedef struct {
+    const Oid *commit;
+    const Reversal *reversal; /* may be NULL */
+    const GArray *set;        /* the hunks of it that are taken back */
 
-/* Has a later bisection test @commit afresh. */
-void tester_distrust(Tester *tester, const Oid *commit);
+    /* For the line of progress. */
+    const char *role; /* "12 commits left"; NULL for a repeat, which is told only if it differs */
+    unsigned runs_left;
+} Experiment;
 
-/* What the status means to "git bisect run". One that aborts counts as a skip here. */
-Tested trial_result(const Trial *trial);
-bool trial_aborts(const Trial *trial);
+#define TRIAL_NEW G_MAXUINT
+
+/* Lends, for the life of the Tester, run number @index of @experiment. It is made if it is not
+ * known. */
+const Trial *tester_trial(Tester *tester, const Experiment *experiment, unsigned index, Job *job,
+                          GError **error);
+
+/* The first of @times runs in which the tests of @focus do not all pass, or else the last. */
+const Trial *tester_try(Tester *tester, const Experiment *experiment, const char *focus,
+                        unsigned times, Job *job, GError **error);
+
+/* How many runs are known of @commit as it is. */
+unsigned tester_known_runs(Tester *tester, const Oid *commit);
+
+/* Takes back those hunks in every later experiment, since they are known to be at fault. */
+void tester_keep_reversed(Tester *tester, Reversal *reversal, GArray *set);
+void tester_drop_reversed(Tester *tester);
+
+/* Forgets all runs, which then have to be made anew. With @rebuilds, every later run builds all. */
+void tester_start_over(Tester *tester, bool rebuilds);
+
+/* Has the next run build everything. */
+bool tester_touch_sources(Tester *tester, GError **error);
+
+typedef struct {
+    unsigned made, reused;
+    bool has_flipped; /* a test has both passed and failed on the same sources */
+    bool is_clean;
+} TesterCounts;
+
+TesterCounts tester_counts(const Tester *tester);

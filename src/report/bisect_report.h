@@ -1,8 +1,9 @@
-/* The answer of "culprit bisect", as JSON and as a document. */
+/* The answer of "bisect". */
 #pragma once
 
-#include "proof/commit_search.h"
+#include "proof/proof.h"
 #include "report/document.h"
 
-json_t *bisect_to_json(Repo *repo, const BisectResult *result, size_t top);
+/* @differences, of Difference, is what has changed outside the repository; it may be NULL. */
+json_t *bisect_to_json(Repo *repo, const Proof *proof, const GArray *differences, size_t top);
 void bisect_describe(const json_t *answer, Document *document);

@@ -138,3 +138,37 @@ void answer_cut_list(json_t *answer, const char *key, size_t top)
     while (json_array_size(list) > top)
         json_array_remove(list, json_array_size(list) - 1);
 }
+
+#define DIFF_SIDE_LINES 5
+
+/* The indentation that all of the lines share says nothing. */
+static size_t shared_indent(Slice lines)
+{
+    size_t least = G_MAXSIZE;
+    while (lines.len) {
+        Slice code = slice_skip(slice_cut(&lines, '\n'), 1);
+        if (slice_trim(code).len)
+            least = MIN(least, code.len - slice_trim_start(code).len);
+    }
+    return least;
+}
+
+void document_diff(Document *document, const char *lines)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    size_t indent = shared_indent(slice_of(lines)), on_side = 0;
+    for (Slice rest = slice_of(lines); rest.len;) {
+        Slice line = slice_cut(&rest, '\n'), mark = slice_head(line, 1);
+        bool ends_side = !slice_equal(slice_head(rest, 1), mark);
+        if (++on_side < DIFF_SIDE_LINES || (ends_side && on_side == DIFF_SIDE_LINES))
+            g_string_append_printf(text, "%.*s %.*s\n", (int)mark.len, mark.data,
+                                   (int)slice_skip(slice_skip(line, 1), indent).len,
+                                   slice_skip(slice_skip(line, 1), indent).data);
+        else if (ends_side)
+            g_string_append_printf(text, "%.*s (and %zu more lines)\n", (int)mark.len, mark.data,
+                                   on_side - DIFF_SIDE_LINES + 1);
+        on_side = ends_side ? 0 : on_side;
+    }
+    if (text->len)
+        g_array_append_val(document, ((Element){ ELEMENT_DIFF, g_strdup(text->str) }));
+}

@@ -32,6 +32,7 @@ typedef enum {
     ELEMENT_ASIDE,   /* a table that CSV, which holds one kind of row, leaves out */
     ELEMENT_ENTRY,   /* a label, other people's words, and a sentence about them */
     ELEMENT_COMMAND, /* an entry whose words are for a shell, and so are never cut */
+    ELEMENT_DIFF,    /* lines of other people's code, each after - or + */
 } ElementKind;
 
 typedef struct {
@@ -55,6 +56,9 @@ void document_sentence(Document *document, const char *format, ...) G_GNUC_PRINT
 /* @kind is ELEMENT_ENTRY or ELEMENT_COMMAND. Any of the three strings may be empty. */
 void document_entry(Document *document, ElementKind kind, const char *label, const char *title,
                     const char *sentence);
+
+/* Adds the first few of @lines from each side of a hunk, if there are any. */
+void document_diff(Document *document, const char *lines);
 
 /* These borrow @columns for good, and add a reference to @rows. */
 void document_table(Document *document, const Column *columns, json_t *rows);

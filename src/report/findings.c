@@ -3,6 +3,7 @@
 #include "base/secrets.h"
 #include "base/text.h"
 #include "record/stored_command.h"
+#include "report/cause_findings.h"
 #include "report/surroundings_report.h"
 
 #define NAMED_TESTS 3
@@ -15,25 +16,16 @@
 /* Long enough to stay unique in a very large history. */
 #define TYPED_HASH_SIZE 12
 
-#define SKIPPING_STATUS 125
-#define ABORTING_STATUS 128
-
 static const struct {
     const char *name, *label;
 } kinds[] = {
-    [FINDING_FAILURE] = { "failure", "Failed" },
-    [FINDING_SUCCESS] = { "success", "Passed" },
-    [FINDING_TEST] = { "test", "Error" },
-    [FINDING_MACHINE] = { "machine", "Machine" },
-    [FINDING_FUNCTION] = { "function", "Function" },
-    [FINDING_COMMIT] = { "commit", "Commit" },
-    [FINDING_LOG] = { "log", "Log" },
-    [FINDING_SIMILAR] = { "similar", "Similar" },
-    [FINDING_AGREEMENT] = { "agreement", "Agrees" },
-    [FINDING_MISSING] = { "missing", "Missing" },
-    [FINDING_NEXT] = { "next", "Next" },
-    [FINDING_CRASH] = { "crash", "Crash" },
-    [FINDING_OUTSIDE] = { "machine", "Outside" },
+    [FINDING_CHANGE] = { "change", "Change" },    [FINDING_FAILURE] = { "failure", "Failed" },
+    [FINDING_SUCCESS] = { "success", "Passed" },  [FINDING_TEST] = { "test", "Error" },
+    [FINDING_MACHINE] = { "machine", "Machine" }, [FINDING_FUNCTION] = { "function", "Function" },
+    [FINDING_COMMIT] = { "commit", "Commit" },    [FINDING_LOG] = { "log", "Log" },
+    [FINDING_SIMILAR] = { "similar", "Similar" }, [FINDING_AGREEMENT] = { "agreement", "Agrees" },
+    [FINDING_MISSING] = { "missing", "Missing" }, [FINDING_NEXT] = { "next", "Next" },
+    [FINDING_CRASH] = { "crash", "Crash" },       [FINDING_OUTSIDE] = { "machine", "Outside" },
 };
 
 static const struct {
@@ -79,14 +71,14 @@ static void finding_clear(void *finding)
     g_clear_pointer(&((Finding *)finding)->tests, g_ptr_array_unref);
 }
 
-/* Lends the new finding until the next is added. @title may be NULL. */
-G_GNUC_PRINTF(4, 5)
-static Finding *add(GArray *findings, FindingKind kind, const char *title, const char *why, ...)
+Finding *findings_add(GArray *findings, FindingKind kind, const char *title, const char *why, ...)
 {
     va_list args;
     va_start(args, why);
     Finding finding = { kind, g_strdup(title ? title : ""), g_strdup_vprintf(why, args) };
     va_end(args);
+    if (kind == FINDING_CRASH || kind == FINDING_MACHINE || kind == FINDING_OUTSIDE)
+        finding.certainty = certainty_name(CERTAINTY_LIKELY);
     g_array_append_val(findings, finding);
     return &g_array_index(findings, Finding, findings->len - 1);
 }
@@ -122,8 +114,9 @@ static void add_outcome(GArray *findings, const Verdict *verdict)
     if (verdict->failures && failures_has_tests(verdict->failures))
         append_tests(why, verdict->failures);
 
-    Finding *finding = add(findings, run->outcome == RUN_GREEN ? FINDING_SUCCESS : FINDING_FAILURE,
-                           run->command ? run->command : run->title, "%s.", why->str);
+    Finding *finding =
+        findings_add(findings, run->outcome == RUN_GREEN ? FINDING_SUCCESS : FINDING_FAILURE,
+                     run->command ? run->command : run->title, "%s.", why->str);
     if (run->commit)
         oid_parse(slice_of(run->commit), &finding->commit);
 }
@@ -147,8 +140,8 @@ static void add_group(GArray *findings, const Failures *failures, unsigned group
     if (names->len > 1)
         g_string_append_printf(why, "; %u more fail%s alike", names->len - 1,
                                names->len > 2 ? "" : "s");
-    Finding *finding =
-        add(findings, FINDING_TEST, first->message ? first->message : first->kind, "%s.", why->str);
+    Finding *finding = findings_add(findings, FINDING_TEST,
+                                    first->message ? first->message : first->kind, "%s.", why->str);
     finding->path = first->path;
     finding->line = first->line;
     finding->group = group;
@@ -163,9 +156,9 @@ static void add_groups(GArray *findings, const Failures *failures)
     for (unsigned group = 1; group <= MIN(count, SHOWN_GROUPS); group++)
         add_group(findings, failures, group, count == 1);
     if (count > SHOWN_GROUPS)
-        add(findings, FINDING_TEST, NULL,
-            "Tests fail in %u more way%s; --test NAME looks into one.", count - SHOWN_GROUPS,
-            text_plural(count - SHOWN_GROUPS));
+        findings_add(findings, FINDING_TEST, NULL,
+                     "Tests fail in %u more way%s; --test NAME looks into one.",
+                     count - SHOWN_GROUPS, text_plural(count - SHOWN_GROUPS));
 }
 
 static void add_crash(GArray *findings, const Failures *failures)
@@ -188,9 +181,9 @@ static void add_crash(GArray *findings, const Failures *failures)
     if (function)
         g_string_append_printf(title, "%s%s", title->len ? " in " : "", function);
 
-    Finding *finding = add(findings, FINDING_CRASH, title->str, "Where %s crashed (%s)%s.",
-                           failure->name, failure->kind ? failure->kind : "a signal",
-                           failure->path ? "" : "; build with -g for the line");
+    Finding *finding = findings_add(findings, FINDING_CRASH, title->str, "Where %s crashed (%s)%s.",
+                                    failure->name, failure->kind ? failure->kind : "a signal",
+                                    failure->path ? "" : "; build with -g for the line");
     finding->path = failure->path;
     finding->line = failure->line;
     finding->function = function;
@@ -201,17 +194,19 @@ static Finding *add_flaky(GArray *findings, const MachineFault *fault)
     const GPtrArray *tests = fault->tests;
     g_autofree char *subject = tests->len > 1 ? g_strdup_printf("It and %u more", tests->len - 1)
                                               : g_strdup(tests->len ? "It" : "The command");
-    return add(findings, FINDING_MACHINE, tests->len ? tests->pdata[0] : NULL,
-               "%s passed in run %" G_GINT64_FORMAT " and failed in run %" G_GINT64_FORMAT
-               ", both at %s with no change: a flaky test, or a change outside the repository.",
-               subject, fault->passed_in, fault->failed_in, oid_short(&fault->commit).text);
+    return findings_add(
+        findings, FINDING_MACHINE, tests->len ? tests->pdata[0] : NULL,
+        "%s passed in run %" G_GINT64_FORMAT " and failed in run %" G_GINT64_FORMAT
+        ", both at %s with no change: a flaky test, or a change outside the repository.",
+        subject, fault->passed_in, fault->failed_in, oid_short(&fault->commit).text);
 }
 
 static Finding *add_outside(GArray *findings, const MachineFault *fault)
 {
     g_autofree char *changes = differences_summarise(fault->differences);
-    return add(findings, FINDING_OUTSIDE, NULL, "Since green run %" G_GINT64_FORMAT "%s: %s.",
-               fault->passed_in, fault->is_same_code ? ", at the same commit" : "", changes);
+    return findings_add(findings, FINDING_OUTSIDE, NULL,
+                        "Since green run %" G_GINT64_FORMAT "%s: %s.", fault->passed_in,
+                        fault->is_same_code ? ", at the same commit" : "", changes);
 }
 
 static void add_machine(GArray *findings, const Verdict *verdict, const MachineFault *fault)
@@ -223,12 +218,12 @@ static void add_machine(GArray *findings, const Verdict *verdict, const MachineF
     else if (fault->cause == MACHINE_OUTSIDE)
         finding = add_outside(findings, fault);
     else if (fault->cause == MACHINE_VERSION)
-        finding = add(findings, FINDING_MACHINE, fault->quote,
-                      "%s was %s in the last green run, and is now %s.", fault->tool, fault->was,
-                      fault->is);
+        finding = findings_add(findings, FINDING_MACHINE, fault->quote,
+                               "%s was %s in the last green run, and is now %s.", fault->tool,
+                               fault->was, fault->is);
     else
-        finding = add(findings, FINDING_MACHINE, fault->quote ? fault->quote : ending, "%s",
-                      causes[fault->cause].why);
+        finding = findings_add(findings, FINDING_MACHINE, fault->quote ? fault->quote : ending,
+                               "%s", causes[fault->cause].why);
     finding->cause = causes[fault->cause].name;
     finding->log = fault->log;
     finding->log_line = fault->line;
@@ -258,10 +253,10 @@ static Finding *add_function(GArray *findings, const Verdict *verdict, size_t pl
     g_autofree char *tie =
         ties ? g_strdup_printf("; it ties with %zu other%s", ties, text_plural(ties)) : NULL;
 
-    Finding *finding =
-        add(findings, FINDING_FUNCTION, suspect->name,
-            "It ran in %u of %u failing and %u of %u passing tests%s.", suspect->counts.ef,
-            suspects->failing->len, suspect->counts.ep, suspects->spectrum->passed, tie ? tie : "");
+    Finding *finding = findings_add(findings, FINDING_FUNCTION, suspect->name,
+                                    "It ran in %u of %u failing and %u of %u passing tests%s.",
+                                    suspect->counts.ef, suspects->failing->len, suspect->counts.ep,
+                                    suspects->spectrum->passed, tie ? tie : "");
     finding->path = verdict->function.path;
     finding->line = verdict->function.line;
     finding->function = suspect_function(suspect);
@@ -274,8 +269,8 @@ static Finding *add_commit(GArray *findings, const Oid *commit, const char *subj
     g_autofree char *title = oid_is_uncommitted(commit)
                                  ? g_strdup("Uncommitted changes")
                                  : g_strdup_printf("%s %s", oid_short(commit).text, subject);
-    Finding *finding = add(findings, FINDING_COMMIT, g_strchomp(title), "%c%s.",
-                           g_ascii_toupper(*why), *why ? why + 1 : "");
+    Finding *finding = findings_add(findings, FINDING_COMMIT, g_strchomp(title), "%c%s.",
+                                    g_ascii_toupper(*why), *why ? why + 1 : "");
     if (!oid_is_uncommitted(commit))
         finding->commit = *commit;
     return finding;
@@ -294,9 +289,10 @@ static Finding *add_ranked_commit(GArray *findings, const Verdict *verdict, size
 
 static Finding *add_confirmed_commit(GArray *findings, const Confirmation *confirmed)
 {
-    g_autofree char *found = g_strconcat(
-        "confirmed: a bisection found it to be the first that fails",
-        confirmed->other_command ? " another command: " : "", confirmed->other_command, NULL);
+    g_autofree char *found =
+        g_strconcat("likely: a search found it to be the first that fails ",
+                    confirmed->other_command ? "another command: " : "in an earlier run",
+                    confirmed->other_command, NULL);
     return add_commit(findings, &confirmed->commit, confirmed->subject,
                       confirmed->is_bisected ? found : "confirmed by the user");
 }
@@ -305,7 +301,8 @@ static Finding *add_line(GArray *findings, const Verdict *verdict, size_t place)
 {
     const TopLine *line = highlights_line(verdict->highlights, place);
     g_autofree char *why = best_reasons(line->reasons);
-    Finding *finding = add(findings, FINDING_LOG, line->message, "Line %u: %s.", line->line, why);
+    Finding *finding =
+        findings_add(findings, FINDING_LOG, line->message, "Line %u: %s.", line->line, why);
     finding->log = line->log;
     finding->log_line = line->line;
     finding->quote = line->message;
@@ -324,14 +321,29 @@ static Finding *add_similar(GArray *findings, const Verdict *verdict, size_t pla
         g_string_append_printf(shared, "%s%s", i ? ", " : "", (const char *)match->terms->pdata[i]);
     g_autofree char *title = g_strjoin(" ", bug->number ? bug->number : "", bug->title, NULL);
 
-    Finding *finding = add(findings, FINDING_SIMILAR, g_strstrip(title),
-                           "It is %s, and shares with this failure: %s.",
-                           bug->is_commit ? "a commit" : bug_state_name(bug->state), shared->str);
+    Finding *finding = findings_add(
+        findings, FINDING_SIMILAR, g_strstrip(title), "It is %s, and shares with this failure: %s.",
+        bug->is_commit ? "a commit" : bug_state_name(bug->state), shared->str);
     if (bug->fix_commit)
         oid_parse(slice_of(bug->fix_commit), &finding->commit);
     finding->url = bug->url;
     finding->key = verdict_bug_key(bug);
     return finding;
+}
+
+static bool has_hunks(const Verdict *verdict)
+{
+    return causes_at(verdict->causes, 0) && causes_at(verdict->causes, 0)->hunks->len;
+}
+
+/* What blames the code must not sound surer than it is. */
+static const char *say_standing(const Verdict *verdict, Engine engine)
+{
+    if (verdict->best[engine].is_confirmed)
+        return "Confirmed by the user. ";
+    if (engine == ENGINE_SUSPECTS && has_hunks(verdict))
+        return "It holds the change. ";
+    return engine == ENGINE_SUSPECTS || engine == ENGINE_COMMITS ? "A guess. " : "";
 }
 
 static void add_pick(GArray *findings, const Verdict *verdict, Engine engine)
@@ -346,8 +358,13 @@ static void add_pick(GArray *findings, const Verdict *verdict, Engine engine)
     } else {
         finding = adders[engine](findings, verdict, pick->rank - 1);
         g_autofree char *why = finding->why;
-        finding->why = g_strconcat(pick->is_confirmed ? "Confirmed by the user. " : "", why, NULL);
+        finding->why = g_strconcat(say_standing(verdict, engine), why, NULL);
     }
+    bool holds_change = engine == ENGINE_SUSPECTS && has_hunks(verdict);
+    finding->certainty =
+        certainty_name(pick->is_confirmed || holds_change ? CERTAINTY_LIKELY : CERTAINTY_GUESS);
+    if (holds_change && !pick->is_confirmed)
+        finding->certainty = certainty_name(causes_at(verdict->causes, 0)->hunks_certainty);
     finding->rank = pick->rank;
     finding->is_confirmed = pick->is_confirmed;
 }
@@ -359,16 +376,18 @@ static void add_agreements(GArray *findings, const Verdict *verdict)
         const Mention *mention = &verdict->mention;
         Slice name = links_identifier(suspects_at(verdict->suspects, named - 1)->name);
         g_autofree char *place = named > rank ? g_strdup_printf(", suspect %zu", named) : NULL;
-        Finding *finding = add(findings, FINDING_AGREEMENT, NULL,
-                               mention->is_crash ? "The crash at log line %u passes through %.*s%s."
-                                                 : "Log line %u names %.*s%s.",
-                               mention->line, (int)name.len, name.data, place ? place : "");
+        Finding *finding =
+            findings_add(findings, FINDING_AGREEMENT, NULL,
+                         mention->is_crash ? "The crash at log line %u passes through %.*s%s."
+                                           : "Log line %u names %.*s%s.",
+                         mention->line, (int)name.len, name.data, place ? place : "");
         finding->log = mention->log;
         finding->log_line = mention->line;
     }
     if (verdict->commit_wrote_function) {
-        Finding *finding = add(findings, FINDING_AGREEMENT, NULL, "The commit wrote lines of %s.",
-                               suspect_function(suspects_at(verdict->suspects, rank - 1)));
+        Finding *finding =
+            findings_add(findings, FINDING_AGREEMENT, NULL, "The commit wrote lines of %s.",
+                         suspect_function(suspects_at(verdict->suspects, rank - 1)));
         if (!oid_is_uncommitted(&verdict->commit))
             finding->commit = verdict->commit;
     }
@@ -394,34 +413,34 @@ static const char *lack_of(const Verdict *verdict, Engine engine)
 static void add_missing(GArray *findings, const Verdict *verdict)
 {
     for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
-        if (verdict->best[engine].lack)
-            add(findings, FINDING_MISSING, NULL, "No %s: %s.", engines[engine].subject,
-                lack_of(verdict, engine))
+        if (verdict->best[engine].lack && verdict->best[engine].lack != LACK_SETTLED)
+            findings_add(findings, FINDING_MISSING, NULL, "No %s: %s.", engines[engine].subject,
+                         lack_of(verdict, engine))
                 ->engine = engine_command(engine);
 
     const SuspectCommits *commits =
-        verdict->best[ENGINE_COMMITS].is_confirmed ? NULL : verdict->commits;
+        verdict->best[ENGINE_COMMITS].is_confirmed || verdict->causes ? NULL : verdict->commits;
     for (unsigned i = 0; commits && i < commits->remarks->len; i++)
-        add(findings, FINDING_MISSING, NULL, "For commits, %s.",
-            (const char *)commits->remarks->pdata[i])
+        findings_add(findings, FINDING_MISSING, NULL, "For commits, %s.",
+                     (const char *)commits->remarks->pdata[i])
             ->engine = engine_command(ENGINE_COMMITS);
     if (verdict->highlights && !verdict->highlights->passed)
-        add(findings, FINDING_MISSING, NULL,
-            "No passing log: the line is a guess from error words.")
+        findings_add(findings, FINDING_MISSING, NULL,
+                     "No passing log: the line is a guess from error words.")
             ->engine = engine_command(ENGINE_LOG);
 }
 
-static char *bisect_command(const Verdict *verdict, const Programs *programs)
+/* Beside a cause that experiments have found, what the guesses agree on or lack is of no use. */
+static void add_rankings(GArray *findings, const Verdict *verdict)
 {
-    /* To a bisection a death by a signal means to stop, so the crash is made a plain failure. */
-    const Run *run = verdict->run;
-    g_autofree char *script = g_strconcat(run->command, " || exit 1", NULL);
-    g_autofree char *quoted = g_shell_quote(script);
-    bool is_plain = run->status < ABORTING_STATUS && run->status != SKIPPING_STATUS;
-    return g_strdup_printf("%s bisect --run %" G_GINT64_FORMAT " --good %.*s -- %s%s",
-                           programs->culprit, run->id, TYPED_HASH_SIZE,
-                           oid_hex(&verdict->good).text, is_plain ? "" : "sh -c ",
-                           is_plain ? run->command : quoted);
+    bool has_cause = causes_at(verdict->causes, 0);
+    for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
+        if (!verdict->best[engine].lack)
+            add_pick(findings, verdict, engine);
+    if (has_cause)
+        return;
+    add_agreements(findings, verdict);
+    add_missing(findings, verdict);
 }
 
 /* The command works as it is typed. */
@@ -440,7 +459,7 @@ static char *next_command(const Verdict *verdict, const Programs *programs, cons
         *why = "This run has nothing to look into; that is the last one that failed.";
         return g_strdup_printf("%s report --run %" G_GINT64_FORMAT, culprit, verdict->older_red);
     case NEXT_SHOW_COMMIT:
-        *why = "It shows the confirmed change.";
+        *why = "It shows the whole commit.";
         return g_strdup_printf("%s show %.*s", git, TYPED_HASH_SIZE,
                                oid_hex(&verdict->commit).text);
     case NEXT_RETRY:
@@ -454,11 +473,14 @@ static char *next_command(const Verdict *verdict, const Programs *programs, cons
     case NEXT_UNSHALLOW:
         *why = "The culprit may be older than this shallow clone.";
         return g_strdup_printf("%s fetch --unshallow", git);
-    case NEXT_BISECT:
-        *why = oid_is_set(&verdict->commits->range.base)
-                   ? "It confirms the commit, in a clean copy that the command must build."
-                   : "It confirms the commit, in a clean copy; the good end is a guess.";
-        return bisect_command(verdict, programs);
+    case NEXT_PROVE:
+    case NEXT_RESUME:
+        *why = verdict->next == NEXT_PROVE
+                   ? "It proves which lines broke it, by running the tests in a copy of the tree."
+                   : "It goes on from where the search stopped.";
+        if (!verdict->run->id)
+            return g_strdup_printf("%s why -- %s", culprit, verdict->run->command);
+        return g_strdup_printf("%s why --run %" G_GINT64_FORMAT, culprit, verdict->run->id);
     case NEXT_OPEN:
         *why = verdict->run->id ? "It opens the evidence." : "A recording has more evidence.";
         if (!verdict->run->id)
@@ -478,10 +500,11 @@ GArray *findings_of(const Verdict *verdict, const Programs *programs)
 {
     GArray *findings = g_array_new(false, false, sizeof(Finding));
     g_array_set_clear_func(findings, finding_clear);
+    cause_findings_add(findings, verdict);
     if (verdict->run)
         add_outcome(findings, verdict);
     else
-        add(findings, FINDING_MISSING, NULL, "No run is recorded here.");
+        findings_add(findings, FINDING_MISSING, NULL, "No run is recorded here.");
 
     if (verdict->run && verdict->run->outcome != RUN_GREEN) {
         if (verdict->failures) {
@@ -490,19 +513,18 @@ GArray *findings_of(const Verdict *verdict, const Programs *programs)
         }
         for (unsigned i = 0; i < verdict->machine->len; i++)
             add_machine(findings, verdict, verdict->machine->pdata[i]);
-        for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
-            if (!verdict->best[engine].lack)
-                add_pick(findings, verdict, engine);
-        add_agreements(findings, verdict);
-        add_missing(findings, verdict);
+        if (verdict->causes)
+            cause_findings_add_limits(findings, verdict);
+        add_rankings(findings, verdict);
     }
 
     const char *why = NULL;
     g_autofree char *command = next_command(verdict, programs, &why);
     bool runs_again = verdict->next == NEXT_KEEP_RUNNING || verdict->next == NEXT_RETRY ||
-                      verdict->next == NEXT_BISECT;
+                      verdict->next == NEXT_PROVE;
     g_autofree char *advice = runs_again ? stored_command_advice(verdict->run->command) : NULL;
-    add(findings, FINDING_NEXT, command, "%s%s%s", why, advice ? " " : "", advice ? advice : "");
+    findings_add(findings, FINDING_NEXT, command, "%s%s%s", why, advice ? " " : "",
+                 advice ? advice : "");
 
     g_autoptr(SecretMasker) masker = secret_masker_new();
     for (unsigned i = 0; i < findings->len; i++) {

@@ -5,6 +5,7 @@
 
 /* In the order in which a verdict has them. */
 typedef enum {
+    FINDING_CHANGE, /* a hunk that broke it, which its commit follows */
     FINDING_FAILURE,
     FINDING_SUCCESS,
     FINDING_TEST, /* a group of failures */
@@ -34,8 +35,11 @@ typedef struct {
     const char *url, *key; /* of a similar bug */
     size_t rank;
     bool is_confirmed;
+    const char *certainty; /* of what blames something */
+    double probability;    /* under a flaky test */
+    const char *diff, *author;
     const char *cause; /* of the machine */
-    unsigned group;    /* of failures, from 1 */
+    unsigned group;    /* of failures or of causes, from 1 */
     GPtrArray *tests;
     const GArray *differences; /* of Difference */
     const char *engine;        /* the command whose answer is missing */
@@ -48,6 +52,10 @@ typedef struct {
 
 /* Of Finding. They borrow from @verdict. */
 GArray *findings_of(const Verdict *verdict, const Programs *programs);
+
+/* Lends the new finding until the next is added. @title may be NULL. */
+Finding *findings_add(GArray *findings, FindingKind kind, const char *title, const char *why, ...)
+    G_GNUC_PRINTF(4, 5);
 
 /* "failure", as JSON has it, and "Failed". */
 const char *finding_kind_name(FindingKind kind);

@@ -130,6 +130,14 @@ static void append_command(GString *out, const char *command)
     g_string_append_printf(out, "%s%s", safe->str, end);
 }
 
+static void render_diff(const char *lines, GString *out)
+{
+    g_autoptr(GString) safe = g_string_new(NULL);
+    format_append_lines(safe, slice_trim(slice_of(lines)), CHARSET_UTF8);
+    g_autofree char *fence = g_strnfill(MAX(longest_backquotes(safe->str) + 1, FENCE_LENGTH), '`');
+    g_string_append_printf(out, "\n%sdiff\n%s\n%s\n", fence, safe->str, fence);
+}
+
 static void render_entry(const Element *entry, const Element *previous, GString *out)
 {
     if (*entry->label) {
@@ -153,7 +161,9 @@ void render_markdown(const Document *document, Charset charset G_GNUC_UNUSED, GS
 {
     for (unsigned i = 0; i < document->len; i++) {
         const Element *element = &g_array_index(document, Element, i);
-        if (element->label) {
+        if (element->kind == ELEMENT_DIFF) {
+            render_diff(element->text, out);
+        } else if (element->label) {
             render_entry(element, i ? element - 1 : NULL, out);
         } else if (element->text) {
             start_block(out);

@@ -17,6 +17,7 @@ static const struct {
     { FINDING_SIMILAR, "similar", "note", "A fixed bug that is like this failure" },
     { FINDING_TEST, "test", "error", "How a test or the build failed" },
     { FINDING_CRASH, "crash", "error", "Where a test crashed" },
+    { FINDING_CHANGE, "change", "error", "A change without which the tests pass" },
 };
 
 /* In a message, brackets would make a link and braces a placeholder. */
@@ -64,7 +65,8 @@ static json_t *finding_find(const json_t *findings, FindingKind kind)
 /* Code scanning drops a result that has no place, so those of no file stand at the best one. */
 static json_t *best_locations(const json_t *findings)
 {
-    json_t *locations = locations_of(finding_find(findings, FINDING_FUNCTION));
+    json_t *locations = locations_of(finding_find(findings, FINDING_CHANGE));
+    locations = locations ? locations : locations_of(finding_find(findings, FINDING_FUNCTION));
     if (!locations)
         locations = locations_of(finding_find(findings, FINDING_CRASH));
     return locations ? locations : locations_of(finding_find(findings, FINDING_LOG));

@@ -158,6 +158,17 @@ static void render_entry(const Element *entry, Charset charset, GString *out)
         g_string_append_c(out, '\n');
 }
 
+static void render_diff(Slice lines, Charset charset, GString *out)
+{
+    while (lines.len) {
+        g_autoptr(GString) safe = g_string_new(NULL);
+        text_append_safe(safe, slice_cut(&lines, '\n'), charset);
+        text_append_spaces(out, LABEL_WIDTH - strlen("- "));
+        slice_append(out, slice_of_string(safe));
+        g_string_append_c(out, '\n');
+    }
+}
+
 void render_text(const Document *document, Charset charset, GString *out)
 {
     for (unsigned i = 0; i < document->len; i++) {
@@ -165,7 +176,9 @@ void render_text(const Document *document, Charset charset, GString *out)
         if (element->kind == ELEMENT_HEADING && out->len)
             g_string_append_c(out, '\n');
 
-        if (element->label) {
+        if (element->kind == ELEMENT_DIFF) {
+            render_diff(slice_of(element->text), charset, out);
+        } else if (element->label) {
             render_entry(element, charset, out);
         } else if (element->text) {
             text_append_safe(out, slice_of(element->text), charset);

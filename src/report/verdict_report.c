@@ -24,7 +24,12 @@ static json_t *finding_to_json(const Finding *finding)
     json_t *json = json_pack("{s:s, s:s, s:o, s:o}", "kind", finding_kind_name(finding->kind),
                              "label", finding_kind_label(finding->kind), "title",
                              json_text(finding->title), "why", json_text(finding->why));
+    set_text(json, "certainty", finding->certainty);
+    if (finding->probability > 0)
+        json_object_set_new(json, "probability", json_real(finding->probability));
     set_text(json, "cause", finding->cause);
+    set_text(json, "diff", finding->diff);
+    set_text(json, "author", finding->author);
     set_text(json, "log", finding->log);
     set_number(json, "log_line", finding->log_line);
     set_text(json, "quote", finding->quote);
@@ -134,6 +139,7 @@ static void describe_finding(const json_t *finding, Document *document)
                                    : g_strjoin(*url ? " " : "", why, url, NULL);
     document_entry(document, finding_is(finding, FINDING_NEXT) ? ELEMENT_COMMAND : ELEMENT_ENTRY,
                    label, title, located);
+    document_diff(document, json_get_text(finding, "diff"));
 }
 
 static void describe_mark(const json_t *mark, Document *document)

@@ -122,6 +122,9 @@ static const char version_5[] =
     "UPDATE marks SET command = substr(label, instr(label, '; the first to fail: ') + 21)"
     "    WHERE author = 'bisect' AND instr(label, '; the first to fail: ');"
 
+    /* A row with outcomes is one run, and its hash is followed by what else tells it apart. */
+    "ALTER TABLE trials ADD COLUMN outcomes TEXT;"
+
     /* A run that has no row here has its failures read from its logs. */
     "CREATE TABLE test_counts ("
     "    run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,"

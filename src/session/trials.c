@@ -1,63 +1,48 @@
 #include "session/trials.h"
 
-static void trial_free(void *trial)
+void trial_free(Trial *trial)
 {
-    g_free(((Trial *)trial)->output);
+    g_free(trial->outcomes);
+    g_free(trial->output);
     g_free(trial);
 }
 
-GHashTable *trials_new(void)
+static void read_trials(Db *db, const char *key, GHashTable *trials)
 {
-    return oid_table_new(trial_free, NULL);
-}
-
-Trial *trials_get(GHashTable *trials, const Oid *commit)
-{
-    Trial *trial = g_hash_table_lookup(trials, commit);
-    if (!trial) {
-        trial = g_new0(Trial, 1);
-        trial->commit = *commit;
-        g_hash_table_add(trials, trial);
-    }
-    return trial;
-}
-
-static void read_trials(Db *db, const char *command, GHashTable *trials)
-{
-    g_autoptr(DbQuery) row = db_query(
-        db, "SELECT commit_hash, runs, status, output FROM trials WHERE command = ?", "t", command);
+    g_autoptr(DbQuery) row = db_query(db,
+                                      "SELECT commit_hash, status, outcomes, output FROM trials"
+                                      "    WHERE command = ? AND outcomes NOTNULL",
+                                      "t", key);
     while (db_next(row)) {
+        const char *name = db_required_text(row, 0);
         Oid commit;
-        if (!oid_parse(slice_of(db_required_text(row, 0)), &commit))
+        if (!oid_parse(slice_head(slice_of(name), OID_HEX_SIZE), &commit))
             continue;
-        Trial *trial = trials_get(trials, &commit);
-        g_free(trial->output);
-        *trial = (Trial){ commit, (unsigned)db_integer(row, 1), (int)db_integer(row, 2),
-                          g_strdup(db_required_text(row, 3)) };
+        Trial trial = { commit, (int)db_integer(row, 1), g_strdup(db_required_text(row, 2)),
+                        g_strdup(db_required_text(row, 3)), .is_reused = true };
+        g_hash_table_replace(trials, g_strdup(name), g_memdup2(&trial, sizeof trial));
     }
 }
 
-bool session_load_trials(Session *session, const char *command, GHashTable *trials, GError **error)
+bool session_load_trials(Session *session, const char *key, GHashTable *trials, GError **error)
 {
     db_begin(session->db, DB_READ);
-    read_trials(session->db, command, trials);
+    read_trials(session->db, key, trials);
     return db_end(session->db, error);
 }
 
-bool session_save_trial(Session *session, const char *command, const Trial *trial, GError **error)
+bool session_save_trial(Session *session, const char *key, const char *name, const Trial *trial,
+                        GError **error)
 {
     db_begin(session->db, DB_WRITE);
-    db_run(session->db, "INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?)", "ttiit", command,
-           oid_hex(&trial->commit).text, (int64_t)trial->runs, (int64_t)trial->status,
-           trial->output);
+    db_run(session->db, "INSERT OR REPLACE INTO trials VALUES (?, ?, 1, ?, ?, ?)", "ttitt", key,
+           name, (int64_t)trial->status, trial->output, trial->outcomes);
     return db_end(session->db, error);
 }
 
-bool session_forget_trials(Session *session, const char *command, const Oid *commit, GError **error)
+bool session_forget_trials(Session *session, const char *key, GError **error)
 {
-    OidText hash = commit ? oid_hex(commit) : (OidText){ "" };
     db_begin(session->db, DB_WRITE);
-    db_run(session->db, "DELETE FROM trials WHERE command = ? AND ? IN ('', commit_hash)", "tt",
-           command, hash.text);
+    db_run(session->db, "DELETE FROM trials WHERE command = ?", "t", key);
     return db_end(session->db, error);
 }

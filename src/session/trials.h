@@ -1,27 +1,25 @@
-/* What a bisection's runs gave, by command and commit, so that it can resume. */
+/* What each run of an experiment gave, so that a search can resume. */
 #pragma once
 
 #include "git/oid.h"
 #include "session/session.h"
 
-/* The runs of one command on one commit. All but the last passed. */
+/* One run of the command. It owns its strings. */
 typedef struct {
     Oid commit;
-    unsigned runs;
-    int status;   /* of the last, as a shell gives it */
-    char *output; /* the end of what the last printed; NULL before the first */
+    int status;     /* as a shell gives it */
+    char *outcomes; /* a letter for each test that is followed: see proof/target.h */
+    char *output;   /* the end of what it printed */
+    bool is_reused; /* an earlier search made it */
 } Trial;
 
-/* An empty set of Trial, which owns them and is looked up by Oid. */
-GHashTable *trials_new(void);
+void trial_free(Trial *trial);
 
-/* The trial of @commit, which is added with no runs if it is not there. */
-Trial *trials_get(GHashTable *trials, const Oid *commit);
-
-/* Adds those of @command to @trials. */
-bool session_load_trials(Session *session, const char *command, GHashTable *trials, GError **error);
-bool session_save_trial(Session *session, const char *command, const Trial *trial, GError **error);
-
-/* Forgets @command's trial of @commit or, with NULL, all of them. */
-bool session_forget_trials(Session *session, const char *command, const Oid *commit,
-                           GError **error);
+/*
+ * A trial is known by a @key, for all that its result depends on besides the sources, and by a name
+ * that starts with its commit's hash. This adds those of @key to @trials, from names to Trial.
+ */
+bool session_load_trials(Session *session, const char *key, GHashTable *trials, GError **error);
+bool session_save_trial(Session *session, const char *key, const char *name, const Trial *trial,
+                        GError **error);
+bool session_forget_trials(Session *session, const char *key, GError **error);

@@ -122,7 +122,9 @@ static void format(const Pane *pane, size_t row, Row *out)
 
 static void locate_finding(const Run *run, const Finding *finding, Place *out)
 {
-    if (finding->kind == FINDING_FUNCTION)
+    if (finding->kind == FINDING_CHANGE)
+        *out = (Place){ run_tested_commit(run), finding->path, .line = finding->line };
+    else if (finding->kind == FINDING_FUNCTION)
         *out = (Place){ run_tested_commit(run), finding->path, finding->function };
     else if ((finding->kind == FINDING_TEST || finding->kind == FINDING_CRASH) && finding->path)
         *out = (Place){ run_tested_commit(run), finding->path, .line = finding->line };

@@ -18,6 +18,7 @@ bool command_similar(App *app, const Request *request, Answer *answer, Job *job,
 bool command_commits(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_report(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_bisect(App *app, const Request *request, Answer *answer, Job *job, GError **error);
+bool command_why(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_eval(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_note(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 bool command_session(App *app, const Request *request, Answer *answer, Job *job, GError **error);
@@ -32,6 +33,12 @@ bool record_request(App *app, const Request *request, LaunchMode mode, Answer *a
 /* The same in @workspace, which the caller owns and may go on to use, whatever --scratch says. */
 bool record_request_in(App *app, const Request *request, Workspace *workspace, LaunchMode mode,
                        Answer *answer, Job *job, GError **error);
+
+/* Refuses a --format that no verdict has. */
+bool report_check_format(const Request *request, GError **error);
+
+/* Gives @answer, which has a run open, the verdict on it. */
+bool report_verdict(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 
 /* Ranks the commits of @answer's investigation by the options of @request. */
 bool commits_rank_as_asked(App *app, const Request *request, Answer *answer, Job *job,

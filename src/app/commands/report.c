@@ -28,23 +28,32 @@ static GArray *findings_for(App *app, const Request *request, const Verdict *ver
     return findings_of(verdict, &(Programs){ culprit->str, git->str });
 }
 
-bool command_report(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+bool report_check_format(const Request *request, GError **error)
 {
-    if (g_str_equal(request_text(request, OPTION_FORMAT), "csv"))
-        return error_set(error, ERROR_USAGE,
-                         "a report is no table; choose text, markdown, json or sarif");
-    bool has_files = request->operands->len;
-    if (has_files ? !evidence_open_files(app, request, answer, job, error) ||
-                        !evidence_keep(app, request, answer, job, error)
-                  : !evidence_open_failure(app, request, LATEST_TO_REPORT, answer, job, error))
-        return false;
+    return !g_str_equal(request_text(request, OPTION_FORMAT), "csv") ||
+           error_set(error, ERROR_USAGE,
+                     "a report is no table; choose text, markdown, json or sarif");
+}
 
-    answer->verdict =
-        verdict_reach(app_project(app), investigation_session(answer->investigation),
-                      answer->run->id || has_files ? answer->investigation : NULL, job, error);
+bool report_verdict(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+{
+    bool has_run = answer->run->id || answer->run->evidence->len;
+    answer->verdict = verdict_reach(app_project(app), investigation_session(answer->investigation),
+                                    has_run ? answer->investigation : NULL, job, error);
     if (!answer->verdict)
         return false;
     answer->findings = findings_for(app, request, answer->verdict);
     answer->json = verdict_to_json(answer->verdict, answer->findings);
     return true;
+}
+
+bool command_report(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+{
+    if (!report_check_format(request, error))
+        return false;
+    bool ok = request->operands->len
+                  ? evidence_open_files(app, request, answer, job, error) &&
+                        evidence_keep(app, request, answer, job, error)
+                  : evidence_open_failure(app, request, LATEST_TO_REPORT, answer, job, error);
+    return ok && report_verdict(app, request, answer, job, error);
 }

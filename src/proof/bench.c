@@ -1,0 +1,140 @@
+#include "proof/bench.h"
+
+#include "proof/target.h"
+#include "record/launch.h"
+#include "record/redact.h"
+#include "record/stored_command.h"
+
+#include <signal.h>
+
+#define KEPT_OUTPUT_BYTES 4096
+
+typedef struct {
+    const Bench *bench;
+    Patience *patience;
+    Ending ending;
+    bool is_late;
+    Job *job;
+} Watch;
+
+void observation_clear(Observation *observation)
+{
+    g_clear_pointer(&observation->failures, failures_free);
+    g_clear_pointer(&observation->output, g_free);
+}
+
+static bool check_budget(const Bench *bench, GError **error)
+{
+    return !bench->deadline || g_get_monotonic_time() < bench->deadline ||
+           error_set(error, ERROR_CANCELLED, "the budget is spent");
+}
+
+static void keep_watch(void *data)
+{
+    Watch *watch = data;
+    job_step(watch->job, "Testing", 0, 0, NULL);
+    watch->is_late |= watch->patience && patience_has_run_out(watch->patience, watch->ending.pid);
+    if (watch->is_late || !check_budget(watch->bench, NULL))
+        kill(-watch->ending.pid, SIGKILL);
+}
+
+/* ctest builds nothing, so at every commit it would run the same programs. */
+static void build_before_ctest(TestCommand *command)
+{
+    if (test_command_find(command, "ctest") != 0 || test_command_find(command, "--preset") >= 0)
+        return;
+    int option = test_command_find(command, "--test-dir");
+    g_autofree char *folder =
+        g_strdup(option > 0 && command->words[option + 1] ? command->words[option + 1] : ".");
+    g_autofree char *script = g_strdup_printf("cmake --build \"$0\" --parallel %u && exec \"$@\"",
+                                              g_get_num_processors());
+    const char *const before[] = { "sh", "-c", script, folder };
+    for (int i = 0; i < (int)G_N_ELEMENTS(before); i++)
+        test_command_insert(command, i, before[i]);
+}
+
+/* The last whole lines of @text, with the copy's paths as the user knows them. */
+static char *end_of(Slice text, const Workspace *workspace, const GPtrArray *words,
+                    GStrv environment)
+{
+    g_autoptr(SecretValues) secrets = stored_command_secrets(words, environment);
+    Slice end = slice_skip(text, text.len - MIN(text.len, KEPT_OUTPUT_BYTES));
+    if (end.len < text.len)
+        slice_cut(&end, '\n');
+    g_autofree char *masked = secret_values_hide(secrets, end);
+    GString *kept = g_string_new(masked);
+    g_string_replace(kept, workspace->root, workspace->original, 0);
+    return g_string_free(kept, false);
+}
+
+static bool read_log(const Bench *bench, const TestCommand *command, Input *log, int64_t began,
+                     Observation *observation, Job *job, GError **error)
+{
+    const Workspace *workspace = bench->workspace;
+    g_auto(RunOutput) output = { .words = command->words,
+                                 .status = observation->status,
+                                 .root = workspace->root,
+                                 .folder = workspace->folder,
+                                 .began = began,
+                                 .stored_at = workspace->stored_at };
+    if (!run_output_read(&output, log, false, job, NULL) && !job_check(job, error))
+        return false;
+
+    g_autoptr(Failures) failures = runners_read(&output, NULL);
+    if (bench->crashes)
+        crash_watch_take(bench->crashes, failures, &output);
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    for (char **word = command->words; *word; word++)
+        g_ptr_array_add(words, *word);
+    observation->failures = redact_failures(failures, words, command->environment);
+    observation->output = end_of(output.text, workspace, words, command->environment);
+    return true;
+}
+
+static bool note_no_start(Observation *observation, int status, const GError *cause)
+{
+    *observation =
+        (Observation){ status, .failures = failures_new(), .output = g_strdup(cause->message) };
+    return true;
+}
+
+bool bench_run(const Bench *bench, const Oid *commit, const GArray *edits,
+               const TestCommand *command, Patience *patience, Observation *observation, Job *job,
+               GError **error)
+{
+    Workspace *workspace = bench->workspace;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Input) log =
+        check_budget(bench, error) ? input_new_scratch("the command's output", error) : NULL;
+    if (!log)
+        return false;
+    if (!workspace_show(workspace, commit, edits, job, &cause))
+        return error_is(cause, ERROR_NOT_FOUND) ? note_no_start(observation, STATUS_SKIP, cause)
+                                                : error_pass(error, &cause);
+    if (bench->rebuilds && !workspace_touch_sources(workspace, error))
+        return false;
+
+    g_auto(TestCommand) inside = { workspace_words(workspace, command->words),
+                                   workspace_environment(workspace, command->environment) };
+    build_before_ctest(&inside);
+    if (bench->crashes)
+        inside.environment = crash_watch_environment(bench->crashes, inside.environment);
+
+    Watch watch = { bench, patience, .job = job };
+    Launch launch = { inside.words,          inside.environment, workspace->folder,
+                      LAUNCH_SILENT,         keep_watch,         &watch,
+                      .workspace = workspace };
+    int64_t began = g_get_real_time();
+    if (patience)
+        patience->last_look = g_get_monotonic_time();
+    if (!launch_run(&launch, log, &watch.ending, job, &cause))
+        return !watch.ending.pid && watch.ending.status
+                   ? note_no_start(observation, launch_exit_code(watch.ending.status), cause)
+                   : error_pass(error, &cause);
+
+    *observation =
+        (Observation){ watch.is_late ? STATUS_TIMED_OUT : launch_exit_code(watch.ending.status),
+                       true, watch.is_late, .duration = g_get_real_time() - began };
+    return check_budget(bench, error) &&
+           read_log(bench, command, log, began, observation, job, error);
+}

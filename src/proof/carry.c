@@ -1,0 +1,158 @@
+#include "proof/carry.h"
+
+#include "base/pattern.h"
+#include "git/blob.h"
+#include "git/tree.h"
+#include "proof/edits.h"
+#include "proof/target.h"
+#include "source/test_path.h"
+
+#define OF_NO_TEST G_MAXUINT
+
+/* A file at the bad end. An older version holds the test if it has the same words of its name. */
+typedef struct {
+    FileVersion file;
+    GPtrArray *words;
+    unsigned test;
+    bool can_be_carried;
+} Home;
+
+struct Carry {
+    Repo *repo;
+    GArray *homes;
+};
+
+static void home_clear(void *home)
+{
+    g_ptr_array_unref(((Home *)home)->words);
+}
+
+static bool is_word_byte(char byte)
+{
+    return g_ascii_isalnum(byte) || byte == '_';
+}
+
+static bool has_word(Slice text, Slice word)
+{
+    for (const char *at = text.data, *end = text.data + text.len;
+         at < end && (at = memmem(at, (size_t)(end - at), word.data, word.len)); at++)
+        if ((at == text.data || !is_word_byte(at[-1])) &&
+            (at + word.len == end || !is_word_byte(at[word.len])))
+            return true;
+    return false;
+}
+
+static bool find_file(Repo *repo, const Oid *bad, const char *below, Slice name, FileVersion *file)
+{
+    g_autofree char *given = slice_dup(name);
+    g_autofree char *path = g_canonicalize_filename(given, *below ? below : "/");
+    return name.len && tree_file_at(repo, bad, path + 1, file, NULL);
+}
+
+static void add_home(Carry *carry, const FileVersion *file, unsigned test, Slice name,
+                     bool can_be_carried)
+{
+    Home home = { *file, g_ptr_array_new_with_free_func(g_free), test, can_be_carried };
+    g_autoptr(Blob) blob = name.len ? blob_load(carry->repo, &file->blob, NULL) : NULL;
+    g_autoptr(Pattern) word = blob ? pattern_builtin("[A-Za-z_]\\w+") : NULL;
+    while (blob && pattern_find(word, name, 0)) {
+        Slice found = pattern_group(word, 0);
+        name = slice_skip(name, (size_t)(found.data - name.data) + found.len);
+        if (has_word(blob->text, found))
+            g_ptr_array_add(home.words, slice_dup(found));
+    }
+    g_array_append_val(carry->homes, home);
+}
+
+/* Its name may start with its file, as in "tests/a.py::b" or "a.test.js > b"; or it failed there.
+ */
+static void add_test(Carry *carry, const Oid *bad, const char *below, const Failure *failure,
+                     unsigned test)
+{
+    Slice name = slice_of(failure->name), start = slice_head(name, strcspn(failure->name, ": "));
+    FileVersion file;
+    if (find_file(carry->repo, bad, below, start, &file))
+        add_home(carry, &file, test, slice_skip(name, start.len), true);
+    else if (failure->path && find_file(carry->repo, bad, "", slice_of(failure->path), &file))
+        add_home(
+            carry, &file, test,
+            slice_of(strrchr(failure->name, ':') ? strrchr(failure->name, ':') : failure->name),
+            path_is_test(file.path));
+}
+
+Carry *carry_new(Repo *repo, const Oid *bad, char *const *words, const char *below,
+                 const Failures *failures)
+{
+    Carry *carry = g_new(Carry, 1);
+    *carry = (Carry){ repo, g_array_new(false, false, sizeof(Home)) };
+    g_array_set_clear_func(carry->homes, home_clear);
+
+    /* A word may be a script of its own. The product's files are also named, as to a compiler. */
+    g_autofree char *line = g_strjoinv(" ", (GStrv)words);
+    g_auto(GStrv) parts = g_strsplit_set(line, " \t\n;&|()'\"", -1);
+    for (char **part = parts; *part; part++) {
+        FileVersion file;
+        if (find_file(repo, bad, below, slice_of(*part), &file) &&
+            (part == parts || g_str_has_prefix(*part, "./") || g_str_has_suffix(*part, ".sh") ||
+             path_is_test(file.path)))
+            add_home(carry, &file, OF_NO_TEST, (Slice){ 0 }, true);
+    }
+    for (unsigned i = 0; failures && failures_has_tests(failures) && i < failures->all->len; i++)
+        add_test(carry, bad, below, failures_at(failures, i), i);
+    return carry;
+}
+
+void carry_free(Carry *carry)
+{
+    g_array_unref(carry->homes);
+    g_free(carry);
+}
+
+static bool holds(const Home *home, Slice text)
+{
+    for (unsigned i = 0; i < home->words->len; i++)
+        if (!has_word(text, slice_of(home->words->pdata[i])))
+            return false;
+    return true;
+}
+
+static bool is_lacking(const Carry *carry, const Home *home, const Oid *commit)
+{
+    FileVersion old;
+    if (!tree_file_at(carry->repo, commit, home->file.path, &old, NULL))
+        return home->can_be_carried || home->words->len;
+    if (oid_equal(&old.blob, &home->file.blob) || !home->words->len)
+        return false;
+    g_autoptr(Blob) blob = blob_load(carry->repo, &old.blob, NULL);
+    return blob && !holds(home, blob->text);
+}
+
+bool carry_back(const Carry *carry, const Oid *commit, GArray *edits, char *outcomes)
+{
+    bool lacks_any = false;
+    for (unsigned i = 0; i < carry->homes->len; i++) {
+        const Home *home = &g_array_index(carry->homes, Home, i);
+        if (!is_lacking(carry, home, commit))
+            continue;
+
+        lacks_any = true;
+        g_autoptr(Blob) blob =
+            edits && home->can_be_carried ? blob_load(carry->repo, &home->file.blob, NULL) : NULL;
+        if (blob)
+            edits_set(edits, home->file.path, &blob->text, &home->file.commit);
+        if (outcomes && !home->can_be_carried && outcomes[home->test] == RESULT_PASSES)
+            outcomes[home->test] = RESULT_UNKNOWN;
+    }
+    return lacks_any;
+}
+
+bool carry_would_lose(const Carry *carry, const char *path, const Slice *text)
+{
+    for (unsigned i = 0; i < carry->homes->len; i++) {
+        const Home *home = &g_array_index(carry->homes, Home, i);
+        if (g_str_equal(home->file.path, path) &&
+            (text ? !holds(home, *text) : home->can_be_carried || home->words->len))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,181 @@
+#include "proof/hunk_search.h"
+
+#include "proof/edits.h"
+#include "proof/hunk_order.h"
+#include "proof/reduction.h"
+
+#include <math.h>
+
+/*
+ * A flaky test can go through one toggle by chance. So each side is run again, which needs no
+ * build, and more often while that is cheap.
+ */
+#define MOST_REPEATS 8
+#define TIME_FOR_REPEATS (G_TIME_SPAN_SECOND / 2)
+
+#define RUNS_AFTER_HUNKS 3
+
+typedef struct {
+    const SearchPlan *plan;
+    const FirstBad *first;
+    Hunted *hunted;
+    Job *job;
+    GError *error;
+} Hunt;
+
+void hunted_clear(Hunted *hunted)
+{
+    g_clear_pointer(&hunted->reversal, reversal_free);
+    g_clear_pointer(&hunted->set, g_array_unref);
+    g_free(hunted->focus);
+    *hunted = (Hunted){ 0 };
+}
+
+static bool is_failure(char outcome)
+{
+    return outcome == RESULT_FAILS || outcome == RESULT_FAILS_OTHERWISE;
+}
+
+/* The search may have let go of tests that this commit breaks too. */
+static char *find_broken(const Hunt *hunt, const char *open)
+{
+    const FirstBad *first = hunt->first;
+    Tester *tester = hunt->plan->tester;
+    const Trial *before = tester_known_runs(tester, &first->before)
+                              ? tester_trial(tester, &(Experiment){ &first->before }, 0, NULL, NULL)
+                              : NULL;
+    char *focus = g_strdup(first->focus);
+    for (size_t i = 0; before && focus[i]; i++)
+        if (open[i] == FOCUS_ON && before->outcomes[i] == RESULT_PASSES &&
+            is_failure(first->shown->outcomes[i]))
+            focus[i] = FOCUS_ON;
+    return focus;
+}
+
+/* Taking a test away does not make it pass. */
+static bool removes_a_test(const Hunt *hunt, unsigned index)
+{
+    const Reversal *reversal = hunt->hunted->reversal;
+    const Carry *carry = tester_carry(hunt->plan->tester);
+    const char *path = reversal_hunk(reversal, index)->file->path;
+    if (!carry_would_lose(carry, path, NULL))
+        return false;
+
+    g_autoptr(GArray) set = g_array_append_val(g_array_new(false, false, sizeof(unsigned)), index);
+    g_autoptr(GArray) edits = edits_new();
+    const FileEdit *edit =
+        reversal_apply(reversal, set, &reversal->commit, edits) ? edits_find(edits, path) : NULL;
+    Slice text = edit && edit->content ? edit_text(edit) : (Slice){ 0 };
+    return carry_would_lose(carry, path, text.data ? &text : NULL);
+}
+
+static bool try_set(const GArray *set, unsigned left, Tested *result, void *data)
+{
+    Hunt *hunt = data;
+    const Hunted *hunted = hunt->hunted;
+    g_autofree char *role = g_strdup_printf("%u hunk%s left", left, left == 1 ? "" : "s");
+    Experiment experiment = { &hunt->first->bad, hunted->reversal, set, role,
+                              hunt->plan->passes * ((unsigned)log2(left) + RUNS_AFTER_HUNKS) };
+    const Trial *trial = tester_try(hunt->plan->tester, &experiment, hunted->focus,
+                                    hunt->plan->passes, hunt->job, &hunt->error);
+    if (trial && focus_passes(hunted->focus, trial->outcomes))
+        *result = TESTED_GOOD;
+    else if (trial)
+        *result =
+            focus_count(hunted->focus, trial->outcomes, RESULT_FAILS) ? TESTED_BAD : TESTED_SKIP;
+    return trial != NULL;
+}
+
+static bool reduce(Hunt *hunt, const Suspects *suspects)
+{
+    Hunted *hunted = hunt->hunted;
+    hunted->reversal = reversal_new(hunt->plan->repo, &hunt->first->before, &hunt->first->bad,
+                                    hunt->job, &hunt->error);
+    if (!hunted->reversal)
+        return false;
+
+    GArray *hunks = hunted->reversal->hunks;
+    for (unsigned i = hunks->len; i-- > 0;)
+        if (removes_a_test(hunt, i))
+            g_array_remove_index(hunks, i);
+    hunks_order(hunted->reversal, tester_target(hunt->plan->tester)->failures, suspects);
+
+    g_autoptr(GArray) set = reduction_run(hunks->len, try_set, hunt);
+    hunted->set = set->len ? g_steal_pointer(&set) : NULL;
+    return !hunt->error;
+}
+
+static bool fails_as_before(const Hunt *hunt, const Trial *trial)
+{
+    const char *focus = hunt->hunted->focus, *before = hunt->first->shown->outcomes;
+    for (size_t i = 0; focus[i]; i++)
+        if (focus[i] == FOCUS_ON && trial->outcomes[i] != before[i])
+            return false;
+    return true;
+}
+
+/* Makes new runs of one side of the toggle, and leaves is_proven set if each ends as it should. */
+static bool repeat(Hunt *hunt, Experiment experiment, bool should_pass)
+{
+    Hunted *hunted = hunt->hunted;
+    int64_t began = g_get_monotonic_time(), spent = 0;
+    for (unsigned runs = 0; hunted->is_proven && runs < MOST_REPEATS &&
+                            (!runs || spent + spent / runs < TIME_FOR_REPEATS);
+         runs++) {
+        const Trial *trial =
+            tester_trial(hunt->plan->tester, &experiment, TRIAL_NEW, hunt->job, &hunt->error);
+        if (!trial)
+            return hunted->is_proven = false;
+        hunted->is_proven = should_pass ? focus_passes(hunted->focus, trial->outcomes)
+                                        : fails_as_before(hunt, trial);
+        spent = g_get_monotonic_time() - began;
+        experiment.role = NULL;
+    }
+    return true;
+}
+
+/* It is known to have failed. Now it must pass without the change, and fail again with it. */
+static bool toggle(Hunt *hunt)
+{
+    Hunted *hunted = hunt->hunted;
+    Experiment mended = { &hunt->first->before, .role = "proving", .runs_left = 2 };
+    Experiment broken = { &hunt->first->bad, .role = "proving", .runs_left = 1 };
+    if (hunted->set)
+        mended = (Experiment){ &hunt->first->bad, hunted->reversal, hunted->set, "proving", 2 };
+    hunted->is_proven = true;
+    hunted->has_toggled = repeat(hunt, mended, true) && repeat(hunt, broken, false);
+    return hunted->has_toggled;
+}
+
+static bool try_bad_end(Hunt *hunt)
+{
+    Hunted *hunted = hunt->hunted;
+    const SearchPlan *plan = hunt->plan;
+    Experiment experiment = { &plan->ends.tip, hunted->reversal, hunted->set, "bad end" };
+    g_autoptr(GArray) edits = edits_new();
+    if (!reversal_apply(hunted->reversal, hunted->set, experiment.commit, edits))
+        return true;
+    hunted->at_bad_end =
+        tester_try(plan->tester, &experiment, hunted->focus, plan->passes, hunt->job, &hunt->error);
+    if (hunted->at_bad_end)
+        hunted->mends =
+            focus_passes(hunted->focus, hunted->at_bad_end->outcomes) ? MENDS_YES : MENDS_NO;
+    return hunted->at_bad_end != NULL;
+}
+
+bool hunk_search_run(const SearchPlan *plan, const FirstBad *first, const char *open,
+                     const Suspects *suspects, bool wants_hunks, Hunted *hunted, Job *job,
+                     GError **error)
+{
+    Hunt hunt = { plan, first, hunted, job };
+    hunted->focus = find_broken(&hunt, open);
+    bool ok = !wants_hunks || reduce(&hunt, suspects);
+
+    /* Where a test is known to be flaky, a toggle would prove nothing. */
+    if (ok && plan->failure_rate <= 0 && !tester_counts(plan->tester).has_flipped &&
+        (hunted->set || first->outcome == BISECT_FOUND))
+        ok = toggle(&hunt);
+    if (ok && hunted->set && (hunted->is_proven || !hunted->has_toggled))
+        ok = try_bad_end(&hunt);
+    return ok || error_pass(error, &hunt.error);
+}
