@@ -248,11 +248,11 @@ static void describe_found(const json_t *answer, Document *document)
 
     size_t runs = (size_t)json_get_integer(answer, "runs"),
            range = (size_t)json_get_integer(answer, "range");
-    document_sentence(
-        document,
-        "It took %zu run%s in all for %zu commit%s; plain halving takes %" JSON_INTEGER_FORMAT
-        " for the commit.",
-        runs, text_plural(runs), range, text_plural(range), json_get_integer(answer, "plain_runs"));
+    json_int_t plain = json_get_integer(answer, "plain_runs");
+    g_autofree char *halving =
+        plain ? g_strdup_printf("; halving takes %lld for the commit alone", plain) : NULL;
+    document_sentence(document, "It took %zu run%s for %zu commit%s%s.", runs, text_plural(runs),
+                      range, text_plural(range), halving ? halving : "");
     if (*json_get_text(answer, "fixes"))
         document_sentence(document, "%s", json_get_text(answer, "fixes"));
 }
