@@ -15,12 +15,14 @@ from support.case import CULPRIT
 SIZES = (2000, 20_000)
 MOST_GROWTH = 1.2  # in the cost of one test
 FAILING_EVERY = 10
+# For each failure pytest goes through the reports of all tests, so with more it is not linear.
+PYTEST_FAILING_EVERY = 100
 TESTS_IN_FILE = 100
 RUNS = 3
 
 
-def fails(number):
-    return number % FAILING_EVERY == 0
+def fails(number, every=FAILING_EVERY):
+    return number % every == 0
 
 
 def pytest_suite(folder, count):
@@ -28,7 +30,9 @@ def pytest_suite(folder, count):
     for first in range(0, count, TESTS_IN_FILE):
         numbers = range(first, min(first + TESTS_IN_FILE, count))
         (folder / f"part{first}.py").write_text(
-            "".join(f"def value{n}(): return {n + fails(n)}\n" for n in numbers)
+            "".join(
+                f"def value{n}(): return {n + fails(n, PYTEST_FAILING_EVERY)}\n" for n in numbers
+            )
         )
         (folder / f"test_part{first}.py").write_text(
             f"import part{first} as part\n"
@@ -68,12 +72,11 @@ def automake_suite(folder, count):
     return printing(folder, [*lines, "Testsuite summary"], "find t -type f -exec touch {} +; ")
 
 
-def investigate(command, count, folder, env):
+def investigate(command, count, failed, folder, env):
     """The two commands' times add up, and the higher of their peaks counts."""
     run = measure([CULPRIT, "run", "--quiet", "--", *command], env, folder, status=1)
     report = measure([CULPRIT, "report", "--format", "json"], env, folder)
     tests = json.loads(report.output)["tests"]
-    failed = count // FAILING_EVERY
     if (tests["passed"], tests["failed"]) != (count - failed, failed):
         raise SystemExit(f"of {count} tests, the report has {tests}")
     return Cost(run.seconds + report.seconds, max(run.megabytes, report.megabytes), b"")
@@ -90,11 +93,12 @@ def cost_of(suite, count):
         for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "Add the suite"]):
             subprocess.run([*git, *words], env=env, cwd=folder, check=True)
 
+        runs, every = (1, PYTEST_FAILING_EVERY) if suite is pytest_suite else (RUNS, FAILING_EVERY)
         costs = []
-        for attempt in range(1 if suite is pytest_suite else RUNS):
+        for attempt in range(runs):
             own = {**env, "HOME": f"{scratch}/home{attempt}"}
             os.mkdir(own["HOME"])
-            costs.append(investigate(command, count, folder, own))
+            costs.append(investigate(command, count, count // every, folder, own))
         return sorted(costs)[len(costs) // 2]
 
 
