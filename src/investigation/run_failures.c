@@ -113,7 +113,7 @@ static bool choose_ending(const Failures *failures, const char *ending, GHashTab
     bool is_whole = g_hash_table_contains(seen, ending);
     if (tests->len > 1 && !is_whole) {
         g_autofree char *list = list_names(tests);
-        error_set(error, ERROR_NOT_FOUND, "'%s' could be %s; give more of the name", ending, list);
+        error_set(error, ERROR_FAILED, "'%s' could be %s; give more of the name", ending, list);
         return false;
     }
     size_t length = strlen(is_whole ? ending : tests->pdata[0]);
@@ -123,18 +123,24 @@ static bool choose_ending(const Failures *failures, const char *ending, GHashTab
     return true;
 }
 
+static bool choose(const Failures *failures, GHashTable *recorded, const char *name,
+                   GHashTable *chosen, GError **error)
+{
+    const char *whole = find_name(failures, recorded, name);
+    if (!whole)
+        return choose_ending(failures, name, chosen, error);
+    g_hash_table_add(chosen, (char *)whole);
+    return true;
+}
+
 Failures *run_failures_choose(const Failures *failures, const Spectrum *spectrum,
                               const GPtrArray *names, GError **error)
 {
     g_autoptr(GHashTable) recorded = spectrum ? groups_match_tests(failures, spectrum) : NULL;
     g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned i = 0; i < names->len; i++) {
-        const char *name = find_name(failures, recorded, names->pdata[i]);
-        if (name)
-            g_hash_table_add(chosen, (char *)name);
-        else if (!choose_ending(failures, names->pdata[i], chosen, error))
+    for (unsigned i = 0; i < names->len; i++)
+        if (!choose(failures, recorded, names->pdata[i], chosen, error))
             return NULL;
-    }
 
     g_autoptr(GPtrArray) in_order = g_ptr_array_new();
     for (unsigned i = 0; i < failures->all->len; i++)
@@ -143,6 +149,42 @@ Failures *run_failures_choose(const Failures *failures, const Spectrum *spectrum
     Failures *subset = failures_subset(failures, in_order);
     groups_number(subset, spectrum);
     return subset;
+}
+
+static bool is_recorded(const Spectrum *spectrum, const char *name)
+{
+    for (unsigned i = 0; i < spectrum->tests->len; i++)
+        if (g_str_equal(spectrum_test(spectrum, i)->name, name))
+            return true;
+    return false;
+}
+
+GPtrArray *run_failures_recorded_names(const Failures *failures, const Spectrum *spectrum,
+                                       const GPtrArray *names, GError **error)
+{
+    g_autoptr(GHashTable) tests = groups_match_tests(failures, spectrum);
+    g_autoptr(GPtrArray) recorded = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < names->len; i++) {
+        char *name = names->pdata[i];
+        g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
+        g_autoptr(GError) unchosen = NULL;
+        if (!is_recorded(spectrum, name) && !choose(failures, tests, name, chosen, &unchosen) &&
+            unchosen->code != ERROR_NOT_FOUND) {
+            g_propagate_error(error, g_steal_pointer(&unchosen));
+            return NULL;
+        }
+
+        unsigned before = recorded->len;
+        for (unsigned at = 0; at < failures->all->len; at++) {
+            const char *failed = failures_at(failures, at)->name;
+            const Test *test = g_hash_table_lookup(tests, failed);
+            if (test && g_hash_table_contains(chosen, failed))
+                g_ptr_array_add(recorded, g_strdup(test->name));
+        }
+        if (recorded->len == before)
+            g_ptr_array_add(recorded, g_strdup(name));
+    }
+    return g_steal_pointer(&recorded);
 }
 
 Run *run_failures_narrow(const Run *run, Failures *failures, GError **error)

@@ -16,5 +16,12 @@ Failures *run_failures_read(const Run *run, const char *root, const Spectrum *sp
 Failures *run_failures_choose(const Failures *failures, const Spectrum *spectrum,
                               const GPtrArray *names, GError **error);
 
+/*
+ * The names in @spectrum of the tests that @names ask for in the same way. One that stands for no
+ * recorded failure is left as it is. Fails only for a name that is ambiguous.
+ */
+GPtrArray *run_failures_recorded_names(const Failures *failures, const Spectrum *spectrum,
+                                       const GPtrArray *names, GError **error);
+
 /* A copy of @run with only @failures. Their own outputs, if they have any, are its failed logs. */
 Run *run_failures_narrow(const Run *run, Failures *failures, GError **error);

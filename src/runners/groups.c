@@ -99,6 +99,11 @@ void groups_take_recorded(Failures *failures, const Spectrum *spectrum)
     if (spectrum->failed && !failures_has_tests(failures))
         add_recorded_tests(failures, spectrum);
 
+    /* A harness counts a program that passed as one test, though its failures are single cases. */
+    if (spectrum->failed && spectrum->failed == failures->all->len &&
+        spectrum->passed > failures->passed + failures->skipped)
+        failures->passed = spectrum->passed;
+
     g_autoptr(GHashTable) tests = groups_match_tests(failures, spectrum);
     for (unsigned i = 0; i < failures->all->len; i++) {
         const Test *test = g_hash_table_lookup(tests, failures_at(failures, i)->name);

@@ -93,6 +93,28 @@ class Failures(Case):
         }.items():
             self.assertIn(error, self.run_culprit("report", "--test", ending, status=1).stderr)
 
+    def test_suspects_takes_the_same_endings(self):
+        tests = {"a.py::test_a[1]": "one", "a.py::test_a[2]": "two", "a.py::test_b": "three"}
+        tests["b.py::test_b"] = "four"
+        lines = [f"test\tfail\t{name}\nshape.c:{function}" for name, function in tests.items()]
+        self.write("s", ["# culprit stacks 1", *lines, "test\tpass\tother", "shape.c:five"])
+        whole = ("--test", "a.py::test_a[1]", "--test", "a.py::test_a[2]")
+        ranked = self.json("suspects", "s", "--test", "test_a")["suspects"]
+        self.assertEqual(ranked, self.json("suspects", "s", *whole)["suspects"])
+        self.assertNotEqual(ranked, self.json("suspects", "s")["suspects"])
+        done = self.run_culprit("suspects", "s", "--test", "test_b", status=1)
+        self.assertIn("could be a.py::test_b, b.py::test_b", done.stderr)
+
+    def test_the_recorded_cases_of_a_program_that_passed_are_counted(self):
+        self.write("shape.py", "def area(side): return side * side\n")
+        for name, sides in (("good", (0, 2)), ("bad", (3,))):
+            cases = [f" def test_{n}(s): s.assertEqual(shape.area({n}), {2 * n})" for n in sides]
+            head = ["import shape, unittest", "class Area(unittest.TestCase):"]
+            self.write(f"test_{name}.py", [*head, *cases, "unittest.main()"])
+        self.write("out.log", ["1..2", "ok 1 - good", "not ok 2 - bad"])
+        self.record("for t in test_*.py; do python3 $t 2>/dev/null; done; cat out.log; exit 1")
+        self.assertEqual(self.json("report")["tests"], {"passed": 2, "failed": 1, "skipped": 0})
+
     def test_a_saved_log_alone_gives_the_same_failures_with_or_without_a_session(self):
         self.record()
         recorded = self.json("report")["failures"]

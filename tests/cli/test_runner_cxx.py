@@ -41,7 +41,7 @@ class Frameworks(RunnerCase):
         self.assert_says(brief, "S.Bad", "Which is: 4", 2)
         self.assert_selects(brief)
         crashed = self.run_tests("./t", status=-6, CRASH="1")
-        self.assert_failure(crashed, "Z.Last", signature="SIGABRT")
+        self.assert_failure(crashed, "Z.Last", signature="SIGABRT in Z_Last_Test::TestBody")
 
     def test_catch2(self):
         self.build(
@@ -121,7 +121,7 @@ class Frameworks(RunnerCase):
         answer = self.run_tests("./t")
         self.assert_counts(answer, passed=1, failed=2)
         self.assert_says(answer, "bad", "2 + 2 == 4", 3)
-        self.assert_failure(answer, "null", signature="SIGSEGV", path="t.c")
+        self.assert_failure(answer, "null", signature="SIGSEGV in null_fn", path="t.c")
 
     def test_cmocka(self):
         self.build(
