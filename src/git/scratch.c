@@ -923,30 +923,55 @@ bool scratch_show(Scratch *scratch, const Oid *commit, const GArray *edits, Job 
     return true;
 }
 
-static bool has_any_suffix(const char *path, const char *const *suffixes)
+static bool touch_file(Update *update, const char *path, GError **error)
 {
-    for (; *suffixes; suffixes++)
-        if (g_str_has_suffix(path, *suffixes))
-            return true;
-    return false;
+    Present *file = g_hash_table_lookup(update->scratch->present, path);
+    struct stat now;
+    if (!beneath_stat(update->copy, path, &now))
+        return true;
+    if (file && !is_untouched(&file->status, &now))
+        file->blob = (Oid){ 0 };
+    drop_bytecode(update, path);
+    return (beneath_set_time(update->copy, path, update_time(update)) &&
+            (!file || beneath_stat(update->copy, path, &file->status))) ||
+           cannot_write(update->scratch, path, error);
 }
 
-bool scratch_touch(Scratch *scratch, const char *const *suffixes, GError **error)
+/* So that "git diff-index", and with it a version's "-dirty", does not take a touch for an edit. */
+static bool refresh_index(const Scratch *scratch, Beneath *copy, const Module *module)
+{
+    g_autofree char *name = g_strconcat(module->prefix, ".git/index", NULL);
+    struct stat status;
+    if (!module->is_shown || !beneath_stat(copy, name, &status) || !S_ISREG(status.st_mode))
+        return true;
+    g_autoptr(git_index) old = new_index(scratch, module);
+    if (!old || !beneath_remove(copy, name))
+        return true; /* a command has replaced it */
+
+    g_autoptr(git_index) index = new_index(scratch, module);
+    for (size_t i = 0; index && i < git_index_entrycount(old); i++) {
+        const git_index_entry *entry = git_index_get_byindex(old, i);
+        g_autofree char *path = g_strconcat(module->prefix, entry->path, NULL);
+        if (!add_to_index(scratch, index, path, *entry))
+            return false;
+    }
+    return index && git_index_write(index) == 0;
+}
+
+bool scratch_touch(Scratch *scratch, const GPtrArray *paths, GError **error)
 {
     g_auto(Update) update = { scratch, open_copy(scratch, error) };
-    GHashTableIter files;
-    g_hash_table_iter_init(&files, scratch->present);
-    for (void *path, *data; update.copy && g_hash_table_iter_next(&files, &path, &data);) {
-        Present *file = data;
-        struct stat now;
-        if ((suffixes && !has_any_suffix(path, suffixes)) || !beneath_stat(update.copy, path, &now))
-            continue;
-        if (!is_untouched(&file->status, &now))
-            file->blob = (Oid){ 0 };
-        drop_bytecode(&update, path);
-        if (!beneath_set_time(update.copy, path, update_time(&update)) ||
-            !beneath_stat(update.copy, path, &file->status))
-            return cannot_write(scratch, path, error);
-    }
-    return update.copy != NULL;
+    if (!update.copy)
+        return false;
+    unsigned count = paths ? paths->len : 0;
+    g_autofree void **tracked =
+        paths ? NULL : g_hash_table_get_keys_as_array(scratch->present, &count);
+    for (unsigned i = 0; i < count; i++)
+        if (!touch_file(&update, paths ? paths->pdata[i] : tracked[i], error))
+            return false;
+    for (unsigned i = 0; count && i < scratch->modules->len; i++)
+        if (!refresh_index(scratch, update.copy, scratch->modules->pdata[i]))
+            return error_from_git(error, "cannot write the index in the copy of %s",
+                                  scratch->place.original);
+    return true;
 }

@@ -48,8 +48,8 @@ bool scratch_empty(Scratch *scratch, GError **error);
 bool scratch_show(Scratch *scratch, const Oid *commit, const GArray *edits, Job *job,
                   GError **error);
 
-/* Gives such a time to the tracked files whose names end in one of @suffixes; with NULL, to all. */
-bool scratch_touch(Scratch *scratch, const char *const *suffixes, GError **error);
+/* Gives such a time to the files at @paths or, with NULL, to all that are tracked. */
+bool scratch_touch(Scratch *scratch, const GPtrArray *paths, GError **error);
 
 /* Whether @path is tracked in the copy as it is now, and whether the original's HEAD has it. */
 bool scratch_tracks(const Scratch *scratch, const char *path);

@@ -123,13 +123,6 @@ static void say_how_to_get_hooks(const Findings *findings, Job *job)
 {
     g_autofree char *afresh = recipe_from_nothing(findings->plan, findings->journal);
     g_autofree char *clean = recipe_to_clean(findings->plan, findings->journal);
-    if (findings->plan->workspace) {
-        job_notice(job,
-                   "the copy starts with nothing configured or built, so the command has to do "
-                   "that too: culprit run --scratch -- %s",
-                   afresh);
-        return;
-    }
     job_notice(job, "to build with hooks in a copy: culprit run --scratch -- %s", afresh);
     if (clean)
         job_notice(job, "or here: %s; culprit run -- %s", clean, findings->plan->command_line);

@@ -36,11 +36,12 @@ static void match_streams(const char *results, const GPtrArray *speakers)
 }
 
 /*
- * Fails each of @cases whose speaker printed a failure: to a file, or among the @results of the
+ * Fails each of @cases whose speaker printed a failure: to a file, or among the results of the
  * whole command. There, streams are matched with programs by order, and only if they are as many.
  */
-static void tap_judge(const char *results, GPtrArray *cases)
+static void tap_judge(const Survey *survey, GPtrArray *cases)
 {
+    const Workspace *workspace = survey->journal->workspace;
     /* The cases that wrote to each file; "" stands for the command's own output. */
     g_autoptr(GHashTable) by_file =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -49,8 +50,10 @@ static void tap_judge(const char *results, GPtrArray *cases)
         if (!test->speaker)
             continue;
         char *file = test->speaker->output;
-        file = file && g_path_is_absolute(file) && g_file_test(file, G_FILE_TEST_IS_REGULAR) ? file
-                                                                                             : "";
+        g_autofree char *reached =
+            file && g_path_is_absolute(file) ? workspace_reach(workspace, file) : NULL;
+        if (!reached || !g_file_test(reached, G_FILE_TEST_IS_REGULAR))
+            file = "";
         if (!g_hash_table_contains(by_file, file))
             g_hash_table_insert(by_file, file, g_ptr_array_new());
         g_ptr_array_add(g_hash_table_lookup(by_file, file), test);
@@ -59,8 +62,9 @@ static void tap_judge(const char *results, GPtrArray *cases)
     GHashTableIter files;
     g_hash_table_iter_init(&files, by_file);
     for (void *file, *speakers; g_hash_table_iter_next(&files, &file, &speakers);) {
-        g_autoptr(GRefString) written = *(char *)file ? results_of_file("/", file) : NULL;
-        match_streams(written ? written : results, speakers);
+        g_autoptr(GRefString) written =
+            *(char *)file ? results_of_file(workspace, "/", file) : NULL;
+        match_streams(written ? written : survey->results, speakers);
     }
 }
 
@@ -180,7 +184,8 @@ static GPtrArray *cut_script(const Cutter *cutter, const Program *whole, const G
 static GPtrArray *cut_cases(const Cutter *cutter, const Program *whole, const Process *recorded,
                             const GPtrArray *own)
 {
-    g_autoptr(GRefString) redirected = results_of_file(recorded->folder, recorded->output);
+    g_autoptr(GRefString) redirected =
+        results_of_file(cutter->survey->journal->workspace, recorded->folder, recorded->output);
     Program heard = *whole;
     heard.results = redirected && *redirected ? redirected : whole->results;
 
@@ -291,6 +296,6 @@ GPtrArray *cases_find(const Survey *survey, const Episodes *episodes)
     GPtrArray *cases = cases_new();
     for (unsigned i = 0; i < programs->len; i++)
         cut_program(&cutter, programs->pdata[i], cases);
-    tap_judge(survey->results, cases);
+    tap_judge(survey, cases);
     return cases;
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "record/process.h"
+#include "workspace/workspace.h"
 
 typedef struct {
     char *path;
@@ -11,10 +12,11 @@ typedef struct {
 
 typedef struct {
     char *folder;
-    Process *top;        /* stands for culprit, and adopts those whose parents are unknown */
-    GPtrArray *all;      /* of Process, in the order in which they started */
-    GHashTable *modules; /* a ModuleFile for each key */
-    unsigned compiled;   /* how many files were given the hooks */
+    Process *top;               /* stands for culprit, and adopts those whose parents are unknown */
+    GPtrArray *all;             /* of Process, in the order in which they started */
+    GHashTable *modules;        /* a ModuleFile for each key */
+    unsigned compiled;          /* how many files were given the hooks */
+    const Workspace *workspace; /* in which its paths hold, or NULL; lent by whoever read it */
 } Journal;
 
 /* Reads the journal in @folder. The command itself was process @pid, and ended with @status. */

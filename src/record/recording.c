@@ -249,6 +249,8 @@ static bool record_in(const RecordingPlan *plan, const char *folder, Recording *
     g_autoptr(Journal) journal = journal_read(folder, ending.pid, ending.status, &cause);
     if (!journal)
         job_notice(job, "no stacks: %s; the command must leave TMPDIR as it is", cause->message);
+    else
+        journal->workspace = plan->workspace;
     return !journal || collect(plan, journal, began, recording, job, error);
 }
 

@@ -56,9 +56,10 @@ GRefString *results_of_input(Input *output)
     return filter_finish(&filter);
 }
 
-GRefString *results_of_file(const char *folder, const char *path)
+GRefString *results_of_file(const Workspace *workspace, const char *folder, const char *path)
 {
-    g_autofree char *whole = path ? g_canonicalize_filename(path, folder) : NULL;
+    g_autofree char *named = path ? g_canonicalize_filename(path, folder) : NULL;
+    g_autofree char *whole = named ? workspace_reach(workspace, named) : NULL;
     g_autoptr(Input) file =
         whole && g_file_test(whole, G_FILE_TEST_IS_REGULAR) ? input_open(whole, NULL, NULL) : NULL;
     return file ? results_of_input(file) : NULL;

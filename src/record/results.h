@@ -3,13 +3,14 @@
 
 #include "base/input.h"
 #include "spectrum/test_outcome.h"
+#include "workspace/workspace.h"
 
 /* The lines of @output in which a framework or TAP may state a result, without their colours. */
 GRefString *results_of_text(Slice output);
 GRefString *results_of_input(Input *output);
 
 /* NULL if @path, which is relative to @folder, is no file that can be read. */
-GRefString *results_of_file(const char *folder, const char *path);
+GRefString *results_of_file(const Workspace *workspace, const char *folder, const char *path);
 
 typedef struct {
     char *name; /* NULL once a case has taken it */

@@ -27,7 +27,8 @@ GPtrArray *survey_find_programs(const Survey *survey)
 
 GString *survey_read(const Survey *survey, const char *folder, const char *path)
 {
-    g_autofree char *whole = g_canonicalize_filename(path, folder);
+    g_autofree char *named = g_canonicalize_filename(path, folder);
+    g_autofree char *whole = workspace_reach(survey->journal->workspace, named);
     g_autofree char *text = NULL;
     struct stat status;
     size_t size;
@@ -54,15 +55,18 @@ GArray *logged_tests_new(void)
     return logged;
 }
 
-static bool is_same_folder(const char *left, const char *right)
+static bool is_same_folder(const Survey *survey, const char *one, const char *other)
 {
+    g_autofree char *left = workspace_reach(survey->journal->workspace, one);
+    g_autofree char *right = workspace_reach(survey->journal->workspace, other);
     struct stat a, b;
     return stat(left, &a) != 0 || stat(right, &b) != 0 ||
            (a.st_dev == b.st_dev && a.st_ino == b.st_ino);
 }
 
 /* The kernel puts a script's interpreter before the command's own words. */
-static LoggedTest *find_logged(GArray *logged, unsigned *first, const Process *process)
+static LoggedTest *find_logged(const Survey *survey, GArray *logged, unsigned *first,
+                               const Process *process)
 {
     /* Tests are logged in much the order in which they ran, so the search stays short. */
     while (*first < logged->len &&
@@ -75,7 +79,7 @@ static LoggedTest *find_logged(GArray *logged, unsigned *first, const Process *p
     for (unsigned i = *first; i < logged->len; i++) {
         LoggedTest *test = &g_array_index(logged, LoggedTest, i);
         if (test->name && test->command->len && g_str_has_suffix(command, test->command->str) &&
-            (!test->folder || is_same_folder(test->folder, process->folder)))
+            (!test->folder || is_same_folder(survey, test->folder, process->folder)))
             return test;
     }
     return NULL;
@@ -87,7 +91,7 @@ void survey_match(const Survey *survey, const Process *runner, GArray *logged, G
     unsigned first = 0;
     for (unsigned i = 0; i < commands->len; i++) {
         const Process *process = commands->pdata[i];
-        LoggedTest *test = find_logged(logged, &first, process);
+        LoggedTest *test = find_logged(survey, logged, &first, process);
         if (test) {
             Program *program = program_new(process, g_steal_pointer(&test->name), BY_RUNNER);
             bool is_skipped = test->may_be_skipped && program->outcome != TEST_PASSED;

@@ -16,7 +16,8 @@ bool survey_automake(const Survey *survey, const Process *process, GPtrArray *pr
     TestOutcome said = results ? automake_outcome(slice_of_string(results)) : TEST_UNKNOWN;
     if (said != TEST_UNKNOWN)
         program->outcome = said;
-    program->results = results_of_file(process->folder, process_option(process, "--log-file"));
+    program->results = results_of_file(survey->journal->workspace, process->folder,
+                                       process_option(process, "--log-file"));
     g_ptr_array_add(programs, program);
     return true;
 }

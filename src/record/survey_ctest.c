@@ -64,7 +64,8 @@ bool survey_ctest(const Survey *survey, const Process *process, GPtrArray *progr
     g_autoptr(GArray) logged = logged_tests_new();
     for (const char *at = build; !logged->len && *at; at = above) {
         g_autofree char *folder = g_build_filename(at, LOG_FOLDER, NULL);
-        g_autoptr(GPtrArray) paths = folder_list(folder, "", NULL);
+        g_autofree char *reached = workspace_reach(survey->journal->workspace, folder);
+        g_autoptr(GPtrArray) paths = folder_list(reached, "", NULL);
         for (unsigned i = 0; paths && i < paths->len; i++) {
             const char *name = path_name(paths->pdata[i]);
             bool is_log =
@@ -76,7 +77,8 @@ bool survey_ctest(const Survey *survey, const Process *process, GPtrArray *progr
         if (at == above)
             above[MAX(path_name(above) - above, 1) - 1] = '\0';
     }
-    g_autoptr(GRefString) redirected = results_of_file(process->folder, process->output);
+    g_autoptr(GRefString) redirected =
+        results_of_file(survey->journal->workspace, process->folder, process->output);
     take_console(redirected ? redirected : survey->results, logged);
     leave_out_retried(logged);
     survey_match(survey, process, logged, programs);

@@ -70,7 +70,8 @@ bool survey_meson(const Survey *survey, const Process *process, GPtrArray *progr
 
     g_autofree char *build = g_canonicalize_filename(build_folder_of(process), process->folder);
     g_autofree char *folder = g_build_filename(build, "meson-logs", NULL);
-    g_autoptr(GPtrArray) paths = folder_list(folder, ".json", NULL);
+    g_autofree char *reached = workspace_reach(survey->journal->workspace, folder);
+    g_autoptr(GPtrArray) paths = folder_list(reached, ".json", NULL);
     g_autoptr(GArray) logged = logged_tests_new();
     for (unsigned i = 0; paths && i < paths->len; i++) {
         g_autoptr(GString) text = survey_read(survey, folder, paths->pdata[i]);

@@ -17,7 +17,8 @@ bool survey_prove(const Survey *survey, const Process *process, GPtrArray *progr
     if (!process_runs(process, "prove"))
         return false;
 
-    g_autoptr(GRefString) redirected = results_of_file(process->folder, process->output);
+    g_autoptr(GRefString) redirected =
+        results_of_file(survey->journal->workspace, process->folder, process->output);
     g_auto(RunOutput) output = { slice_of(redirected ? redirected : survey->results) };
     g_autoptr(Failures) summary = failures_new();
     runner_prove.read(&output, summary);

@@ -97,10 +97,10 @@ static void note_unhooked(const char *compiled_in, const char *source, void *dat
         g_hash_table_add(symbols->omissions.unhooked, path);
 }
 
-static bool is_unchanged(const ModuleFile *module)
+static bool is_unchanged(const ModuleFile *module, const char *path)
 {
     struct stat status;
-    if (stat(module->path, &status) != 0)
+    if (stat(path, &status) != 0)
         return false;
     g_autofree char *stamp =
         g_strdup_printf(MODULE_STAMP, (uint64_t)status.st_size, (int64_t)status.st_mtim.tv_sec,
@@ -125,7 +125,8 @@ static ElfFile *file_of(Symbols *symbols, uint32_t key)
 
     g_autofree char *copy =
         g_strdup_printf("%s/" MODULE_PREFIX "%08" PRIx32, symbols->journal->folder, key);
-    file = elf_file_open(is_unchanged(module) ? module->path : copy);
+    g_autofree char *path = workspace_reach(symbols->journal->workspace, module->path);
+    file = elf_file_open(is_unchanged(module, path) ? path : copy);
     g_hash_table_insert(symbols->files, GUINT_TO_POINTER(key), file);
     if (file)
         elf_file_each_unhooked(file, note_unhooked, symbols);

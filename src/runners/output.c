@@ -99,6 +99,11 @@ static const char *below(const char *folder, const char *path)
 /* Where we find what the command knew by the absolute @path. */
 char *run_output_our_path(const RunOutput *output, const char *path)
 {
+    /* Through a namespace's root we also reach a build folder that lies outside the project. */
+    if (output->stored_at && *path == '/' && g_str_has_prefix(output->stored_at, "/proc/") &&
+        g_str_has_suffix(output->stored_at, output->root))
+        return g_strdup_printf("%.*s%s", (int)(strlen(output->stored_at) - strlen(output->root)),
+                               output->stored_at, path);
     const char *rest = output->stored_at ? below(output->root, path) : NULL;
     return rest ? g_strconcat(output->stored_at, rest, NULL) : g_strdup(path);
 }

@@ -4,8 +4,8 @@
 
 #include <fcntl.h>
 #include <linux/landlock.h>
-#include <sys/prctl.h>
 #include <stdint.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -62,7 +62,7 @@ static void allow_around(int rules, const char *path, const GPtrArray *denied, u
         allow_around(rules, entries->pdata[i], denied, access);
 }
 
-int landlock_rules(const GPtrArray *denied, const GPtrArray *readable)
+int landlock_rules(const GPtrArray *denied, const GPtrArray *readable, const char *exempt)
 {
     /* Listing stays free, or the folders on the way could not be listed either. */
     uint64_t access = ((ACCESS_REFER << 1) - 1) & ~LANDLOCK_ACCESS_FS_READ_DIR;
@@ -76,6 +76,8 @@ int landlock_rules(const GPtrArray *denied, const GPtrArray *readable)
     allow_around(rules, "/", denied, access);
     for (unsigned i = 0; i < readable->len; i++)
         allow(rules, readable->pdata[i], ACCESS_TO_READ);
+    if (exempt)
+        allow(rules, exempt, access);
     return rules;
 }
 

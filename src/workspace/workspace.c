@@ -4,7 +4,7 @@
  *   copy/PATH  each private folder, under its whole path so that relative paths between them hold
  *   upper-N    in its stead, what an overlay has changed
  *   original   in the namespace, the project read-only, from which git borrows the objects
- *   tmp        the command's TMPDIR, where the usual one will not do
+ *   tmp        the command's TMPDIR under Landlock, where the usual one holds the project
  */
 #include "workspace/workspace.h"
 
@@ -35,10 +35,12 @@ typedef struct WorkspaceState {
     TempFolder *temporary;
     Scratch *scratch;
     char *lent_at;
+    char *inner_tmpdir;   /* TMPDIR, if it lies in the project; else NULL */
     char *here;           /* the command's folder, as the user has it */
     GPtrArray *covered;   /* the folders that have a private copy; the project comes first */
     GPtrArray *protected; /* those, and git's folders elsewhere */
     GPtrArray *carried;   /* the untracked files that a clean copy is given, from the root */
+    GPtrArray *native;    /* the C and C++ sources that the project had, tracked or not */
     Namespace *space;     /* NULL where it is denied; the rest is for that case */
     Redirects *redirects;
     GPtrArray *inventories; /* of each covered folder, as it last was */
@@ -97,6 +99,26 @@ static bool try_overlay(Workspace *workspace, const Inventory *inventory)
            namespace_overlay(state->space, inventory->folder, upper, work);
 }
 
+static void note_native_sources(State *state, const Inventory *inventory)
+{
+    static const char *const extensions[] = { ".c", ".cc", ".cpp", ".cxx", ".c++", ".C", NULL };
+    for (unsigned i = 0; i < inventory->items->len; i++) {
+        const InventoryItem *item = &g_array_index(inventory->items, InventoryItem, i);
+        const char *dot = strrchr(item->path, '.');
+        if (S_ISREG(item->mode) && dot && g_strv_contains(extensions, dot))
+            g_ptr_array_add(state->native, g_strdup(item->path));
+    }
+}
+
+/* A link to a neighbour may be in the way, and must not be followed. */
+static bool make_copy_folder(const Workspace *workspace, const char *folder, GError **error)
+{
+    g_autoptr(Beneath) temporary = beneath_open(workspace->temporary);
+    g_autofree char *path = g_strconcat("copy", folder, NULL);
+    return (temporary && beneath_make_folder(temporary, path)) ||
+           error_from_errno(error, "cannot make %s/%s", workspace->temporary, path);
+}
+
 static bool cover(Workspace *workspace, const char *folder, bool is_empty, Job *job, GError **error)
 {
     State *state = workspace->state;
@@ -105,11 +127,14 @@ static bool cover(Workspace *workspace, const char *folder, bool is_empty, Job *
     g_autoptr(Inventory) inventory = NULL;
     if ((!is_empty || !state->space) && !(inventory = inventory_take(folder, job, error)))
         return false;
+    if (!is_empty && state->covered->len == 1)
+        note_native_sources(state, inventory);
     if (!is_empty && try_overlay(workspace, inventory))
         return true;
 
     g_autofree char *copy = copy_of(workspace, folder);
-    if (!make_folder(copy, error) || (!is_empty && !inventory_copy(inventory, copy, job, error)))
+    if (!make_copy_folder(workspace, folder, error) ||
+        (!is_empty && !inventory_copy(inventory, copy, job, error)))
         return false;
     if (state->space)
         return namespace_bind(state->space, copy, folder) ||
@@ -128,6 +153,17 @@ static bool cover_outside(Workspace *workspace, const char *folder, Job *job, GE
         path_below(workspace->temporary, folder) || !g_file_test(folder, G_FILE_TEST_IS_DIR))
         return true;
     return cover(workspace, folder, false, job, error);
+}
+
+/* Covers the build folder that @path is or lies in. */
+static bool cover_build_around(Workspace *workspace, const char *path, Job *job, GError **error)
+{
+    g_autofree char *makefile = g_build_filename(path, "Makefile", NULL);
+    g_autofree char *folder = g_strdup(path);
+    for (char *slash; (slash = strrchr(folder, '/')); *slash = '\0')
+        if (g_file_test(folder, G_FILE_TEST_IS_DIR) && product_is_at(folder))
+            return cover_outside(workspace, folder, job, error);
+    return !g_file_test(makefile, G_FILE_TEST_EXISTS) || cover_outside(workspace, path, job, error);
 }
 
 /* As "build" may be a link to a faster disk. */
@@ -172,6 +208,33 @@ static void redirect_other_name(Workspace *workspace)
         redirects_add(workspace->state->redirects, named, workspace->root);
 }
 
+/* For a dependency that the project names as "../library". */
+static void link_neighbours(const Workspace *workspace)
+{
+    g_autofree char *parent = g_path_get_dirname(workspace->original);
+    g_autoptr(GPtrArray) entries = folder_list(parent, "", NULL);
+    for (unsigned i = 0; entries && i < entries->len; i++) {
+        g_autofree char *link = copy_of(workspace, entries->pdata[i]);
+        if (!path_below(workspace->temporary, entries->pdata[i]) &&
+            symlink(entries->pdata[i], link) != 0 && errno != EEXIST)
+            return;
+    }
+}
+
+/* The recording is made there, and we must see what the command writes. */
+static bool share_inner_tmpdir(Workspace *workspace, GError **error)
+{
+    State *state = workspace->state;
+    g_autofree char *usual = real_path(g_get_tmp_dir());
+    const char *below = path_below(usual, workspace->original);
+    if (!below || !*below || workspace->kind == WORKSPACE_CLEAN)
+        return true;
+    state->inner_tmpdir = g_strdup(usual);
+    g_autofree char *lent = g_strconcat(workspace->temporary, "/tmp", NULL);
+    return !state->space || namespace_bind(state->space, lent, usual) ||
+           error_from_errno(error, "cannot mount %s", usual);
+}
+
 static bool protect_history(Workspace *workspace, GError **error)
 {
     State *state = workspace->state;
@@ -207,6 +270,9 @@ static bool open_namespace(Workspace *workspace, GError **error)
         return false;
     if (state->space && !namespace_bind_read_only(state->space, workspace->original, lent_at))
         g_clear_pointer(&state->space, namespace_free);
+    if (state->space && path_below(usual, workspace->original) &&
+        !namespace_bind(state->space, usual, tmp))
+        return error_from_errno(error, "cannot mount %s", usual);
     state->lent_at = g_strdup(state->space ? lent_at : workspace->original);
     return true;
 }
@@ -242,6 +308,7 @@ Workspace *workspace_new(Repo *repo, WorkspaceKind kind, const char *folder, Job
         .covered = g_ptr_array_new_with_free_func(g_free),
         .protected = g_ptr_array_new_with_free_func(g_free),
         .carried = g_ptr_array_new_with_free_func(g_free),
+        .native = g_ptr_array_new_with_free_func(g_free),
         .redirects = redirects_new(),
         .inventories = g_ptr_array_new_with_free_func((GDestroyNotify)inventory_free),
         .rules = -1,
@@ -259,9 +326,13 @@ Workspace *workspace_new(Repo *repo, WorkspaceKind kind, const char *folder, Job
     bool is_clean = workspace->kind == WORKSPACE_CLEAN;
     if (!protect_history(workspace, error) ||
         !cover(workspace, workspace->original, is_clean, job, error) ||
+        !share_inner_tmpdir(workspace, error) ||
+        (!below && !cover_build_around(workspace, state->here, job, error)) ||
         !cover_outside(workspace, state->here, job, error) ||
         (!is_clean && !cover_linked_builds(workspace, job, error)))
         return NULL;
+    if (!state->space)
+        link_neighbours(workspace);
     workspace->folder = redirects_apply(state->redirects, state->here);
 
     ScratchPlace place = { workspace->original, stored_root(workspace), workspace->root,
@@ -280,10 +351,12 @@ void workspace_free(Workspace *workspace)
     g_clear_pointer(&state->space, namespace_free);
     g_clear_pointer(&state->temporary, temp_folder_free);
     g_free(state->lent_at);
+    g_free(state->inner_tmpdir);
     g_free(state->here);
     g_ptr_array_unref(state->covered);
     g_ptr_array_unref(state->protected);
     g_ptr_array_unref(state->carried);
+    g_ptr_array_unref(state->native);
     redirects_free(state->redirects);
     g_ptr_array_unref(state->inventories);
     g_free(state);
@@ -304,7 +377,8 @@ static bool admit_path(Workspace *workspace, const char *named, Job *job, GError
     g_autofree char *real = real_path(path);
     const char *below = path_below(real, workspace->original);
     if (!below)
-        return !product_is_at(real) || cover_outside(workspace, real, job, error);
+        return !g_file_test(real, G_FILE_TEST_EXISTS) ||
+               cover_build_around(workspace, real, job, error);
     if (workspace->kind == WORKSPACE_CLEAN && g_file_test(real, G_FILE_TEST_IS_REGULAR) &&
         !product_is_at(real) && !scratch_is_committed(state->scratch, below + 1))
         g_ptr_array_add(state->carried, g_strdup(below + 1));
@@ -429,8 +503,7 @@ bool workspace_touch_sources(Workspace *workspace, GError **error)
 
 bool workspace_touch_native_sources(Workspace *workspace, GError **error)
 {
-    static const char *const suffixes[] = { ".c", ".cc", ".cpp", ".cxx", ".c++", ".C", NULL };
-    return scratch_touch(workspace->state->scratch, suffixes, error);
+    return scratch_touch(workspace->state->scratch, workspace->state->native, error);
 }
 
 /* Running a command. */
@@ -442,7 +515,7 @@ bool workspace_begin_command(const Workspace *workspace, GError **error)
     if (!state->has_landlock)
         return true;
     g_autoptr(GPtrArray) objects = scratch_borrowed_folders(state->scratch);
-    state->rules = landlock_rules(state->protected, objects);
+    state->rules = landlock_rules(state->protected, objects, state->inner_tmpdir);
     return state->rules >= 0 ||
            error_from_errno(error, "cannot keep the command out of %s", workspace->original);
 }
