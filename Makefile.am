@@ -130,7 +130,8 @@ dist_doc_DATA = \
 	doc/uncommitted.md \
 	doc/why.md \
 	doc/verdict.md \
-	doc/workbench.md
+	doc/workbench.md \
+	doc/workspace.md
 
 licensedir = $(docdir)
 dist_license_DATA = LICENSE

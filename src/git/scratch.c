@@ -801,7 +801,8 @@ static bool update_file(Update *update, const Wanted *wanted, GError **error)
         }
     }
 
-    if (!old || !g_bytes_equal(old, content) || git_mode(now.st_mode) != wanted->mode) {
+    if (!old || !g_bytes_equal(old, content) || git_mode(now.st_mode) != wanted->mode ||
+        (file->status.st_mode && file->status.st_mode != now.st_mode)) {
         mode_t mode = wanted->mode | (wanted->mode & S_IXUSR ? ACCESSPERMS : DEFFILEMODE);
         drop_bytecode(update, wanted->path);
         if (!beneath_write(update->copy, wanted->path, slice_of_gbytes(content), mode,
