@@ -364,7 +364,7 @@ static bool is_code_or_prose(const Field *field, SecretName rank)
     size_t capitals = 0;
     for (size_t i = 0; i < value.len; i++)
         capitals += g_ascii_isupper(value.data[i]);
-    return value.len < 2 * LEAST_RANDOM_BYTES &&
+    return value.len < (size_t)2 * LEAST_RANDOM_BYTES &&
            (capitals * 4 < value.len || capitals == value.len);
 }
 

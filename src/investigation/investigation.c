@@ -243,6 +243,7 @@ static GPtrArray *recorded_names(const Investigation *self, const Spectrum *spec
     g_autoptr(GHashTable) tests = failures ? groups_match_tests(failures, spectrum) : NULL;
     GPtrArray *names = g_ptr_array_new();
     size_t count = asked ? asked->len : 0;
+    g_assert(failures || !self->whole);
     for (unsigned i = 0; i < (self->whole ? failures->all->len : count); i++) {
         char *name = self->whole ? failures_at(failures, i)->name : asked->pdata[i];
         const Test *test = tests ? g_hash_table_lookup(tests, name) : NULL;

@@ -16,6 +16,11 @@
 #define LEAST_RATE_RUNS 10
 #define MOST_RATE_RUNS 100
 #define LEAST_RATE_FAILURES 4
+
+/* A slow test that has failed so often, and never passed, gets no more than so much time. */
+#define LEAST_STEADY_RUNS 3
+#define TIME_FOR_RATE (30 * G_TIME_SPAN_SECOND)
+
 #define HIGHEST_RATE 0.8
 
 /* It must pass so often that a broken commit would do so only with this chance. */
@@ -302,19 +307,27 @@ static void expect_flakiness(Prover *prover, double rate)
         ceil(log(CHANCE_OF_LUCK) / log(1 - prover->search.failure_rate)), MOST_PASSES);
 }
 
+static bool is_rate_known(unsigned runs, unsigned failures, int64_t spent)
+{
+    if (failures == runs)
+        return runs >= LEAST_RATE_RUNS || (runs >= LEAST_STEADY_RUNS && spent > TIME_FOR_RATE);
+    return runs >= MOST_RATE_RUNS ||
+           (runs >= 2 * LEAST_RATE_RUNS && failures >= LEAST_RATE_FAILURES);
+}
+
 /* The rate is put a little low, since too high a one would make each pass count for too much. */
 static bool measure_rate(Prover *prover, GError **error)
 {
     Experiment experiment = { &prover->search.ends.tip, .role = "seeing how often it fails" };
     unsigned runs = 0, failures = 0;
-    for (; runs < LEAST_RATE_RUNS || (failures < runs && runs < 2 * LEAST_RATE_RUNS) ||
-           (failures < LEAST_RATE_FAILURES && runs < MOST_RATE_RUNS);
-         runs++) {
+    for (int64_t began = g_get_monotonic_time();
+         !is_rate_known(runs, failures, g_get_monotonic_time() - began); runs++) {
         const Trial *trial =
             tester_trial(prover->search.tester, &experiment, runs, prover->job, error);
         if (!trial)
             return false;
         failures += !strchr(trial->outcomes, RESULT_PASSES);
+        experiment.role = NULL;
     }
     prover->has_measured = true;
     if (failures < runs) {

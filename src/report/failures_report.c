@@ -27,10 +27,11 @@ void failures_add_to_json(json_t *answer, const Failures *failures)
     json_t *rows = json_array();
     for (unsigned i = 0; i < failures->all->len; i++)
         json_array_append_new(rows, failure_to_json(failures_at(failures, i)));
-    json_object_set_new(answer, "tests",
-                        json_pack("{s:i, s:i, s:i}", "passed", failures->passed, "failed",
-                                  failures_has_tests(failures) ? failures->all->len : 0, "skipped",
-                                  failures->skipped));
+    json_object_set_new(
+        answer, "tests",
+        json_pack("{s:i, s:i, s:i}", "passed", failures->passed, "failed",
+                  failures_has_tests(failures) ? failures->all->len + failures->left_out : 0,
+                  "skipped", failures->skipped));
     json_object_set_new(answer, "failures", rows);
     json_object_set_new(answer, "only_failing", json_text(failures->only_failing));
 }

@@ -85,8 +85,10 @@ Finding *findings_add(GArray *findings, FindingKind kind, const char *title, con
 
 static void append_tests(GString *why, const Failures *failures)
 {
-    size_t count = failures->all->len, all = count + failures->passed;
-    g_string_append_printf(why, "; %zu of %zu test%s failed: ", count, all, text_plural(all));
+    size_t count = failures->all->len, failed = count + failures->left_out,
+           all = failed + failures->passed;
+    g_string_append_printf(why, "; %zu of %zu test%s failed%s", failed, all, text_plural(all),
+                           failures->left_out ? ", and this is about " : ": ");
     for (size_t i = 0; i < MIN(count, NAMED_TESTS); i++)
         g_string_append_printf(why, "%s%s", i ? ", " : "", failures_at(failures, i)->name);
     if (count > NAMED_TESTS)
@@ -128,7 +130,7 @@ static void add_group(GArray *findings, const Failures *failures, unsigned group
         if (failures_at(failures, i)->group == group)
             g_ptr_array_add(names, failures_at(failures, i)->name);
     const Failure *first = names->len ? failures_find(failures, names->pdata[0]) : NULL;
-    if (!first || first->scope == FAILURE_COMMAND || (is_only && !first->message))
+    if (!first || (is_only && !first->message))
         return;
 
     g_autoptr(GString) why = g_string_new(NULL);
@@ -146,6 +148,16 @@ static void add_group(GArray *findings, const Failures *failures, unsigned group
     finding->line = first->line;
     finding->group = group;
     finding->tests = first->scope == FAILURE_TEST ? g_steal_pointer(&names) : NULL;
+}
+
+/* Of a command that names no test, the message is a line of its log, which need not be said twice.
+ */
+static bool is_said_by_log(const Verdict *verdict)
+{
+    const Failure *first = verdict->failures->all->len ? failures_at(verdict->failures, 0) : NULL;
+    const BestRow *line = &verdict->best[ENGINE_LOG];
+    return first && first->scope == FAILURE_COMMAND && first->message && !line->lack &&
+           strstr(first->message, highlights_line(verdict->highlights, line->rank - 1)->message);
 }
 
 static void add_groups(GArray *findings, const Failures *failures)
@@ -507,14 +519,14 @@ GArray *findings_of(const Verdict *verdict, const Programs *programs)
         findings_add(findings, FINDING_MISSING, NULL, "No run is recorded here.");
 
     if (verdict->run && verdict->run->outcome != RUN_GREEN) {
-        if (verdict->failures) {
-            add_groups(findings, verdict->failures);
-            add_crash(findings, verdict->failures);
-        }
         for (unsigned i = 0; i < verdict->machine->len; i++)
             add_machine(findings, verdict, verdict->machine->pdata[i]);
         if (verdict->causes)
             cause_findings_add_limits(findings, verdict);
+        if (verdict->failures && !is_said_by_log(verdict))
+            add_groups(findings, verdict->failures);
+        if (verdict->failures)
+            add_crash(findings, verdict->failures);
         add_rankings(findings, verdict);
     }
 

@@ -8,10 +8,10 @@ typedef enum {
     FINDING_CHANGE, /* a hunk that broke it, which its commit follows */
     FINDING_FAILURE,
     FINDING_SUCCESS,
-    FINDING_TEST, /* a group of failures */
-    FINDING_CRASH,
     FINDING_MACHINE,
     FINDING_OUTSIDE, /* in JSON, a machine finding with a cause of its own */
+    FINDING_TEST,    /* a group of failures */
+    FINDING_CRASH,
     FINDING_FUNCTION,
     FINDING_COMMIT,
     FINDING_LOG,

@@ -190,6 +190,7 @@ static Failures *with_counts_of(const Failures *failures)
     Failures *copy = failures_new();
     copy->passed = failures->passed;
     copy->skipped = failures->skipped;
+    copy->left_out = failures->left_out;
     copy->is_cut_short = failures->is_cut_short;
     g_ptr_array_extend(copy->runners, failures->runners, NULL, NULL);
     return copy;
@@ -202,6 +203,7 @@ Failures *failures_subset(const Failures *failures, const GPtrArray *names)
         g_assert(failures_find(failures, names->pdata[i]));
         add_copy(subset, failures_find(failures, names->pdata[i]), NULL, NULL);
     }
+    subset->left_out += failures->all->len - subset->all->len;
     return subset;
 }
 

@@ -45,6 +45,7 @@ typedef struct {
 
     /* Of the tests that did not fail, with those that a runner counts but does not name. */
     unsigned passed, skipped;
+    unsigned left_out; /* of a subset: the other tests that failed */
 
     /* A runner stopped early or could not load some tests, so one that it omits may not have run.
      */

@@ -48,7 +48,9 @@ class Failures(Case):
 
     def test_every_command_that_uses_a_failure_takes_one_test(self):
         self.record()
-        self.assertEqual(self.json("report", "--test", "circle")["failing_tests"], ["circle"])
+        one = self.json("report", "--test", "circle")
+        self.assertEqual(one["failing_tests"], ["circle"])
+        self.assertIn("3 of 4 tests failed, and this is about circle", one["findings"][0]["why"])
         lines = self.json("log", "--test", "strip")["lines"]
         self.assertEqual([line["file"] for line in lines], ["output of strip"])
         self.assertEqual(len(self.json("commits", "--test", "circle")["commits"]), 1)
@@ -138,6 +140,12 @@ class Failures(Case):
         self.assertEqual((failure["scope"], failure["path"]), ("build", "shape.c"))
         self.assertEqual(failure["line"], 2)
         self.assertRegex(failure["signature"], r"^.c. undeclared.* in shape\.c$")
+
+    def test_a_command_that_names_no_test_has_its_message_in_the_verdict_once(self):
+        for message in "python3: No module named pytest", "error: the moon is wrong":
+            self.record(f"cat {self.write('said', [message])}; exit 1")
+            titles = [finding["title"] for finding in self.json("report")["findings"]]
+            self.assertEqual(titles.count(message), 1)
 
     def test_a_command_that_succeeds_is_green_whatever_it_prints(self):
         self.record("cat out.log", status=0)
