@@ -213,6 +213,16 @@ Failures *failures_rewrite(const Failures *failures, FailureRewrite rewrite, voi
     copy->only_failing = rewritten(failures->only_failing, rewrite, data);
     for (unsigned i = 0; i < failures->all->len; i++)
         add_copy(copy, failures_at(failures, i), rewrite, data);
+
+    /* The others are counted already. */
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, failures->tests);
+    for (void *name, *entry; g_hash_table_iter_next(&each, &name, &entry);) {
+        g_autofree char *new_name = ((Entry *)entry)->failure ? NULL : rewrite(name, data);
+        if (new_name && !g_hash_table_contains(copy->tests, new_name))
+            g_hash_table_insert(copy->tests, g_steal_pointer(&new_name),
+                                g_memdup2(entry, sizeof(Entry)));
+    }
     return copy;
 }
 
