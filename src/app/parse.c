@@ -11,7 +11,7 @@
 /* Whether the operands are a command of the user's, whose own options are not for us. */
 static bool wraps(const Command *command)
 {
-    return g_str_has_prefix(command->operands, "-- ");
+    return strstr(command->operands, "-- CMD") != NULL;
 }
 
 static bool take_operand(Request *request, bool is_first, const char *word, GError **error)
