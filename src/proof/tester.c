@@ -408,8 +408,9 @@ static Failures *find_again(const Failures *wanted, const Failures *seen)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < seen->all->len && names->len < MOST_FOLLOWED; i++) {
         const Failure *failure = failures_at(seen, i);
-        if (first->runner ? failures_find(wanted, failure->name) != NULL
-                          : (first->scope == FAILURE_BUILD) == (failure->scope == FAILURE_BUILD))
+        bool is_alike = first->scope == FAILURE_TEST ? failure->scope != FAILURE_BUILD
+                                                     : failure->scope == first->scope;
+        if (first->runner ? failures_find(wanted, failure->name) != NULL : is_alike)
             g_ptr_array_add(names, failure->name);
     }
     return names->len ? failures_subset(seen, names) : NULL;

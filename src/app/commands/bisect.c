@@ -6,6 +6,7 @@
 #include "base/folder.h"
 #include "base/save.h"
 #include "investigation/outside.h"
+#include "investigation/run_failures.h"
 #include "record/stored_command.h"
 #include "report/bisect_report.h"
 
@@ -159,6 +160,22 @@ static bool keep(App *app, const Question *question, const Proof *proof, Session
                          job_is_cancelled(job) ? NULL : job, error);
 }
 
+/*
+ * The experiments have no recorder. Where only that named the tests, and their output reads as a
+ * compiler's, it will read so in each experiment too.
+ */
+static Failures *failures_to_follow(App *app, const Answer *answer, Job *job, GError **error)
+{
+    g_autoptr(Failures) failures = investigation_failures(answer->investigation, job, error);
+    if (!failures || !failures_has_tests(failures) || !failures->all->len ||
+        failures_at(failures, 0)->runner)
+        return g_steal_pointer(&failures);
+
+    g_autoptr(Failures) logged = run_failures_read(answer->run, app_folder(app), NULL, job, NULL);
+    bool is_build = logged && logged->all->len && failures_at(logged, 0)->scope == FAILURE_BUILD;
+    return is_build ? g_steal_pointer(&logged) : g_steal_pointer(&failures);
+}
+
 /* Makes the experiments on the run that @answer has open, and gives its investigation their result.
  */
 static bool experiment(App *app, const Request *request, Workspace *workspace, Answer *answer,
@@ -173,7 +190,7 @@ static bool experiment(App *app, const Request *request, Workspace *workspace, A
 
     Investigation *investigation = answer->investigation;
     g_autoptr(Failures) failures =
-        question.follows_run ? investigation_failures(investigation, job, error) : NULL;
+        question.follows_run ? failures_to_follow(app, answer, job, error) : NULL;
     if (question.follows_run && !failures)
         return false;
     g_autoptr(Suspects) suspects = run_has(answer->run, EVIDENCE_STACKS)

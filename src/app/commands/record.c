@@ -5,6 +5,7 @@
 #include "app/surroundings_watch.h"
 #include "base/folder.h"
 #include "base/save.h"
+#include "git/snapshot.h"
 #include "record/recording.h"
 #include "record/redact.h"
 #include "record/stacks_writer.h"
@@ -99,6 +100,19 @@ static void keep(App *app, const Request *request, Recording *recording, Answer 
         job_notice(job, "this run is not kept: %s", unkept->message);
 }
 
+/* A clean copy starts empty. */
+static bool fill_clean_copy(Workspace *copy, Job *job, GError **error)
+{
+    if (copy->kind != WORKSPACE_CLEAN)
+        return true;
+    Oid sources;
+    g_autoptr(GError) cause = NULL;
+    if (!snapshot_take(copy->repo, &sources, job, &cause) && !error_is(cause, ERROR_NOT_FOUND))
+        return error_pass(error, &cause);
+    return (!cause || repo_resolve(copy->repo, "HEAD", &sources, error)) &&
+           workspace_show(copy, &sources, NULL, job, error);
+}
+
 static bool record_at(App *app, const Request *request, Workspace *copy, LaunchMode mode,
                       Answer *answer, Job *job, GError **error)
 {
@@ -113,7 +127,8 @@ static bool record_at(App *app, const Request *request, Workspace *copy, LaunchM
 
     g_auto(GStrv) given = words_of(request);
     g_auto(GStrv) inherited = g_get_environ();
-    if (copy && !workspace_admit(copy, given, inherited, job, error))
+    if (copy &&
+        !(workspace_admit(copy, given, inherited, job, error) && fill_clean_copy(copy, job, error)))
         return false;
     g_auto(GStrv) words = copy ? workspace_words(copy, given) : g_strdupv(given);
     g_auto(GStrv) environment =
