@@ -195,9 +195,24 @@ static void set_mode(GString *text, uint32_t mode)
         g_string_overwrite(text, (size_t)(at - text->str), digits);
 }
 
+/* A changed mode has lines of its own in the heading. */
+static void change_mode(GString *text, uint32_t old, uint32_t new)
+{
+    static const char plain[] = " 100644";
+    char *index = strstr(text->str, "\nindex ");
+    g_autofree char *modes = g_strdup_printf("\nold mode %o\nnew mode %o", old, new);
+    g_string_erase(text, strstr(index, plain) - text->str, sizeof plain - 1);
+    g_string_insert(text, index - text->str, modes);
+}
+
 bool patch_append_file(GString *patch, const char *path, PatchSide old, PatchSide new,
                        unsigned context, GError **error)
 {
+    /* git writes a file that becomes a link as a deletion and an addition. */
+    PatchSide none = { slice_of("") };
+    if (old.mode && new.mode && (old.mode == GIT_FILEMODE_LINK) != (new.mode == GIT_FILEMODE_LINK))
+        return patch_append_file(patch, path, old, none, context, error) &&
+               patch_append_file(patch, path, none, new, context, error);
     if (old.mode && new.mode && slice_equal(old.text, new.text)) {
         g_string_append_printf(patch, "diff --git a/%s b/%s\nold mode %o\nnew mode %o\n", path,
                                path, old.mode, new.mode);
@@ -216,7 +231,10 @@ bool patch_append_file(GString *patch, const char *path, PatchSide old, PatchSid
         return error_from_git(error, "cannot write a patch for %s", path);
 
     g_autoptr(GString) text = g_string_new_len(printed.ptr, (gssize)printed.size);
-    set_mode(text, old.mode ? old.mode : new.mode);
+    if (old.mode && new.mode && old.mode != new.mode)
+        change_mode(text, old.mode, new.mode);
+    else
+        set_mode(text, old.mode ? old.mode : new.mode);
     slice_append(patch, slice_of_string(text));
     return true;
 }

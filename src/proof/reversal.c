@@ -4,6 +4,8 @@
 #include "git/renames.h"
 #include "proof/edits.h"
 
+#include <sys/stat.h>
+
 #define CONTEXT_LINES 3
 
 static void file_free(void *data)
@@ -24,6 +26,19 @@ static bool load_side(Repo *repo, const char *path, const Oid *oid, Blob **blob,
     return !path || *blob;
 }
 
+/* Where the text changed too, the mode is a hunk of its own. */
+static bool add_mode(Reversal *reversal, const Change *change, GError **error)
+{
+    ChangedFile *file = g_new0(ChangedFile, 1);
+    g_ptr_array_add(reversal->files, file);
+    *file = (ChangedFile){ g_intern_string(change_path(change)), .is_whole = true };
+    g_array_append_val(reversal->hunks, ((ChangedHunk){ file, { 1, 0, 1, 0 } }));
+    return load_side(reversal->repo, file->path, &change->new_blob, &file->old, &file->old_source,
+                     error) &&
+           load_side(reversal->repo, file->path, &change->new_blob, &file->new, &file->new_source,
+                     error);
+}
+
 static bool add_file(Reversal *reversal, const Change *change, GError **error)
 {
     Repo *repo = reversal->repo;
@@ -35,8 +50,11 @@ static bool add_file(Reversal *reversal, const Change *change, GError **error)
         !load_side(repo, change->new_path, &change->new_blob, &file->new, &file->new_source, error))
         return false;
 
-    file->is_whole =
-        !file->old_source || !file->new_source || oid_equal(&change->old_blob, &change->new_blob);
+    uint32_t old_mode = tree_file_mode(repo, &reversal->from, file->path),
+             new_mode = tree_file_mode(repo, &reversal->commit, file->path);
+    file->is_whole = !file->old_source || !file->new_source ||
+                     oid_equal(&change->old_blob, &change->new_blob) ||
+                     S_ISLNK(old_mode) != S_ISLNK(new_mode);
     if (file->is_whole) {
         ChangedHunk hunk = { file,
                              { 1, file->old ? file->old->line_count : 0, 1,
@@ -49,7 +67,7 @@ static bool add_file(Reversal *reversal, const Change *change, GError **error)
                                         file->new->text, error);
     for (uint32_t i = 0; hunks && i < hunks->count; i++)
         g_array_append_val(reversal->hunks, ((ChangedHunk){ file, hunks->items[i] }));
-    return hunks != NULL;
+    return hunks && (old_mode == new_mode || add_mode(reversal, change, error));
 }
 
 Reversal *reversal_new(Repo *repo, const Oid *from, const Oid *commit, Job *job, GError **error)
@@ -190,6 +208,11 @@ static bool apply_to_file(const Reversal *reversal, const GArray *hunks, const O
     const ChangedFile *file = g_array_index(hunks, ChangedHunk, 0).file;
     const char *path = path_in(reversal, file, commit);
     g_autoptr(Blob) now = load_in(reversal->repo, commit, edits, path);
+    if (file->is_whole && now && file->old &&
+        file->new &&slice_equal(file->old->text, file->new->text)) {
+        edits_set(edits, path, &now->text, &reversal->from);
+        return true;
+    }
     if (file->is_whole) {
         if (!now != !file->new || (now && !slice_equal(now->text, file->new->text)))
             return false;
