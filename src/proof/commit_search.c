@@ -230,8 +230,7 @@ static void remark_on_range(Search *search)
         g_ptr_array_add(search->plan->remarks, remark);
 }
 
-/* Sets *@older to a good end that fails only a test that it lacked, whose fault may be older still.
- */
+/* Sets *@older to a good end that passed only by luck or for lack of the test. */
 static bool check_good_ends(Search *search, Oid *older, GError **error)
 {
     for (unsigned i = 0; i < search->graph->bases->len && !search->first->problem; i++) {
@@ -244,7 +243,8 @@ static bool check_good_ends(Search *search, Oid *older, GError **error)
             continue;
 
         search->first->shown = trial;
-        if (result == TESTED_BAD && lacks_tests(search, base))
+        bool was_lucky = search->plan->was_green && search->plan->failure_rate > 0;
+        if (result == TESTED_BAD && (was_lucky || lacks_tests(search, base)))
             *older = *base;
         else if (result == TESTED_BAD && search->plan->is_outside_changed)
             give_up(search, BISECT_GOOD_FAILS,
@@ -425,7 +425,9 @@ static void list_candidates(Search *search)
 
 static bool find(Search *search, GError **error)
 {
-    Oid older = oid_is_set(&search->first->ends.base) ? (Oid){ 0 } : search->first->ends.tip;
+    const CommitRange *ends = &search->first->ends;
+    bool has_good_end = oid_is_set(&ends->base) && !oid_equal(&ends->base, &ends->tip);
+    Oid older = has_good_end ? (Oid){ 0 } : ends->tip;
     do {
         if (oid_is_set(&older) && !stride_back(search, older, error))
             return false;

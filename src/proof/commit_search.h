@@ -36,6 +36,7 @@ typedef struct {
     CommitRange ends; /* the good one may not be set */
     bool by_first_parent;
     bool is_outside_changed; /* since the good end passed */
+    bool was_green;          /* the good end is a recorded run's, so it passed only once */
     bool is_lenient;         /* a test that fails in another way makes a commit bad too */
     unsigned passes;         /* how often the tests must pass for a commit to be good */
     double failure_rate;     /* of a flaky test at a bad commit; else 0 */

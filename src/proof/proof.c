@@ -168,6 +168,8 @@ static void add_cause(Prover *prover, Attempt *attempt)
     cause->patch = reversal_patch(hunted->reversal, hunted->set, bad, &unwritten);
     if (unwritten)
         remark(prover, "%s", unwritten->message);
+    else if (cause->patch && !g_utf8_validate(cause->patch, -1, NULL))
+        remark(prover, "the patch is not UTF-8, so only --output FILE gives its exact bytes");
     for (unsigned i = 0; i < hunted->set->len; i++) {
         FaultyHunk hunk =
             reversal_describe(hunted->reversal, g_array_index(hunted->set, unsigned, i), bad);
@@ -449,13 +451,16 @@ static bool prove(Prover *prover, GError **error)
     if (!oid_equal(&ends->base, &ends->tip))
         return search_in_rounds(prover, error);
 
-    return measure_rate(prover, error) &&
-           fall_short(prover, BISECT_GOOD_FAILS, trial,
-                      g_strdup_printf(
-                          "%s passed before and %s, so the cause is outside the repository",
-                          oid_short(&ends->tip).text,
-                          prover->search.failure_rate > 0 ? "now fails at times" : "now fails"),
-                      error);
+    /* A flaky test may have passed by luck, and some commit may still have made it flaky. */
+    if (!measure_rate(prover, error))
+        return false;
+    if (prover->search.failure_rate > 0)
+        return search_in_rounds(prover, error);
+    return fall_short(
+        prover, BISECT_GOOD_FAILS, trial,
+        g_strdup_printf("%s passed before and now fails, so the cause is outside the repository",
+                        oid_short(&ends->tip).text),
+        error);
 }
 
 /* Takes @cause. */
@@ -488,8 +493,8 @@ Proof *proof_run(Repo *repo, Session *session, const ProofPlan *plan, Job *job, 
     proof->causes->bad = ends->tip;
     Prover prover = { plan,
                       { repo, NULL, plan->ranking, *ends, plan->by_first_parent,
-                        plan->is_outside_changed, .passes = plan->repeat, .steps = proof->steps,
-                        .remarks = proof->remarks },
+                        plan->is_outside_changed, plan->was_green, .passes = plan->repeat,
+                        .steps = proof->steps, .remarks = proof->remarks },
                       proof,
                       .job = job };
 
