@@ -38,6 +38,15 @@ static void remove_marked(const char *path)
         folder_remove(path);
 }
 
+/* In a mount namespace, a process sees the folder at another path. */
+static bool has_mounted(const char *process, const char *path)
+{
+    g_autofree char *list = g_build_filename(process, "mountinfo", NULL);
+    g_autofree char *name = g_strconcat(strrchr(path, '/'), "/", NULL);
+    g_autofree char *mounts = NULL;
+    return g_file_get_contents(list, &mounts, NULL, NULL) && strstr(mounts, name);
+}
+
 /* The command that a killed culprit started may still be at work. */
 static bool has_process_inside(const char *path)
 {
@@ -46,7 +55,8 @@ static bool has_process_inside(const char *path)
     for (unsigned i = 0; processes && i < processes->len; i++) {
         g_autofree char *link = g_build_filename(processes->pdata[i], "cwd", NULL);
         g_autofree char *folder = g_file_read_link(link, NULL);
-        if (folder && (g_str_equal(folder, path) || g_str_has_prefix(folder, inside)))
+        if (folder && (g_str_equal(folder, path) || g_str_has_prefix(folder, inside) ||
+                       has_mounted(processes->pdata[i], path)))
             return true;
     }
     return false;
