@@ -242,6 +242,18 @@ static bool copy_evidence(const Export *export, int64_t id, GError **error)
     return run && copy_failures(export, run, error);
 }
 
+/* SQLite does not notice that the last page of a long text is wiped. */
+static bool tell_of_wiped_outputs(Db *db, Job *job, GError **error)
+{
+    db_begin(db, DB_READ);
+    g_autoptr(DbQuery) row = db_query(
+        db, "SELECT DISTINCT run FROM failures WHERE instr(CAST(output AS BLOB), x'00')", "");
+    while (db_next(row))
+        job_notice(job, "a test's output in run %s is damaged, so the export lacks its end",
+                   db_text(row, 0));
+    return db_end(db, error);
+}
+
 static bool fill(Session *session, const char *path, Job *job, GError **error)
 {
     g_autoptr(Session) copy = session_open(path, "", error);
@@ -251,7 +263,8 @@ static bool fill(Session *session, const char *path, Job *job, GError **error)
 
     /* Notes and marks go first, so that adding them cites no run anew. */
     if (!copy || !copy_notes(&export, error) || !copy_marks(&export, error) ||
-        !copy_tables(&export, error) || !copy_view(&export, error))
+        !copy_tables(&export, error) || !copy_view(&export, error) ||
+        !tell_of_wiped_outputs(session->db, job, error))
         return false;
 
     g_autoptr(GPtrArray) runs = session_list_runs(copy, error);

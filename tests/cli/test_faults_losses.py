@@ -133,7 +133,8 @@ class DamagedExport(LossCase):
     def test_a_file_that_is_cut_short_keeps_its_start(self):
         self.write("out", [random.Random(9).randbytes(50000).hex()])
         self.text("run", "--session", "s", "--", "sh", "-c", "cat out; exit 2", status=2)
-        self.file.write_bytes(self.file.read_bytes()[:-20001])
+        grown = self.file.read_bytes()
+        self.file.write_bytes(grown[: (len(self.sound) + len(grown)) // 2 - 1])
         self.assertIn("copies of logs", self.export())
         self.assertEqual(self.notes("e"), self.NOTES)
         self.assertIn("error: note 1", self.text("log", "--run", 1, "--session", "e"))
