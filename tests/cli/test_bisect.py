@@ -1,16 +1,16 @@
 """culprit bisect, on small histories whose first bad commit is known by construction."""
 import json
 import os
+import re
 import signal
 import sqlite3
 from contextlib import closing
 
 from support.case import Case
 
-# It fails in a copy that is not clean, and notes each commit that it runs on.
+# It notes each commit that it runs on.
 CHECK = """
 git rev-parse HEAD >> "$HOME/ran"
-test -e built && exit 200
 touch built
 test -e broken && exit 125
 if grep bug state; then exit 1; fi
@@ -45,7 +45,7 @@ class History(Case):
 
 
 class Finding(History):
-    def test_it_names_the_commit_and_tests_each_once(self):
+    def test_it_names_the_commit_and_repeats_only_it_and_the_bad_end(self):
         bad = self.plant()
         answer = self.bisect()
         self.assertEqual(
@@ -53,14 +53,24 @@ class Finding(History):
             ["found", bad, 12, f'Fixes: {bad[:12]} ("Break it")', ["a bug"]],
         )
         self.assertEqual(self.ran()[:2], [self.git.git("rev-parse", "HEAD"), self.good])
-        self.assertEqual([step["commit"] for step in answer["steps"]], self.ran())
-        self.assertEqual(len(set(self.ran())), answer["runs"])
+        self.assertEqual(len(self.ran()), answer["runs"])
+        searched = [step["commit"] for step in answer["steps"]]
+        self.assertEqual(self.ran()[: len(searched)], searched)
+        self.assertEqual(set(self.ran()[len(searched):]), {bad, searched[0]})
+        self.assertEqual((answer["certainty"], answer["hunks"][0]["path"]), ("proven", "state"))
+
+    def test_the_copy_keeps_what_a_run_built_unless_it_is_clean(self):
+        bad = self.plant()
+        command = ["sh", "-c", "test -e built && exit 200; sh check.sh"]
+        self.assertEqual(self.bisect(command=command, status=1)["outcome"], "aborted")
+        self.assertEqual(self.bisect("--clean", command=command)["first_bad"], bad)
 
     def test_the_answer_is_on_standard_output_and_each_run_on_standard_error(self):
         bad = self.plant()
         done = self.run_culprit("bisect", "--good", self.good, "sh", "-e", "check.sh")
         self.assertIn(f"{bad[:7]} is the first bad commit", done.stdout)
-        self.assertEqual(len(done.stderr.splitlines()), len(self.ran()))
+        told = re.findall(r"^culprit: run \d+, [^:]+: (\w+)", done.stderr, re.M)
+        self.assertEqual(set(told), {commit[:7] for commit in self.ran()})
 
     def test_the_repository_is_untouched_and_no_copy_is_left(self):
         self.plant()
@@ -104,8 +114,12 @@ class Finding(History):
         done = self.run_culprit("bisect", "--format", "json", "--", *command)
         self.assertEqual(json.loads(done.stdout)["first_bad"], bad)
         self.assertIn("using run 2:", done.stderr)
-        named = self.answer("bisect", "--run", 3, command=command, status=1)
+        named = self.answer("bisect", "--run", 4, command=[], status=1)
         self.assertEqual(named["outcome"], "no good commit")
+
+    def test_without_a_good_commit_it_finds_one(self):
+        bad = self.plant()
+        self.assertEqual(self.answer("bisect")["first_bad"], bad)
 
     def test_a_commit_on_a_merged_branch(self):
         self.git.git("checkout", "-qb", "side")
@@ -169,22 +183,24 @@ class Resuming(History):
     def test_it_goes_on_after_an_interrupt(self):
         bad = self.plant()
         # The third run has culprit stopped, and waits to be killed.
-        stop = 'test "$STOP" && test "$(cat ~/ran | wc -l)" = 2 && kill $PPID && sleep 600'
+        stop = 'test "$(cat ~/ran | wc -l)" = 2 && mkdir ~/stopped && kill $PPID && sleep 600'
         command = ["sh", "-c", f"{stop}; sh check.sh"]
-        self.run_culprit(
-            "bisect", "--good", self.good, "--", *command, status=128 + signal.SIGTERM, STOP="1"
-        )
+        self.bisect(command=command, status=128 + signal.SIGTERM)
         answer = self.bisect(command=command)
         self.assertEqual((answer["first_bad"], answer["reused_runs"]), (bad, 2))
-        self.assertEqual(len(self.ran()), len(set(self.ran())))
+        self.assertEqual(self.ran().count(self.good), 1)
 
-    def test_only_restart_runs_anything_again(self):
-        self.plant()
-        runs = self.bisect()["runs"]
-        self.bisect()
-        self.assertEqual(len(self.ran()), runs)
-        self.bisect("--restart")
-        self.assertEqual(len(self.ran()), 2 * runs)
+    def test_only_the_failure_and_its_proof_are_run_again_unless_something_has_changed(self):
+        bad = self.plant()
+        searched = {step["commit"] for step in self.bisect()["steps"]}
+        for options, env, commits in [
+            ([], {}, {self.git.committed(), bad}),
+            (["--restart"], {}, searched),
+            ([], {"CFLAGS": "-O3"}, searched),
+        ]:
+            (self.home / "ran").unlink()
+            self.assertEqual(self.bisect(*options, **env)["certainty"], "proven")
+            self.assertEqual(set(self.ran()), commits)
 
     def test_an_end_that_failed_is_tried_afresh(self):
         bad = self.plant()
@@ -223,12 +239,11 @@ class FallingShort(History):
         self.plant(1, 1)
         self.assertIn("cannot run ./no", self.bisect(command=["./no"], status=1)["output"][0])
 
-    def test_without_a_good_commit_it_says_what_to_type(self):
+    def test_a_failure_that_every_commit_has_blames_none(self):
         self.plant()
-        done = self.run_culprit("bisect", "--", "sh", "check.sh", status=1)
-        self.assertIn("culprit bisect --good REV -- sh check.sh", done.stderr)
-        self.assertIn("Break it", done.stdout)
-        self.assertEqual(self.ran(), [])
+        answer = self.answer("bisect", command=["false"], status=1)
+        self.assertEqual((answer["outcome"], answer["first_bad"]), ("no good commit", None))
+        self.assertIn(self.good[:7], answer["problem"])
 
     def test_swapped_ends(self):
         self.plant()

@@ -24,7 +24,7 @@ KINDS = "author cell code command file function issue log message note test".spl
 
 FORMATS = ["text", "csv", "markdown", "json", "sarif"]
 
-CODE_BLOCK = re.compile(r"^(`{3,})sh\n(?:(?! {0,3}\1).*\n)*\1\n", re.M)
+CODE_BLOCK = re.compile(r"^(`{3,})(?:sh|diff)\n(?:(?! {0,3}\1).*\n)*\1\n", re.M)
 CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)")
 OUR_MARKUP = re.compile(r"^### |^- \*\*[\w ]+:\*\*|<br>")
 LIVE = re.compile(r"[@#<>&\[\]*_`~$\\|]|://|www\.|GH-\d|:\w+:")
@@ -97,7 +97,7 @@ class HostileText(Tour):
 
         for form in FORMATS[:-1]:
             with self.subTest(form=form):
-                asked = {each.name.split()[0] for each in printed[form]} | {"report"}
+                asked = {each.name.split()[0] for each in printed[form]} | {"report", "why"}
                 self.assertEqual(asked, set(self.commands()))
                 everything = b"".join(each.output for each in printed[form])
                 unseen = [kind for kind in KINDS if raw(f"zq{kind}") not in everything]

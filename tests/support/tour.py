@@ -156,6 +156,7 @@ class Tour(WiredCase):
         yield 0, "note", words("note")
         yield 0, "report"
         yield 0, "bisect", "--", "sh", "build.sh", words("command")
+        yield 0, "why"
         self.leave_marks()
         yield 0, "report"
         yield 0, "note"
@@ -218,7 +219,7 @@ class Tour(WiredCase):
     def ask(self, form, status, *args):
         has_action = args[:1] in [("eval",), ("session",)]
         name = " ".join(args[: 1 + has_action]) or "(none)"
-        is_refused = form == ("csv" if name == "report" else "sarif")
+        is_refused = form == ("csv" if name in ("report", "why") else "sarif")
         if is_refused:
             return []
         done = self.call("--format", form, *args, status=status)

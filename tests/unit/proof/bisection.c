@@ -2,6 +2,8 @@
 
 #include "tests/unit/unit.h"
 
+#include <math.h>
+
 #define HISTORIES 2000
 #define MOST_COMMITS 64 /* a set of them is a uint64_t */
 
@@ -106,4 +108,65 @@ TEST(a_right_ranking_tests_only_the_commit_and_its_parent)
     node_at(nodes, 31)->weight = 1000;
     g_autoptr(Bisection) bisection = bisection_new(nodes);
     ck_assert_uint_eq(play(bisection, descendants_of(nodes, 31), 0), 2);
+}
+
+/* On a line, the commits from 0 to @first_bad are bad. */
+static unsigned play_line(const GArray *nodes, unsigned first_bad)
+{
+    g_autoptr(Bisection) bisection = bisection_new(nodes);
+    unsigned tests = 0;
+    for (unsigned next = 0; bisection_next(bisection, &next); tests++)
+        bisection_tell(bisection, next, next <= first_bad ? TESTED_BAD : TESTED_GOOD);
+    ck_assert_uint_eq(bisection_bad(bisection), first_bad);
+    return tests;
+}
+
+TEST(a_wrong_ranking_costs_at_most_two_tests_more_than_halving)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (unsigned i = 0; i < HISTORIES; i++) {
+        g_autoptr(GArray) nodes = history_new(1 + pick(random, 150), NULL);
+
+        /* Weights that fall steeply from one end have each test clear only one commit. */
+        double weight = 1, ratio = i % 2 ? 0.4 : 2.5;
+        for (unsigned commit = 0; commit < nodes->len; commit++) {
+            weight =
+                i % 4 < 2 ? weight * ratio : pick(random, 3) * (double)(1U << pick(random, 30));
+            node_at(nodes, commit)->weight = weight;
+        }
+        unsigned first_bad = pick(random, nodes->len);
+        ck_assert_uint_le(play_line(nodes, first_bad),
+                          bisection_plain_runs(nodes, first_bad, 1) + 2);
+    }
+}
+
+TEST(a_flaky_search_is_right_as_often_as_it_says)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    struct {
+        double searches, expected, variance, right;
+    } bins[4] = { 0 };
+    for (unsigned i = 0; i < 2 * HISTORIES; i++) {
+        g_autoptr(GArray) nodes = history_new(2 + pick(random, 14), random);
+        double rate = g_rand_double_range(random, 0.2, 0.8);
+        g_autoptr(Bisection) bisection = bisection_new_flaky(nodes, rate);
+        unsigned first_bad = pick(random, nodes->len), next = 0;
+        uint64_t bad = descendants_of(nodes, first_bad);
+        for (unsigned runs = pick(random, 30); runs-- && bisection_next(bisection, &next);) {
+            bool fails = bad >> next & 1 && g_rand_double(random) < rate;
+            bisection_tell(bisection, next, fails ? TESTED_BAD : TESTED_GOOD);
+        }
+        ck_assert(bisection_suspects(bisection, first_bad));
+
+        double probability = bisection_probability(bisection);
+        size_t bin = MIN((size_t)(probability * G_N_ELEMENTS(bins)), G_N_ELEMENTS(bins) - 1);
+        bins[bin].searches++;
+        bins[bin].expected += probability;
+        bins[bin].variance += probability * (1 - probability);
+        bins[bin].right += bisection_bad(bisection) == first_bad;
+    }
+    for (EACH(bin, bins)) {
+        ck_assert_double_gt(bin->searches, 100);
+        ck_assert_double_eq_tol(bin->right, bin->expected, 3 * sqrt(bin->variance));
+    }
 }
