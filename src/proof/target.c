@@ -83,7 +83,10 @@ static TestResult compare_whole(const Target *target, const Failure *wanted, con
     if (!status || (wanted->scope == FAILURE_BUILD && failures_has_tests(seen)))
         return RESULT_PASSES;
     const Failure *first = failures_at(seen, 0);
-    if (first->scope != wanted->scope || status == STATUS_SKIP || did_not_start(target, status))
+
+    /* "meson test" ends with the status that skips whenever its build fails. */
+    bool is_skipped = status == STATUS_SKIP && wanted->scope != FAILURE_BUILD;
+    if (first->scope != wanted->scope || is_skipped || did_not_start(target, status))
         return RESULT_UNKNOWN;
     return compare_failures(wanted, first);
 }
