@@ -249,6 +249,23 @@ static Crash *go_diagnostic(Slice text)
     return crashes->len ? g_ptr_array_steal_index(crashes, 0) : NULL;
 }
 
+/* A compiler names a file from the folder that make or ninja last entered and that has it. */
+static void place_in_entered_folder(Failure *failure, Slice before, const RunOutput *output)
+{
+    g_autoptr(Pattern) entering =
+        pattern_builtin("^(?:g?make(?:\\[\\d+\\])?|ninja): Entering directory [`'](.*)'$");
+    g_autofree char *named = g_strdup(failure->path);
+    while (named && output->folder && before.len) {
+        if (!pattern_find(entering, slice_cut(&before, '\n'), 0))
+            continue;
+        g_autofree char *given = slice_dup(pattern_capture(entering));
+        g_autofree char *folder = g_canonicalize_filename(given, output->folder);
+        g_autofree char *path = run_output_project_path(output, folder, named);
+        if (!g_str_equal(path, named))
+            failure_set(&failure->path, slice_of(path));
+    }
+}
+
 bool signature_find_build_failure(Failures *failures, const RunOutput *output)
 {
     if (!is_from_a_compiler(output->text))
@@ -269,6 +286,8 @@ bool signature_find_build_failure(Failures *failures, const RunOutput *output)
         Failure *failure = failures_add(failures, slice_of("the build"), rest);
         failure->scope = FAILURE_BUILD;
         take_crash(failure, crash, output);
+        place_in_entered_folder(failure, slice_head(output->text, output->text.len - rest.len),
+                                output);
         return true;
     }
     return false;
