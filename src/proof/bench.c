@@ -1,5 +1,6 @@
 #include "proof/bench.h"
 
+#include "base/folder.h"
 #include "proof/target.h"
 #include "record/launch.h"
 #include "record/redact.h"
@@ -38,16 +39,55 @@ static void keep_watch(void *data)
         kill(-watch->ending.pid, SIGKILL);
 }
 
-/* ctest builds nothing, so at every commit it would run the same programs. */
-static void build_before_ctest(TestCommand *command)
+/*
+ * The programs of @tests as CMake's targets, quoted for a shell. NULL if one is not the project's
+ * own, or is given a path, which may be that of another target.
+ */
+static char *targets_of(const Failures *tests, const char *root)
 {
-    if (test_command_find(command, "ctest") != 0 || test_command_find(command, "--preset") >= 0)
+    g_autoptr(GString) targets = g_string_new(NULL);
+    for (unsigned i = 0; tests && i < tests->all->len; i++) {
+        const char *command = failures_at(tests, i)->command;
+        if (!command || strstr(command, "\n/") || strstr(command, "=/"))
+            return NULL;
+        g_autofree char *program = g_strndup(command, strcspn(command, "\n"));
+        if (!path_below(program, root))
+            return NULL;
+        g_autofree char *target = g_shell_quote(strrchr(program, '/') + 1);
+        if (!strstr(targets->str, target))
+            g_string_append_printf(targets, " %s", target);
+    }
+    return targets->len ? g_strdup(targets->str) : NULL;
+}
+
+static bool is_bare_ctest(const TestCommand *command)
+{
+    return test_command_find(command, "ctest") == 0 && test_command_find(command, "--preset") < 0;
+}
+
+bool bench_builds_in_part(const Bench *bench, const TestCommand *command)
+{
+    g_autofree char *targets = targets_of(bench->builds_for, bench->workspace->root);
+    return targets && is_bare_ctest(command);
+}
+
+/*
+ * ctest builds nothing, so at every commit it would run the same programs. A target need not have
+ * its program's name, so all are built if it fails.
+ */
+static void build_before_ctest(const Bench *bench, TestCommand *command)
+{
+    if (!is_bare_ctest(command))
         return;
     int option = test_command_find(command, "--test-dir");
     g_autofree char *folder =
         g_strdup(option > 0 && command->words[option + 1] ? command->words[option + 1] : ".");
-    g_autofree char *script = g_strdup_printf("cmake --build \"$0\" --parallel %u && exec \"$@\"",
-                                              g_get_num_processors());
+    g_autofree char *targets = targets_of(bench->builds_for, bench->workspace->root);
+    g_autofree char *build =
+        g_strdup_printf("cmake --build \"$0\" --parallel %u", g_get_num_processors());
+    g_autofree char *part =
+        targets ? g_strdup_printf("%s --target%s >/dev/null 2>&1 || ", build, targets) : NULL;
+    g_autofree char *script = g_strconcat(part ? part : "", build, " && exec \"$@\"", NULL);
     const char *const before[] = { "sh", "-c", script, folder };
     for (int i = 0; i < (int)G_N_ELEMENTS(before); i++)
         test_command_insert(command, i, before[i]);
@@ -116,7 +156,7 @@ bool bench_run(const Bench *bench, const Oid *commit, const GArray *edits,
 
     g_auto(TestCommand) inside = { workspace_words(workspace, command->words),
                                    workspace_environment(workspace, command->environment) };
-    build_before_ctest(&inside);
+    build_before_ctest(bench, &inside);
     if (bench->crashes)
         inside.environment = crash_watch_environment(bench->crashes, inside.environment);
 

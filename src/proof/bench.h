@@ -12,6 +12,7 @@ typedef struct {
     CrashWatch *crashes; /* may be NULL */
     int64_t deadline; /* on the monotonic clock, after which every run is cancelled; 0 for none */
     bool rebuilds;    /* every source is made to look changed before each run */
+    const Failures *builds_for; /* tests whose programs are all that CMake builds; may be NULL */
 } Bench;
 
 typedef struct {
@@ -30,3 +31,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Observation, observation_clear)
 bool bench_run(const Bench *bench, const Oid *commit, const GArray *edits,
                const TestCommand *command, Patience *patience, Observation *observation, Job *job,
                GError **error);
+
+/* Whether a run of @command leaves some of the project's targets as they were. */
+bool bench_builds_in_part(const Bench *bench, const TestCommand *command);

@@ -32,7 +32,7 @@ typedef struct {
     const ProofPlan *plan;
     SearchPlan search;
     Proof *proof;
-    bool has_summary, has_found;
+    bool has_summary, has_found, has_unproven;
     bool is_contradicted;
     bool has_measured, rebuilds;
     Job *job;
@@ -195,6 +195,7 @@ static void write_down(Prover *prover, Attempt *attempt)
     if (leads || !prover->has_summary)
         sum_up(prover, first);
     prover->has_found |= leads;
+    prover->has_unproven |= !attempt->hunted.is_proven;
 }
 
 /* Searching. */
@@ -342,6 +343,7 @@ static bool measure_rate(Prover *prover, GError **error)
 static void forget_round(Prover *prover)
 {
     prover->has_summary = prover->has_found = prover->is_contradicted = false;
+    prover->has_unproven = false;
     prover->search.ends = prover->plan->ranking->range;
     g_ptr_array_set_size(prover->proof->causes->all, 0);
     g_ptr_array_set_size(prover->proof->remarks, 0);
@@ -385,11 +387,25 @@ static void doubt_causes(Prover *prover)
         cause->certainty = cause->hunks_certainty = CERTAINTY_LIKELY;
 }
 
+/* A test may use a program or a plugin that its own target does not depend on. */
+static bool retry_with_whole_build(Prover *prover, GError **error)
+{
+    Tester *tester = prover->search.tester;
+    if (!tester_widen_build(tester) || !prover->has_unproven || prover->is_contradicted)
+        return true;
+    job_announce(prover->job, "only the failing tests' programs were built, so now all are");
+    tester_start_over(tester, false);
+    forget_round(prover);
+    return find_causes(prover, error);
+}
+
 static bool search_in_rounds(Prover *prover, GError **error)
 {
     Tester *tester = prover->search.tester;
     prover->is_contradicted = tester_counts(tester).has_flipped && prover->search.passes == 1;
     if (!prover->is_contradicted && !find_causes(prover, error))
+        return false;
+    if (!retry_with_whole_build(prover, error))
         return false;
 
     for (bool goes_on = true; prover->is_contradicted;) {

@@ -322,6 +322,13 @@ void tester_start_over(Tester *tester, bool rebuilds)
     tester->bench.rebuilds = rebuilds;
 }
 
+bool tester_widen_build(Tester *tester)
+{
+    bool was_in_part = bench_builds_in_part(&tester->bench, &tester->command);
+    tester->bench.builds_for = NULL;
+    return was_in_part;
+}
+
 bool tester_touch_sources(Tester *tester, GError **error)
 {
     return workspace_touch_sources(tester->bench.workspace, error);
@@ -498,6 +505,7 @@ const Trial *tester_reproduce(Tester *tester, const Failures *wanted, bool *is_r
 
     tester->carry = carry_new(tester->repo, &tester->bad, tester->plan.command.words,
                               tester->bench.workspace->below, tester->target.failures);
+    tester->bench.builds_for = tester->target.is_selected ? tester->target.failures : NULL;
     if (!take_up_trials(tester, error))
         return NULL;
     g_autoptr(GArray) none = edits_new();

@@ -74,6 +74,9 @@ void tester_drop_reversed(Tester *tester);
 /* Forgets all runs, which then have to be made anew. With @rebuilds, every later run builds all. */
 void tester_start_over(Tester *tester, bool rebuilds);
 
+/* Has later runs build every target. False if the earlier ones did so too. */
+bool tester_widen_build(Tester *tester);
+
 /* Has the next run build everything. */
 bool tester_touch_sources(Tester *tester, GError **error);
 

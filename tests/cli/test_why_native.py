@@ -1,0 +1,84 @@
+"""culprit why, on C projects that CMake, meson or make has already built."""
+import shutil
+import subprocess
+import unittest
+
+from support.suite import SuiteCase, findings
+
+GOOD, BAD = "int two(void) { return 2; }\n", "int two(void) { return 3; }\n"
+UNDECLARED = "int two(void) { return deux; }\n"
+CHECK = "int two(void);\nint main(void) { return two() != 2; }\n"
+
+
+def needs(program):
+    return unittest.skipUnless(shutil.which(program), f"{program} is not installed")
+
+
+class Built(SuiteCase):
+    def bury(self, files, fault, build):
+        """Makes src/two.c @fault among other commits, and builds the newest."""
+        git = self.repo()
+        git.commit({".gitignore": "build\n", "src/two.c": GOOD, "check.c": CHECK, **files})
+        git.commit({"notes": "before\n"})
+        self.bad = git.commit({"src/two.c": fault}, "Tidy up")
+        git.commit({"notes": "after\n"})
+        subprocess.run(build, shell=True, cwd=self.folder, env=self.env, capture_output=True)
+
+    def prove(self, *command, status):
+        verdict = self.ask("why", command=command, status=status)
+        change, = findings(verdict, "change")
+        self.assertEqual([change[key] for key in ["certainty", "path", "function"]],
+                         ["proven", "src/two.c", "two"])
+        self.assertEqual(self.json()["bisect"]["first_bad"], self.bad)
+        return verdict
+
+
+@needs("cmake")
+class CMake(Built):
+    START = "cmake_minimum_required(VERSION 3.15)\nproject(two C)\nenable_testing()\n"
+
+    def prove_with(self, lists, files=None):
+        self.bury({"CMakeLists.txt": self.START + lists, **(files or {})}, BAD,
+                  "cmake -S . -B build && cmake --build build")
+        self.prove("ctest", "--test-dir", "build", status=8)
+
+    def test_only_the_failing_test_s_program_is_built(self):
+        self.prove_with("""
+            add_executable(check check.c src/two.c)
+            add_test(NAME two COMMAND check)
+            add_executable(other check.c src/two.c)
+            add_custom_command(TARGET other POST_BUILD COMMAND sh -c "echo >> ~/ran" VERBATIM)
+        """)
+        self.assertEqual(self.runs(), 1)
+
+    def test_a_target_may_have_another_name_than_its_program(self):
+        self.prove_with("""
+            add_executable(check check.c src/two.c)
+            set_target_properties(check PROPERTIES OUTPUT_NAME renamed)
+            add_test(NAME two COMMAND check)
+        """)
+
+    def test_a_test_may_run_a_program_that_it_does_not_depend_on(self):
+        starter = '#include <stdlib.h>\nint main(void) { return system("./check") != 0; }\n'
+        self.prove_with("""
+            add_executable(check check.c src/two.c)
+            add_executable(starter starter.c)
+            add_test(NAME two COMMAND starter)
+        """, {"starter.c": starter})
+
+
+class CompileErrors(Built):
+    def assert_placed(self, verdict):
+        error, = findings(verdict, "test")
+        self.assertEqual([error["path"], error["line"]], ["src/two.c", 1])
+
+    @needs("meson")
+    def test_meson_s_status_of_125_does_not_skip(self):
+        build = "project('two', 'c')\ntest('two', executable('check', 'check.c', 'src/two.c'))\n"
+        self.bury({"meson.build": build}, UNDECLARED, "meson setup build")
+        self.assert_placed(self.prove("meson", "test", "-C", "build", status=125))
+
+    def test_the_file_is_found_in_the_folder_that_make_entered(self):
+        self.bury({"Makefile": "all:\n\t$(MAKE) -C src\n",
+                   "src/Makefile": "all:\n\t$(CC) -fsyntax-only two.c\n"}, UNDECLARED, "make")
+        self.assert_placed(self.prove("make", status=2))
