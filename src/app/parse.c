@@ -104,7 +104,8 @@ static bool check_request(const Request *request, GError **error)
                              command->name);
 
     const Format *format = format_find(request_text(request, OPTION_FORMAT));
-    if (format->command && !g_str_equal(format->command, command->name))
+    const char *prints_as = command->face == FACE_PROOF ? "report" : command->name;
+    if (format->command && !g_str_equal(format->command, prints_as))
         return error_set(error, ERROR_USAGE, "--format %s is only for culprit %s", format->name,
                          format->command);
 
