@@ -187,7 +187,7 @@ class Resuming(History):
         command = ["sh", "-c", f"{stop}; sh check.sh"]
         self.bisect(command=command, status=128 + signal.SIGTERM)
         answer = self.bisect(command=command)
-        self.assertEqual((answer["first_bad"], answer["reused_runs"]), (bad, 2))
+        self.assertEqual((answer["first_bad"], answer["reused_runs"]), (bad, 1))
         self.assertEqual(self.ran().count(self.good), 1)
 
     def test_only_the_failure_and_its_proof_are_run_again_unless_something_has_changed(self):

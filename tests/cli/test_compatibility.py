@@ -135,7 +135,7 @@ class Compatibility(Tour):
                 for command in commands & answer.keys():
                     found[f"json of {command}"].update(paths_of(answer[command]))
                     answer[command] = type(answer[command])()
-            found[f"json of {name}"].update(paths_of(answer))
+            found[f"json of {'report' if name == 'why' else name}"].update(paths_of(answer))
         for name, output, _ in printed["csv"]:
             found["csv"].add(f"{name}: {output.decode().splitlines()[0] if output else 'nothing'}")
         for _, output, _ in printed["sarif"]:

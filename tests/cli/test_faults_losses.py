@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import tarfile
+from functools import partial
 
 from support.case import CULPRIT, PATIENCE
 from support.faults import FaultCase, break_table, query, script
@@ -133,8 +134,7 @@ class DamagedExport(LossCase):
     def test_a_file_that_is_cut_short_keeps_its_start(self):
         self.write("out", [random.Random(9).randbytes(50000).hex()])
         self.text("run", "--session", "s", "--", "sh", "-c", "cat out; exit 2", status=2)
-        grown = self.file.read_bytes()
-        self.file.write_bytes(grown[: (len(self.sound) + len(grown)) // 2 - 1])
+        self.file.write_bytes(self.file.read_bytes()[: len(self.sound) + 20001])
         self.assertIn("copies of logs", self.export())
         self.assertEqual(self.notes("e"), self.NOTES)
         self.assertIn("error: note 1", self.text("log", "--run", 1, "--session", "e"))
@@ -273,18 +273,20 @@ class Leftovers(LossCase):
         run.wait()
         self.text("session", "list")
         [copy] = self.tmp.iterdir()
-        self.assertIn("scratch", copy.name)
+        self.assertIn("workspace", copy.name)
 
         # A copy of it, a link to one and a folder with a similar name are all the user's.
-        outside = shutil.copytree(copy, self.home / "culprit-scratch-linked")
+        duplicate = partial(shutil.copytree, copy, ignore=shutil.ignore_patterns("work-*"))
+        outside = duplicate(self.home / "culprit-scratch-linked")
         (outside / f".{outside.name}").touch()
+        within = set(os.listdir(outside))
         (self.tmp / outside.name).symlink_to(outside)
-        kept = {shutil.copytree(copy, self.tmp / "culprit-scratch-mycopy"), self.tmp / outside.name}
+        kept = {duplicate(self.tmp / "culprit-scratch-mycopy"), self.tmp / outside.name}
         signal.pidfd_send_signal(command, signal.SIGKILL)
         select.select([command], [], [], PATIENCE)
         self.text("session", "list")
         self.assertEqual(set(self.tmp.iterdir()), kept)
-        self.assertTrue((outside / "work").is_dir())
+        self.assertEqual(set(os.listdir(outside)), within)
 
     def test_the_draft_of_a_killed_export_goes_with_the_next(self):
         self.text("note", "x")

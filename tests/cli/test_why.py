@@ -142,7 +142,7 @@ class Answering(Project):
         self.git.commit({".gitignore": "built\n"})
         bad = self.plant()
         self.write("built", "x")
-        script = 'test -e built && echo >> "$HOME/seen"; sh check.sh'
+        script = 'test -e b?ilt && echo >> "$HOME/seen"; sh check.sh'
         self.assert_proves(self.why("--clean", command=["sh", "-c", script]), bad)
         self.assertFalse((self.home / "seen").exists())
         runs = self.runs()
@@ -456,19 +456,21 @@ class Stopping(Project):
         self.assertEqual(self.kept()["outcome"], "stopped")
         self.assertIn(bad, [row["commit"] for row in self.kept()["candidates"]])
         self.assert_proves(self.why(command=None, status=0), bad)
-        self.assertGreaterEqual(self.kept()["reused_runs"], 1)
 
     def test_an_interrupt_stops_with_what_is_known_and_the_next_goes_on(self):
         bad = self.plant()
         self.write(self.home / "ran", "")
         self.command = self.at_run(3, "echo >> ~/ran && kill -INT $PPID && sleep 600")
         self.assert_resumes(self.why("--good", self.good), bad)
+        self.assertGreaterEqual(self.kept()["reused_runs"], 1)
 
     def test_so_does_a_budget(self):
         bad = self.plant()
-        self.write(self.home / "ran", "")
-        self.command = self.at_run(3, "echo >> ~/ran && sleep 600")
-        self.assert_resumes(self.why("--good", self.good, "--budget", 3), bad)
+        self.command = ["sh", "-c", "test -e ~/ran -a ! -e ~/quick && sleep 600; sh check.sh"]
+        verdict = self.why("--good", self.good, "--budget", 1)
+        self.assertIn("budget", str(findings(verdict, "missing")))
+        (self.home / "quick").touch()
+        self.assert_resumes(verdict, bad)
 
     def test_a_step_that_hangs_is_given_up_by_itself(self):
         bad = self.plant()
