@@ -192,11 +192,12 @@ static bool has_news(const Workbench *workbench, const json_t *view)
     return workbench->resumption->recording > json_get_integer(view, "recording");
 }
 
-/* What has been recorded since the user last looked is met at its verdict. */
+/* What has been recorded or proven since the user last looked is met at its verdict. */
 static unsigned tab_to_resume(const Workbench *workbench, const json_t *view,
                               const Request *request)
 {
-    return tab_of(has_news(workbench, view) || request->command == command_find("demo")
+    return tab_of(has_news(workbench, view) || request->command == command_find("demo") ||
+                          request->command->face == FACE_PROOF
                       ? "report"
                       : json_get_text(view, "tab"));
 }
@@ -235,12 +236,17 @@ bool resume_open(Workbench *workbench, const Request *request, GError **error)
         workbench->resumption->lists[tab] = workbench_list(workbench, tab)->id;
     }
 
+    /* The rows that the user left are no longer those of the verdict. */
+    if (request->command->face == FACE_PROOF)
+        g_clear_pointer(&workbench->resumption->awaited[tab_of("report")], json_decref);
+
     unsigned last_seen = tab_to_resume(workbench, view, request);
     workbench->tab = asked < TAB_COUNT       ? asked
                      : last_seen < TAB_COUNT ? last_seen
                                              : first_filled % TAB_COUNT;
-    workbench->resumption->is_announced =
-        asked < TAB_COUNT || workbench->tab != tab_of(json_get_text(view, "tab"));
+    workbench->resumption->is_announced = asked < TAB_COUNT ||
+                                          request->command->face == FACE_PROOF ||
+                                          workbench->tab != tab_of(json_get_text(view, "tab"));
     marking_load_notes(&workbench->ui);
     return true;
 }

@@ -114,7 +114,9 @@ static bool prove_and_open(App *app, const Request *request, int *status, GError
     if (!ok || stop_signal || !answer->run->id || answer->run->outcome != RUN_RED)
         return ok && show_answer(request, answer, error);
 
-    g_autoptr(Request) reopen = request_new(command_find(""));
+    g_autoptr(Request) reopen = request_new(request->command);
+    g_autofree char *run = g_strdup_printf("%" G_GINT64_FORMAT, answer->run->id);
+    request_set(reopen, OPTION_RUN, run);
     for (Option option = OPTION_DIRECTORY; option <= OPTION_SESSION; option++)
         if (request_has(request, option))
             request_set(reopen, option, request_text(request, option));

@@ -110,7 +110,7 @@ class ComingBack(TerminalCase):
 
     def test_a_kept_demo_opens_as_it_was_left(self):
         del self.env["CULPRIT_SESSION"]
-        self.start("demo", "kept")
+        self.start_demo("kept")
         self.press("2", "j")
         self.see("Which commit", r"^> +2 ")
         left = self.panes()

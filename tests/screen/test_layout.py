@@ -13,7 +13,7 @@ class Layout(TerminalCase):
         self.see(r"^>.*step_00")
 
     def test_a_wide_screen_has_every_list_beside_the_evidence(self):
-        self.start("demo", size=WIDE)
+        self.start_demo(size=WIDE)
         self.see(r"^> Failed.*│", r"^── 1 Which function", r"^── 4 Like the failure")
         self.press("Tab")
         self.settle()
@@ -30,9 +30,9 @@ class Layout(TerminalCase):
         self.quit()
 
     def test_rows_about_the_selected_one_are_marked_in_the_other_lists(self):
-        self.start("demo", size=WIDE)
+        self.start_demo(size=WIDE)
         self.press("1")
-        self.see(r"^~ Function +src/option.c:option_next")
+        self.see(r"^~ Function\? +src/option.c:option_next")
         self.press("j")
         self.see(r"^>.*option_read_head", r"^  Function")
         self.press("2")

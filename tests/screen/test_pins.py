@@ -102,6 +102,6 @@ class Pins(TerminalCase):
 
 class Margin(TerminalCase):
     def test_a_mark_never_touches_its_rows_text(self):
-        self.start("demo")
+        self.start_demo()
         self.press("j", "c")
-        self.see(r"^>c Function  ", r"^   Commit  ")
+        self.see(r"^>c Function\? ", r"^   Commit\?  ")

@@ -59,6 +59,10 @@ class TerminalCase(Case):
         session += ["sh", "-c", SCRIPT.format(command=command)]
         self.terminal = Tmux(self.home / f"tmux{self.started}", session, self.env, self.folder)
 
+    def start_demo(self, *args, size=(80, 24)):
+        """With no compiler in sight, the demo is quick, and its verdict has only guesses."""
+        self.start("demo", *args, before="PATH= ", size=size)
+
     def hang_up(self):
         """Takes the terminal away, and waits while the workbench saves its view and ends."""
         if not self.terminal:

@@ -91,7 +91,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
     for (unsigned i = 0; i < suspect->reasons->len; i++)
         g_string_append_printf(out, "- %s\n", g_array_index(suspect->reasons, Reason, i).text);
     g_string_append(out, "\nA score is a share of the weight of these commits, and no probability. "
-                         "culprit bisect confirms one by running the tests.\n");
+                         "culprit why proves one by running the tests.\n");
     if (commits->cosmetic)
         g_string_append_printf(out, "Left out: %zu commit%s that changed no token.\n",
                                commits->cosmetic, text_plural(commits->cosmetic));

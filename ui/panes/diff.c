@@ -22,6 +22,7 @@ typedef struct {
     Pane pane;
     Place place;    /* its path is interned */
     size_t context; /* an index in contexts */
+    char *hunk;     /* the lines at which it opens; may be NULL */
     Loaded *loaded;
 } DiffPane;
 
@@ -120,6 +121,30 @@ static size_t find_row(const Pane *pane, const Place *place, size_t otherwise)
     return found;
 }
 
+static bool starts_hunk(const Pane *pane, size_t row, Slice hunk)
+{
+    for (; hunk.len; row++) {
+        Slice wanted = slice_cut(&hunk, '\n');
+        const PatchLine *line = patch_line(pane, row);
+        if (!line || line->kind != (slice_starts(wanted, "+") ? PATCH_ADDED : PATCH_REMOVED) ||
+            !slice_equal(slice_trim(slice_of(line->text)), slice_trim(slice_skip(wanted, 1))))
+            return false;
+    }
+    return true;
+}
+
+/* Of the rows at which @hunk starts, the nearest to @near; or else that. */
+static size_t find_hunk(const Pane *pane, const char *hunk, size_t near)
+{
+    for (size_t distance = 0; distance < count(pane); distance++) {
+        if (starts_hunk(pane, near + distance, slice_of(hunk)))
+            return near + distance;
+        if (distance <= near && starts_hunk(pane, near - distance, slice_of(hunk)))
+            return near - distance;
+    }
+    return near;
+}
+
 /* A heading stands for the line below it. */
 static Place selected_line(const Pane *pane)
 {
@@ -159,7 +184,8 @@ static void on_loaded(Pane *pane, void *result)
     self->loaded = result;
     label(self);
 
-    pane_jump(pane, find_row(pane, &place, pane->cursor));
+    size_t row = find_row(pane, &place, pane->cursor);
+    pane_jump(pane, is_first && self->hunk ? find_hunk(pane, self->hunk, row) : row);
     pane->wants_centre = is_first;
     pane->top = pane->cursor - MIN(height, pane->cursor);
 }
@@ -284,6 +310,7 @@ static Outcome act(Pane *pane, Action action)
 static void clear(Pane *pane)
 {
     g_clear_pointer(&((DiffPane *)pane)->loaded, loaded_free);
+    g_clear_pointer(&((DiffPane *)pane)->hunk, g_free);
 }
 
 static const PaneOps ops = { .count = count,
@@ -308,4 +335,11 @@ Pane *diff_pane_new(UiContext *ui, const Place *place)
     pane_label(&self->pane.title, "%s", oid_short(&place->commit).text);
     start_loading(self);
     return &self->pane;
+}
+
+Pane *diff_pane_at_hunk(UiContext *ui, const Place *place, const char *hunk)
+{
+    Pane *pane = diff_pane_new(ui, place);
+    ((DiffPane *)pane)->hunk = g_strdup(hunk);
+    return pane;
 }

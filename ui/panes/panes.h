@@ -75,6 +75,9 @@ Pane *source_pane_new(UiContext *ui, const Place *place);
 /* The same, blamed by @rules, which it borrows, and not as git blames. */
 Pane *source_pane_with_rules(UiContext *ui, const Place *place, const SkipRules *rules);
 Pane *diff_pane_new(UiContext *ui, const Place *place);
+
+/* The same, at the lines of @hunk, each after its - or +. Later commits may have moved them. */
+Pane *diff_pane_at_hunk(UiContext *ui, const Place *place, const char *hunk);
 Pane *text_pane_new(UiContext *ui, const char *title, const char *text, bool wraps);
 Pane *help_pane_new(UiContext *ui, const bool is_allowed[ACTION_COUNT]);
 Pane *notes_pane_new(UiContext *ui);

@@ -1,5 +1,6 @@
 /* The findings of "culprit report", each a key from its evidence, above the marks and the notes. */
 #include "report/trace_report.h"
+#include "ui/panes/hunk_excerpt.h"
 #include "ui/panes/links.h"
 #include "ui/panes/panes.h"
 #include "ui/terminal/layout.h"
@@ -12,9 +13,14 @@
 /* A quoted line of a log must not push the other findings off the screen. */
 #define QUOTE_CELLS 130
 
+/* A cause's hunks share so many lines for each side, which leaves its commit on the first screen.
+ */
+#define HUNK_SIDE_LINES 5
+
 typedef struct {
     Pane pane;
     Answer *answer;
+    GArray *entries; /* of VerdictEntry: the answer's findings, and the lines of their hunks */
     bool has_asked;
     size_t rows; /* how many there were when the preview was made */
 } VerdictPane;
@@ -24,11 +30,45 @@ typedef struct {
     const Finding *finding;
     const Mark *mark;
     const Note *note;
+    ExcerptLine line; /* if it has a text, the row is this line of the finding's hunk */
 } VerdictEntry;
 
 static const Answer *answer_of(const Pane *pane)
 {
     return ((const VerdictPane *)pane)->answer;
+}
+
+static const GArray *entries_of(const Pane *pane)
+{
+    return ((const VerdictPane *)pane)->entries;
+}
+
+/* What experiments found, if @finding tells of that; else NULL. */
+static const Cause *cause_of(const Verdict *verdict, const Finding *finding)
+{
+    bool is_cause = finding && finding->group &&
+                    (finding->kind == FINDING_CHANGE || finding->kind == FINDING_COMMIT);
+    return is_cause ? causes_at(verdict->causes, finding->group - 1) : NULL;
+}
+
+static GArray *list_entries(const Answer *answer)
+{
+    GArray *entries = g_array_new(false, false, sizeof(VerdictEntry));
+    for (unsigned i = 0; i < answer->findings->len; i++) {
+        VerdictEntry entry = { &g_array_index(answer->findings, Finding, i) };
+        g_array_append_val(entries, entry);
+        if (!entry.finding->diff)
+            continue;
+
+        unsigned hunks = cause_of(answer->verdict, entry.finding)->hunks->len;
+        g_autoptr(GArray) lines =
+            hunk_excerpt(entry.finding->diff, MAX(HUNK_SIDE_LINES / hunks, 1));
+        for (unsigned line = 0; line < lines->len; line++) {
+            entry.line = g_array_index(lines, ExcerptLine, line);
+            g_array_append_val(entries, entry);
+        }
+    }
+    return entries;
 }
 
 /* The session's run with the failed log, or 0. */
@@ -54,7 +94,7 @@ static size_t count(const Pane *pane)
     const UiContext *ui = pane->ui;
     if (!answer_of(pane))
         return 0;
-    return answer_of(pane)->findings->len + count_marks(ui) + (ui->notes ? ui->notes->all->len : 0);
+    return entries_of(pane)->len + count_marks(ui) + (ui->notes ? ui->notes->all->len : 0);
 }
 
 static VerdictEntry verdict_entry(const Pane *pane, size_t row)
@@ -62,9 +102,9 @@ static VerdictEntry verdict_entry(const Pane *pane, size_t row)
     if (row >= count(pane))
         return (VerdictEntry){ 0 };
 
-    size_t findings = answer_of(pane)->findings->len, marks = count_marks(pane->ui);
+    size_t findings = entries_of(pane)->len, marks = count_marks(pane->ui);
     if (row < findings)
-        return (VerdictEntry){ .finding = &g_array_index(answer_of(pane)->findings, Finding, row) };
+        return g_array_index(entries_of(pane), VerdictEntry, row);
     if (row < findings + marks)
         return (VerdictEntry){ .mark = mark_at(pane->ui->marks, row - findings) };
     return (VerdictEntry){ .note = notes_at(pane->ui->notes, row - findings - marks) };
@@ -76,12 +116,41 @@ static void add_label(Row *out, Role role, const char *label)
     row_begin_body(out);
 }
 
+/* The first hunk of a cause speaks for them all. */
+static bool is_later_hunk(const Pane *pane, size_t row)
+{
+    const Finding *finding = verdict_entry(pane, row).finding;
+    const Finding *before = row ? verdict_entry(pane, row - 1).finding : NULL;
+    return before && before->kind == FINDING_CHANGE && finding->kind == FINDING_CHANGE &&
+           before->group == finding->group;
+}
+
 /* Where room is short, only the selected finding gives its reason. */
 static bool shows_reason(const Pane *pane, size_t row)
 {
     if (row == pane->cursor && pane->is_open)
         return true;
-    return pane->width >= WIDTH_FOR_REASONS && (!pane->preview || layout_has_columns());
+    return !is_later_hunk(pane, row) && pane->width >= WIDTH_FOR_REASONS &&
+           (!pane->preview || layout_has_columns());
+}
+
+/* Its reason says so too, but is not always in sight. */
+static bool is_unproven_blame(const Finding *finding)
+{
+    bool blames = finding->kind == FINDING_CHANGE || finding->kind == FINDING_FUNCTION ||
+                  finding->kind == FINDING_COMMIT;
+    return blames && !finding->is_confirmed &&
+           g_strcmp0(finding->certainty, certainty_name(CERTAINTY_PROVEN)) != 0;
+}
+
+static void format_hunk_line(const Pane *pane, const ExcerptLine *line, Row *out)
+{
+    Role role = line->is_added ? ROLE_ADDED : ROLE_REMOVED;
+    g_autofree char *more = line->hidden ? g_strdup_printf("%u more", line->hidden) : g_strdup("");
+    add_label(out, ROLE_MUTED, more);
+    row_add(out, role, slice_of(line->is_added ? "+ " : "- "));
+    row_add(out, role, line->text);
+    row_cut_to_lines(out, pane->width, 1);
 }
 
 static void format_finding(const Finding *finding, bool has_reason, Row *out)
@@ -92,7 +161,9 @@ static void format_finding(const Finding *finding, bool has_reason, Row *out)
     g_autofree char *shown = finding->log || finding->kind == FINDING_TEST
                                  ? origin_shorten(finding->title, QUOTE_CELLS)
                                  : g_strdup(finding->title);
-    add_label(out, is_alarm ? ROLE_ERROR : ROLE_HEADING, finding_kind_label(finding->kind));
+    g_autofree char *label =
+        g_strconcat(finding_kind_label(finding->kind), is_unproven_blame(finding) ? "?" : "", NULL);
+    add_label(out, is_alarm ? ROLE_ERROR : ROLE_HEADING, label);
     row_add(out, ROLE_TITLE, slice_of(shown));
     if (*shown && has_reason)
         row_break(out);
@@ -103,7 +174,9 @@ static void format_finding(const Finding *finding, bool has_reason, Row *out)
 static void format(const Pane *pane, size_t row, Row *out)
 {
     VerdictEntry entry = verdict_entry(pane, row);
-    if (entry.finding) {
+    if (entry.line.text.data) {
+        format_hunk_line(pane, &entry.line, out);
+    } else if (entry.finding) {
         format_finding(entry.finding, shows_reason(pane, row), out);
     } else if (entry.mark) {
         add_label(out, ROLE_NOTE, mark_kind_title(entry.mark->kind));
@@ -120,16 +193,20 @@ static void format(const Pane *pane, size_t row, Row *out)
     }
 }
 
-static void locate_finding(const Run *run, const Finding *finding, Place *out)
+static void locate_finding(const Answer *answer, const Finding *finding, Place *out)
 {
+    const Run *run = answer->run;
+    const Cause *cause = cause_of(answer->verdict, finding);
     if (finding->kind == FINDING_CHANGE)
-        *out = (Place){ run_tested_commit(run), finding->path, .line = finding->line };
+        *out = (Place){ answer->verdict->causes->bad, finding->path, finding->function,
+                        .line = finding->line };
     else if (finding->kind == FINDING_FUNCTION)
         *out = (Place){ run_tested_commit(run), finding->path, finding->function };
     else if ((finding->kind == FINDING_TEST || finding->kind == FINDING_CRASH) && finding->path)
-        *out = (Place){ run_tested_commit(run), finding->path, .line = finding->line };
+        *out = (Place){ run_tested_commit(run), finding->path, finding->function,
+                        .line = finding->line };
     else if (finding->kind == FINDING_COMMIT)
-        out->commit = finding->commit;
+        out->commit = cause ? cause->commit : finding->commit;
     else if (finding->log_line)
         *out = (Place){ .log = finding->log, .digest = finding->digest, .line = finding->log_line };
 }
@@ -138,7 +215,7 @@ static void locate(const Pane *pane, size_t row, Place *out)
 {
     VerdictEntry entry = verdict_entry(pane, row);
     if (entry.finding)
-        locate_finding(answer_of(pane)->run, entry.finding, out);
+        locate_finding(answer_of(pane), entry.finding, out);
     else if (entry.note)
         *out = anchor_place(&entry.note->anchor);
     else if (entry.mark && g_str_equal(entry.mark->subject, MARK_ON_COMMIT))
@@ -157,7 +234,7 @@ static void identify(const Pane *pane, size_t row, Markable *out)
                            g_strdup(entry.mark->label) };
     else if (!finding)
         return;
-    else if (finding->kind == FINDING_COMMIT && oid_is_set(&place.commit))
+    else if (finding->kind == FINDING_COMMIT && oid_is_set(&finding->commit))
         *out = (Markable){ MARK_ON_COMMIT, g_strdup(oid_hex(&place.commit).text),
                            g_strdup(finding->title) };
     else if (finding->kind == FINDING_SIMILAR && *finding->key)
@@ -212,7 +289,7 @@ static Pane *finding_pane(const Pane *pane, const Finding *finding, const Place 
     if (finding->kind == FINDING_SIMILAR)
         return similar_pane_for_run(ui, log_run_of(pane), finding->rank - 1);
 
-    if (finding->kind == FINDING_CRASH)
+    if (finding->kind == FINDING_CRASH || finding->kind == FINDING_CHANGE)
         return source_pane_new(ui, place);
     if (finding->kind == FINDING_TEST && finding->group)
         return output_pane(ui, verdict->failures, finding->group);
@@ -224,8 +301,8 @@ static Pane *finding_pane(const Pane *pane, const Finding *finding, const Place 
     if (place->log)
         return log_line_pane_new(ui, log_run_of(pane), place);
 
-    /* A confirmed commit need not be in the ranking at all. */
-    if (finding->is_confirmed)
+    /* A commit that was confirmed, or found by experiment, need not be in the ranking at all. */
+    if (finding->is_confirmed || cause_of(verdict, finding))
         return diff_pane_new(ui, place);
     return ranking_pane(ui, "commits", stacks, finding->rank);
 }
@@ -323,24 +400,34 @@ static void on_answer(Pane *pane, void *result)
 {
     Answer *answer = result;
     ((VerdictPane *)pane)->answer = answer;
+    ((VerdictPane *)pane)->entries = list_entries(answer);
     if (answer->verdict->run)
         pane_label(&pane->title, "Verdict on run %" G_GINT64_FORMAT, answer->run->id);
 }
 
 Request *verdict_request(const UiContext *ui)
 {
-    Request *request = evidence_request_about(ui->app, "report", app_reopened_run(ui->app));
+    int64_t run = ui->command_line->command->face == FACE_PROOF
+                      ? request_number(ui->command_line, OPTION_RUN, 0)
+                      : app_reopened_run(ui->app);
+    Request *request = evidence_request_about(ui->app, "report", run);
     for (Option option = OPTION_DIRECTORY; option <= OPTION_SESSION; option++)
         if (request_has(ui->command_line, option))
             request_set(request, option, request_text(ui->command_line, option));
     return request;
 }
 
+static void clear(Pane *pane)
+{
+    g_clear_pointer(&((VerdictPane *)pane)->entries, g_array_unref);
+    g_clear_pointer(&((VerdictPane *)pane)->answer, answer_free);
+}
+
 static void ask(Pane *pane)
 {
     VerdictPane *self = (VerdictPane *)pane;
     pane_drop_preview(pane);
-    g_clear_pointer(&self->answer, answer_free);
+    clear(pane);
     self->has_asked = true;
     marking_load_notes(pane->ui);
     pane_load(pane, &request_task_ops, verdict_request(pane->ui), on_answer);
@@ -365,8 +452,22 @@ static RowLinks links_of(const Pane *pane)
     return (RowLinks){ .function = place, .commit = place.commit, .log_run = log_run_of(pane) };
 }
 
+/* The commit that made the selected change, at its place; not set on any other row. */
+static Place origin_of_change(const Pane *pane)
+{
+    const Finding *finding = verdict_entry(pane, pane->cursor).finding;
+    if (!finding || finding->kind != FINDING_CHANGE)
+        return (Place){ 0 };
+    return (Place){ cause_of(answer_of(pane)->verdict, finding)->commit, finding->path,
+                    .line = finding->line };
+}
+
 static bool offers(const Pane *pane, Action action)
 {
+    if (action == ACTION_DIFF) {
+        Place origin = origin_of_change(pane);
+        return oid_is_set(&origin.commit);
+    }
     if (action == ACTION_OPEN)
         return evidence_name(pane) != NULL;
     if (action == ACTION_RETRY)
@@ -390,13 +491,14 @@ static Outcome act(Pane *pane, Action action)
         return row_links_follow(pane, &links, action);
     if (action == ACTION_OPEN)
         return open_evidence(pane);
-    ask(pane);
-    return OUTCOME_STAY;
-}
 
-static void clear(Pane *pane)
-{
-    g_clear_pointer(&((VerdictPane *)pane)->answer, answer_free);
+    Place origin = origin_of_change(pane);
+    if (action == ACTION_DIFF)
+        pane->opens =
+            diff_pane_at_hunk(pane->ui, &origin, verdict_entry(pane, pane->cursor).finding->diff);
+    else
+        ask(pane);
+    return OUTCOME_STAY;
 }
 
 static const PaneOps ops = { .count = count,

@@ -1,0 +1,13 @@
+/* The first lines of each side of a hunk, for a list that has little room. A plain value. */
+#pragma once
+
+#include "base/slice.h"
+
+typedef struct {
+    Slice text; /* lent by the hunk, without its mark and the indentation that all lines share */
+    bool is_added;
+    unsigned hidden; /* how many lines of its side are left out after it */
+} ExcerptLine;
+
+/* Of ExcerptLine, at most @side_lines for each side. Each line of @diff starts with - or +. */
+GArray *hunk_excerpt(const char *diff, unsigned side_lines);
