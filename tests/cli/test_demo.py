@@ -15,26 +15,33 @@ class Demo(Case):
         self.assertRegex("\n".join(lines[:10]), "overruns")
         self.assertEqual(answer["commits"]["commits"][0]["subject"], origin["subject"])
         leads = {finding["kind"]: finding["title"] for finding in answer["report"]["findings"]}
-        self.assertEqual(leads["function"], "src/option.c:option_next")
         self.assertIn(origin["subject"], leads["commit"])
         self.assertIn(leads["log"], lines[0])
         self.assertIn(
             leads["similar"].split()[0], [bug["number"] for bug in answer["similar"]["matches"]]
         )
         self.assertEqual([path for path in self.home.rglob("*") if not path.is_dir()], [])
+        return {finding["kind"]: finding for finding in answer["report"]["findings"]}
 
     def test_the_engines_find_the_story_in_fresh_recordings_and_nothing_is_left_behind(self):
         done = self.run_culprit("demo", "--format", "json")
-        self.assertEqual(done.stderr, "")
+        self.assertRegex(done.stderr, r"\A(culprit: run \d+, .*\n)+\Z")
+        self.assertRegex(done.stderr, r"proving: \w{7} without .* passes")
         answer = json.loads(done.stdout)
         self.assertEqual(answer["latest"], {"run": 3, "outcome": "red", "status": 2})
         self.assertEqual(answer["suspects"]["failed"], 3)
-        self.assert_story(answer)
+        change = self.assert_story(answer)["change"]
+        self.assertEqual(answer["report"]["findings"][0], change)
+        self.assertEqual(change["certainty"], "proven")
+        self.assertRegex(change["diff"], r"(?s)-\tif \(end > it->size\).*\+.* end >= it->size")
 
     def test_without_a_compiler_it_uses_the_shipped_recordings_and_says_so(self):
         done = self.run_culprit("demo", "--format", "json", PATH=str(self.folder))
-        self.assertIn("recordings that come with it", done.stderr)
-        self.assert_story(json.loads(done.stdout))
+        self.assertIn("recordings that come with it, and proving nothing", done.stderr)
+        findings = self.assert_story(json.loads(done.stdout))
+        self.assertNotIn("change", findings)
+        self.assertEqual(findings["function"]["title"], "src/option.c:option_next")
+        self.assertEqual(findings["commit"]["certainty"], "guess")
 
     def test_a_compiler_that_fails_is_as_good_as_none(self):
         (self.folder / self.write("cc", "#!/bin/sh\nexit 1\n")).chmod(0o755)
@@ -47,7 +54,7 @@ class Demo(Case):
         )
 
     def test_the_sample_project_fails_as_recorded_and_its_fix_works(self):
-        self.text("demo", "kept")
+        self.text("demo", "kept", PATH=str(self.folder))
         project = self.folder / "kept"
 
         def failures():

@@ -25,5 +25,4 @@ class Tutorial(TerminalCase):
         self.quit()
 
         self.assertIn("an exact fit is refused", (self.folder / "ringd/why.md").read_text())
-        found = self.text("-C", "ringd", "bisect", "--", "make", "check")
-        self.assertIn("Support options longer than 255 bytes", found)
+        self.assertRegex(self.text("-C", "ringd", "report"), r"\AChange .*\n +Proven: ")

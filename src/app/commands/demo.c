@@ -1,7 +1,8 @@
 /*
  * The demo builds the sample project's repository from its patches, records its tests on the way
- * as a nightly job would, and runs the ordinary commands there. It then is a session like any
- * other. Where the project cannot be built, the recordings that come with it stand in.
+ * as a nightly job would, and runs the ordinary commands there, "why" last. It then is a session
+ * like any other. Where the project cannot be built, the recordings that come with it stand in, and
+ * nothing is proven.
  */
 #include "app/commands/commands.h"
 #include "app/data_files.h"
@@ -207,10 +208,11 @@ bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GE
     if (!demo.is_recorded)
         job_notice(job,
                    "the sample's tests cannot be recorded here, which takes make and a working "
-                   "cc; using the recordings that come with it");
+                   "cc; using the recordings that come with it, and proving nothing");
     return ask_both(&demo, "suspects", STACKS, "commits", error) &&
            ask(&demo, "trace", FIX_BRANCH, error) &&
            ask_both(&demo, "log", FAILED_LOG, "similar", error) &&
+           (!demo.is_recorded || ask(&demo, "why", NULL, error)) &&
            command_reopen(app, request, answer, job, error) &&
            add_verdict(&demo, answer->json, error);
 }
