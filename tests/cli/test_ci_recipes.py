@@ -11,14 +11,20 @@ class Recipes(Case):
     def test_a_failure_is_reported_exported_and_opened_elsewhere(self):
         page = (SOURCE / "doc/ci.md").read_text()
         commands = {line.strip() for line in re.findall(r"culprit (\w+ [-\w][^'>`;\n]*)", page)}
-        self.assertIn("run -- make check", commands)
+        [step] = [shlex.split(command) for command in commands if command.startswith("why ")]
+        self.assertIn("--budget", step)
+        patch = step[step.index("--output") + 1]
+        for recipe in re.findall(r"```(?:yaml|groovy)\n(.*?)```", page, re.S):
+            self.assertIn(shlex.join(step), recipe)
+            self.assertIn(patch, re.split("(?i)artifact", recipe)[1])
 
         git = self.repo()
         git.commit({"Makefile": "check: ; @echo fine\n", ".gitignore": "*.session\n"})
         self.env["CULPRIT_SESSION"] = str(self.folder / "ci.session")
-        self.text("run", "--", "make", "check")
+        self.text(*step)
+        self.assertFalse((self.folder / patch).exists())
         bad = git.commit({"Makefile": "check: ; @echo error: no luck; exit 1\n"})
-        self.run_culprit("run", "--", "make", "check", status=2)
+        self.assertRegex(self.text(*step, status=2), r"\AChange +Makefile:1\n +Proven")
         for command in sorted(c for c in commands if c.startswith("report")):
             self.assertIn("no luck", self.text(*shlex.split(command)))
 
@@ -29,6 +35,11 @@ class Recipes(Case):
         git.git("clone", "-q", ".", "../elsewhere")
         self.text("-C", "../elsewhere", "session", "open", self.folder / "failure.session")
         self.assertEqual(self.json("-C", "../elsewhere", "commits")["commits"][0]["commit"], bad)
+        first = self.json("-C", "../elsewhere", "report")["findings"][0]
+        self.assertEqual((first["kind"], first["commit"]), ("change", bad))
+
+        git.git("apply", "--unidiff-zero", patch)
+        self.text(*step)
 
     def test_only_an_export_is_cached_and_its_green_runs_are_baselines(self):
         page = (SOURCE / "doc/ci.md").read_text()
@@ -44,7 +55,7 @@ class Recipes(Case):
             git.commit({"check": script, ".gitignore": "*.session\n"})
             value = f"madeUp{status}" * 3
             subprocess.run(restore[0], shell=True, cwd=self.folder, check=True)
-            self.text("run", "--", "sh", "check", value, status=status, A_TOKEN=value)
+            self.text("why", "--", "sh", "check", value, status=status, A_TOKEN=value)
             self.text("session", "export", "cached.session")
             (self.folder / "ci.session").unlink()
             self.assertEqual(files_with(self.home, value), [])

@@ -39,6 +39,7 @@ def examples():
 class Examples(Case):
     def test_they_are_found_wherever_a_command_starts(self):
         pages = dict(examples())
+        self.assertEqual(pages["README.md"][0], ["why", "--", "make", "check"])
         self.assertIn([], pages["README.md"])
         self.assertIn(["report", "--format", "sarif"], pages["ci.md"])
         self.assertIn(["index", "-"], pages["corpus.md"])
@@ -79,6 +80,9 @@ class Examples(Case):
 
         if words[:1] == ["run"]:
             self.assertIn("option_next", self.run_culprit(*words, status=2).stderr)
+        elif words[:1] == ["why"]:
+            verdict = self.text(*words, status=2 if "--" in words else 0)
+            self.assertRegex(verdict, r"\AChange .*\n +Proven: ")
         else:
             piped = "issues.jsonl" if "index" in words else "failed.log"
             stdin = (self.folder / piped).read_bytes() if "-" in words else b""
