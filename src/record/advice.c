@@ -266,7 +266,7 @@ static bool lacks_java_agent(const Findings *findings)
     return !g_file_test(agent, G_FILE_TEST_EXISTS);
 }
 
-void advice_give(const Findings *findings, Job *job)
+static void explain_stacks(const Findings *findings, Job *job)
 {
     const Recording *recording = findings->recording;
     bool is_unexplained = !has_stacks(recording->spectrum) && !findings->is_explained;
@@ -286,6 +286,13 @@ void advice_give(const Findings *findings, Job *job)
             explain_no_stacks(findings, job);
         explain_gaps(findings, job);
     }
+}
+
+void advice_give(const Findings *findings, Job *job)
+{
+    const Recording *recording = findings->recording;
+    if (!findings->plan->needs_no_stacks)
+        explain_stacks(findings, job);
 
     if (recording->status && has_stacks(recording->spectrum) && !recording->spectrum->failed)
         job_notice(

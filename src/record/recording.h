@@ -20,7 +20,8 @@ typedef struct {
     const char *probes;         /* their folder; with NULL only the log is recorded */
     unsigned timeout;           /* for one test, in seconds; 0 for none */
     LaunchMode mode;
-    CrashWatch *crashes; /* may be NULL */
+    CrashWatch *crashes;  /* may be NULL */
+    bool needs_no_stacks; /* experiments follow, so there is no advice on how to get them */
 } RecordingPlan;
 
 typedef struct {

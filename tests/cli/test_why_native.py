@@ -1,4 +1,5 @@
 """culprit why, on C projects that CMake, meson or make has already built."""
+import json
 import shutil
 import subprocess
 import unittest
@@ -25,7 +26,9 @@ class Built(SuiteCase):
         subprocess.run(build, shell=True, cwd=self.folder, env=self.env, capture_output=True)
 
     def prove(self, *command, status):
-        verdict = self.ask("why", command=command, status=status)
+        done = self.run_culprit("why", "--format", "json", "--", *command, status=status)
+        self.assertNotIn("no stacks", done.stderr)
+        verdict = json.loads(done.stdout)
         change, = findings(verdict, "change")
         self.assertEqual([change[key] for key in ["certainty", "path", "function"]],
                          ["proven", "src/two.c", "two"])

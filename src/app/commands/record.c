@@ -146,6 +146,7 @@ static bool record_at(App *app, const Request *request, Workspace *copy, LaunchM
         .timeout = (unsigned)request_number(request, OPTION_TIMEOUT, 0),
         .mode = mode,
         .crashes = crashes,
+        .needs_no_stacks = copy && !request_has(request, OPTION_SCRATCH),
     };
 
     g_autoptr(SurroundingsWatch) watch = surroundings_watch_begin(app, request, root);
