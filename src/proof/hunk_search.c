@@ -2,6 +2,7 @@
 
 #include "proof/edits.h"
 #include "proof/hunk_order.h"
+#include "proof/range_graph.h"
 #include "proof/reduction.h"
 
 #include <math.h>
@@ -178,4 +179,49 @@ bool hunk_search_run(const SearchPlan *plan, const FirstBad *first, const char *
     if (ok && hunted->set && (hunted->is_proven || !hunted->has_toggled))
         ok = try_bad_end(&hunt);
     return ok || error_pass(error, &hunt.error);
+}
+
+static bool has_lines(const Hunted *hunted, const Oid *commit)
+{
+    g_autoptr(GArray) edits = edits_new();
+    return reversal_apply(hunted->reversal, hunted->set, commit, edits);
+}
+
+/*
+ * If the lines are gone, the commit that rewrote them is the one to ask. If they are not, a mending
+ * came soon or not at all, so the commits after them are tried at growing strides.
+ */
+bool hunk_search_find_mended(const SearchPlan *plan, const FirstBad *first, const Hunted *hunted,
+                             Oid *mended, Job *job, GError **error)
+{
+    *mended = (Oid){ 0 };
+    if (!hunted->is_proven || !hunted->set || hunted->mends == MENDS_YES)
+        return true;
+    CommitRange since = { .base = first->bad, .tip = plan->ends.tip };
+    g_autoptr(RangeGraph) line =
+        range_graph_load(plan->repo, &since, true, plan->ranking, job, error);
+    if (!line)
+        return false;
+
+    bool are_gone = hunted->mends == MENDS_UNKNOWN;
+    for (unsigned number = line->commits->len, distance = 0; number-- > 1;) {
+        const Oid *commit = range_graph_commit(line, number);
+        if (!distance && !commit_reaches(plan->repo, commit, &first->bad, job))
+            continue;
+        distance++;
+        bool is_stride = !(distance & (distance - 1));
+        if (are_gone ? has_lines(hunted, commit) : !is_stride)
+            continue;
+
+        Experiment experiment = { commit, .role = "seeing whether it was mended since" };
+        const Trial *trial =
+            tester_try(plan->tester, &experiment, hunted->focus, plan->passes, job, error);
+        if (!trial)
+            return false;
+        if (focus_passes(hunted->focus, trial->outcomes))
+            *mended = *commit;
+        if (are_gone || oid_is_set(mended))
+            break;
+    }
+    return true;
 }

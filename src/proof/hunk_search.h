@@ -24,3 +24,10 @@ void hunted_clear(Hunted *hunted);
 bool hunk_search_run(const SearchPlan *plan, const FirstBad *first, const char *open,
                      const Suspects *suspects, bool wants_hunks, Hunted *hunted, Job *job,
                      GError **error);
+
+/*
+ * Where proven hunks do not mend the bad end, their failure may have been mended since, and the
+ * tests have broken anew. Sets *@mended to a later commit at which they pass, if it finds one.
+ */
+bool hunk_search_find_mended(const SearchPlan *plan, const FirstBad *first, const Hunted *hunted,
+                             Oid *mended, Job *job, GError **error);

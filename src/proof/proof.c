@@ -242,6 +242,28 @@ static bool attempt_cause(Prover *prover, const char *open, Attempt *attempt, GE
     return attempt_once(prover, open, attempt, error);
 }
 
+/* A failure that was mended is not this one, however alike: the search goes on after the mending.
+ */
+static bool attempt_lasting_cause(Prover *prover, const char *open, Attempt *attempt,
+                                  GError **error)
+{
+    Oid base = prover->search.ends.base, mended;
+    bool ok = attempt_cause(prover, open, attempt, error);
+    while (ok) {
+        ok = hunk_search_find_mended(&prover->search, &attempt->first, &attempt->hunted, &mended,
+                                     prover->job, error);
+        attempt->hunted.is_proven &= ok;
+        if (!oid_is_set(&mended))
+            break;
+        g_autofree char *focus = g_steal_pointer(&attempt->hunted.focus);
+        attempt_clear(attempt);
+        prover->search.ends.base = mended;
+        ok = attempt_cause(prover, focus, attempt, error);
+    }
+    prover->search.ends.base = base;
+    return ok;
+}
+
 /* The objects of the bad end may have outlived their sources. */
 static bool recheck_good_end(Prover *prover, const FirstBad *first, GError **error)
 {
@@ -282,7 +304,7 @@ static bool find_causes(Prover *prover, GError **error)
          strchr(open, FOCUS_ON) && searches < MOST_SEARCHES && !prover->is_contradicted;
          searches++) {
         g_auto(Attempt) attempt = { 0 };
-        bool ok = attempt_cause(prover, open, &attempt, error) &&
+        bool ok = attempt_lasting_cause(prover, open, &attempt, error) &&
                   recheck_good_end(prover, &attempt.first, error);
         write_down(prover, &attempt);
         if (!ok || attempt.first.outcome == BISECT_ABORTED)

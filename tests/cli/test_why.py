@@ -132,6 +132,14 @@ class Answering(Project):
         self.assertEqual(files(), before)
         self.assertEqual(list((self.home / "tmp").iterdir()), [])
 
+    def test_in_a_folder_below_the_root_paths_are_from_the_root(self):
+        self.git.commit({f"part/{name}": text for name, text in PROJECT.items()})
+        bad = self.bury({"part/src/lib.sh": library(**{**GOOD, "add": BAD_ADD})})
+        self.folder /= "part"
+        self.assert_proves(self.why("--output", "mend.patch"), bad, "part/src/lib.sh")
+        self.git.git("apply", "part/mend.patch")
+        self.assertEqual(self.shell("sh check.sh"), 0)
+
     def test_no_hunks_proves_only_the_commit(self):
         bad = self.plant()
         verdict = self.why("--no-hunks")
@@ -279,6 +287,28 @@ class Causes(Project):
         self.assert_proves(self.why("--test", "tests/twice.sh"), second, line=TWICE_LINE)
         self.assert_proves(self.why("--test", "tests/add.sh", command=None, status=0), first)
         self.assert_refused(["why", "--test", "nothing"], "nothing")
+
+    def test_one_commit_that_breaks_two_tests_has_a_hunk_for_each(self):
+        bad = self.bury({"src/lib.sh": library(add=BAD_ADD, twice=BAD_TWICE, idle=": 1")})
+        self.assertCountEqual(
+            self.proven(self.why(), "change", "commit", "line"),
+            [(bad, ADD_LINE), (bad, TWICE_LINE)],
+        )
+
+    def test_a_fault_that_was_mended_and_came_back_is_proven_where_it_is_now(self):
+        self.change(add=BAD_ADD)
+        self.grow(8)
+        self.change(add=GOOD["add"])
+        bad = self.change(add="echo 0")
+        self.grow(1)
+        self.assert_proves(self.why("--good", self.good), bad)
+
+    def test_nor_is_a_change_blamed_that_its_test_was_then_adapted_to(self):
+        self.change(add="echo $(($1 + $2)).0")
+        self.grow(7)
+        self.git.commit({"tests/add.sh": 'test "$(add 1 2)" = 3.0\n'})
+        bad = self.git.commit({"src/more.sh": "add() { :; }\n"})
+        self.assert_proves(self.why("--good", self.good), bad, "src/more.sh", 1)
 
     def test_one_test_with_two_causes(self):
         both = 'test "$(twice "$(add 1 2)")" = 6\n'

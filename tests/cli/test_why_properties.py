@@ -28,7 +28,7 @@ IS_SOUND = 'test "$fault0$fault1$fault2" = 000'
 class History:
     """Commits are numbers. A commit's files follow from the set of its ancestors."""
 
-    def __init__(self, seed, test, other_test="true", breaks=0):
+    def __init__(self, seed, test, other_test="true", breaks=0, relapses=False):
         self.random = pick = random.Random(seed)
         self.tests = {"tests/parser.sh": test, "tests/other.sh": other_test}
         self.parents, self.reach = [[]], [{0}]
@@ -38,7 +38,7 @@ class History:
             pick.shuffle(heads)
             if len(heads) > 1 and (len(self.parents) >= count or pick.random() < 0.2):
                 parents = [heads.pop(), heads.pop()]
-            elif len(self.parents) > 1 and pick.random() < 0.2:
+            elif len(self.parents) > 1 and not relapses and pick.random() < 0.2:
                 parents = [pick.randrange(len(self.parents) - 1)]
                 heads = [head for head in heads if head not in parents]
             else:
@@ -48,7 +48,8 @@ class History:
             self.reach.append({heads[-1]}.union(*(self.reach[parent] for parent in parents)))
 
         self.tip = heads[0]
-        self.bad = pick.randint(1, self.tip)
+        self.bad = pick.randint(self.tip - 1 if relapses else 1, self.tip)
+        self.earlier = (1, self.bad - 1) if relapses else (0, 0)
         self.faults = pick.sample(FAULTS, pick.choice([1, 1, 2, 3]))
         self.changed = self.faults + HELPERS + pick.sample(HARMLESS, pick.randint(0, 6))
         self.order = pick.sample(FAULTS + HELPERS + HARMLESS, 11)
@@ -77,6 +78,8 @@ class History:
         }
         if any(self.is_within(commit, stretch) for stretch in self.breaks):
             files["src/broken.sh"] = "if then\n"
+        if self.is_within(commit, self.earlier):
+            files["src/undone.sh"] = "fault0=2\n"
         if self.is_within(commit, self.unrelated):
             files["tests/other.sh"] = "false"
         return files
@@ -146,6 +149,11 @@ class Properties(SuiteCase):
 
     def test_merges_a_wrong_ranking_and_unrelated_failures_never_keep_it_from_the_proof(self):
         for seed, history, answer in self.each(12, IS_SOUND):
+            with self.subTest(seed):
+                self.assert_proven(history, answer)
+
+    def test_an_earlier_failure_of_the_same_test_that_was_mended_is_not_blamed(self):
+        for seed, history, answer in self.each(6, IS_SOUND, relapses=True):
             with self.subTest(seed):
                 self.assert_proven(history, answer)
 

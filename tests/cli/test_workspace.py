@@ -205,6 +205,14 @@ class Anywhere:
             run.wait(PATIENCE)
         self.assertEqual(list((self.home / "tmp").iterdir()), [])
 
+    def test_why_proves_a_hunk_through_an_absolute_path_into_the_tree(self):
+        bad = self.project.commit({"state": "broken\n", "other": "x\n"})
+        self.project.commit({"other": "y\n"})
+        script = f"! grep broken {self.folder}/state"
+        self.hand_over()
+        done = self.run_culprit("why", "--", "sh", "-c", script, status=1)
+        self.assertRegex(done.stdout, rf"(?s)\AChange +state:1\s+Proven.*Commit +{bad[:7]}")
+
 
 class AtItsOwnPath(Anywhere):
     def test_the_copy_has_the_tree_s_path(self):
