@@ -6,8 +6,8 @@ from support.installing import BUILD, ToolCase
 
 GENERATOR = BUILD / "generated/reference"
 
-# Only the tests set it.
-PRIVATE_VARIABLES = {"CULPRIT_IDLE_FILE"}
+# Only the tests set them.
+PRIVATE_VARIABLES = {"CULPRIT_COUNTS_FILE", "CULPRIT_IDLE_FILE"}
 
 
 class Reference(ToolCase):
