@@ -474,6 +474,7 @@ static bool pool_read_recent(Pool *pool, GError **error)
 /* The square of each stem's inverse frequency among the entries' messages. */
 static void weigh_stems(const Pool *pool, Stems *stems)
 {
+    g_assert(stems->weights);
     for (unsigned i = 0; i < pool->entries->len; i++) {
         const Gist *gist = pool_at(pool, i)->gist;
         for (uint32_t at = 0; at < gist->word_count; at++) {
