@@ -13,6 +13,7 @@
 typedef struct {
     const Bench *bench;
     Patience *patience;
+    const Input *log;
     Ending ending;
     bool is_late;
     Job *job;
@@ -34,7 +35,8 @@ static void keep_watch(void *data)
 {
     Watch *watch = data;
     job_step(watch->job, "Testing", 0, 0, NULL);
-    watch->is_late |= watch->patience && patience_has_run_out(watch->patience, watch->ending.pid);
+    watch->is_late |= watch->patience && patience_has_run_out(watch->patience, watch->ending.pid,
+                                                              input_size(watch->log));
     if (watch->is_late || !check_budget(watch->bench, NULL))
         kill(-watch->ending.pid, SIGKILL);
 }
@@ -160,7 +162,7 @@ bool bench_run(const Bench *bench, const Oid *commit, const GArray *edits,
     if (bench->crashes)
         inside.environment = crash_watch_environment(bench->crashes, inside.environment);
 
-    Watch watch = { bench, patience, .job = job };
+    Watch watch = { bench, patience, log, .job = job };
     Launch launch = { inside.words,          inside.environment, workspace->folder,
                       LAUNCH_SILENT,         keep_watch,         &watch,
                       .workspace = workspace };

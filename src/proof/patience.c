@@ -2,8 +2,10 @@
 
 #include "base/pattern.h"
 
-#define TIMES_USUAL 10
-#define LEAST_PATIENCE (10 * G_TIME_SPAN_SECOND)
+#define TIMES_BEFORE_A_PASS 10
+#define TIMES_AFTER_A_PASS 3
+#define SHORTEST_RUN G_TIME_SPAN_SECOND
+#define OUTPUT_SLOWS_BY 20
 #define BETWEEN_LOOKS G_TIME_SPAN_SECOND
 
 /* The start of /proc/PID/stat. The groups are its program's name and its session. */
@@ -14,14 +16,15 @@
     "^(?:cc1\\w*|clang\\S*|as|ar|ranlib|ld\\S*|lto1\\S*|mold|ccache|rustc|compile|link|cgo|javac"  \
     "|kotlinc|tsc|m4|autom4te|aclocal\\S*|automake\\S*|configure|config\\.status|libtool|cmake)$"
 
-Patience patience_from_usual(int64_t usual)
+Patience patience_from_runs(int64_t longest, bool has_passed)
 {
-    return (Patience){ MAX(LEAST_PATIENCE, TIMES_USUAL * usual), true, g_get_monotonic_time() };
+    int64_t times = has_passed ? TIMES_AFTER_A_PASS : TIMES_BEFORE_A_PASS;
+    return (Patience){ times * MAX(longest, SHORTEST_RUN), true, !has_passed };
 }
 
 Patience patience_from_limit(int seconds)
 {
-    return (Patience){ seconds * G_TIME_SPAN_SECOND, false, g_get_monotonic_time() };
+    return (Patience){ seconds * G_TIME_SPAN_SECOND };
 }
 
 /* Makefiles start configure and libtool as "/bin/sh SCRIPT", so the process has the shell's name.
@@ -58,13 +61,16 @@ static bool is_building(int leader)
     return false;
 }
 
-bool patience_has_run_out(Patience *patience, int leader)
+bool patience_has_run_out(Patience *patience, int leader, uint64_t printed)
 {
     int64_t now = g_get_monotonic_time(), passed = now - patience->last_look;
     if (patience->waits_for_builds && passed < BETWEEN_LOOKS)
         return false;
 
+    if (patience->waits_for_output && printed > patience->printed)
+        passed /= OUTPUT_SLOWS_BY;
     patience->last_look = now;
+    patience->printed = printed;
     if (!patience->waits_for_builds || !is_building(leader))
         patience->left -= passed;
     return patience->left < 0;

@@ -1,5 +1,4 @@
-/* Tells when a run of the command has hung, without counting the time that it spends on building.
- */
+/* Tells when a run of the command has hung. The time that it spends on building is not counted. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,14 +8,20 @@
 typedef struct {
     int64_t left;
     bool waits_for_builds;
+    bool waits_for_output;
     int64_t last_look;
+    uint64_t printed;
 } Patience;
 
-/* For a command that took @usual when it had nothing to build. */
-Patience patience_from_usual(int64_t usual);
+/*
+ * For a command whose runs have taken at most @longest. Unless it @has_passed in one of them, they
+ * may all have stopped at their first failure, so the time in which it prints counts for little.
+ */
+Patience patience_from_runs(int64_t longest, bool has_passed);
 
 /* The user's own limit, which counts all of the time. */
 Patience patience_from_limit(int seconds);
 
-/* Whether the command that leads the session @leader is to be given up on. Call it often. */
-bool patience_has_run_out(Patience *patience, int leader);
+/* Whether the command that leads the session @leader and has @printed so many bytes is to be given
+ * up on. Call it often. */
+bool patience_has_run_out(Patience *patience, int leader, uint64_t printed);

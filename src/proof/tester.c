@@ -37,7 +37,8 @@ struct Tester {
     GHashTable *counted; /* the reused trials that have been asked for */
     GPtrArray *retired;  /* trials that are forgotten, but still lent */
     TesterCounts counts;
-    int64_t usual, spent; /* the time of the reproduction, and of all runs */
+    int64_t longest, spent; /* the time of the longest run that ended, and of all runs */
+    bool has_passed;        /* the command has, in some run */
 };
 
 static void reversed_clear(void *data)
@@ -121,12 +122,15 @@ static bool observe(Tester *tester, const Oid *commit, const GArray *edits,
                     const TestCommand *command, Observation *seen, Job *job, GError **error)
 {
     int timeout = tester->plan.timeout;
-    Patience patience = timeout ? patience_from_limit(timeout) : patience_from_usual(tester->usual);
+    Patience patience = timeout ? patience_from_limit(timeout)
+                                : patience_from_runs(tester->longest, tester->has_passed);
     if (!bench_run(&tester->bench, commit, edits, command,
-                   timeout || tester->usual ? &patience : NULL, seen, job, error))
+                   timeout || tester->longest ? &patience : NULL, seen, job, error))
         return false;
     tester->counts.made++;
     tester->spent += seen->duration;
+    tester->longest = MAX(tester->longest, seen->is_late ? 1 : seen->duration);
+    tester->has_passed |= !seen->status;
     return true;
 }
 
@@ -441,7 +445,7 @@ static Trial *reproduce_once(Tester *tester, const Failures *wanted, bool *has_f
     Target *target = &tester->target;
     g_autoptr(GArray) none = edits_new();
     g_auto(Observation) seen = { 0 };
-    tester->usual = 0;
+    tester->longest = 0;
     if (!observe(tester, &tester->bad, none, &tester->command, &seen, job, error))
         return NULL;
 
@@ -449,7 +453,6 @@ static Trial *reproduce_once(Tester *tester, const Failures *wanted, bool *has_f
     Failures *again = wanted && seen.status ? find_again(wanted, seen.failures) : NULL;
     target->failures = again || !wanted ? again : failures_ref((Failures *)wanted);
     target->status = seen.status;
-    tester->usual = MAX(seen.duration, 1);
 
     Trial *trial = trial_of(tester, &tester->bad, &seen);
     g_ptr_array_add(tester->retired, trial);
@@ -476,7 +479,7 @@ static Trial *reproduce_here(Tester *tester, const Failures *wanted, bool *has_f
     int64_t until = g_get_monotonic_time() + REPRODUCING_TIME;
     for (unsigned runs = 1;
          trial && !*has_failed && strchr(trial->outcomes, RESULT_PASSES) &&
-         runs < MOST_REPRODUCTIONS && g_get_monotonic_time() + tester->usual < until;
+         runs < MOST_REPRODUCTIONS && g_get_monotonic_time() + tester->longest < until;
          runs++) {
         set_command(tester, wanted);
         trial = reproduce_once(tester, wanted, has_failed, job, error);
