@@ -14,6 +14,10 @@
 #define MOST_REPEATS 8
 #define TIME_FOR_REPEATS (G_TIME_SPAN_SECOND / 2)
 
+/* Likewise each set that lacks one of several hunks. */
+#define RECHECKS 3
+#define TIME_FOR_RECHECKS (2 * G_TIME_SPAN_SECOND)
+
 #define RUNS_AFTER_HUNKS 3
 
 typedef struct {
@@ -135,6 +139,26 @@ static bool repeat(Hunt *hunt, Experiment experiment, bool should_pass)
     return true;
 }
 
+/* A failure by chance would have kept a needless hunk in. The Tester notes a repeat that differs.
+ */
+static bool recheck_needs(Hunt *hunt)
+{
+    const Hunted *hunted = hunt->hunted;
+    Tester *tester = hunt->plan->tester;
+    int64_t began = g_get_monotonic_time(), spent = 0;
+    unsigned count = hunted->set->len;
+    for (unsigned runs = 0; runs < count * RECHECKS && !tester_counts(tester).has_flipped &&
+                            (!runs || spent + spent / runs < TIME_FOR_RECHECKS);
+         runs++) {
+        g_autoptr(GArray) smaller = g_array_remove_index(g_array_copy(hunted->set), runs % count);
+        Experiment experiment = { &hunt->first->bad, hunted->reversal, smaller };
+        if (!tester_trial(tester, &experiment, TRIAL_NEW, hunt->job, &hunt->error))
+            return false;
+        spent = g_get_monotonic_time() - began;
+    }
+    return true;
+}
+
 /* It is known to have failed. Now it must pass without the change, and fail again with it. */
 static bool toggle(Hunt *hunt)
 {
@@ -176,6 +200,8 @@ bool hunk_search_run(const SearchPlan *plan, const FirstBad *first, const char *
     if (ok && plan->failure_rate <= 0 && !tester_counts(plan->tester).has_flipped &&
         (hunted->set || first->outcome == BISECT_FOUND))
         ok = toggle(&hunt);
+    if (ok && hunted->is_proven && hunted->set && hunted->set->len > 1 && plan->passes == 1)
+        ok = recheck_needs(&hunt);
     if (ok && hunted->set && (hunted->is_proven || !hunted->has_toggled))
         ok = try_bad_end(&hunt);
     return ok || error_pass(error, &hunt.error);
