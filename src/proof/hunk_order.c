@@ -13,10 +13,12 @@
 #define FOR_RUN 1.0
 #define FOR_NAMED_FILE 0.7
 #define FOR_NAMED_FUNCTION 1.0
+#define FOR_PART_OF_NAME 0.4
 #define FOR_FAILING_LINE 2.0
 #define FOR_SHARED_WORD 0.3
 
 #define MOST_SHARED_WORDS 4
+#define MOST_PARTS_OF_NAME 2
 #define NEAR_LINES 2
 #define READ_FAILURES 10
 #define SHORTEST_WORD 3
@@ -118,6 +120,17 @@ static double score_tokens(const Clues *clues, const ChangedHunk *hunk)
     return score + FOR_SHARED_WORD * g_hash_table_size(shared);
 }
 
+/* A test of "print_string" runs print_string_ptr() too. */
+static double score_name(const Clues *clues, Slice name)
+{
+    if (is_named(clues, name))
+        return FOR_NAMED_FUNCTION;
+    unsigned parts = 0;
+    while (name.len)
+        parts += is_named(clues, slice_cut(&name, '_'));
+    return FOR_PART_OF_NAME * MIN(parts, MOST_PARTS_OF_NAME);
+}
+
 /* What lies in no function, such as a table, counts as run with its file. */
 static double score_function(const Clues *clues, const ChangedHunk *hunk)
 {
@@ -130,7 +143,7 @@ static double score_function(const Clues *clues, const ChangedHunk *hunk)
     g_autofree char *key =
         g_strconcat(file->path, function ? ":" : NULL, function ? function->name : NULL, NULL);
     const double *run = g_hash_table_lookup(clues->scores, key);
-    double score = function && is_named(clues, slice_of(function->name)) ? FOR_NAMED_FUNCTION : 0;
+    double score = function ? score_name(clues, slice_of(function->name)) : 0;
     if (run)
         return score + FOR_RUN + (function ? *run : 0);
     return score + (g_hash_table_size(clues->scores) ? FOR_NOT_RUN : 0);

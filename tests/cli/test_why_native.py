@@ -70,6 +70,23 @@ class CMake(Built):
         """, {"starter.c": starter})
 
 
+class HunkOrder(SuiteCase):
+    def test_a_function_that_shares_words_with_the_test_is_tried_first(self):
+        def source(value):
+            names = ["one", "other", "third", "print_string_ptr", "last"]
+            return "".join(f"int {name}(void)\n{{\n    return {value};\n}}\n" for name in names)
+
+        git = self.repo()
+        git.commit({"lib.c": source(0), "check.sh": """
+            echo 1..1
+            grep -A2 print_string_ptr lib.c | grep -q 0 && echo ok 1 - print_string && exit
+            echo not ok 1 - print_string; exit 1
+        """})
+        git.commit({"lib.c": source(1)})
+        progress = self.run_culprit("why", "--", "sh", "check.sh", status=1).stderr
+        self.assertRegex(progress[progress.index("hunks left"):], r"^.* lib.c:15 passes")
+
+
 class CompileErrors(Built):
     def assert_placed(self, verdict):
         error, = findings(verdict, "test")
