@@ -127,23 +127,44 @@ static bool is_lacking(const Carry *carry, const Home *home, const Oid *commit)
     return blob && !holds(home, blob->text);
 }
 
-bool carry_back(const Carry *carry, const Oid *commit, GArray *edits, char *outcomes)
+static bool is_carried(const Home *home, CarryLoad load)
 {
-    bool lacks_any = false;
+    return home->can_be_carried && (load == CARRY_ALL || home->test == OF_NO_TEST);
+}
+
+void carry_back(const Carry *carry, const Oid *commit, CarryLoad load, GArray *edits)
+{
     for (unsigned i = 0; i < carry->homes->len; i++) {
         const Home *home = &g_array_index(carry->homes, Home, i);
-        if (!is_lacking(carry, home, commit))
+        if (!is_carried(home, load) || !is_lacking(carry, home, commit))
             continue;
-
-        lacks_any = true;
-        g_autoptr(Blob) blob =
-            edits && home->can_be_carried ? blob_load(carry->repo, &home->file.blob, NULL) : NULL;
+        g_autoptr(Blob) blob = blob_load(carry->repo, &home->file.blob, NULL);
         if (blob)
             edits_set(edits, home->file.path, &blob->text, &home->file.commit);
-        if (outcomes && !home->can_be_carried && outcomes[home->test] == RESULT_PASSES)
-            outcomes[home->test] = RESULT_UNKNOWN;
     }
-    return lacks_any;
+}
+
+bool carry_leaves_out(const Carry *carry, const Oid *commit, CarryLoad load, unsigned test)
+{
+    for (unsigned i = 0; i < carry->homes->len; i++) {
+        const Home *home = &g_array_index(carry->homes, Home, i);
+        if (home->test == test && !is_carried(home, load) && is_lacking(carry, home, commit))
+            return true;
+    }
+    return false;
+}
+
+bool carry_is_needed(const Carry *carry, const Oid *commit, const char *focus)
+{
+    for (unsigned i = 0; i < carry->homes->len; i++) {
+        const Home *home = &g_array_index(carry->homes, Home, i);
+        if (home->test == OF_NO_TEST && is_lacking(carry, home, commit))
+            return true;
+    }
+    for (unsigned test = 0; focus[test]; test++)
+        if (focus[test] == FOCUS_ON && !carry_leaves_out(carry, commit, CARRY_SCRIPTS, test))
+            return false;
+    return true;
 }
 
 bool carry_would_lose(const Carry *carry, const char *path, const Slice *text)

@@ -67,7 +67,7 @@ static bool first_parent(Repo *repo, const Oid *of, Oid *parent)
 
 static bool lacks_tests(const Search *search, const Oid *commit)
 {
-    return carry_back(tester_carry(search->plan->tester), commit, NULL, NULL);
+    return carry_is_needed(tester_carry(search->plan->tester), commit, search->first->focus);
 }
 
 static void add_step(Search *search, const Trial *trial, Tested result)

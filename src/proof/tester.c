@@ -2,6 +2,7 @@
 
 #include "base/job_watch.h"
 #include "git/commit.h"
+#include "git/walk.h"
 #include "proof/edits.h"
 
 #include <glib/gstdio.h>
@@ -29,6 +30,7 @@ struct Tester {
     TestCommand command; /* narrowed to the target, if that is selected */
     Target target;
     Carry *carry;
+    GArray *too_old; /* of Oid: commits that could be tested only without the newer tests */
     GArray *reversed;
 
     char *key;           /* what a result depends on besides the sources */
@@ -70,6 +72,7 @@ Tester *tester_new(Repo *repo, Session *session, const TestPlan *plan, const Oid
         *bad,
         { plan->workspace, plan->probes ? crash_watch_new(plan->probes, NULL) : NULL,
           plan->budget ? g_get_monotonic_time() + plan->budget * G_TIME_SPAN_SECOND : 0 },
+        .too_old = g_array_new(false, false, sizeof(Oid)),
         .reversed = g_array_new(false, false, sizeof(Reversed)),
         .trials =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)trial_free),
@@ -92,6 +95,7 @@ void tester_free(Tester *tester)
     test_command_clear(&tester->command);
     g_clear_pointer(&tester->target.failures, failures_free);
     g_clear_pointer(&tester->carry, carry_free);
+    g_array_unref(tester->too_old);
     g_array_unref(tester->reversed);
     g_free(tester->key);
     g_hash_table_unref(tester->trials);
@@ -136,7 +140,8 @@ static bool observe(Tester *tester, const Oid *commit, const GArray *edits,
 
 /* A time-out is the failure only where the user set the limit, and nothing else is being followed.
  */
-static Trial *trial_of(const Tester *tester, const Oid *commit, const Observation *seen)
+static Trial *trial_of(const Tester *tester, const Oid *commit, CarryLoad load,
+                       const Observation *seen)
 {
     const Target *target = &tester->target;
     bool is_hang_bad =
@@ -147,8 +152,9 @@ static Trial *trial_of(const Tester *tester, const Oid *commit, const Observatio
                               seen->is_late && is_hang_bad ? RESULT_FAILS : RESULT_UNKNOWN);
     else
         outcomes = target_compare(target, seen->failures, seen->status);
-    if (tester->carry)
-        carry_back(tester->carry, commit, NULL, outcomes);
+    for (unsigned i = 0; tester->carry && outcomes[i]; i++)
+        if (outcomes[i] == RESULT_PASSES && carry_leaves_out(tester->carry, commit, load, i))
+            outcomes[i] = RESULT_UNKNOWN;
     return g_memdup2(&(Trial){ *commit, seen->status, outcomes, g_strdup(seen->output) },
                      sizeof(Trial));
 }
@@ -351,10 +357,10 @@ void tester_drop_reversed(Tester *tester)
 }
 
 /* NULL if some of the hunks are not there to be taken back. */
-static GArray *edits_for(const Tester *tester, const Experiment *experiment)
+static GArray *edits_for(const Tester *tester, const Experiment *experiment, CarryLoad load)
 {
     g_autoptr(GArray) edits = edits_new();
-    carry_back(tester->carry, experiment->commit, edits, NULL);
+    carry_back(tester->carry, experiment->commit, load, edits);
     if (experiment->reversal &&
         !reversal_apply(experiment->reversal, experiment->set, experiment->commit, edits))
         return NULL;
@@ -366,13 +372,72 @@ static GArray *edits_for(const Tester *tester, const Experiment *experiment)
     return g_steal_pointer(&edits);
 }
 
+static bool says_nothing(const Trial *trial)
+{
+    return !trial->outcomes[strspn(trial->outcomes, (const char[]){ RESULT_UNKNOWN, '\0' })];
+}
+
+/* The failing tests that @commit has itself, if others are carried to it; else NULL. */
+static GPtrArray *own_tests(const Tester *tester, const Oid *commit)
+{
+    const Failures *failures = tester->target.failures;
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    bool carries_any = false;
+    for (unsigned i = 0; failures && i < failures->all->len; i++)
+        if (!carry_leaves_out(tester->carry, commit, CARRY_SCRIPTS, i))
+            g_ptr_array_add(own, failures_at(failures, i));
+        else
+            carries_any |= !carry_leaves_out(tester->carry, commit, CARRY_ALL, i);
+    return carries_any && own->len ? g_steal_pointer(&own) : NULL;
+}
+
+static bool is_too_old(const Tester *tester, const Oid *commit)
+{
+    for (unsigned i = 0; i < tester->too_old->len; i++)
+        if (commit_reaches(tester->repo, &g_array_index(tester->too_old, Oid, i), commit, NULL))
+            return true;
+    return false;
+}
+
+/* A newer test may need what the commit lacks, and so stop all tests from building or loading. The
+ * commit is then judged by those that it has. */
+static Trial *make_trial(Tester *tester, const Experiment *experiment, const GArray *edits,
+                         Observation *seen, Job *job, GError **error)
+{
+    const Oid *commit = experiment->commit;
+    g_autoptr(GPtrArray) own = own_tests(tester, commit);
+    g_autoptr(GArray) fewer = own ? edits_for(tester, experiment, CARRY_SCRIPTS) : NULL;
+    if (!fewer || !is_too_old(tester, commit)) {
+        if (!observe(tester, commit, edits, &tester->command, seen, job, error))
+            return NULL;
+        Trial *trial = trial_of(tester, commit, CARRY_ALL, seen);
+        if (!fewer || !says_nothing(trial))
+            return trial;
+        announce(tester, &(Experiment){ commit, .role = "with the newer tests" }, trial, seen, job);
+        trial_free(trial);
+        observation_clear(seen);
+    }
+
+    const TestCommand *whole = &tester->plan.command;
+    g_auto(TestCommand)
+        command = { g_strdupv(whole->words), g_strdupv(whole->environment), whole->folder };
+    bool is_narrowed = tester->target.is_selected && runners_select(own, &command);
+    if (!observe(tester, commit, fewer, is_narrowed ? &command : &tester->command, seen, job,
+                 error))
+        return NULL;
+    Trial *trial = trial_of(tester, commit, CARRY_SCRIPTS, seen);
+    if (!says_nothing(trial))
+        oids_add_once(tester->too_old, commit);
+    return trial;
+}
+
 const Trial *tester_trial(Tester *tester, const Experiment *experiment, unsigned index, Job *job,
                           GError **error)
 {
-    g_autoptr(GArray) edits = edits_for(tester, experiment);
+    g_autoptr(GArray) edits = edits_for(tester, experiment, CARRY_ALL);
     if (!edits) {
         Observation none = { STATUS_SKIP, .output = "the hunks do not apply here" };
-        g_ptr_array_add(tester->retired, trial_of(tester, experiment->commit, &none));
+        g_ptr_array_add(tester->retired, trial_of(tester, experiment->commit, CARRY_ALL, &none));
         return tester->retired->pdata[tester->retired->len - 1];
     }
 
@@ -382,9 +447,10 @@ const Trial *tester_trial(Tester *tester, const Experiment *experiment, unsigned
         return lend(tester, state, trial);
 
     g_auto(Observation) seen = { 0 };
-    if (!observe(tester, experiment->commit, edits, &tester->command, &seen, job, error))
+    Trial *made = make_trial(tester, experiment, edits, &seen, job, error);
+    if (!made)
         return NULL;
-    trial = keep(tester, state, trial_of(tester, experiment->commit, &seen), job);
+    trial = keep(tester, state, made, job);
     if (experiment->role || strcmp(trial->outcomes, find_trial(tester, state, 0)->outcomes) != 0)
         announce(tester, experiment, trial, &seen, job);
     return lend(tester, state, trial);
@@ -403,7 +469,7 @@ const Trial *tester_try(Tester *tester, const Experiment *experiment, const char
 unsigned tester_known_runs(Tester *tester, const Oid *commit)
 {
     g_autoptr(GArray) edits = g_hash_table_contains(tester->commits, commit)
-                                  ? edits_for(tester, &(Experiment){ commit })
+                                  ? edits_for(tester, &(Experiment){ commit }, CARRY_ALL)
                                   : NULL;
     g_autofree char *state = edits ? state_name(commit, edits) : NULL;
     return state ? count_trials(tester, state) : 0;
@@ -454,7 +520,7 @@ static Trial *reproduce_once(Tester *tester, const Failures *wanted, bool *has_f
     target->failures = again || !wanted ? again : failures_ref((Failures *)wanted);
     target->status = seen.status;
 
-    Trial *trial = trial_of(tester, &tester->bad, &seen);
+    Trial *trial = trial_of(tester, &tester->bad, CARRY_ALL, &seen);
     g_ptr_array_add(tester->retired, trial);
     announce(tester,
              &(Experiment){ &tester->bad,
