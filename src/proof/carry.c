@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "git/blob.h"
+#include "git/hunks.h"
 #include "git/tree.h"
 #include "proof/edits.h"
 #include "proof/target.h"
@@ -9,12 +10,16 @@
 
 #define OF_NO_TEST G_MAXUINT
 
-/* A file at the bad end. An older version holds the test if it has the same words of its name. */
+/*
+ * A file at the bad end. An older version holds the test if it has the same words of its name, and
+ * the failing check, even if that was since rewritten.
+ */
 typedef struct {
     FileVersion file;
     GPtrArray *words;
     unsigned test;
     bool can_be_carried;
+    uint32_t line; /* of the failing check; 0 if it is not known to be here */
 } Home;
 
 struct Carry {
@@ -50,9 +55,9 @@ static bool find_file(Repo *repo, const Oid *bad, const char *below, Slice name,
 }
 
 static void add_home(Carry *carry, const FileVersion *file, unsigned test, Slice name,
-                     bool can_be_carried)
+                     bool can_be_carried, uint32_t line)
 {
-    Home home = { *file, g_ptr_array_new_with_free_func(g_free), test, can_be_carried };
+    Home home = { *file, g_ptr_array_new_with_free_func(g_free), test, can_be_carried, line };
     g_autoptr(Blob) blob = name.len ? blob_load(carry->repo, &file->blob, NULL) : NULL;
     g_autoptr(Pattern) word = blob ? pattern_builtin("[A-Za-z_]\\w+") : NULL;
     while (blob && pattern_find(word, name, 0)) {
@@ -64,20 +69,45 @@ static void add_home(Carry *carry, const FileVersion *file, unsigned test, Slice
     g_array_append_val(carry->homes, home);
 }
 
-/* Its name may start with its file, as in "tests/a.py::b" or "a.test.js > b"; or it failed there.
+/* The first test file that a stack in @output passes through. Its path may start outside the tree.
+ */
+static bool find_calling_test(Repo *repo, const Oid *bad, const char *output, FileVersion *file,
+                              uint32_t *line)
+{
+    g_autoptr(Pattern) place = pattern_builtin("(?<![^\\s(])([^\\s(:]+\\.\\w+):(\\d+)");
+    for (Slice rest = slice_of(output ? output : ""); pattern_find(place, rest, 0);) {
+        Slice number = pattern_group(place, 2);
+        *line = (uint32_t)g_ascii_strtoull(number.data, NULL, 10);
+        for (Slice path = pattern_group(place, 1); path.len; slice_cut(&path, '/'))
+            if (find_file(repo, bad, "", path, file) && path_is_test(file->path))
+                return true;
+        rest = slice_skip(rest, (size_t)(number.data - rest.data) + number.len);
+    }
+    return false;
+}
+
+/*
+ * Its name may start with its file, as in "tests/a.py::b" or "a.test.js > b"; or it failed there,
+ * or in what it called from there.
  */
 static void add_test(Carry *carry, const Oid *bad, const char *below, const Failure *failure,
                      unsigned test)
 {
     Slice name = slice_of(failure->name), start = slice_head(name, strcspn(failure->name, ": "));
-    FileVersion file;
+    Slice end = slice_of(strrchr(failure->name, ':') ? strrchr(failure->name, ':') : failure->name);
+    FileVersion file, failed;
+    uint32_t line;
+    bool has_place =
+        failure->path && find_file(carry->repo, bad, "", slice_of(failure->path), &failed);
     if (find_file(carry->repo, bad, below, start, &file))
-        add_home(carry, &file, test, slice_skip(name, start.len), true);
-    else if (failure->path && find_file(carry->repo, bad, "", slice_of(failure->path), &file))
-        add_home(
-            carry, &file, test,
-            slice_of(strrchr(failure->name, ':') ? strrchr(failure->name, ':') : failure->name),
-            path_is_test(file.path));
+        add_home(carry, &file, test, slice_skip(name, start.len), true,
+                 has_place && g_str_equal(failed.path, file.path) ? failure->line : 0);
+    else if (has_place && path_is_test(failed.path))
+        add_home(carry, &failed, test, end, true, failure->line);
+    else if (find_calling_test(carry->repo, bad, failure->output, &file, &line))
+        add_home(carry, &file, test, end, true, line);
+    else if (has_place)
+        add_home(carry, &failed, test, end, false, 0);
 }
 
 Carry *carry_new(Repo *repo, const Oid *bad, char *const *words, const char *below,
@@ -95,7 +125,7 @@ Carry *carry_new(Repo *repo, const Oid *bad, char *const *words, const char *bel
         if (find_file(repo, bad, below, slice_of(*part), &file) &&
             (part == parts || g_str_has_prefix(*part, "./") || g_str_has_suffix(*part, ".sh") ||
              path_is_test(file.path)))
-            add_home(carry, &file, OF_NO_TEST, (Slice){ 0 }, true);
+            add_home(carry, &file, OF_NO_TEST, (Slice){ 0 }, true, 0);
     }
     for (unsigned i = 0; failures && failures_has_tests(failures) && i < failures->all->len; i++)
         add_test(carry, bad, below, failures_at(failures, i), i);
@@ -116,15 +146,24 @@ static bool holds(const Home *home, Slice text)
     return true;
 }
 
+static bool lacks_check(const Carry *carry, const Home *home, const FileVersion *old)
+{
+    const Hunks *hunks = home->line ? hunks_between(carry->repo, &old->blob, &home->file.blob,
+                                                    DIFF_IGNORE_WHITE_SPACE, NULL)
+                                    : NULL;
+    const Hunk *hunk = hunks ? hunks_adding(hunks, home->line) : NULL;
+    return hunk && !hunk->old_count;
+}
+
 static bool is_lacking(const Carry *carry, const Home *home, const Oid *commit)
 {
     FileVersion old;
     if (!tree_file_at(carry->repo, commit, home->file.path, &old, NULL))
         return home->can_be_carried || home->words->len;
-    if (oid_equal(&old.blob, &home->file.blob) || !home->words->len)
+    if (oid_equal(&old.blob, &home->file.blob) || (!home->words->len && !home->line))
         return false;
     g_autoptr(Blob) blob = blob_load(carry->repo, &old.blob, NULL);
-    return blob && !holds(home, blob->text);
+    return blob && (!holds(home, blob->text) || lacks_check(carry, home, &old));
 }
 
 static bool is_carried(const Home *home, CarryLoad load)
