@@ -53,7 +53,7 @@ void tap_describe(Failure *failure, Slice diagnostics)
 }
 
 /* Cuts from *@rest what follows a point: comments, and a block of YAML. */
-static Slice cut_diagnostics(Slice *rest)
+static Slice cut_diagnostics(Slice *rest, bool are_comments_headings)
 {
     Slice all = *rest;
     bool is_in_yaml = false;
@@ -62,8 +62,9 @@ static Slice cut_diagnostics(Slice *rest)
         bool is_indented = slice_starts(line, " ") || !line.len;
         if (is_indented && (is_in_yaml || slice_is(said, "---")))
             is_in_yaml = !slice_is(said, "...");
-        else if (slice_starts(said, "# Subtest") || slice_starts(said, "ok") ||
-                 slice_starts(said, "not ok") || !(is_indented || slice_starts(said, "#")))
+        else if (slice_starts(said, are_comments_headings ? "# " : "# Subtest") ||
+                 slice_starts(said, "ok") || slice_starts(said, "not ok") ||
+                 !(is_indented || slice_starts(said, "#")))
             break;
     }
     return slice_head(all, all.len - rest->len);
@@ -76,6 +77,7 @@ typedef struct {
 
     uint64_t planned, seen; /* over all streams */
     Slice bail;
+    Slice heading; /* of the test that the points are checks of, if the stream has such */
 } Reading;
 
 static void level_clear(Reading *reading, size_t depth)
@@ -104,7 +106,10 @@ static void take_point(Reading *reading, const Pattern *point, Slice diagnostics
     reading->seen += depth == 0;
 
     Slice said = pattern_group(point, pattern_group(point, 4).len ? 4 : 3);
-    g_autofree char *name = unique_name(reading, depth, said.len ? said : slice_of("unnamed"));
+    g_autoptr(GString) full = g_string_new_len(reading->heading.data, (gssize)reading->heading.len);
+    slice_append(g_string_append(full, full->len ? " > " : ""),
+                 said.len ? said : slice_of("unnamed"));
+    g_autofree char *name = unique_name(reading, depth, slice_of_string(full));
     Failures *level = reading->levels[depth], *within = reading->levels[depth + 1];
     if (pattern_group(point, 5).data) {
         failures_skip(level, slice_of(name));
@@ -143,15 +148,22 @@ static bool read_tap(RunOutput *output, Failures *failures)
     g_autoptr(Pattern) point =
         pattern_builtin("^((?:    )*+)(not )?ok(?: +|$)(\\d*+) *(?:- *)?(.*?) *(?: in \\d+ms|"
                         "(?<!\\\\)# *(?:(?i:(skip|todo))|time=|in \\d+ ms).*| - ERROR:.*)?$");
+
+    /* tape names a test in a comment, and its checks alike in every test. Its plan comes last. */
+    g_autoptr(Pattern) of_tape =
+        pattern_builtin("(?m)^TAP version 13\\n(?:# (?!Subtest).*\\n)++(?:not )?ok 1 (?!- )");
+    bool has_headings = pattern_find(of_tape, output->text, 0);
     Reading reading = { 0 };
     for (Slice rest = output->text; rest.len;) {
         Slice line = slice_cut(&rest, '\n');
         if (slice_starts(line, "Bail out!"))
             reading.bail = line;
+        else if (has_headings && slice_starts(line, "# "))
+            reading.heading = slice_trim(slice_skip(line, 1));
         else if (pattern_find(plan, line, 0))
             reading.planned += g_ascii_strtoull(pattern_capture(plan).data, NULL, 10);
         else if (pattern_find(point, line, 0))
-            take_point(&reading, point, cut_diagnostics(&rest));
+            take_point(&reading, point, cut_diagnostics(&rest, has_headings));
     }
 
     /* Subtests that no point followed are those of a test that died. */
@@ -163,6 +175,7 @@ static bool read_tap(RunOutput *output, Failures *failures)
     failures->is_cut_short = reading.bail.len || reading.seen < reading.planned;
     if (failures->is_cut_short)
         add_broken_plan(&reading, output, failures);
+    failures->is_cut_short |= has_headings && !reading.planned;
     return true;
 }
 
