@@ -10,6 +10,9 @@
 /* The id of a program that died in a test that it did not name. */
 #define NO_TEST " "
 
+/* In an id, what follows this is the option that builds only the test's program. */
+#define BEFORE_TARGET "\t"
+
 typedef struct {
     Pattern *verdict, *heading, *doc_line, *death;
 } Patterns;
@@ -106,6 +109,22 @@ static void read_program(Failures *failures, Slice text, Slice summary, const Pa
     failures->skipped = skipped + results_count(summary, "ignored");
 }
 
+static void note_target(Failures *failures, Slice text)
+{
+    g_autoptr(Pattern) advice = pattern_builtin(
+        "(?m)^error: test failed, to rerun pass `(?:-p \\S+ )?(--lib|--test [^`]+)`");
+    if (!pattern_find(advice, text, 0))
+        return;
+    g_autofree char *target = slice_dup(pattern_capture(advice));
+    for (unsigned i = 0; i < failures->all->len; i++) {
+        Failure *failure = failures_at(failures, i);
+        if (g_str_equal(failure->id, NO_TEST))
+            continue;
+        g_autofree char *name = failure->id;
+        failure->id = g_strconcat(name, BEFORE_TARGET, target, NULL);
+    }
+}
+
 static bool read_cargo(RunOutput *output, Failures *failures)
 {
     /* The first choice passes over nextest, which quotes the harness. */
@@ -140,7 +159,10 @@ static bool read_cargo(RunOutput *output, Failures *failures)
 
     /* Without --no-fail-fast, which ends with a count, the first program that fails is the last. */
     g_autoptr(Pattern) went_on = pattern_builtin("(?m)^error: \\d+ targets? failed");
-    failures->is_cut_short |= failures->all->len && !pattern_find(went_on, output->text, 0);
+    if (failures->all->len && !pattern_find(went_on, output->text, 0)) {
+        failures->is_cut_short = true;
+        note_target(failures, output->text);
+    }
     rust_failures_describe(failures);
     return true;
 }
@@ -182,6 +204,24 @@ static void remove_names(TestCommand *command, int from)
     }
 }
 
+/* Each program of tests is compiled and linked by itself, which is most of a run's time. */
+static void narrow_targets(TestCommand *command, int at, const GPtrArray *tests)
+{
+    g_autoptr(Pattern) choice =
+        pattern_builtin("^--(?:lib|doc|all-targets|bench(?:es)?|(?:bin|example|test)s?)(?:=|$)");
+    const char *target = strstr(tests->pdata[0], BEFORE_TARGET);
+    for (unsigned i = 0; i < tests->len; i++)
+        if (!target || !g_str_has_suffix(tests->pdata[i], target))
+            return;
+    for (char **word = command->words + at; *word; word++)
+        if (pattern_find(choice, slice_of(*word), 0))
+            return;
+
+    g_auto(GStrv) words = g_strsplit(target + strlen(BEFORE_TARGET), " ", 2);
+    for (int i = 0; words[i]; i++)
+        test_command_insert(command, at + 1 + i, words[i]);
+}
+
 static bool select_cargo(const GPtrArray *tests, TestCommand *command)
 {
     int at = test_command_find(command, "cargo");
@@ -198,6 +238,7 @@ static bool select_cargo(const GPtrArray *tests, TestCommand *command)
         return false;
 
     remove_names(command, at);
+    narrow_targets(command, at, tests);
     if (documented && test_command_find(command, "--doc") < 0)
         test_command_insert(command, at + 1, "--doc");
     if (test_command_find(command, "--") < 0)
@@ -207,8 +248,9 @@ static bool select_cargo(const GPtrArray *tests, TestCommand *command)
 
     /* rustdoc splits its arguments at spaces, so only the last word of a name can be given. */
     for (unsigned i = 0; i < tests->len; i++) {
-        const char *space = documented ? strrchr(tests->pdata[i], ' ') : NULL;
-        test_command_insert(command, -1, space ? space + 1 : tests->pdata[i]);
+        g_autofree char *name = g_strndup(tests->pdata[i], strcspn(tests->pdata[i], BEFORE_TARGET));
+        const char *space = documented ? strrchr(name, ' ') : NULL;
+        test_command_insert(command, -1, space ? space + 1 : name);
     }
     return true;
 }
