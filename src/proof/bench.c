@@ -95,6 +95,16 @@ static void build_before_ctest(const Bench *bench, TestCommand *command)
         test_command_insert(command, i, before[i]);
 }
 
+/* Go would repeat an earlier pass from its cache, and so hide that a test is flaky. */
+static void forbid_cached_results(TestCommand *command)
+{
+    int go = test_command_find(command, "go");
+    if (go < 0 || g_strcmp0(command->words[go + 1], "test") != 0)
+        return;
+    bool has_folder = g_strcmp0(command->words[go + 2], "-C") == 0 && command->words[go + 3];
+    test_command_insert(command, go + (has_folder ? 4 : 2), "-count=1");
+}
+
 /* The last whole lines of @text, with the copy's paths as the user knows them. */
 static char *end_of(Slice text, const Workspace *workspace, const GPtrArray *words,
                     GStrv environment)
@@ -159,6 +169,7 @@ bool bench_run(const Bench *bench, const Oid *commit, const GArray *edits,
     g_auto(TestCommand) inside = { workspace_words(workspace, command->words),
                                    workspace_environment(workspace, command->environment) };
     build_before_ctest(bench, &inside);
+    forbid_cached_results(&inside);
     if (bench->crashes)
         inside.environment = crash_watch_environment(bench->crashes, inside.environment);
 
