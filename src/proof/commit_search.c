@@ -160,6 +160,35 @@ static void say_none_is_good(Search *search, const Oid *oldest)
             oid_short(oldest).text);
 }
 
+static Oid step_back(Repo *repo, Oid from, unsigned steps)
+{
+    while (steps-- && first_parent(repo, &from, &from))
+        continue;
+    return from;
+}
+
+/*
+ * Old history often no longer builds, and a stride may leap into it over all the good commits. So
+ * they are looked for, by halving, in the @length commits before the bad commit @from.
+ */
+static bool look_nearer(Search *search, const Oid *from, unsigned length, bool *has_found,
+                        GError **error)
+{
+    for (unsigned near = 0, far = length; near + 1 < far && !*has_found;) {
+        unsigned middle = (near + far) / 2;
+        Oid at = step_back(search->plan->repo, *from, middle);
+        const Trial *trial;
+        Tested result;
+        if (!test_end(search, &at, "looking for a good commit", &trial, &result, error))
+            return false;
+        *(result == TESTED_BAD ? &near : &far) = middle;
+        *has_found = result == TESTED_GOOD || search->first->problem;
+        if (*has_found)
+            search->first->ends.base = at;
+    }
+    return true;
+}
+
 /* Steps back from the bad commit @from by growing strides, to one that passes or that cannot be
  * tested. */
 static bool stride_back(Search *search, Oid from, GError **error)
@@ -169,14 +198,18 @@ static bool stride_back(Search *search, Oid from, GError **error)
     for (unsigned stride = first_stride(search, &at);
          skips < MOST_SKIPPED_STRIDES && first_parent(search->plan->repo, &at, &parent);
          stride *= 2) {
-        for (unsigned i = 0; i < stride && first_parent(search->plan->repo, &at, &at); i++)
-            continue;
+        from = at;
+        at = step_back(search->plan->repo, from, stride);
         const Trial *trial;
         Tested result;
         if (!test_end(search, &at, "looking for a good commit", &trial, &result, error))
             return false;
         search->first->ends.base = at;
-        if (result == TESTED_GOOD || search->first->problem)
+        bool has_found = result == TESTED_GOOD || search->first->problem;
+        if (result == TESTED_SKIP && !skips &&
+            !look_nearer(search, &from, stride, &has_found, error))
+            return false;
+        if (has_found)
             return true;
         skips = result == TESTED_SKIP ? skips + 1 : 0;
     }

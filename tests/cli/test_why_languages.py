@@ -65,6 +65,20 @@ class NewerTests(WhyCase):
         self.assert_proves(UNITTEST, fault, "shop.py")
 
 
+class OldHistory(WhyCase):
+    def test_a_good_commit_is_looked_for_where_the_project_still_builds(self):
+        repo = self.repo()
+        repo.commit({"shop.py": "print 'old'", "test_half.py": TEST_HALF + [CHECK]})
+        self.pad(repo, 60)
+        repo.commit({"shop.py": HALF})
+        self.pad(repo, 1)
+        fault = repo.commit({"shop.py": BROKEN_HALF})
+        self.pad(repo, 17)
+        done = self.assert_proves(UNITTEST, fault, "shop.py")
+        tried = done.stderr.count("cannot be tested") + done.stderr.count("does not build")
+        self.assertLessEqual(tried, 4, done.stderr)
+
+
 class Tape(WhyCase):
     def test_checks_of_one_name_are_told_apart_by_their_test(self):
         def script(*tests):
