@@ -87,7 +87,11 @@ static void append_tests(GString *why, const Failures *failures)
 {
     size_t count = failures->all->len, failed = count + failures->left_out,
            all = failed + failures->passed;
-    g_string_append_printf(why, "; %zu of %zu test%s failed%s", failed, all, text_plural(all),
+    /* Some runners do not tell of the tests that pass. */
+    g_string_append_printf(why, "; %zu", failed);
+    if (failures->passed)
+        g_string_append_printf(why, " of %zu", all);
+    g_string_append_printf(why, " test%s failed%s", text_plural(all),
                            failures->left_out ? ", and this is about " : ": ");
     for (size_t i = 0; i < MIN(count, NAMED_TESTS); i++)
         g_string_append_printf(why, "%s%s", i ? ", " : "", failures_at(failures, i)->name);
