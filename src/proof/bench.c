@@ -105,6 +105,16 @@ static void forbid_cached_results(TestCommand *command)
     test_command_insert(command, go + (has_folder ? 4 : 2), "-count=1");
 }
 
+/* What an experiment builds must not reach a repository, from which other builds would take it. */
+static void forbid_publishing(TestCommand *command)
+{
+    int maven = MAX(test_command_find(command, "mvn"), test_command_find(command, "mvnw"));
+    if (maven < 0)
+        return;
+    test_command_insert(command, maven + 1, "-Dmaven.install.skip=true");
+    test_command_insert(command, maven + 1, "-Dmaven.deploy.skip=true");
+}
+
 /* The last whole lines of @text, with the copy's paths as the user knows them. */
 static char *end_of(Slice text, const Workspace *workspace, const GPtrArray *words,
                     GStrv environment)
@@ -170,6 +180,7 @@ bool bench_run(const Bench *bench, const Oid *commit, const GArray *edits,
                                    workspace_environment(workspace, command->environment) };
     build_before_ctest(bench, &inside);
     forbid_cached_results(&inside);
+    forbid_publishing(&inside);
     if (bench->crashes)
         inside.environment = crash_watch_environment(bench->crashes, inside.environment);
 

@@ -99,6 +99,20 @@ class Tape(WhyCase):
         self.assertIn("price > should be truthy", " ".join(done.stdout.split()))
 
 
+class Maven(WhyCase):
+    def test_an_experiment_installs_and_deploys_nothing(self):
+        script = ["#!/bin/sh", "grep -q sound shop || exit 1"]
+        for goal in "install", "deploy":
+            script += [f'case "$*" in *-Dmaven.{goal}.skip=true*) ;; *) cp shop ~/jar;; esac']
+        self.write("mvnw", script)
+        (self.folder / "mvnw").chmod(0o755)
+        repo = self.repo()
+        repo.commit({"mvnw": script, "shop": "sound\n"})
+        fault = repo.commit({"shop": "broken\n"})
+        self.assert_proves(["./mvnw", "deploy"], fault, "shop")
+        self.assertFalse((self.home / "jar").exists())
+
+
 @unittest.skipUnless(shutil.which("go"), "needs Go")
 class Go(WhyCase):
     def test_a_newer_test_that_panics_in_the_product_is_carried_back_and_always_run(self):
@@ -115,6 +129,7 @@ class Go(WhyCase):
         test += ['syscall.Write(fd, []byte("x"))', "}"]
         repo.commit({"shop_test.go": test})
         done = self.assert_proves(["go", "test", "./..."], fault, "shop.go")
+        self.assertRegex(done.stdout, r"at \w+; 1\s+test\s+failed")
         passes = len((self.home / "passes").read_text())
         self.assertGreaterEqual(passes, done.stderr.count(" passes ("))
 
