@@ -116,6 +116,20 @@ static bool is_foreign(const RunOutput *output, const char *path)
            strstr(path, "site-packages/") || strstr(path, "node_modules/");
 }
 
+/* Rust places a panic where a macro is used, and its frame where the macro is defined. */
+static const char *function_at(const Crash *crash, unsigned index)
+{
+    const CodePlace *place = &g_array_index(crash->places, CodePlace, index);
+    if (place->function || !g_str_has_suffix(place->path, ".rs"))
+        return place->function;
+    for (unsigned i = index + 1; i < crash->places->len; i++) {
+        const CodePlace *frame = &g_array_index(crash->places, CodePlace, i);
+        if (g_str_has_suffix(frame->path, place->path))
+            return frame->function;
+    }
+    return NULL;
+}
+
 /* The innermost of the project's frames gives the place and, unless it is a test's, the site. */
 static void take_places(Failure *failure, const Crash *crash, const RunOutput *output)
 {
@@ -125,10 +139,10 @@ static void take_places(Failure *failure, const Crash *crash, const RunOutput *o
         if (is_foreign(output, path))
             continue;
 
+        const char *function = function_at(crash, i);
         if (!failure->site && (failure->scope == FAILURE_BUILD || !path_is_test(path)))
-            failure->site = place->function && failure->scope != FAILURE_BUILD
-                                ? g_strdup(place->function)
-                                : g_path_get_basename(path);
+            failure->site = function && failure->scope != FAILURE_BUILD ? g_strdup(function)
+                                                                        : g_path_get_basename(path);
         if (!failure->path) {
             failure->path = g_steal_pointer(&path);
             failure->line = place->line;

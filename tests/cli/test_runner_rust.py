@@ -36,6 +36,15 @@ class Cargo(RunnerCase):
         signature = "cannot find value `x` in this scope in lib.rs"
         self.assert_failure(answer, "the build", signature=signature, path="src/lib.rs", line=1)
 
+    def test_a_panic_in_a_macro_arises_in_the_function_that_uses_it(self):
+        for line in 9, 2:
+            lines = ["running 1 test", "test area ... FAILED", "", "failures:", ""]
+            lines += ["---- area stdout ----", "thread 'area' panicked at src/lib.rs:9:5:"]
+            lines += ["assertion failed: near", "stack backtrace:", "   0: shape::check"]
+            lines += [f"             at ./src/lib.rs:{line}:5", "", "failures:", "    area", ""]
+            answer = self.read_output(lines + ["test result: FAILED. 0 passed; 1 failed"])
+            self.assert_failure(answer, "area", signature="assertion in shape::check", line=9)
+
     def test_old_panics_namesakes_documentation_and_a_crash(self):
         answer = self.read_output(
             [
