@@ -27,7 +27,7 @@ typedef struct {
     const Failures *failures;
     Pattern *word, *prose;
     GHashTable *words;  /* those of the failures' names and outputs, in lower case */
-    GHashTable *scores; /* of what failing tests ran, by "path" and by "path:function" */
+    GHashTable *scores; /* of what failing tests ran, by "path", "path:function" and ":function" */
 } Clues;
 
 static void clues_clear(Clues *clues)
@@ -78,6 +78,7 @@ static void add_suspects(Clues *clues, const Suspects *suspects)
         Slice path = suspect_path(suspect), name = links_identifier(suspect->name);
         double score = suspect->score / suspects_at(suspects, 0)->score;
         add_score(clues, slice_dup(path), score);
+        add_score(clues, g_strdup_printf(":%.*s", (int)name.len, name.data), score);
         add_score(clues,
                   g_strdup_printf("%.*s:%.*s", (int)path.len, path.data, (int)name.len, name.data),
                   score);
@@ -143,6 +144,10 @@ static double score_function(const Clues *clues, const ChangedHunk *hunk)
     g_autofree char *key =
         g_strconcat(file->path, function ? ":" : NULL, function ? function->name : NULL, NULL);
     const double *run = g_hash_table_lookup(clues->scores, key);
+
+    /* The function may have moved to another file since. */
+    if (!run && function)
+        run = g_hash_table_lookup(clues->scores, key + strlen(file->path));
     double score = function ? score_name(clues, slice_of(function->name)) : 0;
     if (run)
         return score + FOR_RUN + (function ? *run : 0);

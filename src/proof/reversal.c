@@ -319,6 +319,50 @@ static char *function_of(const Source *source, uint32_t line, uint32_t count)
     return NULL;
 }
 
+static bool has_lines_at(const Blob *blob, uint32_t line, Slice lines)
+{
+    for (; lines.len; line++)
+        if (line > blob->line_count ||
+            !slice_equal(slice_trim(blob_line(blob, line)), slice_trim(slice_cut(&lines, '\n'))))
+            return false;
+    return true;
+}
+
+/*
+ * Looks for the lines that @hunk added, however they are indented, in the files that changed before
+ * @later. They count only within a function of the same name, and only if they are there once.
+ */
+static void find_moved(const Reversal *reversal, const ChangedHunk *hunk, const Oid *later,
+                       FaultyHunk *described)
+{
+    g_autoptr(GArray) changes = tree_changes(reversal->repo, &reversal->commit, later, NULL, NULL);
+    unsigned found = 0;
+    const char *found_in = NULL;
+    uint32_t found_at = 0;
+    for (unsigned i = 0; changes && i < changes->len; i++) {
+        const Change *change = &g_array_index(changes, Change, i);
+        g_autoptr(Blob) blob =
+            change->new_path ? blob_load(reversal->repo, &change->new_blob, NULL) : NULL;
+        g_autoptr(Source) source = NULL;
+        for (uint32_t line = 1; blob && !blob->is_binary && line <= blob->line_count; line++) {
+            if (!has_lines_at(blob, line, added_by(hunk)))
+                continue;
+            source = source ? source : source_new(change->new_path, blob->text);
+            g_autofree char *function = function_of(source, line, hunk->lines.new_count);
+            if (g_strcmp0(function, described->function) == 0) {
+                found++;
+                found_in = change->new_path;
+                found_at = line;
+            }
+        }
+    }
+    if (found == 1) {
+        g_free(described->path);
+        described->path = g_strdup(found_in);
+        described->line = found_at;
+    }
+}
+
 FaultyHunk reversal_describe(const Reversal *reversal, unsigned index, const Oid *later)
 {
     const ChangedHunk *hunk = reversal_hunk(reversal, index);
@@ -332,13 +376,19 @@ FaultyHunk reversal_describe(const Reversal *reversal, unsigned index, const Oid
 
     g_autoptr(GArray) drift = drift_of(file, now);
     g_autoptr(Source) source = source_new(described.path, now->text);
-    follow(&hunk->lines, drift, &described.line);
+    bool is_intact = follow(&hunk->lines, drift, &described.line);
     described.line = CLAMP(described.line, 1, MAX(now->line_count, 1));
-    if (hunk->lines.new_count)
-        described.function = function_of(source, described.line, hunk->lines.new_count);
-    else
+    if (!hunk->lines.new_count) {
         described.function =
             function_of(file->old_source, hunk->lines.old_start, hunk->lines.old_count);
+    } else if (is_intact) {
+        described.function = function_of(source, described.line, hunk->lines.new_count);
+    } else {
+        /* What now stands in their place may be any other function. */
+        described.function =
+            function_of(file->new_source, hunk->lines.new_start, hunk->lines.new_count);
+        find_moved(reversal, hunk, later, &described);
+    }
     return described;
 }
 

@@ -33,6 +33,7 @@ class Demo(Case):
         change = self.assert_story(answer)["change"]
         self.assertEqual(answer["report"]["findings"][0], change)
         self.assertEqual(change["certainty"], "proven")
+        self.assertEqual(change["title"], "src/option.c:41 in option_next")
         self.assertRegex(change["diff"], r"(?s)-\tif \(end > it->size\).*\+.* end >= it->size")
 
     def test_without_a_compiler_it_uses_the_shipped_recordings_and_says_so(self):
