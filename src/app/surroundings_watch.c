@@ -1,5 +1,6 @@
 #include "app/surroundings_watch.h"
 
+#include "app/command.h"
 #include "app/home.h"
 #include "base/folder.h"
 #include "record/python_packages.h"
@@ -97,8 +98,11 @@ static void note_settings(const Request *request, Surroundings *surroundings)
     g_autofree char *timeout = g_strdup_printf("%d", seconds);
     if (seconds)
         surroundings_add(surroundings, FACT_SETTING, "--timeout", timeout);
-    surroundings_add(surroundings, FACT_SETTING, "run in",
-                     request_has(request, OPTION_SCRATCH) ? "a scratch copy" : "the work tree");
+
+    /* "why" gives no choice of where it runs, so that is no difference from either. */
+    if (command_takes(request->command, OPTION_SCRATCH))
+        surroundings_add(surroundings, FACT_SETTING, SETTING_PLACE,
+                         request_has(request, OPTION_SCRATCH) ? "a scratch copy" : "the work tree");
 }
 
 Surroundings *surroundings_watch_end(const SurroundingsWatch *watch)

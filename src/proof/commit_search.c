@@ -15,9 +15,6 @@
 #define SURE_ENOUGH 0.995
 #define MOST_FLAKY_RUNS 400
 
-/* What follows the search for the commit, for the estimate of the time. */
-#define RUNS_FOR_HUNKS 5
-
 typedef struct {
     const SearchPlan *plan;
     FirstBad *first;
@@ -323,7 +320,8 @@ static bool test_commit(Search *search, unsigned number, unsigned *asked, Tested
     unsigned left = bisection_left(search->bisection);
     g_autofree char *role = g_strdup_printf("%u commits left", left);
     Experiment experiment = { commit, .role = role,
-                              .runs_left = plan->passes * ((unsigned)log2(left) + RUNS_FOR_HUNKS) };
+                              .runs_left =
+                                  plan->passes * ((unsigned)log2(left) + plan->runs_after) };
     const Trial *trial =
         plan->failure_rate > 0
             ? tester_trial(plan->tester, &experiment, asked[number]++, search->job, error)

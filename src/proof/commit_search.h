@@ -39,6 +39,7 @@ typedef struct {
     bool was_green;          /* the good end is a recorded run's, so it passed only once */
     bool is_lenient;         /* a test that fails in another way makes a commit bad too */
     unsigned passes;         /* how often the tests must pass for a commit to be good */
+    unsigned runs_after;     /* those that follow the search, for the estimate of the time */
     double failure_rate;     /* of a flaky test at a bad commit; else 0 */
     GArray *steps;           /* of BisectStep, which it adds to */
     GPtrArray *remarks;      /* likewise, of strings */

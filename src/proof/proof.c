@@ -9,6 +9,10 @@
 
 #define MOST_SEARCHES 8
 
+/* What usually follows the search for the commit. */
+#define RUNS_FOR_HUNKS 5
+#define RUNS_FOR_TOGGLE 2
+
 /* The lines of a gap of so many commits that cannot be tested are still traced to one of them. */
 #define MOST_GAP_COMMITS 20
 
@@ -532,6 +536,7 @@ Proof *proof_run(Repo *repo, Session *session, const ProofPlan *plan, Job *job, 
     Prover prover = { plan,
                       { repo, NULL, plan->ranking, *ends, plan->by_first_parent,
                         plan->is_outside_changed, plan->was_green, .passes = plan->repeat,
+                        .runs_after = plan->wants_hunks ? RUNS_FOR_HUNKS : RUNS_FOR_TOGGLE,
                         .steps = proof->steps, .remarks = proof->remarks },
                       proof,
                       .job = job };

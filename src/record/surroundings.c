@@ -129,6 +129,8 @@ static bool differs(const Surroundings *before, const Surroundings *after, const
         return false;
     if (fact->kind == FACT_FILE && (is_output(before, fact->name) || is_output(after, fact->name)))
         return false;
+    if (fact->kind == FACT_SETTING && g_str_equal(fact->name, SETTING_PLACE))
+        return was && is;
     if (!was || !is || !kinds[fact->kind].is_keyed)
         return true;
     return g_strcmp0(value_of(before, FACT_KEY, KEY_NAME), value_of(after, FACT_KEY, KEY_NAME)) ==

@@ -32,6 +32,9 @@ const char *fact_kind_name(FactKind kind);
 /* Whether a value of @kind is for people to read, and not a digest. */
 bool fact_kind_is_readable(FactKind kind);
 
+/* The setting that tells a scratch copy from the work tree. A run may lack it. */
+#define SETTING_PLACE "run in"
+
 #define FACT_KEY_BYTES 32
 
 /* Random, and never stored with a run: without it, a digest is no help in guessing a secret. */

@@ -222,13 +222,22 @@ static GHashTable *printed_logs(const Reading *reading)
 
 /* Other programs print "FAIL: x" too, so it takes a sign of automake or the look of a test's file.
  */
+/* A home-made harness may print them too. It must be known for one however its tests end. */
+static bool has_two_results(Slice text)
+{
+    g_autoptr(Pattern) result = pattern_builtin("(?m)^(?:PASS|FAIL): \\S+$");
+    if (!pattern_find(result, text, 0))
+        return false;
+    Slice first = pattern_group(result, 0);
+    return pattern_find(result, text, (size_t)(first.data - text.data) + first.len);
+}
+
 static bool read_console(const Reading *reading)
 {
     Slice text = reading->output->text;
     g_autoptr(Pattern) sign = pattern_builtin(
-        "(?m)^Testsuite summary|^# XFAIL: |\\bcheck-TESTS\\b|^FAIL: \\S+\\.(?:sh|test)$"
-        "|^PASS: \\S+\\nFAIL: \\S+$|^FAIL: \\S+\\nPASS: \\S+$");
-    if (!pattern_find(sign, text, 0))
+        "(?m)^Testsuite summary|^# XFAIL: |\\bcheck-TESTS\\b|^(?:PASS|FAIL): \\S+\\.(?:sh|test)$");
+    if (!pattern_find(sign, text, 0) && !has_two_results(text))
         return false;
 
     g_autoptr(GHashTable) logs = printed_logs(reading);

@@ -77,6 +77,11 @@ class Automake(RunnerCase):
         self.assert_failure(answer, "t/b", runner="automake")
         self.assertTrue(answer["only_failing"].startswith("MAKEFLAGS=TESTS=t/b "))
 
+    def test_result_lines_count_whatever_lies_between_them_and_however_they_end(self):
+        apart = self.read_output(["PASS: frame", "option.c:2: expected 0", "FAIL: option"])
+        self.assert_counts(apart, passed=1, failed=1)
+        self.assert_counts(self.read_output(["PASS: frame", "PASS: option"], status=0), passed=2)
+
     def test_a_name_in_a_log_does_not_reach_a_shell(self):
         answer = self.read_output(["FAIL: a;reboot", "# XFAIL: 0"])
         self.assertEqual((list(answer["failures"]), answer["only_failing"]), (["a;reboot"], None))

@@ -187,6 +187,11 @@ class Answering(Project):
 
 
 class Histories(Project):
+    def test_running_in_a_copy_is_no_change_from_any_green_run(self):
+        self.text("run", "--scratch", "--", *self.command)
+        self.plant()
+        self.assertEqual(findings(self.why(), "machine"), [])
+
     def test_uncommitted_changes(self):
         self.grow()
         self.write("src/lib.sh", library(**{**GOOD, "add": BAD_ADD, "idle": ": 1"}))

@@ -253,7 +253,6 @@ static bool record(App *app, const Request *request, Workspace *workspace, Answe
                    GError **error)
 {
     g_autoptr(Request) recording = request_copy(request);
-    recording->command = command_find("run");
     g_ptr_array_set_size(recording->values[OPTION_OUTPUT], 0);
     g_autoptr(Answer) recorded = g_new0(Answer, 1);
     LaunchMode mode = request_has(request, OPTION_QUIET) ? LAUNCH_SILENT : LAUNCH_ONTO_ERRORS;
