@@ -14,7 +14,8 @@
 #define MOST_REPEATS 8
 #define TIME_FOR_REPEATS (G_TIME_SPAN_SECOND / 2)
 
-/* Likewise each set that lacks one of several hunks. */
+/* Likewise each set that lacks one of several hunks, where a run is so quick. */
+#define QUICK_RUN (G_TIME_SPAN_SECOND / 5)
 #define RECHECKS 3
 #define TIME_FOR_RECHECKS (2 * G_TIME_SPAN_SECOND)
 
@@ -139,14 +140,13 @@ static bool repeat(Hunt *hunt, Experiment experiment, bool should_pass)
     return true;
 }
 
-/* A failure by chance would have kept a needless hunk in. The Tester notes a repeat that differs.
- */
+/* A failure by chance would have kept a needless hunk in. The Tester notes any flip. */
 static bool recheck_needs(Hunt *hunt)
 {
     const Hunted *hunted = hunt->hunted;
     Tester *tester = hunt->plan->tester;
     int64_t began = g_get_monotonic_time(), spent = 0;
-    unsigned count = hunted->set->len;
+    unsigned count = tester_counts(tester).quickest < QUICK_RUN ? hunted->set->len : 0;
     for (unsigned runs = 0; runs < count * RECHECKS && !tester_counts(tester).has_flipped &&
                             (!runs || spent + spent / runs < TIME_FOR_RECHECKS);
          runs++) {

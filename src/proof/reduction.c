@@ -130,8 +130,13 @@ GArray *reduction_run(unsigned count, TrySet try, void *data)
     Reduction reduction = { try, data, results, set_new(), count };
     for (unsigned number = 0; number < MIN(count, TRIED_ALONE); number++) {
         g_autoptr(GArray) alone = g_array_append_val(set_new(), number);
-        if (test(&reduction, alone) == TESTED_GOOD)
+        Tested result = test(&reduction, alone);
+        if (result == TESTED_GOOD)
             return reduction.least;
+
+        /* It matters to the tests, but needs others beside it. */
+        if (result == TESTED_SKIP)
+            break;
     }
     if (count > 1)
         keep_needed(&reduction, count);

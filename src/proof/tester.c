@@ -131,7 +131,8 @@ static bool observe(Tester *tester, const Oid *commit, const GArray *edits,
     if (!bench_run(&tester->bench, commit, edits, command,
                    timeout || tester->longest ? &patience : NULL, seen, job, error))
         return false;
-    tester->counts.made++;
+    tester->counts.quickest =
+        tester->counts.made++ ? MIN(tester->counts.quickest, seen->duration) : seen->duration;
     tester->spent += seen->duration;
     tester->longest = MAX(tester->longest, seen->is_late ? 1 : seen->duration);
     tester->has_passed |= !seen->status;

@@ -82,6 +82,7 @@ bool tester_touch_sources(Tester *tester, GError **error);
 
 typedef struct {
     unsigned made, reused;
+    int64_t quickest; /* the time of the shortest run, in microseconds */
     bool has_flipped; /* a test has both passed and failed on the same sources */
     bool is_clean;
 } TesterCounts;
