@@ -9,7 +9,8 @@
 
 /*
  * A flaky test can go through one toggle by chance. So each side is run again, which needs no
- * build, and more often while that is cheap.
+ * build, and more often where that is cheap. The quickest run tells, as it shows the least of any
+ * other load on the machine.
  */
 #define MOST_REPEATS 8
 #define TIME_FOR_REPEATS (G_TIME_SPAN_SECOND / 2)
@@ -17,7 +18,7 @@
 /* Likewise each set that lacks one of several hunks, where a run is so quick. */
 #define QUICK_RUN (G_TIME_SPAN_SECOND / 5)
 #define RECHECKS 3
-#define TIME_FOR_RECHECKS (2 * G_TIME_SPAN_SECOND)
+#define MOST_RECHECKS 24
 
 #define RUNS_AFTER_HUNKS 3
 
@@ -124,17 +125,14 @@ static bool fails_as_before(const Hunt *hunt, const Trial *trial)
 static bool repeat(Hunt *hunt, Experiment experiment, bool should_pass)
 {
     Hunted *hunted = hunt->hunted;
-    int64_t began = g_get_monotonic_time(), spent = 0;
-    for (unsigned runs = 0; hunted->is_proven && runs < MOST_REPEATS &&
-                            (!runs || spent + spent / runs < TIME_FOR_REPEATS);
-         runs++) {
+    int64_t affordable = TIME_FOR_REPEATS / MAX(tester_counts(hunt->plan->tester).quickest, 1);
+    for (int64_t runs = 0; hunted->is_proven && runs < CLAMP(affordable, 1, MOST_REPEATS); runs++) {
         const Trial *trial =
             tester_trial(hunt->plan->tester, &experiment, TRIAL_NEW, hunt->job, &hunt->error);
         if (!trial)
             return hunted->is_proven = false;
         hunted->is_proven = should_pass ? focus_passes(hunted->focus, trial->outcomes)
                                         : fails_as_before(hunt, trial);
-        spent = g_get_monotonic_time() - began;
         experiment.role = NULL;
     }
     return true;
@@ -145,16 +143,14 @@ static bool recheck_needs(Hunt *hunt)
 {
     const Hunted *hunted = hunt->hunted;
     Tester *tester = hunt->plan->tester;
-    int64_t began = g_get_monotonic_time(), spent = 0;
     unsigned count = tester_counts(tester).quickest < QUICK_RUN ? hunted->set->len : 0;
-    for (unsigned runs = 0; runs < count * RECHECKS && !tester_counts(tester).has_flipped &&
-                            (!runs || spent + spent / runs < TIME_FOR_RECHECKS);
+    for (unsigned runs = 0;
+         runs < MIN(count * RECHECKS, MOST_RECHECKS) && !tester_counts(tester).has_flipped;
          runs++) {
         g_autoptr(GArray) smaller = g_array_remove_index(g_array_copy(hunted->set), runs % count);
         Experiment experiment = { &hunt->first->bad, hunted->reversal, smaller };
         if (!tester_trial(tester, &experiment, TRIAL_NEW, hunt->job, &hunt->error))
             return false;
-        spent = g_get_monotonic_time() - began;
     }
     return true;
 }

@@ -46,6 +46,7 @@ typedef struct {
 typedef struct {
     FirstBad first;
     Hunted hunted;
+    const char *open; /* the tests that were unexplained before it */
 } Attempt;
 
 static void attempt_clear(Attempt *attempt)
@@ -147,6 +148,15 @@ static Oid settle_gap(const Prover *prover, Attempt *attempt)
     return writer;
 }
 
+/* The search may have followed only some of the tests that the reversal mends at the bad end. */
+static bool explains(const Attempt *attempt, size_t test)
+{
+    const Hunted *hunted = &attempt->hunted;
+    return (hunted->focus ? hunted->focus : attempt->first.focus)[test] == FOCUS_ON ||
+           (hunted->at_bad_end && attempt->open[test] == FOCUS_ON &&
+            hunted->at_bad_end->outcomes[test] == RESULT_PASSES);
+}
+
 static void add_cause(Prover *prover, Attempt *attempt)
 {
     const FirstBad *first = &attempt->first;
@@ -160,9 +170,8 @@ static void add_cause(Prover *prover, Attempt *attempt)
     cause->mends = hunted->mends;
 
     const Failures *failures = tester_target(prover->search.tester)->failures;
-    const char *focus = hunted->focus ? hunted->focus : first->focus;
-    for (unsigned i = 0; failures && failures_has_tests(failures) && focus[i]; i++)
-        if (focus[i] == FOCUS_ON)
+    for (unsigned i = 0; failures && failures_has_tests(failures) && i < failures->all->len; i++)
+        if (explains(attempt, i))
             g_ptr_array_add(cause->tests, g_strdup(failures_at(failures, i)->name));
     if (!hunted->set)
         return;
@@ -307,7 +316,7 @@ static bool find_causes(Prover *prover, GError **error)
     for (unsigned searches = 0;
          strchr(open, FOCUS_ON) && searches < MOST_SEARCHES && !prover->is_contradicted;
          searches++) {
-        g_auto(Attempt) attempt = { 0 };
+        g_auto(Attempt) attempt = { .open = open };
         bool ok = attempt_lasting_cause(prover, open, &attempt, error) &&
                   recheck_good_end(prover, &attempt.first, error);
         write_down(prover, &attempt);

@@ -279,6 +279,17 @@ class Causes(Project):
             [(first, ADD_LINE, ["tests/add.sh"]), (second, TWICE_LINE, ["tests/twice.sh"])],
         )
 
+    def test_a_test_that_only_later_came_to_rest_on_the_fault_is_explained_by_it(self):
+        self.plant()
+        self.change(twice="add $1 $1")
+        self.grow()
+        verdict = self.why()
+        self.assertEqual(
+            self.proven(verdict, "change", "line", "tests"),
+            [(ADD_LINE, ["tests/add.sh", "tests/twice.sh"])],
+        )
+        self.assertEqual(findings(verdict, "missing"), [])
+
     def test_a_test_that_is_skipped_does_not_pass(self):
         skip = 'if test -e skip -a $count = 1; then echo "ok 1 - $file # SKIP"\n    elif (.'
         skips = CHECK.replace("if (.", skip)
