@@ -80,6 +80,9 @@ bool error_from_git(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3)
  */
 bool index_stand_in(git_index **index, git_repository *handle, const git_tree *head);
 
+/* Another handle with the same objects, for one that reads the index, which would go stale. */
+git_repository *repo_open_handle(const Repo *repo);
+
 /* A git_commit, git_tree or git_blob, by @type. It must not outlive @repo. */
 void *repo_lookup(Repo *repo, const Oid *oid, git_object_t type, GError **error);
 

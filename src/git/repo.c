@@ -136,6 +136,16 @@ static bool add_object_folders(const Repo *repo, git_odb *odb)
     return true;
 }
 
+git_repository *repo_open_handle(const Repo *repo)
+{
+    g_autoptr(git_repository) handle = NULL;
+    git_odb *odb = NULL;
+    bool ok = git_repository_open(&handle, git_repository_path(repo->handle)) == 0 &&
+              git_repository_odb(&odb, handle) == 0 && add_object_folders(repo, odb);
+    git_odb_free(odb);
+    return ok ? g_steal_pointer(&handle) : NULL;
+}
+
 static void *configure_libgit2(void *unused)
 {
     git_libgit2_init();

@@ -26,12 +26,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_reference, git_reference_free)
 typedef struct {
     Repo *repo;
     bool owns_repo;
-    char *prefix;           /* of its paths: "" or with a final slash */
-    git_repository *handle; /* our own, and bare, so that attributes come from a commit alone */
-    git_index *index;       /* the user's; NULL without a work tree */
-    GString *refs, *config; /* the copy's files */
-    Oid head;               /* as last shown */
-    struct timespec moved;  /* when that changed */
+    char *prefix;              /* of its paths: "" or with a final slash */
+    git_repository *handle;    /* our own, and bare, so that attributes come from a commit alone */
+    git_repository *work_tree; /* it has the index, in whatever format; NULL if it is bare */
+    git_index *index;          /* the user's; NULL without a work tree */
+    GString *refs, *config;    /* the copy's files */
+    Oid head;                  /* as last shown */
+    struct timespec moved;     /* when that changed */
     bool is_shown;
 } Module;
 
@@ -120,6 +121,7 @@ static void module_free(void *data)
     Module *module = data;
     git_index_free(module->index);
     git_repository_free(module->handle);
+    git_repository_free(module->work_tree);
     if (module->owns_repo)
         repo_free(module->repo);
     g_free(module->prefix);
@@ -128,11 +130,10 @@ static void module_free(void *data)
     g_free(module);
 }
 
-static git_index *read_index(const Repo *repo)
+static git_index *read_index(git_repository *handle)
 {
-    g_autoptr(git_repository) handle = NULL;
     g_autoptr(git_object) head = NULL;
-    if (repo_is_bare(repo) || git_repository_open(&handle, git_repository_path(repo->handle)) < 0)
+    if (!handle)
         return NULL;
     git_index *index = stage_open(handle);
     if (!index) {
@@ -149,9 +150,11 @@ static Module *add_module(Scratch *scratch, Repo *repo, const char *prefix, GErr
     *module = (Module){ repo,
                         *prefix != '\0',
                         g_strdup(prefix),
-                        .index = read_index(repo),
+                        .work_tree = repo_is_bare(repo) ? NULL : repo_open_handle(repo),
                         .refs = g_string_new(NULL),
                         .config = g_string_new("[core]\n\trepositoryformatversion = 0\n") };
+
+    module->index = read_index(module->work_tree);
 
     g_autoptr(git_config) config = NULL;
     g_autoptr(git_index) empty = NULL;
@@ -363,10 +366,9 @@ static bool holds_blob(const Module *module, const git_index_entry *entry,
     if (target)
         return git_odb_hash(&found, target, strlen(target), GIT_OBJECT_BLOB) == 0 &&
                git_oid_equal(&found, &entry->id);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&module->repo->lock);
     return S_ISREG(status->st_mode) &&
-           git_repository_hashfile(&found, module->repo->handle, full, GIT_OBJECT_BLOB,
-                                   entry->path) == 0 &&
+           git_repository_hashfile(&found, module->work_tree, full, GIT_OBJECT_BLOB, entry->path) ==
+               0 &&
            git_oid_equal(&found, &entry->id);
 }
 

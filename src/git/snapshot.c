@@ -302,12 +302,12 @@ static bool find_uncommitted(Repo *repo, git_repository *handle, git_tree *head,
 /* A handle of our own, since its index and its settings may have to be replaced. */
 static git_repository *open_work_tree(const Repo *repo, GError **error)
 {
-    g_autoptr(git_repository) handle = NULL;
+    g_autoptr(git_repository) handle = repo_open_handle(repo);
     if (repo_is_bare(repo))
         error_set(error, ERROR_FAILED,
                   "%s is a bare repository, so it has no uncommitted changes; name a commit",
                   repo->root);
-    else if (git_repository_open(&handle, git_repository_path(repo->handle)) < 0)
+    else if (!handle)
         error_from_git(error, "cannot open %s", repo->root);
     else if (git_repository_head_unborn(handle) == 1)
         error_set(error, ERROR_FAILED,

@@ -30,11 +30,9 @@ static bool is_change(Repo *repo, git_repository *handle, git_index *index,
 
 bool work_tree_is_dirty(Repo *repo)
 {
-    /* A handle of our own, since an index that we read for it would go stale. */
-    g_autoptr(git_repository) handle = NULL;
+    g_autoptr(git_repository) handle = repo_is_bare(repo) ? NULL : repo_open_handle(repo);
     g_autoptr(git_object) tree = NULL;
-    if (repo_is_bare(repo) || git_repository_open(&handle, git_repository_path(repo->handle)) < 0 ||
-        git_revparse_single(&tree, handle, "HEAD^{tree}") < 0)
+    if (!handle || git_revparse_single(&tree, handle, "HEAD^{tree}") < 0)
         return false;
 
     g_autoptr(git_index) index = stage_open(handle);

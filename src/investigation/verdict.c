@@ -353,7 +353,7 @@ static NextStep step_after_experiments(const Verdict *verdict)
     return oid_is_uncommitted(&verdict->commit) ? NEXT_SHOW_CHANGES : NEXT_SHOW_COMMIT;
 }
 
-static NextStep next_step(const Verdict *verdict)
+static NextStep next_step(const Verdict *verdict, Repo *repo)
 {
     const MachineFault *fault = verdict->machine->len ? verdict->machine->pdata[0] : NULL;
     if (verdict->causes)
@@ -365,7 +365,11 @@ static NextStep next_step(const Verdict *verdict)
         return NEXT_RETRY;
     if (verdict->run->command && verdict->run->id && verdict->commits)
         return NEXT_PROVE;
-    return oid_is_uncommitted(&verdict->commit) ? NEXT_SHOW_CHANGES : NEXT_OPEN;
+    if (oid_is_uncommitted(&verdict->commit))
+        return NEXT_SHOW_CHANGES;
+    bool lacks_history =
+        verdict->commits && !oid_is_set(&verdict->commits->range.base) && repo_is_shallow(repo);
+    return lacks_history ? NEXT_UNSHALLOW : NEXT_OPEN;
 }
 
 /* Only the newest failure is joined with another run of files. */
@@ -417,7 +421,7 @@ static bool examine_failure(Verdict *verdict, Investigation *chosen, const GPtrA
         link_function(verdict, project, job);
     if (verdict->best[ENGINE_LOG].rank)
         link_line(verdict, project);
-    verdict->next = next_step(verdict);
+    verdict->next = next_step(verdict, project->repo);
     return job_check(job, error);
 }
 

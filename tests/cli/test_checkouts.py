@@ -94,6 +94,8 @@ class Checkouts(Case):
             self.git.git("clone", "-q", "--shared", f"../{lender}", f"../{name}")
             self.write(f"{name}/.git/objects/info/alternates", [f"../../../{lender}/.git/objects"])
         self.assert_works("leaf")
+        self.write("leaf/parse.c", "changed")
+        self.assertTrue(self.is_dirty("leaf"))
 
     def test_sha_256_and_reftable_are_refused_by_name(self):
         self.git.git("init", "-q", "--object-format=sha256", "../sha")

@@ -121,7 +121,7 @@ static bool is_later_hunk(const Pane *pane, size_t row)
 {
     const Finding *finding = verdict_entry(pane, row).finding;
     const Finding *before = row ? verdict_entry(pane, row - 1).finding : NULL;
-    return before && before->kind == FINDING_CHANGE && finding->kind == FINDING_CHANGE &&
+    return finding && before && before->kind == FINDING_CHANGE && finding->kind == FINDING_CHANGE &&
            before->group == finding->group;
 }
 
@@ -493,9 +493,9 @@ static Outcome act(Pane *pane, Action action)
         return open_evidence(pane);
 
     Place origin = origin_of_change(pane);
-    if (action == ACTION_DIFF)
-        pane->opens =
-            diff_pane_at_hunk(pane->ui, &origin, verdict_entry(pane, pane->cursor).finding->diff);
+    const Finding *finding = verdict_entry(pane, pane->cursor).finding;
+    if (action == ACTION_DIFF && finding)
+        pane->opens = diff_pane_at_hunk(pane->ui, &origin, finding->diff);
     else
         ask(pane);
     return OUTCOME_STAY;

@@ -79,6 +79,8 @@ static Project project_new(const char *script)
     g_setenv("TMPDIR", project.home, true);
     g_setenv("GIT_CONFIG_NOSYSTEM", "1", true);
     g_unsetenv("XDG_CONFIG_HOME");
+    g_unsetenv("MAKEFLAGS");
+    g_unsetenv("MAKELEVEL");
     g_unsetenv("PYTHONDONTWRITEBYTECODE");
     g_free(run(NULL, project.home,
                "git config --global user.name a; git config --global user.email a@b\n"
