@@ -44,6 +44,7 @@ static const Tool tools[] = {
 typedef struct {
     const CommandContext *context;
     char *dpkg; /* its status file, after a line feed; NULL until it is needed */
+    size_t dpkg_size;
 } Sources;
 
 static void sources_clear(Sources *sources)
@@ -57,12 +58,16 @@ static char *debian_version(Sources *sources, const char *package)
     if (!sources->dpkg) {
         g_autofree char *status = installed_read("/var/lib/dpkg", "status");
         sources->dpkg = g_strconcat("\n", status, NULL);
+        sources->dpkg_size = strlen(sources->dpkg);
     }
 
     static const char field[] = "\nVersion: ";
     g_autofree char *heading = g_strdup_printf("\nPackage: %s\n", package);
-    const char *entry = strstr(sources->dpkg, heading);
-    const char *version = entry ? strstr(entry, field) : NULL;
+    const char *entry = memmem(sources->dpkg, sources->dpkg_size, heading, strlen(heading));
+    const char *version = entry
+                              ? memmem(entry, sources->dpkg_size - (size_t)(entry - sources->dpkg),
+                                       field, strlen(field))
+                              : NULL;
     if (!version || !g_strstr_len(entry, version - entry + 1, " ok installed\n"))
         return NULL;
     version += strlen(field);

@@ -174,7 +174,10 @@ static void note_result(const Reading *reading, Suite *suite, Slice line)
     }
     TestOutcome outcome = outcome_of(pattern_group(reading->result, 1));
     test->outcome = combined(test->outcome, outcome);
-    if (outcome == TEST_FAILED)
+
+    /* Only a point of TAP says more than that the test failed. */
+    bool is_bare = name.data + name.len == line.data + line.len && slice_starts(line, "FAIL");
+    if (outcome == TEST_FAILED && !is_bare)
         g_string_append_printf(test->lines, "%.*s\n", (int)line.len, line.data);
 }
 
@@ -193,7 +196,7 @@ static void add_suite(const Reading *reading, Suite *suite, Slice subdir, GHashT
         const Slice *log = g_hash_table_lookup(logs, name);
         Slice lines = slice_of_string(test->lines);
         Failure *failure = add_test(reading, folder, test->name, test->outcome, log ? *log : lines);
-        if (failure && !log && !failure->message && !*failure->output)
+        if (failure && !log && !failure->message && (!failure->output || !*failure->output))
             failure_set(&failure->message, slice_cut(&lines, '\n'));
     }
     g_hash_table_remove_all(suite->by_name);

@@ -74,7 +74,7 @@ class Automake(RunnerCase):
     def test_only_the_result_lines(self):
         answer = self.read_output(["PASS: a", "FAIL: t/b", "XFAIL: c", "# XFAIL: 1"])
         self.assert_counts(answer, passed=1, failed=1, skipped=1)
-        self.assert_failure(answer, "t/b", runner="automake")
+        self.assert_failure(answer, "t/b", runner="automake", message=None)
         self.assertTrue(answer["only_failing"].startswith("MAKEFLAGS=TESTS=t/b "))
 
     def test_result_lines_count_whatever_lies_between_them_and_however_they_end(self):
