@@ -46,7 +46,8 @@ static GPtrArray *pairs_of_lines(const Blob *blob)
         GArray *pairs = g_array_new(false, false, sizeof(uint16_t));
         uint16_t pair = 0;
         for (size_t i = 0; i <= line.len; i++) {
-            bool is_gap = i == line.len || memchr(" \t\r", line.data[i], 3);
+            bool is_gap = i == line.len || line.data[i] == ' ' || line.data[i] == '\t' ||
+                          line.data[i] == '\r';
             pair = (uint16_t)(pair << 8 | (is_gap ? 0 : (uint8_t)g_ascii_tolower(line.data[i])));
             if (pair)
                 g_array_append_val(pairs, pair);

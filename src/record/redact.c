@@ -84,6 +84,7 @@ bool redact_recording(Recording *recording, const GPtrArray *words, GStrv enviro
     g_autoptr(GError) cause = NULL;
     Input *log = masked_log(recording->log, values, &cause);
     if (!log) {
+        g_assert(cause);
         job_notice(job, "the log is not kept, as its secrets cannot be masked: %s", cause->message);
         return ftruncate(recording->log->fd, 0) == 0 ||
                error_from_errno(error, "cannot empty %s", recording->log->name);

@@ -33,9 +33,10 @@ static void unwrap_name(Slice heading, GString *name, GString *spec)
         if (!words.len || next.len - words.len != indent ||
             (indent && line.len + 1 + strcspn(words.data, " \n") <= WIDTH))
             break;
-        char last = name->len ? name->str[name->len - 1] : ' ';
-        if (is_exact && (!g_ascii_isalnum(last) || !g_ascii_isalnum(words.data[0]))) {
-            append_escaped(spec, slice_head(slice_of_string(name), name->len - (last == '-')));
+        bool ends_in_word = name->len && g_ascii_isalnum(name->str[name->len - 1]);
+        if (is_exact && (!ends_in_word || !g_ascii_isalnum(words.data[0]))) {
+            append_escaped(spec, slice_head(slice_of_string(name),
+                                            name->len - (g_str_has_suffix(name->str, "-") != 0)));
             g_string_append_c(spec, '*');
             is_exact = false;
         }

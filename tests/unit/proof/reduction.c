@@ -53,8 +53,10 @@ static Oracle *oracle_new(GRand *random, unsigned noise)
     unsigned needed = 0, pairs[2];
     for (unsigned hunks = 1 + pick(random, 4); hunks--;)
         needed |= 1U << pick(random, count);
-    for (EACH(pair, pairs))
-        *pair = 1U << pick(random, count) | 1U << pick(random, count);
+    for (EACH(pair, pairs)) {
+        unsigned first = pick(random, count);
+        *pair = 1U << first | 1U << pick(random, count);
+    }
 
     for (unsigned set = 1; set < all; set++) {
         oracle->results[set] = (set & needed) == needed ? TESTED_GOOD : TESTED_BAD;
@@ -130,7 +132,7 @@ TEST(each_further_hunk_that_is_needed_adds_a_logarithm)
         Needs needs = { 7, 390 / count, count };
         g_autoptr(GArray) set = reduction_run(400, ask_needs, &needs);
         ck_assert_uint_eq(set->len, count);
-        ck_assert_uint_le(needs.runs, (count + 1) * (g_bit_storage(400) + 2));
+        ck_assert_uint_le(needs.runs, (size_t)(count + 1) * (g_bit_storage(400) + 2));
     }
 }
 
