@@ -9,14 +9,12 @@
 
 /*
  * A flaky test can go through one toggle by chance. So each side is run again, which needs no
- * build, and more often where that is cheap. The quickest run tells, as it shows the least of any
- * other load on the machine.
+ * build, and more often where a run costs next to nothing.
  */
-#define MOST_REPEATS 8
-#define TIME_FOR_REPEATS (G_TIME_SPAN_SECOND / 2)
+#define QUICK_RUN (G_TIME_SPAN_SECOND / 10)
+#define QUICK_REPEATS 8
 
-/* Likewise each set that lacks one of several hunks, where a run is so quick. */
-#define QUICK_RUN (G_TIME_SPAN_SECOND / 5)
+/* There, so is each set that lacks one of several hunks. */
 #define RECHECKS 3
 #define MOST_RECHECKS 24
 
@@ -36,6 +34,12 @@ void hunted_clear(Hunted *hunted)
     g_clear_pointer(&hunted->set, g_array_unref);
     g_free(hunted->focus);
     *hunted = (Hunted){ 0 };
+}
+
+/* The quickest run tells, as it shows the least of any other load on the machine. */
+static bool are_runs_quick(const Hunt *hunt)
+{
+    return tester_counts(hunt->plan->tester).quickest < QUICK_RUN;
 }
 
 static bool is_failure(char outcome)
@@ -125,8 +129,8 @@ static bool fails_as_before(const Hunt *hunt, const Trial *trial)
 static bool repeat(Hunt *hunt, Experiment experiment, bool should_pass)
 {
     Hunted *hunted = hunt->hunted;
-    int64_t affordable = TIME_FOR_REPEATS / MAX(tester_counts(hunt->plan->tester).quickest, 1);
-    for (int64_t runs = 0; hunted->is_proven && runs < CLAMP(affordable, 1, MOST_REPEATS); runs++) {
+    unsigned times = are_runs_quick(hunt) ? QUICK_REPEATS : 1;
+    for (unsigned runs = 0; hunted->is_proven && runs < times; runs++) {
         const Trial *trial =
             tester_trial(hunt->plan->tester, &experiment, TRIAL_NEW, hunt->job, &hunt->error);
         if (!trial)
@@ -143,7 +147,7 @@ static bool recheck_needs(Hunt *hunt)
 {
     const Hunted *hunted = hunt->hunted;
     Tester *tester = hunt->plan->tester;
-    unsigned count = tester_counts(tester).quickest < QUICK_RUN ? hunted->set->len : 0;
+    unsigned count = are_runs_quick(hunt) ? hunted->set->len : 0;
     for (unsigned runs = 0;
          runs < MIN(count * RECHECKS, MOST_RECHECKS) && !tester_counts(tester).has_flipped;
          runs++) {
