@@ -15,6 +15,7 @@ libculprit_a_SOURCES =
 include src/app/rules.am
 include src/app/commands/rules.am
 include src/base/rules.am
+include src/binary/rules.am
 include src/cli/rules.am
 include src/crash/rules.am
 include src/dumps/rules.am

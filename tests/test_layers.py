@@ -15,6 +15,7 @@ LAYERS = [
     ["investigation"],
     ["session"],
     ["record"],
+    ["binary"],
     ["runners"],
     ["workspace"],
     ["github"],
@@ -40,7 +41,7 @@ CONFINED = {
     r"csv\.h": "src/base/table.c",
     r"libstemmer\.h": "src/szz/stems.c",
     r"curl/": "src/base/http.c",
-    r"elfutils/|gelf\.h": "src/record/elf_file.c",
+    r"elfutils/|gelf\.h": "src/binary/elf_file.c",
 }
 
 RUNS_PROGRAMS = (

@@ -4,7 +4,7 @@
 #include "base/pattern.h"
 #include "base/reader.h"
 #include "base/text.h"
-#include "record/elf_file.h"
+#include "binary/elf_file.h"
 #include "record/journal.h"
 #include "record/run_language.h"
 

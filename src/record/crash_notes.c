@@ -1,10 +1,10 @@
 #include "record/crash_notes.h"
 
 #include "base/folder.h"
+#include "binary/cxx_name.h"
+#include "binary/elf_file.h"
+#include "binary/project_path.h"
 #include "probes/native/crash_note.h"
-#include "record/cxx_name.h"
-#include "record/elf_file.h"
-#include "record/project.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>

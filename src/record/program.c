@@ -1,6 +1,6 @@
 #include "record/program.h"
 
-#include "record/project.h"
+#include "binary/project_path.h"
 
 #include <sys/wait.h>
 

@@ -1,8 +1,8 @@
 #include "record/symbols.h"
 
+#include "binary/elf_file.h"
+#include "binary/project_path.h"
 #include "probes/native/layout.h"
-#include "record/elf_file.h"
-#include "record/project.h"
 #include "source/test_path.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What the recorded addresses mean. Each is looked up once, and the table belongs to one thread. */
 #pragma once
 
-#include "record/cxx_name.h"
+#include "binary/cxx_name.h"
 #include "record/journal.h"
 
 typedef struct {

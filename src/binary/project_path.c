@@ -1,4 +1,4 @@
-#include "record/project.h"
+#include "binary/project_path.h"
 
 #include <glib.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "record/cxx_name.h"
+#include "binary/cxx_name.h"
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "record/elf_file.h"
+#include "binary/elf_file.h"
 
 #include "base/slice.h"
 
