@@ -20,8 +20,10 @@ typedef struct {
     const char *probes;         /* their folder; with NULL only the log is recorded */
     unsigned timeout;           /* for one test, in seconds; 0 for none */
     LaunchMode mode;
-    CrashWatch *crashes;  /* may be NULL */
-    bool needs_no_stacks; /* experiments follow, so there is no advice on how to get them */
+    CrashWatch *crashes;    /* may be NULL */
+    bool needs_no_stacks;   /* experiments follow, so there is no advice on how to get them */
+    bool wants_full_stacks; /* the compiler is to add hooks; only ever in a workspace */
+    GStrv cases; /* shell patterns for the test functions of a home-made harness; may be NULL */
 } RecordingPlan;
 
 typedef struct {

@@ -16,12 +16,20 @@
 
 #define SUMMARY_ROWS 5
 
-static GStrv words_of(const Request *request)
+/* NULL if there are none. */
+static GStrv strings_of(const GPtrArray *list)
 {
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (unsigned i = 0; i < request->operands->len; i++)
-        g_strv_builder_add(words, request->operands->pdata[i]);
-    return g_strv_builder_end(words);
+    if (!list->len)
+        return NULL;
+    g_autoptr(GStrvBuilder) strings = g_strv_builder_new();
+    for (unsigned i = 0; i < list->len; i++)
+        g_strv_builder_add(strings, list->pdata[i]);
+    return g_strv_builder_end(strings);
+}
+
+static bool asks_for_copy(const Request *request)
+{
+    return request_has(request, OPTION_SCRATCH) || request_has(request, OPTION_FULL_STACKS);
 }
 
 /* It is stamped with the time and the state of the work tree, and so is made before the command. */
@@ -125,7 +133,8 @@ static bool record_at(App *app, const Request *request, Workspace *copy, LaunchM
     if (unwatched)
         job_notice(job, "crashes are not located: %s", unwatched->message);
 
-    g_auto(GStrv) given = words_of(request);
+    g_auto(GStrv) given = strings_of(request->operands);
+    g_auto(GStrv) cases = strings_of(request->values[OPTION_CASE]);
     g_auto(GStrv) inherited = g_get_environ();
     if (copy &&
         !(workspace_admit(copy, given, inherited, job, error) && fill_clean_copy(copy, job, error)))
@@ -146,7 +155,9 @@ static bool record_at(App *app, const Request *request, Workspace *copy, LaunchM
         .timeout = (unsigned)request_number(request, OPTION_TIMEOUT, 0),
         .mode = mode,
         .crashes = crashes,
-        .needs_no_stacks = copy && !request_has(request, OPTION_SCRATCH),
+        .needs_no_stacks = copy && !asks_for_copy(request),
+        .wants_full_stacks = request_has(request, OPTION_FULL_STACKS),
+        .cases = cases,
     };
 
     g_autoptr(SurroundingsWatch) watch = surroundings_watch_begin(app, request, root);
@@ -216,8 +227,9 @@ bool record_request(App *app, const Request *request, LaunchMode mode, Answer *a
     if (!check_request(app, request, error))
         return false;
     g_autoptr(Workspace) copy = NULL;
-    if (request_has(request, OPTION_SCRATCH) && !(copy = open_scratch(app, job, error))) {
-        g_prefix_error(error, "--scratch: ");
+    if (asks_for_copy(request) && !(copy = open_scratch(app, job, error))) {
+        g_prefix_error(
+            error, "--%s: ", request_has(request, OPTION_FULL_STACKS) ? "full-stacks" : "scratch");
         return false;
     }
     return record_at(app, request, copy, mode, answer, job, error);
