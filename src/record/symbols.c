@@ -18,6 +18,7 @@ struct Symbols {
     const char *root;
     GHashTable *files;       /* an ElfFile, or NULL, for some modules' keys */
     GHashTable *functions;   /* a Symbol for each key and offset */
+    GHashTable *described;   /* a Symbol for all that the tracer says of each function */
     GHashTable *paths;       /* the path in the project, or NULL, for each name of a source */
     GHashTable *test_paths;  /* a TestSign for each path in the project */
     GHashTable *first_lines; /* the line of each "path:name", or OVERLOADED */
@@ -47,6 +48,7 @@ Symbols *symbols_new(const Journal *journal, const char *root)
         .root = root,
         .files = g_hash_table_new_full(NULL, NULL, NULL, file_free),
         .functions = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, function_free),
+        .described = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, function_free),
         .paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .test_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .first_lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -59,6 +61,7 @@ void symbols_free(Symbols *symbols)
 {
     g_hash_table_unref(symbols->files);
     g_hash_table_unref(symbols->functions);
+    g_hash_table_unref(symbols->described);
     g_hash_table_unref(symbols->paths);
     g_hash_table_unref(symbols->test_paths);
     g_hash_table_unref(symbols->first_lines);
@@ -66,12 +69,24 @@ void symbols_free(Symbols *symbols)
     g_free(symbols->omissions.gone);
     g_free(symbols->omissions.stripped);
     g_free(symbols->omissions.outside);
+    g_free(symbols->omissions.undescribed);
     g_free(symbols);
 }
 
 static void keep_example(char **example, const char *text)
 {
     *example = *example ? *example : g_strdup(text);
+}
+
+/* The table's own copy of @path, which is from the project's root. */
+static char *keep_path(Symbols *symbols, const char *path)
+{
+    void *kept = NULL;
+    if (!g_hash_table_lookup_extended(symbols->test_paths, path, &kept, NULL)) {
+        kept = g_strdup(path);
+        g_hash_table_insert(symbols->test_paths, kept, GINT_TO_POINTER(path_test_sign(path)));
+    }
+    return kept;
 }
 
 static char *path_of(Symbols *symbols, const char *compiled_in, const char *source)
@@ -83,9 +98,8 @@ static char *path_of(Symbols *symbols, const char *compiled_in, const char *sour
 
     path = project_path(symbols->root, compiled_in, source);
     g_hash_table_insert(symbols->paths, g_steal_pointer(&key), path);
-    if (path && !g_hash_table_contains(symbols->test_paths, path))
-        g_hash_table_insert(symbols->test_paths, g_strdup(path),
-                            GINT_TO_POINTER(path_test_sign(path)));
+    if (path)
+        keep_path(symbols, path);
     return path;
 }
 
@@ -202,6 +216,27 @@ const Symbol *symbols_function(Symbols *symbols, uint32_t module, uint32_t offse
         g_hash_table_insert(symbols->functions, g_memdup2(&key, sizeof key), function);
     }
     return function;
+}
+
+const Symbol *symbols_described(Symbols *symbols, const Function *function)
+{
+    const char *file = function->path ? function->path : function->source;
+    g_autofree char *key =
+        g_strdup_printf("%s\n%s\n%d", function->symbol, file ? file : "", function->line);
+    Symbol *symbol = g_hash_table_lookup(symbols->described, key);
+    if (symbol)
+        return symbol;
+
+    symbol = g_new0(Symbol, 1);
+    symbol->symbol = g_strdup(function->symbol);
+    symbol->name = function_name_of(function->symbol);
+    symbol->line = function->line;
+    if (function->path) {
+        symbol->path = keep_path(symbols, function->path);
+        note_function(symbols, symbol);
+    }
+    g_hash_table_insert(symbols->described, g_steal_pointer(&key), symbol);
+    return symbol;
 }
 
 void symbols_mark_as_test(Symbols *symbols, const Symbol *function)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "binary/cxx_name.h"
+#include "binary/image.h"
 #include "record/journal.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     char *gone;           /* a module that was removed or rebuilt before it was read */
     char *stripped;       /* one that does not say where its functions come from */
     char *outside;        /* a source outside the project, and no system header */
+    char *undescribed;    /* a function that had to be found in the sources, for lack of -g */
     GHashTable *unhooked; /* the project's sources that ran without hooks, as a set */
 } Omissions;
 
@@ -28,6 +30,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
 
 /* Lent for the life of the table; never NULL. */
 const Symbol *symbols_function(Symbols *symbols, uint32_t module, uint32_t offset);
+
+/*
+ * The same for a function that the tracer reports, which is only lent during the call. Equal
+ * functions of different programs give the same Symbol.
+ */
+const Symbol *symbols_described(Symbols *symbols, const Function *function);
 
 /* Takes the file that holds @function for a test, whatever it is called. */
 void symbols_mark_as_test(Symbols *symbols, const Symbol *function);
