@@ -1,5 +1,7 @@
 #include "record/stacks_writer.h"
 
+#include "spectrum/stacks_file.h"
+
 #define BLOCK_BYTES 65536
 
 /*
@@ -26,6 +28,7 @@ typedef struct {
     GArray *path;      /* of uint32_t: one stack's functions, innermost first */
     GString *out;
     Input *file;
+    StacksKind kind; /* that of the last test written */
 } Writer;
 
 static bool write_stack(Writer *writer, uint32_t stack, GError **error)
@@ -46,8 +49,20 @@ static bool write_stack(Writer *writer, uint32_t stack, GError **error)
     return ok;
 }
 
+static bool write_ending(Writer *writer, const char *keyword, uint32_t stack, GError **error)
+{
+    if (stack == STACK_ROOT)
+        return true;
+    g_string_append(writer->out, keyword);
+    return write_stack(writer, stack, error);
+}
+
 static bool write_test(Writer *writer, const Test *test, GError **error)
 {
+    if (test->kind != writer->kind)
+        g_string_append_printf(writer->out, STACKS_FILE_KIND "%s\n", stacks_kind_name(test->kind));
+    writer->kind = test->kind;
+
     g_string_append(writer->out, test->failed ? "test\tfail\t" : "test\tpass\t");
     append_escaped(writer->out, slice_of(test->name), false);
     g_string_append_c(writer->out, '\n');
@@ -55,10 +70,8 @@ static bool write_test(Writer *writer, const Test *test, GError **error)
         if (!write_stack(writer, g_array_index(test->udcs, uint32_t, i), error))
             return false;
 
-    if (test->crash == STACK_ROOT)
-        return true;
-    g_string_append(writer->out, "crash\t");
-    return write_stack(writer, test->crash, error);
+    return write_ending(writer, "crash\t", test->crash, error) &&
+           write_ending(writer, STACKS_FILE_EXIT, test->exit, error);
 }
 
 Input *stacks_write(const Spectrum *spectrum, GError **error)
@@ -73,7 +86,7 @@ Input *stacks_write(const Spectrum *spectrum, GError **error)
     g_autoptr(Input) file = input_new_scratch("the run's stacks", error);
     g_autoptr(GArray) path = g_array_new(false, false, sizeof(uint32_t));
     g_autoptr(GString) out = g_string_new("# culprit stacks 1\n");
-    Writer writer = { spectrum, frames, path, out, file };
+    Writer writer = { spectrum, frames, path, out, file, STACKS_ALL };
     bool ok = file != NULL;
     for (unsigned i = 0; ok && i < spectrum->tests->len; i++)
         ok = write_test(&writer, spectrum_test(spectrum, i), error);

@@ -10,6 +10,7 @@
 #include "spectrum/formats.h"
 #include "spectrum/junit.h"
 #include "spectrum/load.h"
+#include "spectrum/stacks_file.h"
 
 #define BLOCK_BYTES 65536
 
@@ -131,7 +132,8 @@ static bool copy_lines(Copy *copy, Input *input, bool lists_tests, GError **erro
     if (!reader)
         return false;
     for (Line line; reader_next(reader, &line);) {
-        if (pattern_find(syntax, line.text, 0)) {
+        if (pattern_find(syntax, line.text, 0) &&
+            (lists_tests || !stacks_file_is_exit(line.text))) {
             Slice kept = pattern_group(syntax, 0);
             size_t start = (size_t)(kept.data - line.text.data);
             append_masked(copy, slice_head(line.text, start));

@@ -82,8 +82,15 @@ uint32_t spectrum_line(Spectrum *spectrum, Slice frame, uint32_t number)
 
 void spectrum_add_test(Spectrum *spectrum, Slice name, bool failed)
 {
-    Test test = { slice_dup(name), failed, g_array_new(false, false, sizeof(uint32_t)), STACK_ROOT,
-                  g_array_new(false, false, sizeof(uint32_t)) };
+    Test test = {
+        .name = slice_dup(name),
+        .failed = failed,
+        .kind = STACKS_ALL,
+        .udcs = g_array_new(false, false, sizeof(uint32_t)),
+        .crash = STACK_ROOT,
+        .exit = STACK_ROOT,
+        .lines = g_array_new(false, false, sizeof(uint32_t)),
+    };
     g_array_append_val(spectrum->tests, test);
     spectrum->failed += failed;
     spectrum->passed += !failed;
@@ -93,6 +100,11 @@ static Test *newest_test(Spectrum *spectrum)
 {
     g_assert(spectrum->tests->len > 0);
     return &g_array_index(spectrum->tests, Test, spectrum->tests->len - 1);
+}
+
+void spectrum_set_kind(Spectrum *spectrum, StacksKind kind)
+{
+    newest_test(spectrum)->kind = kind;
 }
 
 void spectrum_add_udcs(Spectrum *spectrum, uint32_t stack)
@@ -109,6 +121,11 @@ void spectrum_set_crash(Spectrum *spectrum, uint32_t stack)
     newest_test(spectrum)->crash = stack;
 }
 
+void spectrum_set_exit(Spectrum *spectrum, uint32_t stack)
+{
+    newest_test(spectrum)->exit = stack;
+}
+
 void spectrum_add_line(Spectrum *spectrum, uint32_t line)
 {
     CoveredLine *covered = &g_array_index(spectrum->lines, CoveredLine, line);
@@ -116,11 +133,23 @@ void spectrum_add_line(Spectrum *spectrum, uint32_t line)
         return;
 
     covered->last_test = spectrum->tests->len;
+    spectrum_set_kind(spectrum, STACKS_HITS);
     spectrum_add_udcs(spectrum, covered->stack);
     if (newest_test(spectrum)->failed)
         g_array_append_val(newest_test(spectrum)->lines, line);
     else
         covered->ep++;
+}
+
+const char *stacks_kind_name(StacksKind kind)
+{
+    static const char *const names[] = {
+        [STACKS_ALL] = "stacks",
+        [STACKS_FIRST_HITS] = "first-hits",
+        [STACKS_HITS] = "hits",
+    };
+    g_assert(kind < G_N_ELEMENTS(names));
+    return names[kind];
 }
 
 bool spectrum_test_runs(const Spectrum *spectrum, const Test *test, uint32_t function)

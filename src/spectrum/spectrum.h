@@ -4,7 +4,8 @@
  * All tests share one calling-context tree, and a stack is the number of its innermost node. One
  * thread builds a spectrum; after that any may read it.
  *
- * Line coverage has no stacks. There, each function that a test ran is a stack of one frame.
+ * Not every recorder sees them all: each test says which kind of stacks it has. Coverage has none,
+ * and there each function that a test ran is a stack of one frame.
  */
 #pragma once
 
@@ -26,11 +27,20 @@ typedef struct {
     uint32_t last_test; /* private: 1 + the newest test that ran it */
 } CoveredLine;
 
+/* What a test's stacks are, from the kind that knows most to the one that knows least. */
+typedef enum {
+    STACKS_ALL,        /* every unique deepest stack */
+    STACKS_FIRST_HITS, /* the stack at each function's first hit, less those that begin another */
+    STACKS_HITS        /* each function that ran, as a stack of one frame */
+} StacksKind;
+
 typedef struct {
     char *name;
     bool failed;
-    GArray *udcs;   /* of uint32_t, each stack once */
+    StacksKind kind;
+    GArray *udcs;   /* of uint32_t, each stack once; first hits are in the order of the hits */
     uint32_t crash; /* the stack at a signal or time-out, or STACK_ROOT */
+    uint32_t exit;  /* the stack at which a failing program called exit, or STACK_ROOT */
     GArray *lines;  /* of uint32_t: the covered lines of a failing test, each once */
 } Test;
 
@@ -59,11 +69,16 @@ uint32_t spectrum_call(Spectrum *spectrum, uint32_t caller, Slice frame);
 /* The covered line that is line @number of the function "path:function". */
 uint32_t spectrum_line(Spectrum *spectrum, Slice frame, uint32_t number);
 
-/* Starts a test, to which the next three functions add. */
+/* Starts a test of the kind STACKS_ALL, to which the next five functions add. */
 void spectrum_add_test(Spectrum *spectrum, Slice name, bool failed);
+void spectrum_set_kind(Spectrum *spectrum, StacksKind kind);
 void spectrum_add_udcs(Spectrum *spectrum, uint32_t stack);
 void spectrum_set_crash(Spectrum *spectrum, uint32_t stack);
+void spectrum_set_exit(Spectrum *spectrum, uint32_t stack);
 void spectrum_add_line(Spectrum *spectrum, uint32_t line);
+
+/* "stacks", "first-hits" or "hits", as files and answers have it. */
+const char *stacks_kind_name(StacksKind kind);
 
 static inline bool spectrum_has_stacks(const Spectrum *spectrum)
 {

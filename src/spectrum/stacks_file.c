@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     Spectrum *spectrum;
     bool in_test;
+    StacksKind kind;   /* of the tests to come */
     GString *previous; /* the previous stack's text */
     GArray *known;     /* of KnownFrame, for all its frames but the last */
     GString *unescaped;
@@ -112,12 +113,44 @@ static bool parse_test(Parser *parser, Slice fields, GError **error)
                          (int)MIN(outcome.len, QUOTED_BYTES), outcome.data);
 
     spectrum_add_test(parser->spectrum, unescape(parser, slice_trim(fields)), failed);
+    spectrum_set_kind(parser->spectrum, parser->kind);
     parser->in_test = true;
     return true;
 }
 
-static bool parse_comment(Slice text, GError **error)
+bool stacks_file_is_exit(Slice line)
 {
+    if (!slice_starts(line, STACKS_FILE_EXIT))
+        return false;
+    Slice rest = slice_skip(line, strlen(STACKS_FILE_EXIT));
+    while (is_frame(slice_trim(slice_cut(&rest, ';'))))
+        if (!rest.len)
+            return line.data[line.len - 1] != ';';
+    return false;
+}
+
+static bool parse_exit(Parser *parser, Slice text, GError **error)
+{
+    uint32_t stack = STACK_ROOT;
+    if (!parse_stack(parser, text, &stack, error))
+        return false;
+    spectrum_set_exit(parser->spectrum, stack);
+    return true;
+}
+
+static bool parse_comment(Parser *parser, Slice text, GError **error)
+{
+    if (parser->in_test && stacks_file_is_exit(text))
+        return parse_exit(parser, slice_skip(text, strlen(STACKS_FILE_EXIT)), error);
+
+    /* A header in the middle starts another file that was joined to this one. */
+    if (slice_is(text, HEADER FORMAT_VERSION))
+        parser->kind = STACKS_ALL;
+    for (StacksKind kind = STACKS_ALL; kind <= STACKS_HITS; kind++)
+        if (slice_starts(text, STACKS_FILE_KIND) &&
+            slice_is(slice_skip(text, strlen(STACKS_FILE_KIND)), stacks_kind_name(kind)))
+            parser->kind = kind;
+
     Slice version = slice_skip(text, strlen(HEADER));
     if (slice_starts(text, HEADER) && version.len && g_ascii_isdigit(version.data[0]) &&
         !slice_is(version, FORMAT_VERSION))
@@ -149,7 +182,7 @@ bool stacks_file_is_one(Slice head)
 static bool parse_line(Parser *parser, Slice text, GError **error)
 {
     if (text.data[0] == '#')
-        return parse_comment(text, error);
+        return parse_comment(parser, text, error);
 
     Slice fields = text;
     Slice keyword = slice_trim(slice_cut(&fields, '\t'));
