@@ -13,13 +13,13 @@ AC_PROG_RANLIB
 AM_PROG_AR
 AC_SYS_LARGEFILE
 AC_SEARCH_LIBS([sqrt], [m])
-AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [],
-    [AC_MSG_ERROR([C++ names are demangled by the C++ library; install g++])])
 
 dnl These come without a file for pkg-config.
 AC_SEARCH_LIBS([BZ2_bzDecompress], [bz2], [],
     [AC_MSG_ERROR([there is no libbz2; install libbz2-dev])])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([there is no libcsv; install libcsv-dev])])
+AC_SEARCH_LIBS([rust_demangle], [iberty], [],
+    [AC_MSG_ERROR([there is no libiberty; install libiberty-dev])])
 AC_SEARCH_LIBS([sb_stemmer_new], [stemmer], [],
     [AC_MSG_ERROR([there is no libstemmer; install libstemmer-dev])])
 

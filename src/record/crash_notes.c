@@ -1,8 +1,8 @@
 #include "record/crash_notes.h"
 
 #include "base/folder.h"
-#include "binary/cxx_name.h"
 #include "binary/elf_file.h"
+#include "binary/function_name.h"
 #include "binary/project_path.h"
 #include "probes/native/crash_note.h"
 

@@ -3,6 +3,7 @@
 #include "binary/elf_file.h"
 #include "binary/project_path.h"
 #include "probes/native/layout.h"
+#include "record/project_sources.h"
 #include "source/test_path.h"
 
 #include <string.h>
@@ -18,10 +19,11 @@ struct Symbols {
     const char *root;
     GHashTable *files;       /* an ElfFile, or NULL, for some modules' keys */
     GHashTable *functions;   /* a Symbol for each key and offset */
-    GHashTable *described;   /* a Symbol for all that the tracer says of each function */
+    GHashTable *described;   /* a Symbol for each symbol, path and line */
     GHashTable *paths;       /* the path in the project, or NULL, for each name of a source */
     GHashTable *test_paths;  /* a TestSign for each path in the project */
     GHashTable *first_lines; /* the line of each "path:name", or OVERLOADED */
+    ProjectSources *sources; /* NULL until they are needed */
     Omissions omissions;
     bool has_test_folder; /* where tests have one, a file's name elsewhere says nothing */
 };
@@ -66,6 +68,7 @@ void symbols_free(Symbols *symbols)
     g_hash_table_unref(symbols->test_paths);
     g_hash_table_unref(symbols->first_lines);
     g_hash_table_unref(symbols->omissions.unhooked);
+    g_clear_pointer(&symbols->sources, project_sources_free);
     g_free(symbols->omissions.gone);
     g_free(symbols->omissions.stripped);
     g_free(symbols->omissions.outside);
@@ -172,8 +175,31 @@ static TestSign sign_of(const Symbols *symbols, const char *path)
     return (TestSign)GPOINTER_TO_INT(g_hash_table_lookup(symbols->test_paths, path));
 }
 
-static void note_function(Symbols *symbols, const Symbol *function)
+static ProjectSources *sources_of(Symbols *symbols)
 {
+    if (!symbols->sources) {
+        g_autofree char *root =
+            workspace_reach(symbols->journal ? symbols->journal->workspace : NULL, symbols->root);
+        symbols->sources = project_sources_new(root);
+    }
+    return symbols->sources;
+}
+
+static bool is_rust(const Symbol *function)
+{
+    return function->path && g_str_has_suffix(function->path, ".rs");
+}
+
+static bool is_doctest(const Symbol *function)
+{
+    return strstr(function->name.bare, "DOCTEST_ANON_") != NULL;
+}
+
+static void note_function(Symbols *symbols, Symbol *function)
+{
+    if (is_rust(function))
+        function->is_test = project_sources_is_rust_test(sources_of(symbols), function->path,
+                                                         function->name.bare, function->line);
     TestSign sign = sign_of(symbols, function->path);
     symbols->has_test_folder |= sign == TEST_SIGN_FOLDER;
     if (sign == TEST_SIGN_NAME && g_str_equal(function->symbol, "main"))
@@ -218,36 +244,60 @@ const Symbol *symbols_function(Symbols *symbols, uint32_t module, uint32_t offse
     return function;
 }
 
-const Symbol *symbols_described(Symbols *symbols, const Function *function)
+static FunctionName name_of(const Function *function)
 {
-    const char *file = function->path ? function->path : function->source;
-    g_autofree char *key =
-        g_strdup_printf("%s\n%s\n%d", function->symbol, file ? file : "", function->line);
-    Symbol *symbol = g_hash_table_lookup(symbols->described, key);
-    if (symbol)
-        return symbol;
+    if (function->path && g_str_has_suffix(function->path, ".go"))
+        return function_name_of_go(function->symbol);
+    return function_name_described(function->symbol, function->name);
+}
 
-    symbol = g_new0(Symbol, 1);
+const Symbol *symbols_described_in(Symbols *symbols, const Function *function, const char *program)
+{
+    Symbol found = { .name = name_of(function), .path = function->path, .line = function->line };
+    if (!function->path && function->is_wanted) {
+        SoughtFunction sought = { function->symbol, &found.name, function->source, program };
+        found.path = project_sources_find(sources_of(symbols), &sought, &found.line);
+        if (found.path)
+            keep_example(&symbols->omissions.undescribed, found.name.bare);
+    }
+
+    const char *file = found.path ? found.path : function->source;
+    g_autofree char *key = g_strdup_printf("%s\n%s\n%s\n%d", function->symbol, found.name.bare,
+                                           file ? file : "", found.line);
+    Symbol *symbol = g_hash_table_lookup(symbols->described, key);
+    if (symbol) {
+        function_name_clear(&found.name);
+        return symbol;
+    }
+
+    symbol = g_memdup2(&found, sizeof found);
     symbol->symbol = g_strdup(function->symbol);
-    symbol->name = function_name_of(function->symbol);
-    symbol->line = function->line;
-    if (function->path) {
-        symbol->path = keep_path(symbols, function->path);
+    if (found.path) {
+        symbol->path = keep_path(symbols, found.path);
         note_function(symbols, symbol);
     }
     g_hash_table_insert(symbols->described, g_steal_pointer(&key), symbol);
     return symbol;
 }
 
+const Symbol *symbols_described(Symbols *symbols, const Function *function)
+{
+    return symbols_described_in(symbols, function, NULL);
+}
+
 void symbols_mark_as_test(Symbols *symbols, const Symbol *function)
 {
-    if (function->path)
+    if (is_rust(function))
+        ((Symbol *)function)->is_test = true; /* the table owns it */
+    else if (function->path && !is_doctest(function))
         g_hash_table_insert(symbols->test_paths, g_strdup(function->path),
                             GINT_TO_POINTER(TEST_SIGN_FRAMEWORK));
 }
 
 bool symbols_is_test(const Symbols *symbols, const Symbol *function)
 {
+    if (function->is_test || is_doctest(function))
+        return true;
     TestSign sign = function->path ? sign_of(symbols, function->path) : TEST_SIGN_NONE;
     return sign == TEST_SIGN_NAME ? !symbols->has_test_folder : sign != TEST_SIGN_NONE;
 }
@@ -262,17 +312,26 @@ char *symbols_doubtful_test(const Symbols *symbols)
     return NULL;
 }
 
-/* What a compiler makes up to construct a file's static objects. */
-static bool is_initialiser(const char *name)
+/* What a compiler makes up to construct the static objects of a file or a module. */
+static bool is_initialiser(const Symbol *function)
 {
+    const char *name = function->name.bare;
     return g_str_has_prefix(name, "_GLOBAL__") || g_str_has_prefix(name, "__cxx_global_") ||
-           g_str_has_prefix(name, "__static_initialization");
+           g_str_has_prefix(name, "__static_initialization") ||
+           g_str_has_prefix(function->symbol, "_ZGI");
+}
+
+/* What a build script wrote has no history, and the name of its folder changes with each build. */
+static bool is_cargo_output(const char *path)
+{
+    return g_pattern_match_simple("target/*/build/*/out/*", path) ||
+           g_pattern_match_simple("*/target/*/build/*/out/*", path);
 }
 
 char *symbols_frame(const Symbols *symbols, const Symbol *function)
 {
-    if (!function->path || symbols_is_test(symbols, function) ||
-        is_initialiser(function->name.bare))
+    if (!function->path || symbols_is_test(symbols, function) || is_initialiser(function) ||
+        is_cargo_output(function->path))
         return NULL;
 
     /* A frame is split at its first colon. */

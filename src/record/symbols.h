@@ -1,7 +1,7 @@
 /* What the recorded addresses mean. Each is looked up once, and the table belongs to one thread. */
 #pragma once
 
-#include "binary/cxx_name.h"
+#include "binary/function_name.h"
 #include "binary/image.h"
 #include "record/journal.h"
 
@@ -10,6 +10,7 @@ typedef struct {
     FunctionName name;
     const char *path; /* from the project's root; NULL outside it, or if unknown */
     int line;
+    bool is_test; /* whatever its file is */
 } Symbol;
 
 /* Why functions were left out, for the advice. */
@@ -37,7 +38,13 @@ const Symbol *symbols_function(Symbols *symbols, uint32_t module, uint32_t offse
  */
 const Symbol *symbols_described(Symbols *symbols, const Function *function);
 
-/* Takes the file that holds @function for a test, whatever it is called. */
+/* The path of its @program tells which of many main() is meant where there is no -g. */
+const Symbol *symbols_described_in(Symbols *symbols, const Function *function, const char *program);
+
+/*
+ * Takes the file that holds @function for a test, whatever it is called; but only the function
+ * where tests may share a file with the product, as in Rust and with doctest.
+ */
 void symbols_mark_as_test(Symbols *symbols, const Symbol *function);
 bool symbols_is_test(const Symbols *symbols, const Symbol *function);
 

@@ -6,7 +6,7 @@
 
 #include "base/slice.h"
 
-/* Takes apart a function's name as a C++, Python or Java runtime gives it. */
+/* Takes apart a function's name as a compiler or a runtime gives it. */
 
 typedef struct {
     GPtrArray *parts; /* of strings, outermost first, without template arguments or spaces */
@@ -29,10 +29,10 @@ static size_t bracketed_length(const char *text)
     return length;
 }
 
-static size_t word_length(const char *text)
+static size_t word_length(const char *text, bool is_script)
 {
     size_t length = 0;
-    while (is_name_byte(text[length]))
+    while (is_name_byte(text[length]) || (is_script && text[length] == '$'))
         length++;
     if (!slice_is((Slice){ text, length }, OPERATOR) || strchr(".:$", text[length]))
         return length;
@@ -59,11 +59,11 @@ static void read_brackets(QualifiedName *name, Slice brackets)
 }
 
 /* A constructor gets its class's name, and a lambda that of the function around it. */
-static QualifiedName qualified_name_parse(const char *text)
+static QualifiedName qualified_name_parse(const char *text, bool is_script)
 {
     QualifiedName name = { g_ptr_array_new_with_free_func(g_free), NULL };
     for (size_t length; *text && !g_str_has_prefix(text, "{lambda"); text += length) {
-        length = word_length(text);
+        length = word_length(text, is_script);
         Slice word = { text, length };
         if (strchr("(<[{", *text)) {
             length = bracketed_length(text);
@@ -94,8 +94,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QualifiedName, qualified_name_clear)
 /* How far above its brace a class's head may start. */
 #define MOST_HEAD_LINES 8
 
-static const char *const scope_words[] = { "class",  "struct", "union",     "namespace",
-                                           "record", "enum",   "interface", "def" };
+static const char *const scope_words[] = { "class", "struct",    "union", "namespace", "record",
+                                           "enum",  "interface", "def",   "mod",       "trait" };
 
 static bool is_mark(const Token *token, const char *marks)
 {
@@ -111,9 +111,70 @@ static bool names_scope(Tokens tokens, size_t at)
     return false;
 }
 
+static bool is_template_parameter(Tokens tokens, size_t at)
+{
+    return at >= 2 && is_mark(&tokens.items[at - 2], "<,");
+}
+
+/* The name at @at, but all of "namespace a::b", and the last word of "class EXPORTED Name". */
+static Slice scope_name(Tokens tokens, size_t at)
+{
+    const Token *first = &tokens.items[at], *end = tokens.items + tokens.count;
+    while (first + 1 < end && first[1].kind == TOKEN_NAME && first[1].line == first->line &&
+           g_ascii_isupper(first[1].text.data[0]))
+        first++;
+    const Token *last = first;
+    while (last + 3 < end && is_mark(last + 1, ":") && is_mark(last + 2, ":"))
+        last += 3;
+    return (Slice){ first->text.data,
+                    (size_t)(last->text.data - first->text.data) + last->text.len };
+}
+
+static bool is_in(const Source *source, const char *language)
+{
+    return g_strcmp0(source_language(source), language) == 0;
+}
+
+/* What follows Rust's "impl", if that opens the block on @line; else nothing. */
+static Tokens impl_head(const Source *source, uint32_t line)
+{
+    Tokens head = source_tokens(source, line - MIN(line - 1, MOST_HEAD_LINES), line);
+    Tokens found = { head.items, 0 };
+    for (size_t at = head.count; is_in(source, "Rust") && at-- > 0;) {
+        const Token *token = &head.items[at];
+        if (slice_is(token->text, "fn"))
+            found.count = 0; /* it was "fn f() -> impl Trait", or is within the block */
+        else if (token->line < line && is_mark(token, ";{}"))
+            break;
+        else if (slice_is(token->text, "impl"))
+            found = (Tokens){ token + 1, head.count - at - 1 };
+    }
+    return found;
+}
+
+/* The last name outside brackets before @end: "Type" of "<T> Trait for a::Type<T>". */
+static Slice impl_name(Tokens head, const char *end)
+{
+    Slice name = slice_of("");
+    int depth = 0;
+    for (size_t at = 0; at < head.count; at++) {
+        const Token *token = &head.items[at];
+        if (slice_is(token->text, end) || is_mark(token, "{"))
+            break;
+        depth += is_mark(token, "<") - (is_mark(token, ">") && !is_mark(token - 1, "-"));
+        if (!depth && token->kind == TOKEN_NAME)
+            name = token->text;
+    }
+    return name;
+}
+
 /* The name of the block that opens on @line; empty if it has none. */
 static Slice block_name(const Source *source, uint32_t line)
 {
+    Tokens impl = impl_head(source, line);
+    if (impl.count)
+        return impl_name(impl, "where");
+
     Tokens head = source_tokens(source, line - MIN(line - 1, MOST_HEAD_LINES), line);
     bool is_braced = false;
     for (size_t at = head.count; at-- > 0;) {
@@ -121,8 +182,8 @@ static Slice block_name(const Source *source, uint32_t line)
         if (token->line < line && (!is_braced || is_mark(token, ";{}")))
             break;
         is_braced |= is_mark(token, "{");
-        if (names_scope(head, at))
-            return token->text;
+        if (names_scope(head, at) && !is_template_parameter(head, at))
+            return scope_name(head, at);
     }
     return slice_of("");
 }
@@ -151,20 +212,48 @@ static void add_qualifiers(Tokens tokens, size_t name, GArray *scopes)
     }
 }
 
+/* Adds the T of Go's "func (r *T[K]) name". */
+static void add_receiver(Tokens tokens, GArray *scopes)
+{
+    if (tokens.count < 3 || !is_mark(&tokens.items[1], "("))
+        return;
+    size_t end = 2;
+    while (end < tokens.count && !is_mark(&tokens.items[end], "[)"))
+        end++;
+    g_array_append_val(scopes, tokens.items[end - 1].text);
+}
+
 /* The names of what holds @function, as Slices, innermost first. */
 static GArray *scopes_of(const Source *source, const Function *function)
 {
     GArray *scopes = g_array_new(false, false, sizeof(Slice));
     Tokens tokens = source_tokens(source, function->name_line, function->name_line);
     add_qualifiers(tokens, name_token(tokens, function), scopes);
+    if (is_in(source, "Go"))
+        add_receiver(tokens, scopes);
 
     for (uint32_t line = function->name_line, last;
          source_block_around(source, line, &line, &last);) {
-        Slice name = block_name(source, line);
-        if (name.len)
-            g_array_append_val(scopes, name);
+        unsigned place = scopes->len;
+        for (Slice rest = block_name(source, line); rest.len;) {
+            Slice name = slice_trim(slice_cut(&rest, ':'));
+            if (name.len)
+                g_array_insert_val(scopes, place, name);
+        }
     }
     return scopes;
+}
+
+char *definition_name(const Source *source, const Function *function)
+{
+    g_autoptr(GArray) scopes = scopes_of(source, function);
+    GString *name = g_string_new(NULL);
+    for (unsigned i = scopes->len; i-- > 0;) {
+        slice_append(name, g_array_index(scopes, Slice, i));
+        g_string_append(name, "::");
+    }
+    g_string_replace(g_string_append(name, function->name), " ", "", 0);
+    return g_string_free(name, false);
 }
 
 /* Two points for each scope that agrees, and one if the source has no others. */
@@ -244,6 +333,14 @@ static void compare_parameters(const Source *source, const Function *function, T
     agreement->has_arity = recorded.count == written.count;
 }
 
+/* Rust has no overloads, but two traits may each have a method: @recorded is "as Trait". */
+static bool is_of_trait(const Source *source, const Function *function, Tokens recorded)
+{
+    uint32_t first, last;
+    return recorded.count == 2 && source_block_around(source, function->name_line, &first, &last) &&
+           slice_equal(impl_name(impl_head(source, first), "for"), recorded.items[1].text);
+}
+
 static bool is_better(const Agreement *a, const Agreement *b)
 {
     if (a->scopes != b->scopes)
@@ -271,9 +368,13 @@ static uint32_t find_function(const Source *source, const QualifiedName *name)
             continue;
 
         Agreement agreement = { .scopes = scope_agreement(source, function, name->parts) };
-        if (parameters)
-            compare_parameters(source, function,
-                               between_parentheses(source_tokens(parameters, 1, 1), 0), &agreement);
+        if (parameters) {
+            Tokens recorded = between_parentheses(source_tokens(parameters, 1, 1), 0);
+            if (is_in(source, "Rust"))
+                agreement.types = is_of_trait(source, function, recorded);
+            else
+                compare_parameters(source, function, recorded, &agreement);
+        }
         if (!line || is_better(&agreement, &best)) {
             best = agreement;
             line = function->name_line;
@@ -291,13 +392,32 @@ static uint32_t find_class(const Source *source, const char *name)
     return 0;
 }
 
+/* JavaScript's runtimes call a constructor by the name of its class. */
+static uint32_t find_constructor(const Source *source, const char *class_name)
+{
+    const GArray *functions = source_functions(source);
+    for (unsigned i = 0; i < functions->len; i++) {
+        const Function *function = &g_array_index(functions, Function, i);
+        if (!g_str_equal(function->name, "constructor"))
+            continue;
+        g_autoptr(GArray) scopes = scopes_of(source, function);
+        if (scopes->len && slice_is(g_array_index(scopes, Slice, 0), class_name))
+            return function->name_line;
+    }
+    return 0;
+}
+
 uint32_t definition_find(const Source *source, const char *name)
 {
-    g_auto(QualifiedName) parsed = qualified_name_parse(name);
+    bool is_script = is_in(source, "JavaScript") || is_in(source, "TypeScript");
+    g_auto(QualifiedName) parsed = qualified_name_parse(name, is_script);
     uint32_t line = 0;
     while (!line && parsed.parts->len) {
         line = find_function(source, &parsed);
-        line = line ? line : find_class(source, parsed.parts->pdata[parsed.parts->len - 1]);
+        const char *last = parsed.parts->pdata[parsed.parts->len - 1];
+        if (!line && is_script)
+            line = find_constructor(source, last);
+        line = line ? line : find_class(source, last);
         g_ptr_array_remove_index(parsed.parts, parsed.parts->len - 1);
     }
     return line;

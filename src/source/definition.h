@@ -9,3 +9,6 @@
  * constructor, the line of the function or class around it. 0 if there is none.
  */
 uint32_t definition_find(const Source *source, const char *name);
+
+/* The name of @function with what holds it in this file, and no spaces: "ns::Frame::next". */
+char *definition_name(const Source *source, const Function *function);

@@ -58,7 +58,7 @@ static const Language languages[] = {
     },
     {
         .name = "C++",
-        .files = ".cc .cpp .cxx .c++ .C .hh .hpp .hxx .h++ .inl .ipp .tcc .cu",
+        .files = ".cc .cpp .cxx .c++ .C .cppm .ixx .hh .hpp .hxx .h++ .inl .ipp .tcc .tpp .cu",
         C_FAMILY("catch class co_await co_return co_yield concept const_cast consteval constexpr "
             "delete dynamic_cast explicit friend mutable namespace new nullptr operator private "
             "protected public reinterpret_cast requires static_assert static_cast template this "

@@ -4,13 +4,23 @@
 #include <string.h>
 
 static const char *const test_folders[] = {
-    "t",      "__tests__", "regress", "gtest",  "googletest", "gmock", "googlemock",
-    "cmocka", "unity",     "cmock",   "catch2", "doctest",    "_deps", NULL,
+    "t",          "__tests__", "regress", "gtest",  "googletest", "gmock",
+    "googlemock", "cmocka",    "unity",   "cmock",  "catch2",     "doctest",
+    "_deps",      "testify",   "ginkgo",  "gomega", NULL,
 };
 
 static const char *const frameworks[] = {
-    "unity", "unity_fixture", "unity_memory", "cmock",   "cmocka", "catch", "doctest",
-    "munit", "minunit",       "greatest",     "acutest", "cutest", "utest", NULL,
+    "unity",        "unity_fixture",
+    "unity_memory", "cmock",
+    "cmocka",       "catch",
+    "doctest",      "munit",
+    "minunit",      "greatest",
+    "acutest",      "cutest",
+    "utest",        "catch_amalgamated",
+    "gtest",        "gtest-all",
+    "gtest_main",   "gmock",
+    "gmock-all",    "gmock_main",
+    "_testmain",    NULL,
 };
 
 static bool is_test_word(const char *word)
@@ -36,6 +46,11 @@ static bool has_test_word(const char *name)
 static bool is_named_in(const char *name, const char *const *list)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
+
+    /* A download is unpacked as "Catch2-3.4.0". */
+    char *dash = strrchr(lower, '-');
+    if (dash && g_ascii_isdigit(dash[1]) && strchr(dash, '.'))
+        *dash = '\0';
     return g_strv_contains(list, lower);
 }
 
@@ -44,10 +59,11 @@ TestSign path_test_sign(const char *path)
     /* g_strsplit() takes quadratic time under ASan, whose strstr() measures all the rest. */
     g_auto(GStrv) parts = g_strsplit_set(path, "/", -1);
     char **part = parts;
+    bool is_rust = g_str_has_suffix(path, ".rs");
     for (; part[0] && part[1]; part++) {
         if (has_test_word(*part))
             return TEST_SIGN_FOLDER;
-        if (is_named_in(*part, test_folders))
+        if (is_named_in(*part, test_folders) || (is_rust && g_str_equal(*part, "benches")))
             return TEST_SIGN_FRAMEWORK;
     }
     if (!*part)
@@ -56,7 +72,8 @@ TestSign path_test_sign(const char *path)
     char *ending = strrchr(*part, '.');
     if (ending)
         *ending = '\0';
-    if (is_named_in(*part, frameworks))
+    if (is_named_in(*part, frameworks) || g_str_has_suffix(path, "_test.go") ||
+        (is_rust && g_str_equal(*part, "tests")))
         return TEST_SIGN_FRAMEWORK;
     return has_test_word(*part) || g_str_has_suffix(*part, ".spec") ? TEST_SIGN_NAME
                                                                     : TEST_SIGN_NONE;

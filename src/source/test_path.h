@@ -7,7 +7,7 @@ typedef enum {
     TEST_SIGN_NONE,
     TEST_SIGN_NAME, /* the weakest: hit_test.c may be the product's */
     TEST_SIGN_FOLDER,
-    TEST_SIGN_FRAMEWORK,
+    TEST_SIGN_FRAMEWORK, /* a framework's own file, or what its rules make a test */
 } TestSign;
 
 /* What marks @path, from the project's root, as a test, a helper of one or a framework. */

@@ -127,3 +127,42 @@ TEST(any_name_gives_a_line_of_the_file_or_none)
         ck_assert_uint_le(definition_find(source, name->str), 2);
     }
 }
+
+TEST(go_methods_are_told_by_their_receivers)
+{
+    check("a.go",
+          "func (a A) Len() int {\n}\n"
+          "func (s *Stack[T]) Len() int {\n}\n"
+          "func Len[T any](s []T) int {\n}\n",
+          (Expected[]){
+              { "A.Len", 1 }, { "Stack.Len", 3 }, { "Stack.Len.func1", 3 }, { "Len", 5 }, { 0 } });
+}
+
+TEST(rust_methods_are_told_by_type_and_trait)
+{
+    check("a.rs",
+          "impl<T> fmt::Debug for Cart<T> {\n    fn fmt(&self) {}\n}\n"
+          "impl<T> fmt::Display for Cart<T>\nwhere T: Copy,\n{\n    fn fmt(&self) {}\n}\n"
+          "impl Item {\n    fn fmt(&self) -> impl Copy {}\n}\n"
+          "mod inner {\n    fn fmt() {}\n}\n"
+          "fn fmt() {}\n",
+          (Expected[]){ { "shop::Cart::fmt(as Debug)", 2 },
+                        { "shop::Cart::fmt(as Display)", 7 },
+                        { "shop::Item::fmt::{closure}", 10 },
+                        { "shop::inner::fmt", 13 },
+                        { "shop::fmt", 15 },
+                        { 0 } });
+}
+
+TEST(javascript_functions_are_found_by_the_names_of_v8)
+{
+    check("a.ts",
+          "class Cart {\n  constructor(n: number) {\n  }\n  get size() {\n  }\n  #sum() {\n  }\n}\n"
+          "const $pick = (a) => a;\n",
+          (Expected[]){ { "Cart", 2 },
+                        { "get size", 4 },
+                        { "Cart.size", 4 },
+                        { "#sum", 6 },
+                        { "$pick", 9 },
+                        { 0 } });
+}
