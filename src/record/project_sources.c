@@ -35,10 +35,12 @@ typedef struct {
     bool is_static;
 } Definition;
 
+/* A file that is kept whole, since a function that ran is in it. */
 typedef struct {
-    GArray *test_lines;
-    bool has_main;
-} RustFile;
+    char *text;
+    Source *source;
+    GArray *test_lines; /* NULL unless it is Rust */
+} OpenFile;
 
 struct ProjectSources {
     char *root;
@@ -47,7 +49,7 @@ struct ProjectSources {
     GPtrArray *manifests;    /* of strings */
     GHashTable *holders;     /* for each word, its files that may not be outlined yet */
     GHashTable *definitions; /* for each unqualified name, an array of Definition */
-    GHashTable *rust_files;  /* a RustFile for each path */
+    GHashTable *open_files;  /* an OpenFile for each path */
 };
 
 static void entry_free(void *data)
@@ -64,10 +66,12 @@ static void definition_free(void *data)
     g_free(definition);
 }
 
-static void rust_file_free(void *data)
+static void open_file_free(void *data)
 {
-    RustFile *file = data;
-    g_array_unref(file->test_lines);
+    OpenFile *file = data;
+    g_clear_pointer(&file->test_lines, g_array_unref);
+    source_free(file->source);
+    g_free(file->text);
     g_free(file);
 }
 
@@ -96,7 +100,7 @@ ProjectSources *project_sources_new(const char *root)
         .manifests = g_ptr_array_new_with_free_func(g_free),
         .holders = table_of_arrays(),
         .definitions = table_of_arrays(),
-        .rust_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, rust_file_free),
+        .open_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, open_file_free),
     };
     return sources;
 }
@@ -108,7 +112,7 @@ void project_sources_free(ProjectSources *sources)
     g_ptr_array_unref(sources->manifests);
     g_hash_table_unref(sources->holders);
     g_hash_table_unref(sources->definitions);
-    g_hash_table_unref(sources->rust_files);
+    g_hash_table_unref(sources->open_files);
     g_free(sources);
 }
 
@@ -142,6 +146,20 @@ static FileKind kind_of(const char *name)
     if (g_strv_contains(units, ending))
         return FILE_CXX;
     return g_strv_contains(headers, ending) ? FILE_HEADER : FILE_OTHER;
+}
+
+static const OpenFile *open_file(ProjectSources *sources, const char *path)
+{
+    OpenFile *file = g_hash_table_lookup(sources->open_files, path);
+    if (!file) {
+        file = g_new0(OpenFile, 1);
+        file->text = read_text(sources, path);
+        file->source = source_new(path, slice_of(file->text));
+        if (kind_of(path) == FILE_RUST)
+            file->test_lines = rust_tests_lines(file->source);
+        g_hash_table_insert(sources->open_files, g_strdup(path), file);
+    }
+    return file;
 }
 
 static size_t word_length(const char *text)
@@ -256,6 +274,12 @@ static void outline_file(ProjectSources *sources, SourceEntry *file)
     for (unsigned i = 0; i < functions->len; i++) {
         const Function *function = &g_array_index(functions, Function, i);
         char *name = definition_name(source, function);
+        const Function *outer = source_function_at(source, function->first_line - 1);
+        if (file->kind == FILE_RUST && outer && outer->last_line >= function->last_line) {
+            g_autofree char *outer_name = definition_name(source, outer);
+            g_free(name);
+            name = g_strconcat(outer_name, "::", function->name, NULL);
+        }
         g_autofree char *made = made_name(source, function);
         if (made) {
             g_autofree char *written = name;
@@ -364,13 +388,11 @@ static unsigned rank_in_c(const Definition *definition, const char *outer,
     return rank + (g_strcmp0(program, stem) == 0);
 }
 
-static uint32_t line_of_overload(const ProjectSources *sources, const SourceEntry *file,
+static uint32_t line_of_overload(ProjectSources *sources, const SourceEntry *file,
                                  const FunctionName *name)
 {
-    g_autofree char *text = read_text(sources, file->path);
-    g_autoptr(Source) source = source_new(file->path, slice_of(text));
     g_autofree char *whole = g_strconcat(name->bare, name->parameters, NULL);
-    return definition_find(source, whole);
+    return definition_find(open_file(sources, file->path)->source, whole);
 }
 
 const char *project_sources_find(ProjectSources *sources, const SoughtFunction *sought, int *line)
@@ -405,31 +427,34 @@ const char *project_sources_find(ProjectSources *sources, const SoughtFunction *
     if (!best || is_ambiguous)
         return NULL;
 
-    uint32_t chosen = is_overloaded ? line_of_overload(sources, best->file, sought->name) : 0;
-    *line = (int)(chosen ? chosen : best->line);
-    return best->file->path;
+    /* A trait's method may have been derived, and be no kin of the only one that is written. */
+    if (is_overloaded || (is_rust && *sought->name->parameters))
+        *line = (int)line_of_overload(sources, best->file, sought->name);
+    else
+        *line = (int)best->line;
+    return *line ? best->file->path : NULL;
 }
 
-static const RustFile *rust_file_of(ProjectSources *sources, const char *path)
+bool project_sources_hides_name(ProjectSources *sources, const char *path, const char *name,
+                                int line)
 {
-    RustFile *file = g_hash_table_lookup(sources->rust_files, path);
-    if (!file) {
-        g_autofree char *text = read_text(sources, path);
-        g_autoptr(Source) source = source_new(path, slice_of(text));
-        file = g_new(RustFile, 1);
-        *file = (RustFile){ rust_tests_lines(source), definition_find(source, "main") != 0 };
-        g_hash_table_insert(sources->rust_files, g_strdup(path), file);
-    }
-    return file;
+    if (kind_of(path) == FILE_OTHER || line <= 0)
+        return false;
+    const Source *source = open_file(sources, path)->source;
+    const Function *function = source_function_at(source, (uint32_t)line);
+    if (function && g_str_equal(function->name, last_part(name)))
+        return false;
+    return source_line_has_code(source, (uint32_t)line) && !definition_find(source, name);
 }
 
 bool project_sources_is_rust_test(ProjectSources *sources, const char *path, const char *name,
                                   int line)
 {
-    const RustFile *file = rust_file_of(sources, path);
+    const OpenFile *file = open_file(sources, path);
+    g_assert(file->test_lines);
 
     /* The compiler writes the main() of a test build, and says that it starts the crate's file. */
-    if (g_str_equal(last_part(name), "main") && !file->has_main)
+    if (g_str_equal(last_part(name), "main") && !definition_find(file->source, "main"))
         return true;
     for (unsigned i = 0; i < file->test_lines->len; i += 2)
         if ((uint32_t)line >= g_array_index(file->test_lines, uint32_t, i) &&

@@ -25,6 +25,10 @@ typedef struct {
 /* Lends the path of the file that defines it, and sets *@line. NULL if none does, or several. */
 const char *project_sources_find(ProjectSources *sources, const SoughtFunction *sought, int *line);
 
+/* Whether the outline of @path lacks the function @name at @line, as when a macro names it. */
+bool project_sources_hides_name(ProjectSources *sources, const char *path, const char *name,
+                                int line);
+
 /* Whether only a test build has the function @name, at @line of the Rust file @path. */
 bool project_sources_is_rust_test(ProjectSources *sources, const char *path, const char *name,
                                   int line);

@@ -201,6 +201,9 @@ static void note_function(Symbols *symbols, Symbol *function)
         function->is_test = project_sources_is_rust_test(sources_of(symbols), function->path,
                                                          function->name.bare, function->line);
     TestSign sign = sign_of(symbols, function->path);
+    if (!function->is_test && (sign == TEST_SIGN_NONE || sign == TEST_SIGN_NAME))
+        function->needs_line = project_sources_hides_name(sources_of(symbols), function->path,
+                                                          function->name.bare, function->line);
     symbols->has_test_folder |= sign == TEST_SIGN_FOLDER;
     if (sign == TEST_SIGN_NAME && g_str_equal(function->symbol, "main"))
         symbols_mark_as_test(symbols, function);
@@ -336,6 +339,8 @@ char *symbols_frame(const Symbols *symbols, const Symbol *function)
 
     /* A frame is split at its first colon. */
     g_autofree char *path = g_strdelimit(g_strdup(function->path), ":", '_');
+    if (function->needs_line)
+        return g_strdup_printf("%s:%s(line %d)", path, function->name.bare, function->line);
     g_autofree char *key = g_strconcat(function->path, ":", function->name.bare, NULL);
     bool is_overloaded =
         GPOINTER_TO_INT(g_hash_table_lookup(symbols->first_lines, key)) == OVERLOADED;

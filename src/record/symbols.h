@@ -10,7 +10,8 @@ typedef struct {
     FunctionName name;
     const char *path; /* from the project's root; NULL outside it, or if unknown */
     int line;
-    bool is_test; /* whatever its file is */
+    bool is_test;    /* whatever its file is */
+    bool needs_line; /* its name is not enough to find it in its file */
 } Symbol;
 
 /* Why functions were left out, for the advice. */
@@ -52,8 +53,9 @@ bool symbols_is_test(const Symbols *symbols, const Symbol *function);
 char *symbols_doubtful_test(const Symbols *symbols);
 
 /*
- * "path:function", with the parameters if the file has overloads of it; NULL for what is not the
- * product's. It is final only once every function has been looked up.
+ * "path:function", with the parameters if the file has overloads of it, or "(line 4)" if a macro
+ * names it; NULL for what is not the product's. It is final only once every function has been
+ * looked up.
  */
 char *symbols_frame(const Symbols *symbols, const Symbol *function);
 

@@ -334,11 +334,13 @@ static void compare_parameters(const Source *source, const Function *function, T
 }
 
 /* Rust has no overloads, but two traits may each have a method: @recorded is "as Trait". */
-static bool is_of_trait(const Source *source, const Function *function, Tokens recorded)
+static bool is_of_other_trait(const Source *source, const Function *function, Tokens recorded)
 {
     uint32_t first, last;
-    return recorded.count == 2 && source_block_around(source, function->name_line, &first, &last) &&
-           slice_equal(impl_name(impl_head(source, first), "for"), recorded.items[1].text);
+    if (recorded.count != 2 || !source_block_around(source, function->name_line, &first, &last))
+        return false;
+    Tokens impl = impl_head(source, first);
+    return impl.count && !slice_equal(impl_name(impl, "for"), recorded.items[1].text);
 }
 
 static bool is_better(const Agreement *a, const Agreement *b)
@@ -370,10 +372,10 @@ static uint32_t find_function(const Source *source, const QualifiedName *name)
         Agreement agreement = { .scopes = scope_agreement(source, function, name->parts) };
         if (parameters) {
             Tokens recorded = between_parentheses(source_tokens(parameters, 1, 1), 0);
-            if (is_in(source, "Rust"))
-                agreement.types = is_of_trait(source, function, recorded);
-            else
+            if (!is_in(source, "Rust"))
                 compare_parameters(source, function, recorded, &agreement);
+            else if (is_of_other_trait(source, function, recorded))
+                continue;
         }
         if (!line || is_better(&agreement, &best)) {
             best = agreement;
@@ -407,11 +409,20 @@ static uint32_t find_constructor(const Source *source, const char *class_name)
     return 0;
 }
 
+/* The 4 of "(line 4)", if that line has code; else 0. */
+static uint32_t stated_line(const Source *source, const char *parameters)
+{
+    if (!parameters || !g_str_has_prefix(parameters, "(line "))
+        return 0;
+    uint64_t line = g_ascii_strtoull(parameters + strlen("(line "), NULL, 10);
+    return line <= UINT32_MAX && source_line_has_code(source, (uint32_t)line) ? (uint32_t)line : 0;
+}
+
 uint32_t definition_find(const Source *source, const char *name)
 {
     bool is_script = is_in(source, "JavaScript") || is_in(source, "TypeScript");
     g_auto(QualifiedName) parsed = qualified_name_parse(name, is_script);
-    uint32_t line = 0;
+    uint32_t line = stated_line(source, parsed.parameters);
     while (!line && parsed.parts->len) {
         line = find_function(source, &parsed);
         const char *last = parsed.parts->pdata[parsed.parts->len - 1];

@@ -7,6 +7,7 @@
  * The line that defines @name, such as "ns::Frame::next(int)", "outer.<locals>.inner" or
  * "Outer$Inner.<init>". For code with no definition of its own, such as a lambda or an implied
  * constructor, the line of the function or class around it. 0 if there is none.
+ * A name that a macro made carries its line, as in "list_add(line 4)".
  */
 uint32_t definition_find(const Source *source, const char *name);
 

@@ -16,10 +16,12 @@ static TempFolder *project_new(void)
         { "tests/one.c", "START_TEST(adds)\n{\n}\nEND_TEST\nint main(void) {}\n" },
         { "tests/two.cc", "TEST(Box, Grows) {\n}\nint main() {}\n" },
         { "node_modules/x/a.c", "int parse(void) {}\n" },
+        { "src/made.c", "#define FN(x) lib_##x\nint FN(add)(int a) {}\n" },
         { "Cargo.toml", "[package]\nname = \"my-shop\"\n" },
         { "src/lib.rs", "pub fn total() {}\n#[cfg(test)]\nmod checks {\n    fn help() {}\n}\n"
                         "#[test]\nfn adds() {\n}\n#[cfg(not(test))]\nfn last() {}\n" },
-        { "src/cart.rs", "pub fn total() {}\n" },
+        { "src/cart.rs", "pub fn total() {\n    fn part() {}\n}\n#[derive(Debug)]\nstruct Cart;\n"
+                         "impl Display for Cart {\n    fn fmt() {}\n}\n" },
     };
     TempFolder *folder = temp_folder_new(NULL, "test", NULL);
     for (EACH(file, files)) {
@@ -50,6 +52,10 @@ TEST(without_debugging_information_a_function_is_placed_by_outline_or_not_at_all
         { "_ZN3geo3Pen4drawEi", NULL, NULL, "src/box.cc:3" },
         { "_ZN7my_shop5total" HASH, NULL, NULL, "src/lib.rs:1" },
         { "_ZN7my_shop4cart5total" HASH, NULL, NULL, "src/cart.rs:1" },
+        { "_ZN7my_shop4cart5total4part" HASH, NULL, NULL, "src/cart.rs:2" },
+        { "_RNvXC7my_shopNtNtC7my_shop4cart4CartNtC4core7Display3fmt", NULL, NULL,
+          "src/cart.rs:7" },
+        { "_RNvXC7my_shopNtNtC7my_shop4cart4CartNtC4core5Debug3fmt", NULL, NULL, "src/cart.rs:5" },
         { "_ZN5other5total" HASH, NULL, NULL, ":0" },
     };
     g_autoptr(TempFolder) folder = project_new();
@@ -65,7 +71,7 @@ TEST(without_debugging_information_a_function_is_placed_by_outline_or_not_at_all
     ck_assert_str_eq(symbols_omissions(symbols)->undescribed, "parse");
 }
 
-TEST(a_test_does_not_condemn_the_product_in_its_file)
+TEST(only_the_product_has_frames_even_in_a_file_with_tests)
 {
     static const struct {
         const char *symbol, *path;
@@ -78,6 +84,7 @@ TEST(a_test_does_not_condemn_the_product_in_its_file)
         { "_ZN7my_shop5total" HASH, "src/lib.rs", 1, "src/lib.rs:my_shop::total" },
         { "_ZN7my_shop4last" HASH, "src/lib.rs", 10, "src/lib.rs:my_shop::last" },
         { "_ZN7my_shop4made" HASH, "target/debug/build/my-shop-1f/out/made.rs", 1, NULL },
+        { "lib_add", "src/made.c", 2, "src/made.c:lib_add(line 2)" },
         { "_ZL19DOCTEST_ANON_FUNC_2v", "src/box.cc", 9, NULL },
         { "_ZN3geo3Pen4drawEv", "src/box.cc", 2, "src/box.cc:geo::Pen::draw" },
         { "example.org/m/tests.Help", "tests/help.go", 1, NULL },

@@ -20,7 +20,13 @@ static void check(const char *path, const char *text, const Expected *list)
 TEST(a_c_function_is_not_its_prototype)
 {
     check("a.c", "int next(void);\nint\nnext(void)\n{\n}\n",
-          (Expected[]){ { "next", 3 }, { "next.part.0", 3 }, { "absent", 0 }, { "", 0 }, { 0 } });
+          (Expected[]){ { "next", 3 },
+                        { "next.part.0", 3 },
+                        { "absent", 0 },
+                        { "made(line 3)", 3 },
+                        { "made(line 99)", 0 },
+                        { "", 0 },
+                        { 0 } });
 }
 
 TEST(cpp_methods_are_told_by_class_and_parameters)
