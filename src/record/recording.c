@@ -32,6 +32,7 @@ static const Probe probes[] = {
     { "libculprit-probe.so", "LD_PRELOAD", "", ":", false },
     { "python", "PYTHONPATH", "", ":", true },
     { JAVA_AGENT, "JAVA_TOOL_OPTIONS", "-javaagent:", " ", false },
+    { "node_modules/culprit/preload.js", "NODE_OPTIONS", "--require=", " ", true },
 };
 
 /* A cache would hand back objects without hooks, and another machine would compile without them. */
