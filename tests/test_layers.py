@@ -41,7 +41,7 @@ CONFINED = {
     r"csv\.h": "src/base/table.c",
     r"libstemmer\.h": "src/szz/stems.c",
     r"curl/": "src/base/http.c",
-    r"elfutils/|gelf\.h": "src/binary/elf_file.c",
+    r"elfutils/|gelf\.h": "src/binary/",
 }
 
 RUNS_PROGRAMS = (

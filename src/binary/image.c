@@ -1,0 +1,387 @@
+#include "binary/image.h"
+
+#include "base/slice.h"
+#include "binary/call_frames.h"
+#include "binary/debug_file.h"
+#include "binary/dwarf_scopes.h"
+#include "binary/elf_symbols.h"
+#include "binary/project_path.h"
+#include "binary/span.h"
+#include "binary/symbol_name.h"
+
+#include <unistd.h>
+
+/* A frame pointer further than this from the stack pointer is some other value. */
+#define LARGEST_FRAME (8 << 20)
+
+#define PAGE 4096
+
+/* Each pointer after the first three is NULL until it is needed. */
+struct Image {
+    int fd;
+    char *path, *root;
+    Elf *elf;
+    DebugFile *debug;
+    ElfSymbols *symbols;
+    DwarfScopes *scopes;
+    Dwarf_CFI *eh_frame;
+    CallFrames *eh_frames, *debug_frames;
+    GArray *sites;
+    GHashTable *symbol_scopes;    /* a Scope for an ElfSymbol */
+    GHashTable *symbol_functions; /* their Function, by name and source */
+    GStringChunk *texts;
+    bool is_judged;
+    ImageKind kind;
+};
+
+Image *image_open(int fd, const char *path, const char *root)
+{
+    elf_version(EV_CURRENT);
+    g_autoptr(Image) image = g_new0(Image, 1);
+    image->fd = fd;
+    image->path = g_strdup(path);
+    image->root = g_strdup(root);
+    image->symbol_scopes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    image->symbol_functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    image->texts = g_string_chunk_new(1024);
+
+    /* Not mapped, since a build may truncate the file. */
+    image->elf = elf_begin(fd, ELF_C_READ, NULL);
+    GElf_Ehdr header;
+    if (!gelf_getehdr(image->elf, &header) || header.e_machine != EM_X86_64 ||
+        header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB)
+        return NULL;
+    return g_steal_pointer(&image);
+}
+
+void image_free(Image *image)
+{
+    g_clear_pointer(&image->sites, g_array_unref);
+    g_clear_pointer(&image->eh_frames, call_frames_free);
+    g_clear_pointer(&image->debug_frames, call_frames_free);
+    g_clear_pointer(&image->eh_frame, dwarf_cfi_end);
+    g_clear_pointer(&image->scopes, dwarf_scopes_free);
+    g_clear_pointer(&image->symbols, elf_symbols_free);
+    g_clear_pointer(&image->debug, debug_file_close);
+    g_hash_table_unref(image->symbol_scopes);
+    g_hash_table_unref(image->symbol_functions);
+    g_string_chunk_free(image->texts);
+    elf_end(image->elf);
+    if (image->fd >= 0)
+        close(image->fd);
+    g_free(image->path);
+    g_free(image->root);
+    g_free(image);
+}
+
+static DebugFile *debug_of(Image *image)
+{
+    if (!image->debug)
+        image->debug = debug_file_open(image->elf, image->path);
+    return image->debug;
+}
+
+static ElfSymbols *symbols_of(Image *image)
+{
+    if (!image->symbols)
+        image->symbols = elf_symbols_new(image->elf, debug_file_linked(debug_of(image)));
+    return image->symbols;
+}
+
+static DwarfScopes *scopes_of(Image *image)
+{
+    if (!image->scopes)
+        image->scopes =
+            dwarf_scopes_new(debug_file_dwarf(debug_of(image)), symbols_of(image), image->root);
+    return image->scopes;
+}
+
+bool image_is_go(Image *image)
+{
+    GElf_Shdr header;
+    return elf_section_named(image->elf, ".go.buildinfo", &header) != NULL;
+}
+
+uint64_t image_bias(const Image *image, uint64_t start, uint64_t offset)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++) {
+        Span mapped = { segment.p_offset / PAGE * PAGE, segment.p_offset + segment.p_filesz };
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) && span_holds(mapped, offset))
+            return start - offset - (segment.p_vaddr - segment.p_offset);
+    }
+    return start - offset;
+}
+
+/* Symbols */
+
+uint64_t image_symbol(Image *image, const char *symbol)
+{
+    return elf_symbols_find(symbols_of(image), symbol);
+}
+
+bool image_imports(Image *image, const char *symbol)
+{
+    return elf_symbols_import(symbols_of(image), symbol);
+}
+
+typedef struct {
+    SymbolFunc visit;
+    void *data;
+} Visitor;
+
+static void visit_symbol(const ElfSymbol *symbol, void *data)
+{
+    const Visitor *visitor = data;
+    if (symbol->type == STT_FUNC || symbol->type == STT_OBJECT)
+        visitor->visit(symbol->name, symbol->address, symbol->type == STT_FUNC, visitor->data);
+}
+
+void image_each_symbol(Image *image, SymbolFunc visit, void *data)
+{
+    elf_symbols_each(symbols_of(image), visit_symbol, &(Visitor){ visit, data });
+}
+
+/* Whose it is */
+
+static bool is_the_systems(const Image *image)
+{
+    static const char *const folders[] = { "/usr/", "/lib/", "/lib64/", "/bin/", "/sbin/" };
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+        if (g_str_has_prefix(image->path, folders[i]))
+            return !project_holds(image->root, image->path);
+    return false;
+}
+
+/* In the project, and not where a package manager puts what it fetches. */
+static bool lies_in_project(const Image *image)
+{
+    if (!project_holds(image->root, image->path))
+        return false;
+    const char *rest = image->path + strlen(image->root) - g_str_has_suffix(image->root, "/");
+    return !strstr(rest, "/node_modules/") && !strstr(rest, "/site-packages/");
+}
+
+typedef struct {
+    DwarfScopes *scopes;
+    GHashTable *names;
+} Undescribed;
+
+static void note_undescribed(const ElfSymbol *symbol, void *data)
+{
+    const Undescribed *sources = data;
+    if (symbol->type != STT_FILE)
+        return;
+    const char *slash = strrchr(symbol->name, '/'), *name = slash ? slash + 1 : symbol->name;
+    if (symbol_names_source(name) && !dwarf_scopes_have_source(sources->scopes, name))
+        g_hash_table_add(sources->names, (void *)name);
+}
+
+/* How many of the sources that were compiled without -g have the name of one of the project's. */
+static unsigned count_undescribed(Image *image, unsigned *total)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    elf_symbols_each(symbols_of(image), note_undescribed,
+                     &(Undescribed){ scopes_of(image), names });
+    *total = g_hash_table_size(names);
+    return project_count_files(image->root, names);
+}
+
+static ImageKind judge(Image *image)
+{
+    if (is_the_systems(image))
+        return IMAGE_FOREIGN;
+
+    DwarfScopes *scopes = scopes_of(image);
+    unsigned total, own = count_undescribed(image, &total);
+    if (dwarf_scopes_have_project(scopes))
+        return own ? IMAGE_SYMBOLS : IMAGE_DESCRIBED;
+
+    /* Any program may have a main.c or a util.c. */
+    if (own && own * 2 >= total)
+        return IMAGE_SYMBOLS;
+    if (!lies_in_project(image))
+        return IMAGE_FOREIGN;
+    if (dwarf_scopes_are_empty(scopes))
+        return elf_symbols_are_stripped(symbols_of(image)) ? IMAGE_STRIPPED : IMAGE_SYMBOLS;
+
+    /* Either a tool that is kept in the project, or only the runtime that it links has DWARF. */
+    uint64_t main = image_symbol(image, "main");
+    return main && !dwarf_scopes_cover(scopes, main) ? IMAGE_SYMBOLS : IMAGE_FOREIGN;
+}
+
+ImageKind image_kind(Image *image)
+{
+    if (!image->is_judged)
+        image->kind = judge(image);
+    image->is_judged = true;
+    return image->kind;
+}
+
+/* Scopes and sites */
+
+static Scope *scope_of_symbol(Image *image, const ElfSymbol *symbol)
+{
+    Scope *scope = g_hash_table_lookup(image->symbol_scopes, symbol);
+    if (scope)
+        return scope;
+
+    /* The clones and cold part of a global function are local. */
+    g_autofree char *name = symbol_without_clone(symbol->name);
+    const char *source = symbol->source;
+    g_autofree char *key = g_strconcat(name, "\n", source, NULL);
+    if (source && strcmp(name, symbol->name) != 0 &&
+        !g_hash_table_contains(image->symbol_functions, key)) {
+        char *cut = strchr(key, '\n') + 1, first = *cut;
+        *cut = '\0';
+        if (!g_hash_table_contains(image->symbol_functions, key))
+            *cut = first;
+    }
+
+    scope = g_new0(Scope, 1);
+    scope->function = g_hash_table_lookup(image->symbol_functions, key);
+    if (!scope->function) {
+        scope->function = g_new0(Function, 1);
+        scope->function->symbol = g_string_chunk_insert(image->texts, name);
+        scope->function->source = source;
+        g_hash_table_insert(image->symbol_functions, g_steal_pointer(&key), scope->function);
+    }
+    g_hash_table_insert(image->symbol_scopes, (void *)symbol, scope);
+    return scope;
+}
+
+/* A runtime's function may also go by a plain name, as a sanitizer's malloc() does. */
+static bool is_runtime_at(const GArray *symbols, unsigned last)
+{
+    const ElfSymbol *all = (const ElfSymbol *)(void *)symbols->data;
+    for (unsigned i = last + 1; i-- > 0 && all[i].address == all[last].address;)
+        if (all[i].type != STT_FUNC || symbol_is_runtime(all[i].name, all[i].source))
+            return true;
+    return false;
+}
+
+static void add_symbol_sites(Image *image)
+{
+    /* A C library that is linked in follows the program's own code, and begins with this. */
+    uint64_t library = image_symbol(image, "__libc_start_main");
+    bool is_described = image_kind(image) == IMAGE_DESCRIBED;
+    if (is_described && (library || image_symbol(image, "rust_eh_personality")))
+        return;
+
+    /* Clones come second, to find the functions that they are of. */
+    const GArray *symbols = elf_symbols_functions(symbols_of(image));
+    for (int clones = 0; clones <= 1; clones++) {
+        for (unsigned i = 0; i < symbols->len; i++) {
+            const ElfSymbol *symbol = &g_array_index(symbols, ElfSymbol, i);
+            bool is_alias = i + 1 < symbols->len && symbol[1].address == symbol->address;
+            if (is_alias || (strchr(symbol->name, '.') != NULL) != clones || !symbol->size ||
+                (library && symbol->address >= library) || symbol_is_cold_part(symbol->name) ||
+                dwarf_scopes_cover(scopes_of(image), symbol->address) || is_runtime_at(symbols, i))
+                continue;
+            Site site = { symbol->address, scope_of_symbol(image, symbol) };
+            site.scope->function->is_wanted = true;
+            g_array_append_val(image->sites, site);
+        }
+    }
+}
+
+/* Of Span. A segment will not do, since some linkers put constants in the same one. */
+static GArray *code_sections(const Image *image)
+{
+    GArray *spans = g_array_new(false, false, sizeof(Span));
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));)
+        if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_EXECINSTR))
+            g_array_append_val(spans, ((Span){ header.sh_addr, header.sh_addr + header.sh_size }));
+    return spans;
+}
+
+static int by_address(const void *left, const void *right)
+{
+    return COMPARE(((const Site *)left)->address, ((const Site *)right)->address);
+}
+
+static void keep_sites_in_code(Image *image)
+{
+    g_autoptr(GArray) code = code_sections(image);
+    g_array_sort(image->sites, by_address);
+    Site *sites = (Site *)(void *)image->sites->data;
+    unsigned kept = 0;
+    for (unsigned i = 0; i < image->sites->len; i++) {
+        bool is_code = false;
+        for (unsigned j = 0; j < code->len && !is_code; j++)
+            is_code = span_holds(g_array_index(code, Span, j), sites[i].address);
+        if (is_code && (!kept || sites[kept - 1].address != sites[i].address))
+            sites[kept++] = sites[i];
+    }
+    g_array_set_size(image->sites, kept);
+}
+
+const GArray *image_sites(Image *image)
+{
+    if (image->sites)
+        return image->sites;
+
+    image->sites = g_array_new(false, false, sizeof(Site));
+    if (image_kind(image) == IMAGE_SYMBOLS || image_kind(image) == IMAGE_DESCRIBED) {
+        dwarf_scopes_add_sites(scopes_of(image), image->sites);
+        add_symbol_sites(image);
+        keep_sites_in_code(image);
+    }
+    return image->sites;
+}
+
+const Scope *image_scope_at(Image *image, uint64_t address)
+{
+    /* Finding the sites settles which functions are wanted. */
+    const Scope *scope = image_sites(image)->len ? dwarf_scopes_at(image->scopes, address) : NULL;
+    if (scope)
+        return scope;
+    const ElfSymbol *symbol = elf_symbols_around(symbols_of(image), address);
+    return symbol ? scope_of_symbol(image, symbol) : NULL;
+}
+
+/* Unwinding */
+
+static bool follow_frame_pointer(Image *image, uint64_t address, Frame *frame, ReadWordFunc read,
+                                 void *data)
+{
+    uint64_t stack = frame->registers[REGISTER_RSP], base = frame->registers[REGISTER_RBP];
+    const ElfSymbol *symbol =
+        frame->is_exact ? elf_symbols_around(symbols_of(image), address) : NULL;
+    if (!symbol || symbol->address != address) {
+        if (base - stack > LARGEST_FRAME)
+            return false;
+        stack = base + sizeof(uint64_t);
+        if (!read(base, &base, data))
+            return false;
+    }
+
+    uint64_t caller;
+    if (!read(stack, &caller, data) || !caller)
+        return false;
+    frame->registers[REGISTER_RIP] = caller;
+    frame->registers[REGISTER_RSP] = stack + sizeof(uint64_t);
+    frame->registers[REGISTER_RBP] = base;
+    frame->is_exact = false;
+    return true;
+}
+
+bool image_unwind(Image *image, uint64_t bias, Frame *frame, ReadWordFunc read, void *data)
+{
+    uint64_t address = frame->registers[REGISTER_RIP] - bias;
+    if (!image->eh_frames) {
+        image->eh_frame = dwarf_getcfi_elf(image->elf);
+        image->eh_frames = call_frames_new(image->eh_frame);
+    }
+    Step step = call_frames_step(image->eh_frames, address, frame, read, data);
+    if (step != STEP_UNKNOWN)
+        return step == STEP_TAKEN;
+
+    if (!image->debug_frames)
+        image->debug_frames = call_frames_new(dwarf_getcfi(debug_file_dwarf(debug_of(image))));
+    step = call_frames_step(image->debug_frames, address, frame, read, data);
+    if (step != STEP_UNKNOWN)
+        return step == STEP_TAKEN;
+    return follow_frame_pointer(image, address, frame, read, data);
+}
