@@ -134,6 +134,13 @@ static FunctionName cxx_name(const char *symbol, const char *described)
     g_autoptr(GString) older = g_string_new(symbol);
     g_string_replace(older, "ZNH", "ZN", 1);
     full = cplus_demangle_v3(older->str, DMGL_ANSI);
+
+    /* "ITk" starts template arguments that a concept constrains, which mostly end the name. */
+    const char *constrained = g_strrstr(older->str, "ITk");
+    if (!full && constrained) {
+        g_string_append_c(g_string_truncate(older, (size_t)(constrained - older->str)), 'E');
+        full = cplus_demangle_v3(older->str, DMGL_ANSI);
+    }
     if (full)
         return split(full);
 

@@ -30,6 +30,8 @@ TEST(a_symbol_loses_all_but_its_qualified_name)
         { "_ZN4shop13Cart$LT$T$GT$3add17h0123456789abcdefE", "shop::Cart::add", "" },
         { "_RNvMCs1a_4shopNtCs1a_4shop4Cart3add", "shop::Cart::add", "" },
         { "_RNCINvCs1a_4shop5totallE0", "shop::total::{closure}", "" },
+        { "_ZN2ns1BIiE1fITk3NumiEEiT_", "ns::B::f", "" },
+        { "_ZN2ns6thriceIiQ3NumIT_EEES2_S2_", "ns::thrice", "" },
         { "_Z9operatorsv", "operators", "()" },
         { "_ZZ4sortiENKUliE_clEi", "sort::{lambda}::operator()", "(int) const" },
     };
