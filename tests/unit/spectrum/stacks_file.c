@@ -1,6 +1,8 @@
 #include "spectrum/stacks_file.h"
 
+#include "base/decode.h"
 #include "base/limits.h"
+#include "record/stacks_writer.h"
 #include "tests/unit/unit.h"
 
 #define FAIL "test\tfail\tt\n"
@@ -107,4 +109,40 @@ TEST(a_stack_reads_the_same_whatever_came_before_it)
     g_autoptr(Spectrum) spectrum = parse(text->str, NULL);
     for (unsigned i = 0; i < expected->len; i++)
         assert_new_str_eq(only_stack(spectrum, i), expected->pdata[i]);
+}
+
+TEST(a_kind_holds_until_the_next_or_another_header)
+{
+    g_autoptr(Spectrum) spectrum = parse(
+        FAIL "# recorded first-hits\r\n" FAIL "# recorded on Monday\n" FAIL "# recorded hits\n" FAIL
+             "# recorded stacks\n" FAIL "# recorded hits\n# culprit stacks 1\n" FAIL,
+        NULL);
+    const StacksKind kinds[] = { STACKS_ALL,  STACKS_FIRST_HITS, STACKS_FIRST_HITS,
+                                 STACKS_HITS, STACKS_ALL,        STACKS_ALL };
+    for (unsigned i = 0; i < G_N_ELEMENTS(kinds); i++)
+        ck_assert_int_eq(spectrum_test(spectrum, i)->kind, kinds[i]);
+}
+
+TEST(an_exit_line_without_a_stack_is_a_comment)
+{
+    g_autoptr(Spectrum) spectrum =
+        parse("# exit\tp:early\n" FAIL "p:f\n# exit\tp:f;p:g\n" FAIL
+              "# exit\tcode 3\n# exit\tp:h;oops\n# exit\tp:h;\n# exit\t\n",
+              NULL);
+    assert_new_str_eq(only_stack(spectrum, 0), "p:f|");
+    assert_new_str_eq(frames(spectrum, spectrum_test(spectrum, 0)->exit), "p:f|p:g|");
+    ck_assert_uint_eq(spectrum_test(spectrum, 1)->exit, STACK_ROOT);
+    ck_assert_uint_eq(names_count(spectrum->functions), 2);
+}
+
+TEST(kinds_exits_and_the_order_of_hits_are_written_as_they_were_read)
+{
+    const char *text = "# culprit stacks 1\n" FAIL "p:a\np:z\n"
+                       "# recorded first-hits\n" FAIL "p:z\np:m;p:b\np:a\ncrash\tp:a\n"
+                       "# exit\tp:m;p:x%3B\n" FAIL "# recorded hits\n" FAIL "p:a\n"
+                       "# recorded stacks\n" FAIL;
+    g_autoptr(Spectrum) spectrum = parse(text, NULL);
+    g_autoptr(Input) written = stacks_write(spectrum, NULL);
+    g_autoptr(GString) again = decode_all(written, NULL);
+    ck_assert_str_eq(again->str, text);
 }
