@@ -84,8 +84,8 @@ static bool find_fault(const Suspects *suspects, GHashTable *faulty, double *ran
                      "no test ran a faulty function; name them as culprit suspects does");
 }
 
-static bool rank_bug(RankTable *table, const char *path, GHashTable *faulty, Job *job,
-                     GError **error)
+static bool rank_bug(RankTable *table, const char *path, GHashTable *faulty, const char **caveat,
+                     Job *job, GError **error)
 {
     g_autoptr(Input) input = input_open(path, job, error);
     g_autoptr(GPtrArray) inputs = g_ptr_array_new();
@@ -102,6 +102,8 @@ static bool rank_bug(RankTable *table, const char *path, GHashTable *faulty, Job
             g_prefix_error(error, "%s: ", path);
             return false;
         }
+        if (suspects_caveat(suspects, formula))
+            *caveat = suspects_caveat(suspects, formula);
     }
     rank_table_add(table, path, names_count(spectrum->functions), ranks);
     return true;
@@ -115,6 +117,7 @@ static bool rank_folder(RankTable *table, const char *folder, Job *job, GError *
         return error_set(error, ERROR_NOT_FOUND,
                          "%s has no " BUG_LIST "; write one such as [" BUG_SHAPE "]", folder);
 
+    const char *caveat = NULL;
     g_autoptr(json_t) bugs = read_bugs(list, job, error);
     for (size_t i = 0; i < json_array_size(bugs); i++) {
         const json_t *bug = json_array_get(bugs, i);
@@ -129,11 +132,13 @@ static bool rank_folder(RankTable *table, const char *folder, Job *job, GError *
             g_build_filename(g_path_is_absolute(file) ? "" : folder, file, NULL);
         g_autoptr(GError) cause = NULL;
         g_autoptr(GHashTable) faulty = read_faulty(bug);
-        if (!rank_bug(table, path, faulty, job, &cause)) {
+        if (!rank_bug(table, path, faulty, &caveat, job, &cause)) {
             RankedBug unranked = { g_strdup(path), .error = g_utf8_make_valid(cause->message, -1) };
             g_array_append_val(table->unranked, unranked);
         }
     }
+    if (caveat)
+        job_notice(job, "%s: %s", folder, caveat);
     return bugs && job_check(job, error);
 }
 

@@ -60,6 +60,7 @@ Suspects *saved_suspects(Session *session, int64_t run)
                             .score = json_get_number(row, "score"),
                             .rank = json_get_number(row, "rank") };
         suspect.name = names_get(spectrum->functions, function).data;
+        suspect.reason = g_intern_string(json_string_value(json_object_get(row, "reason")));
         if (strchr(suspect.name, ':'))
             g_array_append_val(suspects->ranked, suspect);
     }

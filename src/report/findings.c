@@ -269,10 +269,12 @@ static Finding *add_function(GArray *findings, const Verdict *verdict, size_t pl
     g_autofree char *tie =
         ties ? g_strdup_printf("; it ties with %zu other%s", ties, text_plural(ties)) : NULL;
 
+    const char *reason = suspect->reason;
     Finding *finding = findings_add(findings, FINDING_FUNCTION, suspect->name,
-                                    "It ran in %u of %u failing and %u of %u passing tests%s.",
+                                    "It ran in %u of %u failing and %u of %u passing tests%s%s%s.",
                                     suspect->counts.ef, suspects->failing->len, suspect->counts.ep,
-                                    suspects->spectrum->passed, tie ? tie : "");
+                                    suspects->spectrum->passed, reason ? "; " : "",
+                                    reason ? reason : "", tie ? tie : "");
     finding->path = verdict->function.path;
     finding->line = verdict->function.line;
     finding->function = suspect_function(suspect);

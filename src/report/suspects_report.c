@@ -14,6 +14,39 @@ static const Column stack_columns[] = {
     { 0 },
 };
 
+/* First hits give only some of the stacks, which matters to a formula that counts them. */
+static const Column some_stack_columns[] = {
+    { "rank", "rank", CELL_NUMBER },
+    { "score", "score", CELL_SCORE },
+    { "ef", "fail", CELL_NUMBER },
+    { "ep", "pass", CELL_NUMBER },
+    { "nf", NULL, CELL_NUMBER },
+    { "np", NULL, CELL_NUMBER },
+    { "cef", "min stacks", CELL_NUMBER },
+    { "name", "function", CELL_CODE },
+    { 0 },
+};
+
+static const Column hit_columns[] = {
+    { "rank", "rank", CELL_NUMBER },
+    { "score", "score", CELL_SCORE },
+    { "ef", "fail", CELL_NUMBER },
+    { "ep", "pass", CELL_NUMBER },
+    { "nf", NULL, CELL_NUMBER },
+    { "np", NULL, CELL_NUMBER },
+    { "cef", NULL, CELL_NUMBER },
+    { "name", "function", CELL_CODE },
+    { 0 },
+};
+
+static const Column reason_columns[] = {
+    { "rank", "rank", CELL_NUMBER }, { "score", "score", CELL_SCORE },
+    { "ef", "fail", CELL_NUMBER },   { "ep", "pass", CELL_NUMBER },
+    { "nf", NULL, CELL_NUMBER },     { "np", NULL, CELL_NUMBER },
+    { "cef", NULL, CELL_NUMBER },    { "name", "function", CELL_CODE },
+    { "reason", "why", CELL_TEXT },  { 0 },
+};
+
 static const Column line_columns[] = {
     { "rank", "rank", CELL_NUMBER },
     { "score", "score", CELL_SCORE },
@@ -49,17 +82,26 @@ static json_t *weights_to_json(const Suspects *suspects)
 static json_t *suspect_to_json(const Suspects *suspects, const Suspect *suspect)
 {
     const Counts *counts = &suspect->counts;
-    bool has_stacks = spectrum_has_stacks(suspects->spectrum);
     json_t *row =
         json_pack("{s:o, s:f, s:f, s:I, s:I, s:I, s:I, s:I}", "name", json_text(suspect->name),
                   "score", suspect->score, "rank", suspect->rank, "ef", (json_int_t)counts->ef,
                   "ep", (json_int_t)counts->ep, "nf", (json_int_t)counts->nf, "np",
                   (json_int_t)counts->np, "cef", (json_int_t)counts->cef);
-    if (!has_stacks)
+    if (spectrum_has_lines(suspects->spectrum))
         json_object_set_new(row, "line", suspect->line ? json_integer(suspect->line) : json_null());
     if (suspects->formula->uses_terms)
         json_object_set_new(row, "terms", values_to_json(suspects, suspect));
+    if (suspects_need_reasons(suspects))
+        json_object_set_new(row, "reason", json_pack("s?", suspect->reason));
     return row;
+}
+
+static const char *caveat_of(const Suspects *suspects)
+{
+    if (suspects->formula->uses_terms && suspects->basis.goes_by_order)
+        return "No passing test ran these functions, so they rank by how the failure ended and by "
+               "which were reached last.";
+    return suspects_caveat(suspects, suspects->formula);
 }
 
 json_t *suspects_to_json(const Suspects *suspects, size_t top)
@@ -73,10 +115,26 @@ json_t *suspects_to_json(const Suspects *suspects, size_t top)
         json_array_append_new(failing, json_text(((Test *)suspects->failing->pdata[i])->name));
 
     json_t *weights = suspects->formula->uses_terms ? weights_to_json(suspects) : NULL;
-    return json_pack("{s:s, s:I, s:I, s:o, s:o*, s:o}", "formula", suspects->formula->name,
-                     "passed", (json_int_t)suspects->spectrum->passed, "failed",
-                     (json_int_t)suspects->failing->len, "failing_tests", failing, "terms", weights,
-                     "suspects", ranked);
+    StacksKind kind = suspects->basis.kind;
+    return json_pack("{s:s, s:s*, s:s*, s:I, s:I, s:o, s:o*, s:o}", "formula",
+                     suspects->formula->name, "recorded",
+                     kind == STACKS_ALL ? NULL : stacks_kind_name(kind), "caveat",
+                     caveat_of(suspects), "passed", (json_int_t)suspects->spectrum->passed,
+                     "failed", (json_int_t)suspects->failing->len, "failing_tests", failing,
+                     "terms", weights, "suspects", ranked);
+}
+
+static const Column *columns_of(const json_t *answer)
+{
+    const json_t *first = json_array_get(json_object_get(answer, "suspects"), 0);
+    const Formula *formula = formula_find(json_get_text(answer, "formula"));
+    if (json_object_get(first, "line"))
+        return line_columns;
+    if (json_object_get(first, "reason"))
+        return reason_columns;
+    if (!json_object_get(answer, "recorded"))
+        return stack_columns;
+    return formula && formula->uses_call_frequency ? some_stack_columns : hit_columns;
 }
 
 void suspects_describe(const json_t *answer, Document *document)
@@ -85,7 +143,7 @@ void suspects_describe(const json_t *answer, Document *document)
     document_heading(document, "Suspects by %s: %zu failing test%s, %lld passing",
                      json_get_text(answer, "formula"), failed, text_plural(failed),
                      json_get_integer(answer, "passed"));
-    json_t *rows = json_object_get(answer, "suspects");
-    bool has_lines = json_object_get(json_array_get(rows, 0), "line") != NULL;
-    document_table(document, has_lines ? line_columns : stack_columns, rows);
+    document_table(document, columns_of(answer), json_object_get(answer, "suspects"));
+    if (json_object_get(answer, "caveat"))
+        document_sentence(document, "%s", json_get_text(answer, "caveat"));
 }

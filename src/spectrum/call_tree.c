@@ -71,10 +71,14 @@ GArray *call_tree_through(const Spectrum *spectrum, const GPtrArray *tests, uint
     g_autofree Branch *branches = g_new0(Branch, spectrum->nodes->len);
     for (unsigned i = 0; i < tests->len; i++) {
         const Test *test = tests->pdata[i];
-        for (unsigned at = 0; at < test->udcs->len; at++) {
+        for (unsigned at = 0; test->kind != STACKS_HITS && at < test->udcs->len; at++) {
             uint32_t stack = g_array_index(test->udcs, uint32_t, at);
             if (stack_holds(spectrum, stack, function))
                 add_stack(spectrum, test, stack, branches);
+        }
+        if (stack_holds(spectrum, test->exit, function)) {
+            add_stack(spectrum, test, test->exit, branches);
+            branches[test->exit].frame.is_exit = true;
         }
         if (stack_holds(spectrum, test->crash, function))
             add_crash(spectrum, test, branches);

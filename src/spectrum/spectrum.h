@@ -48,7 +48,7 @@ typedef struct {
     Names *functions; /* each "path:function" */
     GArray *nodes;    /* of StackNode */
     GArray *tests;    /* of Test */
-    GArray *lines;    /* of CoveredLine; empty if there are stacks */
+    GArray *lines;    /* of CoveredLine; empty but for imported coverage */
     unsigned failed, passed;
 
     /* Private: for building. */
@@ -80,9 +80,9 @@ void spectrum_add_line(Spectrum *spectrum, uint32_t line);
 /* "stacks", "first-hits" or "hits", as files and answers have it. */
 const char *stacks_kind_name(StacksKind kind);
 
-static inline bool spectrum_has_stacks(const Spectrum *spectrum)
+static inline bool spectrum_has_lines(const Spectrum *spectrum)
 {
-    return spectrum->lines->len == 0;
+    return spectrum->lines->len > 0;
 }
 
 static inline const StackNode *spectrum_node(const Spectrum *spectrum, uint32_t stack)

@@ -143,7 +143,7 @@ static bool score_functions(Suspects *suspects, const GPtrArray *tests)
 {
     const Spectrum *spectrum = suspects->spectrum;
     g_array_set_size(suspects->ranked, names_count(spectrum->functions));
-    g_autofree TermValues *values = terms_measure(spectrum, suspects->failing);
+    g_autofree TermValues *values = terms_measure(spectrum, suspects->failing, &suspects->basis);
     count(spectrum, tests, suspects->ranked);
     count_lines(suspects, values);
 
@@ -155,11 +155,21 @@ static bool score_functions(Suspects *suspects, const GPtrArray *tests)
         suspect->counts = with_misses(suspects, suspect->counts);
         suspect->values = values[function];
         suspect->score = suspects->formula->uses_terms
-                             ? terms_score(spectrum, &suspect->values)
+                             ? terms_score(&suspects->basis, &suspect->values)
                              : formula_score(suspects->formula, &suspect->counts);
+        if (suspects_need_reasons(suspects))
+            suspect->reason = terms_reason(&suspect->values);
         has_evidence |= suspect->score > 0;
     }
     return has_evidence;
+}
+
+static const char *evidence_name(const Suspects *suspects)
+{
+    if (spectrum_has_lines(suspects->spectrum))
+        return "covered line";
+    const Test *first = suspects->failing->pdata[0];
+    return first->kind == STACKS_HITS ? "covered function" : "call stack";
 }
 
 Suspects *suspects_new(Spectrum *spectrum, const Formula *formula)
@@ -177,18 +187,25 @@ Suspects *suspects_rank_for(Spectrum *spectrum, const Formula *formula, const GP
     if (!choose_failing(suspects, tests, error))
         return NULL;
 
-    if (formula->uses_call_frequency && !spectrum_has_stacks(spectrum)) {
-        error_set(error, ERROR_FAILED,
-                  "%s counts call stacks, and line coverage has none; "
-                  "record them with culprit run, or use a formula without -c",
-                  formula->name);
+    bool has_evidence = score_functions(suspects, tests);
+    if (!suspects_allow(suspects, formula)) {
+        if (spectrum_has_lines(spectrum))
+            error_set(error, ERROR_FAILED,
+                      "%s counts call stacks, and line coverage has none; "
+                      "record them with culprit run, or use a formula without -c",
+                      formula->name);
+        else
+            error_set(error, ERROR_FAILED,
+                      "%s counts call stacks, and a failing test's recording says only which "
+                      "functions ran; use a formula without -c",
+                      formula->name);
         return NULL;
     }
-    if (!score_functions(suspects, tests)) {
+    if (!has_evidence) {
         error_set(error, ERROR_FAILED,
                   "no failing test has a %s, so no function is suspect; "
                   "check that the code under test was recorded",
-                  spectrum_has_stacks(spectrum) ? "call stack" : "covered line");
+                  evidence_name(suspects));
         return NULL;
     }
 
@@ -211,7 +228,26 @@ void suspects_free(Suspects *suspects)
 
 size_t suspects_terms(const Suspects *suspects, const Suspect *suspect, Term terms[TERM_COUNT])
 {
-    return terms_list(suspects->spectrum, &suspect->values, terms);
+    return terms_list(&suspects->basis, &suspect->values, terms);
+}
+
+bool suspects_allow(const Suspects *suspects, const Formula *formula)
+{
+    return !formula->uses_call_frequency || suspects->basis.kind != STACKS_HITS;
+}
+
+const char *suspects_caveat(const Suspects *suspects, const Formula *formula)
+{
+    if (!formula->uses_call_frequency || suspects->basis.kind != STACKS_FIRST_HITS)
+        return NULL;
+    return "Only the stack at each function's first hit was recorded, so the counts of stacks are "
+           "lower bounds. For C and C++, culprit run --full-stacks gets the exact ones.";
+}
+
+bool suspects_need_reasons(const Suspects *suspects)
+{
+    const TermBasis *basis = &suspects->basis;
+    return suspects->formula->uses_terms && (basis->goes_by_order || basis->has_exit);
 }
 
 Slice suspect_path(const Suspect *suspect)

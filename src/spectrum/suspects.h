@@ -10,6 +10,7 @@ typedef struct {
     uint32_t function;
     uint32_t line; /* with line coverage, its best line, whose counts these are; or 0 */
     Counts counts;
+    const char *reason; /* static: terms_reason() where suspects_need_reasons(); may be NULL */
     TermValues values;
     double score;
     double rank;        /* the average of the places that it shares with its ties */
@@ -22,6 +23,7 @@ typedef struct {
     const Formula *formula;
     GPtrArray *failing; /* of Test, lent by the spectrum: the failing tests that count */
     GArray *ranked;     /* of Suspect: best first, ties by name */
+    TermBasis basis;
 } Suspects;
 
 /* With none ranked yet. */
@@ -45,6 +47,15 @@ static inline const Suspect *suspects_at(const Suspects *suspects, size_t place)
 
 /* What "auto" makes of @suspect, whichever formula ranked it. Returns how many terms it gave. */
 size_t suspects_terms(const Suspects *suspects, const Suspect *suspect, Term terms[TERM_COUNT]);
+
+/* Whether @formula can rank on what the failing tests of @suspects recorded. */
+bool suspects_allow(const Suspects *suspects, const Formula *formula);
+
+/* What a reader must know of @formula's counts on that recording, as a sentence; or NULL. */
+const char *suspects_caveat(const Suspects *suspects, const Formula *formula);
+
+/* Whether the counts cannot explain the ranking, so that terms_reason() belongs beside them. */
+bool suspects_need_reasons(const Suspects *suspects);
 
 /* The two halves of a suspect's name. */
 Slice suspect_path(const Suspect *suspect);

@@ -15,6 +15,8 @@
 typedef struct {
     double best_edge, best_context; /* by Ochiai; 0 if no failing test ran the function */
     unsigned callees;               /* distinct, in any test; counted only if one did */
+    unsigned ef, ep;                /* the tests that ran it; likewise */
+    const Test *last_test;
 } Calls;
 
 /* The tests that took one edge or context. */
@@ -63,9 +65,14 @@ static void count_call(Walk *walk, const Test *test, const StackNode *node, uint
     if (!walk->is_suspect[node->function])
         return;
 
+    Calls *calls = &walk->calls[node->function];
+    calls->ef += calls->last_test != test && test->failed;
+    calls->ep += calls->last_test != test && !test->failed;
+    calls->last_test = test;
+
     uint32_t known_edges = walk->edges.items->len;
     uint32_t edge = tally(&walk->edges, node->function, callee, node->function, test);
-    walk->calls[node->function].callees += edge == known_edges && callee != ID_NONE;
+    calls->callees += edge == known_edges && callee != ID_NONE;
     uint32_t caller = spectrum_node(walk->spectrum, node->caller)->function;
     tally(&walk->contexts, edge, caller, node->function, test);
 }
@@ -83,13 +90,14 @@ static void walk_stack(Walk *walk, const Test *test, uint32_t stack)
     }
 }
 
-/* The calls that were under way at a crash were made too, though they never returned. */
+/* The calls that were under way at a crash or an exit were made too, though they never returned. */
 static void walk_test(Walk *walk, const Test *test)
 {
     walk->number++;
     for (unsigned i = 0; i < test->udcs->len; i++)
         walk_stack(walk, test, g_array_index(test->udcs, uint32_t, i));
     walk_stack(walk, test, test->crash);
+    walk_stack(walk, test, test->exit);
 }
 
 /* The best Ochiai score among each function's tallies. */
@@ -273,75 +281,186 @@ static double *likeness_measure(const Names *functions, const GPtrArray *failing
 
 /* The terms, and their product. */
 
-enum {
-    FROM_STACKS = 1,
-    FROM_LINES = 2
-};
-
-/* A line stands in for a context and an edge, so it has the weight of both. */
 static const struct {
-    const char *name;
-    double weight;
-    unsigned from;
-    const char *meaning;
+    const char *name, *meaning;
 } table[TERM_COUNT] = {
-    [TERM_CONTEXT] = { "context", 0.90, FROM_STACKS,
-                       "Best Ochiai score of a call that it makes for one caller" },
-    [TERM_EDGE] = { "edge", 0.47, FROM_STACKS, "Best Ochiai score of a call that it makes" },
-    [TERM_LINE] = { "line", 1.37, FROM_LINES, "Best Ochiai score of its lines" },
-    [TERM_NAME] = { "name", 4.00, FROM_STACKS | FROM_LINES,
-                    "Rare words of its name or file are in a failing test's" },
-    [TERM_SIZE] = { "size", 1.93, FROM_STACKS,
-                    "It calls other functions, so it has more to get wrong" },
-    [TERM_CRASH] = { "crash", 2.79, FROM_STACKS, "It is near the top of the stack at a crash" },
+    [TERM_CONTEXT] = { "context", "Best Ochiai score of a call that it makes for one caller" },
+    [TERM_EDGE] = { "edge", "Best Ochiai score of a call that it makes" },
+    [TERM_HITS] = { "hits", "Ochiai score of the tests that ran it" },
+    [TERM_LINE] = { "line", "Best Ochiai score of its lines" },
+    [TERM_NAME] = { "name", "Rare words of its name or file are in a failing test's" },
+    [TERM_SIZE] = { "size", "It calls other functions, so it has more to get wrong" },
+    [TERM_CRASH] = { "crash", "It is near the top of the stack at a crash" },
+    [TERM_EXIT] = { "exit", "It is near the top of the stack at a failing exit" },
+    [TERM_LAST] = { "last", "It is on one of the last stacks that reached a new function" },
 };
 
-/* The innermost frame gets e, the next the square root of e, the third its cube root... */
-static void measure_crash(const Spectrum *spectrum, const Test *test, TermValues *values)
+/* A term without a weight is one that the recording cannot tell. */
+static const double full_stack_weights[TERM_COUNT] = {
+    [TERM_CONTEXT] = 0.90, [TERM_EDGE] = 0.47,  [TERM_NAME] = 4.00,
+    [TERM_SIZE] = 1.93,    [TERM_CRASH] = 2.79,
+};
+
+static const double first_hit_weights[TERM_COUNT] = {
+    [TERM_CONTEXT] = 1.04, [TERM_EDGE] = 0.37,  [TERM_NAME] = 4.27,
+    [TERM_SIZE] = 1.76,    [TERM_CRASH] = 3.14,
+};
+
+static const double hit_weights[TERM_COUNT] = {
+    [TERM_HITS] = 0.91,
+    [TERM_NAME] = 4.19,
+    [TERM_CRASH] = 3.83,
+};
+
+/* Imported coverage of whole functions is hits alone, with no crash stack. */
+static const double function_weights[TERM_COUNT] = { [TERM_LINE] = 0.99, [TERM_NAME] = 3.99 };
+
+/* A line stands in for a context and an edge of full stacks, so it has the weight of both. */
+static const double line_weights[TERM_COUNT] = { [TERM_LINE] = 1.37, [TERM_NAME] = 4.00 };
+
+/* Half that of a crash, since it is often the function that noticed a fault which exits. */
+#define EXIT_WEIGHT 1.50
+
+/* About that of a crash, since it counts only where no passing test tells anything. */
+#define LAST_WEIGHT 3.00
+
+/* Beyond this place from the end, the order is no reason worth giving. */
+#define LAST_PLACES_NAMED 5
+
+static double weight_of(const TermBasis *basis, TermKind term)
 {
-    unsigned position = 1;
-    for (uint32_t at = test->crash; at != STACK_ROOT; at = spectrum_node(spectrum, at)->caller) {
-        double *value = &values[spectrum_node(spectrum, at)->function].of[TERM_CRASH];
-        *value = fmax(*value, exp(1.0 / position++));
+    if (term == TERM_EXIT)
+        return basis->has_exit ? EXIT_WEIGHT : 0;
+    if (term == TERM_LAST)
+        return basis->goes_by_order ? LAST_WEIGHT : 0;
+    if (basis->is_imported)
+        return basis->has_lines ? line_weights[term] : function_weights[term];
+    if (basis->kind == STACKS_HITS)
+        return hit_weights[term];
+    return basis->kind == STACKS_FIRST_HITS ? first_hit_weights[term] : full_stack_weights[term];
+}
+
+/* A test that ran nothing, such as a check of style, has no say in the kind. */
+static TermBasis basis_find(const Spectrum *spectrum, const GPtrArray *failing, const Calls *calls)
+{
+    TermBasis basis = { .is_imported = spectrum_has_lines(spectrum) };
+    basis.kind = basis.is_imported ? STACKS_HITS : STACKS_ALL;
+    for (unsigned i = 0; i < spectrum->lines->len; i++)
+        basis.has_lines |= g_array_index(spectrum->lines, CoveredLine, i).number != 0;
+
+    for (unsigned i = 0; i < failing->len; i++) {
+        const Test *test = failing->pdata[i];
+        if (test->udcs->len)
+            basis.kind = MAX(basis.kind, test->kind);
+        basis.has_exit |= test->exit != STACK_ROOT;
+        basis.goes_by_order |= test->kind == STACKS_FIRST_HITS && test->udcs->len;
+    }
+    for (uint32_t i = 0; i < names_count(spectrum->functions); i++)
+        basis.goes_by_order &= calls[i].ep == 0;
+    return basis;
+}
+
+static void keep_best_place(unsigned *best, unsigned place)
+{
+    if (!*best || place < *best)
+        *best = place;
+}
+
+static void place_endings(const Spectrum *spectrum, const Test *test, TermValues *values)
+{
+    unsigned place = 0;
+    for (uint32_t at = test->crash; at != STACK_ROOT; at = spectrum_node(spectrum, at)->caller)
+        keep_best_place(&values[spectrum_node(spectrum, at)->function].crash_place, ++place);
+    place = 0;
+    for (uint32_t at = test->exit; at != STACK_ROOT; at = spectrum_node(spectrum, at)->caller)
+        keep_best_place(&values[spectrum_node(spectrum, at)->function].exit_place, ++place);
+}
+
+/* Numbers the functions as they are met from the last stack to the first, innermost frame first. */
+static void place_first_hits(const Spectrum *spectrum, const Test *test, const Test **met_by,
+                             TermValues *values)
+{
+    unsigned place = 0;
+    for (unsigned i = test->udcs->len; i-- > 0;) {
+        for (uint32_t at = g_array_index(test->udcs, uint32_t, i); at != STACK_ROOT;
+             at = spectrum_node(spectrum, at)->caller) {
+            uint32_t function = spectrum_node(spectrum, at)->function;
+            if (met_by[function] != test)
+                keep_best_place(&values[function].last_place, ++place);
+            met_by[function] = test;
+        }
     }
 }
 
-TermValues *terms_measure(const Spectrum *spectrum, const GPtrArray *failing)
+/* The first place gets e, the next the square root of e, the third its cube root... */
+static double nearness(unsigned place)
+{
+    return place ? exp(1.0 / place) : 1;
+}
+
+TermValues *terms_measure(const Spectrum *spectrum, const GPtrArray *failing, TermBasis *basis)
 {
     uint32_t count = names_count(spectrum->functions);
     g_autofree Calls *calls = calls_measure(spectrum, failing);
     g_autofree double *likeness = likeness_measure(spectrum->functions, failing);
+    *basis = basis_find(spectrum, failing, calls);
 
-    TermValues *values = g_new(TermValues, count);
-    for (uint32_t i = 0; i < count; i++)
-        values[i] = (TermValues){ {
-            [TERM_CONTEXT] = calls[i].best_context,
-            [TERM_EDGE] = calls[i].best_edge,
-            [TERM_NAME] = 1 + likeness[i],
-            [TERM_SIZE] = exp(-1.0 / (1 + calls[i].callees)),
-            [TERM_CRASH] = 1,
-        } };
-    for (unsigned i = 0; i < failing->len; i++)
-        measure_crash(spectrum, failing->pdata[i], values);
+    TermValues *values = g_new0(TermValues, count);
+    g_autofree const Test **met_by = g_new0(const Test *, count);
+    for (unsigned i = 0; i < failing->len; i++) {
+        const Test *test = failing->pdata[i];
+        place_endings(spectrum, test, values);
+        if (basis->goes_by_order && test->kind == STACKS_FIRST_HITS)
+            place_first_hits(spectrum, test, met_by, values);
+    }
+
+    const Formula *ochiai = formula_find("ochiai");
+    for (uint32_t i = 0; i < count; i++) {
+        Counts counts = { .ef = calls[i].ef, .ep = calls[i].ep, .nf = failing->len - calls[i].ef };
+        double *of = values[i].of;
+        of[TERM_CONTEXT] = calls[i].best_context;
+        of[TERM_EDGE] = calls[i].best_edge;
+        of[TERM_HITS] = formula_score(ochiai, &counts);
+        of[TERM_NAME] = 1 + likeness[i];
+        of[TERM_SIZE] = exp(-1.0 / (1 + calls[i].callees));
+        of[TERM_CRASH] = nearness(values[i].crash_place);
+        of[TERM_EXIT] = nearness(values[i].exit_place);
+        of[TERM_LAST] = nearness(values[i].last_place);
+    }
     return values;
 }
 
-size_t terms_list(const Spectrum *spectrum, const TermValues *values, Term terms[TERM_COUNT])
+size_t terms_list(const TermBasis *basis, const TermValues *values, Term terms[TERM_COUNT])
 {
     size_t count = 0;
-    for (size_t i = 0; i < TERM_COUNT; i++)
-        if (table[i].from & (spectrum_has_stacks(spectrum) ? FROM_STACKS : FROM_LINES))
+    for (TermKind term = 0; term < TERM_COUNT; term++) {
+        double weight = weight_of(basis, term);
+        if (weight > 0)
             terms[count++] =
-                (Term){ table[i].name, table[i].weight, table[i].meaning, values->of[i] };
+                (Term){ table[term].name, weight, table[term].meaning, values->of[term] };
+    }
     return count;
 }
 
-double terms_score(const Spectrum *spectrum, const TermValues *values)
+double terms_score(const TermBasis *basis, const TermValues *values)
 {
     Term terms[TERM_COUNT];
-    size_t count = terms_list(spectrum, values, terms);
+    size_t count = terms_list(basis, values, terms);
     double score = 1;
     for (size_t i = 0; i < count; i++)
         score *= pow(terms[i].value, terms[i].weight);
     return score;
+}
+
+const char *terms_reason(const TermValues *values)
+{
+    if (values->crash_place)
+        return values->crash_place == 1 ? "crash or hang here" : "on a crash stack";
+    if (values->exit_place)
+        return values->exit_place == 1 ? "exit was called here" : "on the stack at exit";
+    if (values->last_place == 1)
+        return "the last new function reached";
+    if (values->last_place && values->last_place <= LAST_PLACES_NAMED)
+        return "near the last new function";
+    return NULL;
 }

@@ -47,6 +47,38 @@ class Suspects(Case):
             factors = (suspect["terms"][t["name"]] ** t["weight"] for t in answer["terms"])
             self.assertAlmostEqual(suspect["score"], math.prod(factors))
 
+    def test_counts_of_first_hit_stacks_are_called_lower_bounds(self):
+        self.write("s", "# recorded first-hits\n" + STACKS.removeprefix("# culprit stacks 1\n"))
+        asked = ["suspects", "s", "--formula", "jaccard-c"]
+        said = r"lower\s+bounds[^$]*culprit\s+run\s+--full-stacks"
+        self.assertRegex(self.text(*asked), r"min stacks[^$]*" + said)
+        self.assertRegex(self.json(*asked)["caveat"], said)
+        self.assertRegex(self.run_culprit(*asked, "--format", "csv").stderr, said)
+        self.write("bugs.json", '[{"file": "s", "faulty": ["p.c:parse"]}]')
+        self.assertRegex(self.run_culprit("eval", "suspects", ".").stderr, said)
+
+        self.assertEqual(self.json("suspects", "s")["recorded"], "first-hits")
+        self.assertNotIn("stacks", self.text("suspects", "s"))
+
+    def test_hits_alone_have_no_stacks_to_count(self):
+        self.write("s", "# recorded hits\ntest\tfail\ta\nx.js:f\nx.js:g\ntest\tpass\tb\nx.js:f\n")
+        self.assertEqual(self.json("suspects", "s")["suspects"][0]["name"], "x.js:g")
+        self.assertNotIn("stacks", self.text("suspects", "s"))
+        self.assert_refused(["suspects", "s", "--formula", "ochiai-c"], "only which functions ran")
+
+    def test_a_suite_of_one_test_ranks_by_how_it_ended_and_says_so(self):
+        start = "# recorded first-hits\ntest\tfail\tcheck\na.c:one\na.c:two\na.c:three\n"
+        for ending, name, reason in (
+            ("", "a.c:three", "the last new function reached"),
+            ("crash\ta.c:two\n", "a.c:two", "crash or hang here"),
+            ("# exit\ta.c:three\n", "a.c:three", "exit was called here"),
+        ):
+            self.write("s", start + ending)
+            first = self.json("suspects", "s")["suspects"][0]
+            self.assertEqual((first["name"], first["reason"]), (name, reason))
+            self.assertRegex(self.text("suspects", "s"), f"{name} +{reason}")
+            self.assertRegex(self.text("report", "s"), reason.replace(" ", r"\s+"))
+
     def test_top_cuts_the_ranking(self):
         self.assertEqual(
             len(self.json("suspects", self.write("s", STACKS), "--top", 2)["suspects"]), 2

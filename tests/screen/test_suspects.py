@@ -130,6 +130,23 @@ class Suspects(TerminalCase):
         self.see("No failing test ran it")
         self.quit()
 
+    def test_first_hits_claim_no_more_calls_than_were_seen(self):
+        lines = ["# recorded first-hits", "test\tfail\tt", "a.c:f;a.c:g", "# exit\ta.c:f;a.c:g"]
+        self.start("suspects", self.write("s", lines))
+        self.see("exit was called here")
+        self.press("Enter")
+        self.see("first-hit stacks through g", "at least 1 way", r"\[g\] +EXIT")
+        self.quit()
+
+    def test_hits_alone_show_no_stacks(self):
+        self.start("suspects", self.write("s", ["# recorded hits", "test\tfail\tt", "a.js:f"]))
+        self.see("run by 1 of 1 failing")
+        self.press("Enter")
+        self.see("only which functions ran")
+        self.press("q", "o")
+        self.see(r"ochiai-c +needs call stacks")
+        self.quit()
+
     def test_coverage_opens_at_the_best_line_and_says_that_it_has_no_stacks(self):
         self.write("Sum.java", ["class Sum {", "int add(int n) {", "n++;", "return n;", "}", "}"])
         self.start(

@@ -146,7 +146,8 @@ static void label(Pane *pane)
         is_filtered(pane) ? g_strdup_printf("%u of ", suspects->failing->len) : g_strdup("");
     pane_label(&pane->title, "Which function: %s%u failing test%s, %u passing", share,
                spectrum->failed, text_plural(spectrum->failed), spectrum->passed);
-    pane_label(&pane->detail, "%s", suspects->formula->name);
+    pane_label(&pane->detail, "%s%s", suspects->formula->name,
+               suspects_caveat(suspects, suspects->formula) ? ", lower bounds" : "");
 }
 
 static void *rank(App *app G_GNUC_UNUSED, const void *data, Job *job G_GNUC_UNUSED, GError **error)

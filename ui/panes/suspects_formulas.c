@@ -68,10 +68,10 @@ static void heading(const Pane *pane G_GNUC_UNUSED, Row *out)
 static void format(const Pane *pane, size_t row, Row *out)
 {
     const Opinion *opinion = opinion_at(pane, row);
-    const Spectrum *spectrum = ((const FormulasPane *)pane)->ranked.suspects->spectrum;
+    const Suspects *suspects = ((const FormulasPane *)pane)->ranked.suspects;
     row_add_field(out, ROLE_TEXT, formula_at(row)->name, NAME_WIDTH);
     row_begin_body(out);
-    if (formula_at(row)->uses_call_frequency && !spectrum_has_stacks(spectrum)) {
+    if (!suspects_allow(suspects, formula_at(row))) {
         row_add(out, ROLE_MUTED, slice_of("   needs call stacks"));
     } else if (opinion && opinion->error) {
         row_add(out, ROLE_MUTED, slice_of(opinion->error->message));
@@ -84,9 +84,13 @@ static void format(const Pane *pane, size_t row, Row *out)
     }
 }
 
-static void explain(const Pane *pane G_GNUC_UNUSED, size_t row, GString *out)
+static void explain(const Pane *pane, size_t row, GString *out)
 {
     g_string_append_printf(out, "%s: %s", formula_at(row)->name, formula_at(row)->definition);
+    const char *caveat =
+        suspects_caveat(((const FormulasPane *)pane)->ranked.suspects, formula_at(row));
+    if (caveat)
+        g_string_append_printf(out, "\n\n%s", caveat);
 }
 
 static bool offers(const Pane *pane, Action action)

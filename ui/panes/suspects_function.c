@@ -8,32 +8,13 @@
 
 #define MOST_TESTS_NAMED 50
 
-/* How many calls from the function the nearest crash was; -1 if it is on no crash stack. */
-static int crash_distance(const RankedFunction *ranked)
-{
-    const Suspects *suspects = ranked->suspects;
-    int nearest = -1;
-    for (unsigned i = 0; i < suspects->failing->len; i++) {
-        uint32_t at = ((const Test *)suspects->failing->pdata[i])->crash;
-        for (int distance = 0; at != STACK_ROOT && distance != nearest; distance++) {
-            const StackNode *node = spectrum_node(suspects->spectrum, at);
-            if (node->function == ranked->suspect->function) {
-                nearest = distance;
-                break;
-            }
-            at = node->caller;
-        }
-    }
-    return nearest;
-}
-
 static void explain_briefly(const RankedFunction *ranked, GString *out)
 {
     const Counts *counts = &ranked->suspect->counts;
-    int distance = crash_distance(ranked);
+    const char *reason = terms_reason(&ranked->suspect->values);
     g_string_append(out, "Why: ");
-    if (distance >= 0)
-        g_string_append(out, distance ? "on a crash stack; " : "crash or hang here; ");
+    if (reason)
+        g_string_append_printf(out, "%s; ", reason);
     if (ranked->suspect->line)
         g_string_append_printf(out, "line %u is ", ranked->suspect->line);
     g_string_append_printf(out, "run by %u of %u failing and %u of %u passing tests\n", counts->ef,
@@ -47,10 +28,15 @@ static void explain_counts(const RankedFunction *ranked, GString *out)
                            "\nef     %6u  failing tests ran it    nf %6u  did not\n"
                            "ep     %6u  passing tests ran it    np %6u  did not\n",
                            counts->ef, counts->nf, counts->ep, counts->np);
-    if (spectrum_has_stacks(ranked->suspects->spectrum))
+    StacksKind kind = ranked->suspects->basis.kind;
+    if (kind != STACKS_HITS)
         g_string_append_printf(
-            out, "C(ef)  %6" G_GUINT64_FORMAT "  times in the failing tests' stacks\n",
-            counts->cef);
+            out, "C(ef)  %6" G_GUINT64_FORMAT "  times%s in the failing tests' stacks\n",
+            counts->cef, kind == STACKS_ALL ? "" : " or more");
+
+    const char *caveat = suspects_caveat(ranked->suspects, ranked->suspects->formula);
+    if (caveat)
+        g_string_append_printf(out, "\n%s\n", caveat);
 }
 
 static void explain_terms(const RankedFunction *ranked, GString *out)

@@ -38,6 +38,12 @@ static bool is_own_frame(const Pane *pane, size_t row)
     return frame_at(pane, row)->function == ((const StacksPane *)pane)->ranked.suspect->function;
 }
 
+/* Whether the failing tests may have made calls that were not recorded. */
+static bool is_partial(const Pane *pane)
+{
+    return ((const StacksPane *)pane)->ranked.suspects->basis.kind != STACKS_ALL;
+}
+
 static void heading(const Pane *pane, Row *out)
 {
     row_printf(out, ROLE_HEADING, "   # tests %s  calls",
@@ -62,6 +68,8 @@ static void format(const Pane *pane, size_t row, Row *out)
                is_own_frame(pane, row) ? "[%s]  " : "%s  ", suspect_function(suspect));
     if (frame->is_crash)
         row_add(out, ROLE_ERROR, slice_of("CRASH  "));
+    if (frame->is_exit)
+        row_add(out, ROLE_ERROR, slice_of("EXIT  "));
     row_add(out, ROLE_MUTED, suspect_path(suspect));
 }
 
@@ -85,7 +93,8 @@ static void explain(const Pane *pane, size_t row, GString *out)
         g_string_append_printf(
             out, "Crashed or timed out %s: ", frame->is_crash ? "here" : "below here");
     else if (frame->tests > 1)
-        g_string_append_printf(out, "Called here by %u failing tests, such as ", frame->tests);
+        g_string_append_printf(out, "Called here by %s%u failing tests, such as ",
+                               is_partial(pane) ? "at least " : "", frame->tests);
     else
         g_string_append(out, "Called here by ");
     g_string_append_printf(out, "%s\n\n", frame->test->name);
@@ -139,7 +148,8 @@ static Outcome act(Pane *pane, Action action)
     if (row < count(pane))
         pane_jump(pane, row);
     else
-        ui_message(pane->ui, "There is no %s call of %s.", step > 0 ? "later" : "earlier",
+        ui_message(pane->ui, "There is no %s %scall of %s.", step > 0 ? "later" : "earlier",
+                   is_partial(pane) ? "recorded " : "",
                    suspect_function(((StacksPane *)pane)->ranked.suspect));
     return OUTCOME_STAY;
 }
@@ -158,7 +168,8 @@ static void on_merged(Pane *pane, void *result)
     for (size_t row = 0; row < count(pane); row++)
         calls += is_own_frame(pane, row);
     if (calls)
-        pane_label(&pane->detail, "called in %zu way%s", calls, text_plural(calls));
+        pane_label(&pane->detail, "called in %s%zu way%s", is_partial(pane) ? "at least " : "",
+                   calls, text_plural(calls));
     pane_jump(pane, own_frame_from(pane, 0, 1));
 }
 
@@ -185,8 +196,10 @@ Pane *stacks_pane_new(UiContext *ui, const RankedFunction *ranked, const Test *t
     StacksPane *self = pane_new(sizeof *self, &ops, ui);
     Pane *pane = &self->pane;
     self->ranked = *ranked;
-    pane_label(&pane->title, "Failing stacks through %s", suspect_function(ranked->suspect));
-    if (!spectrum_has_stacks(ranked->suspects->spectrum)) {
+    StacksKind kind = ranked->suspects->basis.kind;
+    pane_label(&pane->title, "Failing %sstacks through %s",
+               kind == STACKS_FIRST_HITS ? "first-hit " : "", suspect_function(ranked->suspect));
+    if (spectrum_has_lines(ranked->suspects->spectrum)) {
         pane_label(&pane->remark, "This is coverage, which has no call stacks. To record them: "
                                   "culprit run -- make check");
         return pane;
@@ -195,9 +208,12 @@ Pane *stacks_pane_new(UiContext *ui, const RankedFunction *ranked, const Test *t
     RankInput *input = rank_input_new(ranked);
     if (test)
         rank_input_choose(input, test);
-    pane_label(&pane->remark, input->tests->len < input->spectrum->failed
-                                  ? "No chosen test ran it."
-                                  : "No failing test ran it.");
+    if (kind == STACKS_HITS && ranked->suspect->counts.ef)
+        pane_label(&pane->remark, "This recording has no call stacks, only which functions ran.");
+    else if (input->tests->len < input->spectrum->failed)
+        pane_label(&pane->remark, "No chosen test ran it.");
+    else
+        pane_label(&pane->remark, "No failing test ran it.");
     pane_load(pane, &merge_ops, input, on_merged);
     return pane;
 }

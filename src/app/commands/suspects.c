@@ -28,6 +28,11 @@ bool command_suspects(App *app, const Request *request, Answer *answer, Job *job
     answer->suspects = investigation_rank_suspects(answer->investigation, &options, job, error);
     if (!answer->suspects)
         return false;
+
+    /* A bare table has no room for it. */
+    const char *caveat = suspects_caveat(answer->suspects, answer->suspects->formula);
+    if (caveat && g_strcmp0(request_text(request, OPTION_FORMAT), "csv") == 0)
+        job_notice(job, "%s", caveat);
     answer->json = suspects_to_json(answer->suspects, evidence_rows(app, request));
     return evidence_keep(app, request, answer, job, error);
 }

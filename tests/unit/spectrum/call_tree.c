@@ -69,3 +69,17 @@ TEST(the_frames_are_the_starts_of_the_stacks_that_hold_the_function)
     }
     ck_assert_uint_eq(g_hash_table_size(starts), 0);
 }
+
+TEST(hits_alone_are_no_calls_but_an_exit_stack_is)
+{
+    g_autoptr(Spectrum) spectrum = spectrum_new();
+    spectrum_add_test(spectrum, slice_of("one"), true);
+    spectrum_set_kind(spectrum, STACKS_HITS);
+    spectrum_add_udcs(spectrum, stack_of(spectrum, "f"));
+    spectrum_set_exit(spectrum, stack_of(spectrum, "af"));
+
+    g_autoptr(GArray) frames = tree_through(spectrum, "f");
+    ck_assert_uint_eq(frames->len, 2);
+    ck_assert(!g_array_index(frames, CallFrame, 0).is_exit);
+    ck_assert(g_array_index(frames, CallFrame, 1).is_exit);
+}

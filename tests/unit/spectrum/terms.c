@@ -6,6 +6,8 @@
 
 #define FAIL "test\tfail\tt\n"
 #define PASS "test\tpass\tt\n"
+#define FIRST_HITS "# recorded first-hits\n"
+#define HITS "# recorded hits\n"
 #define CLOSE 1e-12
 
 static Suspects *rank(const char *stacks)
@@ -56,6 +58,58 @@ TEST(a_crash_counts_most_at_its_innermost_frame)
     assert_term(stacks, "f", TERM_CRASH, exp(0.5));
     assert_term(stacks, "a", TERM_CRASH, 1);
     assert_term(stacks, "f", TERM_EDGE, 1);
+}
+
+static char *term_names(const char *stacks)
+{
+    g_autoptr(Suspects) suspects = rank(stacks);
+    Term terms[TERM_COUNT];
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0, count = suspects_terms(suspects, suspects_at(suspects, 0), terms); i < count;
+         i++)
+        g_string_append_printf(names, "%s ", terms[i].name);
+    return g_string_free(names, false);
+}
+
+TEST(the_failing_test_that_knows_least_decides_the_terms)
+{
+    const char *of_stacks = "context edge name size crash ";
+    assert_new_str_eq(term_names(FAIL "p:a\n"), of_stacks);
+    assert_new_str_eq(term_names(FAIL "p:a\n" HITS PASS "p:b\n" FAIL), of_stacks);
+    assert_new_str_eq(term_names(FAIL "p:a\n" HITS FAIL "p:b\n"), "hits name crash ");
+    assert_new_str_eq(term_names(HITS FAIL "p:a\n# exit\tp:a\n"), "hits name crash exit ");
+}
+
+TEST(the_order_counts_only_where_no_passing_test_tells_anything)
+{
+    assert_new_str_eq(term_names(FIRST_HITS FAIL "p:a\np:b\n" PASS "p:a\n"),
+                      "context edge name size crash ");
+    assert_new_str_eq(term_names(FIRST_HITS FAIL "p:a\np:b\n" PASS "p:c\n"),
+                      "context edge name size crash last ");
+}
+
+TEST(the_last_first_hit_counts_most_and_a_function_takes_one_place)
+{
+    const char *stacks = FIRST_HITS FAIL "p:m;p:a\np:m;p:f;p:f;p:g\n";
+    assert_term(stacks, "g", TERM_LAST, exp(1));
+    assert_term(stacks, "f", TERM_LAST, exp(1.0 / 2));
+    assert_term(stacks, "m", TERM_LAST, exp(1.0 / 3));
+    assert_term(stacks, "a", TERM_LAST, exp(1.0 / 4));
+}
+
+TEST(an_exit_counts_most_at_its_innermost_frame)
+{
+    const char *stacks = FAIL "p:a\n# exit\tp:f;p:g\n";
+    assert_term(stacks, "g", TERM_EXIT, exp(1));
+    assert_term(stacks, "f", TERM_EXIT, exp(0.5));
+    assert_term(stacks, "a", TERM_EXIT, 1);
+}
+
+TEST(hits_count_each_test_once)
+{
+    const char *stacks = HITS FAIL "p:a\np:b\ncrash\tp:a;p:a\n" FAIL "p:a\n" PASS "p:a\n";
+    assert_term(stacks, "a", TERM_HITS, 2 / sqrt(6));
+    assert_term(stacks, "b", TERM_HITS, 1 / sqrt(2));
 }
 
 TEST(a_name_counts_by_its_rare_words)
