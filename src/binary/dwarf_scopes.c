@@ -150,7 +150,8 @@ static void list_units(DwarfScopes *scopes, Dwarf *dwarf)
     Dwarf_Die entry, split;
     for (Dwarf_CU *key = NULL;
          dwarf_get_units(dwarf, key, &key, NULL, &type, &entry, &split) == 0;) {
-        if (type != DW_UT_compile && type != DW_UT_skeleton)
+        if ((type != DW_UT_compile && type != DW_UT_skeleton) ||
+            dwarf_srclang(&entry) == DW_LANG_Go)
             continue;
         UnitSpan found = { .unit = unit_for(scopes, split.addr ? split.cu : key) };
         g_ptr_array_add(scopes->units, found.unit);
@@ -240,6 +241,8 @@ static const char *path_of(DwarfScopes *scopes, const Unit *unit, const char *na
     void *path;
     if (!g_hash_table_lookup_extended(scopes->paths, whole, NULL, &path)) {
         path = project_path(scopes->root, NULL, whole);
+        if (path && project_is_dependency(scopes->root, path))
+            g_clear_pointer(&path, g_free);
         g_hash_table_insert(scopes->paths, g_steal_pointer(&whole), path);
     }
     return path;

@@ -11,7 +11,7 @@
 
 typedef struct DwarfScopes DwarfScopes;
 
-/* @dwarf may be NULL, and then describes nothing. */
+/* @dwarf may be NULL, and then describes nothing. Go's units are left out. */
 DwarfScopes *dwarf_scopes_new(Dwarf *dwarf, ElfSymbols *symbols, const char *root);
 void dwarf_scopes_free(DwarfScopes *scopes);
 

@@ -5,6 +5,7 @@
 #include "binary/debug_file.h"
 #include "binary/dwarf_scopes.h"
 #include "binary/elf_symbols.h"
+#include "binary/go_scopes.h"
 #include "binary/project_path.h"
 #include "binary/span.h"
 #include "binary/symbol_name.h"
@@ -24,13 +25,15 @@ struct Image {
     DebugFile *debug;
     ElfSymbols *symbols;
     DwarfScopes *scopes;
+    GoTable *go_table;
+    GoScopes *go_scopes;
     Dwarf_CFI *eh_frame;
     CallFrames *eh_frames, *debug_frames;
     GArray *sites;
     GHashTable *symbol_scopes;    /* a Scope for an ElfSymbol */
     GHashTable *symbol_functions; /* their Function, by name and source */
     GStringChunk *texts;
-    bool is_judged;
+    bool is_go_read, is_judged;
     ImageKind kind;
 };
 
@@ -60,6 +63,8 @@ void image_free(Image *image)
     g_clear_pointer(&image->eh_frames, call_frames_free);
     g_clear_pointer(&image->debug_frames, call_frames_free);
     g_clear_pointer(&image->eh_frame, dwarf_cfi_end);
+    g_clear_pointer(&image->go_scopes, go_scopes_free);
+    g_clear_pointer(&image->go_table, go_table_free);
     g_clear_pointer(&image->scopes, dwarf_scopes_free);
     g_clear_pointer(&image->symbols, elf_symbols_free);
     g_clear_pointer(&image->debug, debug_file_close);
@@ -88,18 +93,45 @@ static ElfSymbols *symbols_of(Image *image)
     return image->symbols;
 }
 
-static DwarfScopes *scopes_of(Image *image)
+static bool has_section(const Image *image, const char *name)
 {
-    if (!image->scopes)
-        image->scopes =
-            dwarf_scopes_new(debug_file_dwarf(debug_of(image)), symbols_of(image), image->root);
-    return image->scopes;
+    GElf_Shdr header;
+    return elf_section_named(image->elf, name, &header) != NULL;
 }
 
 bool image_is_go(Image *image)
 {
-    GElf_Shdr header;
-    return elf_section_named(image->elf, ".go.buildinfo", &header) != NULL;
+    return has_section(image, ".go.buildinfo");
+}
+
+/* Go's DWARF is slow to expand, and tells no more than its table unless C is linked in. */
+static Dwarf *dwarf_of(Image *image)
+{
+    bool is_only_go = image_is_go(image) && !has_section(image, ".eh_frame");
+    return is_only_go ? NULL : debug_file_dwarf(debug_of(image));
+}
+
+static DwarfScopes *scopes_of(Image *image)
+{
+    if (!image->scopes)
+        image->scopes = dwarf_scopes_new(dwarf_of(image), symbols_of(image), image->root);
+    return image->scopes;
+}
+
+/* This and the next are NULL unless it is Go. */
+static const GoTable *go_table_of(Image *image)
+{
+    if (!image->is_go_read && image_is_go(image))
+        image->go_table = go_table_new(image->elf);
+    image->is_go_read = true;
+    return image->go_table;
+}
+
+static GoScopes *go_scopes_of(Image *image)
+{
+    if (!image->go_scopes && go_table_of(image))
+        image->go_scopes = go_scopes_new(image->go_table, image->root);
+    return image->go_scopes;
 }
 
 uint64_t image_bias(const Image *image, uint64_t start, uint64_t offset)
@@ -115,9 +147,26 @@ uint64_t image_bias(const Image *image, uint64_t start, uint64_t offset)
 
 /* Symbols */
 
+/* A wrapper between Go's two calling conventions has the name of the function that it calls. */
+static uint64_t find_go_function(const GoTable *table, const char *name)
+{
+    uint64_t wrapper = 0;
+    for (unsigned i = 0; i < go_table_count(table); i++) {
+        GoFunction function = go_table_function(table, i);
+        if (strcmp(function.named.name, name) != 0)
+            continue;
+        if (!function.named.is_wrapper)
+            return go_table_start(table, &function);
+        wrapper = go_table_start(table, &function);
+    }
+    return wrapper;
+}
+
 uint64_t image_symbol(Image *image, const char *symbol)
 {
-    return elf_symbols_find(symbols_of(image), symbol);
+    const GoTable *table = strchr(symbol, '.') ? go_table_of(image) : NULL;
+    uint64_t address = table ? find_go_function(table, symbol) : 0;
+    return address ? address : elf_symbols_find(symbols_of(image), symbol);
 }
 
 bool image_imports(Image *image, const char *symbol)
@@ -128,18 +177,27 @@ bool image_imports(Image *image, const char *symbol)
 typedef struct {
     SymbolFunc visit;
     void *data;
+    const GoTable *table; /* whose functions are visited apart; or NULL */
 } Visitor;
 
 static void visit_symbol(const ElfSymbol *symbol, void *data)
 {
     const Visitor *visitor = data;
+    unsigned number;
+    if (visitor->table && go_table_find(visitor->table, symbol->address, &number))
+        return;
     if (symbol->type == STT_FUNC || symbol->type == STT_OBJECT)
         visitor->visit(symbol->name, symbol->address, symbol->type == STT_FUNC, visitor->data);
 }
 
 void image_each_symbol(Image *image, SymbolFunc visit, void *data)
 {
-    elf_symbols_each(symbols_of(image), visit_symbol, &(Visitor){ visit, data });
+    const GoTable *table = go_table_of(image);
+    elf_symbols_each(symbols_of(image), visit_symbol, &(Visitor){ visit, data, table });
+    for (unsigned i = 0; table && i < go_table_count(table); i++) {
+        GoFunction function = go_table_function(table, i);
+        visit(function.named.name, go_table_start(table, &function), true, data);
+    }
 }
 
 /* Whose it is */
@@ -184,13 +242,23 @@ static unsigned count_undescribed(Image *image, unsigned *total)
     elf_symbols_each(symbols_of(image), note_undescribed,
                      &(Undescribed){ scopes_of(image), names });
     *total = g_hash_table_size(names);
-    return project_count_files(image->root, names);
+    return project_remove_found(image->root, names);
+}
+
+static ImageKind judge_go(Image *image)
+{
+    GoScopes *go = go_scopes_of(image);
+    if ((go && go_scopes_have_project(go)) || dwarf_scopes_have_project(scopes_of(image)))
+        return IMAGE_DESCRIBED;
+    return !go && lies_in_project(image) ? IMAGE_STRIPPED : IMAGE_FOREIGN;
 }
 
 static ImageKind judge(Image *image)
 {
     if (is_the_systems(image))
         return IMAGE_FOREIGN;
+    if (image_is_go(image))
+        return judge_go(image);
 
     DwarfScopes *scopes = scopes_of(image);
     unsigned total, own = count_undescribed(image, &total);
@@ -265,7 +333,9 @@ static void add_symbol_sites(Image *image)
     /* A C library that is linked in follows the program's own code, and begins with this. */
     uint64_t library = image_symbol(image, "__libc_start_main");
     bool is_described = image_kind(image) == IMAGE_DESCRIBED;
-    if (is_described && (library || image_symbol(image, "rust_eh_personality")))
+    bool is_rust =
+        image_symbol(image, "rust_eh_personality") || image_imports(image, "rust_eh_personality");
+    if (is_described && (library || is_rust))
         return;
 
     /* Clones come second, to find the functions that they are of. */
@@ -325,7 +395,10 @@ const GArray *image_sites(Image *image)
     image->sites = g_array_new(false, false, sizeof(Site));
     if (image_kind(image) == IMAGE_SYMBOLS || image_kind(image) == IMAGE_DESCRIBED) {
         dwarf_scopes_add_sites(scopes_of(image), image->sites);
-        add_symbol_sites(image);
+        if (go_scopes_of(image))
+            go_scopes_add_sites(image->go_scopes, image->sites);
+        else if (!image_is_go(image))
+            add_symbol_sites(image);
         keep_sites_in_code(image);
     }
     return image->sites;
@@ -335,6 +408,8 @@ const Scope *image_scope_at(Image *image, uint64_t address)
 {
     /* Finding the sites settles which functions are wanted. */
     const Scope *scope = image_sites(image)->len ? dwarf_scopes_at(image->scopes, address) : NULL;
+    if (!scope && go_scopes_of(image))
+        scope = go_scopes_at(image->go_scopes, address);
     if (scope)
         return scope;
     const ElfSymbol *symbol = elf_symbols_around(symbols_of(image), address);
@@ -367,19 +442,53 @@ static bool follow_frame_pointer(Image *image, uint64_t address, Frame *frame, R
     return true;
 }
 
+/* Go's handler of signals makes it look as if the interrupted instruction had called these. */
+static bool is_injected(const GoFunction *function)
+{
+    static const char *const names[] = { "runtime.sigpanic", "runtime.sigpanic0",
+                                         "runtime.asyncPreempt", NULL };
+    return g_strv_contains(names, function->named.name);
+}
+
+/* Go's functions save no registers, so the size of a frame is all that is needed. */
+static Step step_in_go(const GoTable *table, uint64_t address, Frame *frame, ReadWordFunc read,
+                       void *data)
+{
+    unsigned number;
+    address -= !frame->is_exact;
+    if (!table || !go_table_find(table, address, &number))
+        return STEP_UNKNOWN;
+    GoFunction function = go_table_function(table, number);
+    int32_t size = go_table_value(table, &function, GO_FRAME_SIZE, address);
+    if (size < 0)
+        return STEP_UNKNOWN;
+
+    uint64_t stack = frame->registers[REGISTER_RSP] + (uint64_t)size, caller;
+    if (function.is_outermost || !read(stack, &caller, data) || !caller)
+        return STEP_ENDED;
+    frame->registers[REGISTER_RIP] = caller;
+    frame->registers[REGISTER_RSP] = stack + sizeof(uint64_t);
+    frame->is_exact = is_injected(&function);
+    return STEP_TAKEN;
+}
+
 bool image_unwind(Image *image, uint64_t bias, Frame *frame, ReadWordFunc read, void *data)
 {
     uint64_t address = frame->registers[REGISTER_RIP] - bias;
+    Step step = step_in_go(go_table_of(image), address, frame, read, data);
+    if (step != STEP_UNKNOWN)
+        return step == STEP_TAKEN;
+
     if (!image->eh_frames) {
         image->eh_frame = dwarf_getcfi_elf(image->elf);
         image->eh_frames = call_frames_new(image->eh_frame);
     }
-    Step step = call_frames_step(image->eh_frames, address, frame, read, data);
+    step = call_frames_step(image->eh_frames, address, frame, read, data);
     if (step != STEP_UNKNOWN)
         return step == STEP_TAKEN;
 
     if (!image->debug_frames)
-        image->debug_frames = call_frames_new(dwarf_getcfi(debug_file_dwarf(debug_of(image))));
+        image->debug_frames = call_frames_new(dwarf_getcfi(dwarf_of(image)));
     step = call_frames_step(image->debug_frames, address, frame, read, data);
     if (step != STEP_UNKNOWN)
         return step == STEP_TAKEN;

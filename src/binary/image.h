@@ -68,7 +68,11 @@ const GArray *image_sites(Image *image);
 /* The innermost scope that holds @address, be it the project's or not; or NULL. */
 const Scope *image_scope_at(Image *image, uint64_t address);
 
-/* The address of the function or object @symbol, if the image defines it; else 0. */
+/*
+ * The address of the function or object @symbol, if the image defines it; else 0. That of a Go
+ * function, here and below, is its site: past the check of the stack, which a call may run twice,
+ * with the arguments and the stack pointer still those of the entry.
+ */
 uint64_t image_symbol(Image *image, const char *symbol);
 bool image_imports(Image *image, const char *symbol);
 

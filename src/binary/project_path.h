@@ -13,5 +13,12 @@ char *project_path(const char *root, const char *compiled_in, const char *file);
 /* Whether @path, which is a real path, is below @root. */
 bool project_holds(const char *root, const char *path);
 
-/* How many of @names, a set, are the last names of files in the project. */
-unsigned project_count_files(const char *root, GHashTable *names);
+/* Whether @path, from the root, is Go or Rust that a package manager fetched or generated. */
+bool project_is_dependency(const char *root, const char *path);
+
+/* Calls @visit for the project's files and folders, nearest first, until it returns false. */
+typedef bool (*ProjectNameFunc)(const char *folder, const char *name, void *data);
+void project_each_name(const char *root, ProjectNameFunc visit, void *data);
+
+/* Removes from @names, a set, the last names of files in the project, and counts those. */
+unsigned project_remove_found(const char *root, GHashTable *names);
