@@ -55,6 +55,7 @@ CLEANFILES = compile_commands.json culprit-data
 uninstrumented = -fno-sanitize=all -fno-profile-arcs -fno-test-coverage
 include src/probes/java/rules.am
 include src/probes/native/rules.am
+include src/probes/node/rules.am
 include src/probes/python/rules.am
 
 include src/tools/reference/rules.am
