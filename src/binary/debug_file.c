@@ -134,6 +134,15 @@ static void expand_zstd_sections(DebugFile *file, Elf *elf)
     }
 }
 
+/* Some versions of libdw read past the end of a damaged section of strings. */
+static void end_strings(Elf *elf, const char *name)
+{
+    GElf_Shdr header;
+    Elf_Data *data = elf_getdata(elf_section_named(elf, name, &header), NULL);
+    if (data && data->d_buf && data->d_size)
+        ((char *)data->d_buf)[data->d_size - 1] = '\0';
+}
+
 Dwarf *debug_file_dwarf(DebugFile *file)
 {
     if (!file->is_read) {
@@ -141,6 +150,8 @@ Dwarf *debug_file_dwarf(DebugFile *file)
         Elf *elf = file->linked ? file->linked : file->elf;
         expand_zstd_sections(file, elf);
         file->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+        end_strings(elf, ".debug_str");
+        end_strings(elf, ".debug_line_str");
     }
     return file->dwarf;
 }

@@ -1,6 +1,7 @@
 #include "binary/image.h"
 
 #include "base/slice.h"
+#include "binary/bare_frames.h"
 #include "binary/call_frames.h"
 #include "binary/debug_file.h"
 #include "binary/dwarf_scopes.h"
@@ -11,9 +12,6 @@
 #include "binary/symbol_name.h"
 
 #include <unistd.h>
-
-/* A frame pointer further than this from the stack pointer is some other value. */
-#define LARGEST_FRAME (8 << 20)
 
 #define PAGE 4096
 
@@ -211,13 +209,15 @@ static bool is_the_systems(const Image *image)
     return false;
 }
 
-/* In the project, and not where a package manager puts what it fetches. */
+/* In the project, and not what a package manager fetches, or builds for its own use. */
 static bool lies_in_project(const Image *image)
 {
     if (!project_holds(image->root, image->path))
         return false;
     const char *rest = image->path + strlen(image->root) - g_str_has_suffix(image->root, "/");
-    return !strstr(rest, "/node_modules/") && !strstr(rest, "/site-packages/");
+    bool is_for_cargo = strstr(rest, "/build-script-") || strstr(rest, "/build_script_") ||
+                        has_section(image, ".rustc"); /* as a procedural macro has */
+    return !is_for_cargo && !strstr(rest, "/node_modules/") && !strstr(rest, "/site-packages/");
 }
 
 typedef struct {
@@ -332,11 +332,6 @@ static void add_symbol_sites(Image *image)
 {
     /* A C library that is linked in follows the program's own code, and begins with this. */
     uint64_t library = image_symbol(image, "__libc_start_main");
-    bool is_described = image_kind(image) == IMAGE_DESCRIBED;
-    bool is_rust =
-        image_symbol(image, "rust_eh_personality") || image_imports(image, "rust_eh_personality");
-    if (is_described && (library || is_rust))
-        return;
 
     /* Clones come second, to find the functions that they are of. */
     const GArray *symbols = elf_symbols_functions(symbols_of(image));
@@ -397,7 +392,7 @@ const GArray *image_sites(Image *image)
         dwarf_scopes_add_sites(scopes_of(image), image->sites);
         if (go_scopes_of(image))
             go_scopes_add_sites(image->go_scopes, image->sites);
-        else if (!image_is_go(image))
+        else if (image_kind(image) == IMAGE_SYMBOLS)
             add_symbol_sites(image);
         keep_sites_in_code(image);
     }
@@ -417,30 +412,6 @@ const Scope *image_scope_at(Image *image, uint64_t address)
 }
 
 /* Unwinding */
-
-static bool follow_frame_pointer(Image *image, uint64_t address, Frame *frame, ReadWordFunc read,
-                                 void *data)
-{
-    uint64_t stack = frame->registers[REGISTER_RSP], base = frame->registers[REGISTER_RBP];
-    const ElfSymbol *symbol =
-        frame->is_exact ? elf_symbols_around(symbols_of(image), address) : NULL;
-    if (!symbol || symbol->address != address) {
-        if (base - stack > LARGEST_FRAME)
-            return false;
-        stack = base + sizeof(uint64_t);
-        if (!read(base, &base, data))
-            return false;
-    }
-
-    uint64_t caller;
-    if (!read(stack, &caller, data) || !caller)
-        return false;
-    frame->registers[REGISTER_RIP] = caller;
-    frame->registers[REGISTER_RSP] = stack + sizeof(uint64_t);
-    frame->registers[REGISTER_RBP] = base;
-    frame->is_exact = false;
-    return true;
-}
 
 /* Go's handler of signals makes it look as if the interrupted instruction had called these. */
 static bool is_injected(const GoFunction *function)
@@ -480,7 +451,9 @@ bool image_unwind(Image *image, uint64_t bias, Frame *frame, ReadWordFunc read, 
         return step == STEP_TAKEN;
 
     if (!image->eh_frames) {
-        image->eh_frame = dwarf_getcfi_elf(image->elf);
+        /* Failing that section, libdw reads the whole file, and libelf leaks those already read. */
+        if (has_section(image, ".eh_frame") || !elf_nextscn(image->elf, NULL))
+            image->eh_frame = dwarf_getcfi_elf(image->elf);
         image->eh_frames = call_frames_new(image->eh_frame);
     }
     step = call_frames_step(image->eh_frames, address, frame, read, data);
@@ -492,5 +465,7 @@ bool image_unwind(Image *image, uint64_t bias, Frame *frame, ReadWordFunc read, 
     step = call_frames_step(image->debug_frames, address, frame, read, data);
     if (step != STEP_UNKNOWN)
         return step == STEP_TAKEN;
-    return follow_frame_pointer(image, address, frame, read, data);
+
+    const ElfSymbol *symbol = elf_symbols_around(symbols_of(image), address - !frame->is_exact);
+    return bare_frames_step(symbol ? symbol->address + bias : 0, frame, read, data);
 }

@@ -39,7 +39,7 @@ static bool is_rust_library(const char *name)
     static const char *const crates[] = {
         "core",           "alloc",     "std",    "test",      "compiler_builtins",
         "panic_unwind",   "getopts",   "gimli",  "addr2line", "miniz_oxide",
-        "rustc_demangle", "hashbrown", "__rustc"
+        "rustc_demangle", "hashbrown", "object", "adler2",    "__rustc"
     };
     for (size_t i = 0; i < G_N_ELEMENTS(crates); i++)
         if (g_str_has_prefix(name, crates[i]) && !g_ascii_islower(name[strlen(crates[i])]) &&

@@ -44,6 +44,18 @@ C_FUNCTIONS = {
 }
 C_STACK = ["handle", "compare", "order", "work", "main"]
 
+MUSL_SOURCE = """#include <assert.h>
+#include <signal.h>
+#include <string.h>
+static void handle(int signal) { if (signal) __builtin_trap(); }
+__attribute__((noinline)) int work(const char *text) { int n = 0; FAULT; return n + 1; }
+int main(int count, char **words) {
+    signal(SIGABRT, handle);
+    signal(SIGSEGV, handle);
+    return work((char *)0 + count) > 9;
+}
+"""
+
 CXX_SOURCE = """#include <vector>
 namespace shop {
 template <class T> struct Cart {
@@ -72,6 +84,7 @@ func Area(n int) int { var room [40]int; room[n] = n; return large(n) + room[sin
 //go:noinline
 func Same[T any](value T) T { return value }
 """
+GO_DEPENDENCY = "package dep\n//go:noinline\nfunc Call(f func()) { f() }"
 GO_STOP = "\nTEXT ·stop(SB),4,$0-0; UD2; RET\n"
 
 RUST_SOURCE = """#[path = "../vendor/dep/lib.rs"] mod dep;
@@ -79,6 +92,10 @@ fn same<T>(value: T) -> T { value }
 fn stop() { unsafe { std::arch::asm!("ud2") } }
 fn main() { dep::call(|| { same(1); same(""); stop() }) }
 """
+
+
+def read_site(address, symbol, name, path, line, outer):
+    return Site(int(address, 16), symbol, name, path, int(line), outer)
 
 
 def needs(*programs):
@@ -104,8 +121,7 @@ class ImageCase(Case):
         """Each is checked to be where objdump finds an instruction."""
         found, *rows = self.inspect("sites")
         self.assertEqual(found, kind)
-        sites = [Site(*row.split("\t")) for row in rows]
-        sites = [site._replace(address=int(site.address, 16), line=int(site.line)) for site in sites]
+        sites = [read_site(*row.split("\t")) for row in rows]
         addresses = [site.address for site in sites]
         self.assertEqual(addresses, sorted(set(addresses)))
         self.assertEqual(set(addresses) - set(self.instructions(addresses[-1])), set())
@@ -153,6 +169,25 @@ class C(ImageCase):
     @needs("clang")
     def test_clang(self):
         self.assert_each_described("clang -O0 -gdwarf-5", "clang -O2 -gdwarf-4")
+
+    @needs("musl-gcc")
+    def test_a_stack_is_read_through_a_library_without_call_frame_information(self):
+        self.write("a.c", MUSL_SOURCE)
+        for flags in (["-O0"], ["-O2", "-static"]):
+            for fault in ("assert(!text)", "n = strlen(text)"):
+                with self.subTest(flags=flags, fault=fault):
+                    self.call("musl-gcc", "-g", *flags, f"-DFAULT={fault}", "a.c", "-o", "app")
+                    self.assertEqual(self.inspect("stack"), ["handle", "work", "main"])
+
+    def test_a_source_without_debugging_information_is_noticed_among_others(self):
+        self.write("plain.c", "int plain(void) { return 1; }")
+        self.call("gcc", "-c", "plain.c")
+        self.build("gcc -g plain.o")
+        self.assertIn(("plain", ""), [(site.symbol, site.path) for site in self.sites("symbols")])
+
+        # Now it is a library's.
+        (self.folder / "plain.c").unlink()
+        self.assert_described()
 
     def test_a_linked_debug_file_counts_only_if_it_is_of_the_same_build(self):
         self.build("gcc -O2 -g")
@@ -203,7 +238,7 @@ class Go(ImageCase):
         self.env["GOCACHE"] = os.environ.get("GOCACHE", str(self.home / "cache"))
         self.write("go.mod", ["module ex.org/m", "go 1.18", "require ex.org/dep v1.0.0"])
         self.write("vendor/modules.txt", ["# ex.org/dep v1.0.0", "## explicit", "ex.org/dep"])
-        self.write("vendor/ex.org/dep/dep.go", "package dep\n//go:noinline\nfunc Call(f func()){f()}")
+        self.write("vendor/ex.org/dep/dep.go", GO_DEPENDENCY)
         self.write("main.go", GO_MAIN)
         self.write("shape/shape.go", GO_SHAPE)
         self.write("shape/stop.s", GO_STOP)
