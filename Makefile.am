@@ -102,6 +102,7 @@ dist_doc_DATA = \
 	doc/figures.md \
 	doc/fixes.md \
 	doc/formats.md \
+	doc/full-stacks.md \
 	doc/github.md \
 	doc/history.md \
 	doc/installing.md \

@@ -4,7 +4,7 @@
  *   copy/PATH  each private folder, under its whole path so that relative paths between them hold
  *   upper-N    in its stead, what an overlay has changed
  *   original   in the namespace, the project read-only, from which git borrows the objects
- *   tmp        the command's TMPDIR under Landlock, where the usual one holds the project
+ *   tmp        the command's TMPDIR, where the usual one will not do
  */
 #include "workspace/workspace.h"
 
@@ -99,13 +99,17 @@ static bool try_overlay(Workspace *workspace, const Inventory *inventory)
            namespace_overlay(state->space, inventory->folder, upper, work);
 }
 
+/* Headers count, or a precompiled one would be kept. What a package manager unpacked does not. */
 static void note_native_sources(State *state, const Inventory *inventory)
 {
-    static const char *const extensions[] = { ".c", ".cc", ".cpp", ".cxx", ".c++", ".C", NULL };
+    static const char *const extensions[] = { ".c",    ".cc",  ".cpp",  ".cxx",  ".c++", ".C",
+                                              ".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".h",
+                                              ".hh",   ".hpp", ".hxx",  ".h++",  ".H",   NULL };
     for (unsigned i = 0; i < inventory->items->len; i++) {
         const InventoryItem *item = &g_array_index(inventory->items, InventoryItem, i);
         const char *dot = strrchr(item->path, '.');
-        if (S_ISREG(item->mode) && dot && g_strv_contains(extensions, dot))
+        if (S_ISREG(item->mode) && dot && g_strv_contains(extensions, dot) &&
+            !strstr(item->path, "node_modules/") && !strstr(item->path, "site-packages/"))
             g_ptr_array_add(state->native, g_strdup(item->path));
     }
 }
@@ -455,6 +459,20 @@ GStrv workspace_environment(const Workspace *workspace, char *const *environment
         moved = g_environ_setenv(moved, "TMPDIR", tmp, true);
     moved = g_environ_setenv(moved, MARK_VARIABLE, workspace->temporary, true);
     return g_environ_setenv(moved, "PWD", workspace->folder, true);
+}
+
+bool workspace_covers(const Workspace *workspace, const char *path)
+{
+    return lies_in_any(path, workspace->state->covered);
+}
+
+GStrv workspace_private_folders(const Workspace *workspace)
+{
+    const State *state = workspace->state;
+    GStrv folders = g_new0(char *, state->covered->len + 1);
+    for (unsigned i = 0; i < state->covered->len; i++)
+        folders[i] = redirects_apply(state->redirects, state->covered->pdata[i]);
+    return folders;
 }
 
 char *workspace_reach(const Workspace *workspace, const char *path)

@@ -59,6 +59,12 @@ bool workspace_touch_native_sources(Workspace *workspace, GError **error);
 GStrv workspace_words(const Workspace *workspace, char *const *words);
 GStrv workspace_environment(const Workspace *workspace, char *const *environment);
 
+/* Whether the user's real @path has a private copy. */
+bool workspace_covers(const Workspace *workspace, const char *path);
+
+/* A new list of the private copies, as the command sees them. The project's comes first. */
+GStrv workspace_private_folders(const Workspace *workspace);
+
 /* A new string: where we reach what the command sees at the absolute @path. @workspace may be NULL.
  */
 char *workspace_reach(const Workspace *workspace, const char *path);

@@ -193,6 +193,11 @@ class Scratch(Case):
         self.write("configure.ac", "edited")
         self.assertEqual(self.in_copy("make -s").stdout, "remade\n")
 
+    def test_what_is_built_stays_up_to_date(self):
+        self.repo().commit(PROJECT)
+        self.in_place("make test")
+        self.in_copy("make -q test")
+
     def test_a_tree_that_is_already_built_is_recorded_and_left_alone(self):
         self.repo().commit(PROJECT)
         self.in_place("make test")

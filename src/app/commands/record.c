@@ -6,6 +6,7 @@
 #include "base/folder.h"
 #include "base/save.h"
 #include "git/snapshot.h"
+#include "record/rebuild.h"
 #include "record/recording.h"
 #include "record/redact.h"
 #include "record/stacks_writer.h"
@@ -121,6 +122,37 @@ static bool fill_clean_copy(Workspace *copy, Job *job, GError **error)
            workspace_show(copy, &sources, NULL, job, error);
 }
 
+static Workspace *open_scratch(App *app, Job *job, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    Repo *repo = app_repo(app, &cause);
+    if (error_is(cause, ERROR_NOT_FOUND))
+        error_set(error, ERROR_NOT_FOUND, "%s; git init is enough for a copy", cause->message);
+    else if (cause)
+        error_pass(error, &cause);
+    if (!repo)
+        return NULL;
+    if (repo_is_bare(repo)) {
+        error_set(error, ERROR_FAILED, "%s is a bare repository, with no files to copy; clone it",
+                  repo_root(repo));
+        return NULL;
+    }
+    g_autofree char *here = real_path(".");
+    return workspace_new(repo, WORKSPACE_AS_BUILT, here, job, error);
+}
+
+/* Only a run without hooks can tell. It needs a copy of its own, and the failure stands anyway. */
+static void check_hooks(App *app, GStrv words, GStrv environment, const Recording *recording,
+                        double seconds, Job *job)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Workspace) fresh = open_scratch(app, job, &cause);
+    if (fresh)
+        rebuild_compare(fresh, words, environment, recording, seconds, job, &cause);
+    if (cause && !error_is(cause, ERROR_CANCELLED))
+        job_notice(job, "cannot tell whether the hooks caused the failure: %s", cause->message);
+}
+
 static bool record_at(App *app, const Request *request, Workspace *copy, LaunchMode mode,
                       Answer *answer, Job *job, GError **error)
 {
@@ -142,10 +174,18 @@ static bool record_at(App *app, const Request *request, Workspace *copy, LaunchM
     g_auto(GStrv) words = copy ? workspace_words(copy, given) : g_strdupv(given);
     g_auto(GStrv) environment =
         copy ? workspace_environment(copy, inherited) : g_strdupv(inherited);
+    bool wants_full_stacks = request_has(request, OPTION_FULL_STACKS);
+    g_auto(GStrv) rebuilding = NULL;
+    if (wants_full_stacks) {
+        g_assert(copy);
+        environment = rebuild_environment(copy, environment);
+        if (!(rebuilding = rebuild_prepare(copy, given, error)))
+            return false;
+    }
     g_autofree char *root = real_path(app_folder(app));
     answer->run = begin_run(app, request, root);
     RecordingPlan plan = {
-        .words = words,
+        .words = rebuilding ? rebuilding : words,
         .command_line = answer->run->command,
         .environment = environment,
         .folder = copy ? copy->folder : NULL,
@@ -156,7 +196,7 @@ static bool record_at(App *app, const Request *request, Workspace *copy, LaunchM
         .mode = mode,
         .crashes = crashes,
         .needs_no_stacks = copy && !asks_for_copy(request),
-        .wants_full_stacks = request_has(request, OPTION_FULL_STACKS),
+        .wants_full_stacks = wants_full_stacks,
         .cases = cases,
     };
 
@@ -164,6 +204,8 @@ static bool record_at(App *app, const Request *request, Workspace *copy, LaunchM
     g_auto(Recording) recording = { 0 };
     int64_t began = g_get_real_time();
     bool has_run = recording_make(&plan, &recording, job, error);
+    double seconds = (double)(g_get_real_time() - began) / G_TIME_SPAN_SECOND;
+    plan.words = words; /* the runner is known by the user's own */
     answer->status = recording.status;
     if (!has_run || !redact_recording(&recording, request->operands, environment, job, error))
         return false;
@@ -174,6 +216,8 @@ static bool record_at(App *app, const Request *request, Workspace *copy, LaunchM
     if (copy && !g_str_equal(copy->root, root))
         recording_rename_root(&recording, copy->root, root, NULL);
     keep(app, request, &recording, answer, job);
+    if (wants_full_stacks && recording.status && !recording.is_interrupted)
+        check_hooks(app, given, inherited, &recording, seconds, job);
     if (recording.output_errno && !answer->failure)
         answer->failure = g_strdup_printf("cannot write the command's output: %s",
                                           g_strerror(recording.output_errno));
@@ -203,22 +247,6 @@ static bool check_request(App *app, const Request *request, GError **error)
         return error_set(error, ERROR_USAGE,
                          "standard output is the command's; give --output a file");
     return (!output || save_check(output, error)) && check_session(app, error);
-}
-
-/* What is already compiled has no hooks, so it must look out of date. */
-static Workspace *open_scratch(App *app, Job *job, GError **error)
-{
-    Repo *repo = app_repo(app, error);
-    if (!repo)
-        return NULL;
-    if (repo_is_bare(repo)) {
-        error_set(error, ERROR_FAILED, "%s is a bare repository, with no files to copy; clone it",
-                  repo_root(repo));
-        return NULL;
-    }
-    g_autofree char *here = real_path(".");
-    g_autoptr(Workspace) copy = workspace_new(repo, WORKSPACE_AS_BUILT, here, job, error);
-    return copy && workspace_touch_native_sources(copy, error) ? g_steal_pointer(&copy) : NULL;
 }
 
 bool record_request(App *app, const Request *request, LaunchMode mode, Answer *answer, Job *job,

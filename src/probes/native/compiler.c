@@ -3,10 +3,12 @@
  *
  * Builds overwrite CFLAGS and remember the compiler's path, so neither the environment nor a
  * wrapper on PATH reaches them all. But this library is loaded into the compiler too: it starts
- * gcc's cc1, or clang, over again with the flags added.
+ * gcc's cc1, or clang, over again with the flags added. It does so only for a source in the copy
+ * whose output stays there, so dependencies and caches get no hooks.
  */
 #include "probe.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -39,7 +41,17 @@ static const char *const feature_tests[] = {
     "conftest.", "CMakeScratch/", "CMakeTmp/", "CompilerId", "meson-private/", NULL,
 };
 
-static const char *const source_endings[] = { ".c", ".cc", ".cpp", ".cxx", ".c++", ".C", NULL };
+/* A precompiled header must be made with the flags of the sources that use it. */
+static const char *const c_endings[] = { ".c", ".h", NULL };
+static const char *const cxx_endings[] = { ".cc",  ".cpp",  ".cxx",  ".c++", ".C",  ".cppm",
+                                           ".ccm", ".cxxm", ".c++m", ".ixx", ".hh", ".hpp",
+                                           ".hxx", ".h++",  ".H",    NULL };
+
+/* What follows one of these is not what is compiled. */
+static const char *const naming_flags[] = { "-include",      "-imacros", "-Xclang", "-dumpbase",
+                                            "-dumpbase-ext", "-o",       NULL };
+
+#define MOST_RESPONSE_DEPTH 8
 
 static bool is_one_of(const char *word, const char *const *list)
 {
@@ -78,25 +90,119 @@ static bool refuses_hooks(char **argv)
     return given && strstr(given, "'-nostdlib'");
 }
 
-/* The ending of its first source, or NULL. clang would warn of flags that it has no use for. */
-static const char *source_ending(char **argv)
+/* Its first source, or NULL. clang would warn of flags that it has no use for. */
+static const char *source_of(char **words)
 {
-    while (*++argv && !is_one_of(strrchr(*argv, '.'), source_endings))
-        continue;
-    return *argv ? strrchr(*argv, '.') : NULL;
+    for (char **word = words + 1; *word; word++) {
+        const char *ending = strrchr(*word, '.');
+        if (**word != '-' && !is_one_of(word[-1], naming_flags) &&
+            (is_one_of(ending, c_endings) || is_one_of(ending, cxx_endings)))
+            return *word;
+    }
+    return NULL;
 }
 
-static const char *const *flags_for(const char *program, const char *name, char **argv)
-{
-    if ((strcmp(name, "cc1") == 0 || strcmp(name, "cc1plus") == 0) && is_this_machine(program))
-        return gcc_flags;
+/* A list that the heap holds for the life of the compiler. */
+typedef struct {
+    char **all; /* ended by NULL */
+    size_t count;
+} Words;
 
-    const char *version = strncmp(name, "clang", strlen("clang")) ? NULL : name + strlen("clang");
-    bool is_clang = version && !version[strspn(version, "+-.0123456789")];
-    const char *ending = is_clang ? source_ending(argv) : NULL;
-    if (!ending)
+static void words_add(Words *words, char *word)
+{
+    words->all = realloc(words->all, (words->count + 2) * sizeof *words->all);
+    if (!words->all)
+        abort();
+    words->all[words->count++] = word;
+    words->all[words->count] = NULL;
+}
+
+/* Takes the next word off @text, which it unquotes in place; NULL at the end. */
+static char *cut_word(char **text)
+{
+    char *at = *text + strspn(*text, " \t\r\n");
+    if (!*at)
         return NULL;
-    return strcmp(ending, ".c") == 0 && !strstr(argv[0], "++") ? clang_flags : clang_cxx_flags;
+    char *word = at, *end = at;
+    for (char quote = 0; *at && (quote || !strchr(" \t\r\n", *at)); at++) {
+        if (*at == '\\' && at[1])
+            *end++ = *++at;
+        else if (*at == quote)
+            quote = 0;
+        else if (!quote && (*at == '"' || *at == '\''))
+            quote = *at;
+        else
+            *end++ = *at;
+    }
+    *text = at + (*at != '\0');
+    *end = '\0';
+    return word;
+}
+
+/* NULL unless it is a file with a size, since reading would use up a pipe. */
+static char *read_response_file(const char *path)
+{
+    FileFacts facts;
+    int fd = system_open(path, O_RDONLY | O_NONBLOCK);
+    char *text =
+        fd >= 0 && system_examine(fd, &facts) && facts.size ? calloc(facts.size + 1, 1) : NULL;
+    if (text && read(fd, text, facts.size) < 0)
+        *text = '\0';
+    system_close(fd);
+    return text;
+}
+
+/* Adds @word or, for "@FILE", the words in that file. */
+static void words_expand(Words *words, char *word, int depth)
+{
+    char *text = *word == '@' && depth < MOST_RESPONSE_DEPTH ? read_response_file(word + 1) : NULL;
+    if (!text)
+        words_add(words, word);
+    for (char *inner; text && (inner = cut_word(&text));)
+        words_expand(words, inner, depth + 1);
+}
+
+static const char *output_among(char **words)
+{
+    const char *output = ".";
+    for (char **word = words; word && *word; word++)
+        if (strcmp(*word, "-o") == 0 && word[1])
+            output = *++word;
+        else if (strncmp(*word, "-o", 2) == 0 && strncmp(*word, "-objc", strlen("-objc")) != 0)
+            output = *word + 2;
+    return output;
+}
+
+/* cc1 itself writes a temporary file; gcc tells it what the user asked for in a variable. */
+static const char *output_of_gcc(void)
+{
+    const char *given = getenv("COLLECT_GCC_OPTIONS");
+    char *text = given ? strdup(given) : NULL;
+    Words words = { 0 };
+    for (char *word; text && (word = cut_word(&text));)
+        words_add(&words, word);
+    return output_among(words.all);
+}
+
+/* What cgo compiles in its temporary folder goes on into Go's build cache. */
+static bool stays_private(const char *output)
+{
+    return place_of_output(output) != PLACE_OUTSIDE && !strstr(output, "/go-build");
+}
+
+static bool is_clang(const char *name)
+{
+    const char *version = strncmp(name, "clang", strlen("clang")) ? NULL : name + strlen("clang");
+    return version && !version[strspn(version, "+-.0123456789")];
+}
+
+static bool compiles_c(char **words, const char *source)
+{
+    for (char **word = words + 1; *word; word++)
+        if (strncmp(*word, "-xc++", strlen("-xc++")) == 0 ||
+            (strcmp(word[-1], "-x") == 0 && strstr(*word, "c++")))
+            return false;
+    return is_one_of(strrchr(source, '.'), c_endings) && !strstr(basename(words[0]), "++");
 }
 
 static void start_over(const char *program, const char *const *flags, int argc, char **argv)
@@ -123,15 +229,30 @@ void compiler_add_hooks(int argc, char **argv)
 {
     char program[PATH_BYTES];
     system_read_link("/proc/self/exe", program, sizeof program);
-    const char *slash = strrchr(program, '/');
-    if (!slash || argc < 2)
+    const char *name = basename(program);
+    if (argc < 2)
         return;
 
-    /* Unlike ccache, sccache has no switch that turns it off. */
-    if (strcmp(slash, "/sccache") == 0 && argv[1][0] != '-' && source_ending(argv))
+    /* An older sccache has no switch that turns it off. */
+    if (strcmp(name, "sccache") == 0 && argv[1][0] != '-' && source_of(argv))
         execvp(argv[1], argv + 1);
 
-    const char *const *flags = flags_for(program, slash + 1, argv);
-    if (flags && !refuses_hooks(argv))
-        start_over(program, flags, argc, argv);
+    bool is_gcc =
+        (strcmp(name, "cc1") == 0 || strcmp(name, "cc1plus") == 0) && is_this_machine(program);
+    if (!is_gcc && !is_clang(name))
+        return;
+
+    Words words = { 0 };
+    for (int i = 0; i < argc; i++)
+        words_expand(&words, argv[i], 0);
+    const char *source = words.all ? source_of(words.all) : NULL;
+    if (!source || refuses_hooks(words.all) || place_of(source) != PLACE_COPY ||
+        !stays_private(is_gcc ? output_of_gcc() : output_among(words.all)))
+        return;
+
+    if (is_gcc)
+        start_over(program, gcc_flags, argc, argv);
+    else
+        start_over(program, compiles_c(words.all, source) ? clang_flags : clang_cxx_flags, argc,
+                   argv);
 }

@@ -13,12 +13,14 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/mman.h>
 
 /* Past so many contexts in one episode, a new one is recorded without its callers. */
 #define MOST_CONTEXTS 200000
 
 #define FIRST_FRAMES 128
+#define MOST_SEARCHED_WORDS 8192
 #define RECENT_NODES 4096
 #define CALLS_PER_SIGN_OF_LIFE 1024
 
@@ -184,6 +186,9 @@ static bool prepare(void)
     if (has_room && self.episode == episode)
         return true;
 
+    if (!journal_can_start())
+        return false;
+
     int saved = errno;
     bool is_ready = tree_open() && (has_room || grow_frames());
     if (is_ready && !root)
@@ -252,6 +257,29 @@ static void unwind(const Frame *call)
             self.top = frame - 1;
 }
 
+/*
+ * clang calls no exit hook for an exception, and a new call with a large frame lies lower than the
+ * frames that the exception has ended. Its return address shows where the caller's frame ends.
+ */
+static void unwind_to_return_address(const Frame *call)
+{
+#ifdef __x86_64__
+    const uintptr_t *slot = (const uintptr_t *)call->stack_pointer;
+    const uintptr_t *end = slot + MOST_SEARCHED_WORDS;
+    while (slot < end && (uintptr_t)slot < self.frames[self.top > self.frames].stack_pointer &&
+           *slot != call->call_site)
+        slot++;
+
+    for (Frame *frame = self.top; frame->stack_pointer < (uintptr_t)slot; frame--) {
+        bool is_inlined = frame->call_site == frame[-1].call_site;
+        if (!is_inlined && frame->call_site != call->call_site)
+            self.top = frame - 1;
+    }
+#else
+    (void)call;
+#endif
+}
+
 static inline void note_return(const Frame *frame)
 {
     uint32_t *flags = &tree_file->nodes[frame->node].flags;
@@ -283,6 +311,8 @@ __attribute__((noinline)) static void enter_slowly(uintptr_t function, uintptr_t
     if (prepare()) {
         Frame call = { function, call_site, stack_pointer, entry };
         unwind(&call);
+        if (!find_callee(caller_of(self.top + 1), function))
+            unwind_to_return_address(&call);
         Frame *frame = self.top + 1;
         *frame = call;
         uint32_t node = find_callee(caller_of(frame), function);
@@ -350,6 +380,40 @@ void hooks_jump(uintptr_t target)
     while (self.top->stack_pointer < target)
         self.top--;
     self.slot->innermost = self.top->node;
+}
+
+size_t hooks_stack_bytes(void)
+{
+    size_t depth = self.slot ? (size_t)(self.top - self.frames) : 0;
+    return (depth < TREE_MOST_DEPTH ? depth : TREE_MOST_DEPTH) * sizeof(Frame);
+}
+
+void hooks_save_stack(void *saved, size_t size)
+{
+    if (size)
+        memcpy(saved, self.frames + 1, size);
+}
+
+void hooks_restore_stack(const void *saved, size_t size)
+{
+    if (self.is_busy || (!size && !self.slot))
+        return;
+    set_busy(true);
+    int saved_errno = errno;
+    size_t depth = size / sizeof(Frame);
+    bool is_ready = prepare();
+    while (is_ready && self.room <= depth + 1)
+        is_ready = grow_frames();
+    if (is_ready) {
+        if (self.top > self.frames)
+            note_return(self.top);
+        memcpy(self.frames + 1, saved, size);
+        self.top = self.frames + depth;
+        follow_episode();
+        self.slot->innermost = self.top->node;
+    }
+    errno = saved_errno;
+    set_busy(false);
 }
 
 void hooks_start_over(void)

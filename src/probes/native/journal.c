@@ -6,12 +6,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
+
+/* musl's loader refuses a library that needs what only glibc has. Under it, we do nothing. */
+#pragma weak on_exit
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): what glibc's pthread_atfork() calls */
+extern int __register_atfork(void (*)(void), void (*)(void), void (*)(void), void *)
+    __attribute__((weak));
 
 #define FOLDER_BYTES 512
 #define NAME_BYTES 64
@@ -80,18 +85,23 @@ static void at_exit(int status, void *data)
     journal_add(EVENT_EXIT, getpid(), status, NULL, 0);
 }
 
+bool journal_can_start(void)
+{
+    return *folder || environ;
+}
+
 /* Other libraries' constructors may run before ours, so the first hook calls this too. */
 bool journal_start(void)
 {
     if (*folder)
         return true;
     const char *named = getenv(RECORDING_VARIABLE);
-    if (!named || !*named || strlen(named) >= sizeof folder)
+    if (!on_exit || !named || !*named || strlen(named) >= sizeof folder)
         return false;
 
     memcpy(folder, named, strlen(named) + 1);
     announce_exec();
-    pthread_atfork(before_fork, NULL, in_child);
+    __register_atfork(before_fork, NULL, in_child, NULL);
     on_exit(at_exit, NULL);
     return true;
 }
@@ -102,6 +112,7 @@ __attribute__((constructor)) static void start(int argc, char **argv)
     int saved = errno;
     if (journal_start()) {
         compiler_add_hooks(argc, argv);
+        installers_confine(argc, argv);
         python_path_restore(argc ? argv[0] : "");
     }
     errno = saved;

@@ -107,3 +107,10 @@ typedef struct {
     TreeHeader header;
     Node nodes[];
 } TreeFile;
+
+/* The folders that go with the copy, one a line: the temporary one, and then each private one. */
+#define PRIVATE_FOLDERS_VARIABLE "CULPRIT_PRIVATE_FOLDERS"
+
+/* Empty files in the recording folder: an installer was kept to those folders, or could not be. */
+#define CONFINED_NAME "confined"
+#define UNCONFINED_NAME "unconfined"

@@ -1,9 +1,10 @@
 /*
- * The library that "culprit run" preloads into every process of the user's command.
+ * The library that "culprit run --full-stacks" preloads into every process of the user's command.
  *
  * It must change nothing that the process can see. So it never allocates from the heap, prints,
  * handles a signal, keeps a file open or leaves errno changed; and it makes its system calls
- * directly, since tests often replace open() and write() with mocks of their own.
+ * directly, since tests often replace open() and write() with mocks of their own. Compilers and
+ * installers are the exception.
  */
 #pragma once
 
@@ -38,10 +39,29 @@ void system_read_link(const char *link, char *target, size_t size);
 
 /* Announces this process, once. False if there is no recording to write to. */
 bool journal_start(void);
+/* False while the C library is not ready, as when a sanitizer asks the program for its options. */
+bool journal_can_start(void);
 void journal_add(EventKind kind, int pid, int value, const char *texts, size_t size);
 
 /* Opens the file called @name in the recording folder. */
 int journal_open_beside(const char *name, int flags);
+
+/* places.c */
+
+typedef enum {
+    PLACE_OUTSIDE,   /* it outlives the run */
+    PLACE_COPY,      /* of the project, or of one of its build folders */
+    PLACE_TEMPORARY, /* the command's own TMPDIR */
+} Place;
+
+/* Where @path leads. Only for the second may it be a file that is yet to be made. */
+Place place_of(const char *path);
+Place place_of_output(const char *path);
+
+/* installers.c */
+
+/* If this process may install code with hooks, keeps it from writing outside. */
+void installers_confine(int argc, char **argv);
 
 /* compiler.c */
 
@@ -102,6 +122,11 @@ void tree_note_progress(void);
 
 /* The calling thread jumps back to the frame whose stack pointer is @target; 0 if unknown. */
 void hooks_jump(uintptr_t target);
+
+/* The calling thread's calls, which a coroutine keeps on its own stack while another runs. */
+size_t hooks_stack_bytes(void);
+void hooks_save_stack(void *saved, size_t size);
+void hooks_restore_stack(const void *saved, size_t size);
 
 /* Addresses may mean other functions from now on. */
 void hooks_start_over(void);

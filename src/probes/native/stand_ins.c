@@ -3,6 +3,7 @@
 #undef _FORTIFY_SOURCE
 #include "probe.h"
 
+#include <alloca.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <setjmp.h>
@@ -11,6 +12,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <ucontext.h>
 
 typedef void (*JumpFunc)(struct __jmp_buf_tag *, int);
 
@@ -21,6 +23,7 @@ static struct {
     pid_t (*wait4)(pid_t, int *, int, struct rusage *);
     int (*waitid)(idtype_t, id_t, siginfo_t *, int);
     int (*dlclose)(void *);
+    int (*swapcontext)(ucontext_t *, const ucontext_t *);
     JumpFunc longjmp, _longjmp, siglongjmp, checked_longjmp;
 } real;
 
@@ -41,6 +44,7 @@ __attribute__((constructor)) static void find_real(void)
     find_one(&real.wait4, "wait4");
     find_one(&real.waitid, "waitid");
     find_one(&real.dlclose, "dlclose");
+    find_one(&real.swapcontext, "swapcontext");
     find_one(&real.longjmp, "longjmp");
     find_one(&real._longjmp, "_longjmp");
     find_one(&real.siglongjmp, "siglongjmp");
@@ -109,6 +113,18 @@ EXPORTED int dlclose(void *handle)
     if (modules_forget_unloaded())
         hooks_start_over();
     errno = saved;
+    return result;
+}
+
+/* It returns when the coroutine is resumed, by which time the thread has made other calls. */
+EXPORTED int swapcontext(ucontext_t *from, const ucontext_t *to)
+{
+    find_real();
+    size_t size = hooks_stack_bytes();
+    void *calls = alloca(size + 1);
+    hooks_save_stack(calls, size);
+    int result = real.swapcontext(from, to);
+    hooks_restore_stack(calls, size);
     return result;
 }
 
