@@ -9,6 +9,7 @@
 #include "record/advice.h"
 #include "record/cases.h"
 #include "record/distil.h"
+#include "record/hooks_advice.h"
 #include "spectrum/stacks_file.h"
 
 #include <fcntl.h>
@@ -218,6 +219,8 @@ static bool collect(const RecordingPlan *plan, const Journal *journal, int64_t b
 
     Findings findings = { plan, recording, journal, episodes,
                           pass_on_notices(journal->folder, job) };
+    if (plan->wants_full_stacks)
+        hooks_advice_give(&findings, job);
     advice_give(&findings, job);
     return job_check(job, error);
 }

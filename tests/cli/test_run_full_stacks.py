@@ -244,10 +244,9 @@ class Stacks(HookedCase):
         self.assertEqual(self.product(source), {f"main;resume;{end}" for end in ends})
 
     def test_a_sanitizer_may_ask_the_program_for_its_options(self):
-        source = 'const char *__asan_default_options(void) { return "detect_leaks=0"; }\n'
-        for build in ("gcc", "clang"):
-            stacks = self.product(source + "int main(void) {}", f"{build} -fsanitize=address")
-            self.assertEqual(stacks, {"main"})
+        for cc, name, kind in (("clang", "asan", "address"), ("gcc", "tsan", "thread")):
+            source = f'const char *__{name}_default_options() {{ return ""; }} int main() {{}}'
+            self.assertEqual(self.product(source, f"{cc} -fsanitize={kind}"), {"main"})
 
     def test_a_source_in_a_response_file_with_a_precompiled_header(self):
         self.write("src/a b.cc", "void work() {}\nint main() { work(); }\n")

@@ -24,8 +24,11 @@ static const char *const clang_flags[] = { HOOKS_FLAG, "-g1", NULL };
 /* With the plain flag, clang takes the address of library functions that only exist inlined. */
 static const char *const clang_cxx_flags[] = { LATE_HOOKS_FLAG, "-fno-inline-functions", "-g1",
                                                NULL };
+
+/* A sanitizer asks for its options before it is ready for a function that calls another. */
 static const char *const gcc_flags[] = {
     HOOKS_FLAG, "-g1", "-finstrument-functions-exclude-file-list=/usr/include/c++/,/usr/lib/gcc/",
+    "-finstrument-functions-exclude-function-list=san_default_options,san_default_suppressions",
     NULL
 };
 
