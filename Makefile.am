@@ -58,6 +58,7 @@ include src/probes/native/rules.am
 include src/probes/node/rules.am
 include src/probes/python/rules.am
 
+include src/tracer/rules.am
 include src/tools/reference/rules.am
 
 nobase_dist_pkgdata_DATA = \

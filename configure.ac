@@ -52,6 +52,11 @@ AS_IF([test "$with_curl" != no],
 dnl Warnings are for our code, not for the libraries' headers.
 DEPS_CFLAGS=$(echo " $DEPS_CFLAGS" | sed 's/ -I/ -isystem /g; s/ -D_XOPEN_SOURCE=[[0-9]]*//')
 
+dnl The tracer knows one processor's registers and instructions.
+AC_CHECK_DECL([__x86_64__], [have_tracer=yes],
+    [AC_MSG_WARN([leaving out the tracer, which records compiled tests on x86-64 only])])
+AM_CONDITIONAL([HAVE_TRACER], [test "$have_tracer" = yes])
+
 dnl Only "make check" needs these.
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

@@ -14,6 +14,7 @@ LAYERS = [
     ["proof"],
     ["investigation"],
     ["session"],
+    ["tracer"],
     ["record"],
     ["binary"],
     ["runners"],
@@ -46,6 +47,9 @@ CONFINED = {
 
 RUNS_PROGRAMS = (
     "src/record/launch.c",
+    "src/record/escort.c",
+    "src/record/relay.c",
+    "src/tracer/main.c",
     "src/workspace/namespace.c",
     "src/probes/",
     "ui/terminal/editor.c",

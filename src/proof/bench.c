@@ -181,13 +181,18 @@ bool bench_run(const Bench *bench, const Oid *commit, const GArray *edits,
     build_before_ctest(bench, &inside);
     forbid_cached_results(&inside);
     forbid_publishing(&inside);
-    if (bench->crashes)
-        inside.environment = crash_watch_environment(bench->crashes, inside.environment);
 
     Watch watch = { bench, patience, log, .job = job };
-    Launch launch = { inside.words,          inside.environment, workspace->folder,
-                      LAUNCH_SILENT,         keep_watch,         &watch,
-                      .workspace = workspace };
+    Tracing tracing = { bench->probes, workspace->root,
+                        .crashes = crash_watch_folder(bench->crashes) };
+    Launch launch = { inside.words,
+                      inside.environment,
+                      workspace->folder,
+                      LAUNCH_SILENT,
+                      keep_watch,
+                      &watch,
+                      .workspace = workspace,
+                      .tracing = bench->crashes ? &tracing : NULL };
     int64_t began = g_get_real_time();
     if (patience)
         patience->last_look = g_get_monotonic_time();

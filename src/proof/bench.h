@@ -9,7 +9,8 @@
 /* It borrows all of it. */
 typedef struct {
     Workspace *workspace;
-    CrashWatch *crashes; /* may be NULL */
+    const char *probes;  /* their folder */
+    CrashWatch *crashes; /* may be NULL, and then so may the above */
     int64_t deadline; /* on the monotonic clock, after which every run is cancelled; 0 for none */
     bool rebuilds;    /* every source is made to look changed before each run */
     const Failures *builds_for; /* tests whose programs are all that CMake builds; may be NULL */

@@ -70,7 +70,7 @@ Tester *tester_new(Repo *repo, Session *session, const TestPlan *plan, const Oid
         session,
         *plan,
         *bad,
-        { plan->workspace, plan->probes ? crash_watch_new(plan->probes, NULL) : NULL,
+        { plan->workspace, plan->probes, plan->probes ? crash_watch_new(NULL) : NULL,
           plan->budget ? g_get_monotonic_time() + plan->budget * G_TIME_SPAN_SECOND : 0 },
         .too_old = g_array_new(false, false, sizeof(Oid)),
         .reversed = g_array_new(false, false, sizeof(Reversed)),

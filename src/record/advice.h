@@ -9,7 +9,7 @@ typedef struct {
     const Recording *recording;
     const Journal *journal;
     const Episodes *episodes;
-    bool is_explained; /* the Python or the Java probe has left a notice of its own */
+    bool is_explained; /* an interpreter's probe has left a notice of its own */
 } Findings;
 
 /* Adds notices to @job. */

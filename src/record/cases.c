@@ -77,9 +77,9 @@ typedef struct {
 
 static void find_recorded(const Process *process, GPtrArray *found)
 {
-    if (process->tree)
+    if (process->has_calls)
         g_ptr_array_add(found, (void *)process);
-    for (unsigned i = 0; !process->tree && i < process->children->len; i++)
+    for (unsigned i = 0; !process->has_calls && i < process->children->len; i++)
         find_recorded(process_child(process, i), found);
 }
 

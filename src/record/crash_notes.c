@@ -4,7 +4,7 @@
 #include "binary/elf_file.h"
 #include "binary/function_name.h"
 #include "binary/project_path.h"
-#include "probes/native/crash_note.h"
+#include "record/crash_note.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -58,8 +58,7 @@ static NotedCrash *read_note(const char *file)
                            .file = g_strdup(file) };
     slice_cut(&texts, '\0');
 
-    g_autofree char *ours = g_strdup_printf("%d", getpid());
-    while (texts.len && !slice_is(slice_cut(&texts, '\0'), ours)) {
+    while (texts.len) {
         CrashProcess *process = g_new(CrashProcess, 1);
         process->errors = slice_dup(slice_cut(&texts, '\0'));
         g_autofree char *words = slice_dup(slice_trim(slice_cut(&texts, '\0')));

@@ -1,48 +1,30 @@
 #include "record/crash_watch.h"
 
 #include "base/pattern.h"
-#include "probes/native/crash_note.h"
-#include "probes/native/layout.h"
+#include "base/temp_folder.h"
 #include "record/crash_notes.h"
-#include "record/probe_paths.h"
 
 #include <signal.h>
 
 struct CrashWatch {
     TempFolder *folder;
-    char *library;
 };
 
-CrashWatch *crash_watch_new(const char *probes, GError **error)
+CrashWatch *crash_watch_new(GError **error)
 {
-    g_autofree char *installed = g_build_filename(probes, CRASH_LIBRARY, NULL);
-    if (!g_file_test(installed, G_FILE_TEST_EXISTS)) {
-        error_set(error, ERROR_NOT_FOUND, "%s is missing; install culprit again", installed);
-        return NULL;
-    }
-    TempFolder *folder = probe_paths_folder("crashes", error);
-    if (!folder)
-        return NULL;
-
-    g_autofree char *home = probe_paths_plain(probes, temp_folder_path(folder));
-    CrashWatch *watch = g_new(CrashWatch, 1);
-    *watch = (CrashWatch){ folder, g_build_filename(home, CRASH_LIBRARY, NULL) };
-    return watch;
+    TempFolder *folder = temp_folder_new(NULL, "crashes", error);
+    return folder ? g_memdup2(&(CrashWatch){ folder }, sizeof(CrashWatch)) : NULL;
 }
 
 void crash_watch_free(CrashWatch *watch)
 {
     temp_folder_free(watch->folder);
-    g_free(watch->library);
     g_free(watch);
 }
 
-GStrv crash_watch_environment(const CrashWatch *watch, GStrv environment)
+const char *crash_watch_folder(const CrashWatch *watch)
 {
-    environment =
-        g_environ_setenv(environment, CRASH_VARIABLE, temp_folder_path(watch->folder), true);
-    environment = probe_paths_add(environment, "ASAN_OPTIONS", ASAN_ALLOWANCE, ":", false);
-    return probe_paths_add(environment, "LD_PRELOAD", watch->library, ":", false);
+    return watch ? temp_folder_path(watch->folder) : NULL;
 }
 
 /*

@@ -1,6 +1,6 @@
 /*
- * Tells where native tests crashed, in programs as they are built: it needs no hooks, and leaves
- * compilers alone. It serves any number of runs, one after another, on one thread at a time.
+ * Tells where native tests crashed, from the notes that the tracer leaves. It serves any number of
+ * runs, one after another, on one thread at a time.
  */
 #pragma once
 
@@ -9,13 +9,12 @@
 
 typedef struct CrashWatch CrashWatch;
 
-/* @probes is the folder that data_probes_find() gives. */
-CrashWatch *crash_watch_new(const char *probes, GError **error);
+CrashWatch *crash_watch_new(GError **error);
 void crash_watch_free(CrashWatch *watch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CrashWatch, crash_watch_free)
 
-/* Takes @environment, and returns it with what makes a command's crashes known to @watch. */
-GStrv crash_watch_environment(const CrashWatch *watch, GStrv environment);
+/* For a Tracing; lent. NULL if @watch is. */
+const char *crash_watch_folder(const CrashWatch *watch);
 
 /*
  * After a run, and before its libraries are built again: gives each of @failures that died of a

@@ -68,18 +68,24 @@ static void add_stacks(Reducer *reducer, const Episode *episode)
 static void add_case(Reducer *reducer, const Case *test)
 {
     spectrum_add_test(reducer->spectrum, slice_of(test->name), test->outcome == TEST_FAILED);
+    if (reducer->episodes->are_first_hits)
+        spectrum_set_kind(reducer->spectrum, STACKS_FIRST_HITS);
     for (unsigned i = 0; i < test->episodes->len; i++)
         note_callees(reducer, test->episodes->pdata[i]);
 
-    uint32_t crash = stack_of(reducer, test->crash);
+    uint32_t crash = stack_of(reducer, test->crash), exit = STACK_ROOT;
     for (unsigned i = 0; i < test->episodes->len; i++) {
         const Episode *episode = test->episodes->pdata[i];
         add_stacks(reducer, episode);
         if (stack_of(reducer, episode->crash) != STACK_ROOT)
             crash = stack_of(reducer, episode->crash);
+        if (stack_of(reducer, episode->exit) != STACK_ROOT)
+            exit = stack_of(reducer, episode->exit);
     }
-    if (test->outcome == TEST_FAILED)
+    if (test->outcome == TEST_FAILED) {
         spectrum_set_crash(reducer->spectrum, crash);
+        spectrum_set_exit(reducer->spectrum, exit);
+    }
 }
 
 void distil_cases(const Episodes *episodes, const GPtrArray *cases, Spectrum *spectrum)

@@ -1,28 +1,31 @@
-#include "record/episode.h"
+#include "record/episode_readers.h"
 
-/* Where a node of the file that is being read has gone. */
-typedef struct {
-    uint32_t episode; /* counted from 1; 0 for a node that is no good */
-    uint32_t call;
-    uint32_t visit;
-    uint32_t depth;
-} Placed;
-
-typedef struct {
-    Episodes *all;
-    const Process *process;
-    const TreeFile *file;
-    size_t count;
-    Placed *placed;
-    GArray *own; /* of Episode */
-} TreeReader;
-
-static void episode_clear(void *data)
+static void episode_free(void *data)
 {
-    g_array_unref(((Episode *)data)->visits);
+    Episode *episode = data;
+    g_array_unref(episode->visits);
+    g_free(episode->name);
+    g_free(episode);
 }
 
-static uint32_t number_call(Episodes *all, uint32_t caller, const Symbol *function)
+GPtrArray *episodes_of(Episodes *all, const Process *process)
+{
+    if (!g_hash_table_contains(all->by_process, process))
+        g_hash_table_insert(all->by_process, (void *)process,
+                            g_ptr_array_new_with_free_func(episode_free));
+    return g_hash_table_lookup(all->by_process, process);
+}
+
+Episode *episodes_add(Episodes *all, const Process *process, uint64_t began, Framework mark)
+{
+    Episode *episode = g_new(Episode, 1);
+    *episode = (Episode){ process, began, mark, .visits = g_array_new(false, false, sizeof(Visit)),
+                          .outcome = TEST_UNKNOWN };
+    g_ptr_array_add(episodes_of(all, process), episode);
+    return episode;
+}
+
+uint32_t episodes_number_call(Episodes *all, uint32_t caller, const Symbol *function)
 {
     uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(all->function_numbers, function));
     if (!known) {
@@ -40,96 +43,13 @@ static uint32_t number_call(Episodes *all, uint32_t caller, const Symbol *functi
     return number;
 }
 
-static Episode *episode_of(const TreeReader *reader, uint32_t node)
-{
-    uint32_t number = node < reader->count ? reader->placed[node].episode : 0;
-    return number ? &g_array_index(reader->own, Episode, number - 1) : NULL;
-}
-
-static void read_root(TreeReader *reader, uint32_t number)
-{
-    const Node *node = &reader->file->nodes[number];
-    Episode episode = { reader->process, node->root.time, (Framework)node->root.mark,
-                        .visits = g_array_new(false, false, sizeof(Visit)) };
-    g_array_append_val(reader->own, episode);
-    reader->placed[number] = (Placed){ reader->own->len, NO_CALL };
-}
-
-/* A test may have scribbled on its tree, or died as it wrote a node. */
-static void read_call(TreeReader *reader, uint32_t number)
-{
-    const Node *node = &reader->file->nodes[number];
-    Episode *episode = node->caller < number ? episode_of(reader, node->caller) : NULL;
-    if (!episode || reader->placed[node->caller].depth > TREE_MOST_DEPTH)
-        return;
-
-    const Placed *caller = &reader->placed[node->caller];
-    if (caller->call != NO_CALL && !(reader->file->nodes[node->caller].flags & NODE_IS_DEEPEST))
-        g_array_index(episode->visits, Visit, caller->visit).is_deepest = false;
-
-    const Symbol *function =
-        symbols_function(reader->all->symbols, node->call.module, node->call.offset);
-    Visit visit = { number_call(reader->all, caller->call, function), true };
-    reader->placed[number] =
-        (Placed){ caller->episode, visit.call, episode->visits->len, caller->depth + 1 };
-    g_array_append_val(episode->visits, visit);
-    if (node->flags & NODE_IS_MARK && episode->mark != FRAMEWORK_NONE && episode->marked == NO_CALL)
-        episode->marked = visit.call;
-}
-
-static void read_jumps(TreeReader *reader)
-{
-    for (uint32_t number = 1; number < reader->count; number++) {
-        const Node *node = &reader->file->nodes[number];
-        if (node->flags & NODE_IS_ROOT && episode_of(reader, node->root.jumped_from))
-            episode_of(reader, number)->jumped_from = reader->placed[node->root.jumped_from].call;
-    }
-}
-
-static void read_crash(TreeReader *reader)
-{
-    const TreeHeader *header = &reader->file->header;
-    for (size_t i = 0; i < TREE_THREADS; i++) {
-        uint32_t node = header->threads[(header->active_thread + i) % TREE_THREADS].innermost;
-        if (episode_of(reader, node) && reader->placed[node].call != NO_CALL) {
-            episode_of(reader, node)->crash = reader->placed[node].call;
-            return;
-        }
-    }
-}
-
-static void read_tree(Episodes *all, const Process *process, const char *folder)
-{
-    /* A copy, since a process that the command left behind may still be writing. */
-    g_autofree char *path = g_build_filename(folder, process->tree, NULL);
-    g_autofree char *bytes = NULL;
-    size_t size = 0;
-    if (!g_file_get_contents(path, &bytes, &size, NULL) || size < sizeof(TreeFile))
-        return;
-
-    const TreeFile *file = (const void *)bytes;
-    size_t count = MIN(file->header.count, (size - sizeof *file) / sizeof(Node));
-    g_autofree Placed *placed = g_new0(Placed, count);
-    TreeReader reader = { all,   process, file,
-                          count, placed,  g_array_new(false, false, sizeof(Episode)) };
-    g_array_set_clear_func(reader.own, episode_clear);
-
-    for (uint32_t number = 1; number < count; number++)
-        (file->nodes[number].flags & NODE_IS_ROOT ? read_root : read_call)(&reader, number);
-    read_jumps(&reader);
-    if (process_has_died(process))
-        read_crash(&reader);
-    all->losses |= file->header.losses;
-    g_hash_table_insert(all->by_process, (void *)process, reader.own);
-}
-
 Episodes *episodes_read(const Journal *journal, Symbols *symbols, Job *job, GError **error)
 {
     g_autoptr(Episodes) all = g_new(Episodes, 1);
     *all = (Episodes){
         .symbols = symbols,
         .calls = g_array_new(false, true, sizeof(Call)),
-        .by_process = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+        .by_process = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
         .call_numbers = idmap_new(),
         .function_numbers = g_hash_table_new(NULL, NULL),
     };
@@ -140,9 +60,9 @@ Episodes *episodes_read(const Journal *journal, Symbols *symbols, Job *job, GErr
         if (!job_step(job, "Naming the calls of processes:", i, journal->all->len, error))
             return NULL;
         if (process->tree)
-            read_tree(all, process, journal->folder);
+            episodes_read_tree(all, process, journal->folder);
     }
-    return g_steal_pointer(&all);
+    return episodes_read_hits(all, journal, job, error) ? g_steal_pointer(&all) : NULL;
 }
 
 void episodes_free(Episodes *episodes)
@@ -156,10 +76,10 @@ void episodes_free(Episodes *episodes)
 
 static void gather(const Episodes *episodes, const Process *process, GPtrArray *found)
 {
-    GArray *own = g_hash_table_lookup(episodes->by_process, process);
+    const GPtrArray *own = g_hash_table_lookup(episodes->by_process, process);
     unsigned child = 0;
     for (unsigned i = 0; own && i < own->len; i++) {
-        Episode *episode = &g_array_index(own, Episode, i);
+        Episode *episode = own->pdata[i];
         while (child < process->children->len &&
                process_child(process, child)->started < episode->began)
             gather(episodes, process_child(process, child++), found);

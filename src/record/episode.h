@@ -10,6 +10,7 @@
 #include "base/job.h"
 #include "probes/native/layout.h"
 #include "record/symbols.h"
+#include "spectrum/test_outcome.h"
 
 /* The empty stack. */
 #define NO_CALL 0
@@ -21,7 +22,7 @@ typedef struct {
 
 typedef struct {
     uint32_t call;
-    bool is_deepest; /* it once returned without calling anything, or never called anything */
+    bool is_deepest; /* it is known to have returned once without calling anything */
 } Visit;
 
 typedef struct {
@@ -32,18 +33,22 @@ typedef struct {
     GArray *visits;       /* of Visit, in the order of their first calls */
     uint32_t jumped_from; /* the stack at its last longjmp() */
     uint32_t crash;       /* the stack at which its process died */
+    uint32_t exit;        /* or at which that ended with a status other than 0 */
+    char *name;           /* of its case, if the tracer could read that; else NULL */
+    TestOutcome outcome;  /* likewise; else TEST_UNKNOWN */
 } Episode;
 
 typedef struct {
     Symbols *symbols;
     GArray *calls;          /* of Call */
-    GHashTable *by_process; /* a GArray of Episode for each Process that has a tree */
+    GHashTable *by_process; /* a GPtrArray of Episode for each Process that has calls */
     uint32_t losses;        /* any tree's */
+    bool are_first_hits;    /* they are the tracer's, with one stack for each function */
     IdMap *call_numbers;
     GHashTable *function_numbers;
 } Episodes;
 
-/* Reads every tree of @journal, and borrows @symbols. */
+/* Reads the stacks and the trees of @journal, and borrows @symbols. */
 Episodes *episodes_read(const Journal *journal, Symbols *symbols, Job *job, GError **error);
 void episodes_free(Episodes *episodes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Episodes, episodes_free)

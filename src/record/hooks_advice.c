@@ -33,8 +33,7 @@ static bool links_statically(const Journal *journal)
     return false;
 }
 
-/* No hook was ever called. */
-static void explain_silence(const Findings *findings, Job *job)
+void hooks_advice_explain_silence(const Findings *findings, Job *job)
 {
     if (!findings->journal->compiled) {
         job_notice(job, "no stacks: the command compiled none of the project's C or C++ into the "
@@ -52,15 +51,25 @@ static void explain_silence(const Findings *findings, Job *job)
     }
 }
 
-static void explain_gaps(const Findings *findings, Job *job)
+static void explain_losses(const Findings *findings, Job *job)
 {
+    const Omissions *omissions = symbols_omissions(findings->episodes->symbols);
+    if (omissions->stripped)
+        job_notice(job,
+                   "%s is stripped, so its functions are left out; build it without -s or strip",
+                   omissions->stripped);
+    if (omissions->gone)
+        job_notice(job,
+                   "%s was removed or rebuilt, so its functions are left out; leave it in place "
+                   "until the command ends",
+                   omissions->gone);
     if (findings->episodes->losses & TREE_WAS_FLATTENED)
         job_notice(job,
                    "a test made too many different stacks, and its later ones lack their callers");
     if (findings->episodes->losses & TREE_WAS_FULL)
         job_notice(job, "some stacks are missing for lack of room; TMPDIR chooses the folder");
 
-    GHashTable *files = symbols_omissions(findings->episodes->symbols)->unhooked;
+    GHashTable *files = omissions->unhooked;
     g_autoptr(GList) unhooked = g_list_sort(g_hash_table_get_keys(files), (GCompareFunc)strcmp);
     unsigned count = g_list_length(unhooked);
     if (count)
@@ -82,12 +91,8 @@ static void explain_installing(const Findings *findings, Job *job)
                         "a prefix in the project or in $TMPDIR");
 }
 
-void hooks_advice_give(const Findings *findings, Job *job)
+void hooks_advice_explain_gaps(const Findings *findings, Job *job)
 {
-    bool has_stacks = findings->recording->spectrum->nodes->len > 1;
-    if (!has_stacks && !findings->is_explained &&
-        !g_hash_table_size(findings->episodes->by_process))
-        explain_silence(findings, job);
-    explain_gaps(findings, job);
+    explain_losses(findings, job);
     explain_installing(findings, job);
 }

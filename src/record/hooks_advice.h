@@ -3,5 +3,6 @@
 
 #include "record/advice.h"
 
-/* Adds notices to @job. */
-void hooks_advice_give(const Findings *findings, Job *job);
+/* Each adds notices to @job. The first is for a run in which no hook was ever called. */
+void hooks_advice_explain_silence(const Findings *findings, Job *job);
+void hooks_advice_explain_gaps(const Findings *findings, Job *job);

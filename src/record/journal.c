@@ -1,7 +1,6 @@
 #include "record/journal.h"
 
 #include "base/limits.h"
-#include "probes/native/layout.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -89,6 +88,7 @@ static void replay_event(Replay *replay, const Event *event, GStrv texts)
         g_hash_table_remove(replay->by_pid, GINT_TO_POINTER(event->pid));
     } else if (event->kind == EVENT_TREE && process && !process->tree && texts[0]) {
         process->tree = g_strdup(path_name(texts[0]));
+        process->has_calls = true;
     } else if (event->kind == EVENT_MODULE && g_strv_length(texts) == 2) {
         ModuleFile *module = g_new(ModuleFile, 1);
         *module = (ModuleFile){ g_strdup(texts[0]), g_strdup(texts[1]) };
@@ -97,6 +97,14 @@ static void replay_event(Replay *replay, const Event *event, GStrv texts)
     } else if (event->kind == EVENT_COMPILE) {
         replay->journal->compiled++;
     }
+}
+
+static void keep_entry(Replay *replay, const Event *event, Slice body)
+{
+    Process *process = living(replay, event->pid);
+    if (event->kind == EVENT_EPISODE && process)
+        process->has_calls = true;
+    g_array_append_val(replay->journal->traced, ((Entry){ *event, process, body }));
 }
 
 static GStrv texts_of(const char *at, const char *end)
@@ -118,9 +126,12 @@ Journal *journal_read(const char *folder, int pid, int status, GError **error)
         return NULL;
 
     Journal *journal = g_new(Journal, 1);
-    *journal = (Journal){ g_strdup(folder), process_new(NULL, 0, 0),
+    *journal = (Journal){ g_strdup(folder),
+                          process_new(NULL, 0, 0),
                           g_ptr_array_new_with_free_func(process_free),
-                          g_hash_table_new_full(NULL, NULL, NULL, module_file_free) };
+                          g_hash_table_new_full(NULL, NULL, NULL, module_file_free),
+                          .traced = g_array_new(false, false, sizeof(Entry)),
+                          .file = g_mapped_file_ref(file) };
     journal->top->folder = g_strdup("/");
     g_autoptr(GHashTable) by_pid = g_hash_table_new(NULL, NULL);
     Replay replay = { journal, by_pid };
@@ -132,9 +143,14 @@ Journal *journal_read(const char *folder, int pid, int status, GError **error)
         memcpy(&event, bytes + at, sizeof event);
         if (event.size < sizeof event || event.size > size - at)
             break;
-        g_auto(GStrv) texts = texts_of(bytes + at + sizeof event, bytes + at + event.size);
-        replay_event(&replay, &event, texts);
+        Slice body = { bytes + at + sizeof event, event.size - sizeof event };
         at += event.size;
+        if (event.kind >= EVENT_FUNCTION) {
+            keep_entry(&replay, &event, body);
+        } else {
+            g_auto(GStrv) texts = texts_of(body.data, body.data + body.len);
+            replay_event(&replay, &event, texts);
+        }
     }
     set_status(living(&replay, pid), status);
     return journal;
@@ -146,5 +162,37 @@ void journal_free(Journal *journal)
     process_free(journal->top);
     g_ptr_array_unref(journal->all);
     g_hash_table_unref(journal->modules);
+    g_array_unref(journal->traced);
+    g_mapped_file_unref(journal->file);
     g_free(journal);
+}
+
+static const Entry *gap_at(const Journal *journal, unsigned index, Gap gap)
+{
+    const Entry *entry = &g_array_index(journal->traced, Entry, index);
+    return entry->event.kind == EVENT_GAP && entry->event.value == (int32_t)gap ? entry : NULL;
+}
+
+const Entry *journal_find_gap(const Journal *journal, Gap gap)
+{
+    const Entry *found = NULL;
+    for (unsigned i = 0; !found && i < journal->traced->len; i++)
+        found = gap_at(journal, i, gap);
+    return found;
+}
+
+unsigned journal_count_gaps(const Journal *journal, Gap gap)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < journal->traced->len; i++)
+        count += gap_at(journal, i, gap) != NULL;
+    return count;
+}
+
+const Process *journal_find_program(const Journal *journal, const char *name)
+{
+    for (unsigned i = 0; i < journal->all->len; i++)
+        if (process_runs(journal->all->pdata[i], name))
+            return journal->all->pdata[i];
+    return NULL;
 }

@@ -1,7 +1,8 @@
-/* Runs the user's command to its end. This is the only place where culprit starts a program. */
+/* Runs the user's command to its end. */
 #pragma once
 
 #include "base/input.h"
+#include "record/escort.h"
 #include "workspace/workspace.h"
 
 typedef enum {
@@ -21,6 +22,7 @@ typedef struct {
     /* It runs in this, and no process of its outlives it; may be NULL. The words and the
      * environment must be that workspace's. */
     const Workspace *workspace;
+    const Tracing *tracing; /* may be NULL */
 } Launch;
 
 typedef struct {

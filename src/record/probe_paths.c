@@ -1,9 +1,50 @@
 #include "record/probe_paths.h"
 
 #include "base/folder.h"
+#include "probes/native/layout.h"
 
 #include <string.h>
 #include <unistd.h>
+
+static const Probe probes[] = {
+    { "python", "PYTHONPATH", "", ":", true, "python", "/." },
+    { JAVA_AGENT, "JAVA_TOOL_OPTIONS", "-javaagent:", " ", false },
+    { "node_modules/culprit/preload.js", "NODE_OPTIONS", "--require=", " ", true, "node", "" },
+};
+
+const Probe *probe_at(size_t index)
+{
+    return index < G_N_ELEMENTS(probes) ? &probes[index] : NULL;
+}
+
+/* What stands for @probe in its variable; NULL if it was not built. */
+static char *entry_of(const Probe *probe, const char *home)
+{
+    g_autofree char *path = g_build_filename(home, probe->file, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_strconcat(probe->prefix, path, NULL) : NULL;
+}
+
+GStrv probe_paths_add_all(GStrv environment, const char *home)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(probes); i++) {
+        const Probe *probe = &probes[i];
+        g_autofree char *entry = entry_of(probe, home);
+        if (entry)
+            environment = probe_paths_add(environment, probe->variable, entry, probe->separator,
+                                          probe->goes_first);
+    }
+    return environment;
+}
+
+char *probe_lent_value(const Probe *probe, const char *home, GStrv environment)
+{
+    g_autofree char *entry = entry_of(probe, home);
+    const char *old = g_environ_getenv(environment, probe->variable);
+    if (!entry || !g_environ_getenv(environment, RECORDING_VARIABLE) ||
+        (old && g_str_has_prefix(old, entry)))
+        return NULL;
+    return g_strconcat(entry, probe->lent_ending, old && *old ? probe->separator : NULL, old, NULL);
+}
 
 GStrv probe_paths_add(GStrv environment, const char *variable, const char *value,
                       const char *separator, bool goes_first)

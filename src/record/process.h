@@ -19,6 +19,7 @@ struct Process {
     char *folder;     /* absolute */
     char *output;     /* what its standard output was: a path, or such as "pipe:[7]" */
     char *tree;       /* the file of its calls, if it ran code with hooks */
+    bool has_calls;   /* it ran recorded code */
     int status;       /* as from wait() */
     bool has_exited;  /* by exit(), and not by a signal or a sanitizer's hand */
     bool is_replaced; /* by exec() */

@@ -9,63 +9,20 @@
 #include "record/advice.h"
 #include "record/cases.h"
 #include "record/distil.h"
-#include "record/hooks_advice.h"
+#include "record/watchdog.h"
 #include "spectrum/stacks_file.h"
 
-#include <fcntl.h>
-#include <glib.h>
-#include <signal.h>
-#include <stdbool.h>
 #include <string.h>
-#include <unistd.h>
 
-/* The variables through which the probes reach every process of the command. */
+#define BLOCK_BYTES 65536
 
-typedef struct {
-    const char *file; /* in the folder of probes; one that was not built is passed over */
-    const char *variable;
-    const char *prefix;
-    const char *separator;
-    bool goes_first;
-} Probe;
-
-static const Probe probes[] = {
-    { "libculprit-probe.so", "LD_PRELOAD", "", ":", false },
-    { "python", "PYTHONPATH", "", ":", true },
-    { JAVA_AGENT, "JAVA_TOOL_OPTIONS", "-javaagent:", " ", false },
-    { "node_modules/culprit/preload.js", "NODE_OPTIONS", "--require=", " ", true },
-};
-
-/* A cache would hand back objects without hooks, and another machine would compile without them. */
-static const char *const local_compiles[][2] = {
-    { "CCACHE_DISABLE", "1" },
-    { "DISTCC_HOSTS", "localhost" },
-    { "ICECC", "disable" },
-};
-
-static GStrv add_probes(GStrv environment, const char *installed, const char *folder)
-{
-    g_autofree char *home = probe_paths_plain(installed, folder);
-    for (size_t i = 0; i < G_N_ELEMENTS(probes); i++) {
-        const Probe *probe = &probes[i];
-        g_autofree char *path = g_build_filename(home, probe->file, NULL);
-        g_autofree char *value = g_strconcat(probe->prefix, path, NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            environment = probe_paths_add(environment, probe->variable, value, probe->separator,
-                                          probe->goes_first);
-    }
-    return environment;
-}
-
-/* The plan's own environment with those added, for a recording in @folder. */
-static GStrv environment_for(const RecordingPlan *plan, const char *folder)
+/* The plan's own environment, with what leads to the probes in @home and to @folder. */
+static GStrv environment_for(const RecordingPlan *plan, const char *home, const char *folder)
 {
     GStrv environment = g_strdupv(plan->environment);
     if (plan->folder)
         environment = g_environ_setenv(environment, "PWD", plan->folder, true);
-    if (plan->crashes)
-        environment = crash_watch_environment(plan->crashes, environment);
-    if (!plan->probes)
+    if (!home)
         return environment;
 
     g_autofree char *timeout = g_strdup_printf("%u", plan->timeout);
@@ -73,88 +30,13 @@ static GStrv environment_for(const RecordingPlan *plan, const char *folder)
     environment = g_environ_setenv(environment, "CULPRIT_ROOT", plan->root, true);
     environment = plan->timeout ? g_environ_setenv(environment, "CULPRIT_TIMEOUT", timeout, true)
                                 : g_environ_unsetenv(environment, "CULPRIT_TIMEOUT");
-    for (size_t i = 0; i < G_N_ELEMENTS(local_compiles); i++)
-        environment =
-            g_environ_setenv(environment, local_compiles[i][0], local_compiles[i][1], true);
-    environment = probe_paths_add(environment, "ASAN_OPTIONS", ASAN_ALLOWANCE, ":", false);
-    return add_probes(environment, plan->probes, folder);
-}
-
-/*
- * Kills a recorded process whose case has run too long. Its tree then holds the stack that it hung
- * in.
- */
-
-typedef struct {
-    const char *folder; /* the recording's; lent */
-    unsigned seconds;
-    unsigned killed;
-    GHashTable *ended; /* the trees that need no more looking at */
-} Watchdog;
-
-#define NANOSECONDS 1000000000
-
-static Watchdog watchdog_new(const char *folder, unsigned seconds)
-{
-    return (Watchdog){ folder, seconds, 0,
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
-}
-
-static void watchdog_clear(Watchdog *watchdog)
-{
-    g_hash_table_unref(watchdog->ended);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Watchdog, watchdog_clear)
-
-static bool read_header(const char *folder, const char *name, TreeHeader *header)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    bool is_read = fd >= 0 && read(fd, header, sizeof *header) == sizeof *header && header->pid > 0;
-    if (fd >= 0)
-        close(fd);
-    return is_read;
-}
-
-/* The number may be another process's by now, or the process another program. */
-static bool still_writes(int pid, const char *tree)
-{
-    g_autofree char *path = g_strdup_printf("/proc/%d/maps", pid);
-    g_autofree char *maps = NULL;
-    return g_file_get_contents(path, &maps, NULL, NULL) && strstr(maps, tree);
-}
-
-/*
- * A Launch's tick, whose data is a Watchdog. A parent that waits for a hung child is overdue too,
- * by a moment more. So only the process that is least overdue is killed, and only when none is
- * about to be: reaping it restarts the parent's clock.
- */
-static void watchdog_check(void *data)
-{
-    Watchdog *watchdog = data;
-    int64_t due = g_get_monotonic_time() * 1000 - (int64_t)watchdog->seconds * NANOSECONDS;
-    TreeHeader header, victim = { .since = 0 };
-
-    g_autoptr(GDir) folder = g_dir_open(watchdog->folder, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        if (!g_str_has_prefix(name, TREE_PREFIX) || g_hash_table_contains(watchdog->ended, name) ||
-            !read_header(watchdog->folder, name, &header) ||
-            (int64_t)header.since > due + NANOSECONDS / 10)
-            continue;
-        if (!still_writes(header.pid, name)) {
-            g_hash_table_add(watchdog->ended, g_strdup(name));
-        } else if (header.since > victim.since) {
-            victim.since = header.since;
-            victim.pid = header.pid;
-        }
+    if (plan->wants_full_stacks) {
+        g_autofree char *hooks = g_build_filename(home, HOOKS_LIBRARY, NULL);
+        environment = probe_paths_add(environment, "LD_PRELOAD", hooks, ":", false);
+        environment = probe_paths_add(environment, "ASAN_OPTIONS", ASAN_ALLOWANCE, ":", false);
     }
-    if (victim.pid && (int64_t)victim.since <= due && kill(victim.pid, SIGKILL) == 0)
-        watchdog->killed++;
+    return probe_paths_add_all(environment, home);
 }
-
-/* The recording itself. */
-
-#define BLOCK_BYTES 65536
 
 /* A private folder with an empty journal, at a path that the probes' variables can hold. */
 static TempFolder *make_folder(GError **error)
@@ -169,7 +51,7 @@ static TempFolder *make_folder(GError **error)
     return g_steal_pointer(&folder);
 }
 
-/* The Python and Java probes write whole tests. A pending one was running when its process died. */
+/* The probes of interpreters write whole tests. A pending one was running when its process died. */
 static void read_finished(const char *folder, const char *suffix, Spectrum *spectrum, Job *job)
 {
     g_autoptr(GPtrArray) paths = folder_list(folder, suffix, NULL);
@@ -219,8 +101,6 @@ static bool collect(const RecordingPlan *plan, const Journal *journal, int64_t b
 
     Findings findings = { plan, recording, journal, episodes,
                           pass_on_notices(journal->folder, job) };
-    if (plan->wants_full_stacks)
-        hooks_advice_give(&findings, job);
     advice_give(&findings, job);
     return job_check(job, error);
 }
@@ -228,15 +108,26 @@ static bool collect(const RecordingPlan *plan, const Journal *journal, int64_t b
 static bool record_in(const RecordingPlan *plan, const char *folder, Recording *recording, Job *job,
                       GError **error)
 {
-    g_auto(GStrv) environment = environment_for(plan, folder);
+    g_autofree char *home = plan->probes ? probe_paths_plain(plan->probes, folder) : NULL;
+    g_auto(GStrv) environment = environment_for(plan, home, folder);
+    g_autofree char *events = g_build_filename(folder, JOURNAL_NAME, NULL);
+    bool has_hooks = plan->wants_full_stacks;
+    Tracing tracing = { plan->probes,
+                        plan->root,
+                        has_hooks ? NULL : events,
+                        crash_watch_folder(plan->crashes),
+                        home,
+                        plan->cases,
+                        plan->timeout };
     g_auto(Watchdog) watchdog = watchdog_new(folder, plan->timeout);
     Launch launch = { plan->words,
                       environment,
                       plan->folder,
                       plan->mode,
-                      plan->timeout ? watchdog_check : NULL,
+                      has_hooks && plan->timeout ? watchdog_check : NULL,
                       &watchdog,
-                      plan->workspace };
+                      plan->workspace,
+                      plan->probes ? &tracing : NULL };
     int64_t began = date_now();
     Ending ending = { 0 };
     bool has_run = launch_run(&launch, recording->log, &ending, job, error);
@@ -245,17 +136,19 @@ static bool record_in(const RecordingPlan *plan, const char *folder, Recording *
     recording->output_errno = ending.output_errno;
     if (!has_run || !plan->probes)
         return has_run;
-    if (watchdog.killed)
-        job_notice(job, "killed %u process%s that ran past --timeout", watchdog.killed,
-                   watchdog.killed == 1 ? "" : "es");
 
     g_autoptr(GError) cause = NULL;
     g_autoptr(Journal) journal = journal_read(folder, ending.pid, ending.status, &cause);
-    if (!journal)
+    if (!journal) {
         job_notice(job, "no stacks: %s; the command must leave TMPDIR as it is", cause->message);
-    else
-        journal->workspace = plan->workspace;
-    return !journal || collect(plan, journal, began, recording, job, error);
+        return true;
+    }
+    journal->workspace = plan->workspace;
+    unsigned killed = watchdog.killed + journal_count_gaps(journal, GAP_TIMED_OUT);
+    if (killed)
+        job_notice(job, "killed %u process%s that ran past --timeout", killed,
+                   killed == 1 ? "" : "es");
+    return collect(plan, journal, began, recording, job, error);
 }
 
 bool recording_make(const RecordingPlan *plan, Recording *recording, Job *job, GError **error)

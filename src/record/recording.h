@@ -6,9 +6,6 @@
 #include "record/probe_paths.h"
 #include "spectrum/spectrum.h"
 
-/* In the folder of probes, unless it was left out of the build. */
-#define JAVA_AGENT "culprit-agent.jar"
-
 /* All of it is lent. */
 typedef struct {
     GStrv words;

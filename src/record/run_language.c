@@ -12,28 +12,28 @@ typedef struct {
     const char *name;
     Role role;
     const char *programs;
-    const char *sign; /* a file at the root; the journal misses a static program, as go may be */
-    bool is_recorded;
+    const char *runners; /* those under which it is recorded; NULL if it is not */
 } Language;
 
 /* The first that ran is taken, so those that mostly start others come last. */
 static const Language languages[] = {
-    { "Go", ROLE_COMPILED, "go|gotestsum", "go.mod" },
-    { "Rust", ROLE_COMPILED, "cargo|cargo-nextest|rustc", "Cargo.toml" },
-    { "Swift", ROLE_COMPILED, "swift", "Package.swift" },
+    { "Go", ROLE_COMPILED, "go|gotestsum", "go test" },
+    { "Rust", ROLE_COMPILED, "cargo|cargo-nextest|rustc", "cargo test" },
+    { "Swift", ROLE_COMPILED, "swift" },
     { "Zig", ROLE_COMPILED, "zig" },
     { "Haskell", ROLE_COMPILED, "cabal|stack|ghc|runghc" },
     { "OCaml", ROLE_COMPILED, "dune|ocaml" },
     { ".NET", ROLE_INTERPRETED, "dotnet|mono" },
-    { "JavaScript", ROLE_INTERPRETED, "node|nodejs|npm|npx|yarn|pnpm|deno|bun" },
+    { "JavaScript", ROLE_INTERPRETED, "node|nodejs|npm|npx|yarn|pnpm|deno|bun",
+      "node --test, jest, vitest or mocha" },
     { "Ruby", ROLE_INTERPRETED, "ruby" },
     { "PHP", ROLE_INTERPRETED, "php" },
     { "Erlang or Elixir", ROLE_INTERPRETED, "beam\\.smp" },
     { "Lua", ROLE_INTERPRETED, "lua|luajit" },
     { "R", ROLE_INTERPRETED, "R|Rscript" },
     { "Julia", ROLE_INTERPRETED, "julia" },
-    { "Java", ROLE_INTERPRETED, "java", .is_recorded = true },
-    { "Python", ROLE_GLUE, "python|pypy", .is_recorded = true },
+    { "Java", ROLE_INTERPRETED, "java", "JUnit" },
+    { "Python", ROLE_GLUE, "python|pypy", "pytest or unittest" },
     { "Perl", ROLE_GLUE, "perl" },
     { "Tcl", ROLE_GLUE, "tclsh|expect" },
     { "shell scripts", ROLE_GLUE, "sh|bash|dash|ksh|zsh|fish" },
@@ -54,16 +54,6 @@ static const Language *language_that_ran(const RecordingPlan *plan, const Journa
     for (size_t i = 0; i < G_N_ELEMENTS(languages); i++)
         if (has_run(&languages[i], plan, journal))
             return &languages[i];
-    return NULL;
-}
-
-static const Language *language_of_root(const char *root)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(languages) && languages[i].sign; i++) {
-        g_autofree char *sign = g_build_filename(root, languages[i].sign, NULL);
-        if (g_file_test(sign, G_FILE_TEST_EXISTS))
-            return &languages[i];
-    }
     return NULL;
 }
 
@@ -103,10 +93,10 @@ static bool is_program_of(const Process *process, const char *root)
 
 static bool may_have_run_c(const Language *language, const char *root, const Journal *journal)
 {
-    if (!language || language->role == ROLE_COMPILED)
-        return !language;
-    if (language->role == ROLE_GLUE && journal->compiled)
-        return true;
+    if (language->role == ROLE_COMPILED)
+        return false;
+    if (!journal->all->len)
+        return language->role == ROLE_GLUE; /* it was not traced */
     for (unsigned i = 0; i < journal->all->len; i++) {
         const Process *process = journal->all->pdata[i];
         if (is_program_of(process, root) ||
@@ -119,15 +109,9 @@ static bool may_have_run_c(const Language *language, const char *root, const Jou
 RunLanguage run_language_find(const RecordingPlan *plan, const Journal *journal)
 {
     const Language *language = language_that_ran(plan, journal);
-    const Language *of_root = language_of_root(plan->root);
-    if (of_root && (!language || (language->role == ROLE_GLUE && !language->is_recorded)))
-        language = of_root;
-
     unsigned budget = 100000;
-    if (may_have_run_c(language, plan->root, journal) &&
-        (journal->compiled || has_c_sources(plan->root, &budget) || !budget))
-        return (RunLanguage){ .needs_hooks = true };
-    if (!language)
+    if (!language || (may_have_run_c(language, plan->root, journal) &&
+                      (has_c_sources(plan->root, &budget) || !budget)))
         return (RunLanguage){ 0 };
-    return (RunLanguage){ language->name, language->is_recorded, language->role == ROLE_COMPILED };
+    return (RunLanguage){ language->name, language->runners, language->role == ROLE_COMPILED };
 }

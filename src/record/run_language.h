@@ -5,10 +5,9 @@
 #include "record/recording.h"
 
 typedef struct {
-    const char *name; /* as in "stacks are not recorded for Go"; NULL if it is not known */
-    bool is_recorded; /* a probe records it, under some runners */
-    bool is_compiled; /* its own tools build its tests, with any C that those use */
-    bool needs_hooks; /* C or C++ of the project may have run, and would be recorded if rebuilt */
+    const char *name;    /* as in "and not for Ruby"; NULL if it may be C or C++, or is unknown */
+    const char *runners; /* those under which it is recorded, in words; NULL if it is not */
+    bool is_compiled;
 } RunLanguage;
 
 RunLanguage run_language_find(const RecordingPlan *plan, const Journal *journal);

@@ -36,7 +36,7 @@ static const Process *holder_of(const Process *recorded, Authority *authority)
 static void find_holders(const Process *process, GHashTable *holders)
 {
     Authority authority;
-    const Process *holder = process->tree ? holder_of(process, &authority) : NULL;
+    const Process *holder = process->has_calls ? holder_of(process, &authority) : NULL;
     if (holder)
         g_hash_table_insert(holders, (void *)holder, GINT_TO_POINTER(authority));
     for (unsigned i = 0; !holder && i < process->children->len; i++)
@@ -57,7 +57,7 @@ static void add_programs(const Survey *survey, const Process *process, GHashTabl
                          GPtrArray *programs)
 {
     bool is_holder = g_hash_table_contains(holders, process) && !holds_another(process, holders);
-    if (is_holder || process->tree) {
+    if (is_holder || process->has_calls) {
         Authority authority = (Authority)GPOINTER_TO_INT(g_hash_table_lookup(holders, process));
         Program *program = program_new(process, program_name_of(process, survey->root), authority);
         program->results = g_ref_string_acquire(survey->results);

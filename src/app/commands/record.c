@@ -161,7 +161,7 @@ static bool record_at(App *app, const Request *request, Workspace *copy, LaunchM
     if (missing)
         job_notice(job, "no stacks: %s", missing->message);
     g_autoptr(GError) unwatched = NULL;
-    g_autoptr(CrashWatch) crashes = probes ? crash_watch_new(probes, &unwatched) : NULL;
+    g_autoptr(CrashWatch) crashes = probes ? crash_watch_new(&unwatched) : NULL;
     if (unwatched)
         job_notice(job, "crashes are not located: %s", unwatched->message);
 

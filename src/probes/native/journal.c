@@ -113,7 +113,6 @@ __attribute__((constructor)) static void start(int argc, char **argv)
     if (journal_start()) {
         compiler_add_hooks(argc, argv);
         installers_confine(argc, argv);
-        python_path_restore(argc ? argv[0] : "");
     }
     errno = saved;
 }

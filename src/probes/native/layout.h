@@ -1,15 +1,16 @@
 /*
- * What the native probe leaves in the recording folder, for src/record/ to read.
+ * What the tracer and the hooks' probe leave in the recording folder, for src/record/ to read.
  *
- * Every process of the command appends to one journal. A process that runs code with hooks also
- * keeps a calling-context tree in a file that it maps, so that the tree outlives any kind of death.
- * Both sides come from one build, so this is no stored format.
+ * Both write a journal of the command's processes, and the tracer adds its stacks to that. A
+ * process that runs code with hooks keeps a calling-context tree in a file that it maps, so that
+ * the tree outlives any kind of death. Both sides come from one build, so this is no stored format.
  */
 #pragma once
 
 #include <inttypes.h>
 
 #define RECORDING_VARIABLE "CULPRIT_RECORDING"
+#define HOOKS_LIBRARY "libculprit-probe.so"
 #define ASAN_ALLOWANCE "verify_asan_link_order=0"
 #define JOURNAL_NAME "journal"
 #define TREE_PREFIX "tree-"
@@ -26,7 +27,35 @@ typedef enum {
     EVENT_TREE,    /* text: the name of its tree's file */
     EVENT_MODULE,  /* value: the module's key. Texts: its path and its stamp */
     EVENT_COMPILE, /* a compiler was given the hooks */
+
+    /* The tracer's alone. Its functions and its episodes are each numbered from 1, as they come. */
+    EVENT_FUNCTION,       /* value: its line. Texts: its symbol, name, path and source */
+    EVENT_OTHER_FUNCTION, /* the same, for one that is not the project's */
+    EVENT_EPISODE,        /* value: its Framework. Text: the case's name, if that is known */
+    EVENT_STACK, /* value: the episode. No texts, but a StackRole and functions, outermost first */
+    EVENT_NAME,  /* pid: an episode. Text: its case's name */
+    EVENT_OUTCOME, /* pid: an episode. Value: its case's TestOutcome */
+    EVENT_GAP,     /* value: a Gap; the pid may be 0 */
 } EventKind;
+
+typedef enum {
+    STACK_AT_FIRST_HIT,
+    STACK_AT_MARK,
+    STACK_AT_JUMP, /* out of a case, with longjmp() */
+    STACK_AT_CRASH,
+    STACK_AT_EXIT, /* with a status other than 0 */
+} StackRole;
+
+/* Why the tracer saw less than there was. */
+typedef enum {
+    GAP_DENIED,     /* it could not trace at all. Text: the system's reason */
+    GAP_STRIPPED,   /* text: a binary of the project that does not say where its functions are */
+    GAP_UNREADABLE, /* text: a program of the project that is no x86-64 ELF, or cannot be read */
+    GAP_TIMED_OUT,  /* it killed the process */
+    GAP_DEBUGGED,   /* it left the process to another tracer, */
+    GAP_SHIELDED,   /* or since that shut others out of its memory, */
+    GAP_LEAK_CHECK, /* or since that looked for leaks before its end */
+} Gap;
 
 /* Its texts follow it, each ended by a NUL. */
 typedef struct {
@@ -34,7 +63,7 @@ typedef struct {
     uint32_t kind;
     int32_t pid;
     int32_t value;
-    uint64_t time; /* nanoseconds of CLOCK_MONOTONIC, like all times here */
+    uint64_t time; /* nanoseconds of CLOCK_MONOTONIC, like all times here; the tracer only counts */
 } Event;
 
 /* A mark is the call with which a test framework begins a case. This tells whose it is. */

@@ -68,11 +68,6 @@ void installers_confine(int argc, char **argv);
 /* If this process compiles the project, starts it over with the hooks on, and does not return. */
 void compiler_add_hooks(int argc, char **argv);
 
-/* python_path.c */
-
-/* If @program is Python, sees that it will find its probe. Only this may use the heap. */
-void python_path_restore(const char *program);
-
 /* modules.c */
 
 typedef struct {

@@ -1,13 +1,12 @@
 /*
- * What the crash watch leaves in its folder, for src/record/crash_notes.c to read: a file for each
- * crash, whose names sort by time. Both sides come from one build, so this is no stored format.
+ * What the tracer leaves in the crash watch's folder, for src/record/crash_notes.c to read: a file
+ * for each crash, whose names sort by time. Both sides come from one build, so this is no stored
+ * format.
  */
 #pragma once
 
 #include <stdint.h>
 
-#define CRASH_LIBRARY "libculprit-crash.so"
-#define CRASH_VARIABLE "CULPRIT_CRASHES"
 #define CRASH_SUFFIX ".crash"
 #define CRASH_COPY_SUFFIX ".program"
 
@@ -16,7 +15,7 @@
 
 /*
  * Texts follow it, each ended by a NUL: the program's path and its /proc/self/maps; then, for the
- * process and each of its ancestors, its pid, the file that has its errors, and its arguments with
+ * process and each of its ancestors, the file that has its errors, and its arguments with
  * a line feed after each.
  */
 typedef struct {

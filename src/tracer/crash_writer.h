@@ -1,0 +1,7 @@
+/* Writes the notes of crash_note.h, for any process of the command. */
+#pragma once
+
+#include "tracer/tracer.h"
+
+/* For a thread that is dying of its fault, and whose registers have been read. */
+void crash_write(const Thread *thread);

@@ -1,0 +1,78 @@
+#include "tracer/traps.h"
+
+#include "tracer/hits.h"
+#include "tracer/thread.h"
+#include "tracer/trap_signal.h"
+
+#include <sys/ptrace.h>
+
+/* Runs the instruction under a trap that is to stay. A signal may come first, and bring it back. */
+static void step_over(Thread *thread, uint64_t address, const Trap *trap, TrapFate fate)
+{
+    Space *space = thread->tracee->space;
+    if (fate == TRAP_KEEP_FOR_ALL)
+        tracee_interrupt(thread->tracee);
+    space_set_trap(space, address, trap, false);
+    thread->repeats_at = thread_run_until(thread, PTRACE_SINGLESTEP, SIGTRAP) ? 0 : address;
+    space_set_trap(space, address, trap, true);
+}
+
+static TrapFate fate_of(Hit *hit, uint64_t address)
+{
+    Thread *thread = hit->thread;
+    if (thread->tracee->is_leaving)
+        return TRAP_LIFT;
+    if (thread->repeats_at == address)
+        return TRAP_KEEP_FOR_ALL;
+
+    if (!thread->fault)
+        thread->tracee->active = thread->id;
+    const Hook *hook = hit->trap->hook;
+    TrapFate fate = hook ? hook->on_hit(hit) : TRAP_LIFT;
+    if (!hit->trap->scope)
+        return fate;
+
+    /* A hook that has begun a case has recorded this hit with it. */
+    if (hook && hits_episode(thread)->marked == hit->trap->scope->function)
+        return fate;
+    TrapFate own = hits_record(hit);
+    return MAX(fate, own);
+}
+
+/* Whether a trap that is no breakpoint of ours would still not have happened without us. */
+static bool is_our_doing(const Thread *thread)
+{
+    siginfo_t info;
+    if (ptrace(PTRACE_GETSIGINFO, thread->id, NULL, &info) != 0)
+        return false;
+    if (info.si_code == TRAP_TRACE)
+        return thread->repeats_at != 0;
+    return info.si_code == SI_KERNEL &&
+           space_traits(thread->tracee->space) & TRAIT_BREAKS_INTO_DEBUGGER;
+}
+
+bool traps_handle(Thread *thread)
+{
+    Space *space = thread->tracee->space;
+    if (!thread_read_registers(thread))
+        return false;
+
+    /* It need not be set any more: another thread may have hit it at the same moment. */
+    uint64_t address = thread->registers.rip - 1;
+    const Module *module = space_module_at(space, address);
+    Hit hit = { thread, module ? module->binary : NULL };
+    hit.trap = hit.binary ? binary_trap_at(hit.binary, address - module->bias) : NULL;
+    if (!hit.trap || !hit.trap->is_known)
+        return is_our_doing(thread);
+
+    TrapSignal undone = trap_signal_examine(thread);
+    thread->registers.rip = address;
+    thread_write_registers(thread);
+    TrapFate fate = fate_of(&hit, address);
+    if (fate == TRAP_LIFT)
+        space_lift(space, address, hit.trap);
+    else
+        step_over(thread, address, hit.trap, fate);
+    trap_signal_restore(thread, &undone);
+    return true;
+}
