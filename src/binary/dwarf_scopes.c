@@ -589,6 +589,7 @@ static Function *describe(DwarfScopes *scopes, Dwarf_Die *entry, Copy *copy)
     set_source(&function, source);
 
     const char *plain = dwarf_diename(entry);
+    function.is_wanted &= plain || function.symbol;
     if (!function.symbol)
         function.symbol = plain ? plain : "?";
     function.is_wanted &= !is_implicit(scopes, entry, plain ? plain : function.symbol);

@@ -225,12 +225,13 @@ const char *go_table_file(const GoTable *table, const GoFunction *function, int3
 /* The check may not be preempted, and comes before the frame is made. */
 uint64_t go_table_start(const GoTable *table, const GoFunction *function)
 {
-    GoRun frames = go_table_runs(table, function, GO_FRAME_SIZE);
-    if (!go_run_next(&frames) || !go_run_next(&frames))
+    GoRun frameless = go_table_runs(table, function, GO_FRAME_SIZE);
+    if (!go_run_next(&frameless) ||
+        go_table_value(table, function, GO_FRAME_SIZE, frameless.span.end) <= 0)
         return function->span.start;
 
     for (GoRun run = go_table_runs(table, function, GO_PREEMPTION);
-         go_run_next(&run) && run.span.end < frames.span.start;)
+         go_run_next(&run) && run.span.end < frameless.span.end;)
         if (run.value == UNSAFE_POINT)
             return run.span.end;
     return function->span.start;
