@@ -212,6 +212,38 @@ class NodeTest(NodeCase):
         self.assertEqual(tests, {"exits": "fail one", "hangs": "fail hang"})
         self.assertIn("ran past --timeout", self.done.stderr)
 
+    def test_a_long_test_is_optimized_and_loses_no_function(self):
+        tests = """
+            const q = require("./q.js"), sleep = require("timers/promises").setTimeout;
+            it("long", () => { p.two(); require("assert")(q.spin(Date.now() + 60000)); p.tidy() });
+            for (const n of [1, 2, 3])
+                it(`short ${n}`, () => { q.spin(0); return sleep(20) });
+        """
+        spin = """
+            exports.spin = function spin(end) {
+                const IS_OPTIMIZED_FRAME = 1 << 12;
+                while (Date.now() < end)
+                    if (%GetOptimizationStatus(spin) & IS_OPTIMIZED_FRAME)
+                        return true;
+            }
+        """
+        self.source("q.js", spin)
+        self.source("a.test.js", self.HEAD, tests)
+        expected = {f"short {n}": "pass q.js:spin" for n in (1, 2, 3)}
+        expected["long"] = "pass q.js:spin tidy two"
+        command = ("node", "--allow-natives-syntax", "a.test.js")
+        self.assertEqual(self.record(*command, status=0), expected)
+
+    def test_code_that_a_hook_transforms_without_a_map(self):
+        tests = """
+            require.extensions[".cjs"] = (module, path) => module._compile(
+                "function added() {}" + require("fs").readFileSync(path), path);
+            it("shifted", () => { require("./q.cjs").second() });
+        """
+        self.source("q.cjs", "", "function first() {}", "exports.second = function second() {}")
+        self.source("a.test.js", self.HEAD, tests)
+        self.assertEqual(self.record("node", "--test", status=0), {"shifted": "pass q.cjs:second"})
+
     def test_a_source_map_leads_to_the_source(self):
         self.write("src/a.ts", ["// Sides.", "export function side(): number { return 1 }"])
         self.write("out/a.js", ["exports.s=s;", "function s(){return 1}", "//# sourceMappingURL=m"])

@@ -1,12 +1,12 @@
 /* Turns a function of a script that V8 ran into a frame of the product, through any source map. */
 'use strict';
 
-const { readFileSync } = require('fs');
 const { SourceMap } = require('module');
 const { dirname, resolve } = require('path');
 const { fileURLToPath } = require('url');
 const { root } = require('./folder.js');
 const { Lines, nameAt } = require('./names.js');
+const { hasFunctionAt, likelyText, readText } = require('./texts.js');
 
 const FOREIGN_FOLDER = /(?:^|\/)(?:node_modules|\.yarn|tests?|specs?|__tests__|__mocks__)\//;
 const FOREIGN_FILE = /(?:^|\/)(?:test-[^/]*|tests?|[^/]*[-._](?:test|spec)|\.pnp[^/]*)\.\w+$/;
@@ -44,18 +44,6 @@ function productPath(address) {
         return undefined;
     const inner = path.slice(root.length + 1);
     return FOREIGN_FOLDER.test(inner) || FOREIGN_FILE.test(inner) ? undefined : inner;
-}
-
-/**
- * @param {string} path
- * @returns {string | undefined}
- */
-function readText(path) {
-    try {
-        return readFileSync(path, 'utf8').replace(/^\uFEFF/, '');
-    } catch {
-        return undefined;
-    }
 }
 
 /**
@@ -113,10 +101,17 @@ function frame(path, name) {
 class Script {
     /**
      * @param {string} url
-     * @param {string} text
+     * @param {() => string} certainText is called only if the likely text proves wrong
      */
-    constructor(url, text) {
+    constructor(url, certainText) {
         this.path = pathOf(url);
+        this.certainText = certainText;
+        this.read(likelyText(this.path));
+    }
+
+    /** @param {string} text */
+    read(text) {
+        this.text = text;
         this.wrapper = WRAPPER.exec(text)?.[0].length ?? 0;
         this.lines = new Lines(text.slice(this.wrapper));
         this.map = readMap(this.path, text);
@@ -130,8 +125,13 @@ class Script {
      * @returns {string} the frame of the function between these offsets; empty if it has none
      */
     frameOf(start, end) {
-        if (!this.frames.has(start))
-            this.frames.set(start, this.find(start - this.wrapper, end - this.wrapper));
+        if (this.frames.has(start))
+            return this.frames.get(start);
+        if (this.certainText && !hasFunctionAt(this.text, start, end)) {
+            this.read(this.certainText());
+            this.certainText = undefined;
+        }
+        this.frames.set(start, this.find(start - this.wrapper, end - this.wrapper));
         return this.frames.get(start);
     }
 

@@ -4,6 +4,8 @@
 const Module = require('module');
 const { basename, dirname, relative } = require('path');
 const { harmless } = require('./folder.js');
+const { productPath } = require('./frames.js');
+const { watchCompiler } = require('./texts.js');
 
 /**
  * @param {string} file
@@ -64,6 +66,7 @@ const listen = harmless((globalConfig, config, environment, path) => {
 
 /** Jest loads the tests and the product by itself, so they never pass through Module._load. */
 function attach() {
+    watchCompiler(productPath);
     const load = Module._load;
     Module._load = function(request, ...rest) {
         const loaded = load.call(this, request, ...rest);

@@ -4,6 +4,8 @@
  *
  * A function of ours that called the tests would show in their stack traces. So the probe listens
  * only in places that return before any of the project's code runs.
+ *
+ * Any old Node must be able to parse this file and folder.js.
  */
 'use strict';
 
@@ -15,7 +17,7 @@ const { harmless, recording, testAbove } = require('./folder.js');
 function awaitEmitters() {
     const init = EventEmitter.init;
     const look = harmless(emitter => {
-        const kind = emitter.constructor?.name;
+        const kind = emitter.constructor && emitter.constructor.name;
         if (kind === 'Runner' && emitter.runTests && emitter.hookUp)
             require('./mocha.js').attach(emitter);
         else if (kind === 'TestsStream')

@@ -11,7 +11,7 @@ const { appendFileSync, existsSync, readFileSync, renameSync, unlinkSync, writeF
     require('fs');
 const { isMainThread, threadId } = require('worker_threads');
 const coverage = require('./coverage.js');
-const { harmless, notice, stemOf, timeout } = require('./folder.js');
+const { harmless, notice, stemOf } = require('./folder.js');
 const { encode } = require('./frames.js');
 
 const HEADER = '# culprit stacks 1\n# recorded hits\n';
@@ -105,8 +105,10 @@ function start(hasV8Coverage) {
     if (!isSetUp) {
         isSetUp = true;
         process.on('exit', harmless(saveRunning));
-        if (timeout && isMainThread)
-            watchdog = require('./watchdog.js').start(harmless(saveRunning));
+        if (isMainThread) {
+            const onBusy = harmless(coverage.allowOptimizing);
+            watchdog = require('./watchdog.js').start(onBusy, harmless(saveRunning));
+        }
         writePending();
     }
     coverage.start();
@@ -200,9 +202,9 @@ function distinct(name) {
 function join(owner) {
     if (process.env.NODE_V8_COVERAGE)
         return;
-    coverage.start();
+    coverage.start(true);
     const report = () => {
-        appendFileSync(`${owner}.joined`, [...coverage.take(), ''].join('\n'));
+        appendFileSync(`${owner}.joined`, [...coverage.take(true), ''].join('\n'));
     };
     process.on('exit', harmless(report));
 }

@@ -6,6 +6,8 @@
 
 const vm = require('vm');
 const { harmless } = require('./folder.js');
+const { productPath } = require('./frames.js');
+const { watchCompiler } = require('./texts.js');
 
 /**
  * @param {any} task
@@ -80,6 +82,7 @@ const watch = harmless(global => {
 
 /** The state is there by the time that a test file is compiled, into a function to call later. */
 function attach() {
+    watchCompiler(productPath);
     const { runInContext, runInThisContext } = vm;
     vm.runInThisContext = (...args) => {
         watch(globalThis);
