@@ -13,6 +13,8 @@ const { setFlagsFromString } = require('v8');
 const { isMainThread } = require('worker_threads');
 const { Script, productPath } = require('./frames.js');
 
+const COMPILERS = parseInt(process.versions.node) >= 22 ? ['maglev', 'turbo'] : ['turbo'];
+
 /** @type {Session | undefined} */
 let session;
 let hasDebugger = false;
@@ -47,8 +49,8 @@ function ask(method, parameters) {
  * @param {boolean} isAllowed
  */
 function filterOptimizing(isAllowed) {
-    if (isMainThread)
-        setFlagsFromString(`--turbo-filter=${isAllowed ? '*' : '-*'}`);
+    for (const compiler of isMainThread ? COMPILERS : [])
+        setFlagsFromString(`--${compiler}-filter=${isAllowed ? '*' : '-*'}`);
 }
 
 /** @param {boolean} wantsFlags */
