@@ -4,7 +4,7 @@
 #include "binary/project_path.h"
 #include "record/program.h"
 
-#define HOOKS_INSTEAD "run --full-stacks records C and C++ without it"
+#define HOOKS_INSTEAD "use run --full-stacks, which records C and C++ without tracing"
 
 /* Whether the kernel's file at @path has a match. */
 static bool kernel_says(const char *path, const char *expression)
@@ -16,7 +16,7 @@ static bool kernel_says(const char *path, const char *expression)
 
 static void explain_denial(Slice reason, Job *job)
 {
-    const char *remedy = "allow ptrace, in a container with --cap-add SYS_PTRACE";
+    const char *remedy = "allow ptrace (in a container, --cap-add SYS_PTRACE)";
     if (kernel_says("/proc/self/status", "TracerPid:\\s*[1-9]"))
         remedy = "start culprit outside the debugger or strace that follows it";
     else if (kernel_says("/proc/sys/kernel/yama/ptrace_scope", "^[23]"))

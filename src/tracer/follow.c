@@ -237,7 +237,7 @@ static void on_end(Thread *thread, int status)
 {
     Tracee *tracee = thread->tracee;
     if (thread->id != tracee->pid) {
-        if (tracee->active == thread->id)
+        if (tracee->active == thread->id && !WIFSIGNALED(status))
             tracee->active = tracee->pid;
         thread_free(thread);
         if (tracee->is_leaving)

@@ -3,6 +3,7 @@
 Usage: CULPRIT=build/culprit python3 -m bench.recording
 """
 import os
+import random
 import subprocess
 import tempfile
 from pathlib import Path
@@ -57,14 +58,15 @@ class Dense(unittest.TestCase):
             self.assertEqual(Parser("(1+22)*(333+4*(5+66))+7").sum(), 14198)
 """
 ROUNDS = 2_000_000
+WIDE_FUNCTIONS, WIDE_TESTS, CALLS_IN_A_TEST = 50_000, 2_000, 10
 
 
-def compare(title, plain, recorded, env, folder):
-    before = median(plain, env, folder, runs=3)
-    after = median([CULPRIT, "run", "--quiet", "--", *recorded], env, folder, runs=3)
+def compare(title, command, env, folder, *options):
+    before = median(command, env, folder, runs=3)
+    after = median([CULPRIT, "run", "--quiet", *options, "--", *command], env, folder, runs=3)
     print(
-        f"{title:<44}{before.seconds:8.2f}{after.seconds:10.2f}"
-        f"{after.seconds / before.seconds:7.1f}{after.megabytes:7.0f}",
+        f"{title:<52}{before.seconds:8.2f}{after.seconds:10.2f}"
+        f"{after.seconds / before.seconds:7.2f}{after.megabytes:7.0f}",
         flush=True,
     )
 
@@ -76,44 +78,73 @@ def run_quietly(argv, env, folder):
 def dense(folder, env):
     (folder / "calc.c").write_text(PARSER_C)
     (folder / "test.c").write_text(TEST_C)
-    for level in ("-O0", "-O2"):
-        build = ["cc", level, "calc.c", "test.c", "-o"]
-        run_quietly([*build, "plain"], env, folder)
-        run_quietly([CULPRIT, "run", "--", *build, "hooked"], env, folder)
-        for rounds in (ROUNDS // 10, ROUNDS):
-            title = f"C parser, {level}, {rounds:,} rounds"
-            compare(title, ["./plain", rounds], ["./hooked", rounds], env, folder)
-        title = "  over the same with hooks that do nothing"
-        compare(title, ["./hooked", ROUNDS], ["./hooked", ROUNDS], env, folder)
+    for level, rounds in (("-O0", ROUNDS), ("-O2", 10 * ROUNDS)):
+        run_quietly(["cc", "-g", level, "calc.c", "test.c", "-o", "test"], env, folder)
+        compare(f"C parser, {level}, {rounds:,} rounds", ["./test", rounds], env, folder)
+
+    run_quietly(["git", "init"], env, folder)
+    script = ["sh", "-c", f"cc -O2 calc.c test.c -o test && ./test {ROUNDS}"]
+    compare("  with --full-stacks and its build", script, env, folder, "--full-stacks")
 
     (folder / "calc.py").write_text(PARSER_PY)
     (folder / "test_calc.py").write_text(TEST_PY)
     command = ["sh", "-c", "python3 -m unittest 2>&1"]
     for rounds in (ROUNDS // 200, ROUNDS // 20):
-        title = f"Python parser, {rounds:,} rounds"
-        compare(title, command, command, {**env, "ROUNDS": str(rounds)}, folder)
+        compare(f"Python parser, {rounds:,} rounds", command, {**env, "ROUNDS": str(rounds)}, folder)
 
 
 def suite(folder, env):
-    """The sample project, which has a process for each test."""
-    for name, wrapper in (("plain", []), ("hooked", [CULPRIT, "run", "--"])):
-        run_quietly([CULPRIT, "demo", name], env, folder)
-        run_quietly(["make", "-C", name, "clean"], env, folder)
-        run_quietly([*wrapper, "make"], env, folder / name)
+    """Programs that make starts in turn, and the sample project with its build."""
+    (folder / "calc.c").write_text(PARSER_C)
+    (folder / "test.c").write_text(TEST_C)
+    (folder / "Makefile").write_text("check:\n" + f"\t./test {ROUNDS // 50}; true\n" * 100)
+    run_quietly(["cc", "-g", "calc.c", "test.c", "-o", "test"], env, folder)
+    compare("A suite of 100 programs", ["make", "check"], env, folder)
 
-    def check(name, *targets):
-        return ["sh", "-c", f"make -C {name} {' '.join(targets)} 2>&1 || true"]
+    run_quietly([CULPRIT, "demo", "sample"], env, folder)
+    rebuild = ["sh", "-c", "for i in 1 2 3; do make clean check; done 2>&1; true"]
+    compare("The sample project, built and tested three times", rebuild, env, folder / "sample")
 
-    compare("Sample project: tests", check("plain", "check"), check("hooked", "check"), env, folder)
-    rebuild = check("plain", "clean", "check")
-    compare("Sample project: build and tests", rebuild, rebuild, env, folder)
+
+def write_wide(folder, functions, tests):
+    """Each test calls a few functions from all over the program. Assembly is quick to build."""
+    lines = ['.section .note.GNU-stack, ""', ".text"]
+
+    def define(name, body):
+        lines.extend([f".globl {name}", f".type {name}, @function", f"{name}: .cfi_startproc"])
+        lines.extend([*body, "ret", ".cfi_endproc", f".size {name}, . - {name}"])
+
+    for i in range(functions):
+        define(f"f{i}", [".skip 60, 0x90"])
+    chance = random.Random(1)
+    for i in range(tests):
+        define(f"test_{i}", [f"call f{n}" for n in chance.sample(range(functions), CALLS_IN_A_TEST)])
+    define("main", [f"call test_{i}" for i in range(tests)] + ["xor %eax, %eax"])
+    (folder / "wide.s").write_text("\n".join(lines) + "\n")
+
+
+def wide(folder, env):
+    """What recording adds must follow the hits, and not the functions times the tests."""
+    print(f"\n{'CPU seconds added':<52}    hits     added  microseconds a hit")
+    for functions, tests in (
+        (WIDE_FUNCTIONS // 10, WIDE_TESTS),
+        (WIDE_FUNCTIONS, WIDE_TESTS // 10),
+        (WIDE_FUNCTIONS, WIDE_TESTS),
+    ):
+        write_wide(folder, functions, tests)
+        run_quietly(["cc", "-g", "wide.s", "-o", "wide"], env, folder)
+        command = [CULPRIT, "run", "--quiet", "--case", "test_*", "./wide"]
+        added = median(command, env, folder, runs=3).seconds - median(["./wide"], env, folder).seconds
+        hits = tests * (CALLS_IN_A_TEST + 1)
+        title = f"{functions:,} functions, {tests:,} tests"
+        print(f"{title:<52}{hits:8}{added:10.2f}{added / hits * 1e6:7.0f}", flush=True)
 
 
 def main():
-    print(f"{'CPU seconds; peak megabytes when recorded':<44}   plain  recorded  ratio     MB")
+    print(f"{'CPU seconds; peak megabytes when recorded':<52}   plain  recorded  ratio     MB")
     with tempfile.TemporaryDirectory(prefix="culprit-bench-") as scratch:
         env = {"PATH": os.environ["PATH"], "HOME": scratch}
-        for part in (suite, dense):
+        for part in (suite, dense, wide):
             folder = Path(scratch) / part.__name__
             folder.mkdir()
             part(folder, env)

@@ -40,8 +40,9 @@ class CrashCase(RunnerCase):
     def assert_crash(self, signature, line, *command, status=-SIGSEGV, **env):
         answer = self.run_tests(*command or ["./t"], status=status, **env)
         path = "src/lib.c" if line else None
-        self.assert_failure(answer, "the command", signature=signature, path=path, line=line)
-        return answer["failures"]["the command"]
+        [(name, failure)] = answer["failures"].items()
+        self.assert_failure(answer, name, signature=signature, path=path, line=line)
+        return failure
 
     def signatures(self, *command, status=1):
         failures = self.run_tests(*command, status=status)["failures"]
@@ -73,7 +74,7 @@ class Places(CrashCase):
     def test_a_signal_that_a_script_hides_is_found(self):
         self.build("raise(SIGBUS)")
         script = "exec 2>/dev/null; ./t; rm t; exit 1"
-        self.assertEqual(self.signatures("sh", "-c", script), {"the command": "SIGBUS in main"})
+        self.assertEqual(self.signatures("sh", "-c", script), {"t": "SIGBUS in main"})
 
     def test_an_inlined_function_is_named(self):
         self.build("inlines()", flags="-g -O2")
@@ -92,7 +93,7 @@ class Places(CrashCase):
                 self.shell(f"{compiler} -g -O2 -o t src/lib.cc")
                 answer = self.run_tests("./t", status=-SIGSEGV)
                 signature = "SIGSEGV in ns::Queue::top"
-                self.assert_failure(answer, "the command", signature=signature, line=3)
+                self.assert_failure(answer, "t", signature=signature, line=3)
 
     def test_a_shared_library_and_a_thread(self):
         self.write("src/lib.c", LIBRARY)
@@ -108,7 +109,7 @@ class Places(CrashCase):
 
     def test_a_smashed_stack_keeps_its_signal(self):
         self.build("smash()", flags="-g -fstack-protector-all")
-        failure = self.run_tests("./t", status=-SIGABRT)["failures"]["the command"]
+        failure = self.run_tests("./t", status=-SIGABRT)["failures"]["t"]
         self.assertEqual((failure["path"], failure["line"]), ("src/lib.c", 13))
 
     def test_a_handler_that_raises_the_signal_again_is_not_the_place(self):
@@ -217,7 +218,7 @@ class Owners(CrashCase):
         self.build("parse()")
         self.shell("git init -q && git add src tests")
         self.shell("git -c user.name=a -c user.email=a@example.invalid commit -qm one")
-        script = "cc -w -o t tests/t.c src/lib.c && ./t"
+        script = "cc -w -g -o t tests/t.c src/lib.c && ./t"
         answer = json.loads(
             self.text("run", "--format", "json", "--scratch", "--", "sh", "-c", script, status=139)
         )
@@ -228,7 +229,7 @@ class Owners(CrashCase):
         self.build("parse()", "conftest")
         self.build("if (!fork()) drop(); wait(0); return 1", before="#include <sys/wait.h>")
         script = "exec 2>/dev/null; ./conftest; ./t"
-        self.assertEqual(self.signatures("sh", "-c", script), {"the command": "failure"})
+        self.assertEqual(self.signatures("sh", "-c", script), {"t": "failure"})
 
 
 class Unchanged(CrashCase):
@@ -284,7 +285,7 @@ class Verdict(CrashCase):
 
     def test_so_is_that_of_a_recorded_program(self):
         self.build("drop()")
-        script = "cc -w -o t tests/t.c src/lib.c && ./t"
+        script = "cc -w -g -o t tests/t.c src/lib.c && ./t"
         crash = self.crash("sh", "-c", script, status=139)
         self.assertEqual(crash, [("Crash", "src/lib.c", 5, "drop")])
 

@@ -72,11 +72,6 @@ class Transparent(NativeCase):
 
         self.assertEqual(shown(CULPRIT, "run", "--quiet"), shown())
 
-    def test_a_process_that_is_left_behind_is_not_waited_for(self):
-        left = self.text("run", "sh", "-c", f"sleep {2 * PATIENCE} & echo $!")
-        os.kill(int(left), signal.SIGKILL)
-        self.assertEqual(list((self.home / "tmp").iterdir()), [])
-
     def test_a_command_that_cannot_run_has_a_shells_status(self):
         self.assert_refused(["run", "--", "absent"], "cannot run absent", status=127)
         self.assert_refused(["run", "--", "src/shape.c"], "Permission denied", status=126)

@@ -32,6 +32,11 @@ int peek(int *at) { return load(at) + 1; }
 int settle(void) { return spin() + 1; }
 """
 
+INCLUDES = "".join(
+    f"#include <{name}.h>\n"
+    for name in "dlfcn pthread setjmp signal stdio stdlib unistd sys/wait sys/resource".split()
+)
+
 Test = namedtuple("Test", "verdict stacks crash", defaults=[None])
 
 AREA = {"area;times"}
@@ -96,3 +101,18 @@ class NativeCase(Case):
             *options,
             status=status,
         )
+
+    def only(self, body, *options, before="", **how):
+        source = f'{INCLUDES}#include "shape.h"\n{before}\nint main(void) {{ {body} }}\n'
+        [test] = self.record_program(source, *options, **how).values()
+        return test
+
+    def product(self, source, build="cc", name="p.c", status=0):
+        """The stacks of a program that is all product, without its path."""
+        self.write(f"src/{name}", source)
+        [test] = self.record(f"{build} -o p src/{name} && ./p", status=status).values()
+        return {stack.replace(f"src/{name}:", "") for stack in test.stacks}
+
+    def assert_advised(self, *words):
+        for word in words:
+            self.assertIn(word, self.done.stderr)
