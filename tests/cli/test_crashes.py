@@ -57,7 +57,8 @@ class Places(CrashCase):
 
     def test_without_debugging_information_it_has_its_function(self):
         self.build("drop()", flags="-O2 -no-pie")
-        self.assert_crash("SIGSEGV in drop", None)
+        answer = self.run_tests("./t", status=-SIGSEGV)
+        self.assert_failure(answer, "t", signature="SIGSEGV in drop", path="src/lib.c", line=None)
 
     def test_a_stripped_program_has_only_its_signal(self):
         self.build("drop()", flags="-s")
