@@ -67,3 +67,9 @@ const char *path_below(const char *path, const char *folder)
     const char *rest = g_str_equal(folder, "/") ? path : path + strlen(folder);
     return !*rest || *rest == '/' ? rest : NULL;
 }
+
+char *path_move(const char *path, const char *from, const char *to)
+{
+    const char *rest = path_below(path, from);
+    return rest ? g_strconcat(to, rest, NULL) : g_strdup(path);
+}

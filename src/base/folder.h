@@ -17,3 +17,6 @@ char *real_path(const char *path);
 
 /* What follows @folder in @path: "" or with a leading slash; NULL if it lies outside. */
 const char *path_below(const char *path, const char *folder);
+
+/* @path with @to in place of the folder @from, if it lies in that. */
+char *path_move(const char *path, const char *from, const char *to);

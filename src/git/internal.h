@@ -71,6 +71,13 @@ static inline Slice bytes_of_blob(const git_blob *blob)
                 : slice_of("");
 }
 
+static inline Slice slice_of_gbytes(GBytes *bytes)
+{
+    size_t size;
+    const char *data = g_bytes_get_data(bytes, &size);
+    return size ? (Slice){ data, size } : slice_of("");
+}
+
 /* Sets "<message>: <libgit2's last error on this thread>". */
 bool error_from_git(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
