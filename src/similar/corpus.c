@@ -182,7 +182,20 @@ static const char version_1[] =
     "NOT NULL);"
     "INSERT INTO totals VALUES (0, 0, 0);";
 
-static const char *const migrations[] = { version_1 };
+static const char version_2[] =
+    /* The sources that have a bug besides the one that it belongs to, oldest first. */
+    "CREATE TABLE shares ("
+    "    id INTEGER PRIMARY KEY,"
+    "    bug INTEGER NOT NULL REFERENCES bugs,"
+    "    source INTEGER NOT NULL REFERENCES sources,"
+    "    fix_folder TEXT,"
+    "    UNIQUE (bug, source));"
+
+    /* Version 1 did not note them, so repositories that may share commits are read again. */
+    "UPDATE sources SET bookmark = '" GAPS "' || ltrim(bookmark, '" GAPS "')"
+    "    WHERE kind = 'git' AND (SELECT count(*) FROM sources WHERE kind = 'git') > 1;";
+
+static const char *const migrations[] = { version_1, version_2 };
 
 static const DbFormat formats[] = {
     [CORPUS_KEPT] = { "corpus", APPLICATION_ID, migrations, G_N_ELEMENTS(migrations),
@@ -268,16 +281,17 @@ bool corpus_end_import(Corpus *corpus, bool is_good, ImportCounts *counts, GErro
 }
 
 typedef struct {
-    int64_t id;
+    int64_t id, source;
     bool has_same_text;
 } Known;
 
 static Known look_up(Db *db, const Bug *bug)
 {
     g_autoptr(DbQuery) row =
-        db_query(db, "SELECT id, title IS ? AND body IS ? FROM bugs WHERE key = ?", "ttt",
+        db_query(db, "SELECT id, source, title IS ? AND body IS ? FROM bugs WHERE key = ?", "ttt",
                  bug->title, bug->body, bug->key);
-    return db_next(row) ? (Known){ db_integer(row, 0), db_integer(row, 1) } : (Known){ 0 };
+    return db_next(row) ? (Known){ db_integer(row, 0), db_integer(row, 1), db_integer(row, 2) }
+                        : (Known){ 0 };
 }
 
 /* It changes no row if nothing is new. A dump of fewer fields loses none. */
@@ -305,12 +319,25 @@ static void write_bug(Corpus *corpus, const Bug *bug)
         bug->body, bug->discussion);
 }
 
+/* Before the source of this import takes @bug over from another. */
+static void share(Corpus *corpus, int64_t bug)
+{
+    db_run(corpus->db, "DELETE FROM shares WHERE bug = ? AND source = ?", "ii", bug,
+           corpus->source);
+    db_run(corpus->db,
+           "INSERT INTO shares (bug, source, fix_folder) SELECT id, source, fix_folder FROM bugs "
+           "WHERE id = ?",
+           "i", bug);
+}
+
 bool corpus_add(const Bug *bug, void *data, GError **error)
 {
     Corpus *corpus = data;
     Known known = look_up(corpus->db, bug);
     if (known.id && !known.has_same_text)
         unindex_bug(corpus, known.id);
+    if (known.id && known.source != corpus->source)
+        share(corpus, known.id);
 
     write_bug(corpus, bug);
     bool has_changed = db_run(corpus->db, "SELECT changes()", "");
@@ -394,7 +421,22 @@ static size_t unindex_source(Corpus *corpus, int64_t source)
     return count;
 }
 
-/* Any repository may share a commit, but only the tracker at its address shares an issue. */
+/* Gives each bug of @removed that other sources have to the last of them that brought it. */
+static void hand_over(Db *db, int64_t removed)
+{
+    db_run(db, "DELETE FROM shares WHERE source = ?", "i", removed);
+    db_run(db,
+           "UPDATE bugs SET (source, fix_folder) = (SELECT source, fix_folder FROM shares"
+           "        WHERE bug = bugs.id ORDER BY shares.id DESC LIMIT 1)"
+           "    WHERE source = ? AND id IN (SELECT bug FROM shares)",
+           "i", removed);
+    db_run(db, "DELETE FROM shares WHERE source = (SELECT source FROM bugs WHERE id = bug)", "");
+}
+
+/*
+ * What was indexed in version 1 has no shares. Any repository may share a commit, but only the
+ * tracker at its address shares an issue.
+ */
 static void mark_gaps(Db *db, int64_t removed)
 {
     db_run(db,
@@ -409,6 +451,7 @@ bool corpus_remove_source(Corpus *corpus, const char *source, size_t *count, GEr
     Db *db = corpus->db;
     db_begin(db, DB_WRITE);
     int64_t id = db_run(db, "SELECT id FROM sources WHERE name = ?", "t", source);
+    hand_over(db, id);
     *count = unindex_source(corpus, id);
     mark_gaps(db, id);
     db_run(db, "DELETE FROM bugs WHERE source = ?", "i", id);

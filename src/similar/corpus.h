@@ -1,6 +1,7 @@
 /*
  * Bugs kept for searching, in one SQLite file with a full-text index. Each belongs to the source
- * that last brought it. A Corpus belongs to one thread; processes may share its file.
+ * that last brought it, and the others that have it are noted. A Corpus belongs to one thread;
+ * processes may share its file.
  */
 #pragma once
 
@@ -69,7 +70,10 @@ typedef struct {
 /* Of CorpusSource. */
 GArray *corpus_list_sources(Corpus *corpus, GError **error);
 
-/* Drops a source with its bugs and links, and sets *@count. An unknown one is ERROR_NOT_FOUND. */
+/*
+ * Drops a source with its links and the bugs that no other source has, and sets *@count to the
+ * number of those. An unknown one is ERROR_NOT_FOUND.
+ */
 bool corpus_remove_source(Corpus *corpus, const char *source, size_t *count, GError **error);
 
 /* For search.c, which only reads it. */

@@ -314,6 +314,15 @@ class Sources(CorpusCase):
         self.assert_refused(["index", "--remove", "a", "--corpus", "corpus.db"], "no source a")
         self.assertEqual(self.index("--remove", "standard input", "--list")["sources"], [])
 
+    def test_an_issue_stays_while_any_dump_has_it(self):
+        self.write("a", lines([issue(1), issue(2)]))
+        self.write("b", lines([issue(2), issue(3)]))
+        for order, left in ("aba", ["#2", "#3"]), ("bab", ["#1", "#2"]):
+            for name in order:
+                self.index(name)
+            self.assertEqual(self.index("--remove", order[0])["removed"][0]["bugs"], 1)
+            self.assertCountEqual(self.bugs("number"), left)
+
     def test_one_bad_source_does_not_stop_the_others(self):
         rows = self.index("absent", self.write("a", lines([issue(1)])), status=1)["imports"]
         self.assertIn("No such file", rows[0]["error"])

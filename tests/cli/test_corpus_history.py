@@ -3,6 +3,7 @@ import json
 import random
 
 from support.corpus import CorpusCase
+from support.faults import script
 
 
 class History(CorpusCase):
@@ -123,6 +124,28 @@ class History(CorpusCase):
             shared.append(self.git.git("rev-parse", "HEAD") if is_rewritten else own)
             self.assertCountEqual(self.bugs("fix_commit"), shared)
             self.assertEqual(self.counts("lib"), (0, 0, 0))
+
+    def test_a_commit_stays_while_any_clone_has_it(self):
+        shared = [self.git.commit({}) for _ in range(2)]
+        for name in "second", "third":
+            self.git.git("clone", "-q", ".", f"../{name}")
+        self.git.git("-C", "../third", "commit", "-q", "--allow-empty", "-m", "Its own")
+        self.index("lib", "second", "third")
+        for name, dropped, heir in ("third", 1, "second"), ("lib", 0, "second"):
+            self.assertEqual(self.index("--remove", name)["removed"][0]["bugs"], dropped)
+            self.assertCountEqual(self.bugs("fix_commit"), shared)
+            self.assertEqual(set(self.bugs("fix_folder")), {str(self.folder / heir)})
+        self.assertEqual(self.index("--remove", "second")["removed"][0]["bugs"], 2)
+        self.assertEqual(self.bugs("fix_commit"), [])
+
+    def test_a_corpus_of_version_1_learns_what_its_clones_share(self):
+        shared = [self.git.commit({}) for _ in range(2)]
+        self.git.git("clone", "-q", ".", "../clone")
+        self.index("clone", "lib")
+        script(self.folder / "corpus.db", "DROP TABLE shares; PRAGMA user_version = 1")
+        self.index("clone")
+        self.index("--remove", "lib")
+        self.assertCountEqual(self.bugs("fix_commit"), shared)
 
     def test_other_folders_are_refused(self):
         self.assert_refused(["index", "lib"], "HEAD", "lib")
