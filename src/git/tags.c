@@ -1,31 +1,19 @@
 /*
- * Tags are tried oldest first, each by a walk down from it. A walk enters nothing that an earlier
- * one has searched, and ends where commits are older than the one sought, so a question reads
- * little more than the commits between that one and its release. What is read stays in memory,
- * and a batch reads no commit twice.
+ * Tags are taken oldest first, and each gives its name to the commits that it reaches and that have
+ * none yet. That goes on only until the commit in question has one, and the next question goes on
+ * from there, so no commit is read twice. The dates of commits cannot end a walk sooner, since a
+ * wrong clock may have dated any number of them before their parents.
  */
 #include "git/tags.h"
 
 #include "git/commit.h"
 #include "git/internal.h"
 
-/* A wrong clock can date a commit before its parents. Walks allow a day, then this many commits. */
-#define SKEW_SECONDS (G_TIME_SPAN_DAY / G_TIME_SPAN_SECOND)
-#define SKEW_COMMITS 5
-
-typedef struct Node {
-    Oid oid;
-    int64_t time;
-    struct Node **parents; /* ends with NULL; is itself NULL until the commit has been read */
-    unsigned question;     /* the last that reached it, */
-    unsigned allowance;    /* and for how many too old commits that could go on from here */
-} Node;
-
 typedef struct {
     const char *name;
     int64_t time; /* when it was tagged or, for a lightweight tag, committed */
     int64_t commit_time;
-    Node *commit;
+    Oid commit;
 } Tag;
 
 typedef struct {
@@ -33,15 +21,10 @@ typedef struct {
     GMutex lock;
     GArray *list; /* of Tag, oldest first */
     bool is_read;
-    GHashTable *nodes; /* a set of Node */
-    unsigned question;
+    GHashTable *names; /* from each commit that has been reached to its first tag's name */
+    unsigned begun;    /* how many tags have had their walk, or are having it */
+    GArray *waiting;   /* of Oid: the commits of that walk whose parents are not yet named */
 } Tags;
-
-static void node_free(void *node)
-{
-    g_free(((Node *)node)->parents);
-    g_free(node);
-}
 
 static void *tags_new(Repo *repo)
 {
@@ -49,7 +32,8 @@ static void *tags_new(Repo *repo)
     tags->repo = repo;
     g_mutex_init(&tags->lock);
     tags->list = g_array_new(false, false, sizeof(Tag));
-    tags->nodes = oid_table_new(node_free, NULL);
+    tags->names = oid_table_new(g_free, NULL);
+    tags->waiting = g_array_new(false, false, sizeof(Oid));
     return tags;
 }
 
@@ -57,34 +41,10 @@ static void tags_free(void *data)
 {
     Tags *tags = data;
     g_array_unref(tags->list);
-    g_hash_table_unref(tags->nodes);
+    g_hash_table_unref(tags->names);
+    g_array_unref(tags->waiting);
     g_mutex_clear(&tags->lock);
     g_free(tags);
-}
-
-static Node *node_for(Tags *tags, const Oid *oid)
-{
-    Node *node = g_hash_table_lookup(tags->nodes, oid);
-    if (!node) {
-        node = g_memdup2(&(Node){ .oid = *oid }, sizeof *node);
-        g_hash_table_add(tags->nodes, node);
-    }
-    return node;
-}
-
-static bool node_read(Tags *tags, Node *node, Job *job, GError **error)
-{
-    if (node->parents)
-        return true;
-    g_auto(Commit) commit = { 0 };
-    if (!job_check(job, error) || !commit_load(tags->repo, &node->oid, &commit, error))
-        return false;
-
-    node->time = commit.time;
-    node->parents = g_new0(Node *, commit.parent_count + 1);
-    for (unsigned i = 0; i < commit.parent_count; i++)
-        node->parents[i] = node_for(tags, commit_parent(&commit, i));
-    return true;
 }
 
 /* A tag that leads to no commit is passed over. */
@@ -105,7 +65,7 @@ static int add_tag(const char *name, void *data)
     int64_t committed = git_commit_time((git_commit *)commit);
     Tag tag = { g_intern_string(name + strlen("refs/tags/")),
                 tagger ? tagger->when.time : committed, committed,
-                node_for(tags, from_git(git_object_id(commit))) };
+                *from_git(git_object_id(commit)) };
     g_array_append_val(tags->list, tag);
     return 0;
 }
@@ -130,30 +90,31 @@ static bool read_tags(Tags *tags, GError **error)
     return true;
 }
 
-static void reach(const Tags *tags, Node *node, unsigned allowance, GPtrArray *waiting)
+static void reach(Tags *tags, const Oid *commit)
 {
-    if (node->question == tags->question && node->allowance >= allowance)
+    if (g_hash_table_contains(tags->names, commit))
         return;
-    node->question = tags->question;
-    node->allowance = allowance;
-    g_ptr_array_add(waiting, node);
+    const Tag *tag = &g_array_index(tags->list, Tag, tags->begun - 1);
+    g_hash_table_insert(tags->names, g_memdup2(commit, sizeof *commit), (char *)tag->name);
+    g_array_append_vals(tags->waiting, commit, 1);
 }
 
-/* Walks down from the commits in @waiting, until it has reached @sought or there are no more. */
-static bool search(Tags *tags, GPtrArray *waiting, const Node *sought, Job *job, GError **error)
+/* If it fails it changes nothing, so that a later question can go on. */
+static bool advance(Tags *tags, Job *job, GError **error)
 {
-    while (waiting->len && sought->question != tags->question) {
-        Node *node = g_ptr_array_steal_index(waiting, waiting->len - 1);
-        if (!node_read(tags, node, job, error))
-            return false;
-
-        bool is_too_old = node->time < sought->time - SKEW_SECONDS;
-        if (is_too_old && !node->allowance)
-            continue;
-        unsigned allowance = is_too_old ? node->allowance - 1 : SKEW_COMMITS;
-        for (Node **parent = node->parents; *parent; parent++)
-            reach(tags, *parent, allowance, waiting);
+    GArray *waiting = tags->waiting;
+    if (!waiting->len) {
+        reach(tags, &g_array_index(tags->list, Tag, tags->begun++).commit);
+        return true;
     }
+
+    g_auto(Commit) commit = { 0 };
+    if (!job_check(job, error) ||
+        !commit_load(tags->repo, &g_array_index(waiting, Oid, waiting->len - 1), &commit, error))
+        return false;
+    g_array_set_size(waiting, waiting->len - 1);
+    for (unsigned i = 0; i < commit.parent_count; i++)
+        reach(tags, commit_parent(&commit, i));
     return true;
 }
 
@@ -162,19 +123,12 @@ bool tags_first_containing(Repo *repo, const Oid *commit, const char **name, Job
 {
     Tags *tags = repo_part(repo, REPO_PART_TAGS, tags_new, tags_free);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tags->lock);
-    Node *sought = node_for(tags, commit);
-    if ((!tags->is_read && !read_tags(tags, error)) || !node_read(tags, sought, job, error))
+    if (!tags->is_read && !read_tags(tags, error))
         return false;
 
-    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-    tags->question++;
-    *name = NULL;
-    for (unsigned i = 0; i < tags->list->len && !*name; i++) {
-        const Tag *tag = &g_array_index(tags->list, Tag, i);
-        reach(tags, tag->commit, SKEW_COMMITS, waiting);
-        if (!search(tags, waiting, sought, job, error))
+    while (!(*name = g_hash_table_lookup(tags->names, commit)) &&
+           (tags->waiting->len || tags->begun < tags->list->len))
+        if (!advance(tags, job, error))
             return false;
-        *name = sought->question == tags->question ? tag->name : NULL;
-    }
     return true;
 }

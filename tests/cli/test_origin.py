@@ -43,9 +43,10 @@ class Origin(Case):
     def test_a_wrong_clock_does_not_hide_a_tag(self):
         self.bug_and_fix("Parse")
         self.git.time -= 400 * DAY
-        self.git.commit({})
-        self.git.git("tag", "v1", self.git.commit({}))
-        self.assertEqual(self.json("trace", "HEAD~2")[0]["first_tag"], "v1")
+        self.git.git("tag", "v1", [self.git.commit({}) for _ in range(12)][-1])
+        self.git.time += 800 * DAY
+        self.git.git("tag", "v2", self.git.commit({}))
+        self.assertEqual(self.json("trace", "HEAD~13")[0]["first_tag"], "v1")
 
     def test_the_first_tag_is_git_s_in_a_random_history(self):
         dice = random.Random(6)
