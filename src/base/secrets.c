@@ -101,6 +101,16 @@ char *secret_masker_quote(SecretMasker *masker, const char *text)
     return is_key ? g_strdup(SECRET_MASK) : secret_masker_text(masker, text);
 }
 
+bool secret_masker_hides_member(SecretMasker *masker, const char *key, const json_t *value)
+{
+    if (!json_is_string(value) || !secrets_is_secret_name(key))
+        return false;
+    g_autoptr(json_t) object = json_pack("{s:O}", key, value);
+    g_autofree char *line = json_to_line(object);
+    g_autofree char *masked = secret_masker_text(masker, line);
+    return !g_str_equal(masked, line);
+}
+
 static json_t *masked_copy(const json_t *json, SecretMasker *masker)
 {
     if (json_is_string(json)) {
@@ -111,8 +121,12 @@ static json_t *masked_copy(const json_t *json, SecretMasker *masker)
     json_t *copy = json_copy((json_t *)json);
     for (size_t i = 0; i < json_array_size(copy); i++)
         json_array_set_new(copy, i, masked_copy(json_array_get(copy, i), masker));
-    for (void *at = json_object_iter(copy); at; at = json_object_iter_next(copy, at))
-        json_object_iter_set_new(copy, at, masked_copy(json_object_iter_value(at), masker));
+    for (void *at = json_object_iter(copy); at; at = json_object_iter_next(copy, at)) {
+        const json_t *value = json_object_iter_value(at);
+        bool is_secret = secret_masker_hides_member(masker, json_object_iter_key(at), value);
+        json_object_iter_set_new(copy, at,
+                                 is_secret ? json_string(SECRET_MASK) : masked_copy(value, masker));
+    }
     return copy;
 }
 

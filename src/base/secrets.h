@@ -33,3 +33,6 @@ char *secret_masker_text(SecretMasker *masker, const char *text);
 
 /* The same for a line that is quoted without the one before it, by which a key would be known. */
 char *secret_masker_quote(SecretMasker *masker, const char *text);
+
+/* Whether the member of a JSON object is a secret by its name, as a user's own field may be. */
+bool secret_masker_hides_member(SecretMasker *masker, const char *key, const json_t *value);

@@ -6,6 +6,7 @@
 #include "session/export.h"
 
 #include "base/decode.h"
+#include "base/secret_spans.h"
 #include "base/temp_folder.h"
 #include "session/chunks.h"
 #include "session/failures.h"
@@ -55,8 +56,11 @@ static void mask_json(const Export *export, json_t *json)
     const char *key;
     size_t index;
     json_t *member;
-    json_object_foreach(json, key, member)
+    json_object_foreach(json, key, member) {
+        if (secret_masker_hides_member(export->masker, key, member))
+            json_string_set(member, SECRET_MASK);
         mask_json(export, member);
+    }
     json_array_foreach(json, index, member)
         mask_json(export, member);
 }
@@ -171,6 +175,22 @@ static bool copy_marks(const Export *export, GError **error)
            copy_mark_list(export, marks->pins, error);
 }
 
+/* It is JSON with the user's own fields, whose syntax masking by lines could break. */
+static GPtrArray *pack_fixes(const Export *export, Input *list, GError **error)
+{
+    g_autoptr(GString) text = decode_all(list, error);
+    if (!text)
+        return NULL;
+    g_autofree char *json = masked_json(export, text->str);
+    if (!json)
+        return chunks_pack(list, false, export->masker, export->job, error);
+
+    g_autoptr(Input) copy = input_new_scratch(list->name, error);
+    if (!copy || !input_append(copy, slice_of(json), error))
+        return NULL;
+    return chunks_pack(copy, false, NULL, export->job, error);
+}
+
 /* Of a log whose copy is damaged, that is what precedes the damage, with a notice. */
 static GPtrArray *pack_readable(const Export *export, const Evidence *evidence, GError **error)
 {
@@ -180,8 +200,10 @@ static GPtrArray *pack_readable(const Export *export, const Evidence *evidence, 
         return copy ? chunks_pack(copy, false, NULL, export->job, error) : NULL;
     }
 
-    /* Fixes are names, which "token:next" could make look like a secret. */
-    SecretMasker *masker = evidence->kind == EVIDENCE_FIXES ? NULL : export->masker;
+    if (evidence->kind == EVIDENCE_FIXES)
+        return pack_fixes(export, evidence->input, error);
+
+    SecretMasker *masker = export->masker;
     bool is_log = evidence_is_log(evidence);
     g_autoptr(GError) cause = NULL;
     GPtrArray *chunks = chunks_pack(evidence->input, is_log, masker, export->job, &cause);

@@ -139,6 +139,21 @@ class Shapes(Case):
         self.text("session", "export", self.home / "shared/out")
         self.assertEqual(files_with(self.home / "shared", body[4:]), [])
 
+    def test_an_export_masks_a_list_of_fixes_which_can_still_be_traced(self):
+        a, b, c = values = [made_up(seed, 36) for seed in range(3)]
+        git = self.repo()
+        origin, fix = git.commit({"f": "1\n"}), git.commit({"f": "2\n"})
+        entry = {"fix_commit_hash": fix, "url": f"https://me:{a}@example.invalid/r", "api_token": b}
+        self.write("list", json.dumps([{**entry, "notes": [{"text": f"ghp_{c}"}]}]))
+        self.text("trace", "--fixes", "list")
+        (self.folder / "list").unlink()
+        (self.home / "shared").mkdir()
+        export = self.home / "shared/out"
+        self.text("session", "export", export)
+        self.assertEqual([files_with(export.parent, value) for value in values], [[], [], []])
+        (traced,) = self.json("trace", "--run", 1, "--session", export)
+        self.assertEqual((traced["inducing_commit_hash"], traced["api_token"]), ([origin], MASK))
+
     def export_of_spectra(self, *files):
         """The export's file, once it is seen to rank as the session does."""
         ranked = self.json("suspects", *files)["suspects"]
