@@ -14,12 +14,17 @@ NOBODY = 65534
 class GitCase(Case):
     def setUp(self):
         super().setUp()
-
-        # libgit2 1.5 leaks while it reads a repository's extensions. Only slow unwinding sees that.
         (self.home / "leaks").write_text("leak:git_config_foreach_match\n")
-        self.env["ASAN_OPTIONS"] += ":fast_unwind_on_malloc=0"
         self.env["LSAN_OPTIONS"] = f"suppressions={self.home}/leaks:print_suppressions=0"
         self.git = self.repo()
+
+    def run_culprit(self, *args, **options):
+        # libgit2 1.5 leaks while it reads a repository's extensions. Only slow unwinding sees that,
+        # and it costs many times the rest of a run.
+        config = self.folder / ".git/config"
+        if config.is_file() and re.search(rb"(?i)formatversion = 1", config.read_bytes()):
+            options["ASAN_OPTIONS"] = self.env["ASAN_OPTIONS"] + ":fast_unwind_on_malloc=0"
+        return super().run_culprit(*args, **options)
 
 
 @unittest.skipUnless(os.geteuid() == 0, "only root can give a folder away")
