@@ -4,12 +4,15 @@
 #include <fcntl.h>
 #include <locale.h>
 #include <poll.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define CLEAR_LINE "\r\033[K"
+#define CUT ".."
+#define SHORTEST_CUT_WORD 12
 
 static bool wants_utf8(void)
 {
@@ -66,10 +69,19 @@ void console_complain(const char *message)
     fprintf(stderr, "culprit: %s\n", safe);
 }
 
+/* The last column stays empty, since some terminals wrap as soon as it is filled. */
+static size_t room_for_progress(void)
+{
+    struct winsize size;
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col - 1u
+                                                                       : SIZE_MAX;
+}
+
 void console_show_progress(const Progress *progress, void *is_shown)
 {
     g_autofree char *text = progress_describe(progress);
-    fprintf(stderr, CLEAR_LINE "%s", text);
+    Slice shown = text_fit(slice_of(text), room_for_progress());
+    fprintf(stderr, CLEAR_LINE "%.*s", (int)shown.len, shown.data);
     *(bool *)is_shown = true;
 }
 
@@ -80,10 +92,42 @@ void console_clear_progress(bool *is_shown)
     *is_shown = false;
 }
 
+/* Takes up to @excess cells from the start of the longest word, which is usually a path. */
+static void shorten_longest_word(GString *line, size_t excess)
+{
+    Slice longest = { line->str, 0 };
+    for (Slice rest = slice_of_string(line); rest.len;) {
+        Slice word = slice_cut(&rest, ' ');
+        if (text_width(word) > text_width(longest))
+            longest = word;
+    }
+    size_t width = text_width(longest);
+    if (width <= SHORTEST_CUT_WORD + strlen(CUT))
+        return;
+
+    /* One more cell, in case the cut falls inside a wide character. */
+    Slice start = text_fit(longest, MIN(excess + strlen(CUT) + 1, width - SHORTEST_CUT_WORD));
+    gssize at = start.data - line->str;
+    g_string_insert(g_string_erase(line, at, (gssize)start.len), at, CUT);
+}
+
+/* On a terminal it takes one row, so it does without the program's name. */
 void console_show_news(const char *line, void *is_progress_shown)
 {
     console_clear_progress(is_progress_shown);
-    console_complain(line);
+    size_t room = room_for_progress();
+    if (room == SIZE_MAX) {
+        console_complain(line);
+        return;
+    }
+
+    g_autoptr(GString) safe = g_string_new(NULL);
+    text_append_safe(safe, slice_of(line), console_charset());
+    size_t width = text_width(slice_of_string(safe));
+    if (width > room)
+        shorten_longest_word(safe, width - room);
+    Slice shown = text_fit(slice_of_string(safe), room);
+    fprintf(stderr, "%.*s\n", (int)shown.len, shown.data);
 }
 
 bool console_is_piped(bool needs_data)

@@ -197,9 +197,9 @@ static void announce(const Tester *tester, const Experiment *experiment, const T
     int64_t to_go =
         tester->spent / tester->counts.made * experiment->runs_left / G_TIME_SPAN_SECOND;
     if (to_go >= 120)
-        g_string_append_printf(line, "; about %d min to go", (int)(to_go / 60));
+        g_string_append_printf(line, "; ~%d min to go", (int)(to_go / 60));
     else if (to_go > 1)
-        g_string_append_printf(line, "; about %d s to go", (int)to_go);
+        g_string_append_printf(line, "; ~%d s to go", (int)to_go);
     job_announce(job, g_string_append_c(line, ')')->str);
 }
 

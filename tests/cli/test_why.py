@@ -1,9 +1,12 @@
 """culprit why, on small histories whose faulty lines are known by construction."""
 import os
+import re
 import shutil
 import subprocess
+import termios
 import unittest
 
+from support.case import CULPRIT
 from support.suite import CHECK, COMMAND, SuiteCase, findings, library
 
 GOOD = {"add": "echo $(($1 + $2))", "twice": "echo $(($1 * 2))", "idle": ": 0"}
@@ -100,6 +103,26 @@ class Answering(Project):
         self.assertNotIn("not ok 1 - tests/add.sh\nok 2", done.stdout)
         self.assertRegex(done.stderr, r"run \d+, \d+ commits left: [0-9a-f]{7} (passes|fails)")
         self.assertRegex(done.stderr, rf"run \d+, proving: {bad[:7]} without src/lib.sh:2 passes")
+
+    def test_on_a_terminal_no_line_of_progress_wraps(self):
+        name = f"src/{'長い名前-' * 8}module.sh"
+        self.git.commit({name: f"add() {{ {BAD_ADD}; }}\n"})
+        screen, terminal = os.openpty()
+        termios.tcsetwinsize(terminal, (24, 80))
+        words = [CULPRIT, "why", "--format", "json", "--", *COMMAND]
+        env = {**self.env, "TERM": "xterm"}
+        subprocess.run(words, cwd=self.folder, env=env, stdout=subprocess.DEVNULL, stderr=terminal)
+        os.write(terminal, b"\0")
+        shown = b""
+        while not shown.endswith(b"\0"):
+            shown += os.read(screen, 4096)
+        os.close(screen)
+        os.close(terminal)
+
+        rows = re.findall(r"run \d+, [^\r]*", shown.decode())
+        self.assertRegex("\n".join(rows), r"proving: \w{7} without \.\..*module.sh:1 passes \(.*\)")
+        for row in rows:
+            self.assertLess(sum(1 if char.isascii() else 2 for char in row), 80, row)
 
     def test_it_ends_as_the_command_did(self):
         command = ["sh", "-c", "sh check.sh || exit 7"]
