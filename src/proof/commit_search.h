@@ -38,6 +38,7 @@ typedef struct {
     bool is_outside_changed; /* since the good end passed */
     bool was_green;          /* the good end is a recorded run's, so it passed only once */
     bool is_lenient;         /* a test that fails in another way makes a commit bad too */
+    bool has_disagreed;      /* an earlier round of runs contradicted itself */
     unsigned passes;         /* how often the tests must pass for a commit to be good */
     unsigned runs_after;     /* those that follow the search, for the estimate of the time */
     double failure_rate;     /* of a flaky test at a bad commit; else 0 */

@@ -133,7 +133,7 @@ static double score_name(const Clues *clues, Slice name)
 }
 
 /* What lies in no function, such as a table, counts as run with its file. */
-static double score_function(const Clues *clues, const ChangedHunk *hunk)
+static double score_function(const Clues *clues, ChangedHunk *hunk)
 {
     const ChangedFile *file = hunk->file;
     const Function *function = NULL;
@@ -149,6 +149,7 @@ static double score_function(const Clues *clues, const ChangedHunk *hunk)
     if (!run && function)
         run = g_hash_table_lookup(clues->scores, key + strlen(file->path));
     double score = function ? score_name(clues, slice_of(function->name)) : 0;
+    hunk->is_run = run != NULL;
     if (run)
         return score + FOR_RUN + (function ? *run : 0);
     return score + (g_hash_table_size(clues->scores) ? FOR_NOT_RUN : 0);

@@ -2,19 +2,23 @@
 
 #include "proof/edits.h"
 #include "proof/hunk_order.h"
+#include "proof/luck.h"
 #include "proof/range_graph.h"
 #include "proof/reduction.h"
 
 #include <math.h>
 
 /*
- * A flaky test can go through one toggle by chance. So each side is run again, which needs no
- * build, and more often where a run costs next to nothing.
+ * A flaky test can go through a toggle by luck. So its sides are run again, which needs no build,
+ * until the chance of that is no more than one of these. A change that the failing tests are known
+ * to run needs the least. The last is for runs that cost next to nothing or have once disagreed.
  */
+#define LUCK_IF_RUN 0.01
+#define LUCK_OTHERWISE 0.001
+#define LUCK_AT_LEAST 0.00001
 #define QUICK_RUN (G_TIME_SPAN_SECOND / 10)
-#define QUICK_REPEATS 8
 
-/* There, so is each set that lacks one of several hunks. */
+/* Where runs are quick, each set that lacks one of several hunks is run again too. */
 #define RECHECKS 3
 #define MOST_RECHECKS 24
 
@@ -26,6 +30,7 @@ typedef struct {
     Hunted *hunted;
     Job *job;
     GError *error;
+    Tally toggled; /* the runs of the toggle so far */
 } Hunt;
 
 void hunted_clear(Hunted *hunted)
@@ -126,10 +131,9 @@ static bool fails_as_before(const Hunt *hunt, const Trial *trial)
 }
 
 /* Makes new runs of one side of the toggle, and leaves is_proven set if each ends as it should. */
-static bool repeat(Hunt *hunt, Experiment experiment, bool should_pass)
+static bool repeat(Hunt *hunt, Experiment experiment, bool should_pass, unsigned times)
 {
     Hunted *hunted = hunt->hunted;
-    unsigned times = are_runs_quick(hunt) ? QUICK_REPEATS : 1;
     for (unsigned runs = 0; hunted->is_proven && runs < times; runs++) {
         const Trial *trial =
             tester_trial(hunt->plan->tester, &experiment, TRIAL_NEW, hunt->job, &hunt->error);
@@ -159,17 +163,76 @@ static bool recheck_needs(Hunt *hunt)
     return true;
 }
 
+static double most_luck(const Hunt *hunt)
+{
+    const Hunted *hunted = hunt->hunted;
+    if (are_runs_quick(hunt) || hunt->plan->has_disagreed)
+        return LUCK_AT_LEAST;
+    for (unsigned i = 0; hunted->set && i < hunted->set->len; i++)
+        if (reversal_hunk(hunted->reversal, g_array_index(hunted->set, unsigned, i))->is_run)
+            return LUCK_IF_RUN;
+    return LUCK_OTHERWISE;
+}
+
+/*
+ * A search goes wherever its runs send it, so even those of a coin end on some commit and some
+ * hunk. They count only if it ends on what was ranked first. And the bad end's failures count only
+ * if the reversal @mends it, since they may have another cause.
+ */
+static Tally foretold_runs(const Hunt *hunt, Mending mends)
+{
+    const SearchPlan *plan = hunt->plan;
+    const FirstBad *first = hunt->first;
+    const GArray *set = hunt->hunted->set;
+    bool is_at_end = oid_equal(&first->bad, &plan->ends.tip);
+    bool is_first_commit =
+        plan->ranking->ranked->len &&
+        commit_is_same(&first->bad, &suspect_commit_at(plan->ranking, 0)->commit);
+    bool is_first_hunk = set && set->len == 1 && !g_array_index(set, unsigned, 0);
+
+    Tally tally = hunt->toggled;
+    if (is_first_commit) {
+        tally.failures += !is_at_end;
+        tally.passes += plan->passes;
+    }
+    if (is_first_hunk)
+        tally.passes += plan->passes;
+    if (mends == MENDS_YES && !is_at_end)
+        tally.passes += plan->passes;
+    if (mends == MENDS_YES || is_at_end) {
+        /* The recorded red run, and the recorded green one. */
+        bool is_recorded = tester_target(plan->tester)->failures != NULL;
+        tally.failures +=
+            is_recorded +
+            (is_at_end ? 1 : MAX(tester_known_runs(plan->tester, &plan->ends.tip), 1));
+        tally.passes += plan->was_green && oid_is_set(&plan->ranking->range.base);
+    }
+    return tally;
+}
+
 /* It is known to have failed. Now it must pass without the change, and fail again with it. */
-static bool toggle(Hunt *hunt)
+static bool toggle(Hunt *hunt, Mending mends)
 {
     Hunted *hunted = hunt->hunted;
-    Experiment mended = { &hunt->first->before, .role = "proving", .runs_left = 2 };
-    Experiment broken = { &hunt->first->bad, .role = "proving", .runs_left = 1 };
+    Tally repeats = luck_repeats(foretold_runs(hunt, mends), most_luck(hunt));
+    Experiment mended = { &hunt->first->before, .role = "proving" };
+    Experiment broken = { &hunt->first->bad, .role = "proving", .runs_left = repeats.failures };
     if (hunted->set)
-        mended = (Experiment){ &hunt->first->bad, hunted->reversal, hunted->set, "proving", 2 };
+        mended = (Experiment){ &hunt->first->bad, hunted->reversal, hunted->set, "proving" };
+    mended.runs_left = repeats.passes + repeats.failures;
+
     hunted->is_proven = true;
-    hunted->has_toggled = repeat(hunt, mended, true) && repeat(hunt, broken, false);
+    hunted->has_toggled =
+        repeat(hunt, mended, true, repeats.passes) && repeat(hunt, broken, false, repeats.failures);
+    hunt->toggled.failures += repeats.failures;
+    hunt->toggled.passes += repeats.passes;
     return hunted->has_toggled;
+}
+
+static bool has_lines(const Hunted *hunted, const Oid *commit)
+{
+    g_autoptr(GArray) edits = edits_new();
+    return reversal_apply(hunted->reversal, hunted->set, commit, edits);
 }
 
 static bool try_bad_end(Hunt *hunt)
@@ -177,8 +240,7 @@ static bool try_bad_end(Hunt *hunt)
     Hunted *hunted = hunt->hunted;
     const SearchPlan *plan = hunt->plan;
     Experiment experiment = { &plan->ends.tip, hunted->reversal, hunted->set, "bad end" };
-    g_autoptr(GArray) edits = edits_new();
-    if (!reversal_apply(hunted->reversal, hunted->set, experiment.commit, edits))
+    if (!has_lines(hunted, experiment.commit))
         return true;
     hunted->at_bad_end =
         tester_try(plan->tester, &experiment, hunted->focus, plan->passes, hunt->job, &hunt->error);
@@ -196,21 +258,22 @@ bool hunk_search_run(const SearchPlan *plan, const FirstBad *first, const char *
     hunted->focus = find_broken(&hunt, open);
     bool ok = !wants_hunks || reduce(&hunt, suspects);
 
+    /* The bad end comes last, to spare a build. Until then it is taken to be mended. */
+    bool may_mend = hunted->set && has_lines(hunted, &plan->ends.tip);
+
     /* Where a test is known to be flaky, a toggle would prove nothing. */
     if (ok && plan->failure_rate <= 0 && !tester_counts(plan->tester).has_flipped &&
         (hunted->set || first->outcome == BISECT_FOUND))
-        ok = toggle(&hunt);
+        ok = toggle(&hunt, may_mend ? MENDS_YES : MENDS_UNKNOWN);
     if (ok && hunted->is_proven && hunted->set && hunted->set->len > 1 && plan->passes == 1)
         ok = recheck_needs(&hunt);
     if (ok && hunted->set && (hunted->is_proven || !hunted->has_toggled))
         ok = try_bad_end(&hunt);
+    if (hunted->is_proven && luck_chance(foretold_runs(&hunt, hunted->mends)) > most_luck(&hunt)) {
+        hunted->is_proven = hunted->has_toggled = false;
+        ok = ok && toggle(&hunt, hunted->mends);
+    }
     return ok || error_pass(error, &hunt.error);
-}
-
-static bool has_lines(const Hunted *hunted, const Oid *commit)
-{
-    g_autoptr(GArray) edits = edits_new();
-    return reversal_apply(hunted->reversal, hunted->set, commit, edits);
 }
 
 /*

@@ -445,6 +445,7 @@ static bool search_in_rounds(Prover *prover, GError **error)
 
     for (bool goes_on = true; prover->is_contradicted;) {
         doubt_causes(prover);
+        prover->search.has_disagreed = true;
         if (!change_course(prover, &goes_on, error))
             return false;
         if (!goes_on) {

@@ -22,7 +22,10 @@ typedef struct {
 typedef struct {
     const ChangedFile *file;
     Hunk lines;
-    double score; /* for whoever orders them */
+
+    /* For whoever orders them. */
+    double score;
+    bool is_run; /* a failing test is known to run its function or, outside any, its file */
 } ChangedHunk;
 
 /* Reference counted. */

@@ -378,6 +378,13 @@ class Causes(Project):
         self.assertTrue(0.9 < commit["probability"] < 1, commit)
         self.assertAlmostEqual(self.kept()["failure_rate"], 0.5, delta=0.1)
 
+    def test_a_slow_flaky_test_does_not_get_through_the_toggle_by_a_little_luck(self):
+        self.write(self.home / "count", "0\n")
+        self.change(add=EVERY_OTHER.replace("n % 2", "n % 4 / 3"))
+        command = ["sh", "-c", 'test "$(cat ~/count)" -gt 3 || sleep 0.1; sh check.sh']
+        self.assert_proves_nothing(self.why("--good", self.good, command=command))
+        self.assertGreater(self.kept()["failure_rate"], 0)
+
     def test_a_flaky_test_that_passed_by_luck_still_has_its_commit(self):
         self.write(self.home / "count", "1\n")
         bad = self.bury({"src/lib.sh": library(**{**GOOD, "add": EVERY_OTHER})})
