@@ -12,6 +12,15 @@ GArray *edits_new(void)
     return edits;
 }
 
+GArray *edits_copy(const GArray *edits)
+{
+    GArray *copy = g_array_append_vals(edits_new(), edits->data, edits->len);
+    for (unsigned i = 0; i < copy->len; i++)
+        if (g_array_index(copy, FileEdit, i).content)
+            g_bytes_ref(g_array_index(copy, FileEdit, i).content);
+    return copy;
+}
+
 const FileEdit *edits_find(const GArray *edits, const char *path)
 {
     for (unsigned i = 0; i < edits->len; i++)

@@ -5,6 +5,8 @@
 
 GArray *edits_new(void);
 
+GArray *edits_copy(const GArray *edits);
+
 /* NULL if @path is as the commit has it. */
 const FileEdit *edits_find(const GArray *edits, const char *path);
 

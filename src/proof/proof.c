@@ -2,6 +2,7 @@
 
 #include "base/job_watch.h"
 #include "investigation/saved.h"
+#include "proof/edits.h"
 #include "proof/hunk_search.h"
 #include "session/marks.h"
 
@@ -39,8 +40,16 @@ typedef struct {
     bool has_summary, has_found, has_unproven;
     bool is_contradicted;
     bool has_measured, rebuilds;
+    GArray *edits;    /* those that take back the causes at the bad end, */
+    unsigned applied; /* and how many causes that is */
     Job *job;
 } Prover;
+
+static void prover_clear(Prover *prover)
+{
+    g_array_unref(prover->edits);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Prover, prover_clear)
 
 /* One search, for the commit and then for its hunks. */
 typedef struct {
@@ -60,6 +69,7 @@ void proof_free(Proof *proof)
 {
     causes_free(proof->causes);
     g_clear_pointer(&proof->candidates, g_array_unref);
+    g_free(proof->patch);
     g_free(proof->output);
     g_array_unref(proof->steps);
     g_ptr_array_unref(proof->remarks);
@@ -157,6 +167,38 @@ static bool explains(const Attempt *attempt, size_t test)
             hunted->at_bad_end->outcomes[test] == RESULT_PASSES);
 }
 
+static void take_back_at_bad_end(Prover *prover, const Hunted *hunted)
+{
+    g_autoptr(GArray) edits = edits_copy(prover->edits);
+    if (!reversal_apply(hunted->reversal, hunted->set, &prover->search.ends.tip, edits))
+        return;
+    g_array_unref(prover->edits);
+    prover->edits = g_steal_pointer(&edits);
+    prover->applied++;
+}
+
+/* The causes' own patches are for different commits, so they cannot just be joined. */
+static void write_patch(Prover *prover)
+{
+    Proof *proof = prover->proof;
+    const char *first = NULL;
+    unsigned count = 0;
+    const Cause *cause;
+    for (size_t i = 0; (cause = causes_at(proof->causes, i)); i++) {
+        count += cause->hunks->len > 0;
+        first = first ? first : cause->patch;
+    }
+    if (count > 1 && prover->applied)
+        proof->patch = reversal_patch_of_edits(prover->search.repo, &prover->search.ends.tip,
+                                               prover->edits, NULL);
+    if (proof->patch) {
+        proof->left_out = count - prover->applied;
+    } else if (first) {
+        proof->patch = g_strdup(first);
+        proof->left_out = count - 1;
+    }
+}
+
 static void add_cause(Prover *prover, Attempt *attempt)
 {
     const FirstBad *first = &attempt->first;
@@ -176,6 +218,7 @@ static void add_cause(Prover *prover, Attempt *attempt)
     if (!hunted->set)
         return;
 
+    take_back_at_bad_end(prover, hunted);
     const Oid *bad = &prover->search.ends.tip;
     g_autoptr(GError) unwritten = NULL;
     cause->patch = reversal_patch(hunted->reversal, hunted->set, bad, &unwritten);
@@ -382,6 +425,7 @@ static void forget_round(Prover *prover)
     prover->search.ends = prover->plan->ranking->range;
     g_ptr_array_set_size(prover->proof->causes->all, 0);
     g_ptr_array_set_size(prover->proof->remarks, 0);
+    g_array_set_size(prover->edits, prover->applied = 0);
     tester_drop_reversed(prover->search.tester);
 }
 
@@ -543,13 +587,14 @@ Proof *proof_run(Repo *repo, Session *session, const ProofPlan *plan, Job *job, 
                       .steps = g_array_new(false, false, sizeof(BisectStep)),
                       .remarks = g_ptr_array_new_with_free_func(g_free) };
     proof->causes->bad = ends->tip;
-    Prover prover = { plan,
-                      { repo, NULL, plan->ranking, *ends, plan->by_first_parent,
-                        plan->is_outside_changed, plan->was_green, .passes = plan->repeat,
-                        .runs_after = plan->wants_hunks ? RUNS_FOR_HUNKS : RUNS_FOR_TOGGLE,
-                        .steps = proof->steps, .remarks = proof->remarks },
-                      proof,
-                      .job = job };
+    g_auto(Prover) prover = { plan,
+                              { repo, NULL, plan->ranking, *ends, plan->by_first_parent,
+                                plan->is_outside_changed, plan->was_green, .passes = plan->repeat,
+                                .runs_after = plan->wants_hunks ? RUNS_FOR_HUNKS : RUNS_FOR_TOGGLE,
+                                .steps = proof->steps, .remarks = proof->remarks },
+                              proof,
+                              .edits = edits_new(),
+                              .job = job };
 
     bool is_same = plan->was_green && plan->failures && oid_equal(&ends->base, &ends->tip);
     if (!is_same && oid_is_set(&ends->base) && commit_reaches(repo, &ends->base, &ends->tip, job)) {
@@ -566,6 +611,7 @@ Proof *proof_run(Repo *repo, Session *session, const ProofPlan *plan, Job *job, 
     if (!tester || (!prove(&prover, &cause) && !note_stop(&prover, cause, error)))
         return NULL;
 
+    write_patch(&prover);
     TesterCounts counts = tester_counts(tester);
     proof->runs = counts.made + counts.reused;
     proof->reused_runs = counts.reused;

@@ -22,6 +22,10 @@ typedef struct {
 typedef struct {
     Causes *causes;
 
+    /* A lone cause's patch or, of several, one for the bad end that takes back all. May be NULL. */
+    char *patch;
+    unsigned left_out; /* how many causes have hunks that it lacks, since their lines are gone */
+
     /* Of the first cause or, if there is none, of the search that fell short. */
     BisectOutcome outcome;
     unsigned range;     /* how many commits lie between the ends */

@@ -243,28 +243,37 @@ bool reversal_apply(const Reversal *reversal, const GArray *set, const Oid *comm
     return true;
 }
 
+static char *patch_of_edits(Repo *repo, const Oid *commit, const GArray *edits, unsigned context,
+                            GError **error)
+{
+    g_autoptr(GString) patch = g_string_new(NULL);
+    for (unsigned i = 0; i < edits->len; i++) {
+        const FileEdit *edit = &g_array_index(edits, FileEdit, i);
+        g_autoptr(Blob) before = load_in(repo, commit, NULL, edit->path);
+        PatchSide old = { before ? before->text : slice_of(""),
+                          tree_file_mode(repo, commit, edit->path) };
+        PatchSide new = { slice_of("") };
+        if (edit->content)
+            new = (PatchSide){ edit_text(edit), tree_file_mode(repo, &edit->like, edit->path) };
+        if (!patch_append_file(patch, edit->path, old, new, context, error))
+            return NULL;
+    }
+    return g_strdup(patch->str);
+}
+
 /* NULL, perhaps with no error, if @set does not apply in @commit. */
 static char *patch_in(const Reversal *reversal, const GArray *set, const Oid *commit,
                       unsigned context, GError **error)
 {
     g_autoptr(GArray) edits = edits_new();
-    g_autoptr(GString) patch = g_string_new(NULL);
     if (!reversal_apply(reversal, set, commit, edits))
         return NULL;
+    return patch_of_edits(reversal->repo, commit, edits, context, error);
+}
 
-    for (unsigned i = 0; i < edits->len; i++) {
-        const FileEdit *edit = &g_array_index(edits, FileEdit, i);
-        g_autoptr(Blob) before = load_in(reversal->repo, commit, NULL, edit->path);
-        PatchSide old = { before ? before->text : slice_of(""),
-                          tree_file_mode(reversal->repo, commit, edit->path) };
-        PatchSide new = { slice_of("") };
-        if (edit->content)
-            new = (PatchSide){ edit_text(edit),
-                               tree_file_mode(reversal->repo, &edit->like, edit->path) };
-        if (!patch_append_file(patch, edit->path, old, new, context, error))
-            return NULL;
-    }
-    return g_strdup(patch->str);
+char *reversal_patch_of_edits(Repo *repo, const Oid *commit, const GArray *edits, GError **error)
+{
+    return patch_of_edits(repo, commit, edits, CONTEXT_LINES, error);
 }
 
 /* git finds a hunk by its lines, whatever its numbers. */

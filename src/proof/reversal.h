@@ -55,6 +55,9 @@ bool reversal_apply(const Reversal *reversal, const GArray *set, const Oid *comm
 /* A patch that takes them back in their own commit and, if it can, applies in @later too. */
 char *reversal_patch(const Reversal *reversal, const GArray *set, const Oid *later, GError **error);
 
+/* A patch that makes @edits in @commit, as those of several reversals. */
+char *reversal_patch_of_edits(Repo *repo, const Oid *commit, const GArray *edits, GError **error);
+
 /* The hunk with its place in the commit @later. The caller frees its strings. */
 FaultyHunk reversal_describe(const Reversal *reversal, unsigned index, const Oid *later);
 

@@ -295,12 +295,24 @@ class Causes(Project):
     def test_two_tests_with_a_cause_each(self):
         first, second = self.plant(), self.change(twice=BAD_TWICE)
         self.grow()
-        changes = self.proven(self.why(), "change", "group", "commit", "line", "tests")
+        verdict = self.why("--output", self.home / "patch")
+        changes = self.proven(verdict, "change", "group", "commit", "line", "tests")
         self.assertEqual([change[0] for change in changes], [1, 2])
         self.assertCountEqual(
             [change[1:] for change in changes],
             [(first, ADD_LINE, ["tests/add.sh"]), (second, TWICE_LINE, ["tests/twice.sh"])],
         )
+        self.git.git("apply", self.home / "patch")
+        self.assertEqual(self.shell("sh check.sh"), 0)
+
+    def test_the_patch_says_so_if_it_lacks_a_cause_whose_lines_are_gone(self):
+        self.change(add=BAD_ADD)
+        self.change(twice=BAD_TWICE)
+        self.change(add=f"{BAD_ADD} # the sum")
+        done = self.run_culprit("why", "--output", self.home / "patch", "--", *COMMAND, status=1)
+        self.assertIn("lacks 1 cause", done.stderr)
+        self.git.git("apply", self.home / "patch")
+        self.assertEqual(self.shell(". ./src/lib.sh; . ./tests/twice.sh"), 0)
 
     def test_a_test_that_only_later_came_to_rest_on_the_fault_is_explained_by_it(self):
         self.plant()
@@ -354,11 +366,14 @@ class Causes(Project):
         self.git.commit({"tests/add.sh": both, "tests/twice.sh": None})
         first, second = self.plant(), self.change(twice=BAD_TWICE)
         self.grow()
+        verdict = self.why("--output", self.home / "patch")
         self.assertEqual(
-            self.proven(self.why(), "change", "group", "commit", "line"),
+            self.proven(verdict, "change", "group", "commit", "line"),
             [(1, first, ADD_LINE), (2, second, TWICE_LINE)],
         )
         self.assertEqual([cause["mends_bad_end"] for cause in self.kept()["causes"]], [False, True])
+        self.git.git("apply", self.home / "patch")
+        self.assertEqual(self.shell("sh check.sh"), 0)
 
     def test_a_reversal_mends_the_bad_end_unless_its_lines_are_gone(self):
         bad = self.plant()

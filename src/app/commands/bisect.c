@@ -5,6 +5,7 @@
 #include "app/surroundings_watch.h"
 #include "base/folder.h"
 #include "base/save.h"
+#include "base/text.h"
 #include "investigation/outside.h"
 #include "investigation/run_failures.h"
 #include "record/stored_command.h"
@@ -129,18 +130,22 @@ static GArray *differences_of(App *app, Session *session, const Run *run)
     return green ? outside_differences(app_repo(app, NULL), session, green, run) : NULL;
 }
 
-static bool save_patch(const Request *request, const Causes *causes, Job *job, GError **error)
+static bool save_patch(const Request *request, const Proof *proof, Job *job, GError **error)
 {
     const char *path = request_text(request, OPTION_OUTPUT);
-    const Cause *cause = causes_at(causes, 0);
     if (!path)
         return true;
-    if (!cause || !cause->patch) {
+    if (!proof->patch) {
         job_notice(job, "no patch was found, so %s is not written", path);
         return true;
     }
+    if (proof->left_out)
+        job_notice(job,
+                   "%s lacks %u cause%s whose lines have changed since; culprit bisect --format "
+                   "json has each cause's own patch",
+                   path, proof->left_out, text_plural(proof->left_out));
     g_autoptr(Input) patch = input_new_scratch("the patch", error);
-    return patch && input_append(patch, slice_of(cause->patch), error) &&
+    return patch && input_append(patch, slice_of(proof->patch), error) &&
            save_input(patch, path, error);
 }
 
@@ -224,7 +229,7 @@ static bool experiment(App *app, const Request *request, Workspace *workspace, A
     answer->json = bisect_to_json(repo, proof, differences, evidence_rows(app, request));
     answer->failure = g_strdup(proof->causes->problem);
     g_autoptr(GError) unsaved = NULL;
-    if (!save_patch(request, proof->causes, job, &unsaved))
+    if (!save_patch(request, proof, job, &unsaved))
         job_notice(job, "%s", unsaved->message);
     return keep(app, &question, proof, session, answer, job, error);
 }
