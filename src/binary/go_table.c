@@ -48,6 +48,8 @@ enum {
 #define FUNCDATA_INLINE_TREE 3
 #define UNSAFE_POINT (-2)
 
+#define OPCODE_CALL 0xe8
+
 /* So many inline trees must make sense for a word to be taken as "gofunc". */
 #define TREES_TRIED 32
 
@@ -384,4 +386,20 @@ GoTable *go_table_new(Elf *elf)
 void go_table_free(GoTable *table)
 {
     g_free(table);
+}
+
+/* Calls */
+
+/* No other bytes are by chance the opcode and just the distance to @entry. */
+uint64_t go_function_return_from(const GoFunction *function, Elf *elf, uint64_t entry)
+{
+    Span span = function->span;
+    Slice code = slice_head(bytes_at(elf, span.start), span.end - span.start);
+    for (size_t at = 0; at + 1 + FIELD < code.len; at++) {
+        uint64_t next = span.start + at + 1 + FIELD;
+        if ((uint8_t)code.data[at] == OPCODE_CALL &&
+            field_at(slice_skip(code, at + 1), 0) == (uint32_t)(entry - next))
+            return next;
+    }
+    return 0;
 }

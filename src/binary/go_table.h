@@ -71,3 +71,6 @@ bool go_table_inlined_call(const GoTable *table, const GoFunction *function, int
  * of the entry. A call reaches it once, whereas the entry is run again when the stack has grown.
  */
 uint64_t go_table_start(const GoTable *table, const GoFunction *function);
+
+/* The instruction after the first call in @function that goes to @entry; or 0. */
+uint64_t go_function_return_from(const GoFunction *function, Elf *elf, uint64_t entry);

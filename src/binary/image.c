@@ -146,25 +146,43 @@ uint64_t image_bias(const Image *image, uint64_t start, uint64_t offset)
 /* Symbols */
 
 /* A wrapper between Go's two calling conventions has the name of the function that it calls. */
-static uint64_t find_go_function(const GoTable *table, const char *name)
+static bool find_go_function(Image *image, const char *name, GoFunction *found)
 {
-    uint64_t wrapper = 0;
-    for (unsigned i = 0; i < go_table_count(table); i++) {
+    const GoTable *table = go_table_of(image);
+    bool has_found = false;
+    for (unsigned i = 0; table && i < go_table_count(table); i++) {
         GoFunction function = go_table_function(table, i);
         if (strcmp(function.named.name, name) != 0)
             continue;
+        *found = function;
+        has_found = true;
         if (!function.named.is_wrapper)
-            return go_table_start(table, &function);
-        wrapper = go_table_start(table, &function);
+            break;
     }
-    return wrapper;
+    return has_found;
+}
+
+uint64_t image_go_entry(Image *image, const char *name)
+{
+    GoFunction function;
+    return find_go_function(image, name, &function) ? function.span.start : 0;
+}
+
+uint64_t image_go_return(Image *image, const char *caller, const char *callee)
+{
+    GoFunction function;
+    uint64_t entry = image_go_entry(image, callee);
+    if (!entry || !find_go_function(image, caller, &function))
+        return 0;
+    return go_function_return_from(&function, image->elf, entry);
 }
 
 uint64_t image_symbol(Image *image, const char *symbol)
 {
-    const GoTable *table = strchr(symbol, '.') ? go_table_of(image) : NULL;
-    uint64_t address = table ? find_go_function(table, symbol) : 0;
-    return address ? address : elf_symbols_find(symbols_of(image), symbol);
+    GoFunction function;
+    if (strchr(symbol, '.') && find_go_function(image, symbol, &function))
+        return go_table_start(image->go_table, &function);
+    return elf_symbols_find(symbols_of(image), symbol);
 }
 
 bool image_imports(Image *image, const char *symbol)

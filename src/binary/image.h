@@ -76,6 +76,12 @@ const Scope *image_scope_at(Image *image, uint64_t address);
 uint64_t image_symbol(Image *image, const char *symbol);
 bool image_imports(Image *image, const char *symbol);
 
+/* The very first instruction of a Go function, which a call goes to; or 0. */
+uint64_t image_go_entry(Image *image, const char *name);
+
+/* The instruction after the first call of the Go function @callee in @caller; or 0. */
+uint64_t image_go_return(Image *image, const char *caller, const char *callee);
+
 /* Calls @visit for each function and object that it defines, and each function of Go's table. */
 typedef void (*SymbolFunc)(const char *symbol, uint64_t address, bool is_function, void *data);
 void image_each_symbol(Image *image, SymbolFunc visit, void *data);

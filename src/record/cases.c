@@ -118,11 +118,13 @@ static bool runs_product(const Episodes *episodes, const Process *process)
     return false;
 }
 
-static bool has_failure(const GPtrArray *cases)
+static bool explain_failure(const GPtrArray *cases)
 {
-    for (unsigned i = 0; i < cases->len; i++)
-        if (((const Case *)cases->pdata[i])->outcome == TEST_FAILED)
+    for (unsigned i = 0; i < cases->len; i++) {
+        const Case *test = cases->pdata[i];
+        if (test->outcome == TEST_FAILED || test->explains_status)
             return true;
+    }
     return false;
 }
 
@@ -192,6 +194,8 @@ static GPtrArray *cut_cases(const Cutter *cutter, const Program *whole, const Pr
     GPtrArray *parts = framework_find_cases(cutter->episodes, &heard, own);
     for (unsigned i = 0; i < parts->len; i++) {
         Case *part = parts->pdata[i];
+        if (part->has_full_name)
+            continue;
         g_autofree char *name = part->name;
         part->name = parts->len == 1 && strstr(whole->name, name)
                          ? g_strdup(whole->name)
@@ -251,7 +255,7 @@ static void cut_program(const Cutter *cutter, const Program *program, GPtrArray 
         if (((Case *)parts->pdata[i])->outcome == TEST_FAILED)
             ((Case *)parts->pdata[i])->outcome = TEST_SKIPPED;
 
-    if (parts->len && (program->outcome != TEST_FAILED || has_failure(parts) ||
+    if (parts->len && (program->outcome != TEST_FAILED || explain_failure(parts) ||
                        !answers_for(program, recorded))) {
         g_ptr_array_extend_and_steal(cases, g_steal_pointer(&parts));
         return;

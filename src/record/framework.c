@@ -5,6 +5,9 @@ static const JudgeFunc judges[] = {
     [FRAMEWORK_CMOCKA] = judge_cmocka,
     [FRAMEWORK_GOOGLETEST] = judge_googletest,
     [FRAMEWORK_UNITY] = judge_unity,
+    [FRAMEWORK_GO] = judge_go,
+    [FRAMEWORK_RUST] = judge_rust,
+    [FRAMEWORK_RUSTDOC] = judge_rustdoc,
 };
 
 Case *case_new(char *name, TestOutcome outcome, GPtrArray *episodes)

@@ -13,6 +13,8 @@ typedef struct {
     const Episode *opening; /* the one with the mark, if a framework began it */
     uint32_t crash;         /* a stack that the framework caught a signal or a failure at */
     const Process *speaker; /* for a whole program with no runner: it may have printed TAP */
+    bool has_full_name;     /* its program's is not put before it */
+    bool explains_status;   /* its program may have been meant to fail */
 } Case;
 
 /* Takes @name, and adds a reference to @episodes unless it is NULL. */
@@ -28,7 +30,10 @@ typedef void (*JudgeFunc)(const Episodes *episodes, const Program *program, GPtr
 
 void judge_check(const Episodes *episodes, const Program *program, GPtrArray *cases);
 void judge_cmocka(const Episodes *episodes, const Program *program, GPtrArray *cases);
+void judge_go(const Episodes *episodes, const Program *program, GPtrArray *cases);
 void judge_googletest(const Episodes *episodes, const Program *program, GPtrArray *cases);
+void judge_rust(const Episodes *episodes, const Program *program, GPtrArray *cases);
+void judge_rustdoc(const Episodes *episodes, const Program *program, GPtrArray *cases);
 void judge_unity(const Episodes *episodes, const Program *program, GPtrArray *cases);
 
 /* For the judges themselves. */

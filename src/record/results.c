@@ -16,7 +16,11 @@ static LineFilter filter_new(void)
                                        "|:[FE]:"                        /* Check */
                                        "|^(?:not )?ok\\b"               /* TAP */
                                        "|\\(Wstat: |  Parse errors: "   /* prove */
-                                       "|Test +#\\d+: ");               /* CTest */
+                                       "|^running \\d|^ +Running |^test |^failures:" /* Rust */
+                                       "|^    [\\w:#]+\\r?$| --- .*FAILED"
+                                       "|\\(cached\\)"      /* Go */
+                                       "|\\[ *[\\d.]+s\\] " /* nextest */
+                                       "|Test +#\\d+: ");   /* CTest */
     return (LineFilter){ telling, pattern_builtin("\\e\\[[0-9;]*m|\\r"), g_string_new(NULL) };
 }
 

@@ -37,6 +37,15 @@ static const char *find_program(const Journal *journal, const char *expression)
     return NULL;
 }
 
+/* Go replays what a package printed when it last passed, and runs nothing. */
+static bool has_cached_passes(const Findings *findings)
+{
+    if (!find_program(findings->journal, "^go$"))
+        return false;
+    g_autoptr(GRefString) results = results_of_input(findings->recording->log);
+    return strstr(results, "\\t(cached)") || strstr(results, "\t(cached)");
+}
+
 void tracer_advice_explain_silence(const Findings *findings, Job *job)
 {
     const Journal *journal = findings->journal;
@@ -58,6 +67,9 @@ void tracer_advice_explain_silence(const Findings *findings, Job *job)
     } else if (journal_find_gap(journal, GAP_STRIPPED) ||
                journal_find_gap(journal, GAP_UNREADABLE)) {
         return;
+    } else if (has_cached_passes(findings) && !findings->recording->status) {
+        job_notice(job,
+                   "no stacks: go test replayed its cached results, and ran nothing; add -count=1");
     } else if (has_built && findings->recording->status) {
         job_notice(job, "no stacks: the command failed before any test that it built had run; "
                         "culprit log ranks what it printed");
@@ -102,6 +114,10 @@ void tracer_advice_explain_gaps(const Findings *findings, Job *job)
         if (subject)
             job_notice(job, "%s %s", subject, texts[i].text);
     }
+
+    if (findings->recording->spectrum->failed && has_cached_passes(findings))
+        job_notice(job, "go test did not run the packages marked (cached), so their passing tests "
+                        "are missing; add -count=1");
 
     const char *undescribed = symbols_omissions(findings->episodes->symbols)->undescribed;
     if (undescribed && findings->recording->spectrum->failed)

@@ -6,6 +6,7 @@
 #include "tracer/journal_writer.h"
 #include "tracer/proc_files.h"
 #include "tracer/release.h"
+#include "tracer/rust_tests.h"
 #include "tracer/startup.h"
 #include "tracer/thread.h"
 #include "tracer/timeout.h"
@@ -135,7 +136,7 @@ static void forget_program(Thread *thread)
 
     space_unref(tracee->space);
     tracee->space = space_new(tracee->tracer, tracee->pid);
-    g_clear_pointer(&tracee->episode, open_episode_unref);
+    tracee_forget_tests(tracee);
     tracee->is_forked = false;
     tracee->trap_handler = 0;
     tracee->active = tracee->pid;
@@ -218,6 +219,8 @@ static void on_exiting(Thread *thread)
     Tracee *tracee = thread->tracee;
     int status = (int)event_message(thread);
     thread->has_exited = true;
+    if (!status)
+        rust_tests_note_exit(thread);
     if (!status || !thread_read_registers(thread))
         return;
 
@@ -305,6 +308,7 @@ static void on_tick(Follower *follower, int64_t now)
             g_array_remove_index_fast(follower->early, i);
         }
     }
+    rust_tests_tick(follower->tracer);
     timeout_check(follower->tracer, now);
 }
 

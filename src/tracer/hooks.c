@@ -1,8 +1,10 @@
 #include "tracer/hooks.h"
 
 #include "tracer/frameworks.h"
+#include "tracer/go_tests.h"
 #include "tracer/journal_writer.h"
 #include "tracer/release.h"
+#include "tracer/rust_tests.h"
 #include "tracer/space.h"
 #include "tracer/trap_signal.h"
 
@@ -53,6 +55,10 @@ static void add_project_traps(Tracer *tracer, Binary *binary)
     binary->traits |= TRAIT_RECORDED;
     binary_add_sites(binary);
     frameworks_add_hooks(tracer, binary);
+    if (image_is_go(binary->image))
+        go_tests_add_hooks(binary);
+    else
+        rust_tests_add_hooks(binary);
 }
 
 void hooks_prepare(Tracer *tracer, Binary *binary)

@@ -1,5 +1,6 @@
 #include "tracer/thread.h"
 
+#include "tracer/go_tests.h"
 #include "tracer/open_episode.h"
 #include "tracer/proc_files.h"
 #include "tracer/space.h"
@@ -22,12 +23,19 @@ Tracee *tracee_new(Tracer *tracer, pid_t pid, pid_t parent, Space *space)
     return tracee;
 }
 
+void tracee_forget_tests(Tracee *tracee)
+{
+    g_clear_pointer(&tracee->episode, open_episode_unref);
+    g_clear_pointer(&tracee->turns, g_ptr_array_unref);
+    g_clear_pointer(&tracee->go_tests, go_tests_free);
+}
+
 static void tracee_free(Tracee *tracee)
 {
     g_ptr_array_unref(tracee->threads);
     g_array_unref(tracee->awaited);
     space_unref(tracee->space);
-    g_clear_pointer(&tracee->episode, open_episode_unref);
+    tracee_forget_tests(tracee);
     g_free(tracee);
 }
 

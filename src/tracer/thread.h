@@ -14,6 +14,9 @@
 /* Takes @space. It is freed with the last of its threads. */
 Tracee *tracee_new(Tracer *tracer, pid_t pid, pid_t parent, Space *space);
 
+/* For when its program is gone. */
+void tracee_forget_tests(Tracee *tracee);
+
 Thread *thread_new(Tracee *tracee, pid_t id);
 void thread_free(Thread *thread);
 Thread *thread_find(const Tracer *tracer, pid_t id);

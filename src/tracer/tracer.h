@@ -12,6 +12,7 @@
 #include <sys/user.h>
 
 typedef struct Binaries Binaries;
+typedef struct GoTests GoTests;
 typedef struct Space Space;
 typedef struct OpenEpisode OpenEpisode;
 
@@ -49,6 +50,9 @@ typedef struct {
     int64_t since;        /* when it last began a case, or a child of it began or ended */
     pid_t active;         /* the thread that crashed, or else was last heard from */
 
+    GPtrArray *turns;  /* the tests that are running, for turns.c; or NULL */
+    GoTests *go_tests; /* NULL until one has begun */
+
     uint64_t trap_handler; /* what the program has set for SIGTRAP */
     bool has_one_shot_handler;
 
@@ -66,6 +70,7 @@ typedef struct {
 
     struct user_regs_struct registers; /* as last read */
     OpenEpisode *episode;              /* its own, where cases run side by side; else NULL */
+    bool runs_test; /* the harness has given it a Rust test, whose episode that is */
 
     int fault;              /* the signal of a crash that it has brought on itself, or 0 */
     uint64_t fault_address; /* of its last bad access */

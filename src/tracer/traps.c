@@ -1,8 +1,10 @@
 #include "tracer/traps.h"
 
+#include "tracer/go_tests.h"
 #include "tracer/hits.h"
 #include "tracer/thread.h"
 #include "tracer/trap_signal.h"
+#include "tracer/turns.h"
 
 #include <sys/ptrace.h>
 
@@ -13,7 +15,15 @@ static void step_over(Thread *thread, uint64_t address, const Trap *trap, TrapFa
     if (fate == TRAP_KEEP_FOR_ALL)
         tracee_interrupt(thread->tracee);
     space_set_trap(space, address, trap, false);
+
+    /* Go's SIGURG could move the goroutine to another thread, where the hit would count again. */
+    uint64_t mask = thread->tracee->go_tests ? thread_mask(thread) : UINT64_MAX;
+    bool defers = !(mask & SIGNAL_BIT(SIGURG));
+    if (defers)
+        thread_set_mask(thread, mask | SIGNAL_BIT(SIGURG));
     thread->repeats_at = thread_run_until(thread, PTRACE_SINGLESTEP, SIGTRAP) ? 0 : address;
+    if (defers)
+        thread_set_mask(thread, mask);
     space_set_trap(space, address, trap, true);
 }
 
@@ -27,6 +37,7 @@ static TrapFate fate_of(Hit *hit, uint64_t address)
 
     if (!thread->fault)
         thread->tracee->active = thread->id;
+    go_tests_attribute(thread);
     const Hook *hook = hit->trap->hook;
     TrapFate fate = hook ? hook->on_hit(hit) : TRAP_LIFT;
     if (!hit->trap->scope)
@@ -36,7 +47,9 @@ static TrapFate fate_of(Hit *hit, uint64_t address)
     if (hook && hits_episode(thread)->marked == hit->trap->scope->function)
         return fate;
     TrapFate own = hits_record(hit);
-    return MAX(fate, own);
+    TrapFate shared =
+        turns_note_hit(thread->tracee, hits_episode(thread), hit->trap->scope->function);
+    return MAX(fate, MAX(own, shared));
 }
 
 /* Whether a trap that is no breakpoint of ours would still not have happened without us. */
@@ -71,7 +84,7 @@ bool traps_handle(Thread *thread)
     TrapFate fate = fate_of(&hit, address);
     if (fate == TRAP_LIFT)
         space_lift(space, address, hit.trap);
-    else
+    else if (thread->registers.rip == address) /* or a hook has sent it elsewhere */
         step_over(thread, address, hit.trap, fate);
     trap_signal_restore(thread, &undone);
     return true;

@@ -73,6 +73,9 @@ typedef enum {
     FRAMEWORK_CMOCKA,
     FRAMEWORK_GOOGLETEST,
     FRAMEWORK_UNITY,
+    FRAMEWORK_GO,
+    FRAMEWORK_RUST,
+    FRAMEWORK_RUSTDOC,
 } Framework;
 
 enum {
