@@ -90,7 +90,8 @@ def dense(folder, env):
     (folder / "test_calc.py").write_text(TEST_PY)
     command = ["sh", "-c", "python3 -m unittest 2>&1"]
     for rounds in (ROUNDS // 200, ROUNDS // 20):
-        compare(f"Python parser, {rounds:,} rounds", command, {**env, "ROUNDS": str(rounds)}, folder)
+        title = f"Python parser, {rounds:,} rounds"
+        compare(title, command, {**env, "ROUNDS": str(rounds)}, folder)
 
 
 def suite(folder, env):
@@ -118,7 +119,8 @@ def write_wide(folder, functions, tests):
         define(f"f{i}", [".skip 60, 0x90"])
     chance = random.Random(1)
     for i in range(tests):
-        define(f"test_{i}", [f"call f{n}" for n in chance.sample(range(functions), CALLS_IN_A_TEST)])
+        callees = chance.sample(range(functions), CALLS_IN_A_TEST)
+        define(f"test_{i}", [f"call f{n}" for n in callees])
     define("main", [f"call test_{i}" for i in range(tests)] + ["xor %eax, %eax"])
     (folder / "wide.s").write_text("\n".join(lines) + "\n")
 
@@ -134,7 +136,8 @@ def wide(folder, env):
         write_wide(folder, functions, tests)
         run_quietly(["cc", "-g", "wide.s", "-o", "wide"], env, folder)
         command = [CULPRIT, "run", "--quiet", "--case", "test_*", "./wide"]
-        added = median(command, env, folder, runs=3).seconds - median(["./wide"], env, folder).seconds
+        plain = median(["./wide"], env, folder)
+        added = median(command, env, folder, runs=3).seconds - plain.seconds
         hits = tests * (CALLS_IN_A_TEST + 1)
         title = f"{functions:,} functions, {tests:,} tests"
         print(f"{title:<52}{hits:8}{added:10.2f}{added / hits * 1e6:7.0f}", flush=True)

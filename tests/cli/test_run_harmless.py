@@ -136,7 +136,8 @@ class OtherTracers(NativeCase):
         if (!child) for (;;) pause();
         int failed = ptrace(PTRACE_SEIZE, child, 0, 0);
         kill(child, SIGKILL); wait(0); return failed || !area(1, 1);"""
-        self.assertEqual(self.only(body, before="#include <sys/ptrace.h>", status=0).verdict, "pass")
+        test = self.only(body, before="#include <sys/ptrace.h>", status=0)
+        self.assertEqual(test.verdict, "pass")
 
     def test_strace_works(self):
         if not shutil.which("strace"):
@@ -176,8 +177,8 @@ class Rights(NativeCase):
         self.write("tests/t.c", program("puts(\"not ok 1 - oblong\") < 0"))
         self.shell("cc -o deny deny.c && cc -w -g -Isrc -o t tests/t.c src/shape.c")
         done = subprocess.run(
-            ["./deny", CULPRIT, "run", "--", "./t"], cwd=self.folder, capture_output=True, text=True,
-            env={**self.env, "ASAN_OPTIONS": "detect_leaks=0"}, timeout=PATIENCE,
+            ["./deny", CULPRIT, "run", "--", "./t"], cwd=self.folder, capture_output=True,
+            env={**self.env, "ASAN_OPTIONS": "detect_leaks=0"}, text=True, timeout=PATIENCE,
         )
         self.assertEqual((done.returncode, done.stdout), (1, "not ok 1 - oblong\n"))
         [line] = [line for line in done.stderr.splitlines() if "stacks" in line]

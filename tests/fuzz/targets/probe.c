@@ -5,6 +5,8 @@
  *   exec PID PARENT WORD...   fork PID PARENT   exit PID VALUE   reap PID STATUS   compile
  *   tree PID INNERMOST        root MARK JUMPED_FROM              call CALLER FLAGS SYMBOL [PATH]
  *   lost PID PARENT WORD...   as exec, where the probe could not tell the folder
+ *   function 0 LINE SYMBOL NAME PATH      episode PID MARK NAME      stack EPISODE ROLE FUNCTION...
+ *   name EPISODE 0 NAME       outcome EPISODE VALUE              gap PID GAP TEXT
  *   journal BYTES             node BYTES
  */
 #include "base/folder.h"
@@ -86,12 +88,23 @@ static void add_node(Script *script, bool is_root, uint32_t first, uint32_t seco
     g_string_append_len(script->tree, (const char *)&node, sizeof node);
 }
 
+static void add_stack(Script *script, uint32_t episode, uint32_t role, Slice functions)
+{
+    g_autoptr(GString) body = g_string_new_len((const char *)&role, sizeof role);
+    while (functions.len) {
+        uint32_t number = take_number(&functions);
+        g_string_append_len(body, (const char *)&number, sizeof number);
+    }
+    add_event(script, EVENT_STACK, 0, episode, slice_of_string(body));
+}
+
 static void follow(Script *script, Slice line)
 {
-    static const char *const events[] = { [EVENT_FORK] = "fork",
-                                          [EVENT_EXIT] = "exit",
-                                          [EVENT_REAP] = "reap",
-                                          [EVENT_COMPILE] = "compile" };
+    static const char *const events[] = {
+        [EVENT_FORK] = "fork",       [EVENT_EXIT] = "exit",         [EVENT_REAP] = "reap",
+        [EVENT_COMPILE] = "compile", [EVENT_FUNCTION] = "function", [EVENT_EPISODE] = "episode",
+        [EVENT_NAME] = "name",       [EVENT_OUTCOME] = "outcome",   [EVENT_GAP] = "gap"
+    };
     Slice verb = slice_cut(&line, ' ');
     if (slice_is(verb, "journal") || slice_is(verb, "node")) {
         append_words(slice_is(verb, "node") ? script->tree : script->journal, line);
@@ -100,18 +113,22 @@ static void follow(Script *script, Slice line)
 
     uint32_t first = take_number(&line), second = take_number(&line);
     if (slice_is(verb, "exec") || slice_is(verb, "lost")) {
-        g_autoptr(GString) texts = g_string_new(slice_is(verb, "exec") ? script->folder : "");
-        append_words(texts, slice_of(" pipe:[1] "));
-        append_words(texts, line);
-        add_event(script, EVENT_EXEC, first, second, slice_of_string(texts));
+        g_autoptr(GString) facts = g_string_new(slice_is(verb, "exec") ? script->folder : "");
+        append_words(facts, slice_of(" pipe:[1] "));
+        append_words(facts, line);
+        add_event(script, EVENT_EXEC, first, second, slice_of_string(facts));
     } else if (slice_is(verb, "tree")) {
         start_tree(script, first, second);
+    } else if (slice_is(verb, "stack")) {
+        add_stack(script, first, second, line);
     } else if (slice_is(verb, "root") || slice_is(verb, "call")) {
         add_node(script, slice_is(verb, "root"), first, second, line);
     }
+    g_autoptr(GString) texts = g_string_new(NULL);
+    append_words(texts, line);
     for (size_t kind = 0; kind < G_N_ELEMENTS(events); kind++)
         if (events[kind] && slice_is(verb, events[kind]))
-            add_event(script, (EventKind)kind, first, second, slice_of(""));
+            add_event(script, (EventKind)kind, first, second, slice_of_string(texts));
 }
 
 /* No module holds the functions, so they get here what libdw would have told. */
