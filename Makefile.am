@@ -116,6 +116,7 @@ dist_doc_DATA = \
 	doc/prompt.md \
 	doc/ranker.md \
 	doc/recording-java.md \
+	doc/recording-node.md \
 	doc/recording-python.md \
 	doc/recording.md \
 	doc/releasing.md \

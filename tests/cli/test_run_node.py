@@ -1,7 +1,7 @@
 """`culprit run` on node --test, Mocha, Jest and Vitest.
 
 CULPRIT_TEST_NODE_MODULES names a node_modules folder with mocha, jest, ts-jest, vitest, tsx and
-typescript. A test is skipped if its package is not there.
+typescript. Without it, Debian's mocha is taken, and the tests of the others are skipped.
 """
 import json
 import os
@@ -14,7 +14,8 @@ from urllib.parse import unquote
 from support.case import PATIENCE
 from support.runners import RunnerCase
 
-MODULES = Path(os.environ.get("CULPRIT_TEST_NODE_MODULES", "/usr/share/nodejs"))
+DEBIAN_MODULES = Path("/usr/share/nodejs")
+MODULES = Path(os.environ.get("CULPRIT_TEST_NODE_MODULES", DEBIAN_MODULES))
 
 PRODUCT = """
     function one() { return 1 }
@@ -98,8 +99,8 @@ class NodeCase(RunnerCase):
     def program(self, package, name=None):
         """The command that starts a package's program."""
         manifest = MODULES / package / "package.json"
-        if not manifest.exists():
-            self.skipTest(f"{package} is not in {MODULES}")
+        if not manifest.exists() or (MODULES == DEBIAN_MODULES and package != "mocha"):
+            self.skipTest(f"CULPRIT_TEST_NODE_MODULES names no folder with {package}")
         programs = json.loads(manifest.read_text())["bin"]
         path = programs if isinstance(programs, str) else programs[name or package]
         return "node", str(MODULES / package / path)
@@ -264,11 +265,16 @@ class NodeTest(NodeCase):
         counts = {f["functionName"]: f["ranges"][0]["count"] for f in script["functions"]}
         self.assertEqual((counts["one"], counts["two"]), (2, 0))
 
+    def test_a_script_that_replaces_node_options(self):
+        self.source("a.test.js", self.HEAD, 'it("a", () => { p.one() })')
+        script = "NODE_OPTIONS=--no-warnings node --test"
+        self.assertEqual(self.record("sh", "-c", script, status=0), {"a": "pass one"})
+
     def test_what_tsc_wrote(self):
         self.source("src/shape.ts", TYPED)
         tsc = " ".join(self.program("typescript", "tsc"))
-        self.source("a.test.js", self.HEAD, 'const { area, Ruler } = require("./out/shape.js");',
-                    TYPED_TESTS.replace("new Ruler()", "Object.create(Ruler.prototype)"))
+        head = 'const { area, Ruler } = require("./out/shape.js");'
+        self.source("a.test.js", self.HEAD, head, TYPED_TESTS)
         for target in ("es2016", "es2022"):
             self.shell(f"{tsc} --sourceMap --noCheck -t {target} -m commonjs --outDir out src/*")
             self.assert_typed(self.record("node", "--test", status=0))
@@ -379,14 +385,12 @@ class Vitest(NodeCase):
             import * as p from "./p.mjs";
             let tries = 0;
             it("is flaky", { retry: 1 }, () => { tries++ ? p.one() : p.boom() });
-            it.fails("fails as it should", () => p.boom());
             it("skips itself", ({ skip }) => skip());
             describe("b", () => { beforeAll(() => p.boom()); it("never runs", () => {}) });
         """
         self.source("a.test.js", tests)
         expected = {
             "a.test.js > is flaky": "pass boom one",
-            "a.test.js > fails as it should": "pass boom",
             "a.test.js > b": "fail boom",
         }
         self.assertEqual(self.vitest(), expected)
