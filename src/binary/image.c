@@ -31,6 +31,7 @@ struct Image {
     GHashTable *symbol_scopes;    /* a Scope for an ElfSymbol */
     GHashTable *symbol_functions; /* their Function, by name and source */
     GStringChunk *texts;
+    const char *units; /* for its Functions */
     bool is_go_read, is_judged;
     ImageKind kind;
 };
@@ -260,6 +261,11 @@ static unsigned count_undescribed(Image *image, unsigned *total)
     elf_symbols_each(symbols_of(image), note_undescribed,
                      &(Undescribed){ scopes_of(image), names });
     *total = g_hash_table_size(names);
+
+    g_autofree char **all = (GStrv)g_hash_table_get_keys_as_array(names, NULL);
+    g_autofree char *joined = g_strjoinv("/", all);
+    g_autofree char *units = g_strconcat("/", joined, "/", NULL);
+    image->units = g_string_chunk_insert(image->texts, units);
     return project_remove_found(image->root, names);
 }
 
@@ -330,6 +336,7 @@ static Scope *scope_of_symbol(Image *image, const ElfSymbol *symbol)
         scope->function = g_new0(Function, 1);
         scope->function->symbol = g_string_chunk_insert(image->texts, name);
         scope->function->source = source;
+        scope->function->units = image->units;
         g_hash_table_insert(image->symbol_functions, g_steal_pointer(&key), scope->function);
     }
     g_hash_table_insert(image->symbol_scopes, (void *)symbol, scope);

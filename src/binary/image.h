@@ -16,15 +16,16 @@ typedef struct Image Image;
 
 /* All the copies of a function in an image, inlined or cloned, share one. */
 typedef struct {
-    const char
-        *symbol; /* as the linker knows it, less a clone's ".isra.0"; or else the plain name */
-    const char
-        *name; /* with its scopes, where the file tells that apart from the symbol; or NULL */
+    const char *symbol; /* as the linker knows it, less a clone's ".isra.0"; or the plain name */
+    const char *name;   /* with its scopes, where the file tells more than the symbol; or NULL */
     const char *path;   /* of its source, from the project's root; NULL outside it, or if unknown */
     const char *source; /* failing that, what the file says of it, such as "parse.c"; or NULL */
     int line;
     bool is_wanted;  /* it is the project's or, for lack of debugging information, may be */
     uint32_t number; /* the caller's to use; 0 at first */
+
+    /* Without DWARF: the files that its image was compiled from, as in "/a.c/b.c/"; or NULL. */
+    const char *units;
 } Function;
 
 /* One copy of a function. */

@@ -13,6 +13,7 @@ typedef struct {
     Episodes *all;
     GArray *functions;   /* of Listed */
     GPtrArray *episodes; /* lent; NULL for one whose process is unknown */
+    GHashTable *units;   /* the text for each key */
     IdMap *visited;      /* each pair of an episode's number and a call */
 } HitReader;
 
@@ -29,7 +30,7 @@ static const char *program_of(const Process *process)
     return process->words ? process->words[0] : "";
 }
 
-static const Symbol *describe(Symbols *symbols, const Entry *entry, const Process *process)
+static const Symbol *describe(const HitReader *reader, const Entry *entry, const Process *process)
 {
     Slice body = entry->body;
     g_autofree char *symbol = slice_dup(slice_cut(&body, '\0'));
@@ -41,8 +42,10 @@ static const Symbol *describe(Symbols *symbols, const Entry *entry, const Proces
                           path,
                           source,
                           entry->event.value,
-                          .is_wanted = entry->event.kind == EVENT_FUNCTION };
-    return symbols_described_in(symbols, &function, program_of(process));
+                          .is_wanted = entry->event.kind == EVENT_FUNCTION,
+                          .units = g_hash_table_lookup(reader->units,
+                                                       GINT_TO_POINTER(entry->event.pid)) };
+    return symbols_described_in(reader->all->symbols, &function, program_of(process));
 }
 
 static const Symbol *function_at(HitReader *reader, uint32_t number, const Process *process)
@@ -51,7 +54,7 @@ static const Symbol *function_at(HitReader *reader, uint32_t number, const Proce
         return NULL;
     Listed *listed = &g_array_index(reader->functions, Listed, number - 1);
     if (!listed->symbol)
-        listed->symbol = describe(reader->all->symbols, listed->entry, process);
+        listed->symbol = describe(reader, listed->entry, process);
     return listed->symbol;
 }
 
@@ -122,6 +125,8 @@ static void read_entry(HitReader *reader, const Entry *entry)
     Episode *episode = episode_at(reader, event->pid);
     if (event->kind == EVENT_FUNCTION || event->kind == EVENT_OTHER_FUNCTION)
         g_array_append_val(reader->functions, ((Listed){ entry }));
+    else if (event->kind == EVENT_UNITS)
+        g_hash_table_insert(reader->units, GINT_TO_POINTER(event->value), slice_dup(entry->body));
     else if (event->kind == EVENT_EPISODE)
         read_episode(reader, entry);
     else if (event->kind == EVENT_STACK)
@@ -137,7 +142,8 @@ bool episodes_read_hits(Episodes *all, const Journal *journal, Job *job, GError 
     g_autoptr(GArray) functions = g_array_new(false, false, sizeof(Listed));
     g_autoptr(GPtrArray) episodes = g_ptr_array_new();
     g_autoptr(IdMap) visited = idmap_new();
-    HitReader reader = { all, functions, episodes, visited };
+    g_autoptr(GHashTable) units = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    HitReader reader = { all, functions, episodes, units, visited };
     for (unsigned i = 0; i < journal->traced->len; i++) {
         if (!job_step(job, "Naming the calls of stacks:", i, journal->traced->len, error))
             return false;

@@ -4,6 +4,7 @@
  */
 #include "record/project_sources.h"
 
+#include "record/process.h"
 #include "source/definition.h"
 #include "source/rust_tests.h"
 
@@ -385,7 +386,9 @@ static unsigned rank_in_c(const Definition *definition, const char *outer,
 
     g_autofree char *program = sought->program ? stem_of(sought->program) : NULL;
     g_autofree char *stem = stem_of(file->path);
-    return rank + (g_strcmp0(program, stem) == 0);
+    g_autofree char *unit = g_strconcat("/", path_name(file->path), "/", NULL);
+    bool is_linked = sought->units && strstr(sought->units, unit);
+    return rank + (is_linked ? 4 : 0) + (g_strcmp0(program, stem) == 0);
 }
 
 static uint32_t line_of_overload(ProjectSources *sources, const SourceEntry *file,

@@ -20,6 +20,7 @@ typedef struct {
     const FunctionName *name;
     const char *unit;    /* the file that was compiled, which only a local symbol tells; or NULL */
     const char *program; /* the path of what holds it, or NULL */
+    const char *units;   /* all that that was compiled from, as in "/a.c/b.c/"; or NULL */
 } SoughtFunction;
 
 /* Lends the path of the file that defines it, and sets *@line. NULL if none does, or several. */

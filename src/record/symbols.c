@@ -72,7 +72,6 @@ void symbols_free(Symbols *symbols)
     g_free(symbols->omissions.gone);
     g_free(symbols->omissions.stripped);
     g_free(symbols->omissions.outside);
-    g_free(symbols->omissions.undescribed);
     g_free(symbols);
 }
 
@@ -258,10 +257,10 @@ const Symbol *symbols_described_in(Symbols *symbols, const Function *function, c
 {
     Symbol found = { .name = name_of(function), .path = function->path, .line = function->line };
     if (!function->path && function->is_wanted) {
-        SoughtFunction sought = { function->symbol, &found.name, function->source, program };
+        SoughtFunction sought = { function->symbol, &found.name, function->source, program,
+                                  function->units };
         found.path = project_sources_find(sources_of(symbols), &sought, &found.line);
-        if (found.path)
-            keep_example(&symbols->omissions.undescribed, found.name.bare);
+        symbols->omissions.has_undescribed |= found.path != NULL;
     }
 
     const char *file = found.path ? found.path : function->source;

@@ -19,7 +19,7 @@ typedef struct {
     char *gone;           /* a module that was removed or rebuilt before it was read */
     char *stripped;       /* one that does not say where its functions come from */
     char *outside;        /* a source outside the project, and no system header */
-    char *undescribed;    /* a function that had to be found in the sources, for lack of -g */
+    bool has_undescribed; /* a function had to be found in the sources, for lack of -g */
     GHashTable *unhooked; /* the project's sources that ran without hooks, as a set */
 } Omissions;
 

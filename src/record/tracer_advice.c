@@ -119,11 +119,8 @@ void tracer_advice_explain_gaps(const Findings *findings, Job *job)
         job_notice(job, "go test did not run the packages marked (cached), so their passing tests "
                         "are missing; add -count=1");
 
-    const char *undescribed = symbols_omissions(findings->episodes->symbols)->undescribed;
-    if (undescribed && findings->recording->spectrum->failed)
-        job_notice(
-            job,
-            "%s() was built without -g, so files were found by the functions' names; -g would "
-            "add inlined functions, and the line of a crash",
-            undescribed);
+    if (symbols_omissions(findings->episodes->symbols)->has_undescribed &&
+        findings->recording->spectrum->failed)
+        job_notice(job, "some code was built without -g, so its files were found by name; -g would "
+                        "add inlined functions, and the line of a crash");
 }

@@ -51,6 +51,14 @@ uint32_t journal_write_episode(const Tracee *tracee, Framework framework, const 
     return ++tracee->tracer->episodes;
 }
 
+/* Each list is written once, for all the functions and binaries that have it. */
+static int key_of_units(Tracer *tracer, const char *units)
+{
+    if (units && !g_quark_try_string(units))
+        journal_write(tracer, EVENT_UNITS, 0, (int)g_quark_from_string(units), units);
+    return (int)g_quark_try_string(units);
+}
+
 static uint32_t number_of(Tracer *tracer, Function *function)
 {
     if (!function->number) {
@@ -59,8 +67,8 @@ static uint32_t number_of(Tracer *tracer, Function *function)
         add_text(body, function->name);
         add_text(body, function->path);
         add_text(body, function->source);
-        write_event(tracer, function->is_wanted ? EVENT_FUNCTION : EVENT_OTHER_FUNCTION, 0,
-                    function->line, body->str, body->len);
+        write_event(tracer, function->is_wanted ? EVENT_FUNCTION : EVENT_OTHER_FUNCTION,
+                    key_of_units(tracer, function->units), function->line, body->str, body->len);
         function->number = ++tracer->functions;
     }
     return function->number;

@@ -3,7 +3,7 @@ import random
 import shutil
 
 from support.common_stacks import CommonStacks
-from support.native import AREA, NativeCase, Test, program
+from support.native import AREA, LIBRARY, NativeCase, Test, program
 
 
 def first_hits(callees, starts):
@@ -129,6 +129,11 @@ class Stacks(CommonStacks, NativeCase):
         source = "#define DEFINE(name) void name##_add(void) {}\n\nDEFINE(list)\n"
         source += "int main(void) { list_add(); }\n"
         self.assertEqual(self.product(source, "cc -g"), {"main;list_add(line 3)"})
+
+    def test_without_debugging_information_the_file_that_was_linked_is_meant(self):
+        self.write("src/shape_arm.c", LIBRARY)
+        self.write("tests/other.c", program("1"))
+        self.assertEqual(self.only("return area(2, 3) != 6;"), Test("fail", AREA))
 
     def test_feature_tests_of_a_configuration_are_no_tests(self):
         self.write("conftest.c", "int main(void) { return 1; }\n")

@@ -29,8 +29,9 @@ typedef enum {
     EVENT_COMPILE, /* a compiler was given the hooks */
 
     /* The tracer's alone. Its functions and its episodes are each numbered from 1, as they come. */
-    EVENT_FUNCTION,       /* value: its line. Texts: its symbol, name, path and source */
+    EVENT_FUNCTION, /* value: its line; pid: its units' key. Texts: symbol, name, path, source */
     EVENT_OTHER_FUNCTION, /* the same, for one that is not the project's */
+    EVENT_UNITS,          /* value: a key. Text: the files that a binary was compiled from */
     EVENT_EPISODE,        /* value: its Framework. Text: the case's name, if that is known */
     EVENT_STACK, /* value: the episode. No texts, but a StackRole and functions, outermost first */
     EVENT_NAME,  /* pid: an episode. Text: its case's name */

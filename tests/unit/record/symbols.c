@@ -68,7 +68,7 @@ TEST(without_debugging_information_a_function_is_placed_by_outline_or_not_at_all
         ck_assert_msg(g_str_equal(place, row->place), "%s is at %s", row->symbol, place);
         ck_assert_ptr_eq(symbols_described_in(symbols, &function, row->program), found);
     }
-    ck_assert_str_eq(symbols_omissions(symbols)->undescribed, "parse");
+    ck_assert(symbols_omissions(symbols)->has_undescribed);
 }
 
 TEST(only_the_product_has_frames_even_in_a_file_with_tests)
