@@ -140,7 +140,7 @@ static bool read_mapping(char *line, Module *module, uint64_t *offset, const cha
     char *at = line;
     module->start = g_ascii_strtoull(at, &at, 16);
     module->end = *at ? g_ascii_strtoull(at + 1, &at, 16) : 0;
-    *path = strchr(at, '/');
+    *path = strchr(line, '/');
 
     /* A breakpoint in a shared mapping would reach the file. */
     if (!*path || strncmp(at + strlen(" r-"), "xp ", strlen("xp ")) != 0)
