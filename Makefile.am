@@ -115,6 +115,7 @@ dist_doc_DATA = \
 	doc/panes.md \
 	doc/prompt.md \
 	doc/ranker.md \
+	doc/recording-go-rust.md \
 	doc/recording-java.md \
 	doc/recording-node.md \
 	doc/recording-python.md \

@@ -228,15 +228,29 @@ static bool is_the_systems(const Image *image)
     return false;
 }
 
-/* In the project, and not what a package manager fetches, or builds for its own use. */
+static void note_macro(const ElfSymbol *symbol, void *has_macros)
+{
+    *(bool *)has_macros |= g_str_has_prefix(symbol->name, "__rustc_proc_macro_decls_");
+}
+
+/* A build script or a procedural macro, which runs only while the project is built. */
+static bool is_for_cargo(Image *image)
+{
+    bool has_macros = false;
+    if (has_section(image, ".rustc"))
+        elf_symbols_each(symbols_of(image), note_macro, &has_macros);
+    g_autofree char *name = g_path_get_basename(image->path);
+    return has_macros || g_str_has_prefix(name, "build-script-") ||
+           g_str_has_prefix(name, "build_script_");
+}
+
+/* In the project, and not what a package manager fetches. */
 static bool lies_in_project(const Image *image)
 {
     if (!project_holds(image->root, image->path))
         return false;
     const char *rest = image->path + strlen(image->root) - g_str_has_suffix(image->root, "/");
-    bool is_for_cargo = strstr(rest, "/build-script-") || strstr(rest, "/build_script_") ||
-                        has_section(image, ".rustc"); /* as a procedural macro has */
-    return !is_for_cargo && !strstr(rest, "/node_modules/") && !strstr(rest, "/site-packages/");
+    return !strstr(rest, "/node_modules/") && !strstr(rest, "/site-packages/");
 }
 
 typedef struct {
@@ -279,7 +293,7 @@ static ImageKind judge_go(Image *image)
 
 static ImageKind judge(Image *image)
 {
-    if (is_the_systems(image))
+    if (is_the_systems(image) || is_for_cargo(image))
         return IMAGE_FOREIGN;
     if (image_is_go(image))
         return judge_go(image);

@@ -86,4 +86,8 @@ void judge_go(const Episodes *episodes, const Program *program G_GNUC_UNUSED, GP
         if (is_cut_short && process->status)
             test->outcome = TEST_FAILED;
     }
+
+    /* A package that has passed without running a test is no test itself. */
+    if (!g_hash_table_size(by_name))
+        ((Case *)cases->pdata[0])->name = g_strdup("no tests");
 }

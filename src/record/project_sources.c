@@ -450,6 +450,13 @@ bool project_sources_hides_name(ProjectSources *sources, const char *path, const
     return source_line_has_code(source, (uint32_t)line) && !definition_find(source, name);
 }
 
+char *project_sources_name_at(ProjectSources *sources, const char *path, int line)
+{
+    const Source *source = open_file(sources, path)->source;
+    const Function *function = source_function_at(source, (uint32_t)line);
+    return function ? definition_name(source, function) : NULL;
+}
+
 bool project_sources_is_rust_test(ProjectSources *sources, const char *path, const char *name,
                                   int line)
 {

@@ -1,5 +1,5 @@
 /*
- * What the project's C, C++ and Rust sources tell about a function that its program does not.
+ * What the project's C, C++, Go and Rust sources tell about a function that its program does not.
  * Files are read when they are first needed. It belongs to one thread.
  */
 #pragma once
@@ -29,6 +29,9 @@ const char *project_sources_find(ProjectSources *sources, const SoughtFunction *
 /* Whether the outline of @path lacks the function @name at @line, as when a macro names it. */
 bool project_sources_hides_name(ProjectSources *sources, const char *path, const char *name,
                                 int line);
+
+/* The name, with its type if it is a method, of the function around @line of @path; or NULL. */
+char *project_sources_name_at(ProjectSources *sources, const char *path, int line);
 
 /* Whether only a test build has the function @name, at @line of the Rust file @path. */
 bool project_sources_is_rust_test(ProjectSources *sources, const char *path, const char *name,

@@ -246,16 +246,40 @@ const Symbol *symbols_function(Symbols *symbols, uint32_t module, uint32_t offse
     return function;
 }
 
-static FunctionName name_of(const Function *function)
+/*
+ * Where a function is inlined, Go copies its closures and names the copies after the caller, which
+ * may be a test. So closures are named after the function in whose text they stand: "Walk.func".
+ */
+static FunctionName go_name_of(Symbols *symbols, const Function *function)
+{
+    FunctionName name = function_name_of_go(function->symbol);
+    const char *closure = strstr(name.bare, ".func");
+    if (!closure || !g_ascii_isdigit(closure[strlen(".func")]))
+        return name;
+
+    g_autofree char *holder =
+        project_sources_name_at(sources_of(symbols), function->path, function->line);
+    if (holder) {
+        GString *bare = g_string_append(g_string_new(holder), ".func");
+        g_string_replace(bare, "::", ".", 0);
+        g_free(name.bare);
+        name.bare = g_string_free(bare, false);
+    }
+    return name;
+}
+
+static FunctionName name_of(Symbols *symbols, const Function *function)
 {
     if (function->path && g_str_has_suffix(function->path, ".go"))
-        return function_name_of_go(function->symbol);
+        return go_name_of(symbols, function);
     return function_name_described(function->symbol, function->name);
 }
 
 const Symbol *symbols_described_in(Symbols *symbols, const Function *function, const char *program)
 {
-    Symbol found = { .name = name_of(function), .path = function->path, .line = function->line };
+    Symbol found = { .name = name_of(symbols, function),
+                     .path = function->path,
+                     .line = function->line };
     if (!function->path && function->is_wanted) {
         SoughtFunction sought = { function->symbol, &found.name, function->source, program,
                                   function->units };

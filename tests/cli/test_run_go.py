@@ -17,6 +17,8 @@ func Perimeter(a, b int) int { return times(2, plus(a, b)) }
 func load(b *Box) int { return b.Side }
 //go:noinline
 func Peek(b *Box) int { return load(b) }
+func (Box) Scaler(a int) func(int) int { return func(b int) int { return times(a, b) } }
+var Scale func(int) int
 func Sum(n int) (sum int) { for i := 0; i < n; i++ { sum = plus(sum, i) }; return }
 """
 TESTS = """package shape_test
@@ -25,6 +27,7 @@ func TestMain(m *testing.M) { Sum(1); status := m.Run(); Sum(2); os.Exit(status)
 func TestArea(t *testing.T) { if Area(2, 3) != 5 { t.Fatal("wrong") } }
 func TestSkipped(t *testing.T) { Area(1, 1); t.Skip() }
 func TestRecovered(t *testing.T) { defer func() { recover() }(); Peek(nil) }
+func TestClosure(t *testing.T) { Scale = Box{}.Scaler(2); Sum(0); Scale(1) }
 func TestOwnTrap(t *testing.T) {
     got := make(chan os.Signal, 1)
     signal.Notify(got, syscall.SIGTRAP)
@@ -94,6 +97,7 @@ class Go(NativeCase):
         expected = {
             "TestArea": Test("fail", AREA),
             "TestRecovered": Test("pass", {"Peek;load"}),
+            "TestClosure": Test("pass", {"Box.Scaler", "Sum", "Box.Scaler.func;times"}),
             "TestOwnTrap": Test("pass", AREA),
             "TestSides/a_b": Test("fail", AREA | {"Perimeter;plus", "Perimeter;times"}),
             "TestSides/c": Test("pass", AREA),
@@ -120,6 +124,8 @@ class Go(NativeCase):
             head + "func TestArea(t *testing.T) { Area(1, 1) }\n"
             'func TestPeek(t *testing.T) { t.Run("nil", func(*testing.T) { Peek(nil) }) }\n',
         )
+        self.write("idle/idle.go", "package idle\nvar N int\nfunc init() { N++ }\n")
+        self.write("idle/idle_test.go", "package idle\n")
         self.shell("go test ./calm")
         crashed = Test("fail", {"Peek;load"}, "Peek;load")
         self.assertEqual(

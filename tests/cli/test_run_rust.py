@@ -50,6 +50,7 @@ class Cargo(NativeCase):
     def setUp(self):
         super().setUp()
         self.env["RUSTUP_HOME"] = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
+        self.env["CARGO_PROFILE_TEST_BUILD_OVERRIDE_DEBUG"] = "true"
         self.write(
             "Cargo.toml", ["[package]", 'name = "shape"', 'version = "0.1.0"', 'edition = "2021"']
         )
@@ -90,6 +91,22 @@ class Cargo(NativeCase):
         self.assertEqual(self.cargo_test("--no-fail-fast", "--", "--test-threads=8"), unit | others)
         self.assertEqual(
             self.cargo_test("-q", "--lib", "--", "--test-threads=1", "--skip", "meets"), unit
+        )
+
+    def test_nextest_puts_the_binary_before_each_name(self):
+        """A script stands in for it, and prints what nextest 0.9 does."""
+        self.write("src/lib.rs", "pub fn one() -> i32 { 1 }\n")
+        self.write("tests/two-words.rs", "#[test] fn a() { assert_eq!(shape::one(), 2) }\n")
+        script = [
+            "target/debug/deps/two_words-*[0-9a-f][0-9a-f] --exact a --nocapture >/dev/null 2>&1",
+            "echo '        FAIL [   0.004s] (1/1) shape::two-words a'",
+            "exit 1",
+        ]
+        self.write("cargo-nextest", script)
+        self.shell("cargo test --no-run --test two-words")
+        self.assertEqual(
+            self.record("sh cargo-nextest"),
+            {"shape::two-words a": Test("fail", {"src/lib.rs:shape::one"})},
         )
 
     def test_a_test_that_kills_its_program_has_failed(self):
