@@ -127,6 +127,7 @@ dist_doc_DATA = \
 	doc/sessions.md \
 	doc/settings.md \
 	doc/similar.md \
+	doc/test-cases.md \
 	doc/suspect-commits.md \
 	doc/suspects.md \
 	doc/terminals.md \

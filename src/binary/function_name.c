@@ -1,5 +1,6 @@
 #include "binary/function_name.h"
 
+#include <fnmatch.h>
 #include <glib.h>
 #include <libiberty/demangle.h>
 #include <stdbool.h>
@@ -250,6 +251,12 @@ FunctionName function_name_of_go(const char *symbol)
     }
     g_string_replace(bare, "-fm", "", 0); /* the wrapper that makes a value of a method */
     return plain_name(g_string_free(bare, false));
+}
+
+bool function_name_matches(const FunctionName *name, const char *pattern)
+{
+    const char *colon = strrchr(name->bare, ':');
+    return fnmatch(pattern, name->bare, 0) == 0 || (colon && fnmatch(pattern, colon + 1, 0) == 0);
 }
 
 void function_name_clear(FunctionName *name)

@@ -1,6 +1,8 @@
 /* Turns a symbol into the name that a programmer knows the function by. */
 #pragma once
 
+#include <stdbool.h>
+
 typedef struct {
     char *bare;       /* "ns::Queue::push": no result, template arguments or parameters */
     char *parameters; /* "(int) const", or Rust's "(as Display)"; "" in C and Go */
@@ -22,5 +24,8 @@ FunctionName function_name_described(const char *symbol, const char *described);
 
 /* "Stack.Push" for "example.org/m/pkg.(*Stack[...]).Push": its file tells the package. */
 FunctionName function_name_of_go(const char *symbol);
+
+/* Whether the shell's @pattern matches the bare name, with its scopes or without. */
+bool function_name_matches(const FunctionName *name, const char *pattern);
 
 void function_name_clear(FunctionName *name);

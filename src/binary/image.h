@@ -34,6 +34,14 @@ typedef struct Scope {
     const struct Scope *outer; /* that into which it is inlined, or NULL */
 } Scope;
 
+/* The function that has the code of @scope, and is itself inlined nowhere. */
+static inline const Scope *scope_outermost(const Scope *scope)
+{
+    while (scope->outer)
+        scope = scope->outer;
+    return scope;
+}
+
 /* The first instruction of a copy. Of several that begin there, it names the innermost. */
 typedef struct {
     uint64_t address;

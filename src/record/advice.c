@@ -1,5 +1,6 @@
 #include "record/advice.h"
 
+#include "record/cases_advice.h"
 #include "record/hooks_advice.h"
 #include "record/run_language.h"
 #include "record/tracer_advice.h"
@@ -89,6 +90,7 @@ void advice_give(const Findings *findings, Job *job)
     const Recording *recording = findings->recording;
     if (!findings->plan->needs_no_stacks)
         explain_stacks(findings, job);
+    cases_advice_check_patterns(findings->episodes, findings->plan->cases, job);
 
     if (recording->status && has_stacks(recording->spectrum) && !recording->spectrum->failed)
         job_notice(

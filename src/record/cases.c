@@ -6,6 +6,7 @@
 #include "record/cases.h"
 
 #include "base/pattern.h"
+#include "record/cases_advice.h"
 
 /* A program that speaks TAP may print "not ok", and still exit with 0. */
 
@@ -237,6 +238,26 @@ static bool is_list_of_tests(const Cutter *cutter, const Program *program,
     return recorded->len > 1 && holds_test_program(cutter->episodes, recorded);
 }
 
+/* What --case names may leave the printing to main(), and that may still return 0. */
+static bool hides_tap_failure(const Program *program, const GPtrArray *parts)
+{
+    const Episode *opening = ((const Case *)parts->pdata[0])->opening;
+    if (!opening || opening->mark != FRAMEWORK_NAMED || program->authority == BY_RUNNER ||
+        !program->results)
+        return false;
+    g_autoptr(GArray) streams = read_streams(program->results);
+    return memchr(streams->len ? streams->data : "", true, streams->len);
+}
+
+static bool accounts_for(const Program *program, const GPtrArray *recorded, const GPtrArray *parts)
+{
+    if (explain_failure(parts))
+        return true;
+    if (program->outcome == TEST_FAILED)
+        return !answers_for(program, recorded);
+    return !hides_tap_failure(program, parts);
+}
+
 static void cut_program(const Cutter *cutter, const Program *program, GPtrArray *cases)
 {
     g_autoptr(GPtrArray) recorded = g_ptr_array_new();
@@ -255,14 +276,13 @@ static void cut_program(const Cutter *cutter, const Program *program, GPtrArray 
         if (((Case *)parts->pdata[i])->outcome == TEST_FAILED)
             ((Case *)parts->pdata[i])->outcome = TEST_SKIPPED;
 
-    if (parts->len && (program->outcome != TEST_FAILED || explain_failure(parts) ||
-                       !answers_for(program, recorded))) {
+    if (parts->len && accounts_for(program, recorded, parts)) {
         g_ptr_array_extend_and_steal(cases, g_steal_pointer(&parts));
         return;
     }
 
     Case *whole = case_of_program(cutter, program, recorded, own);
-    if (parts->len > 1)
+    if (parts->len > 1 && program->outcome == TEST_FAILED)
         job_notice(cutter->survey->job,
                    "%s failed, but none of its %u cases was seen to, so it counts as one test; let "
                    "it print their results",
@@ -301,5 +321,6 @@ GPtrArray *cases_find(const Survey *survey, const Episodes *episodes)
     for (unsigned i = 0; i < programs->len; i++)
         cut_program(&cutter, programs->pdata[i], cases);
     tap_judge(survey, cases);
+    cases_advice_suggest(episodes, cases, survey->job);
     return cases;
 }

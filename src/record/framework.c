@@ -8,6 +8,9 @@ static const JudgeFunc judges[] = {
     [FRAMEWORK_GO] = judge_go,
     [FRAMEWORK_RUST] = judge_rust,
     [FRAMEWORK_RUSTDOC] = judge_rustdoc,
+    [FRAMEWORK_DOCTEST] = judge_reported,
+    [FRAMEWORK_CATCH] = judge_reported,
+    [FRAMEWORK_NAMED] = judge_named,
 };
 
 Case *case_new(char *name, TestOutcome outcome, GPtrArray *episodes)
@@ -32,10 +35,16 @@ GPtrArray *cases_new(void)
     return g_ptr_array_new_with_free_func(case_free);
 }
 
+/* GoogleTest may start the program anew for a death test, and run the same case there. */
+static bool is_death_test(const Process *process)
+{
+    return process->words && process_option(process, "--gtest_internal_run_death_test");
+}
+
 static bool opens_case(const Episode *episode)
 {
     return episode->marked != NO_CALL && episode->mark < G_N_ELEMENTS(judges) &&
-           judges[episode->mark];
+           judges[episode->mark] && !is_death_test(episode->process);
 }
 
 /* Check forks for a case, and runs its fixture there before the case itself. */

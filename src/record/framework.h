@@ -32,9 +32,14 @@ void judge_check(const Episodes *episodes, const Program *program, GPtrArray *ca
 void judge_cmocka(const Episodes *episodes, const Program *program, GPtrArray *cases);
 void judge_go(const Episodes *episodes, const Program *program, GPtrArray *cases);
 void judge_googletest(const Episodes *episodes, const Program *program, GPtrArray *cases);
+void judge_named(const Episodes *episodes, const Program *program, GPtrArray *cases);
+void judge_reported(const Episodes *episodes, const Program *program, GPtrArray *cases);
 void judge_rust(const Episodes *episodes, const Program *program, GPtrArray *cases);
 void judge_rustdoc(const Episodes *episodes, const Program *program, GPtrArray *cases);
 void judge_unity(const Episodes *episodes, const Program *program, GPtrArray *cases);
+
+/* Whether it is the body of a case of Catch2. */
+bool symbol_is_catch_case(const Symbol *function);
 
 /* For the judges themselves. */
 

@@ -1,7 +1,7 @@
 /*
- * Every function that cmocka calls begins an episode, and those that its output names are cases.
- * The others are fixtures. Where it wrote only a file of XML, a case of a failing program is taken
- * to have failed if it was jumped out of.
+ * Every function that a shared cmocka calls begins an episode, and those that its output names are
+ * cases. The others are fixtures. Where it wrote only a file of XML, a case of a failing program is
+ * taken to have failed if it was jumped out of.
  */
 #include "record/framework.h"
 
@@ -42,20 +42,35 @@ static void join_fixtures(const Episodes *episodes, GPtrArray *cases)
     }
 }
 
+/* What a case would be called; NULL for a fixture, where the tracer could tell that. */
+static const char *name_of(const Episodes *episodes, const Case *test)
+{
+    const char *function = case_marked(episodes, test)->name.bare;
+    return g_str_equal(function, "cmocka_run_one_test_or_fixture") ? test->opening->name : function;
+}
+
 void judge_cmocka(const Episodes *episodes, const Program *program, GPtrArray *cases)
 {
     g_autoptr(GArray) results = results_parse(program->results);
     unsigned next = 0;
     for (unsigned i = 0; i < cases->len; i++) {
         Case *test = cases->pdata[i];
-        const Symbol *function = case_marked(episodes, test);
-        const char *name = function->name.bare;
-        symbols_mark_as_test(episodes->symbols, function);
+        const char *name = name_of(episodes, test);
+        symbols_mark_as_test(episodes->symbols, case_marked(episodes, test));
+        if (!name)
+            continue;
 
-        /* Where cmocka is compiled with the project, the mark is its own, once for each result. */
-        bool is_own = g_str_has_prefix(name, "cmocka_");
+        const Symbol *body = test->opening->name ? case_find(episodes, test, name) : NULL;
+        if (body && g_str_equal(body->name.bare, name))
+            symbols_mark_as_test(episodes->symbols, body);
+
+        /* The hooks mark this one, where cmocka is compiled with the project, once for each result.
+         */
+        bool is_own = g_str_equal(name, "cmocka_run_one_tests");
+        bool is_case =
+            test->opening->name || (!is_fixture(name, "setup") && !is_fixture(name, "down"));
         if (!case_take_result(test, results, &next, is_own ? is_any : is_called, name) &&
-            !results->len && !is_fixture(name, "setup") && !is_fixture(name, "down")) {
+            !results->len && is_case) {
             test->name = g_strdup(name);
             bool has_jumped =
                 test->opening->jumped_from != NO_CALL && program->outcome == TEST_FAILED;

@@ -20,7 +20,8 @@ static LineFilter filter_new(void)
                                        "|^    [\\w:#]+\\r?$| --- .*FAILED"
                                        "|\\(cached\\)"      /* Go */
                                        "|\\[ *[\\d.]+s\\] " /* nextest */
-                                       "|Test +#\\d+: ");   /* CTest */
+                                       "|Test +#\\d+: "     /* CTest */
+                                       "|" RESULTS_FAILURE_WORDS);
     return (LineFilter){ telling, pattern_builtin("\\e\\[[0-9;]*m|\\r"), g_string_new(NULL) };
 }
 

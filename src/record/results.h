@@ -5,6 +5,9 @@
 #include "spectrum/test_outcome.h"
 #include "workspace/workspace.h"
 
+/* How a home-made harness says that a test failed, as a regular expression. */
+#define RESULTS_FAILURE_WORDS "(?i:(?:\\b|\\dm)fail(?:ed|ure)?\\b|\\bnot ok\\b)"
+
 /* The lines of @output in which a framework or TAP may state a result, without their colours. */
 GRefString *results_of_text(Slice output);
 GRefString *results_of_input(Input *output);

@@ -311,10 +311,15 @@ const Symbol *symbols_described(Symbols *symbols, const Function *function)
     return symbols_described_in(symbols, function, NULL);
 }
 
+void symbols_mark_function_as_test(const Symbol *function)
+{
+    ((Symbol *)function)->is_test = true; /* the table owns it */
+}
+
 void symbols_mark_as_test(Symbols *symbols, const Symbol *function)
 {
     if (is_rust(function))
-        ((Symbol *)function)->is_test = true; /* the table owns it */
+        symbols_mark_function_as_test(function);
     else if (function->path && !is_doctest(function))
         g_hash_table_insert(symbols->test_paths, g_strdup(function->path),
                             GINT_TO_POINTER(TEST_SIGN_FRAMEWORK));

@@ -47,6 +47,7 @@ const Symbol *symbols_described_in(Symbols *symbols, const Function *function, c
  * where tests may share a file with the product, as in Rust and with doctest.
  */
 void symbols_mark_as_test(Symbols *symbols, const Symbol *function);
+void symbols_mark_function_as_test(const Symbol *function);
 bool symbols_is_test(const Symbols *symbols, const Symbol *function);
 
 /* A file that is taken for a test by its name alone, or NULL. */

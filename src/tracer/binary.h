@@ -15,6 +15,8 @@ typedef enum {
     TRAIT_RECORDED = 2, /* it has the project's code */
     TRAIT_CHECKS_LEAKS = 4,
     TRAIT_BREAKS_INTO_DEBUGGER = 8, /* its framework takes a tracer for one, and traps on failure */
+    TRAIT_SHARES_CMOCKA = 256,
+    TRAIT_HAS_NAMED_CASES = 512,
 } Trait;
 
 typedef struct Trap Trap;

@@ -48,8 +48,7 @@ static bool is_called_by_cmocka(const Hit *hit, const Stack *stack)
 {
     const Module *caller =
         stack->depth > 1 ? space_module_at(hit->thread->tracee->space, stack->addresses[1]) : NULL;
-    return caller && caller->binary && !hit->trap->scope->outer &&
-           binary_is_called(caller->binary, "libcmocka.so");
+    return caller && caller->binary && caller->binary->traits & TRAIT_SHARES_CMOCKA;
 }
 
 TrapFate hits_record(Hit *hit)
@@ -57,12 +56,13 @@ TrapFate hits_record(Hit *hit)
     Thread *thread = hit->thread;
     const Scope *scope = hit->trap->scope;
     OpenEpisode *episode = hits_episode(thread);
-    if (!g_hash_table_add(episode->seen, scope->function) && scope->function != episode->marked)
+    if (!g_hash_table_add(episode->seen, scope->function) && !episode->is_over)
         return TRAP_LIFT;
 
     Stack stack;
     stack_read(thread, &stack);
-    if (is_called_by_cmocka(hit, &stack) && hits_begin_case(hit, FRAMEWORK_CMOCKA, NULL))
+    if (episode->is_over && is_called_by_cmocka(hit, &stack) &&
+        hits_begin_case_at_entry(hit, FRAMEWORK_CMOCKA, NULL) && !scope->outer)
         return TRAP_KEEP;
 
     Calls calls;
@@ -81,15 +81,28 @@ static bool is_within(const Calls *calls, const Function *function)
     return false;
 }
 
+static const Scope *scope_of(const Hit *hit)
+{
+    const Trap *trap = hit->trap;
+    return trap->scope ? trap->scope : image_scope_at(hit->binary->image, trap->address);
+}
+
 OpenEpisode *hits_begin_case(Hit *hit, Framework framework, const char *name)
+{
+    const Scope *scope = scope_of(hit);
+    return scope ? hits_begin_case_in(hit, scope, framework, name) : NULL;
+}
+
+OpenEpisode *hits_begin_case_at_entry(Hit *hit, Framework framework, const char *name)
+{
+    const Scope *scope = scope_of(hit);
+    return scope ? hits_begin_case_in(hit, scope_outermost(scope), framework, name) : NULL;
+}
+
+OpenEpisode *hits_begin_case_in(Hit *hit, const Scope *scope, Framework framework, const char *name)
 {
     Thread *thread = hit->thread;
     Tracee *tracee = thread->tracee;
-    const Scope *scope = hit->trap->scope ? hit->trap->scope
-                                          : image_scope_at(hit->binary->image, hit->trap->address);
-    if (!scope)
-        return NULL;
-
     Stack stack;
     stack_read(thread, &stack);
     Calls calls = { { scope->function }, 1 };

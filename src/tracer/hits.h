@@ -20,6 +20,14 @@ TrapFate hits_record(Hit *hit);
  */
 OpenEpisode *hits_begin_case(Hit *hit, Framework framework, const char *name);
 
+/*
+ * Inlined functions may begin at the same instruction. The case is then that of the one that was
+ * called, or of @scope, and not that of the innermost.
+ */
+OpenEpisode *hits_begin_case_at_entry(Hit *hit, Framework framework, const char *name);
+OpenEpisode *hits_begin_case_in(Hit *hit, const Scope *scope, Framework framework,
+                                const char *name);
+
 /* Records the stack of @thread, whose registers have been read. */
 void hits_note_stack(Thread *thread, StackRole role);
 

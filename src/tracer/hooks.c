@@ -50,8 +50,10 @@ static void add_project_traps(Tracer *tracer, Binary *binary)
     ImageKind kind = image_kind(binary->image);
     if (kind == IMAGE_STRIPPED)
         journal_write(tracer, EVENT_GAP, 0, GAP_STRIPPED, binary->path);
-    if (kind == IMAGE_STRIPPED || kind == IMAGE_FOREIGN)
+    if (kind == IMAGE_STRIPPED || kind == IMAGE_FOREIGN) {
+        frameworks_add_foreign_hooks(binary);
         return;
+    }
     binary->traits |= TRAIT_RECORDED;
     binary_add_sites(binary);
     frameworks_add_hooks(tracer, binary);

@@ -12,6 +12,8 @@ struct OpenEpisode {
     const Function *marked; /* the one whose call began it, or NULL */
     GHashTable *seen;       /* the set of each Function that it has hit */
     unsigned jumps;
+    unsigned hook_hits; /* of those that its framework keeps in the C library */
+    bool is_over;       /* its framework is done with it, though the next has not begun */
 };
 
 OpenEpisode *open_episode_new(uint32_t number, Framework framework);

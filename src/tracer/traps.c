@@ -1,5 +1,6 @@
 #include "tracer/traps.h"
 
+#include "tracer/cxx_frameworks.h"
 #include "tracer/go_tests.h"
 #include "tracer/hits.h"
 #include "tracer/thread.h"
@@ -60,8 +61,7 @@ static bool is_our_doing(const Thread *thread)
         return false;
     if (info.si_code == TRAP_TRACE)
         return thread->repeats_at != 0;
-    return info.si_code == SI_KERNEL &&
-           space_traits(thread->tracee->space) & TRAIT_BREAKS_INTO_DEBUGGER;
+    return info.si_code == SI_KERNEL && cxx_frameworks_break_into_debugger(thread);
 }
 
 bool traps_handle(Thread *thread)

@@ -13,6 +13,13 @@ EXPECTED = {
     "fence": Test("pass", PERIMETER),
     "null": CRASHED,
 }
+# At -O2 without -g, nothing tells of the static functions that were inlined.
+OPTIMISED = {
+    "square": Test("pass", {"area"}),
+    "oblong": Test("fail", {"area"}),
+    "fence": Test("pass", {"perimeter"}),
+    "null": Test("fail", {"peek"}, "peek"),
+}
 BUILD_ALL = "for t in tests/*.c; do cc -Isrc -o ${t%.c} $t src/shape.c; done; "
 
 
@@ -33,10 +40,10 @@ class Runners(NativeCase):
         for name, condition in PROGRAMS.items():
             self.write(f"tests/{name}.c", program(condition))
 
-    def named(self, form):
-        return {form.format(name): test for name, test in EXPECTED.items()}
+    def named(self, form, tests=EXPECTED):
+        return {form.format(name): test for name, test in tests.items()}
 
-    def test_automake_in_parallel_though_it_overwrites_cflags(self):
+    def test_automake_in_parallel_and_optimised_without_g(self):
         self.write("tests/skipped.c", "int main(void) { return 77; }\n")
         self.write("tests/known.c", program("area(1, 2) == 2"))
         self.write("tests/points.c", tap(("area(1, 2) == 2", "")))
@@ -64,9 +71,10 @@ class Runners(NativeCase):
         )
         self.shell("autoreconf -i")
         tests = self.record("mkdir out && cd out && ../configure && make -j4 check", status=2)
-        self.assertEqual(tests, {**self.named("tests/{}"), "points.tap": Test("fail", AREA)})
+        expected = {**self.named("tests/{}", OPTIMISED), "points.tap": OPTIMISED["oblong"]}
+        self.assertEqual(tests, expected)
 
-    def write_cmake(self):
+    def write_cmake(self, tests=EXPECTED):
         self.write(
             "CMakeLists.txt",
             [
@@ -84,13 +92,12 @@ class Runners(NativeCase):
                 "set_tests_properties(inverted PROPERTIES WILL_FAIL ON)",
             ],
         )
-        return {**self.named("the-{}"), "inverted": Test("fail", AREA)}
+        return {**self.named("the-{}", tests), "inverted": tests["oblong"]}
 
-    def test_ctest_in_parallel_in_a_tree_that_was_configured_earlier(self):
-        expected = self.write_cmake()
-        self.shell("cmake -B out -DCMAKE_BUILD_TYPE=Release")
-        tests = self.record("cmake --build out -j2 && ctest --test-dir out -j4", status=8)
-        self.assertEqual(tests, expected)
+    def test_ctest_in_parallel_in_a_tree_that_was_built_earlier(self):
+        expected = self.write_cmake(OPTIMISED)
+        self.shell("cmake -B out -DCMAKE_BUILD_TYPE=Release; cmake --build out -j2")
+        self.assertEqual(self.record("ctest --test-dir out -j4", status=8), expected)
 
     def test_ctest_leaves_out_skips_and_earlier_attempts(self):
         self.write_cmake()
@@ -157,7 +164,7 @@ class Runners(NativeCase):
         )
         self.write("tests/one.sh", ["./shape | grep -x 2"])
         self.write("tests/two.sh", ["./shape a b; ./shape a | grep -x 4"])
-        tests = self.record("cc -o shape src/*.c; sh tests/one.sh; sh tests/two.sh", status=0)
+        tests = self.record("cc -g -o shape src/*.c; sh tests/one.sh; sh tests/two.sh", status=0)
         stacks = {"src/main.c:main;area;times"}
         self.assertEqual(
             tests, {"tests/one.sh": Test("fail", stacks), "tests/two.sh": Test("pass", stacks)}

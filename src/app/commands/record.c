@@ -243,6 +243,9 @@ static bool check_session(App *app, GError **error)
 static bool check_request(App *app, const Request *request, GError **error)
 {
     const char *output = request_text(request, OPTION_OUTPUT);
+    if (request_has(request, OPTION_CASE) && request_has(request, OPTION_FULL_STACKS))
+        return error_set(error, ERROR_USAGE,
+                         "--case needs breakpoints, and --full-stacks sets none; give one of them");
     if (output && g_str_equal(output, "-"))
         return error_set(error, ERROR_USAGE,
                          "standard output is the command's; give --output a file");

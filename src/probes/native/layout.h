@@ -77,6 +77,9 @@ typedef enum {
     FRAMEWORK_GO,
     FRAMEWORK_RUST,
     FRAMEWORK_RUSTDOC,
+    FRAMEWORK_DOCTEST,
+    FRAMEWORK_CATCH,
+    FRAMEWORK_NAMED, /* by --case */
 } Framework;
 
 enum {
