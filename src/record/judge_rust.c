@@ -106,9 +106,8 @@ static void judge_failed_program(const Program *program, const Process *process,
     bool is_whole = best && best->is_whole;
     for (unsigned i = 0; i < cases->len; i++) {
         Case *test = cases->pdata[i];
-        if (test->name && best && g_hash_table_contains(best->failed, test->name))
-            test->outcome = TEST_FAILED;
-        else if (!is_whole && (cases->len == 1 || has_ended_program(test)))
+        bool is_listed = test->name && best && g_hash_table_contains(best->failed, test->name);
+        if (is_listed || (!is_whole && (cases->len == 1 || has_ended_program(test))))
             test->outcome = TEST_FAILED;
         else if (!is_whole && test->opening->jumped_from != NO_CALL)
             test->outcome = TEST_UNKNOWN;

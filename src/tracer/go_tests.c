@@ -143,8 +143,8 @@ static void forget_test(const Hit *hit, const GoTest *test)
     g_hash_table_remove(tests->by_address, GSIZE_TO_POINTER(test->address));
 }
 
-/* Takes @name. @closure is the test's function. */
-static void begin_test(const Hit *hit, uint64_t address, uint64_t parent, char *name,
+/* @name may be NULL. @closure is the test's function. */
+static void begin_test(const Hit *hit, uint64_t address, uint64_t parent, const char *name,
                        uint64_t closure)
 {
     GoTests *tests = tests_of(hit);
@@ -155,7 +155,7 @@ static void begin_test(const Hit *hit, uint64_t address, uint64_t parent, char *
     *test = (GoTest){ address,
                       parent,
                       hit->thread->registers.r14,
-                      name,
+                      g_strdup(name),
                       open_episode_new(0, FRAMEWORK_GO),
                       .outcome = TEST_PASSED };
     test->episode->marked = function_via(hit, closure);
@@ -209,8 +209,8 @@ static TrapFate on_start(Hit *hit)
         tests_of(hit)->are_concurrent |= parent->episode != tracee->episode;
         turns_give_up(tracee, parent->episode);
     }
-    begin_test(hit, call->rax, parent ? parent->address : 0, find_name(tracee->space, words),
-               call->rbx);
+    g_autofree char *name = find_name(tracee->space, words);
+    begin_test(hit, call->rax, parent ? parent->address : 0, name, call->rbx);
     return keep(hit);
 }
 
@@ -228,8 +228,8 @@ static TrapFate on_example(Hit *hit)
 {
     const struct user_regs_struct *call = &hit->thread->registers;
     Space *space = hit->thread->tracee->space;
-    begin_test(hit, call->r14, 0,
-               space_read_text(space, call->rax, MIN(call->rbx, MOST_NAME_BYTES)), call->rcx);
+    g_autofree char *name = space_read_text(space, call->rax, MIN(call->rbx, MOST_NAME_BYTES));
+    begin_test(hit, call->r14, 0, name, call->rcx);
     return TRAP_KEEP;
 }
 

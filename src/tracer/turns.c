@@ -69,8 +69,13 @@ void turns_take(Tracee *tracee, OpenEpisode *episode, const char *name, uint64_t
 void turns_give_up(Tracee *tracee, const OpenEpisode *episode)
 {
     Turn *turn = turn_of(tracee, episode);
-    if (turn)
-        g_ptr_array_remove(tracee->turns, turn);
+    if (!turn)
+        return;
+    g_ptr_array_remove(tracee->turns, turn);
+
+    /* It may have lifted traps that those beside it have yet to hit. */
+    if (tracee->turns->len)
+        space_rearm(tracee->space);
 }
 
 static bool is_awaited(const Tracee *tracee, const Function *function)
