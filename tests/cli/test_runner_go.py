@@ -39,7 +39,7 @@ class Go(RunnerCase):
         self.write("shape/shape_test.go", TESTS)
         self.write("Makefile", "check: ; go test -v ./...\n")
         for command, status, passed, skipped in (
-            (["go", "test", "./..."], 1, 0, 0),
+            (["go", "test", "./..."], 1, 2, 0),  # only the recording has the passes
             (["go", "test", "-json", "-run", ".", "./..."], 1, 2, 1),
             (["make", "check"], 2, 2, 1),
         ):
@@ -55,7 +55,7 @@ class Go(RunnerCase):
             self.assert_failure(answer, "ex.org/m/shape.TestSides/a_(1)", message="bad a (1)")
             self.assert_failure(answer, "ex.org/m/shape.TestSides/b", message="bad b")
             self.assert_failure(answer, "ex.org/m/shape.ExampleAt", message="got: 1 want: 2")
-            if passed:
+            if skipped:
                 self.assert_selects(answer, status=status)
 
     def test_a_panic_beside_a_package_that_does_not_build(self):
