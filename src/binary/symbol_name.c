@@ -25,6 +25,11 @@ bool symbol_is_cold_part(const char *symbol)
     return cold && cold != symbol && cold[-1] != '.' && (!cold[5] || cold[5] == '.');
 }
 
+bool symbol_is_part(const char *symbol)
+{
+    return symbol_is_cold_part(symbol) || strstr(symbol, ".part.");
+}
+
 static bool is_runtime_source(const char *source)
 {
     static const char *const prefixes[] = { "crtstuff.", "crtbegin",      "crtend",  "asan_",

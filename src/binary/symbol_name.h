@@ -9,6 +9,9 @@ char *symbol_without_clone(const char *symbol);
 /* Whether it names the rarely run part of a function, which is jumped to and not called. */
 bool symbol_is_cold_part(const char *symbol);
 
+/* The same, or the rest of a function whose start was inlined: no call of it begins there. */
+bool symbol_is_part(const char *symbol);
+
 /*
  * Whether it is plainly the work of a compiler, a runtime or a standard library. @source is the
  * file that it is listed under, or NULL.

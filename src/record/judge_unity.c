@@ -64,7 +64,8 @@ void judge_unity(const Episodes *episodes, const Program *program G_GNUC_UNUSED,
             symbols_mark_as_test(episodes->symbols, body);
 
         /* The fixtures' runner is also called for the cases that are not selected. */
-        if (!called && test->outcome != TEST_FAILED)
+        bool is_fixture = !opening->name || g_str_has_prefix(opening->name, "TEST(");
+        if (is_fixture && !called && test->outcome != TEST_FAILED)
             continue;
         if (opening->name)
             test->name = g_strdup(opening->name);

@@ -15,8 +15,9 @@ typedef enum {
     TRAIT_RECORDED = 2, /* it has the project's code */
     TRAIT_CHECKS_LEAKS = 4,
     TRAIT_BREAKS_INTO_DEBUGGER = 8, /* its framework takes a tracer for one, and traps on failure */
-    TRAIT_SHARES_CMOCKA = 256,
-    TRAIT_HAS_NAMED_CASES = 512,
+    TRAIT_SHARES_CMOCKA = 16,
+    TRAIT_HAS_NAMED_CASES = 32,
+    TRAIT_COPIES_UNITY = 64, /* the compiler has specialised the function that runs a case */
 } Trait;
 
 typedef struct Trap Trap;

@@ -35,16 +35,11 @@ static void begin_case(Hit *hit, Framework framework, uint64_t name_address)
     hits_begin_case_at_entry(hit, framework, g_strstrip(name));
 }
 
-static OpenEpisode *running_case(const Hit *hit, Framework framework)
+/* A later outcome replaces an earlier one. */
+static void judge_case(Hit *hit, Framework framework, TestOutcome outcome)
 {
     OpenEpisode *episode = hit->thread->tracee->episode;
-    return episode && episode->framework == framework && !episode->is_over ? episode : NULL;
-}
-
-static void end_case(Hit *hit, Framework framework, TestOutcome outcome)
-{
-    OpenEpisode *episode = running_case(hit, framework);
-    if (!episode)
+    if (!episode || episode->framework != framework)
         return;
     episode->is_over = true;
     hits_judge_case(hit->thread->tracee->tracer, episode, outcome);
@@ -55,7 +50,8 @@ static void end_case(Hit *hit, Framework framework, TestOutcome outcome)
 /* (this, const TestCaseData &) */
 static TrapFate on_doctest_start(Hit *hit)
 {
-    if (!running_case(hit, FRAMEWORK_DOCTEST))
+    const OpenEpisode *episode = hit->thread->tracee->episode;
+    if (!episode || episode->framework != FRAMEWORK_DOCTEST || episode->is_over)
         begin_case(hit, FRAMEWORK_DOCTEST,
                    word_at(hit, hit->thread->registers.rsi + DOCTEST_NAME_OFFSET));
     return TRAP_KEEP;
@@ -66,11 +62,14 @@ static TrapFate on_doctest_end(Hit *hit)
 {
     uint32_t flags = (uint32_t)word_at(hit, hit->thread->registers.rsi + DOCTEST_FLAGS_OFFSET);
     TestOutcome outcome = flags ? TEST_FAILED : TEST_PASSED;
-    end_case(hit, FRAMEWORK_DOCTEST, flags & DOCTEST_EXPECTED_FAILURES ? TEST_SKIPPED : outcome);
+    judge_case(hit, FRAMEWORK_DOCTEST, flags & DOCTEST_EXPECTED_FAILURES ? TEST_SKIPPED : outcome);
     return TRAP_KEEP;
 }
 
-/* Catch2 runs a case in one function, and then sums it up for whichever reporter there is. */
+/*
+ * Catch2 runs a case in one function, and then sums it up for whichever reporter there is. Version
+ * 3 also sums up each pass through the case's sections.
+ */
 
 /*
  * The characters of the std::string at @address. libstdc++ begins it with their address. libc++
@@ -99,13 +98,19 @@ static TrapFate on_catch3_run(Hit *hit)
     return TRAP_KEEP;
 }
 
+static TrapFate on_catch_pass(Hit *hit)
+{
+    judge_case(hit, FRAMEWORK_CATCH, TEST_UNKNOWN);
+    return TRAP_KEEP;
+}
+
 /* (this, const TestCaseInfo &, const Totals &, ...), where one case has passed, failed or neither.
  */
 static TrapFate read_totals(Hit *hit, uint64_t offset)
 {
     uint64_t counts = hit->thread->registers.rdx + offset;
     TestOutcome outcome = word_at(hit, counts) ? TEST_PASSED : TEST_SKIPPED;
-    end_case(hit, FRAMEWORK_CATCH, word_at(hit, counts + sizeof counts) ? TEST_FAILED : outcome);
+    judge_case(hit, FRAMEWORK_CATCH, word_at(hit, counts + sizeof counts) ? TEST_FAILED : outcome);
     return TRAP_KEEP;
 }
 
@@ -130,6 +135,7 @@ const Hook *cxx_frameworks_hook(Binary *binary, const char *symbol)
     static const Hook doctest_end = { TRAIT_RECORDED, on_doctest_end };
     static const Hook catch2_run = { TRAIT_RECORDED, on_catch2_run };
     static const Hook catch3_run = { TRAIT_RECORDED, on_catch3_run };
+    static const Hook catch_pass = { TRAIT_RECORDED, on_catch_pass };
     static const Hook catch_stats = { TRAIT_RECORDED, on_catch_stats };
     static const Hook early_catch3_stats = { TRAIT_RECORDED, on_early_catch3_stats };
 
@@ -144,6 +150,8 @@ const Hook *cxx_frameworks_hook(Binary *binary, const char *symbol)
         return &catch2_run;
     if (g_str_equal(symbol, CATCH3_RUN))
         return &catch3_run;
+    if (g_str_has_prefix(symbol, "_ZN5Catch10RunContext14runCurrentTestE"))
+        return &catch_pass;
     if (g_str_has_prefix(symbol, "_ZN5Catch13TestCaseStatsC") &&
         strstr(symbol, "ERKNS_12TestCaseInfoERKNS_6TotalsE"))
         return is_early_catch3(binary->image) ? &early_catch3_stats : &catch_stats;

@@ -1,9 +1,10 @@
 /*
  * Every hook here is at a function that no compiler inlines: it is virtual, or is called through a
- * pointer, or calls setjmp(). So it is found without -g, and its arguments are where the ABI says.
+ * pointer, or calls setjmp(). So it is found without -g, with its arguments where the ABI says.
  */
 #include "tracer/frameworks.h"
 
+#include "binary/symbol_name.h"
 #include "tracer/cxx_frameworks.h"
 #include "tracer/hits.h"
 #include "tracer/named_cases.h"
@@ -61,7 +62,16 @@ static TrapFate on_unity(Hit *hit)
 /* (setup, test, teardown, name, ...) */
 static TrapFate on_unity_fixture(Hit *hit)
 {
-    begin_named(hit, FRAMEWORK_UNITY, hit->thread->registers.rcx);
+    g_autofree char *name =
+        space_read_text(hit->thread->tracee->space, hit->thread->registers.rcx, MOST_NAME_BYTES);
+    hits_begin_case_at_entry(hit, FRAMEWORK_UNITY, g_str_has_prefix(name, "TEST(") ? name : NULL);
+    return TRAP_KEEP;
+}
+
+/* A copy of either that has lost its constant arguments. The case is named at its setjmp(). */
+static TrapFate on_unity_copy(Hit *hit)
+{
+    hits_begin_case_at_entry(hit, FRAMEWORK_UNITY, NULL);
     return TRAP_KEEP;
 }
 
@@ -94,21 +104,40 @@ static void note_symbol(const char *symbol, uint64_t address G_GNUC_UNUSED, bool
     }
 }
 
+static const Hook *unity_hook(const Search *search, const char *name, bool has_arguments)
+{
+    static const Hook plain = { TRAIT_RECORDED, on_unity };
+    static const Hook fixture = { TRAIT_RECORDED, on_unity_fixture };
+    static const Hook copy = { TRAIT_RECORDED, on_unity_copy };
+
+    bool is_fixture = g_str_equal(name, "UnityTestRunner");
+    if (!is_fixture && !g_str_equal(name, "UnityDefaultTestRun") &&
+        !(search->has_unity && g_str_equal(name, "run_test")))
+        return NULL;
+    if (has_arguments)
+        return is_fixture ? &fixture : &plain;
+    search->binary->traits |= TRAIT_COPIES_UNITY;
+    return &copy;
+}
+
+/* ".isra" only drops the arguments that are unused, and the hooked functions of C use them all. */
+static bool keeps_arguments(const char *symbol)
+{
+    return !strstr(symbol, ".constprop") &&
+           !(strstr(symbol, ".isra") && g_str_has_prefix(symbol, "_Z"));
+}
+
 static const Hook *hook_for(const Search *search, const char *symbol)
 {
     static const Hook check = { TRAIT_RECORDED, on_check }, cmocka = { TRAIT_RECORDED, on_cmocka };
     static const Hook googletest = { TRAIT_RECORDED, on_googletest };
-    static const Hook unity = { TRAIT_RECORDED, on_unity };
-    static const Hook unity_fixture = { TRAIT_RECORDED, on_unity_fixture };
 
     g_autofree char *name = plain_name_of(symbol);
+    const Hook *unity = unity_hook(search, name, keeps_arguments(symbol));
+    if (unity || !keeps_arguments(symbol))
+        return unity;
     if (g_hash_table_contains(search->check_tests, name))
         return &check;
-    if (g_str_equal(name, "UnityDefaultTestRun") ||
-        (search->has_unity && g_str_equal(name, "run_test")))
-        return &unity;
-    if (g_str_equal(name, "UnityTestRunner"))
-        return &unity_fixture;
     if (g_str_has_prefix(name, "_ZN7testing8internal") && g_str_has_suffix(name, "10CreateTestEv"))
         return &googletest;
     if (g_str_equal(name, "cmocka_run_one_test_or_fixture"))
@@ -116,24 +145,12 @@ static const Hook *hook_for(const Search *search, const char *symbol)
     return cxx_frameworks_hook(search->binary, name);
 }
 
-/*
- * A suffix may mark a part of a function, or a copy that takes other arguments. ".isra" only drops
- * what is unused, and the hooked functions of C use all their arguments.
- */
-static bool is_whole_function(const char *symbol)
-{
-    const char *suffix = strchr(symbol, '.');
-    if (!suffix)
-        return true;
-    if (strstr(suffix, ".cold") || strstr(suffix, ".part") || strstr(suffix, ".constprop"))
-        return false;
-    return !strstr(suffix, ".isra") || !g_str_has_prefix(symbol, "_Z");
-}
-
 static void hook_symbol(const char *symbol, uint64_t address, bool is_function, void *data)
 {
     const Search *search = data;
-    const Hook *hook = is_function && is_whole_function(symbol) ? hook_for(search, symbol) : NULL;
+    if (!is_function || symbol_is_part(symbol))
+        return;
+    const Hook *hook = hook_for(search, symbol);
     if (hook)
         binary_add_hook(search->binary, address, hook);
 }
@@ -213,6 +230,16 @@ static void judge_unity_case(Thread *thread, const OpenEpisode *episode)
         hits_judge_case(thread->tracee->tracer, episode, outcome);
 }
 
+static void name_unity_case(Thread *thread, const OpenEpisode *episode)
+{
+    Space *space = thread->tracee->space;
+    uint64_t state = find_unity_state(thread, thread->registers.rdi), address;
+    if (!state || !space_read(space, state + sizeof address, &address, sizeof address))
+        return;
+    g_autofree char *name = space_read_text(space, address, MOST_NAME_BYTES);
+    hits_name_case(thread->tracee->tracer, episode, name);
+}
+
 /* Check, cmocka and Unity jump out of a case that fails. */
 static TrapFate on_jump(Hit *hit)
 {
@@ -236,6 +263,11 @@ static TrapFate on_set_jump(Hit *hit)
 {
     Space *space = hit->thread->tracee->space;
     OpenEpisode *episode = hit->thread->tracee->episode;
+    if (episode && episode->framework == FRAMEWORK_UNITY) {
+        name_unity_case(hit->thread, episode);
+        return TRAP_LIFT;
+    }
+
     uint64_t caller;
     if (!episode || !space_read(space, hit->thread->registers.rsp, &caller, sizeof caller))
         return TRAP_KEEP;
@@ -255,7 +287,7 @@ static TrapFate on_set_jump(Hit *hit)
 void frameworks_add_library_hooks(Binary *library)
 {
     static const Hook jump = { TRAIT_RECORDED, on_jump };
-    static const Hook set_jump = { TRAIT_SHARES_CMOCKA, on_set_jump };
+    static const Hook set_jump = { TRAIT_SHARES_CMOCKA | TRAIT_COPIES_UNITY, on_set_jump };
     static const char *const jumps[] = { "longjmp", "_longjmp", "siglongjmp", "__longjmp_chk" };
     static const char *const settings[] = { "__sigsetjmp", "sigsetjmp" };
     for (size_t i = 0; i < G_N_ELEMENTS(jumps); i++)

@@ -82,9 +82,9 @@ static TrapFate on_named(Hit *hit)
 /* Notes for the address of a function whether a call begins there, or only a part of one. */
 static void note_entry(const char *symbol, uint64_t address, bool is_function, void *entries)
 {
-    bool is_part = symbol_is_cold_part(symbol) || strstr(symbol, ".part.");
     if (is_function)
-        g_hash_table_insert(entries, GSIZE_TO_POINTER(address), GINT_TO_POINTER(!is_part));
+        g_hash_table_insert(entries, GSIZE_TO_POINTER(address),
+                            GINT_TO_POINTER(!symbol_is_part(symbol)));
 }
 
 /*

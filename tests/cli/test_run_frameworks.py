@@ -147,6 +147,44 @@ REPORTED_CASES = {
     "tests/t/last": Test("pass", set()),
 }
 
+# Debian has no Catch2 3. This stand-in sums up each pass and then the case, as that does.
+CATCH3 = """
+#include <cstdlib>
+#include <string>
+#include "shape.h"
+namespace Catch {
+struct TestCaseInfo { std::string name; int passes; };
+struct TestCaseHandle { const TestCaseInfo *info; };
+struct Totals { long assertions[4], passed, failed; };
+struct TestCaseStats { TestCaseStats(const TestCaseInfo &, const Totals &); };
+TestCaseStats::TestCaseStats(const TestCaseInfo &, const Totals &) {}
+void throw_test_skip_exception() {}
+struct RunContext { int pass; bool runCurrentTest(); Totals runTest(const TestCaseHandle &); };
+bool RunContext::runCurrentTest()
+{
+    if (pass == 2 && getenv("QUIT"))
+        exit(1);
+    return area(1, pass) == pass;
+}
+Totals RunContext::runTest(const TestCaseHandle &test)
+{
+    bool passed = true;
+    for (pass = 1; pass <= test.info->passes; pass++) {
+        passed = runCurrentTest();
+        TestCaseStats(*test.info, { {}, passed, !passed });
+    }
+    TestCaseStats(*test.info, { {}, passed, !passed });
+    return {};
+}
+}
+int main()
+{
+    for (Catch::TestCaseInfo info : { Catch::TestCaseInfo{ "one", 1 }, { "two", 2 } })
+        Catch::RunContext().runTest({ &info });
+    return 1;
+}
+"""
+
 # Debian has no Unity. This stand-in has only the names, the state and the jump that a recording
 # depends on, and prints nothing.
 UNITY = """
@@ -352,6 +390,11 @@ class Frameworks(NativeCase):
         how = {"build": "g++ -g -DPART=SECTION", "libraries": "-lCatch2WithMain"}
         self.assert_reported(source, "--reporter=junit", "--break", status=2, **how)
 
+    def test_catch2_3_judges_a_case_by_more_than_its_first_section(self):
+        expected = {"tests/t/one": Test("pass", AREA), "tests/t/two": Test("fail", AREA)}
+        self.assertEqual(self.record_program(CATCH3, build="g++", name="t.cc"), expected)
+        self.assertEqual(self.record("tests/t", QUIT="1"), expected)
+
     def test_unity_up_to_a_crash_under_each_of_its_runners(self):
         self.write("vendor/unity.c", UNITY)
         names = "oblong square later fence"
@@ -361,7 +404,7 @@ class Frameworks(NativeCase):
         for form in ("{}", "{}(1)", "TEST(shape, {})"):
             expected["tests/t/" + form.format("oblong")] = Test("fail", AREA)
             expected["tests/t/" + form.format("square")] = Test("pass", AREA)
-        for build in [*BUILDS, "cc -O2 -DUNITY_EXCLUDE_DETAILS"]:
+        for build in [*BUILDS, "cc -O2 -DUNITY_EXCLUDE_DETAILS", "cc -O3 -flto"]:
             with self.subTest(build):
                 self.assertEqual(self.record_program(source, build=build, status=139), expected)
 
