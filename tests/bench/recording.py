@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from bench.measure import median
+from bench.measure import measure, median
 from support.case import CULPRIT
 
 # A recursive-descent parser: a handful of instructions between any two calls.
@@ -62,8 +62,10 @@ WIDE_FUNCTIONS, WIDE_TESTS, CALLS_IN_A_TEST = 50_000, 2_000, 10
 
 
 def compare(title, command, env, folder, *options):
-    before = median(command, env, folder, runs=3)
-    after = median([CULPRIT, "run", "--quiet", *options, "--", *command], env, folder, runs=3)
+    """The two take turns, so that a busy spell of the machine falls on both."""
+    recorded = [CULPRIT, "run", "--quiet", *options, "--", *command]
+    pairs = [(measure(command, env, folder), measure(recorded, env, folder)) for _ in range(3)]
+    before, after = sorted(pairs, key=lambda pair: pair[1].seconds / pair[0].seconds)[1]
     print(
         f"{title:<52}{before.seconds:8.2f}{after.seconds:10.2f}"
         f"{after.seconds / before.seconds:7.2f}{after.megabytes:7.0f}",
