@@ -13,13 +13,22 @@
 /* ShouldHaveFailedAndDid, FailedExactlyNumTimes and CouldHaveFailedAndDid. */
 #define DOCTEST_EXPECTED_FAILURES (64 | 256 | 512)
 
-/* Totals::testCases. From 3.0 to 3.2 there is neither an error code nor a count of skips before. */
-#define CATCH_CASES_OFFSET 32
-#define EARLY_CATCH3_CASES_OFFSET 24
-
 #define CATCH2_RUN "_ZN5Catch10RunContext7runTestERKNS_8TestCaseE"
 #define CATCH3_RUN "_ZN5Catch10RunContext7runTestERKNS_14TestCaseHandleE"
 #define CATCH3_SKIP "_ZN5Catch25throw_test_skip_exceptionEv"
+
+/* A function of version 2 that takes a std::string, whose kind the rest of its symbol tells. */
+#define CATCH2_TRIM "_ZN5Catch4trimERK"
+#define STRING_OF_LIBSTDCXX "NSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE"
+#define STRING_OF_LIBCXX "NSt3__112basic_stringIcNS0_11char_traitsIcEENS0_9allocatorIcEEEE"
+#define STRING_OF_OLD_LIBSTDCXX "Ss"
+
+/*
+ * Where TestCaseStats counts the cases. In version 2 that is behind three strings. In version 3 it
+ * is behind a pointer and the counts of assertions, of which there were three before skips came.
+ */
+#define CATCH2_CASES_OFFSET(string_bytes) (112 + 3 * (string_bytes))
+#define CATCH3_CASES_OFFSET(counts) (8 + 8 * (counts))
 
 /* 0 if it cannot be read. */
 static uint64_t word_at(const Hit *hit, uint64_t address)
@@ -35,7 +44,6 @@ static void begin_case(Hit *hit, Framework framework, uint64_t name_address)
     hits_begin_case_at_entry(hit, framework, g_strstrip(name));
 }
 
-/* A later outcome replaces an earlier one. */
 static void judge_case(Hit *hit, Framework framework, TestOutcome outcome)
 {
     OpenEpisode *episode = hit->thread->tracee->episode;
@@ -66,10 +74,7 @@ static TrapFate on_doctest_end(Hit *hit)
     return TRAP_KEEP;
 }
 
-/*
- * Catch2 runs a case in one function, and then sums it up for whichever reporter there is. Version
- * 3 also sums up each pass through the case's sections.
- */
+/* Catch2 runs a case in one function, and then tells its reporter the sums. */
 
 /*
  * The characters of the std::string at @address. libstdc++ begins it with their address. libc++
@@ -98,35 +103,35 @@ static TrapFate on_catch3_run(Hit *hit)
     return TRAP_KEEP;
 }
 
-static TrapFate on_catch_pass(Hit *hit)
-{
-    judge_case(hit, FRAMEWORK_CATCH, TEST_UNKNOWN);
-    return TRAP_KEEP;
-}
+typedef struct {
+    Hook hook;
+    uint64_t cases_offset;
+} EndHook;
 
-/* (this, const TestCaseInfo &, const Totals &, ...), where one case has passed, failed or neither.
- */
-static TrapFate read_totals(Hit *hit, uint64_t offset)
+/* (this, const TestCaseStats &), which counts one case as passed, as failed or as neither. */
+static TrapFate on_catch_end(Hit *hit)
 {
-    uint64_t counts = hit->thread->registers.rdx + offset;
+    uint64_t counts = hit->thread->registers.rsi + ((const EndHook *)hit->trap->hook)->cases_offset;
     TestOutcome outcome = word_at(hit, counts) ? TEST_PASSED : TEST_SKIPPED;
     judge_case(hit, FRAMEWORK_CATCH, word_at(hit, counts + sizeof counts) ? TEST_FAILED : outcome);
     return TRAP_KEEP;
 }
 
-static TrapFate on_catch_stats(Hit *hit)
+static const Hook *catch_end_hook(Image *image)
 {
-    return read_totals(hit, CATCH_CASES_OFFSET);
-}
+    static const EndHook three = { { TRAIT_RECORDED, on_catch_end }, CATCH3_CASES_OFFSET(4) };
+    static const EndHook early_three = { { TRAIT_RECORDED, on_catch_end }, CATCH3_CASES_OFFSET(3) };
+    static const EndHook gnu = { { TRAIT_RECORDED, on_catch_end }, CATCH2_CASES_OFFSET(32) };
+    static const EndHook old_gnu = { { TRAIT_RECORDED, on_catch_end }, CATCH2_CASES_OFFSET(8) };
+    static const EndHook llvm = { { TRAIT_RECORDED, on_catch_end }, CATCH2_CASES_OFFSET(24) };
 
-static TrapFate on_early_catch3_stats(Hit *hit)
-{
-    return read_totals(hit, EARLY_CATCH3_CASES_OFFSET);
-}
-
-static bool is_early_catch3(Image *image)
-{
-    return image_symbol(image, CATCH3_RUN) && !image_symbol(image, CATCH3_SKIP);
+    if (image_symbol(image, CATCH3_RUN))
+        return image_symbol(image, CATCH3_SKIP) ? &three.hook : &early_three.hook;
+    if (image_symbol(image, CATCH2_TRIM STRING_OF_LIBSTDCXX))
+        return &gnu.hook;
+    if (image_symbol(image, CATCH2_TRIM STRING_OF_OLD_LIBSTDCXX))
+        return &old_gnu.hook;
+    return image_symbol(image, CATCH2_TRIM STRING_OF_LIBCXX) ? &llvm.hook : NULL;
 }
 
 const Hook *cxx_frameworks_hook(Binary *binary, const char *symbol)
@@ -135,11 +140,8 @@ const Hook *cxx_frameworks_hook(Binary *binary, const char *symbol)
     static const Hook doctest_end = { TRAIT_RECORDED, on_doctest_end };
     static const Hook catch2_run = { TRAIT_RECORDED, on_catch2_run };
     static const Hook catch3_run = { TRAIT_RECORDED, on_catch3_run };
-    static const Hook catch_pass = { TRAIT_RECORDED, on_catch_pass };
-    static const Hook catch_stats = { TRAIT_RECORDED, on_catch_stats };
-    static const Hook early_catch3_stats = { TRAIT_RECORDED, on_early_catch3_stats };
 
-    /* Only its own reporters: the empty methods of a project's may be folded into one. */
+    /* Only their own reporters: the empty methods of a listener may be folded into one. */
     if (g_str_has_prefix(symbol, "_ZN7doctest")) {
         if (g_str_has_suffix(symbol, "Reporter15test_case_startERKNS_12TestCaseDataE"))
             return &doctest_start;
@@ -150,11 +152,9 @@ const Hook *cxx_frameworks_hook(Binary *binary, const char *symbol)
         return &catch2_run;
     if (g_str_equal(symbol, CATCH3_RUN))
         return &catch3_run;
-    if (g_str_has_prefix(symbol, "_ZN5Catch10RunContext14runCurrentTestE"))
-        return &catch_pass;
-    if (g_str_has_prefix(symbol, "_ZN5Catch13TestCaseStatsC") &&
-        strstr(symbol, "ERKNS_12TestCaseInfoERKNS_6TotalsE"))
-        return is_early_catch3(binary->image) ? &early_catch3_stats : &catch_stats;
+    if (g_str_has_prefix(symbol, "_ZN5Catch") && strstr(symbol, "Reporter") &&
+        g_str_has_suffix(symbol, "13testCaseEndedERKNS_13TestCaseStatsE"))
+        return catch_end_hook(binary->image);
     return NULL;
 }
 

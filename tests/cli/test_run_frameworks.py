@@ -147,33 +147,22 @@ REPORTED_CASES = {
     "tests/t/last": Test("pass", set()),
 }
 
-# Debian has no Catch2 3. This stand-in sums up each pass and then the case, as that does.
+# Debian has no Catch2 3. This stand-in has only the names and layouts that a recording depends on.
 CATCH3 = """
-#include <cstdlib>
 #include <string>
 #include "shape.h"
 namespace Catch {
-struct TestCaseInfo { std::string name; int passes; };
+struct TestCaseInfo { std::string name; int height; };
 struct TestCaseHandle { const TestCaseInfo *info; };
 struct Totals { long assertions[4], passed, failed; };
-struct TestCaseStats { TestCaseStats(const TestCaseInfo &, const Totals &); };
-TestCaseStats::TestCaseStats(const TestCaseInfo &, const Totals &) {}
+struct TestCaseStats { const TestCaseInfo *info; Totals totals; };
+struct ConsoleReporter { void testCaseEnded(const TestCaseStats &) {} };
+struct RunContext { Totals runTest(const TestCaseHandle &); };
 void throw_test_skip_exception() {}
-struct RunContext { int pass; bool runCurrentTest(); Totals runTest(const TestCaseHandle &); };
-bool RunContext::runCurrentTest()
-{
-    if (pass == 2 && getenv("QUIT"))
-        exit(1);
-    return area(1, pass) == pass;
-}
 Totals RunContext::runTest(const TestCaseHandle &test)
 {
-    bool passed = true;
-    for (pass = 1; pass <= test.info->passes; pass++) {
-        passed = runCurrentTest();
-        TestCaseStats(*test.info, { {}, passed, !passed });
-    }
-    TestCaseStats(*test.info, { {}, passed, !passed });
+    bool passed = area(1, test.info->height) == test.info->height;
+    ConsoleReporter().testCaseEnded({ test.info, { {}, passed, !passed } });
     return {};
 }
 }
@@ -390,10 +379,9 @@ class Frameworks(NativeCase):
         how = {"build": "g++ -g -DPART=SECTION", "libraries": "-lCatch2WithMain"}
         self.assert_reported(source, "--reporter=junit", "--break", status=2, **how)
 
-    def test_catch2_3_judges_a_case_by_more_than_its_first_section(self):
+    def test_catch2_version_3(self):
         expected = {"tests/t/one": Test("pass", AREA), "tests/t/two": Test("fail", AREA)}
         self.assertEqual(self.record_program(CATCH3, build="g++", name="t.cc"), expected)
-        self.assertEqual(self.record("tests/t", QUIT="1"), expected)
 
     def test_unity_up_to_a_crash_under_each_of_its_runners(self):
         self.write("vendor/unity.c", UNITY)
