@@ -65,7 +65,8 @@ void tracer_advice_explain_silence(const Findings *findings, Job *job)
                    "directly",
                    emulator);
     } else if (journal_find_gap(journal, GAP_STRIPPED) ||
-               journal_find_gap(journal, GAP_UNREADABLE)) {
+               journal_find_gap(journal, GAP_UNREADABLE) ||
+               journal_find_gap(journal, GAP_OTHER_USER)) {
         return;
     } else if (has_cached_passes(findings) && !findings->recording->status) {
         job_notice(job,
@@ -106,6 +107,8 @@ void tracer_advice_explain_gaps(const Findings *findings, Job *job)
         { GAP_DEBUGGED,
           "was left to a debugger or another tracer, and its later calls are missing" },
         { GAP_SHIELDED, "shut others out of its memory, and its later calls are missing" },
+        { GAP_OTHER_USER, "ran as another user, so calls may be missing; to follow it, root needs "
+                          "CAP_SYS_PTRACE (in a container, --cap-add SYS_PTRACE)" },
         { GAP_LEAK_CHECK, "looked for leaks before its end, and its later calls are missing" },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {

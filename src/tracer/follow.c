@@ -159,6 +159,8 @@ static void on_exec(Thread *thread)
     if (!program) {
         if (path && project_holds(tracee->tracer->root, path))
             journal_write(tracee->tracer, EVENT_GAP, tracee->pid, GAP_UNREADABLE, path);
+        else if (proc_is_forbidden(tracee->pid))
+            journal_write(tracee->tracer, EVENT_GAP, tracee->pid, GAP_OTHER_USER, NULL);
         return;
     }
     if (program->traits & TRAIT_WATCHED) {
@@ -270,9 +272,13 @@ static void on_stop(Follower *follower, Thread *thread, int status)
         on_exiting(thread);
         thread_resume(thread);
     } else if (event == PTRACE_EVENT_STOP && number == SIGTRAP) {
+        timeout_resume(thread->tracee);
         if (thread_was_interrupted(thread))
             thread_restart_wait(thread);
     } else if (event == PTRACE_EVENT_STOP) {
+        if (number == SIGTSTP)
+            timeout_suspend(thread->tracee);
+
         /* It stays stopped for job control, and reports when it is continued. */
         if (!thread->tracee->is_leaving && ptrace(PTRACE_LISTEN, thread->id, NULL, NULL) == 0)
             thread->is_stopped = false;

@@ -1,6 +1,8 @@
 #include "tracer/proc_files.h"
 
+#include <errno.h>
 #include <glib.h>
+#include <unistd.h>
 
 char *proc_path(pid_t id, const char *name)
 {
@@ -19,4 +21,11 @@ char *proc_read_link(pid_t id, const char *name)
 {
     g_autofree char *path = proc_path(id, name);
     return g_file_read_link(path, NULL);
+}
+
+bool proc_is_forbidden(pid_t id)
+{
+    g_autofree char *path = proc_path(id, "exe");
+    char first;
+    return readlink(path, &first, sizeof first) < 0 && errno == EACCES;
 }

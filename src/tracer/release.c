@@ -2,12 +2,14 @@
 
 #include "tracer/hits.h"
 #include "tracer/journal_writer.h"
+#include "tracer/proc_files.h"
 #include "tracer/thread.h"
 
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #define STATUS_NOT_ASKED (-1)
 
@@ -103,13 +105,14 @@ void release_begin(Tracee *tracee)
     finish_if_all_stopped(tracee);
 }
 
-/* It hit a breakpoint just as it was interrupted, and would die of that once we had left. */
+/* It hit a breakpoint or ended a step as it was stopped, and would die of that once we had left. */
 static bool has_trap_waiting(const Thread *thread)
 {
     siginfo_t waiting[8];
     struct __ptrace_peeksiginfo_args range = { .nr = G_N_ELEMENTS(waiting) };
     for (long i = ptrace(PTRACE_PEEKSIGINFO, thread->id, &range, waiting); i-- > 0;)
-        if (waiting[i].si_signo == SIGTRAP && waiting[i].si_code == SI_KERNEL)
+        if (waiting[i].si_signo == SIGTRAP &&
+            (waiting[i].si_code == SI_KERNEL || waiting[i].si_code == TRAP_TRACE))
             return true;
     return false;
 }
@@ -167,6 +170,13 @@ static TrapFate on_prctl(Hit *hit)
     return keep_for_a_while(hit);
 }
 
+/* So it would once the process has changed its user. Its own is ours through an open descriptor. */
+static TrapFate on_fork(Hit *hit)
+{
+    Thread *thread = hit->thread;
+    return proc_is_forbidden(thread->id) ? leave_early(thread->tracee, GAP_OTHER_USER) : TRAP_KEEP;
+}
+
 /* The check for leaks is one of the functions that exit() calls. */
 static TrapFate on_exit_with_check(Hit *hit)
 {
@@ -188,9 +198,12 @@ void release_add_hooks(Binary *library)
 {
     static const Hook tracing = { TRAIT_WATCHED, on_ptrace }, control = { TRAIT_WATCHED, on_prctl };
     static const Hook ending = { TRAIT_CHECKS_LEAKS, on_exit_with_check };
+    static const Hook forking = { TRAIT_WATCHED, on_fork };
     binary_add_hook(library, image_symbol(library->image, "ptrace"), &tracing);
     binary_add_hook(library, image_symbol(library->image, "prctl"), &control);
     binary_add_hook(library, image_symbol(library->image, "exit"), &ending);
+    if (geteuid() == 0)
+        binary_add_hook(library, image_symbol(library->image, "fork"), &forking);
 }
 
 void release_add_sanitizer_hooks(Binary *binary)

@@ -23,11 +23,23 @@ void timeout_check(Tracer *tracer, int64_t now)
         bool is_recorded = space_traits(tracee->space) & TRAIT_RECORDED;
         bool is_later = !victim || tracee->since > victim->since ||
                         (tracee->since == victim->since && tracee->parent == victim->pid);
-        if (is_recorded && tracee->since <= due + MOMENT && is_later)
+        if (is_recorded && !tracee->is_suspended && tracee->since <= due + MOMENT && is_later)
             victim = tracee;
     }
     if (victim && victim->since <= due && kill(victim->pid, SIGKILL) == 0) {
         victim->since = now;
         journal_write(tracer, EVENT_GAP, victim->pid, GAP_TIMED_OUT, NULL);
     }
+}
+
+void timeout_suspend(Tracee *tracee)
+{
+    tracee->is_suspended = true;
+}
+
+void timeout_resume(Tracee *tracee)
+{
+    if (tracee->is_suspended)
+        tracee->since = g_get_monotonic_time();
+    tracee->is_suspended = false;
 }

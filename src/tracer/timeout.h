@@ -5,3 +5,7 @@
 
 /* For each tick of the main loop. */
 void timeout_check(Tracer *tracer, int64_t now);
+
+/* Ctrl-Z stops a process's clock, which starts anew when the process is continued. */
+void timeout_suspend(Tracee *tracee);
+void timeout_resume(Tracee *tracee);

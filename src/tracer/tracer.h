@@ -48,6 +48,7 @@ typedef struct {
 
     OpenEpisode *episode; /* the newest; NULL until it has run recorded code */
     int64_t since;        /* when it last began a case, or a child of it began or ended */
+    bool is_suspended;    /* by Ctrl-Z */
     pid_t active;         /* the thread that crashed, or else was last heard from */
 
     GPtrArray *turns;  /* the tests that are running, for turns.c; or NULL */

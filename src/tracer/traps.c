@@ -53,15 +53,10 @@ static TrapFate fate_of(Hit *hit, uint64_t address)
     return MAX(fate, MAX(own, shared));
 }
 
-/* Whether a trap that is no breakpoint of ours would still not have happened without us. */
-static bool is_our_doing(const Thread *thread)
+static bool has_code(const Thread *thread, int code)
 {
     siginfo_t info;
-    if (ptrace(PTRACE_GETSIGINFO, thread->id, NULL, &info) != 0)
-        return false;
-    if (info.si_code == TRAP_TRACE)
-        return thread->repeats_at != 0;
-    return info.si_code == SI_KERNEL && cxx_frameworks_break_into_debugger(thread);
+    return ptrace(PTRACE_GETSIGINFO, thread->id, NULL, &info) == 0 && info.si_code == code;
 }
 
 bool traps_handle(Thread *thread)
@@ -70,13 +65,20 @@ bool traps_handle(Thread *thread)
     if (!thread_read_registers(thread))
         return false;
 
+    /* A stop came between a step and its report. After a one-byte instruction it looks like a hit.
+     */
+    if (thread->repeats_at && has_code(thread, TRAP_TRACE)) {
+        thread->repeats_at = 0;
+        return true;
+    }
+
     /* It need not be set any more: another thread may have hit it at the same moment. */
     uint64_t address = thread->registers.rip - 1;
     const Module *module = space_module_at(space, address);
     Hit hit = { thread, module ? module->binary : NULL };
     hit.trap = hit.binary ? binary_trap_at(hit.binary, address - module->bias) : NULL;
     if (!hit.trap || !hit.trap->is_known)
-        return is_our_doing(thread);
+        return has_code(thread, SI_KERNEL) && cxx_frameworks_break_into_debugger(thread);
 
     TrapSignal undone = trap_signal_examine(thread);
     thread->registers.rip = address;

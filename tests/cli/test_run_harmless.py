@@ -110,6 +110,12 @@ class OwnTraps(NativeCase):
         kill(child, SIGCONT); wait(&status); return WEXITSTATUS(status) != 4;"""
         self.assert_passes(body)
 
+    def test_time_under_ctrl_z_is_no_hang(self):
+        self.write("tests/t.c", program("!setpgid(0, 0) && !raise(SIGTSTP) && area(1, 1)"))
+        self.shell("cc -g -Isrc -include signal.h -include unistd.h -o t tests/t.c src/shape.c")
+        script = "./t & sleep 1.3; while kill -CONT $!; do sleep 0.01; done; wait $!"
+        self.assertEqual(self.record(script, "--timeout=1", status=0), {"t": Test("pass", AREA)})
+
 
 class OtherTracers(NativeCase):
     def test_a_leak_is_still_found_and_fails_its_test(self):
@@ -171,6 +177,24 @@ class Rights(NativeCase):
         )
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertNotIn("denied", done.stderr)
+
+    def test_a_process_may_change_its_user_under_the_root_of_a_container(self):
+        if os.getuid() or not shutil.which("setpriv"):
+            self.skipTest("needs root and setpriv")
+        body = f"""
+        int status;
+        if (setuid({NOBODY})) return 1;
+        if (!fork()) _exit(area(2, 2));
+        wait(&status); return WEXITSTATUS(status) != 4;"""
+        self.only(body, status=0)
+        for command in (["tests/t"], ["setpriv", f"--reuid={NOBODY}", "env", "true"]):
+            done = subprocess.run(
+                ["setpriv", "--bounding-set=-sys_ptrace", CULPRIT, "run", "--", *command],
+                cwd=self.folder, env=self.env, capture_output=True, text=True, timeout=PATIENCE,
+            )
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assertIn("ran as another user", done.stderr)
+            self.assertNotIn("nothing ran", done.stderr)
 
     def test_where_tracing_is_denied_the_command_runs_plainly(self):
         self.write("deny.c", DENY_PTRACE)

@@ -55,6 +55,7 @@ typedef enum {
     GAP_TIMED_OUT,  /* it killed the process */
     GAP_DEBUGGED,   /* it left the process to another tracer, */
     GAP_SHIELDED,   /* or since that shut others out of its memory, */
+    GAP_OTHER_USER, /* or since that became a user whose memory it may not open, */
     GAP_LEAK_CHECK, /* or since that looked for leaks before its end */
 } Gap;
 
