@@ -29,6 +29,13 @@ bool process_is_make(const Process *process)
     return g_strv_contains(names, process_program(process));
 }
 
+bool process_is_c_compiler(const Process *process)
+{
+    const char *program = process_program(process);
+    return g_str_has_prefix(program, "cc1") || g_str_equal(program, "clang") ||
+           g_str_has_prefix(program, "clang++") || g_pattern_match_simple("clang-??", program);
+}
+
 const char *process_script(const Process *process)
 {
     if (!is_interpreter(process_program(process)))

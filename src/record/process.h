@@ -37,6 +37,8 @@ const char *process_program(const Process *process);
 /* Whether it runs the recipes of a build, as make and ninja do. */
 bool process_is_make(const Process *process);
 
+bool process_is_c_compiler(const Process *process);
+
 /* The file that it interprets, if it is a shell or the like and was given one; else NULL. */
 const char *process_script(const Process *process);
 

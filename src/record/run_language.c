@@ -77,10 +77,10 @@ static bool has_c_sources(const char *folder, unsigned *budget)
     return false;
 }
 
-static bool is_build_system(const Process *process)
+static bool is_build_tool(const Process *process)
 {
-    return process_is_make(process) || process_runs(process, "ctest") ||
-           process_runs(process, "meson");
+    return process_is_make(process) || process_is_c_compiler(process) ||
+           process_runs(process, "ctest") || process_runs(process, "meson");
 }
 
 static bool is_program_of(const Process *process, const char *root)
@@ -99,8 +99,7 @@ static bool may_have_run_c(const Language *language, const char *root, const Jou
         return language->role == ROLE_GLUE; /* it was not traced */
     for (unsigned i = 0; i < journal->all->len; i++) {
         const Process *process = journal->all->pdata[i];
-        if (is_program_of(process, root) ||
-            (language->role == ROLE_GLUE && is_build_system(process)))
+        if (is_program_of(process, root) || (language->role == ROLE_GLUE && is_build_tool(process)))
             return true;
     }
     return false;

@@ -46,13 +46,20 @@ static bool has_cached_passes(const Findings *findings)
     return strstr(results, "\\t(cached)") || strstr(results, "\t(cached)");
 }
 
+static bool has_compiled(const Journal *journal)
+{
+    for (unsigned i = 0; i < journal->all->len; i++)
+        if (process_is_c_compiler(journal->all->pdata[i]))
+            return true;
+    return find_program(journal, "^(?:rustc|compile)$"); /* the second is Go's */
+}
+
 void tracer_advice_explain_silence(const Findings *findings, Job *job)
 {
     const Journal *journal = findings->journal;
     const Entry *denial = journal_find_gap(journal, GAP_DENIED);
     const char *emulator = find_program(journal, "^(?:valgrind|qemu-.*|wine\\d*)$");
-    bool has_built =
-        find_program(journal, "^(?:cc1|cc1plus|clang(?:\\+\\+)?(?:-\\d+)?|rustc|compile)$");
+    bool has_built = has_compiled(journal);
     if (findings->plan->probes && !escort_is_installed(findings->plan->probes)) {
         job_notice(
             job,

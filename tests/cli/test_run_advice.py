@@ -30,6 +30,11 @@ class Advice(Case):
         self.write("tool.c", "int tool;\n")
         self.assert_not_recorded("shell scripts", "sh", "t.sh")
 
+    def test_a_script_whose_c_does_not_compile(self):
+        self.write("t.c", "broken\n")
+        (line,) = self.advice("sh", "-c", "cc t.c && ./a.out")
+        self.assertIn("failed before any test", line)
+
     def test_python_that_is_no_test(self):
         (line,) = self.advice("python3", "-c", "exit(1)")
         self.assertIn("no test of pytest or unittest ran", line)

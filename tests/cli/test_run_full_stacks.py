@@ -113,7 +113,7 @@ class Stacks(CommonStacks, HookedCase):
             self.assertEqual(self.product(source, f"{cc} -fsanitize={kind}"), {"main"})
 
     def test_a_source_in_a_response_file_with_a_precompiled_header(self):
-        self.write("src/a b.cc", "void work() {}\nint main() { work(); }\n")
+        self.write("src/a b.cc", "volatile int v; void work() { v = 1; }\nint main() { work(); }\n")
         self.write("outer", "-O2 -include-pch h.pch @inner")
         self.write("inner", "'src/a b.cc'\n-o p\n")
         script = "clang++ -O2 -x c++-header src/shape.h -o h.pch && clang++ @outer && ./p"

@@ -405,8 +405,6 @@ void hooks_restore_stack(const void *saved, size_t size)
     while (is_ready && self.room <= depth + 1)
         is_ready = grow_frames();
     if (is_ready) {
-        if (self.top > self.frames)
-            note_return(self.top);
         memcpy(self.frames + 1, saved, size);
         self.top = self.frames + depth;
         follow_episode();
