@@ -48,6 +48,9 @@ GPtrArray *crash_scanner_finish(CrashScanner *scanner);
 /* Whether @line is a stack frame in any of the shapes. */
 bool crash_line_is_frame(Slice line);
 
+/* Whether @line says that a test passed, so that an "error" in the rest is what was tested. */
+bool crash_line_is_pass(Slice line);
+
 /*
  * Finds the first place on any line: a.c:12, A.java:[12,5], File "p.py", line 3, a.ts(12,5) or
  * x.cs:line 7, but no time, host:port or URL. *@path points into @line.

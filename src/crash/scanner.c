@@ -44,6 +44,17 @@ bool crash_line_is_frame(Slice line)
     return false;
 }
 
+bool crash_line_is_pass(Slice line)
+{
+    static const char *const openings[] = { "[pass]", "[PASS]",     "[ok]", "[OK]", "[       OK ]",
+                                            "PASS: ", "--- PASS: ", "✓ ",   "✔ " };
+    for (size_t i = 0; i < G_N_ELEMENTS(openings); i++)
+        if (slice_starts(line, openings[i]))
+            return true;
+    return slice_starts(line, "ok ") && line.len > strlen("ok ") &&
+           g_ascii_isdigit(line.data[strlen("ok ")]);
+}
+
 /* The scanner. */
 
 struct CrashScanner {

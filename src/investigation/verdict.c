@@ -5,7 +5,7 @@
 #include "investigation/run_choice.h"
 #include "investigation/stale.h"
 #include "investigation/writers.h"
-#include "source/source.h"
+#include "source/definition.h"
 
 /* A similar bug shares at least so many terms with the failure. */
 #define CLOSE_TERMS 2
@@ -249,8 +249,23 @@ static void pick_commit(Verdict *verdict, Repo *repo, Job *job)
         verdict->commit = suspect_commit_at(verdict->commits, pick->rank - 1)->commit;
 }
 
+/* Whether @suspect only shares its name with the function of @hunk, as an overload does. */
+static bool is_namesake(const Verdict *verdict, const Project *project, const Suspect *suspect,
+                        const FaultyHunk *hunk)
+{
+    Oid tested = run_tested_commit(verdict->run);
+    g_autoptr(SourceFile) file = source_file_open(project, &tested, hunk->path, NULL);
+    if (!file)
+        return false;
+    g_autoptr(Source) source = source_new(file->file.path, file->blob->text);
+    const Function *changed = source_function_at(source, hunk->line);
+    uint32_t defined = definition_find(source, suspect_function(suspect));
+    return changed && g_str_equal(changed->name, hunk->function) && defined &&
+           source_function_at(source, defined) != changed;
+}
+
 /* Once the lines are known, the suspect that holds them is the function, and no other is. */
-static void pick_changed_function(Verdict *verdict)
+static void pick_changed_function(Verdict *verdict, const Project *project)
 {
     const Cause *cause = causes_at(verdict->causes, 0);
     BestRow *pick = &verdict->best[ENGINE_SUSPECTS];
@@ -264,7 +279,8 @@ static void pick_changed_function(Verdict *verdict)
         for (unsigned i = 0; i < cause->hunks->len; i++) {
             const FaultyHunk *hunk = cause_hunk(cause, i);
             if (hunk->function && slice_is(suspect_path(suspect), hunk->path) &&
-                slice_is(links_identifier(suspect->name), hunk->function))
+                slice_is(links_identifier(suspect->name), hunk->function) &&
+                !is_namesake(verdict, project, suspect, hunk))
                 *pick = (BestRow){ place + 1 };
         }
     }
@@ -415,7 +431,7 @@ static bool examine_failure(Verdict *verdict, Investigation *chosen, const GPtrA
     if (verdict->commits) {
         take_causes(verdict, chosen, project->repo);
         pick_commit(verdict, project->repo, job);
-        pick_changed_function(verdict);
+        pick_changed_function(verdict, project);
     }
     if (verdict->best[ENGINE_SUSPECTS].rank)
         link_function(verdict, project, job);

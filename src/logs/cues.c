@@ -203,7 +203,7 @@ Cues cue_reader_read(CueReader *reader, Slice message, Slice masked, bool is_err
         return CUE_FRAME;
     message = slice_trim_start(message);
 
-    Cues cues = read_words(reader, message);
+    Cues cues = crash_line_is_pass(message) ? 0 : read_words(reader, message);
     cues |= starts_with_place(message) ? CUE_PLACE : 0;
     cues |= has_new_word(reader, slice_head(masked, READ_BYTES)) ? CUE_NEW_WORD : 0;
     if ((cues & CUE_PLACE) || !(is_error || (cues & (CUE_ERROR_WORD | CUE_TROUBLE))))

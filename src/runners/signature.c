@@ -196,7 +196,7 @@ static Slice telling_line(Slice text, bool is_own_output)
         if (!line.len || pattern_find(patterns->wrapper, line, 0))
             continue;
         last = line;
-        if (!pattern_find(patterns->alarm, line, 0))
+        if (crash_line_is_pass(line) || !pattern_find(patterns->alarm, line, 0))
             continue;
         if (crash_find_place(line, &path, &number))
             return line;

@@ -309,6 +309,40 @@ static int shared_tokens(Tokens tokens, Tokens others)
     return points;
 }
 
+/* The bytes of C++'s integer type in @parameter, negative if it is signed; 0 if it has none. */
+static int integer_kind(Tokens parameter)
+{
+    static const struct {
+        const char *name;
+        int kind;
+    } words[] = {
+        { "char", -1 },   { "short", -2 },    { "long", -8 },    { "size_t", 8 },
+        { "int8_t", -1 }, { "int16_t", -2 },  { "int32_t", -4 }, { "int64_t", -8 },
+        { "uint8_t", 1 }, { "uint16_t", 2 },  { "uint32_t", 4 }, { "uint64_t", 8 },
+        { "int", -4 },    { "unsigned", -4 },
+    };
+    bool is_unsigned = false;
+    size_t first = G_N_ELEMENTS(words);
+    for (size_t at = 0; at < parameter.count; at++) {
+        is_unsigned |= slice_is(parameter.items[at].text, "unsigned");
+        for (size_t i = 0; i < first; i++)
+            if (slice_is(parameter.items[at].text, words[i].name))
+                first = i;
+    }
+    int kind = first < G_N_ELEMENTS(words) ? words[first].kind : 0;
+    return is_unsigned ? ABS(kind) : kind;
+}
+
+/* A symbol has "unsigned long" where the source has "uint64_t", and "unsigned int" for "unsigned".
+ */
+static int integer_agreement(Tokens ours, Tokens theirs)
+{
+    int left = integer_kind(ours), right = integer_kind(theirs);
+    if (!left || !right)
+        return 0;
+    return left == right ? 2 : -2;
+}
+
 typedef struct {
     unsigned scopes;
     bool has_arity;
@@ -328,7 +362,8 @@ static void compare_parameters(const Source *source, const Function *function, T
 
     while (recorded.count && written.count) {
         Tokens ours = take_parameter(&recorded), theirs = take_parameter(&written);
-        agreement->types += shared_tokens(ours, theirs) + shared_tokens(theirs, ours);
+        agreement->types += shared_tokens(ours, theirs) + shared_tokens(theirs, ours) +
+                            integer_agreement(ours, theirs);
     }
     agreement->has_arity = recorded.count == written.count;
 }

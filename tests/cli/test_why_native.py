@@ -102,3 +102,29 @@ class CompileErrors(Built):
         self.bury({"Makefile": "all:\n\t$(MAKE) -C src\n",
                    "src/Makefile": "all:\n\t$(CC) -fsyntax-only two.c\n"}, UNDECLARED, "make")
         self.assert_placed(self.prove("make", status=2))
+
+
+@needs("c++")
+class Overloads(SuiteCase):
+    def test_the_verdict_names_the_overload_and_the_line_that_failed(self):
+        source = """#include <stdint.h>
+            int twice(int n) { return 2 * n; }
+            int twice(unsigned n) { return %d * n; }
+            int twice(uint64_t n) { return 2 * n; }
+        """
+        check = """#include <stdio.h>
+            int twice(int), twice(unsigned), twice(unsigned long);
+            int main() {
+                bool fails = twice(1u) != 2;
+                puts(twice(1) == twice(1ul) ? "[pass] an error is not found" : "");
+                puts(fails ? "[fail] unsigned" : "");
+                return fails;
+            }
+        """
+        self.repo().commit({".gitignore": "t\n", "twice.cc": source % 2, "tests/t.cc": check})
+        self.write("twice.cc", source % 3)
+        command = ("sh", "-c", "c++ -g -o t twice.cc tests/t.cc && ./t")
+        verdict = self.ask("why", command=command, status=1)
+        self.assertIn("twice.cc:twice(unsigned int)", findings(verdict, "function")[0].values())
+        for kind in ("test", "log"):
+            self.assertIn("[fail] unsigned", findings(verdict, kind)[0].values())
