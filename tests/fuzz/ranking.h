@@ -22,7 +22,10 @@ static inline void check_suspects(const Suspects *suspects)
 
     g_autoptr(GArray) frames =
         call_tree_through(spectrum, suspects->failing, suspects_at(suspects, 0)->function);
-    g_assert(frames->len > 0 && g_array_index(frames, CallFrame, 0).depth == 0);
+    bool knows_callers = true;
+    for (unsigned i = 0; i < suspects->failing->len; i++)
+        knows_callers &= ((const Test *)suspects->failing->pdata[i])->kind != STACKS_HITS;
+    g_assert(frames->len ? g_array_index(frames, CallFrame, 0).depth == 0 : !knows_callers);
 }
 
 static inline void check_rankings(Spectrum *spectrum)
