@@ -521,12 +521,131 @@ static void suspect_commit_clear(void *data)
     g_array_unref(((SuspectCommit *)data)->reasons);
 }
 
+static void suspect_hunk_clear(void *data)
+{
+    SuspectHunk *hunk = data;
+    g_free(hunk->function);
+    g_free(hunk->diff);
+    g_array_unref(hunk->reasons);
+}
+
+GArray *suspect_hunks_new(void)
+{
+    GArray *hunks = g_array_new(false, false, sizeof(SuspectHunk));
+    g_array_set_clear_func(hunks, suspect_hunk_clear);
+    return hunks;
+}
+
+static void suspect_function_clear(void *data)
+{
+    g_free(((SuspectFunction *)data)->name);
+    g_array_unref(((SuspectFunction *)data)->reasons);
+}
+
+#define SHOWN_DIFF_LINES 6
+
+static bool append_lines(GString *diff, char mark, const Blob *blob, const Source *source,
+                         uint32_t first, uint32_t count)
+{
+    bool has_code = false;
+    for (uint32_t line = first; !blob->is_binary && line < first + count; line++) {
+        has_code |= source_line_has_code(source, line);
+        if (line >= first + SHOWN_DIFF_LINES)
+            continue;
+        slice_append(g_string_append_c(diff, mark), blob_line(blob, line));
+        g_string_append_c(diff, '\n');
+    }
+    return has_code;
+}
+
+static int hunk_order(const void *left, const void *right)
+{
+    return COMPARE(((const SuspectHunk *)right)->score, ((const SuspectHunk *)left)->score);
+}
+
+GArray *suspect_hunks_of(const SuspectCommits *commits, Repo *repo, const Oid *commit, Job *job,
+                         GError **error)
+{
+    g_autoptr(GArray) changes = gist_changes(repo, commit, job, error);
+    g_autoptr(GArray) all = suspect_hunks_new();
+    double total = 0;
+    for (unsigned i = 0; changes && i < changes->len; i++) {
+        const Change *change = &g_array_index(changes, Change, i);
+        const char *path = change_path(change);
+        g_autoptr(Blob) old = blob_load(repo, &change->old_blob, error);
+        g_autoptr(Blob) new = old ? blob_load(repo, &change->new_blob, error) : NULL;
+        const Hunks *hunks =
+            new ? hunks_between(repo, &change->old_blob, &change->new_blob, DIFF_EXACT, error)
+                : NULL;
+        if (!hunks)
+            return NULL;
+        g_autoptr(Source) before = source_new(path, old->text);
+        g_autoptr(Source) after = source_new(path, new->text);
+        for (uint32_t at = 0; at < hunks->count; at++) {
+            Hunk lines = hunks->items[at];
+            const Function *function = source_function_at(after, lines.new_start);
+            GString *diff = g_string_new(NULL);
+            bool has_code = append_lines(diff, '-', old, before, lines.old_start, lines.old_count);
+            has_code |= append_lines(diff, '+', new, after, lines.new_start, lines.new_count);
+            SuspectHunk hunk = { *commit,
+                                 path,
+                                 lines.new_start,
+                                 path,
+                                 lines,
+                                 function ? g_strdup(function->name) : NULL,
+                                 g_string_free(diff, false),
+                                 has_code + LEAST_VOTE,
+                                 reasons_new(),
+                                 !has_code };
+            for (size_t place = 0; place < commits->functions->len; place++) {
+                const SuspectFunction *suspect = suspect_function_at(commits, place);
+                if (function && has_code && suspect->path == path &&
+                    g_str_has_suffix(suspect->name, function->name))
+                    hunk.score += suspect->score;
+            }
+            total += hunk.score;
+            g_array_append_val(all, hunk);
+        }
+    }
+    for (unsigned i = 0; i < all->len; i++)
+        g_array_index(all, SuspectHunk, i).score /= total;
+    g_array_sort(all, hunk_order);
+    return changes ? g_steal_pointer(&all) : NULL;
+}
+
+static bool add_places(SuspectCommits *commits, const Count *count, GError **error)
+{
+    const GArray *votes = count->question->votes;
+    for (unsigned i = 0; i < votes->len; i++) {
+        const Vote *vote = &g_array_index(votes, Vote, i);
+        if (!vote->function)
+            continue;
+        SuspectFunction function = { g_strdup_printf("%s:%s", vote->path, vote->function),
+                                     g_intern_string(vote->path), 0, vote->weight / count->total,
+                                     reasons_new() };
+        g_array_append_val(commits->functions, function);
+    }
+    commits->has_signal = votes->len || count->question->log;
+    if (!commits->ranked->len)
+        return true;
+    GArray *hunks = suspect_hunks_of(commits, count->repo, &suspect_commit_at(commits, 0)->commit,
+                                     count->job, error);
+    if (!hunks)
+        return false;
+    g_array_unref(commits->hunks);
+    commits->hunks = g_array_set_size(hunks, MIN(hunks->len, SHOWN_LINES));
+    return true;
+}
+
 SuspectCommits *suspect_commits_new(const CommitRange *range)
 {
     SuspectCommits *commits = g_atomic_rc_box_new(SuspectCommits);
     *commits = (SuspectCommits){ *range, g_array_new(false, false, sizeof(SuspectCommit)), 0,
                                  commit_book_new(), g_ptr_array_new_with_free_func(g_free) };
     g_array_set_clear_func(commits->ranked, suspect_commit_clear);
+    commits->hunks = suspect_hunks_new();
+    commits->functions = g_array_new(false, false, sizeof(SuspectFunction));
+    g_array_set_clear_func(commits->functions, suspect_function_clear);
     return commits;
 }
 
@@ -621,13 +740,15 @@ SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Job *jo
 
     share_out(commits->ranked);
     check_related(commits, &count);
-    return g_steal_pointer(&commits);
+    return add_places(commits, &count, error) ? g_steal_pointer(&commits) : NULL;
 }
 
 static void suspect_commits_clear(void *data)
 {
     SuspectCommits *commits = data;
     g_array_unref(commits->ranked);
+    g_array_unref(commits->hunks);
+    g_array_unref(commits->functions);
     g_hash_table_unref(commits->commits);
     g_ptr_array_unref(commits->remarks);
 }

@@ -4,7 +4,9 @@
  */
 #pragma once
 
+#include "git/hunks.h"
 #include "git/walk.h"
+#include "investigation/causes.h"
 #include "szz/trace.h"
 
 /* A place that the failure points to. Its strings are lent. */
@@ -31,6 +33,29 @@ typedef struct {
     bool is_added;   /* the user named it */
 } SuspectCommit;
 
+/* Its paths are interned. */
+typedef struct {
+    Oid commit;
+    const char *path; /* these two are its place at the bad end, or as near to it as is known */
+    uint32_t line;
+    const char *commit_path; /* and these, its place in the commit */
+    Hunk lines;
+    char *function;  /* may be NULL */
+    char *diff;      /* the first lines that it removed and added, each after - or + */
+    double score;    /* its share of the weight of the hunks that it was ranked with */
+    GArray *reasons; /* of Reason, the strongest first */
+    bool is_layout;  /* it changes only white space or comments */
+    bool is_run;     /* a failing test is known to run its function or, outside any, its file */
+} SuspectHunk;
+
+typedef struct {
+    char *name;       /* "path:function", as the spectrum has it if it does */
+    const char *path; /* interned */
+    uint32_t line;    /* at the bad end: of its best hunk, else of its definition; 0 if unknown */
+    double score;     /* its share of the weight */
+    GArray *reasons;  /* of Reason, the strongest first */
+} SuspectFunction;
+
 /* Any thread may read it. */
 typedef struct {
     CommitRange range;
@@ -39,6 +64,13 @@ typedef struct {
     CommitBook *commits; /* holds those that are ranked */
     GPtrArray *remarks;  /* what is missing, or limits the answer */
     bool is_unrelated;   /* the failure points only to files that the project lacks */
+
+    GArray *hunks;     /* of SuspectHunk: the best few of all the commits, best first */
+    GArray *functions; /* of SuspectFunction, likewise; empty if nothing points to any */
+
+    /* Of the first of each list: a guess, or likely. */
+    Certainty commit_certainty, function_certainty, hunk_certainty;
+    bool has_signal; /* something of the failure, and not age alone, tells the commits apart */
 } SuspectCommits;
 
 SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Job *job, GError **error);
@@ -50,6 +82,13 @@ SuspectCommits *suspect_commits_new(const CommitRange *range);
 void suspect_commits_free(SuspectCommits *commits);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SuspectCommits, suspect_commits_free)
 
+/* An empty GArray of SuspectHunk, which owns what is put in it. */
+GArray *suspect_hunks_new(void);
+
+/* Of SuspectHunk: all those of any @commit, against its first parent, the most suspect first. */
+GArray *suspect_hunks_of(const SuspectCommits *commits, Repo *repo, const Oid *commit, Job *job,
+                         GError **error);
+
 /* For sorting SuspectCommit, best first. */
 int suspect_commit_order(const void *left, const void *right);
 
@@ -59,4 +98,18 @@ extern const SkipRules skip_cosmetic;
 static inline const SuspectCommit *suspect_commit_at(const SuspectCommits *commits, size_t place)
 {
     return &g_array_index(commits->ranked, SuspectCommit, place);
+}
+
+/* These two give NULL past the last. */
+static inline const SuspectHunk *suspect_hunk_at(const GArray *hunks, size_t place)
+{
+    return place < hunks->len ? &g_array_index(hunks, SuspectHunk, place) : NULL;
+}
+
+static inline const SuspectFunction *suspect_function_at(const SuspectCommits *commits,
+                                                         size_t place)
+{
+    return place < commits->functions->len
+               ? &g_array_index(commits->functions, SuspectFunction, place)
+               : NULL;
 }

@@ -499,6 +499,13 @@ SuspectCommits *investigation_commits(Investigation *self, Job *job, GError **er
     return saved ? saved : investigation_rank_commits(self, &(CommitOptions){ 0 }, job, error);
 }
 
+GArray *investigation_hunks(Investigation *self, const Oid *commit, Job *job, GError **error)
+{
+    g_autoptr(SuspectCommits) commits =
+        investigation_rank_commits(self, &(CommitOptions){ 0 }, job, error);
+    return commits ? suspect_hunks_of(commits, self->project->repo, commit, job, error) : NULL;
+}
+
 Similar *investigation_similar(Investigation *self, Job *job, GError **error)
 {
     Similar *saved = is_stored(self) ? saved_similar(self->session, self->run->source) : NULL;

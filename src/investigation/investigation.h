@@ -102,6 +102,10 @@ Highlights *investigation_highlights(Investigation *investigation, Job *job, GEr
 SuspectCommits *investigation_commits(Investigation *investigation, Job *job, GError **error);
 Similar *investigation_similar(Investigation *investigation, Job *job, GError **error);
 
+/* Of SuspectHunk: all those of any @commit, by how well each explains this run's failure. */
+GArray *investigation_hunks(Investigation *investigation, const Oid *commit, Job *job,
+                            GError **error);
+
 /* What experiments have found: just now, or else as the session has it. NULL if none were made. */
 Causes *investigation_causes(Investigation *investigation);
 void investigation_set_causes(Investigation *investigation, Causes *causes);

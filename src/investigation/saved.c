@@ -67,6 +67,69 @@ Suspects *saved_suspects(Session *session, int64_t run)
     return suspects;
 }
 
+static GArray *read_reasons(const json_t *row)
+{
+    size_t i;
+    json_t *text;
+    GArray *reasons = reasons_new();
+    json_array_foreach(json_object_get(row, "reasons"), i, text)
+        if (json_is_string(text))
+            reasons_add(reasons, "%s", json_string_value(text));
+    return reasons;
+}
+
+static uint32_t read_line(const json_t *row, const char *key)
+{
+    return (uint32_t)json_get_integer(row, key);
+}
+
+static SuspectHunk read_hunk(const json_t *row)
+{
+    const json_t *own = json_object_get(row, "in_commit");
+    return (SuspectHunk){ .commit = read_commit(row, "commit", true),
+                          .path = g_intern_string(json_get_text(row, "path")),
+                          .line = read_line(row, "line"),
+                          .commit_path = g_intern_string(json_get_text(own, "path")),
+                          .lines = { read_line(own, "old_start"), read_line(own, "old_count"),
+                                     read_line(own, "new_start"), read_line(own, "new_count") },
+                          .function = text_or_null(row, "function"),
+                          .diff = g_strdup(json_get_text(row, "diff")),
+                          .score = json_get_number(row, "score"),
+                          .reasons = read_reasons(row),
+                          .is_layout = json_is_true(json_object_get(row, "layout")) };
+}
+
+/* No ranking proves anything, whatever a stranger's session says. */
+static Certainty read_ranked_certainty(const json_t *answer, const char *key)
+{
+    const char *name = json_get_text(json_object_get(answer, "certainty"), key);
+    return g_str_equal(name, certainty_name(CERTAINTY_LIKELY)) ? CERTAINTY_LIKELY : CERTAINTY_GUESS;
+}
+
+/* A result of format 4 has none of these. */
+static void read_places(const json_t *answer, SuspectCommits *commits)
+{
+    size_t i;
+    json_t *row;
+    json_array_foreach(json_object_get(answer, "hunks"), i, row) {
+        SuspectHunk hunk = read_hunk(row);
+        g_array_append_val(commits->hunks, hunk);
+    }
+    json_array_foreach(json_object_get(answer, "functions"), i, row) {
+        if (!strchr(json_get_text(row, "name"), ':'))
+            continue;
+        SuspectFunction function = { g_strdup(json_get_text(row, "name")),
+                                     g_intern_string(json_get_text(row, "path")),
+                                     read_line(row, "line"), json_get_number(row, "score"),
+                                     read_reasons(row) };
+        g_array_append_val(commits->functions, function);
+    }
+    commits->commit_certainty = read_ranked_certainty(answer, "commit");
+    commits->function_certainty = read_ranked_certainty(answer, "function");
+    commits->hunk_certainty = read_ranked_certainty(answer, "hunk");
+    commits->has_signal = !json_is_false(json_object_get(answer, "signal"));
+}
+
 SuspectCommits *saved_commits(Session *session, int64_t run)
 {
     g_autoptr(json_t) answer = load(session, "commits", run);
@@ -77,16 +140,13 @@ SuspectCommits *saved_commits(Session *session, int64_t run)
         &(CommitRange){ read_commit(answer, "good", false), read_commit(answer, "bad", true) });
     commits->is_unrelated = json_is_true(json_object_get(answer, "unrelated"));
     read_texts(answer, "remarks", commits->remarks);
+    read_places(answer, commits);
 
     size_t i;
     json_t *row;
     json_array_foreach(json_object_get(answer, "commits"), i, row) {
         SuspectCommit suspect = { read_commit(row, "commit", true), json_get_number(row, "score"),
-                                  reasons_new() };
-        g_autoptr(GPtrArray) reasons = g_ptr_array_new_with_free_func(g_free);
-        read_texts(row, "reasons", reasons);
-        for (unsigned at = 0; at < reasons->len; at++)
-            reasons_add(suspect.reasons, "%s", (const char *)reasons->pdata[at]);
+                                  read_reasons(row) };
         g_array_append_val(commits->ranked, suspect);
 
         CommitInfo *info = commit_book_add_blank(commits->commits, &suspect.commit);

@@ -10,13 +10,44 @@ static const Column columns[] = {
     { "reasons", NULL, CELL_CODE },      { 0 },
 };
 
+static json_t *reasons_to_json(const GArray *reasons)
+{
+    json_t *json = json_array();
+    for (unsigned i = 0; i < reasons->len; i++)
+        json_array_append_new(json, json_text(g_array_index(reasons, Reason, i).text));
+    return json;
+}
+
+static json_t *hunk_to_json(const SuspectHunk *hunk)
+{
+    return json_pack("{s:o, s:o, s:i, s:o, s:o, s:f, s:o, s:b, s:{s:o, s:i, s:i, s:i, s:i}}",
+                     "commit", hash_or_null(&hunk->commit), "path", json_text(hunk->path), "line",
+                     hunk->line, "function", json_text(hunk->function), "diff",
+                     json_text(hunk->diff), "score", hunk->score, "reasons",
+                     reasons_to_json(hunk->reasons), "layout", hunk->is_layout, "in_commit", "path",
+                     json_text(hunk->commit_path), "old_start", hunk->lines.old_start, "old_count",
+                     hunk->lines.old_count, "new_start", hunk->lines.new_start, "new_count",
+                     hunk->lines.new_count);
+}
+
+static json_t *function_to_json(const SuspectFunction *function)
+{
+    return json_pack("{s:o, s:o, s:i, s:f, s:o}", "name", json_text(function->name), "path",
+                     json_text(function->path), "line", function->line, "score", function->score,
+                     "reasons", reasons_to_json(function->reasons));
+}
+
+static json_t *certainties_to_json(const SuspectCommits *commits)
+{
+    return json_pack("{s:s, s:s, s:s}", "commit", certainty_name(commits->commit_certainty),
+                     "function", certainty_name(commits->function_certainty), "hunk",
+                     certainty_name(commits->hunk_certainty));
+}
+
 static json_t *suspect_to_json(const SuspectCommits *commits, const SuspectCommit *suspect)
 {
     const CommitInfo *info = commit_book_get(commits->commits, &suspect->commit);
-    json_t *reasons = json_array();
-    for (unsigned i = 0; i < suspect->reasons->len; i++)
-        json_array_append_new(reasons, json_text(g_array_index(suspect->reasons, Reason, i).text));
-
+    json_t *reasons = reasons_to_json(suspect->reasons);
     bool is_committed = !oid_is_uncommitted(&suspect->commit);
     json_t *json =
         json_pack("{s:o, s:f, s:o, s:o, s:o, s:o}", "commit", hash_or_null(&suspect->commit),
@@ -34,11 +65,18 @@ json_t *suspect_commits_to_json(const SuspectCommits *commits, size_t top)
     json_t *ranked = json_array();
     for (size_t place = 0; place < MIN(top, commits->ranked->len); place++)
         json_array_append_new(ranked, suspect_to_json(commits, suspect_commit_at(commits, place)));
-    return json_pack("{s:o, s:o, s:I, s:I, s:b, s:o, s:o}", "good",
+    json_t *hunks = json_array(), *functions = json_array();
+    for (size_t place = 0; place < MIN(top, commits->hunks->len); place++)
+        json_array_append_new(hunks, hunk_to_json(suspect_hunk_at(commits->hunks, place)));
+    for (size_t place = 0; place < MIN(top, commits->functions->len); place++)
+        json_array_append_new(functions, function_to_json(suspect_function_at(commits, place)));
+    return json_pack("{s:o, s:o, s:I, s:I, s:b, s:o, s:o, s:o, s:o, s:o, s:b}", "good",
                      hash_or_null(&commits->range.base), "bad", hash_or_null(&commits->range.tip),
                      "ranked", (json_int_t)commits->ranked->len, "cosmetic",
                      (json_int_t)commits->cosmetic, "unrelated", commits->is_unrelated, "remarks",
-                     json_texts(commits->remarks), "commits", ranked);
+                     json_texts(commits->remarks), "commits", ranked, "hunks", hunks, "functions",
+                     functions, "certainty", certainties_to_json(commits), "signal",
+                     commits->has_signal);
 }
 
 void suspect_commits_describe(const json_t *answer, Document *document)
