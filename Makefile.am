@@ -45,7 +45,10 @@ EXTRA_DIST += \
 	src/tools/compile_commands.py \
 	src/tools/fit_origins.py \
 	src/tools/fit_suspects.py \
+	src/tools/mutations.py \
 	src/tools/picture.py \
+	src/tools/score_accidents.py \
+	src/tools/seed_accidents.py \
 	src/tools/softmax.py
 EXTRA_DIST += debian/changelog debian/control debian/copyright debian/culprit.lintian-overrides \
 	debian/rules debian/source/format
