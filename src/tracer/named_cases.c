@@ -138,12 +138,12 @@ static bool is_printed_by_case(const Thread *thread, const Function *marked)
     const Function *printer = NULL;
     for (unsigned i = 1; i < stack.depth; i++) {
         for (const Scope *scope = stack_scope(thread, &stack, i); scope; scope = scope->outer) {
-            if (!printer && (scope->function->is_wanted || scope->function == marked))
-                printer = scope->function;
             if (scope->function == marked)
-                return printer == marked ||
+                return !printer ||
                        (printer->path && (g_strcmp0(printer->path, marked->path) == 0 ||
                                           path_test_sign(printer->path) != TEST_SIGN_NONE));
+            if (!printer && scope->function->is_wanted)
+                printer = scope->function;
         }
     }
     return false;
