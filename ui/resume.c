@@ -25,6 +25,8 @@ struct Resumption {
     Request *unanswered; /* what was being asked when the user left, and is asked again */
     int64_t passed_over; /* the traced fix's run, if the Trace tab shows the suspect commits */
 
+    bool is_outdated[TAB_COUNT]; /* experiments have ended since the list was filled */
+
     size_t keys;     /* how many had been pressed when the view was last saved */
     gint64 deadline; /* for saving it again, in milliseconds; or 0 */
 };
@@ -248,6 +250,7 @@ bool resume_open(Workbench *workbench, const Request *request, GError **error)
                                           request->command->face == FACE_PROOF ||
                                           workbench->tab != tab_of(json_get_text(view, "tab"));
     marking_load_notes(&workbench->ui);
+    ui_find_recording(&workbench->ui);
     return true;
 }
 
@@ -434,8 +437,53 @@ static bool restore_opened(Workbench *workbench)
     return true;
 }
 
+static void refill(Workbench *workbench, unsigned tab)
+{
+    Session *session = app_session(workbench->ui.app, SESSION_EXISTING, NULL);
+    g_autoptr(json_t) view =
+        json_pack("{s:I}", "passed_over", (json_int_t)workbench->resumption->passed_over);
+    unsigned first_filled = TAB_COUNT;
+    if (session)
+        workbench_replace(workbench, tab, recall_pane(workbench, tab, view, &first_filled, NULL));
+    workbench->resumption->is_outdated[tab] = false;
+}
+
+static void take_news(Workbench *workbench)
+{
+    UiContext *ui = &workbench->ui;
+    Resumption *resumption = workbench->resumption;
+    if (workbench->news == NEWS_RUN) {
+        ui->has_recorded = true;
+        app_reopen_latest(ui->app);
+        resumption->recording = latest_recording(ui->app);
+    }
+    investigations_forget(app_investigations(ui->app));
+    marking_load_notes(ui);
+    ui_find_recording(ui);
+    for (unsigned tab = 0; tab < TAB_COUNT; tab++)
+        resumption->is_outdated[tab] |=
+            workbench->news == NEWS_RUN || tab == tab_of("commits") || tab == tab_of("report");
+
+    if (workbench->wants_verdict)
+        refill(workbench, workbench->tab = tab_of("report"));
+    workbench->news = NEWS_NONE;
+}
+
+/* No row changes under a prompt, and a list waits until what was opened from it is closed. */
+static void refresh(Workbench *workbench)
+{
+    if (workbench->prompt.label)
+        return;
+    if (workbench->news)
+        take_news(workbench);
+    for (unsigned tab = 0; tab < TAB_COUNT; tab++)
+        if (workbench->resumption->is_outdated[tab] && workbench->stacks[tab]->len == 1)
+            refill(workbench, tab);
+}
+
 void resume_settle(Workbench *workbench)
 {
+    refresh(workbench);
     workbench_update_lists(workbench);
     restore_lists(workbench);
     do

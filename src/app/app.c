@@ -224,5 +224,10 @@ const char *app_named_session(const App *app)
 
 int app_reopened_run(const App *app)
 {
-    return app->reopened_run;
+    return g_atomic_int_get(&app->reopened_run);
+}
+
+void app_reopen_latest(App *app)
+{
+    g_atomic_int_set(&app->reopened_run, 0);
 }

@@ -66,3 +66,4 @@ const char *app_named_session(const App *app);
 
 /* The run that "culprit --run N" reopens, or 0 for the latest of each kind. */
 int app_reopened_run(const App *app);
+void app_reopen_latest(App *app);

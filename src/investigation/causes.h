@@ -50,6 +50,7 @@ typedef struct {
     char *problem;       /* why the first commit was not found, and what to do; or NULL */
     bool is_shallow;     /* the first commit may be older than this clone */
     bool is_stopped;     /* before the experiments were done */
+    bool is_tried;       /* the user had one change taken back, and nothing was searched */
     GArray *candidates;  /* of Oid, best first: what may be the first bad commit */
 } Causes;
 

@@ -261,6 +261,7 @@ Causes *saved_causes(Session *session, int64_t run)
     causes->problem = text_or_null(answer, "problem");
     causes->is_outside = causes->problem && json_is_true(json_object_get(answer, "outside"));
     causes->is_stopped = g_str_equal(outcome, "stopped");
+    causes->is_tried = g_str_equal(outcome, "tried");
     causes->is_shallow = g_str_equal(outcome, "shallow");
     causes->failure_rate = CLAMP(json_get_number(answer, "failure_rate"), 0, 1);
 

@@ -18,6 +18,7 @@ typedef enum {
     BISECT_END_SKIPPED,
     BISECT_ABORTED,
     BISECT_STOPPED,
+    BISECT_TRIED, /* there was no search: see tryout.h */
 } BisectOutcome;
 
 typedef struct {

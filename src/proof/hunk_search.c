@@ -68,23 +68,6 @@ static char *find_broken(const Hunt *hunt, const char *open)
     return focus;
 }
 
-/* Taking a test away does not make it pass. */
-static bool removes_a_test(const Hunt *hunt, unsigned index)
-{
-    const Reversal *reversal = hunt->hunted->reversal;
-    const Carry *carry = tester_carry(hunt->plan->tester);
-    const char *path = reversal_hunk(reversal, index)->file->path;
-    if (!carry_would_lose(carry, path, NULL))
-        return false;
-
-    g_autoptr(GArray) set = g_array_append_val(g_array_new(false, false, sizeof(unsigned)), index);
-    g_autoptr(GArray) edits = edits_new();
-    const FileEdit *edit =
-        reversal_apply(reversal, set, &reversal->commit, edits) ? edits_find(edits, path) : NULL;
-    Slice text = edit && edit->content ? edit_text(edit) : (Slice){ 0 };
-    return carry_would_lose(carry, path, text.data ? &text : NULL);
-}
-
 static bool try_set(const GArray *set, unsigned left, Tested *result, void *data)
 {
     Hunt *hunt = data;
@@ -112,7 +95,7 @@ static bool reduce(Hunt *hunt, const Suspects *suspects)
 
     GArray *hunks = hunted->reversal->hunks;
     for (unsigned i = hunks->len; i-- > 0;)
-        if (removes_a_test(hunt, i))
+        if (tester_would_lose_test(hunt->plan->tester, hunted->reversal, i))
             g_array_remove_index(hunks, i);
     hunks_order(hunted->reversal, tester_target(hunt->plan->tester)->failures, suspects);
 

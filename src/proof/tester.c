@@ -115,6 +115,20 @@ const Carry *tester_carry(const Tester *tester)
     return tester->carry;
 }
 
+bool tester_would_lose_test(const Tester *tester, const Reversal *reversal, unsigned index)
+{
+    const char *path = reversal_hunk(reversal, index)->file->path;
+    if (!carry_would_lose(tester->carry, path, NULL))
+        return false;
+
+    g_autoptr(GArray) set = g_array_append_val(g_array_new(false, false, sizeof(unsigned)), index);
+    g_autoptr(GArray) edits = edits_new();
+    const FileEdit *edit =
+        reversal_apply(reversal, set, &reversal->commit, edits) ? edits_find(edits, path) : NULL;
+    Slice text = edit && edit->content ? edit_text(edit) : (Slice){ 0 };
+    return carry_would_lose(tester->carry, path, text.data ? &text : NULL);
+}
+
 TesterCounts tester_counts(const Tester *tester)
 {
     return tester->counts;

@@ -43,6 +43,9 @@ const Trial *tester_reproduce(Tester *tester, const Failures *wanted, bool *is_r
 const Target *tester_target(const Tester *tester);
 const Carry *tester_carry(const Tester *tester);
 
+/* Whether taking that hunk back would take a followed test away, which does not make it pass. */
+bool tester_would_lose_test(const Tester *tester, const Reversal *reversal, unsigned index);
+
 typedef struct {
     const Oid *commit;
     const Reversal *reversal; /* may be NULL */

@@ -20,6 +20,7 @@ static const char *const outcome_names[] = {
     [BISECT_END_SKIPPED] = "end skipped",
     [BISECT_ABORTED] = "aborted",
     [BISECT_STOPPED] = "stopped",
+    [BISECT_TRIED] = "tried",
 };
 
 static const Column candidate_columns[] = {

@@ -22,6 +22,7 @@ typedef enum {
 
 #define MARK_BY_USER "user"
 #define MARK_BY_BISECT "bisect"
+#define MARK_BY_TRY "a try"
 
 /* One mark or pin. */
 typedef struct {

@@ -441,6 +441,13 @@ Run *session_load_run(Session *session, int64_t id, Job *job, GError **error)
     return g_steal_pointer(&run);
 }
 
+bool session_owns_run(Session *session, int64_t id)
+{
+    db_begin(session->db, DB_READ);
+    bool is_own = origin_owns_run(session->db, id);
+    return db_end(session->db, NULL) && is_own;
+}
+
 static void list_runs(Db *db, GPtrArray *runs)
 {
     g_autoptr(DbQuery) row = db_query(db, "SELECT " RUN_COLUMNS " FROM runs ORDER BY id", "");

@@ -121,6 +121,9 @@ int64_t session_run_with_digest(Session *session, const char *digest);
  */
 Run *session_load_run(Session *session, int64_t id, Job *job, GError **error);
 
+/* Whether the run @id was added to this very file, and did not come with a copy (origin.h). */
+bool session_owns_run(Session *session, int64_t id);
+
 /* Of Run, oldest first, without their evidence. */
 GPtrArray *session_list_runs(Session *session, GError **error);
 

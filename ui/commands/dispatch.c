@@ -1,5 +1,6 @@
 #include "ui/commands/dispatch.h"
 
+#include "ui/commands/experiments.h"
 #include "ui/commands/external.h"
 #include "ui/commands/prompts.h"
 #include "ui/commands/work.h"
@@ -42,6 +43,8 @@ bool dispatch_allows(const Workbench *workbench, Action action)
         return external_can_edit(pane);
     case NEEDS_WORK:
         return work_is_running(workbench);
+    case NEEDS_RECORDING:
+        return experiments_check(workbench, action, NULL);
     case NEEDS_PANE:
         return pane_offering(pane, action) != NULL;
     default:
@@ -69,6 +72,8 @@ bool dispatch_check(const Workbench *workbench, Action action, const char *name,
     const ActionSpec *spec = action_spec(action);
     if (dispatch_allows(workbench, action))
         return true;
+    if (spec->need == NEEDS_RECORDING)
+        return experiments_check(workbench, action, error);
     if (spec->need == NEEDS_WORK)
         return error_set(error, ERROR_USAGE, "Nothing is running. %s quits.",
                          ui_key(&workbench->ui, ACTION_QUIT));
@@ -146,6 +151,11 @@ static void act(Workbench *workbench, Action action)
     case ACTION_PIN:
     case ACTION_UNDO:
         annotate(workbench, action);
+        break;
+    case ACTION_TRY:
+    case ACTION_PROVE:
+    case ACTION_RERUN:
+        experiments_start(workbench, action);
         break;
     case ACTION_LIST_NOTES:
         workbench_open(workbench, notes_pane_new(&workbench->ui));

@@ -123,7 +123,8 @@ static unsigned busy_tab(const Workbench *workbench)
 
 bool work_is_running(const Workbench *workbench)
 {
-    return workbench->ui.command_tasks->task || busy_tab(workbench) < TAB_COUNT;
+    return workbench->ui.experiment || workbench->ui.command_tasks->task ||
+           busy_tab(workbench) < TAB_COUNT;
 }
 
 static char *describe_stage(const Workbench *workbench, bool sees_lists)
@@ -132,6 +133,11 @@ static char *describe_stage(const Workbench *workbench, bool sees_lists)
     if (typed->task) {
         char *progress = task_progress(typed->task);
         return progress ? progress : g_strdup_printf("Running :%s", typed->line);
+    }
+
+    if (workbench->ui.experiment) {
+        char *progress = task_progress(workbench->ui.experiment);
+        return progress ? progress : g_strdup("Starting the tests");
     }
 
     const Pane *working = pane_working(workbench_focused(workbench));
@@ -168,6 +174,8 @@ void work_stop(Workbench *workbench)
     unsigned tab = busy_tab(workbench);
     if (workbench->ui.command_tasks->task) {
         task_stop(workbench->ui.command_tasks->task);
+    } else if (workbench->ui.experiment) {
+        task_stop(workbench->ui.experiment);
     } else if (tab < TAB_COUNT) {
         stop_with_previews(working_on(workbench, tab));
         if (!pane_working(workbench_focused(workbench)))

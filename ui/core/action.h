@@ -8,6 +8,7 @@ typedef enum {
     ACTION_OPEN,
     ACTION_WHY,
     ACTION_DIFF,
+    ACTION_TRY,
     ACTION_BLAME,
     ACTION_TRACE,
     ACTION_MENTIONS,
@@ -17,6 +18,8 @@ typedef enum {
     ACTION_EDIT_QUERY,
     ACTION_CONFIRM,
     ACTION_RULE_OUT,
+    ACTION_PROVE,
+    ACTION_RERUN,
     ACTION_OLDER,
     ACTION_NEWER,
     ACTION_PIN,
@@ -89,6 +92,7 @@ typedef enum {
     NEEDS_SHOWN_ROW, /* one that no filter hides */
     NEEDS_FILE,      /* a row that names a source file or a log */
     NEEDS_WORK,      /* something running */
+    NEEDS_RECORDING, /* a command that can be run again */
     NEEDS_PANE,      /* a pane, or a preview of it, that offers it */
 } Need;
 

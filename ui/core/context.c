@@ -1,6 +1,8 @@
 #include "ui/core/context.h"
 
+#include "app/command.h"
 #include "git/index.h"
+#include "investigation/run_choice.h"
 
 #define MOST_MESSAGES 200
 
@@ -14,10 +16,31 @@ void ui_clear(UiContext *ui)
 {
     g_queue_clear_full(&ui->messages, message_free);
     g_clear_pointer(&ui->indexing, task_abandon);
+    g_clear_pointer(&ui->experiment, task_abandon);
+    g_clear_pointer(&ui->recording, run_free);
     g_clear_pointer(&ui->tasks, tasks_free);
     g_clear_pointer(&ui->prompt_history, json_decref);
     ui_clear_message(ui);
     g_clear_pointer(&ui->keymap, keymap_free);
+}
+
+int64_t ui_chosen_run(const UiContext *ui)
+{
+    if (ui->command_line->command->face == FACE_PROOF && !ui->has_recorded)
+        return request_number(ui->command_line, OPTION_RUN, 0);
+    return app_reopened_run(ui->app);
+}
+
+void ui_find_recording(UiContext *ui)
+{
+    g_clear_pointer(&ui->recording, run_free);
+    g_autoptr(GPtrArray) runs = app_runs(ui->app, NULL);
+    if (!runs)
+        return;
+    int64_t chosen = ui_chosen_run(ui);
+    const Run *run = chosen ? runs_find(runs, chosen) : runs_latest(runs, LATEST_TO_REPORT);
+    if (run && run->command)
+        ui->recording = run_ref((Run *)run);
 }
 
 const char *ui_key(const UiContext *ui, Action action)

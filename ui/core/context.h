@@ -38,6 +38,12 @@ typedef struct {
     Task *indexing;
     bool has_indexed;
 
+    Run *recording;         /* the one that the verdict is about; may be NULL */
+    bool has_recorded;      /* the workbench has run the tests, so it is about the latest */
+    int64_t agreed_run;     /* a copied run whose command the user has agreed to, or 0 */
+    Task *experiment;       /* that runs its command */
+    size_t experiment_keys; /* how many had been pressed when that began */
+
     char *message; /* it stays until the next key */
     MessageKind message_kind;
     GQueue messages; /* of Message, oldest first */
@@ -49,6 +55,12 @@ typedef struct {
 
 /* Frees what the context holds, once its panes, its notes and its typed command are gone. */
 void ui_clear(UiContext *ui);
+
+/* The run that the workbench was opened on, or 0 for the latest. */
+int64_t ui_chosen_run(const UiContext *ui);
+
+/* Looks up the context's recording. */
+void ui_find_recording(UiContext *ui);
 
 /* What to call the key for @action in a message, since the user may have bound another. */
 const char *ui_key(const UiContext *ui, Action action);

@@ -13,6 +13,7 @@
 
 #include "base/json.h"
 #include "base/pattern.h"
+#include "proof/tryout.h"
 #include "ui/core/action.h"
 #include "ui/core/context.h"
 #include "ui/terminal/row.h"
@@ -64,6 +65,9 @@ typedef struct {
 
     /* What the row stands for when it is marked, if not the function or log line of its place. */
     void (*identify)(const Pane *pane, size_t row, Markable *out);
+
+    /* What a try takes back on this row, if not the commit of its place. */
+    void (*choose)(const Pane *pane, size_t row, TryoutChoice *out);
 
     bool (*offers)(const Pane *pane, Action action);
     const char *(*hint)(const Pane *pane, Action action); /* NULL for the action's usual word */

@@ -25,8 +25,9 @@ struct Task {
     void *input;
     Job *job;
     TaskDoneFunc on_done;
-    void *owner;    /* NULL once abandoned */
-    char *progress; /* as of the last beat */
+    void *owner;       /* NULL once abandoned */
+    char *progress;    /* as of the last beat */
+    GAsyncQueue *news; /* of strings */
 
     void *result;
     GError *error;
@@ -41,6 +42,11 @@ static void run(void *item, void *data)
     eventfd_write(tasks->wake, 1);
 }
 
+static void queue_news(const char *line, void *task)
+{
+    g_async_queue_push(((Task *)task)->news, g_strdup(line));
+}
+
 static void task_free(Task *task)
 {
     if (task->result)
@@ -48,6 +54,7 @@ static void task_free(Task *task)
     task->ops->free_input(task->input);
     job_free(task->job);
     g_clear_error(&task->error);
+    g_async_queue_unref(task->news);
     g_free(task->progress);
     g_free(task);
 }
@@ -92,7 +99,10 @@ Task *tasks_start(Tasks *tasks, const TaskOps *ops, void *input, TaskDoneFunc on
     Task *task = g_new(Task, 1);
     *task =
         (Task){ .tasks = tasks, .ops = ops, .input = input, .on_done = on_done, .owner = owner };
-    task->job = job_new(NULL, NULL);
+    task->job = job_new(NULL, task);
+    task->news = g_async_queue_new_full(g_free);
+    if (ops->on_news)
+        job_listen(task->job, queue_news);
     job_watch(task->job, ops->partial_kind, ops->earlier ? ops->earlier(owner) : NULL);
     if (tasks_are_idle(tasks))
         tasks->next_beat = g_get_monotonic_time() + FIRST_BEAT_US;
@@ -119,12 +129,19 @@ static void pass_partial(Task *task)
         task->ops->on_partial(task->owner, partial);
 }
 
+static void pass_news(Task *task)
+{
+    for (char *line; task->owner && (line = g_async_queue_try_pop(task->news)); g_free(line))
+        task->ops->on_news(task->owner, line);
+}
+
 static void look_in(Task *task)
 {
     Progress progress = job_progress(task->job);
     g_free(task->progress);
     task->progress =
         progress.seconds * G_USEC_PER_SEC >= FIRST_BEAT_US ? progress_describe(&progress) : NULL;
+    pass_news(task);
     pass_partial(task);
 }
 
@@ -136,6 +153,7 @@ void tasks_collect(Tasks *tasks)
     for (Task *task; (task = g_async_queue_try_pop(tasks->ended)); task_free(task)) {
         g_autoptr(GPtrArray) notices = job_take_notices(task->job);
         g_ptr_array_remove(tasks->uncollected, task);
+        pass_news(task);
         if (!task->result)
             pass_partial(task);
         if (task->owner)

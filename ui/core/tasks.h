@@ -20,6 +20,8 @@ typedef struct {
     const PartialKind *partial_kind;
     void (*on_partial)(void *owner, void *partial);
     void *(*earlier)(void *owner); /* a new copy of what a stopped task had found; may be NULL */
+
+    void (*on_news)(void *owner, const char *line); /* of each that the job announces */
 } TaskOps;
 
 /* Takes @result, which is NULL after @error, and borrows the job's @notices. */

@@ -15,6 +15,13 @@ typedef struct {
     const char *if_empty; /* NULL if its pane needs no earlier result */
 } TabSpec;
 
+/* What the tests have added to the session since the panes were filled. */
+typedef enum {
+    NEWS_NONE,
+    NEWS_RESULT, /* of experiments on the same run */
+    NEWS_RUN,
+} News;
+
 typedef struct JumpList JumpList;
 typedef struct Resumption Resumption;
 
@@ -37,6 +44,8 @@ typedef struct {
     Action prompt_action; /* what the prompt was opened for */
     Search search;
     size_t keys; /* how many have been pressed */
+    News news;
+    bool wants_verdict; /* once the news is in the panes */
     bool wants_suspend;
     bool is_done;
 } Workbench;

@@ -217,6 +217,34 @@ static void explain(const Pane *pane, size_t row, GString *out)
     g_string_append_printf(out, "by %s <%s>", info->author, info->email);
 }
 
+static bool is_within_hunk(const PatchLine *line)
+{
+    return line && line->kind != PATCH_FILE && line->kind != PATCH_HUNK;
+}
+
+/* Above the first hunk, a row stands for the commit; a file's name, for all its hunks. */
+static void choose(const Pane *pane, size_t row, TryoutChoice *out)
+{
+    const PatchLine *line = patch_line(pane, row);
+    out->commit = ((const DiffPane *)pane)->place.commit;
+    if (!line)
+        return;
+    out->path = line->source.file.path;
+    if (line->kind == PATCH_FILE) {
+        out->removed = out->added = (LineSpan){ 1, UINT32_MAX };
+        return;
+    }
+
+    while (is_within_hunk(patch_line(pane, row)))
+        row--;
+    while (is_within_hunk(line = patch_line(pane, ++row))) {
+        LineSpan *span = line->kind == PATCH_REMOVED ? &out->removed : &out->added;
+        if (line->kind != PATCH_CONTEXT)
+            *span =
+                (LineSpan){ span->first ? span->first : line->source.line, line->source.line + 1 };
+    }
+}
+
 static RowLinks links_of(const Pane *pane)
 {
     const PatchLine *line = patch_line(pane, pane->cursor);
@@ -258,6 +286,8 @@ static const char *hint(const Pane *pane, Action action)
         return listed_file(pane) ? "go to it" : "source";
     if (action == ACTION_DIFF)
         return "close";
+    if (action == ACTION_TRY)
+        return patch_line(pane, pane->cursor) ? "try" : "try all";
     if (action == ACTION_MORE_CONTEXT)
         return "context";
     return action == ACTION_NEXT_PART ? "hunk" : row_links_hint(&links, action);
@@ -317,6 +347,7 @@ static const PaneOps ops = { .count = count,
                              .format = format,
                              .locate = locate,
                              .explain = explain,
+                             .choose = choose,
                              .offers = offers,
                              .hint = hint,
                              .act = act,

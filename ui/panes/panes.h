@@ -82,6 +82,9 @@ Pane *text_pane_new(UiContext *ui, const char *title, const char *text, bool wra
 Pane *help_pane_new(UiContext *ui, const bool is_allowed[ACTION_COUNT]);
 Pane *notes_pane_new(UiContext *ui);
 
+/* If the user agrees to the command of @run, it closes and has @action done beneath it. */
+Pane *consent_pane_new(UiContext *ui, Run *run, Action action);
+
 /*
  * Panes lead to each other in circles: a line to its commit, and that to its lines. So that their
  * files do not, code that these panes call makes them through this table, which is `ui->kinds`.

@@ -407,10 +407,7 @@ static void on_answer(Pane *pane, void *result)
 
 Request *verdict_request(const UiContext *ui)
 {
-    int64_t run = ui->command_line->command->face == FACE_PROOF
-                      ? request_number(ui->command_line, OPTION_RUN, 0)
-                      : app_reopened_run(ui->app);
-    Request *request = evidence_request_about(ui->app, "report", run);
+    Request *request = evidence_request_about(ui->app, "report", ui_chosen_run(ui));
     for (Option option = OPTION_DIRECTORY; option <= OPTION_SESSION; option++)
         if (request_has(ui->command_line, option))
             request_set(request, option, request_text(ui->command_line, option));
@@ -430,6 +427,7 @@ static void ask(Pane *pane)
     clear(pane);
     self->has_asked = true;
     marking_load_notes(pane->ui);
+    ui_find_recording(pane->ui);
     pane_load(pane, &request_task_ops, verdict_request(pane->ui), on_answer);
 }
 
@@ -460,6 +458,16 @@ static Place origin_of_change(const Pane *pane)
         return (Place){ 0 };
     return (Place){ cause_of(answer_of(pane)->verdict, finding)->commit, finding->path,
                     .line = finding->line };
+}
+
+static void choose(const Pane *pane, size_t row, TryoutChoice *out)
+{
+    const Finding *finding = verdict_entry(pane, row).finding;
+    if (finding && finding->kind == FINDING_COMMIT)
+        out->commit = pane_place(pane, row).commit;
+    if (finding && finding->kind == FINDING_CHANGE)
+        *out = (TryoutChoice){ origin_of_change(pane).commit, g_intern_string(finding->path),
+                               .line_at_bad_end = finding->line };
 }
 
 static bool offers(const Pane *pane, Action action)
@@ -508,6 +516,7 @@ static const PaneOps ops = { .count = count,
                              .explain = explain,
                              .topic = topic,
                              .identify = identify,
+                             .choose = choose,
                              .offers = offers,
                              .hint = hint,
                              .act = act,

@@ -26,7 +26,6 @@ static void question_clear(Question *question)
     g_free(question->line);
     g_free(question->folder);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Question, question_clear)
 
 static char *folder_of(App *app, const Run *run)
 {
@@ -181,57 +180,132 @@ static Failures *failures_to_follow(App *app, const Answer *answer, Job *job, GE
     return is_build ? g_steal_pointer(&logged) : g_steal_pointer(&failures);
 }
 
-/* Makes the experiments on the run that @answer has open, and gives its investigation their result.
- */
-static bool experiment(App *app, const Request *request, Workspace *workspace, Answer *answer,
-                       Job *job, GError **error)
+/* A plan, with all that it borrows. */
+typedef struct {
+    ProofPlan plan;
+    Question question;
+    Session *session; /* may be NULL */
+    Failures *failures;
+    Suspects *suspects;
+    GArray *differences;
+    char *circumstances, *probes;
+} Setup;
+
+static void setup_clear(Setup *setup)
 {
-    g_auto(Question) question = { 0 };
-    Session *session;
-    if (!put_question(app, request, answer->run, &question, error) ||
+    question_clear(&setup->question);
+    g_clear_pointer(&setup->failures, failures_free);
+    g_clear_pointer(&setup->suspects, suspects_free);
+    g_clear_pointer(&setup->differences, g_array_unref);
+    g_free(setup->circumstances);
+    g_free(setup->probes);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Setup, setup_clear)
+
+/* Plans experiments on the run that @answer has open. */
+static bool set_up(App *app, const Request *request, Answer *answer, Setup *setup, Job *job,
+                   GError **error)
+{
+    Question *question = &setup->question;
+    if (!put_question(app, request, answer->run, question, error) ||
         !commits_rank_as_asked(app, request, answer, job, error) ||
-        !open_session(app, &session, job, error))
+        !open_session(app, &setup->session, job, error))
         return false;
 
-    Investigation *investigation = answer->investigation;
-    g_autoptr(Failures) failures =
-        question.follows_run ? failures_to_follow(app, answer, job, error) : NULL;
-    if (question.follows_run && !failures)
-        return false;
-    g_autoptr(Suspects) suspects = run_has(answer->run, EVIDENCE_STACKS)
-                                       ? investigation_suspects(investigation, job, NULL)
-                                       : NULL;
-    g_autoptr(GArray) differences =
-        question.follows_run ? differences_of(app, session, answer->run) : NULL;
-    g_autofree char *circumstances = circumstances_of(app, question.request);
-    g_autofree char *probes = data_probes_find(NULL);
-    ProofPlan plan = {
-        .test = { question.command, question.line, circumstances, probes, workspace,
+    if (question->follows_run) {
+        if (!(setup->failures = failures_to_follow(app, answer, job, error)))
+            return false;
+        setup->differences = differences_of(app, setup->session, answer->run);
+    }
+    if (run_has(answer->run, EVIDENCE_STACKS))
+        setup->suspects = investigation_suspects(answer->investigation, job, NULL);
+    setup->circumstances = circumstances_of(app, question->request);
+    setup->probes = data_probes_find(NULL);
+    setup->plan = (ProofPlan){
+        .test = { question->command, question->line, setup->circumstances, setup->probes,
                   .is_clean = request_has(request, OPTION_CLEAN),
                   .restarts = request_has(request, OPTION_RESTART),
                   .timeout = request_number(request, OPTION_TIMEOUT, 0),
                   .budget = request_number(request, OPTION_BUDGET, 0) },
         .ranking = answer->commits,
-        .failures = failures && failures->all->len ? failures : NULL,
-        .suspects = suspects,
+        .failures = setup->failures && setup->failures->all->len ? setup->failures : NULL,
+        .suspects = setup->suspects,
         .was_green = !request_has(request, OPTION_GOOD),
-        .is_outside_changed = differences && differences->len,
+        .is_outside_changed = setup->differences && setup->differences->len,
         .by_first_parent = request_has(request, OPTION_FIRST_PARENT),
         .wants_hunks = !request_has(request, OPTION_NO_HUNKS),
         .repeat = (unsigned)request_number(request, OPTION_REPEAT, 1),
     };
+    return true;
+}
+
+/* Makes the experiments on the run that @answer has open, and gives its investigation their result.
+ */
+static bool experiment(App *app, const Request *request, Workspace *workspace, Answer *answer,
+                       Job *job, GError **error)
+{
+    g_auto(Setup) setup = { 0 };
+    if (!set_up(app, request, answer, &setup, job, error))
+        return false;
+    setup.plan.test.workspace = workspace;
     Repo *repo = app_repo(app, NULL);
-    g_autoptr(Proof) proof = proof_run(repo, session, &plan, job, error);
+    g_autoptr(Proof) proof = proof_run(repo, setup.session, &setup.plan, job, error);
     if (!proof)
         return false;
 
-    investigation_set_causes(investigation, proof->causes);
-    answer->json = bisect_to_json(repo, proof, differences, evidence_rows(app, request));
+    investigation_set_causes(answer->investigation, proof->causes);
+    answer->json = bisect_to_json(repo, proof, setup.differences, evidence_rows(app, request));
     answer->failure = g_strdup(proof->causes->problem);
     g_autoptr(GError) unsaved = NULL;
     if (!save_patch(request, proof, job, &unsaved))
         job_notice(job, "%s", unsaved->message);
-    return keep(app, &question, proof, session, answer, job, error);
+    return keep(app, &setup.question, proof, setup.session, answer, job, error);
+}
+
+/* A search knows more than a try, and a try that mends more tests with fewer hunks than another. */
+static bool knows_more(const Causes *earlier, const Causes *tried)
+{
+    const Cause *old = causes_at(earlier, 0), *new = causes_at(tried, 0);
+    if (!old)
+        return false;
+    if (!earlier->is_tried)
+        return old->hunks->len || old->certainty == CERTAINTY_PROVEN;
+    return old->tests->len == new->tests->len ? old->hunks->len < new->hunks->len
+                                              : old->tests->len > new->tests->len;
+}
+
+static bool blames(const Causes *causes, const Oid *commit)
+{
+    const Cause *cause;
+    for (size_t i = 0; (cause = causes_at(causes, i)); i++)
+        if (commit_is_same(&cause->commit, commit))
+            return true;
+    return false;
+}
+
+Tryout *bisect_try(App *app, const Request *request, const TryoutChoice *choice, Job *job,
+                   GError **error)
+{
+    g_autoptr(Answer) answer = g_new0(Answer, 1);
+    g_auto(Setup) setup = { 0 };
+    Repo *repo = app_repo(app, error);
+    if (!repo || !open_run(app, request, answer, job, error) ||
+        !set_up(app, request, answer, &setup, job, error))
+        return NULL;
+    g_autoptr(Tryout) tryout = tryout_run(repo, setup.session, &setup.plan, choice, job, error);
+    if (!tryout)
+        return NULL;
+
+    /* What has been found to matter is not ruled out because it is not the only cause. */
+    g_autoptr(Causes) earlier = investigation_causes(answer->investigation);
+    bool ok = true;
+    if (tryout->proof && !knows_more(earlier, tryout->proof->causes)) {
+        answer->json = bisect_to_json(repo, tryout->proof, NULL, evidence_rows(app, request));
+        ok = keep(app, &setup.question, tryout->proof, setup.session, answer, job, error);
+    } else if (setup.session && !blames(earlier, &choice->commit)) {
+        ok = tryout_mark(tryout, setup.question.line, repo, setup.session, error);
+    }
+    return ok ? g_steal_pointer(&tryout) : NULL;
 }
 
 static bool check_output(const Request *request, GError **error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/command.h"
+#include "proof/tryout.h"
 #include "record/launch.h"
 
 bool command_reopen(App *app, const Request *request, Answer *answer, Job *job, GError **error);
@@ -33,6 +34,13 @@ bool record_request(App *app, const Request *request, LaunchMode mode, Answer *a
 /* The same in @workspace, which the caller owns and may go on to use, whatever --scratch says. */
 bool record_request_in(App *app, const Request *request, Workspace *workspace, LaunchMode mode,
                        Answer *answer, Job *job, GError **error);
+
+/* Records the command of @earlier once more, in its folder of a private copy, and silently. */
+bool record_again(App *app, const Run *earlier, Answer *answer, Job *job, GError **error);
+
+/* Tries @choice on the failure that @request, a "bisect", is about, and keeps what that shows. */
+Tryout *bisect_try(App *app, const Request *request, const TryoutChoice *choice, Job *job,
+                   GError **error);
 
 /* Refuses a --format that no verdict has. */
 bool report_check_format(const Request *request, GError **error);

@@ -10,6 +10,7 @@
 #include "record/recording.h"
 #include "record/redact.h"
 #include "record/stacks_writer.h"
+#include "record/stored_command.h"
 #include "report/run_report.h"
 #include "runners/groups.h"
 #include "runners/runner.h"
@@ -34,10 +35,12 @@ static bool asks_for_copy(const Request *request)
 }
 
 /* It is stamped with the time and the state of the work tree, and so is made before the command. */
-static Run *begin_run(App *app, const Request *request, const char *root)
+static Run *begin_run(App *app, const Request *request, const char *root, const Workspace *copy)
 {
     g_autofree char *here = real_path(".");
     const char *below = g_str_has_prefix(here, root) ? here + strlen(root) : "";
+    if (copy)
+        below = copy->below;
     Run *run = run_new();
     run->command = request_quote_operands(request);
     run->folder = *below ? g_strdup(below + 1) : NULL;
@@ -183,7 +186,7 @@ static bool record_at(App *app, const Request *request, Workspace *copy, LaunchM
             return false;
     }
     g_autofree char *root = real_path(app_folder(app));
-    answer->run = begin_run(app, request, root);
+    answer->run = begin_run(app, request, root, copy);
     RecordingPlan plan = {
         .words = rebuilding ? rebuilding : words,
         .command_line = answer->run->command,
@@ -271,6 +274,23 @@ bool record_request_in(App *app, const Request *request, Workspace *workspace, L
 {
     return check_request(app, request, error) &&
            record_at(app, request, workspace, mode, answer, job, error);
+}
+
+bool record_again(App *app, const Run *earlier, Answer *answer, Job *job, GError **error)
+{
+    g_auto(GStrv) environment = g_get_environ();
+    g_auto(GStrv) words = stored_command_to_words(earlier->command, environment, error);
+    Repo *repo = words ? app_repo(app, error) : NULL;
+    if (!repo)
+        return false;
+    g_autoptr(Request) request = request_new(command_find("run"));
+    for (char **word = words; *word; word++)
+        request_add_operand(request, *word);
+
+    g_autofree char *root = real_path(app_folder(app));
+    g_autofree char *folder = g_build_filename(root, earlier->folder, NULL);
+    g_autoptr(Workspace) copy = workspace_new(repo, WORKSPACE_AS_BUILT, folder, job, error);
+    return copy && record_request_in(app, request, copy, LAUNCH_SILENT, answer, job, error);
 }
 
 bool command_record(App *app, const Request *request, Answer *answer, Job *job, GError **error)
