@@ -20,8 +20,11 @@
 #define LIST_WEIGHT 1
 #define FOCUSED_LIST_WEIGHT 4
 
-/* An empty list has its rule, and two lines to say why. */
-#define EMPTY_LIST_LINES 3
+/* A list that has no rows yet, or has failed, has its rule and two lines to say so. */
+#define UNREADY_LIST_LINES 3
+
+/* Against each of its previews. */
+#define WHOLE_PANE_WEIGHT 6
 
 /* The "why" box takes at most one line in so many. */
 #define WHY_SHARE 4
@@ -334,6 +337,8 @@ static void add_stack(Frame *frame, Pane *pane)
 
     for (int i = 0; i < depth; i++, pane = pane->preview) {
         int weight = pane == workbench_focused(frame->workbench) ? MAX(depth - 1, 1) : 1;
+        if (pane->is_read_whole && frame->shape == SHAPE_COLUMNS)
+            weight = WHOLE_PANE_WEIGHT;
         BandRequest *want =
             &frame->wants[add_band(frame, pane, COLUMN_MAIN, weight, (Viewport){ 0 })];
         if (pane->leading_rows)
@@ -345,7 +350,8 @@ static void add_stack(Frame *frame, Pane *pane)
 /* Text, and a list that has no evidence to show, are better off in the wide column. */
 static bool stays_with_lists(const Pane *pane)
 {
-    return !pane->is_plain_text && pane->ops->preview && (pane->preview || pane_count(pane));
+    return !pane->is_plain_text && !pane->is_read_whole && pane->ops->preview &&
+           (pane->preview || pane_count(pane));
 }
 
 /* Returns the first pane of the main column, which may be NULL. */
@@ -369,10 +375,10 @@ static Pane *add_lists(Frame *frame)
         frame->viewports[band].is_elsewhere = list == focused && !is_active;
         if (is_active)
             first = list->preview;
-        else if (list == focused)
+        else if (list == focused || (!pane_count(list) && !list->task && !list->error))
             *lines = 1;
         else if (!pane_count(list))
-            *lines = MIN(*lines, EMPTY_LIST_LINES);
+            *lines = MIN(*lines, UNREADY_LIST_LINES);
     }
     return first;
 }
@@ -381,7 +387,8 @@ static Pane *add_lists(Frame *frame)
 static Pane *add_why(Frame *frame)
 {
     const Pane *pane = workbench_focused(frame->workbench);
-    g_autofree char *explanation = pane->is_plain_text ? NULL : pane_explanation(pane);
+    g_autofree char *explanation =
+        pane->is_plain_text || pane->is_read_whole ? NULL : pane_explanation(pane);
     const char *details = explanation ? strchr(explanation, '\n') : NULL;
 
     /* A list in the evidence, such as a commit's reasons, says why already. */

@@ -210,6 +210,7 @@ bool resume_open(Workbench *workbench, const Request *request, GError **error)
     g_autoptr(json_t) view = session ? session_load_view(session) : NULL;
     workbench->resumption = g_new0(Resumption, 1);
     workbench->resumption->recording = latest_recording(workbench->ui.app);
+    ui_find_recording(&workbench->ui);
     bool is_plain = request->command == command_at(0) && !request_has(request, OPTION_RUN);
     if (is_plain && !has_news(workbench, view))
         workbench->resumption->unanswered =
@@ -250,7 +251,6 @@ bool resume_open(Workbench *workbench, const Request *request, GError **error)
                                           request->command->face == FACE_PROOF ||
                                           workbench->tab != tab_of(json_get_text(view, "tab"));
     marking_load_notes(&workbench->ui);
-    ui_find_recording(&workbench->ui);
     return true;
 }
 

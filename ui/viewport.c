@@ -173,7 +173,9 @@ static void draw_rule(const Viewport *viewport, const Pane *pane)
     g_autoptr(Row) title = format_title(viewport, pane);
     g_autoptr(Row) detail = row_new(pane->ui->charset);
     bool has_unseen = !viewport->is_elsewhere && format_unseen(viewport, pane, detail);
-    if (!has_unseen && !viewport->is_elsewhere && pane->detail)
+    if (viewport->is_brief && !viewport->is_elsewhere && viewport->height == 1 && !pane_count(pane))
+        row_add(detail, ROLE_MUTED, slice_of(" empty "));
+    else if (!has_unseen && !viewport->is_elsewhere && pane->detail)
         row_printf(detail, ROLE_MUTED, " %s ", pane->detail);
 
     g_autoptr(GPtrArray) right = fit_row(detail, room * 2 / 3, 0, false, 1);

@@ -160,7 +160,7 @@ bool ask_again_with(Workbench *workbench, const Typed *typed, GError **error)
 
     unsigned tab = tab_of(command->asks);
     if (pane_is_empty_tab(workbench_list(workbench, tab)))
-        return error_set(error, ERROR_USAGE, "%s", tab_spec(tab)->if_empty);
+        return error_set(error, ERROR_USAGE, "%s", workbench_list(workbench, tab)->remark);
 
     g_autoptr(Request) request = request_again(workbench, command->asks);
     if (command->kind == ARGUMENT_CHOICE)

@@ -144,6 +144,8 @@ bool experiments_check(const Workbench *workbench, Action action, GError **error
     if (ui->experiment)
         return error_set(error, ERROR_BUSY, "The tests are running already. %s stops them.",
                          ui_key(ui, ACTION_STOP));
+    if (pane_is_consent(workbench_focused(workbench)))
+        return error_set(error, ERROR_USAGE, "Answer this first.");
     if (!ui->recording)
         return error_set(error, ERROR_USAGE,
                          "No command is recorded; culprit run -- make check records one.");

@@ -39,6 +39,7 @@ void ui_find_recording(UiContext *ui)
         return;
     int64_t chosen = ui_chosen_run(ui);
     const Run *run = chosen ? runs_find(runs, chosen) : runs_latest(runs, LATEST_TO_REPORT);
+    ui->failure = chosen ? chosen : run_id(runs_latest(runs, LATEST_FAILURE));
     if (run && run->command)
         ui->recording = run_ref((Run *)run);
 }

@@ -39,6 +39,7 @@ typedef struct {
     bool has_indexed;
 
     Run *recording;         /* the one that the verdict is about; may be NULL */
+    int64_t failure;        /* the run that suspect commits are ranked for, or 0 */
     bool has_recorded;      /* the workbench has run the tests, so it is about the latest */
     int64_t agreed_run;     /* a copied run whose command the user has agreed to, or 0 */
     Task *experiment;       /* that runs its command */
@@ -59,7 +60,7 @@ void ui_clear(UiContext *ui);
 /* The run that the workbench was opened on, or 0 for the latest. */
 int64_t ui_chosen_run(const UiContext *ui);
 
-/* Looks up the context's recording. */
+/* Looks up the context's recording and its failure. */
 void ui_find_recording(UiContext *ui);
 
 /* What to call the key for @action in a message, since the user may have bound another. */

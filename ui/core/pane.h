@@ -110,6 +110,7 @@ struct Pane {
 
     size_t cursor, top, pan;
     bool is_plain_text; /* its gutter holds only line numbers and marks, which search skips */
+    bool is_read_whole; /* it is no list to choose from, so it goes in the wide column */
     bool is_open;       /* it is on a tab's stack, and not a preview */
     bool is_touched;    /* the user has moved in it */
     bool wraps;

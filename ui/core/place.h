@@ -13,6 +13,7 @@ typedef struct {
     const char *digest;
     uint32_t line, last_line;
     bool is_removed; /* the commit removed the line, whose path and number are its parent's */
+    bool is_suspect; /* the commit is looked at as a cause of the failure */
 } Place;
 
 Place place_of_line(const SourceLine *line);

@@ -41,6 +41,8 @@ static void format(const Pane *pane, size_t row, Row *out)
     bool is_committed = !oid_is_uncommitted(&suspect->commit);
 
     commit_rows_begin(pane, &(CommitRow){ row + 1, info, suspect->score, NULL }, out);
+    if (row == 0 && request_of(pane) && commits_of(pane)->commit_certainty != CERTAINTY_GUESS)
+        row_printf(out, ROLE_ORIGIN, "(%s) ", certainty_name(commits_of(pane)->commit_certainty));
     if (suspect->is_added)
         row_add(out, ROLE_NOTE, slice_of("(yours) "));
     row_add(out, ROLE_TEXT, slice_of(is_committed ? info->subject : "Uncommitted changes"));
@@ -59,6 +61,7 @@ static void locate(const Pane *pane, size_t row, Place *out)
     out->commit = suspect->commit;
     if (at && oid_equal(&at->file.commit, &suspect->commit))
         *out = (Place){ .commit = at->file.commit, .path = at->file.path, .line = at->line };
+    out->is_suspect = true;
 }
 
 static Pane *preview(Pane *pane, size_t row)
@@ -90,8 +93,13 @@ static void explain(const Pane *pane, size_t row, GString *out)
     g_string_append(out, "\n\nWhy:\n");
     for (unsigned i = 0; i < suspect->reasons->len; i++)
         g_string_append_printf(out, "- %s\n", g_array_index(suspect->reasons, Reason, i).text);
-    g_string_append(out, "\nA score is a share of the weight of these commits, and no probability. "
-                         "culprit why proves one by running the tests.\n");
+    g_string_append(out,
+                    "\nA score is a share of the weight of these commits, and no probability.");
+    if (pane->ui->recording)
+        g_string_append_printf(out, " %s tries this one, and %s proves which it was.\n",
+                               ui_key(pane->ui, ACTION_TRY), ui_key(pane->ui, ACTION_PROVE));
+    else
+        g_string_append(out, " culprit why proves one by running the tests.\n");
     if (commits->cosmetic)
         g_string_append_printf(out, "Left out: %zu commit%s that changed no token.\n",
                                commits->cosmetic, text_plural(commits->cosmetic));

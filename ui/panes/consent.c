@@ -26,11 +26,15 @@ static void format(const Pane *pane, size_t row, Row *out)
     row_add(out, is_command ? ROLE_TITLE : ROLE_TEXT, slice_of(self->lines->pdata[row]));
 }
 
-/* A key that was typed ahead, or with some of the command out of sight, agrees to nothing. */
-static bool offers(const Pane *pane, Action action)
+static bool is_all_read(const Pane *pane)
 {
-    return action == ACTION_OPEN && pane->page && pane->wraps &&
-           filter_count(pane) == count(pane) && pane->top + (size_t)pane->page >= count(pane);
+    return pane->page && pane->wraps && filter_count(pane) == count(pane) &&
+           pane->top + (size_t)pane->page >= count(pane);
+}
+
+static bool offers(const Pane *pane G_GNUC_UNUSED, Action action)
+{
+    return action == ACTION_OPEN;
 }
 
 static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
@@ -38,9 +42,14 @@ static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
     return action == ACTION_OPEN ? "run it" : NULL;
 }
 
+/* A key that was typed ahead, or before the command's end came in sight, agrees to nothing. */
 static Outcome act(Pane *pane, Action action G_GNUC_UNUSED)
 {
     const ConsentPane *self = (const ConsentPane *)pane;
+    if (!is_all_read(pane)) {
+        ui_transient(pane->ui, "Read the command to its end first.");
+        return OUTCOME_STAY;
+    }
     pane->ui->agreed_run = self->run->id;
     pane->ui->pending = self->action;
     pane->ui->has_pending = true;
@@ -89,4 +98,9 @@ Pane *consent_pane_new(UiContext *ui, Run *run, Action action)
                                            "%s runs it, and %s does not.",
                                            ui_key(ui, ACTION_OPEN), ui_key(ui, ACTION_CLOSE)));
     return &self->pane;
+}
+
+bool pane_is_consent(const Pane *pane)
+{
+    return pane->ops == &ops;
 }

@@ -1,4 +1,7 @@
-/* A commit: its message, then its change. It opens at the line that led here. */
+/*
+ * A commit: its message, then its change. It opens at the line that led here, and a
+ * suspect's hunks are in the order of suspicion.
+ */
 #include "base/date.h"
 #include "ui/panes/diff_lines.h"
 #include "ui/panes/links.h"
@@ -9,13 +12,17 @@
 static const uint32_t contexts[] = { 0, 1, USUAL_CONTEXT, 6, 12, 25, 50, WHOLE_FILES };
 
 typedef struct {
-    Oid commit;
+    Place place; /* its path is interned */
     uint32_t context;
+    int64_t run; /* whose failure orders the hunks; 0 for the files' own order */
+    bool folds;
 } Wanted;
 
 typedef struct {
     CommitInfo *info;
     DiffLines *change;
+    GArray *suspects; /* of SuspectHunk; NULL in the files' own order */
+    size_t layout;    /* how many hunks can be folded */
 } Loaded;
 
 typedef struct {
@@ -23,6 +30,7 @@ typedef struct {
     Place place;    /* its path is interned */
     size_t context; /* an index in contexts */
     char *hunk;     /* the lines at which it opens; may be NULL */
+    bool wants_order, folds;
     Loaded *loaded;
 } DiffPane;
 
@@ -30,6 +38,7 @@ static void loaded_free(Loaded *loaded)
 {
     commit_info_unref(loaded->info);
     diff_lines_free(loaded->change);
+    g_clear_pointer(&loaded->suspects, g_array_unref);
     g_free(loaded);
 }
 
@@ -70,12 +79,20 @@ static void add_header(DiffLines *diff, const Commit *commit, const CommitInfo *
     diff_lines_add_files(diff);
 }
 
+/* NULL if they cannot be ranked, which is no reason to show nothing. */
+static GArray *rank_hunks(App *app, const Wanted *wanted, Job *job)
+{
+    g_autoptr(Investigation) failure =
+        wanted->run ? evidence_investigate(app, wanted->run, job, NULL) : NULL;
+    return failure ? investigation_hunks(failure, &wanted->place.commit, job, NULL) : NULL;
+}
+
 static void *load(App *app, const void *input, Job *job, GError **error)
 {
     const Wanted *wanted = input;
     Repo *repo = app_repo(app, error);
     g_auto(Commit) commit = { 0 };
-    if (!repo || !commit_load(repo, &wanted->commit, &commit, error))
+    if (!repo || !commit_load(repo, &wanted->place.commit, &commit, error))
         return NULL;
 
     g_autoptr(CommitInfo) info = commit_info_load(repo, &commit.oid, error);
@@ -84,8 +101,10 @@ static void *load(App *app, const void *input, Job *job, GError **error)
     if (!change)
         return NULL;
 
+    Loaded loaded = { commit_info_ref(info), change, rank_hunks(app, wanted, job) };
+    if (loaded.suspects)
+        loaded.layout = diff_lines_order(change, loaded.suspects, wanted->folds, &wanted->place);
     add_header(change, &commit, info);
-    Loaded loaded = { commit_info_ref(info), change };
     return g_memdup2(&loaded, sizeof loaded);
 }
 
@@ -109,14 +128,17 @@ static const PatchLine *patch_line(const Pane *pane, size_t row)
 static size_t find_row(const Pane *pane, const Place *place, size_t otherwise)
 {
     size_t found = otherwise;
+    uint32_t nearest = 0;
     for (size_t row = diff_lines_count_text(lines_of(pane)); place->path && row < count(pane);
          row++) {
         const PatchLine *line = patch_line(pane, row);
-        bool is_near = line->source.line && line->source.line <= place->line &&
+        bool is_near = line->source.line > nearest && line->source.line <= place->line &&
                        (line->kind == PATCH_REMOVED) == place->is_removed;
         if (line->source.file.path == place->path &&
-            (is_near || (line->kind == PATCH_FILE && found == otherwise)))
+            (is_near || (line->kind == PATCH_FILE && found == otherwise))) {
             found = row;
+            nearest = line->source.line;
+        }
     }
     return found;
 }
@@ -165,7 +187,11 @@ static void label(DiffPane *self)
     uint32_t context = contexts[self->context];
     pane_label(&pane->title, "%s%s%s", oid_short(&info->oid).text, *info->subject ? " " : "",
                info->subject);
-    if (context == USUAL_CONTEXT)
+    if (self->folds && self->loaded->layout)
+        pane_label(&pane->detail, "by suspicion; %zu of layout folded", self->loaded->layout);
+    else if (context == USUAL_CONTEXT && self->loaded->suspects)
+        pane_label(&pane->detail, "by suspicion");
+    else if (context == USUAL_CONTEXT)
         pane_label(&pane->detail, "%s", date_day(info->author_time).text);
     else if (context == WHOLE_FILES)
         pane_label(&pane->detail, "whole files");
@@ -188,12 +214,15 @@ static void on_loaded(Pane *pane, void *result)
     pane_jump(pane, is_first && self->hunk ? find_hunk(pane, self->hunk, row) : row);
     pane->wants_centre = is_first;
     pane->top = pane->cursor - MIN(height, pane->cursor);
+    if (is_first && !place.path && self->loaded->suspects)
+        pane_jump(pane, diff_lines_count_text(lines_of(pane)) + 1);
 }
 
 static void start_loading(DiffPane *self)
 {
     static const TaskOps task_ops = { load, g_free, (GDestroyNotify)loaded_free };
-    Wanted wanted = { self->place.commit, contexts[self->context] };
+    Wanted wanted = { self->place, contexts[self->context],
+                      self->wants_order ? self->pane.ui->failure : 0, self->folds };
     pane_load(&self->pane, &task_ops, g_memdup2(&wanted, sizeof wanted), on_loaded);
 }
 
@@ -212,6 +241,14 @@ static void explain(const Pane *pane, size_t row, GString *out)
 {
     const CommitInfo *info = ((const DiffPane *)pane)->loaded->info;
     const PatchLine *line = patch_line(pane, row);
+    const SuspectHunk *suspect = diff_lines_suspect(lines_of(pane), row);
+    if (suspect && suspect->reasons->len) {
+        g_string_append_printf(out, "%s: %s\n\nWhy:\n", suspect->commit_path,
+                               g_array_index(suspect->reasons, Reason, 0).text);
+        for (unsigned i = 0; i < suspect->reasons->len; i++)
+            g_string_append_printf(out, "- %s\n", g_array_index(suspect->reasons, Reason, i).text);
+        return;
+    }
     if (line)
         g_string_append_printf(out, "%s, ", line->source.file.path);
     g_string_append_printf(out, "by %s <%s>", info->author, info->email);
@@ -267,6 +304,10 @@ static bool offers(const Pane *pane, Action action)
         return pane->is_open && (listed_file(pane) || links.line.line);
     case ACTION_DIFF:
         return pane->is_open;
+    case ACTION_METHOD:
+        return pane->is_open && count(pane) && pane->ui->failure;
+    case ACTION_FOLD:
+        return pane->is_open && count(pane) && ((const DiffPane *)pane)->loaded->layout;
     case ACTION_RETRY:
         return pane_can_reload(pane);
     case ACTION_NEXT_PART:
@@ -288,6 +329,10 @@ static const char *hint(const Pane *pane, Action action)
         return "close";
     if (action == ACTION_TRY)
         return patch_line(pane, pane->cursor) ? "try" : "try all";
+    if (action == ACTION_METHOD)
+        return ((const DiffPane *)pane)->wants_order ? "file order" : "by suspicion";
+    if (action == ACTION_FOLD)
+        return ((const DiffPane *)pane)->folds ? "unfold" : "fold";
     if (action == ACTION_MORE_CONTEXT)
         return "context";
     return action == ACTION_NEXT_PART ? "hunk" : row_links_hint(&links, action);
@@ -324,16 +369,19 @@ static Outcome act(Pane *pane, Action action)
     if (row_links_takes(action))
         return row_links_follow(pane, &links, action);
 
+    DiffPane *self = (DiffPane *)pane;
+    self->wants_order ^= action == ACTION_METHOD;
+    self->folds ^= action == ACTION_FOLD;
     if (action == ACTION_OPEN && listed_file(pane))
         pane_show_from(pane, listed_file(pane), 0);
     else if (action == ACTION_OPEN)
         pane->opens = source_pane_new(pane->ui, &place);
-    else if (action == ACTION_RETRY)
-        start_loading((DiffPane *)pane);
+    else if (action == ACTION_RETRY || action == ACTION_METHOD || action == ACTION_FOLD)
+        start_loading(self);
     else if (action == ACTION_NEXT_PART || action == ACTION_PREVIOUS_PART)
         go_to_hunk(pane, action == ACTION_NEXT_PART ? 1 : (size_t)-1);
     else
-        change_context((DiffPane *)pane, action == ACTION_MORE_CONTEXT ? 1 : (size_t)-1);
+        change_context(self, action == ACTION_MORE_CONTEXT ? 1 : (size_t)-1);
     return OUTCOME_STAY;
 }
 
@@ -360,6 +408,8 @@ Pane *diff_pane_new(UiContext *ui, const Place *place)
                            .path = g_intern_string(place->path),
                            .line = place->line,
                            .is_removed = place->is_removed };
+    self->wants_order = place->is_suspect;
+    self->folds = true;
     while (contexts[self->context] != USUAL_CONTEXT)
         self->context++;
     self->pane.is_plain_text = true;

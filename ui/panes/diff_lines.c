@@ -14,6 +14,8 @@ typedef struct {
     PatchLine patch;
     uint32_t first_span, span_count;
     uint32_t added, removed; /* how many lines, if this one names a file */
+    bool is_repeat;          /* it names a file once more */
+    const SuspectHunk *suspect;
 } DiffLine;
 
 struct DiffLines {
@@ -218,6 +220,127 @@ DiffLines *diff_lines_of_commit(Repo *repo, const Oid *commit, uint32_t context,
     return g_steal_pointer(&diff);
 }
 
+/* A hunk with its heading and its context, or else a file that has none. */
+typedef struct {
+    size_t file, first, end; /* indexes of lines */
+    size_t rank;             /* among the suspects, of the best that it has */
+    bool is_layout;
+} ShownHunk;
+
+static bool has_line(const SuspectHunk *suspect, const PatchLine *line)
+{
+    bool is_added = line->kind == PATCH_ADDED;
+    uint32_t first = is_added ? suspect->lines.new_start : suspect->lines.old_start;
+    uint32_t count = is_added ? suspect->lines.new_count : suspect->lines.old_count;
+    return (is_added || line->kind == PATCH_REMOVED) && line->source.line >= first &&
+           line->source.line < first + count;
+}
+
+/* @ranks are those of the suspects in the hunk's file, the best first. */
+static void rank_hunk(const DiffLines *diff, ShownHunk *hunk, const GArray *suspects,
+                      const GArray *ranks, const Place *kept)
+{
+    bool has_code = false, is_kept = false;
+    hunk->rank = SIZE_MAX;
+    for (size_t at = hunk->first; at < hunk->end; at++) {
+        const PatchLine *line = &line_at(diff, at)->patch;
+        is_kept |= line->source.file.path == kept->path && line->source.line == kept->line;
+        if (line->kind == PATCH_CONTEXT || line->kind == PATCH_HUNK)
+            continue;
+
+        size_t rank = SIZE_MAX;
+        for (unsigned i = 0; ranks && i < ranks->len && rank == SIZE_MAX; i++)
+            if (has_line(suspect_hunk_at(suspects, g_array_index(ranks, size_t, i)), line))
+                rank = g_array_index(ranks, size_t, i);
+        hunk->rank = MIN(hunk->rank, rank);
+        has_code |= rank == SIZE_MAX || !suspect_hunk_at(suspects, rank)->is_layout;
+    }
+    hunk->is_layout = hunk->first < hunk->end && !has_code && !is_kept;
+}
+
+/* From each path to a GArray of size_t. */
+static GHashTable *ranks_by_file(const GArray *suspects)
+{
+    GHashTable *files = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    for (size_t rank = 0; rank < suspects->len; rank++) {
+        char *path = (char *)suspect_hunk_at(suspects, rank)->commit_path;
+        if (!g_hash_table_contains(files, path))
+            g_hash_table_insert(files, path, g_array_new(false, false, sizeof(size_t)));
+        g_array_append_val(g_hash_table_lookup(files, path), rank);
+    }
+    return files;
+}
+
+static bool is_kind(const DiffLines *diff, size_t index, PatchLineKind kind)
+{
+    return index < diff->lines->len && line_at(diff, index)->patch.kind == kind;
+}
+
+static int by_suspicion(const void *left, const void *right)
+{
+    const ShownHunk *one = left, *other = right;
+    if (one->is_layout != other->is_layout)
+        return COMPARE(one->is_layout, other->is_layout);
+    return COMPARE(one->rank, other->rank);
+}
+
+static GArray *rank_hunks(const DiffLines *diff, const GArray *suspects, const Place *kept)
+{
+    g_autoptr(GHashTable) files = ranks_by_file(suspects);
+    GArray *hunks = g_array_new(false, false, sizeof(ShownHunk));
+    for (ShownHunk hunk = { 0 }; hunk.end < diff->lines->len;) {
+        if (is_kind(diff, hunk.end, PATCH_FILE))
+            hunk.file = hunk.end++;
+        hunk.first = hunk.end;
+        hunk.end += is_kind(diff, hunk.end, PATCH_HUNK);
+        while (hunk.end < diff->lines->len && !is_kind(diff, hunk.end, PATCH_FILE) &&
+               !is_kind(diff, hunk.end, PATCH_HUNK))
+            hunk.end++;
+        const char *path = line_at(diff, hunk.file)->patch.source.file.path;
+        rank_hunk(diff, &hunk, suspects, g_hash_table_lookup(files, path), kept);
+        g_array_append_val(hunks, hunk);
+    }
+    g_array_sort(hunks, by_suspicion);
+    return hunks;
+}
+
+static void append_copy(GArray *lines, DiffLine line, const SuspectHunk *suspect)
+{
+    line.patch.text = g_strdup(line.patch.text);
+    line.suspect = suspect;
+    g_array_append_val(lines, line);
+}
+
+size_t diff_lines_order(DiffLines *diff, const GArray *suspects, bool folds, const Place *kept)
+{
+    g_autoptr(GArray) hunks = rank_hunks(diff, suspects, kept);
+    GArray *lines = g_array_new(false, false, sizeof(DiffLine));
+    g_array_set_clear_func(lines, line_clear);
+    size_t layout = 0, file = SIZE_MAX;
+    for (unsigned i = 0; i < hunks->len; i++) {
+        const ShownHunk *hunk = &g_array_index(hunks, ShownHunk, i);
+        bool is_foldable = hunk->is_layout && !g_array_index(hunks, ShownHunk, 0).is_layout;
+        layout += is_foldable;
+        if (is_foldable && folds)
+            continue;
+
+        if (hunk->file != file)
+            append_copy(lines, *line_at(diff, hunk->file), NULL);
+        file = hunk->file;
+        line_at(diff, file)->is_repeat = true;
+        for (size_t at = hunk->first; at < hunk->end; at++)
+            append_copy(lines, *line_at(diff, at), suspect_hunk_at(suspects, hunk->rank));
+    }
+    g_array_unref(diff->lines);
+    diff->lines = lines;
+    return layout;
+}
+
+const SuspectHunk *diff_lines_suspect(const DiffLines *diff, size_t row)
+{
+    return row < diff->text->len ? NULL : line_at(diff, row - diff->text->len)->suspect;
+}
+
 void diff_lines_add_patch(DiffLines *diff, const GArray *patch)
 {
     g_assert(!diff->lines->len);
@@ -245,6 +368,8 @@ void diff_lines_add_files(DiffLines *diff)
     size_t start = diff->text->len, added = 0, removed = 0;
     for (size_t i = 0; i < diff->lines->len; i++) {
         const DiffLine *line = line_at(diff, i);
+        if (line->is_repeat)
+            continue;
         if (line->patch.kind == PATCH_FILE)
             g_array_append_vals(diff->text,
                                 &((TextLine){ ROLE_TEXT, g_strdup(line->patch.text), i + 1 }), 1);

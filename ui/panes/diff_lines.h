@@ -6,6 +6,7 @@
 #pragma once
 
 #include "git/patch.h"
+#include "investigation/commits.h"
 #include "ui/core/place.h"
 #include "ui/terminal/row.h"
 
@@ -20,6 +21,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiffLines, diff_lines_free)
 /* What @commit changed, with @context lines around each change. */
 DiffLines *diff_lines_of_commit(Repo *repo, const Oid *commit, uint32_t context, Job *job,
                                 GError **error);
+
+/*
+ * Puts the hunks in the order of @suspects, which is of SuspectHunk and must outlive @diff. If
+ * @folds, those that change only layout are left out, unless they are all or have the line @kept.
+ * Returns how many are, or would be, left out. Call it before the files are listed.
+ */
+size_t diff_lines_order(DiffLines *diff, const GArray *suspects, bool folds, const Place *kept);
+
+/* The most suspect change in the hunk of @row; NULL unless they are in that order. */
+const SuspectHunk *diff_lines_suspect(const DiffLines *diff, size_t row);
 
 /* Borrows @patch, a GArray of PatchLine. Without its files, only changed words get a colour. */
 void diff_lines_add_patch(DiffLines *diff, const GArray *patch);

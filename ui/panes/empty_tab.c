@@ -31,12 +31,33 @@ static Outcome act(Pane *pane, Action action G_GNUC_UNUSED)
 
 static const PaneOps ops = { .count = pane_no_rows, .offers = offers, .act = act };
 
+/* It is no use to ask for a run that the user has made. */
+static void explain_emptiness(Pane *pane, const TabSpec *tab)
+{
+    const UiContext *ui = pane->ui;
+    const Run *run = ui->recording;
+    if (!run || tab == tab_spec(tab_of("trace")))
+        pane_label(&pane->remark, "%s", tab->if_empty);
+    else if (run->outcome != RUN_RED)
+        pane_label(&pane->remark,
+                   "Run %" G_GINT64_FORMAT
+                   " %s, so there is nothing to rank. %s runs the tests again.",
+                   run->id, run->outcome == RUN_GREEN ? "passed" : "was interrupted",
+                   ui_key(ui, ACTION_RERUN));
+    else
+        pane_label(&pane->remark,
+                   "Run %" G_GINT64_FORMAT
+                   " failed, but left no %s to rank. %s needs none to prove which lines broke it.",
+                   run->id, tab == tab_spec(tab_of("log")) ? "log" : "call stacks",
+                   ui_key(ui, ACTION_PROVE));
+}
+
 Pane *empty_tab_new(UiContext *ui, const TabSpec *tab)
 {
     EmptyTab *self = pane_new(sizeof *self, &ops, ui);
     self->tab = tab;
     pane_label(&self->pane.title, "%s", tab->title);
-    pane_label(&self->pane.remark, "%s", tab->if_empty);
+    explain_emptiness(&self->pane, tab);
     return &self->pane;
 }
 

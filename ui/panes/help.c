@@ -46,6 +46,7 @@ static const struct {
     { "+", ROLE_NEW_LINE, "A log line that stands out" },
     { "!", ROLE_ERROR, "A crash or a time-out" },
     { "L", ROLE_NEW_LINE, "A suspect that the log names" },
+    { "C", ROLE_NEW_LINE, "A suspect that has changed since the tests passed" },
     { "~", ROLE_RELATED, "A row about the same thing as the selected one" },
     { "c", ROLE_NOTE, "A row that you confirmed" },
     { "x", ROLE_NOTE, "A row that you ruled out" },

@@ -84,6 +84,7 @@ Pane *notes_pane_new(UiContext *ui);
 
 /* If the user agrees to the command of @run, it closes and has @action done beneath it. */
 Pane *consent_pane_new(UiContext *ui, Run *run, Action action);
+bool pane_is_consent(const Pane *pane);
 
 /*
  * Panes lead to each other in circles: a line to its commit, and that to its lines. So that their

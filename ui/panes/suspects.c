@@ -2,6 +2,7 @@
 #include "ui/panes/suspects.h"
 
 #include "investigation/links.h"
+#include "ui/panes/changed_functions.h"
 
 /* The counts give way to the name. */
 #define WIDTH_FOR_FAILING 46
@@ -19,6 +20,10 @@ typedef struct {
     int64_t log_run; /* 0 if there is none */
     Task *reading;
     Highlights *log;
+
+    /* Likewise, what has changed. */
+    Task *comparing;
+    ChangedFunctions *changes;
 } SuspectsPane;
 
 #define CHOICE_KEY "suspects_choice"
@@ -90,11 +95,15 @@ static size_t count(const Pane *pane)
 static void heading(const Pane *pane, Row *out)
 {
     const GPtrArray *failing = suspects_of(pane)->failing;
+    const ChangedFunctions *changes = ((const SuspectsPane *)pane)->changes;
     row_printf(out, ROLE_HEADING, "%*s %*s %*s%s%s    function", RANK_CELLS - 1, "#", SCORE_CELLS,
                "score", ROW_BAR_CELLS, "", pane->width >= WIDTH_FOR_FAILING ? "  fail" : "",
                pane->width >= WIDTH_FOR_PASSING ? "  pass" : "");
     if (is_filtered(pane) && failing->len == 1)
         row_printf(out, ROLE_HEADING, ", for %s", ((const Test *)failing->pdata[0])->name);
+    else if (changes && g_hash_table_size(changes->changed))
+        row_printf(out, ROLE_HEADING, " (C: changed since %s)",
+                   oid_short(&changes->commits->range.base).text);
 }
 
 static bool is_in_log(const Pane *pane, const Suspect *suspect)
@@ -114,7 +123,9 @@ static void format(const Pane *pane, size_t row, Row *out)
         row_printf(out, ROLE_TEXT, " %5s", failing);
     if (pane->width >= WIDTH_FOR_PASSING)
         row_printf(out, ROLE_TEXT, " %5u", suspect->counts.ep);
-    row_add(out, ROLE_NEW_LINE, slice_of(is_in_log(pane, suspect) ? " L  " : "    "));
+    const ChangedFunctions *changes = ((const SuspectsPane *)pane)->changes;
+    row_printf(out, ROLE_NEW_LINE, " %c%c ", is_in_log(pane, suspect) ? 'L' : ' ',
+               changed_functions_has(changes, suspect) ? 'C' : ' ');
     row_begin_body(out);
     row_printf(out, suspect->counts.ef ? ROLE_TEXT : ROLE_MUTED, "%s  ", suspect_function(suspect));
     row_add(out, ROLE_MUTED, suspect_path(suspect));
@@ -136,6 +147,21 @@ static void explain(const Pane *pane, size_t row, GString *out)
 {
     RankedFunction ranked = function_at(pane, row);
     ranked_function_explain(&ranked, out);
+
+    const ChangedFunctions *changes = ((const SuspectsPane *)pane)->changes;
+    const Suspect *suspect = suspects_at(suspects_of(pane), row);
+    size_t rank = changed_functions_rank(changes, suspect);
+    if (changes && oid_is_set(&changes->commits->range.base))
+        g_string_append_printf(out, "\nIt has %schanged since %s, which was good.\n",
+                               changed_functions_has(changes, suspect) ? "" : "not ",
+                               oid_short(&changes->commits->range.base).text);
+    if (!rank)
+        return;
+    const GArray *reasons = suspect_function_at(changes->commits, rank - 1)->reasons;
+    g_string_append_printf(out, "With the changes and the log weighed too, it is number %zu:\n",
+                           rank);
+    for (unsigned i = 0; i < reasons->len; i++)
+        g_string_append_printf(out, "- %s\n", g_array_index(reasons, Reason, i).text);
 }
 
 static void label(Pane *pane)
@@ -260,6 +286,8 @@ static void clear(Pane *pane)
     SuspectsPane *self = (SuspectsPane *)pane;
     g_clear_pointer(&self->reading, task_abandon);
     g_clear_pointer(&self->log, highlights_free);
+    g_clear_pointer(&self->comparing, task_abandon);
+    g_clear_pointer(&self->changes, changed_functions_free);
     answer_free(self->answer);
 }
 
@@ -289,6 +317,33 @@ static void read_log(SuspectsPane *self)
                         on_log_ranked, self);
 }
 
+static void *find_changes(App *app, const void *run, Job *job, GError **error)
+{
+    Repo *repo = app_repo(app, error);
+    g_autoptr(Investigation) failure =
+        repo ? evidence_investigate(app, *(const int64_t *)run, job, error) : NULL;
+    return failure ? changed_functions_find(failure, repo, job, error) : NULL;
+}
+
+/* The Trace pane says so if the commits cannot be ranked. */
+static void on_changes_found(void *owner, void *changes, const GError *error G_GNUC_UNUSED,
+                             const GPtrArray *notices G_GNUC_UNUSED)
+{
+    SuspectsPane *self = owner;
+    self->comparing = NULL;
+    self->changes = changes;
+}
+
+static void compare(SuspectsPane *self)
+{
+    static const TaskOps change_ops = { find_changes, g_free,
+                                        (GDestroyNotify)changed_functions_free };
+    const Run *run = self->answer->run;
+    if (run->id && run->outcome == RUN_RED)
+        self->comparing = tasks_start(self->pane.ui->tasks, &change_ops,
+                                      g_memdup2(&run->id, sizeof run->id), on_changes_found, self);
+}
+
 static const PaneOps ops = { .count = count,
                              .format = format,
                              .heading = heading,
@@ -309,5 +364,6 @@ Pane *suspects_pane_new(UiContext *ui, Answer *answer)
     self->commit = run_tested_commit(answer->run);
     label(&self->pane);
     read_log(self);
+    compare(self);
     return &self->pane;
 }

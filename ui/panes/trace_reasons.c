@@ -110,6 +110,7 @@ static void locate(const Pane *pane, size_t row, Place *out)
     } else if (is_fix_row(pane, row)) {
         *out = place_in_fix((const ReasonsPane *)pane);
     }
+    out->is_suspect = !((const ReasonsPane *)pane)->trace;
 }
 
 static Pane *preview(Pane *pane, size_t row)

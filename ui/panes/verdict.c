@@ -10,17 +10,31 @@
 /* In less than this, every finding's reason at once would bury the findings. */
 #define WIDTH_FOR_REASONS 66
 
-/* A quoted line of a log must not push the other findings off the screen. */
 #define QUOTE_CELLS 130
+
+/* The lines of the tabs, the rule, the status and the hints; and the cells that a row may use
+ * beyond the pane's width. */
+#define FRAME_LINES 4
+#define CURSOR_CELLS 2
 
 /* A cause's hunks share so many lines for each side, which leaves its commit on the first screen.
  */
 #define HUNK_SIDE_LINES 5
 
+/* Which findings give their reasons. */
+typedef enum {
+    DETAIL_NONE,
+    DETAIL_LEAST,
+    DETAIL_STORY,
+    DETAIL_ALL,
+} Detail;
+
 typedef struct {
     Pane pane;
     Answer *answer;
     GArray *entries; /* of VerdictEntry: the answer's findings, and the lines of their hunks */
+    Detail detail;
+    Size fitted; /* the size that this was chosen for */
     bool has_asked;
     size_t rows; /* how many there were when the preview was made */
 } VerdictPane;
@@ -51,16 +65,38 @@ static const Cause *cause_of(const Verdict *verdict, const Finding *finding)
     return is_cause ? causes_at(verdict->causes, finding->group - 1) : NULL;
 }
 
+/* Its own pane says why an engine has no answer, and the user is at the evidence already. */
+static bool is_empty(const Verdict *verdict, const Finding *finding)
+{
+    if (finding->kind == FINDING_NEXT)
+        return verdict->next == NEXT_OPEN;
+    return finding->kind == FINDING_MISSING &&
+           (!g_strcmp0(finding->engine, engine_command(ENGINE_SIMILAR)) ||
+            !g_strcmp0(finding->engine, engine_command(ENGINE_LOG)));
+}
+
+static unsigned count_changes(const GArray *findings, unsigned group)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < findings->len; i++) {
+        const Finding *finding = &g_array_index(findings, Finding, i);
+        count += finding->kind == FINDING_CHANGE && finding->group == group;
+    }
+    return count;
+}
+
 static GArray *list_entries(const Answer *answer)
 {
     GArray *entries = g_array_new(false, false, sizeof(VerdictEntry));
     for (unsigned i = 0; i < answer->findings->len; i++) {
         VerdictEntry entry = { &g_array_index(answer->findings, Finding, i) };
+        if (is_empty(answer->verdict, entry.finding))
+            continue;
         g_array_append_val(entries, entry);
         if (!entry.finding->diff)
             continue;
 
-        unsigned hunks = cause_of(answer->verdict, entry.finding)->hunks->len;
+        unsigned hunks = MAX(count_changes(answer->findings, entry.finding->group), 1);
         g_autoptr(GArray) lines =
             hunk_excerpt(entry.finding->diff, MAX(HUNK_SIDE_LINES / hunks, 1));
         for (unsigned line = 0; line < lines->len; line++) {
@@ -125,50 +161,176 @@ static bool is_later_hunk(const Pane *pane, size_t row)
            before->group == finding->group;
 }
 
-/* Where room is short, only the selected finding gives its reason. */
-static bool shows_reason(const Pane *pane, size_t row)
+static Detail detail_for(const Finding *finding)
 {
-    if (row == pane->cursor && pane->is_open)
-        return true;
-    return !is_later_hunk(pane, row) && pane->width >= WIDTH_FOR_REASONS &&
-           (!pane->preview || layout_has_columns());
+    switch (finding->kind) {
+    case FINDING_CHANGE:
+    case FINDING_MACHINE:
+    case FINDING_OUTSIDE:
+    case FINDING_NEXT:
+        return DETAIL_LEAST;
+    case FINDING_FAILURE:
+    case FINDING_TEST:
+    case FINDING_CRASH:
+    case FINDING_COMMIT:
+        return DETAIL_STORY;
+    default:
+        return DETAIL_ALL;
+    }
 }
 
-/* Its reason says so too, but is not always in sight. */
-static bool is_unproven_blame(const Finding *finding)
+/* Words as well as colours, so that it shows on any terminal. */
+static void add_certainty(const Finding *finding, Row *out)
 {
     bool blames = finding->kind == FINDING_CHANGE || finding->kind == FINDING_FUNCTION ||
                   finding->kind == FINDING_COMMIT;
-    return blames && !finding->is_confirmed &&
-           g_strcmp0(finding->certainty, certainty_name(CERTAINTY_PROVEN)) != 0;
+    if (!blames)
+        return;
+    if (!g_strcmp0(finding->certainty, certainty_name(CERTAINTY_PROVEN)))
+        row_add(out, ROLE_ORIGIN, slice_of("[PROVEN] "));
+    else if (finding->is_confirmed)
+        row_add(out, ROLE_NOTE, slice_of("[marked] "));
+    else if (!g_strcmp0(finding->certainty, certainty_name(CERTAINTY_LIKELY)))
+        row_add(out, ROLE_TEXT, slice_of("[likely] "));
+    else
+        row_add(out, ROLE_MUTED, slice_of("[guess?] "));
 }
 
 static void format_hunk_line(const Pane *pane, const ExcerptLine *line, Row *out)
 {
-    Role role = line->is_added ? ROLE_ADDED : ROLE_REMOVED;
     g_autofree char *more = line->hidden ? g_strdup_printf("%u more", line->hidden) : g_strdup("");
     add_label(out, ROLE_MUTED, more);
-    row_add(out, role, slice_of(line->is_added ? "+ " : "- "));
-    row_add(out, role, line->text);
+    hunk_excerpt_format(line, out);
     row_cut_to_lines(out, pane->width, 1);
 }
 
-static void format_finding(const Finding *finding, bool has_reason, Row *out)
+/* What takes the verdict's next step here; ACTION_COUNT if only a shell can. */
+static Action next_action(const Pane *pane)
 {
+    const Verdict *verdict = answer_of(pane)->verdict;
+    const Run *recording = pane->ui->recording;
+    if (!recording || recording->id != run_id(verdict->run) || !app_repo(pane->ui->app, NULL))
+        return ACTION_COUNT;
+    if (verdict->next == NEXT_PROVE || verdict->next == NEXT_RESUME)
+        return ACTION_PROVE;
+    if (verdict->next == NEXT_RETRY || verdict->next == NEXT_KEEP_RUNNING ||
+        verdict->next == NEXT_SHOW_COMMIT || verdict->next == NEXT_SHOW_CHANGES)
+        return ACTION_RERUN;
+    return ACTION_COUNT;
+}
+
+static bool names_a_change(const Pane *pane)
+{
+    const GArray *findings = answer_of(pane)->findings;
+    for (unsigned i = 0; i < findings->len; i++) {
+        FindingKind kind = g_array_index(findings, Finding, i).kind;
+        if (kind == FINDING_CHANGE || kind == FINDING_COMMIT)
+            return true;
+    }
+    return false;
+}
+
+/* The report names a command to type, where the workbench has a key. False if it has none. */
+static bool format_next(const Pane *pane, Row *out)
+{
+    const UiContext *ui = pane->ui;
+    const Verdict *verdict = answer_of(pane)->verdict;
+    Action action = next_action(pane);
+    if (action == ACTION_COUNT || !keymap_is_bound(ui->keymap, action))
+        return false;
+
+    add_label(out, ROLE_HEADING, finding_kind_label(FINDING_NEXT));
+    if (verdict->next == NEXT_SHOW_COMMIT || verdict->next == NEXT_SHOW_CHANGES)
+        row_add(out, ROLE_TEXT, slice_of("Mend it; then "));
+    row_add(out, ROLE_KEY, slice_of(ui_key(ui, action)));
+    if (action == ACTION_RERUN) {
+        row_printf(out, ROLE_TEXT, " runs the tests again%s.",
+                   verdict->next == NEXT_RETRY ? ", as the machine may be at fault" : "");
+    } else if (verdict->next == NEXT_RESUME) {
+        row_add(out, ROLE_TEXT, slice_of(" goes on with the proof."));
+    } else {
+        row_add(out, ROLE_TEXT,
+                slice_of(" proves the cause by running the tests in a private copy."));
+        if (names_a_change(pane) && !verdict->causes) {
+            row_break(out);
+            row_add(out, ROLE_KEY, slice_of(ui_key(ui, ACTION_TRY)));
+            row_add(out, ROLE_TEXT, slice_of(" on a change or a commit runs them without it."));
+        }
+    }
+    return true;
+}
+
+/* A long command or quote must not push the other findings off the screen. */
+static char *shown_title(const Pane *pane, const Finding *finding)
+{
+    if (finding->kind == FINDING_FAILURE || finding->kind == FINDING_SUCCESS)
+        return origin_shorten(finding->title,
+                              MAX(pane->width, WIDTH_FOR_REASONS) - LABEL_CELLS - 2);
+    if (finding->log || finding->kind == FINDING_TEST)
+        return origin_shorten(finding->title, QUOTE_CELLS);
+    return g_strdup(finding->title);
+}
+
+static void format_finding(const Pane *pane, const Finding *finding, bool has_reason, Row *out)
+{
+    if (finding->kind == FINDING_NEXT && format_next(pane, out))
+        return;
     bool is_alarm = finding->kind == FINDING_FAILURE || finding->kind == FINDING_TEST ||
                     finding->kind == FINDING_CRASH || finding->kind == FINDING_MACHINE ||
                     finding->kind == FINDING_OUTSIDE;
-    g_autofree char *shown = finding->log || finding->kind == FINDING_TEST
-                                 ? origin_shorten(finding->title, QUOTE_CELLS)
-                                 : g_strdup(finding->title);
-    g_autofree char *label =
-        g_strconcat(finding_kind_label(finding->kind), is_unproven_blame(finding) ? "?" : "", NULL);
-    add_label(out, is_alarm ? ROLE_ERROR : ROLE_HEADING, label);
+    g_autofree char *shown = shown_title(pane, finding);
+    add_label(out, is_alarm ? ROLE_ERROR : ROLE_HEADING, finding_kind_label(finding->kind));
+    add_certainty(finding, out);
     row_add(out, ROLE_TITLE, slice_of(shown));
     if (*shown && has_reason)
         row_break(out);
     if (!*shown || has_reason)
         row_add(out, ROLE_TEXT, slice_of(finding->why));
+}
+
+static bool has_reason_at(const Pane *pane, size_t row, Detail detail)
+{
+    return !is_later_hunk(pane, row) && detail_for(verdict_entry(pane, row).finding) <= detail;
+}
+
+static size_t height_at(const Pane *pane, Detail detail, size_t most)
+{
+    size_t height = 0;
+    for (size_t row = 0; row < entries_of(pane)->len; row++) {
+        VerdictEntry entry = verdict_entry(pane, row);
+        g_autoptr(Row) shown = row_new(pane->ui->charset);
+        if (!entry.line.text.data)
+            format_finding(pane, entry.finding, row == 0 || has_reason_at(pane, row, detail),
+                           shown);
+        g_autoptr(GPtrArray) lines = fit_row(shown, pane->width + CURSOR_CELLS, 0, true, most);
+        height += lines->len;
+    }
+    return height;
+}
+
+/* The most detail with which the findings fit on one screen. It is worked out once for a size. */
+static Detail fitting_detail(const Pane *pane)
+{
+    VerdictPane *self = (VerdictPane *)pane;
+    Size size = { (int)pane->width, screen_size().height };
+    if (size.width == self->fitted.width && size.height == self->fitted.height)
+        return self->detail;
+
+    size_t room = (size_t)MAX(size.height - FRAME_LINES, 1);
+    self->fitted = size;
+    self->detail = DETAIL_ALL;
+    while (self->detail > DETAIL_NONE && height_at(pane, self->detail, room) > room)
+        self->detail--;
+    return self->detail;
+}
+
+/* Where room is short, only the selected finding gives its reason. */
+static bool shows_reason(const Pane *pane, size_t row)
+{
+    if (row == pane->cursor && pane->is_open)
+        return true;
+    return pane->width >= WIDTH_FOR_REASONS && (!pane->preview || layout_has_columns()) &&
+           has_reason_at(pane, row, fitting_detail(pane));
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
@@ -177,7 +339,7 @@ static void format(const Pane *pane, size_t row, Row *out)
     if (entry.line.text.data) {
         format_hunk_line(pane, &entry.line, out);
     } else if (entry.finding) {
-        format_finding(entry.finding, shows_reason(pane, row), out);
+        format_finding(pane, entry.finding, shows_reason(pane, row), out);
     } else if (entry.mark) {
         add_label(out, ROLE_NOTE, mark_kind_title(entry.mark->kind));
         row_add(out, ROLE_TEXT, slice_of(entry.mark->label));
@@ -206,7 +368,7 @@ static void locate_finding(const Answer *answer, const Finding *finding, Place *
         *out = (Place){ run_tested_commit(run), finding->path, finding->function,
                         .line = finding->line };
     else if (finding->kind == FINDING_COMMIT)
-        out->commit = cause ? cause->commit : finding->commit;
+        *out = (Place){ cause ? cause->commit : finding->commit, .is_suspect = true };
     else if (finding->log_line)
         *out = (Place){ .log = finding->log, .digest = finding->digest, .line = finding->log_line };
 }
@@ -259,6 +421,9 @@ static void explain(const Pane *pane, size_t row, GString *out)
     const Finding *finding = verdict_entry(pane, row).finding;
     if (finding && finding->url)
         g_string_append(out, finding->url);
+    g_autofree char *shown = finding ? shown_title(pane, finding) : NULL;
+    if (shown && !g_str_equal(shown, finding->title))
+        g_string_append_printf(out, "\n%s\n\n%s", finding->title, finding->why);
 }
 
 /* The list of @command for @run, at the row of @rank. */
@@ -401,6 +566,7 @@ static void on_answer(Pane *pane, void *result)
     Answer *answer = result;
     ((VerdictPane *)pane)->answer = answer;
     ((VerdictPane *)pane)->entries = list_entries(answer);
+    ((VerdictPane *)pane)->fitted = (Size){ 0 };
     if (answer->verdict->run)
         pane_label(&pane->title, "Verdict on run %" G_GINT64_FORMAT, answer->run->id);
 }
@@ -457,7 +623,7 @@ static Place origin_of_change(const Pane *pane)
     if (!finding || finding->kind != FINDING_CHANGE)
         return (Place){ 0 };
     return (Place){ cause_of(answer_of(pane)->verdict, finding)->commit, finding->path,
-                    .line = finding->line };
+                    .line = finding->line, .is_suspect = true };
 }
 
 static void choose(const Pane *pane, size_t row, TryoutChoice *out)
@@ -489,6 +655,8 @@ static const char *hint(const Pane *pane, Action action)
     RowLinks links = links_of(pane);
     if (action == ACTION_OPEN)
         return evidence_name(pane);
+    if (action == ACTION_WHY)
+        return "in full";
     return action == ACTION_RETRY ? "reload" : row_links_hint(&links, action);
 }
 
@@ -526,7 +694,7 @@ static const PaneOps ops = { .count = count,
 Pane *verdict_pane_new(UiContext *ui)
 {
     Pane *pane = pane_new(sizeof(VerdictPane), &ops, ui);
-    pane->wraps = true;
+    pane->wraps = pane->is_read_whole = true;
     pane_label(&pane->title, "Verdict");
     return pane;
 }

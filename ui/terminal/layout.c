@@ -90,7 +90,7 @@ static void fill_column(Band whole, ScreenColumn column, bool has_gaps, const Ba
     for (unsigned i = 0; i < count; i++) {
         if (wants[i].column != column)
             continue;
-        int gap = has_gaps && spare > 0;
+        int gap = has_gaps && spare > 0 && wants[i].lines > 1;
         spare -= gap;
         bands[i] = (Band){ whole.x, last ? last->y + last->height : whole.y, whole.width,
                            bands[i].height + gap };
