@@ -362,6 +362,8 @@ static NextStep step_after_experiments(const Verdict *verdict)
 {
     if (verdict->causes->is_stopped)
         return NEXT_RESUME;
+    if (verdict->causes->is_tried)
+        return NEXT_PROVE;
     if (verdict->causes->is_shallow)
         return NEXT_UNSHALLOW;
     if (!verdict->causes->all->len || !oid_is_set(&verdict->commit))

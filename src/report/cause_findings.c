@@ -23,7 +23,7 @@ static char *say_passing(const Verdict *verdict, const Cause *cause)
 
 static const char *say_mending(const Verdict *verdict, const Cause *cause)
 {
-    if (commit_is_same(&cause->commit, &verdict->causes->bad))
+    if (verdict->causes->is_tried || commit_is_same(&cause->commit, &verdict->causes->bad))
         return "";
     if (cause->mends == MENDS_YES)
         return " That holds at the bad end too.";
@@ -70,6 +70,8 @@ static void add_changes(GArray *findings, const Verdict *verdict, const Cause *c
 
 static char *say_commit(const Verdict *verdict, const Cause *cause)
 {
+    if (verdict->causes->is_tried)
+        return g_strdup("Likely: it made that change, but was not itself tested.");
     if (cause->certainty == CERTAINTY_PROVEN)
         return g_strdup("Confirmed by experiment as the first that fails.");
     if (cause->is_new_test)

@@ -60,7 +60,7 @@ class Proven(TerminalCase):
         self.git.commit({"p.py": module(8)}, "Lower the limit")
         self.text("run", *COMMAND)
         self.start("--run", "1")
-        self.see(r"^  Commit\? .*\n +A guess", r"^  Next +culprit why --run 1")
+        self.see(r"^  Commit .*\n +A guess", r"^  Next +culprit why --run 1")
         self.press("G", "3")
         self.quit()
 

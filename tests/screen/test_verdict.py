@@ -24,8 +24,8 @@ class Demo(TerminalCase):
         self.see(
             r"\[5 Verdict\]",
             r"^> Failed +log nightly-43.log",
-            r"^  Function\? +src/option.c:option_next\n +A guess. It ran in 3 of 3 failing",
-            r"^  Commit\? +\w{7} Support options",
+            r"^  Function +\[guess\?\] src/option.c:option_next\n +A guess. It ran in 3 of 3 failing",
+            r"^  Commit +\[guess\?\] \w{7} Support options",
             r"^  Log +tests/option.c",
             r"^  Similar +\w{7} ",
             r"^  Next +culprit --run 3",
@@ -42,9 +42,9 @@ class Demo(TerminalCase):
             self.see("Verdict on run 3")
 
         self.press("g", "j")
-        self.see(r"^> Function\? .*\n +A guess. It ran in 3", r"^> \w{7} +\d+ int option_next\(")
+        self.see(r"^> Function .*\n +A guess. It ran in 3", r"^> \w{7} +\d+ int option_next\(")
         self.press("j")
-        self.see(r"^  Function\? .*\n> Commit\? ", "Certificates do not fit")
+        self.see(r"^  Function .*\n> Commit ", "Certificates do not fit")
         self.press("t")
         self.see(r"Fix \w{7} Support options")
         self.press("q", "1")
@@ -78,7 +78,7 @@ class Sharing(TerminalCase):
 
         counts = self.home / "counts"
         self.start(before=f"export CULPRIT_COUNTS_FILE={counts};", size=(132, 40))
-        self.see(r"Function\? +p.py:parse", r"Commit\? +\w{7} Raise the limit")
+        self.see(r"Function +\[guess\?\] p.py:parse", r"Commit +\[guess\?\] \w{7} Raise the limit")
         for _ in ("function", "commit", "log line"):
             self.press("j", "Enter", "q")
         self.press("1", "2", "3", "4")
@@ -168,11 +168,11 @@ class Links(TerminalCase):
         self.start()
         self.see(r"^> +1 .* parse")
         self.press("5")
-        self.see(r"^  Function\? +p.c:parse")
+        self.see(r"^  Function +\[guess\?\] p.c:parse")
         self.press("1", "c", "3")
         self.see(r"^> +1 .* 2 .* ran past")
         self.press("x", "5")
-        self.see(r"^ c Function\? +p.c:parse", r"^ x Log ")
+        self.see(r"^ c Function +\[guess\?\] p.c:parse", r"^ x Log ")
         self.press("G")
         self.see(r"Confirmed parse in p.c\n.*Ruled out log:2\n>  Note +ask about the limit")
 

@@ -360,8 +360,8 @@ static void locate_finding(const Answer *answer, const Finding *finding, Place *
     const Run *run = answer->run;
     const Cause *cause = cause_of(answer->verdict, finding);
     if (finding->kind == FINDING_CHANGE)
-        *out = (Place){ answer->verdict->causes->bad, finding->path, finding->function,
-                        .line = finding->line };
+        *out = (Place){ cause ? answer->verdict->causes->bad : run_tested_commit(run),
+                        finding->path, finding->function, .line = finding->line };
     else if (finding->kind == FINDING_FUNCTION)
         *out = (Place){ run_tested_commit(run), finding->path, finding->function };
     else if ((finding->kind == FINDING_TEST || finding->kind == FINDING_CRASH) && finding->path)
@@ -622,8 +622,10 @@ static Place origin_of_change(const Pane *pane)
     const Finding *finding = verdict_entry(pane, pane->cursor).finding;
     if (!finding || finding->kind != FINDING_CHANGE)
         return (Place){ 0 };
-    return (Place){ cause_of(answer_of(pane)->verdict, finding)->commit, finding->path,
-                    .line = finding->line, .is_suspect = true };
+    const Verdict *verdict = answer_of(pane)->verdict;
+    const Cause *cause = cause_of(verdict, finding);
+    return (Place){ cause ? cause->commit : verdict->commit, finding->path, .line = finding->line,
+                    .is_suspect = true };
 }
 
 static void choose(const Pane *pane, size_t row, TryoutChoice *out)
