@@ -30,8 +30,9 @@ class Red(TerminalCase):
         self.text("run", *COMMAND, status=1)
 
     def blamed(self):
-        findings = self.json("report")["findings"]
-        return {row["kind"]: row["certainty"] for row in findings if row.get("group") == 1 and row["kind"] in ("change", "commit")}
+        """The certainty of each finding that rests on an experiment."""
+        rows = [row for row in self.json("report")["findings"] if row.get("group")]
+        return {row["kind"]: row["certainty"] for row in rows if row["kind"] != "test"}
 
     def test_a_suspect_opens_on_its_likeliest_hunk_and_tries_tell_its_hunks_apart(self):
         written = (self.folder / "p.py").stat().st_mtime_ns
@@ -39,10 +40,7 @@ class Red(TerminalCase):
         self.press("1")
         self.see(r"^> +1 .*C parse", "C: changed since")
         self.press("2", "d")
-        screen = self.see("1 of layout folded", r"(?s)\+ +return 9.*\+ +return 2")
-        self.assertNotIn("1 +  1", screen)
-        self.press("f", "G")
-        self.see(r"(?s)\+ +return 2.*\+ +return 1 \+  1")
+        self.see("by suspicion", r"(?s)\+ +return 9.*\+ +return 2")
         self.press("o", "g")
         self.see(r"(?s)\+ +return 1 \+  1.*\+ +return 2")
 

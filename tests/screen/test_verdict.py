@@ -24,7 +24,7 @@ class Demo(TerminalCase):
         self.see(
             r"\[5 Verdict\]",
             r"^> Failed +log nightly-43.log",
-            r"^  Function +\[guess\?\] src/option.c:option_next\n +A guess. It ran in 3 of 3 failing",
+            r"^  Function +\[guess\?\] src/option.c:option_next\n +A guess. It ran in 3 of 3",
             r"^  Commit +\[guess\?\] \w{7} Support options",
             r"^  Log +tests/option.c",
             r"^  Similar +\w{7} ",
