@@ -14,7 +14,7 @@ class Layout(TerminalCase):
 
     def test_a_wide_screen_has_every_list_beside_the_evidence(self):
         self.start_demo(size=WIDE)
-        self.see(r"^> Failed.*│", r"^── 1 Which function", r"^── 4 Like the failure")
+        self.see("│> Failed", r"^── 1 Which function", r"^── 4 Like the failure")
         self.press("Tab")
         self.settle()
         screen = self.see(r"^>.*option_next.*│", r"│> .*int option_next\(", "── Why ─")

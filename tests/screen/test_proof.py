@@ -34,8 +34,8 @@ class Proven(TerminalCase):
         self.start("why", *COMMAND)
         self.settle()
         self.see(
-            r"\[5 Verdict\].*\n.*\n> +Change +p.py:4 in parse\n +Proven: ",
-            r"^ +- limit = 8\n +\+ limit = 9\n c Commit +\w{7} Raise the limit\n +By \w",
+            r"\[5 Verdict\].*\n.*\n> +Change +\[PROVEN\] p.py:4 in parse\n +Proven: ",
+            r"^ +- limit = 8\n +\+ limit = 9\n c Commit +\[PROVEN\] \w{7} Raise the limit\n +By \w",
             "Enter source  d diff",
         )
         painted = self.tmux("capture-pane", "-p", "-e")
@@ -60,13 +60,13 @@ class Proven(TerminalCase):
         self.git.commit({"p.py": module(8)}, "Lower the limit")
         self.text("run", *COMMAND)
         self.start("--run", "1")
-        self.see(r"^  Commit .*\n +A guess", r"^  Next +culprit why --run 1")
+        self.see(r"^  Commit .*\n +A guess", r"^  Next +P proves")
         self.press("G", "3")
         self.quit()
 
         self.start("why")
         self.settle()
-        self.see("Verdict on run 1", r"^> +Change +p.py:4 in parse")
+        self.see("Verdict on run 1", r"^> +Change +\[PROVEN\] p.py:4 in parse")
         self.quit()
 
     def test_uncommitted_changes_have_a_source_and_a_diff(self):
@@ -78,7 +78,7 @@ class Proven(TerminalCase):
             self.press(*keys)
             self.see("d close", r"- +limit = 8", r"\+ +limit = 9")
         self.press("q", "c")
-        self.see(r"^> Commit +Uncommitted changes", "c needs a function, a commit")
+        self.see(r"^> Commit +\[PROVEN\] Uncommitted changes", "c needs a function, a commit")
         self.leave(1)
 
     def test_many_long_hunks_leave_the_commit_on_the_first_screen(self):
@@ -89,7 +89,7 @@ class Proven(TerminalCase):
         self.git.commit(files("evil"), "Spoil them all")
         self.start("why", "--", "sh", "-c", "! grep -q evil f?")
         self.settle()
-        screen = self.see("these 5 hunks", r"Commit +\w{7} Spoil them all\n +By \w")
+        screen = self.see("these 5 hunks", r"Commit +\[PROVEN\] \w{7} Spoil them all")
         self.assertEqual(len(re.findall(r"^ +8 more +[-+] \w+ 0 .*>$", screen, re.M)), 10)
         self.leave(1)
 

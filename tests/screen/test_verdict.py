@@ -28,7 +28,6 @@ class Demo(TerminalCase):
             r"^  Commit +\[guess\?\] \w{7} Support options",
             r"^  Log +tests/option.c",
             r"^  Similar +\w{7} ",
-            r"^  Next +culprit --run 3",
         )
         for evidence in (
             r"^> +1 .* option_next",

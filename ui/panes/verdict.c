@@ -113,16 +113,34 @@ static int64_t log_run_of(const Pane *pane)
     return answer_of(pane) ? run_id(answer_of(pane)->verdict->log) : 0;
 }
 
-static size_t count_marks(const UiContext *ui)
+/* A proof's own mark only repeats its commit's row. */
+static bool is_told(const Pane *pane, const Mark *mark)
 {
-    return ui->marks ? ui->marks->all->len + ui->marks->pins->len : 0;
+    const Cause *cause;
+    for (size_t i = 0; (cause = causes_at(answer_of(pane)->verdict->causes, i)); i++)
+        if (g_str_equal(mark->by, MARK_BY_BISECT) &&
+            g_str_equal(mark->name, oid_hex(&cause->commit).text))
+            return true;
+    return false;
+}
+
+static size_t count_marks(const Pane *pane)
+{
+    const Marks *marks = pane->ui->marks;
+    size_t count = marks ? marks->pins->len : 0;
+    for (size_t i = 0; marks && i < marks->all->len; i++)
+        count += !is_told(pane, marks_at(marks, i));
+    return count;
 }
 
 /* The pins follow the marks. */
-static const Mark *mark_at(const Marks *marks, size_t index)
+static const Mark *mark_at(const Pane *pane, size_t index)
 {
-    return index < marks->all->len ? marks_at(marks, index)
-                                   : marks_pin(marks, index - marks->all->len);
+    const Marks *marks = pane->ui->marks;
+    for (size_t i = 0; i < marks->all->len; i++)
+        if (!is_told(pane, marks_at(marks, i)) && index-- == 0)
+            return marks_at(marks, i);
+    return marks_pin(marks, index);
 }
 
 static size_t count(const Pane *pane)
@@ -130,7 +148,7 @@ static size_t count(const Pane *pane)
     const UiContext *ui = pane->ui;
     if (!answer_of(pane))
         return 0;
-    return entries_of(pane)->len + count_marks(ui) + (ui->notes ? ui->notes->all->len : 0);
+    return entries_of(pane)->len + count_marks(pane) + (ui->notes ? ui->notes->all->len : 0);
 }
 
 static VerdictEntry verdict_entry(const Pane *pane, size_t row)
@@ -138,11 +156,11 @@ static VerdictEntry verdict_entry(const Pane *pane, size_t row)
     if (row >= count(pane))
         return (VerdictEntry){ 0 };
 
-    size_t findings = entries_of(pane)->len, marks = count_marks(pane->ui);
+    size_t findings = entries_of(pane)->len, marks = count_marks(pane);
     if (row < findings)
         return g_array_index(entries_of(pane), VerdictEntry, row);
     if (row < findings + marks)
-        return (VerdictEntry){ .mark = mark_at(pane->ui->marks, row - findings) };
+        return (VerdictEntry){ .mark = mark_at(pane, row - findings) };
     return (VerdictEntry){ .note = notes_at(pane->ui->notes, row - findings - marks) };
 }
 
