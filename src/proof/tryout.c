@@ -61,15 +61,25 @@ static GArray *choose_hunks(const Reversal *reversal, const TryoutChoice *choice
     return set;
 }
 
-static char *name_of(const Reversal *reversal, const GArray *set, const TryoutChoice *choice)
+static void describe(Tryout *tryout, const Reversal *reversal, const GArray *set)
 {
-    if (!choice->path)
-        return g_strdup(oid_is_uncommitted(&choice->commit) ? "the uncommitted changes"
-                                                            : oid_short(&choice->commit).text);
-    uint32_t line = choice->line_at_bad_end ? choice->line_at_bad_end : UINT32_MAX;
-    for (unsigned i = 0; !choice->line_at_bad_end && i < set->len; i++)
-        line = MIN(line, reversal_hunk(reversal, g_array_index(set, unsigned, i))->lines.new_start);
-    return g_strdup_printf("%s:%u", choice->path, line);
+    const TryoutChoice *choice = &tryout->choice;
+    if (!choice->path) {
+        tryout->name =
+            g_strdup(oid_is_uncommitted(&choice->commit) ? "the uncommitted changes"
+                                                         : oid_short(&choice->commit).text);
+        return;
+    }
+
+    tryout->starts = (LineSpan){ UINT32_MAX, 0 };
+    for (unsigned i = 0; i < set->len; i++) {
+        const ChangedHunk *hunk = reversal_hunk(reversal, g_array_index(set, unsigned, i));
+        tryout->path = hunk->file->path;
+        tryout->starts.first = MIN(tryout->starts.first, hunk->lines.new_start);
+        tryout->starts.end = MAX(tryout->starts.end, hunk->lines.new_start + 1);
+    }
+    uint32_t line = choice->line_at_bad_end ? choice->line_at_bad_end : tryout->starts.first;
+    tryout->name = g_strdup_printf("%s:%u", choice->path, line);
 }
 
 static bool applies(const Reversal *reversal, const GArray *set, const Oid *bad)
@@ -180,7 +190,8 @@ Tryout *tryout_run(Repo *repo, Session *session, const ProofPlan *plan, const Tr
     }
 
     g_autoptr(Tryout) tryout = g_new(Tryout, 1);
-    *tryout = (Tryout){ *choice, name_of(reversal, set, choice) };
+    *tryout = (Tryout){ *choice };
+    describe(tryout, reversal, set);
     if (!applies(reversal, set, bad)) {
         error_set(error, ERROR_FAILED,
                   "%s cannot be taken back, since its lines have changed again", tryout->name);
@@ -201,7 +212,7 @@ bool tryout_mark(const Tryout *tryout, const char *command, Repo *repo, Session 
 
     OidText hash = oid_hex(commit);
     g_autofree char *subject = commit_subject(repo, commit);
-    g_autofree char *hunk = g_strjoin(":", hash.text, tryout->name, NULL);
+    g_autofree char *hunks = NULL;
     g_autofree char *label =
         tryout->is_whole_commit
             ? g_strdup_printf("%s %s; it fails without this too", oid_short(commit).text, subject)
@@ -211,8 +222,9 @@ bool tryout_mark(const Tryout *tryout, const char *command, Repo *repo, Session 
         MARK_RULED_OUT, MARK_ON_COMMIT, hash.text, label, MARK_BY_TRY, .command = command
     };
     if (!tryout->is_whole_commit) {
-        mark.subject = MARK_ON_SOURCE;
-        mark.name = hunk;
+        mark.subject = MARK_ON_HUNKS;
+        mark.name = hunks = g_strdup_printf("%s:%s:%u-%u", hash.text, tryout->path,
+                                            tryout->starts.first, tryout->starts.end - 1);
     }
     g_autoptr(Marks) marks = session_load_marks(session, error);
     return marks && (marks_find(marks, mark.subject, mark.name) != MARK_NONE ||

@@ -31,7 +31,9 @@ typedef enum {
 
 typedef struct {
     TryoutChoice choice;
-    char *name;           /* "src/option.c:12", or the commit's short hash */
+    char *name;       /* "src/option.c:12", or the commit's short hash */
+    const char *path; /* of the chosen hunks in their commit, interned; NULL if all were chosen */
+    LineSpan starts;  /* the lines at which they start there */
     bool is_whole_commit; /* no hunk of it was left in */
     TryoutOutcome outcome;
     unsigned tests, passing; /* how many were followed, and pass without it */

@@ -19,6 +19,7 @@ typedef enum {
 #define MARK_ON_LINE "line"         /* "digest:line", of a log */
 #define MARK_ON_BUG "bug"           /* its key */
 #define MARK_ON_SOURCE "source"     /* "commit:path:line" */
+#define MARK_ON_HUNKS "hunks" /* "commit:path:first-last": the lines at which they start in it */
 
 #define MARK_BY_USER "user"
 #define MARK_BY_BISECT "bisect"
@@ -73,6 +74,10 @@ const Mark *marks_get(const Marks *marks, const char *subject, const char *name,
 
 /* How that subject is marked, whether it is pinned or not. */
 MarkKind marks_find(const Marks *marks, const char *subject, const char *name);
+
+/* Whether the hunk of the whole hash @commit that starts at @line is ruled out. @marks may be NULL.
+ */
+bool marks_rule_out_hunk(const Marks *marks, const char *commit, const char *path, uint32_t line);
 
 /* "confirmed", "ruled out", "pinned", or "" for none. A title starts with a capital. */
 const char *mark_kind_name(MarkKind kind);

@@ -53,7 +53,8 @@ class RandomKeys(Case):
     def visit(self, rng, most, env):
         """Presses keys until there have been @most, or one of them quits, and counts them."""
         frames = Frames(self.home / "frames")
-        env = {**self.env, **env, "CULPRIT_IDLE_FILE": str(frames.path), "EDITOR": "true"}
+        env = {**self.env, **env, "CULPRIT_IDLE_FILE": str(frames.path), "EDITOR": "/bin/true"}
+        env["PATH"] = "/nowhere"  # so that the keys that run the tests build nothing
         size, keys, self.trail = random_size(rng), 0, []
         with open(self.home / "errors", "w+") as errors:
             with Wire([CULPRIT], env, self.folder / "demo", size, errors) as wire:

@@ -43,7 +43,7 @@ static char *say_tryout(const Tryout *tryout)
         return g_strdup_printf("Without %s the failure is gone, so that is the likely cause.",
                                name);
     case TRYOUT_PASSES_IN_PART:
-        return g_strdup_printf("Without %s, %u of the %u failing tests pass%s.", name,
+        return g_strdup_printf("Without %s, %u of the %u failing tests now pass%s.", name,
                                tryout->passing, tryout->tests, tryout->passing == 1 ? "es" : "");
     case TRYOUT_FAILS:
         return g_strdup_printf("Without %s it fails just the same.", name);
