@@ -101,6 +101,15 @@ char *request_quote_operands(const Request *request)
     return stored_command_from_words(request->operands, environment);
 }
 
+void request_append_option(GString *line, const Request *request, Option option)
+{
+    for (unsigned i = 0; i < request->values[option]->len; i++) {
+        g_string_append_printf(line, " --%s", option_spec(option)->name);
+        if (option_spec(option)->argument)
+            append_word(line, request->values[option]->pdata[i]);
+    }
+}
+
 char *request_describe(const Request *request)
 {
     GString *line = g_string_new(request->command->name);
@@ -108,13 +117,8 @@ char *request_describe(const Request *request)
     if (*operands)
         g_string_append_printf(line, " %s", operands);
 
-    for (Option option = 0; option < OPTION_FIRST_COMMON; option++) {
-        for (unsigned i = 0; i < request->values[option]->len; i++) {
-            g_string_append_printf(line, " --%s", option_spec(option)->name);
-            if (option_spec(option)->argument)
-                append_word(line, request->values[option]->pdata[i]);
-        }
-    }
+    for (Option option = 0; option < OPTION_FIRST_COMMON; option++)
+        request_append_option(line, request, option);
     return g_string_free(line, false);
 }
 

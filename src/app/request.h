@@ -39,6 +39,9 @@ size_t request_top(const Request *request);
 char *request_describe(const Request *request);
 char *request_quote_operands(const Request *request);
 
+/* Appends @option as often as it was given, each time after a space. */
+void request_append_option(GString *line, const Request *request, Option option);
+
 /* The options that shape the result, and back. A saved option that is no longer good is dropped. */
 json_t *request_to_json(const Request *request);
 Request *request_from_json(const Command *command, const json_t *json);

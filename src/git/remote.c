@@ -1,6 +1,7 @@
 #include "git/remote.h"
 
 #include "git/internal.h"
+#include "git/walk.h"
 
 /*
  * The URL of the remote "origin", with any credentials in it; or NULL. Not git_remote_lookup(),
@@ -70,10 +71,10 @@ char *repo_name(Repo *repo)
 }
 
 static const struct {
-    const char *name, *public_host, *commit_path;
+    const char *name, *public_host, *pages;
 } kinds[] = {
-    { "github", "github.com", "commit" },
-    { "gitlab", "gitlab.com", "-/commit" },
+    { "github", "github.com", "" },
+    { "gitlab", "gitlab.com", "-/" },
 };
 
 /* The origin without its credentials, and "host:path" as the ssh address that it stands for. */
@@ -118,7 +119,8 @@ Forge *forge_of_repo(Repo *repo)
         Forge *forge = g_new(Forge, 1);
         forge->project = project_of(origin);
         forge->commit_url =
-            g_strdup_printf("%s/%s/%s/", site, forge->project, kinds[i].commit_path);
+            g_strdup_printf("%s/%s/%scommit/", site, forge->project, kinds[i].pages);
+        forge->file_url = g_strdup_printf("%s/%s/%sblob/", site, forge->project, kinds[i].pages);
         return forge;
     }
     return NULL;
@@ -128,5 +130,46 @@ void forge_free(Forge *forge)
 {
     g_free(forge->project);
     g_free(forge->commit_url);
+    g_free(forge->file_url);
     g_free(forge);
+}
+
+/* Of Oid: what the references that match @glob point to. */
+static GArray *tips_of(Repo *repo, const char *glob)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
+    GArray *tips = g_array_new(false, false, sizeof(Oid));
+    git_reference_iterator *references = NULL;
+    if (git_reference_iterator_glob_new(&references, repo->handle, glob) < 0)
+        return tips;
+    for (git_reference *each; git_reference_next(&each, references) == 0; git_reference_free(each))
+        if (git_reference_target(each))
+            g_array_append_vals(tips, git_reference_target(each), 1);
+    git_reference_iterator_free(references);
+    return tips;
+}
+
+/* libgit2 walks from all the tips at once, but cannot stop where a shallow clone does. */
+static bool any_reaches(Repo *repo, const GArray *tips, const Oid *commit, Job *job)
+{
+    if (repo_is_shallow(repo)) {
+        for (unsigned i = 0; i < tips->len; i++)
+            if (commit_reaches(repo, &g_array_index(tips, Oid, i), commit, job))
+                return true;
+        return false;
+    }
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&repo->lock);
+    return tips->len &&
+           git_graph_reachable_from_any(repo->handle, to_git(commit),
+                                        to_git((const Oid *)tips->data), tips->len) == 1;
+}
+
+Spread commit_spread(Repo *repo, const Oid *commit, Job *job)
+{
+    g_autoptr(GArray) remote = tips_of(repo, "refs/remotes/*");
+    g_autoptr(GArray) cloned =
+        tips_of(repo, remote->len ? "refs/remotes/origin/*" : "refs/heads/*");
+    if (any_reaches(repo, cloned, commit, job))
+        return SPREAD_CLONES;
+    return any_reaches(repo, remote, commit, job) ? SPREAD_REMOTE : SPREAD_LOCAL;
 }

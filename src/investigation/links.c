@@ -1,6 +1,7 @@
 #include "investigation/links.h"
 
 #include "base/pattern.h"
+#include "source/test_path.h"
 
 #define TOP_LINES 20
 #define TOP_CRASHES 3
@@ -8,6 +9,17 @@
 #define REPORTED_LINES 5
 #define REPORTED_PLACES 3
 #define REPORTED_SUSPECTS 2
+
+/* Three plain words make an error the same, and so do a name from the code and one word. */
+#define WORD_WORTH 1
+#define NAME_WORTH 2
+#define SAME_ERROR_WORTH 3
+
+/* What any failure may say. */
+#define COMMON_WORD                                                                                \
+    "(?i)^(?:tests?|errors?|assert\\w*|fail\\w*|expect\\w*|got|want\\w*|actual|equals?|true|"      \
+    "false|"                                                                                       \
+    "none|null|nil|left|right|values?|line|object|\\w+sanitizer|\\w{1,2}|[\\d.]+)$"
 
 /* The folders of a path: two or more, or one before a file's name, so that "read/write" is none. */
 #define FOLDER "[\\w.@+~-]*+/"
@@ -129,6 +141,57 @@ GArray *links_mentions(const Highlights *log, const char *suspect)
             add_mention(mentions, (Mention){ line->log, line->line, line->message, false });
     }
     return mentions;
+}
+
+static bool is_placed_in_test(const char *text)
+{
+    Slice place;
+    uint32_t line;
+    g_autofree char *path =
+        crash_find_place(slice_of(text), &place, &line) ? slice_dup(place) : NULL;
+    return path && path_is_test(path);
+}
+
+bool links_is_of_failure(const char *text, const Failures *failures)
+{
+    bool has_runner = false, has_message = false, is_in_output = false;
+    for (unsigned i = 0; failures && failures_has_tests(failures) && i < failures->all->len; i++) {
+        const Failure *failure = failures_at(failures, i);
+        if (!failure->runner)
+            continue;
+        if (failure->message && (strstr(text, failure->message) || strstr(failure->message, text)))
+            return true;
+        has_runner = true;
+        has_message |= failure->message != NULL;
+        is_in_output |= failure->output && strstr(failure->output, text);
+    }
+    return !has_runner || (!has_message && (is_in_output || is_placed_in_test(text)));
+}
+
+/* A file's name says where it failed, and not how. */
+static bool is_part_of_path(Slice text, size_t at, size_t length)
+{
+    Slice after = slice_skip(text, at + length);
+    bool has_extension = after.len > 1 && *after.data == '.' && g_ascii_isalpha(after.data[1]) &&
+                         memchr(after.data, ':', MIN(after.len, strlen(".java:")));
+    return has_extension || slice_starts(after, "/") || (at && text.data[at - 1] == '/');
+}
+
+bool links_share_error(const GPtrArray *terms, const char *message)
+{
+    g_autoptr(Pattern) common = NULL;
+    Slice text = slice_of(message ? message : "");
+    unsigned worth = 0;
+    for (unsigned i = 0; i < terms->len; i++) {
+        Slice term = slice_of(terms->pdata[i]);
+        size_t at = find_whole(text, term, 0);
+        if (at == text.len || is_part_of_path(text, at, term.len))
+            continue;
+        common = common ? common : pattern_builtin(COMMON_WORD);
+        if (!pattern_find(common, term, 0))
+            worth += is_plain_word(term) ? WORD_WORTH : NAME_WORTH;
+    }
+    return worth >= SAME_ERROR_WORTH;
 }
 
 static void append_crash(GString *text, const TopCrash *crash)

@@ -60,12 +60,18 @@ const Run *runs_red_before(const GPtrArray *runs, const Run *run)
     return NULL;
 }
 
+/* How it was recorded does not matter. */
+static bool is_same_command(const Run *other, const Run *run)
+{
+    return run->command && g_strcmp0(other->command, run->command) == 0 &&
+           g_strcmp0(other->folder, run->folder) == 0;
+}
+
 const Run *runs_green_before(const GPtrArray *runs, const Run *run)
 {
     for (unsigned i = runs->len; i-- > 0;) {
         const Run *other = run_at(runs, i);
-        if (other->outcome == RUN_GREEN && other->id < run->id &&
-            g_strcmp0(other->title, run->title) == 0)
+        if (other->outcome == RUN_GREEN && other->id < run->id && is_same_command(other, run))
             return other;
     }
     return NULL;
@@ -124,7 +130,7 @@ const Run *runs_beside(const GPtrArray *runs, int64_t run, EvidenceKind kind)
 bool run_is_clean_repeat(const Run *other, const Run *run)
 {
     return (other->outcome == RUN_GREEN || other->outcome == RUN_RED) && other->commit &&
-           !other->is_dirty && g_strcmp0(other->title, run->title) == 0;
+           !other->is_dirty && is_same_command(other, run);
 }
 
 GArray *runs_green_commits(const GPtrArray *runs, const Run *run)

@@ -1,17 +1,15 @@
 #include "investigation/verdict.h"
 
-#include "git/snapshot.h"
-#include "git/tree.h"
 #include "investigation/run_choice.h"
 #include "investigation/stale.h"
-#include "investigation/writers.h"
-#include "source/definition.h"
-
-/* A similar bug shares at least so many terms with the failure. */
-#define CLOSE_TERMS 2
+#include "investigation/verdict_code.h"
+#include "szz/sentences.h"
 
 /* The log may name another of the first few suspects, which is worth as much to know. */
 #define NEAR_SUSPECTS 5
+
+/* So many of the latest green runs are searched for one at a commit that others have. */
+#define SHARED_GREENS 20
 
 void verdict_free(Verdict *verdict)
 {
@@ -23,14 +21,17 @@ void verdict_free(Verdict *verdict)
     g_clear_pointer(&verdict->notes, notes_free);
     g_clear_pointer(&verdict->failures, failures_free);
     g_clear_pointer(&verdict->causes, causes_free);
-    g_clear_pointer(&verdict->cause_commits, g_hash_table_unref);
+    g_clear_pointer(&verdict->book, g_hash_table_unref);
     g_clear_pointer(&verdict->suspects, suspects_free);
     g_clear_pointer(&verdict->commits, suspect_commits_free);
     g_clear_pointer(&verdict->highlights, highlights_free);
     g_clear_pointer(&verdict->similar, similar_free);
     for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
         g_clear_error(&verdict->best[engine].error);
-    g_free(verdict->confirmed.subject);
+    g_clear_pointer(&verdict->commit_hunks, g_array_unref);
+    g_free(verdict->function.name);
+    g_clear_pointer(&verdict->function.writers, suspect_commits_free);
+    g_clear_pointer(&verdict->sharing.forge, forge_free);
     g_free(verdict);
 }
 
@@ -39,6 +40,16 @@ const char *verdict_bug_key(const Bug *bug)
     if (bug->url && *bug->url)
         return bug->url;
     return bug->fix_commit ? bug->fix_commit : "";
+}
+
+const Failure *verdict_crashed(const Verdict *verdict)
+{
+    for (unsigned i = 0; verdict->failures && i < verdict->failures->all->len; i++) {
+        const Failure *failure = failures_at(verdict->failures, i);
+        if (failure->has_crashed && !failure_is_leak(failure))
+            return failure;
+    }
+    return NULL;
 }
 
 /* What the verdict asks of a row of any engine. */
@@ -53,6 +64,11 @@ static bool is_unrelated(const SuspectCommits *commits)
     return commits->is_unrelated && !oid_is_set(&commits->range.base);
 }
 
+static bool lacks_signal(const SuspectCommits *commits)
+{
+    return !commits->has_signal && !oid_is_set(&commits->range.base);
+}
+
 static Standing standing_of_suspect(const Verdict *verdict, size_t place)
 {
     const Suspect *suspect = suspects_at(verdict->suspects, place);
@@ -64,7 +80,7 @@ static Standing standing_of_commit(const Verdict *verdict, size_t place)
 {
     const Oid *commit = &suspect_commit_at(verdict->commits, place)->commit;
     return (Standing){ marks_find(verdict->marks, MARK_ON_COMMIT, oid_hex(commit).text),
-                       is_unrelated(verdict->commits) };
+                       is_unrelated(verdict->commits) || lacks_signal(verdict->commits) };
 }
 
 static Standing standing_of_line(const Verdict *verdict, size_t place)
@@ -72,14 +88,27 @@ static Standing standing_of_line(const Verdict *verdict, size_t place)
     const TopLine *line = highlights_line(verdict->highlights, place);
     const char *digest = run_log_digest(verdict->log, line->log);
     g_autofree char *name = g_strdup_printf("%s:%u", digest ? digest : "", line->line);
-    return (Standing){ marks_find(verdict->marks, MARK_ON_LINE, name), !line->stands_out };
+    MarkKind mark = marks_find(verdict->marks, MARK_ON_LINE, name);
+    bool tells = line->stands_out && links_is_of_failure(line->message, verdict->failures);
+    return (Standing){ mark, !tells && mark != MARK_CONFIRMED };
+}
+
+/* The history is searched whole, so most of its commits fix nothing. */
+static bool is_other_fix(const Verdict *verdict, const Bug *bug)
+{
+    Oid fix = { 0 };
+    if (bug->fix_commit && oid_parse(slice_of(bug->fix_commit), &fix) &&
+        oid_equal(&fix, &verdict->commit))
+        return false;
+    return bug->is_commit ? sentences_tell_of_fix(slice_of(bug->title)) : bug->state != BUG_OPEN;
 }
 
 static Standing standing_of_match(const Verdict *verdict, size_t place)
 {
     const Match *match = verdict->similar->matches->pdata[place];
-    return (Standing){ marks_find(verdict->marks, MARK_ON_BUG, verdict_bug_key(match->bug)),
-                       match->terms->len < CLOSE_TERMS || match->bug->state == BUG_OPEN };
+    MarkKind mark = marks_find(verdict->marks, MARK_ON_BUG, verdict_bug_key(match->bug));
+    bool is_close = is_other_fix(verdict, match->bug) && verdict_likeness(verdict, match);
+    return (Standing){ mark, !is_close && mark != MARK_CONFIRMED };
 }
 
 /* A confirmed row comes first, and one that is ruled out or too weak is passed over. */
@@ -100,6 +129,12 @@ static void pick_row(Verdict *verdict, Engine engine, size_t rows,
         pick->lack = first[MARK_RULED_OUT] ? LACK_RULED_OUT : LACK_WEAK;
 }
 
+static void note_lack(BestRow *pick, const void *result)
+{
+    if (!result)
+        pick->lack = pick->error ? LACK_FAILED : LACK_EVIDENCE;
+}
+
 /* An engine that cannot answer hides no other. */
 static void ask_engines(Verdict *verdict, Investigation *chosen, Investigation *stacks,
                         Investigation *log, Job *job)
@@ -112,25 +147,29 @@ static void ask_engines(Verdict *verdict, Investigation *chosen, Investigation *
             investigation_commits(stacks ? stacks : chosen, job, &best[ENGINE_COMMITS].error);
     else
         project_check_repo(investigation_project(chosen), &best[ENGINE_COMMITS].error);
-    if (log) {
+    if (log)
         verdict->highlights = investigation_highlights(log, job, &best[ENGINE_LOG].error);
-        verdict->similar = investigation_similar(log, job, &best[ENGINE_SIMILAR].error);
-    }
-
-    const void *results[ENGINE_COUNT] = { verdict->suspects, verdict->commits, verdict->highlights,
-                                          verdict->similar };
-    for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
-        if (!results[engine])
-            best[engine].lack = best[engine].error ? LACK_FAILED : LACK_EVIDENCE;
+    note_lack(&best[ENGINE_SUSPECTS], verdict->suspects);
+    note_lack(&best[ENGINE_COMMITS], verdict->commits);
+    note_lack(&best[ENGINE_LOG], verdict->highlights);
 
     if (verdict->suspects)
         pick_row(verdict, ENGINE_SUSPECTS, verdict->suspects->ranked->len, standing_of_suspect);
     if (verdict->commits)
         pick_row(verdict, ENGINE_COMMITS, verdict->commits->ranked->len, standing_of_commit);
+    if (verdict->commits && lacks_signal(verdict->commits))
+        best[ENGINE_COMMITS].lack = LACK_SIGNAL;
     if (verdict->commits && is_unrelated(verdict->commits))
         best[ENGINE_COMMITS].lack = LACK_UNRELATED;
     if (verdict->highlights)
         pick_row(verdict, ENGINE_LOG, verdict->highlights->lines->len, standing_of_line);
+}
+
+static void pick_similar(Verdict *verdict, Investigation *log, Job *job)
+{
+    BestRow *pick = &verdict->best[ENGINE_SIMILAR];
+    verdict->similar = log ? investigation_similar(log, job, &pick->error) : NULL;
+    note_lack(pick, verdict->similar);
     if (verdict->similar)
         pick_row(verdict, ENGINE_SIMILAR, verdict->similar->matches->len, standing_of_match);
 }
@@ -156,7 +195,7 @@ static void find_confirmed(Verdict *verdict, Repo *repo, Job *job)
         if (is_better && mark->kind == MARK_CONFIRMED &&
             g_str_equal(mark->subject, MARK_ON_COMMIT) &&
             oid_parse(slice_of(mark->name), &commit) && is_in_range(verdict, repo, &commit, job))
-            *found = (Confirmation){ commit, NULL, g_str_equal(mark->by, MARK_BY_BISECT),
+            *found = (Confirmation){ commit, g_str_equal(mark->by, MARK_BY_BISECT),
                                      is_other ? mark->command : NULL };
     }
 }
@@ -195,11 +234,10 @@ static void take_causes(Verdict *verdict, Investigation *chosen, Repo *repo)
         return;
 
     verdict->causes = g_steal_pointer(&causes);
-    verdict->cause_commits = commit_book_new();
     const Cause *cause;
     for (size_t i = 0; (cause = causes_at(verdict->causes, i)); i++)
         if (oid_is_set(&cause->commit) && !oid_is_uncommitted(&cause->commit))
-            commit_book_add(verdict->cause_commits, repo, &cause->commit, NULL);
+            commit_book_add(verdict->book, repo, &cause->commit, NULL);
 }
 
 static size_t rank_of(const Verdict *verdict, const Oid *commit)
@@ -239,7 +277,7 @@ static void pick_commit(Verdict *verdict, Repo *repo, Job *job)
         find_confirmed(verdict, repo, job);
     if (oid_is_set(&verdict->confirmed.commit)) {
         verdict->commit = verdict->confirmed.commit;
-        verdict->confirmed.subject = commit_subject(repo, &verdict->commit);
+        verdict->commit_certainty = CERTAINTY_LIKELY;
         *pick = (BestRow){ rank_of(verdict, &verdict->commit), .is_confirmed = true };
         return;
     }
@@ -247,89 +285,13 @@ static void pick_commit(Verdict *verdict, Repo *repo, Job *job)
         guess_among_candidates(verdict);
     if (pick->rank)
         verdict->commit = suspect_commit_at(verdict->commits, pick->rank - 1)->commit;
+    if (pick->rank == 1 && !verdict_doubts_code(verdict))
+        verdict->commit_certainty = verdict->commits->commit_certainty;
 }
 
-/* Whether @suspect only shares its name with the function of @hunk, as an overload does. */
-static bool is_namesake(const Verdict *verdict, const Project *project, const Suspect *suspect,
-                        const FaultyHunk *hunk)
-{
-    Oid tested = run_tested_commit(verdict->run);
-    g_autoptr(SourceFile) file = source_file_open(project, &tested, hunk->path, NULL);
-    if (!file)
-        return false;
-    g_autoptr(Source) source = source_new(file->file.path, file->blob->text);
-    const Function *changed = source_function_at(source, hunk->line);
-    uint32_t defined = definition_find(source, suspect_function(suspect));
-    return changed && g_str_equal(changed->name, hunk->function) && defined &&
-           source_function_at(source, defined) != changed;
-}
-
-/* Once the lines are known, the suspect that holds them is the function, and no other is. */
-static void pick_changed_function(Verdict *verdict, const Project *project)
-{
-    const Cause *cause = causes_at(verdict->causes, 0);
-    BestRow *pick = &verdict->best[ENGINE_SUSPECTS];
-    if (!cause || !cause->hunks->len || pick->is_confirmed)
-        return;
-
-    g_clear_error(&pick->error);
-    *pick = (BestRow){ .lack = LACK_SETTLED };
-    for (size_t place = verdict->suspects ? verdict->suspects->ranked->len : 0; place-- > 0;) {
-        const Suspect *suspect = suspects_at(verdict->suspects, place);
-        for (unsigned i = 0; i < cause->hunks->len; i++) {
-            const FaultyHunk *hunk = cause_hunk(cause, i);
-            if (hunk->function && slice_is(suspect_path(suspect), hunk->path) &&
-                slice_is(links_identifier(suspect->name), hunk->function) &&
-                !is_namesake(verdict, project, suspect, hunk))
-                *pick = (BestRow){ place + 1 };
-        }
-    }
-}
-
-/* The line of the function's name; 0 if the file has none so called, or several. */
-static uint32_t line_of_function(const SourceFile *file, const char *suspect)
-{
-    g_autoptr(Source) source = source_new(file->file.path, file->blob->text);
-    const GArray *functions = source_functions(source);
-    uint32_t line = 0, count = 0;
-    for (unsigned i = 0; i < functions->len; i++) {
-        const Function *function = &g_array_index(functions, Function, i);
-        if (slice_is(links_identifier(suspect), function->name) && !count++)
-            line = function->name_line;
-    }
-    return count == 1 ? line : 0;
-}
-
-static bool commit_wrote(const Verdict *verdict, Repo *repo, const Suspect *suspect, Job *job)
-{
-    Oid tip = verdict->commits->range.tip;
-    FileVersion file;
-    if ((oid_is_uncommitted(&tip) && !snapshot_take(repo, &tip, job, NULL)) ||
-        !tree_file_at(repo, &tip, verdict->function.path, &file, NULL))
-        return false;
-
-    g_autoptr(SuspectCommits) writers =
-        writers_of_function(repo, &file, suspect_function(suspect), suspect->line, job, NULL);
-    for (size_t i = 0; writers && i < writers->ranked->len; i++)
-        if (commit_is_same(&suspect_commit_at(writers, i)->commit, &verdict->commit))
-            return true;
-    return false;
-}
-
-static void link_function(Verdict *verdict, const Project *project, Job *job)
+static void find_mention(Verdict *verdict)
 {
     size_t first = verdict->best[ENGINE_SUSPECTS].rank - 1;
-    const Suspect *suspect = suspects_at(verdict->suspects, first);
-    Oid tested = run_tested_commit(verdict->run);
-    g_autofree char *path = slice_dup(suspect_path(suspect));
-    g_autoptr(SourceFile) file = source_file_open(project, &tested, path, NULL);
-    verdict->function =
-        (ProjectPlace){ file ? file->file.path : g_intern_string(path), suspect->line };
-    if (file && !suspect->line)
-        verdict->function.line = line_of_function(file, suspect->name);
-    verdict->commit_wrote_function =
-        oid_is_set(&verdict->commit) && commit_wrote(verdict, project->repo, suspect, job);
-
     size_t end = MIN(verdict->suspects->ranked->len, first + NEAR_SUSPECTS);
     for (size_t place = first; place < end && !verdict->mentioned; place++) {
         g_autoptr(GArray) mentions =
@@ -413,12 +375,45 @@ static Failures *find_failures(Investigation *stacks, Investigation *log, Job *j
     return investigation_failures(stacks, job, NULL);
 }
 
-static bool examine_failure(Verdict *verdict, Investigation *chosen, const GPtrArray *runs,
-                            Job *job, GError **error)
+static bool is_cloned(Repo *repo, const Oid *commit, Job *job)
+{
+    return commit_spread(repo, commit, job) == SPREAD_CLONES;
+}
+
+/* A CI job tests a pull request as a merge that it made for the purpose. */
+static void find_sharing(Verdict *verdict, Repo *repo, const GPtrArray *runs, Job *job)
+{
+    Sharing *sharing = &verdict->sharing;
+    g_autoptr(GArray) greens = runs_green_commits(runs, verdict->run);
+    for (unsigned i = 0; i < MIN(greens->len, SHARED_GREENS) && !oid_is_set(&sharing->green); i++)
+        if (is_cloned(repo, &g_array_index(greens, Oid, i), job))
+            sharing->green = g_array_index(greens, Oid, i);
+
+    Oid oid;
+    g_auto(Commit) tested = { 0 };
+    if (!verdict->run->commit || !oid_parse(slice_of(verdict->run->commit), &oid) ||
+        !commit_load(repo, &oid, &tested, NULL))
+        return;
+    Spread spread = commit_spread(repo, &oid, job);
+    sharing->is_cloned = spread == SPREAD_CLONES;
+    if (!sharing->is_cloned && tested.parent_count == 2 &&
+        is_cloned(repo, commit_parent(&tested, 0), job)) {
+        sharing->merged[0] = *commit_parent(&tested, 0);
+        sharing->merged[1] = *commit_parent(&tested, 1);
+        sharing->is_cloned = is_cloned(repo, &sharing->merged[1], job);
+    }
+
+    sharing->forge = forge_of_repo(repo);
+    sharing->shows_tested = sharing->forge && spread != SPREAD_LOCAL && !verdict->run->is_dirty;
+    sharing->shows_blamed = sharing->forge && commit_book_get(verdict->book, &verdict->commit) &&
+                            commit_spread(repo, &verdict->commit, job) != SPREAD_LOCAL;
+}
+
+static void examine_failure(Verdict *verdict, Investigation *chosen, Investigation *log,
+                            const GPtrArray *runs, Job *job)
 {
     const Project *project = investigation_project(chosen);
     g_autoptr(Investigation) stacks = open_beside(chosen, runs, EVIDENCE_STACKS, job);
-    g_autoptr(Investigation) log = open_beside(chosen, runs, EVIDENCE_FAILED_LOG, job);
     verdict->stacks = stacks ? run_ref(investigation_run(stacks)) : NULL;
     verdict->log = log ? run_ref(investigation_run(log)) : NULL;
 
@@ -433,14 +428,21 @@ static bool examine_failure(Verdict *verdict, Investigation *chosen, const GPtrA
     if (verdict->commits) {
         take_causes(verdict, chosen, project->repo);
         pick_commit(verdict, project->repo, job);
-        pick_changed_function(verdict, project);
     }
+    if (oid_is_set(&verdict->commit) && !oid_is_uncommitted(&verdict->commit))
+        commit_book_add(verdict->book, project->repo, &verdict->commit, NULL);
+    verdict_pick_code(verdict, project, job);
     if (verdict->best[ENGINE_SUSPECTS].rank)
-        link_function(verdict, project, job);
+        find_mention(verdict);
     if (verdict->best[ENGINE_LOG].rank)
         link_line(verdict, project);
     verdict->next = next_step(verdict, project->repo);
-    return job_check(job, error);
+}
+
+static GPtrArray *list_runs(const Investigation *chosen, GError **error)
+{
+    Session *session = investigation_session(chosen);
+    return session ? session_list_runs(session, error) : g_ptr_array_new();
 }
 
 static bool examine_run(Verdict *verdict, Investigation *chosen, Job *job, GError **error)
@@ -453,26 +455,48 @@ static bool examine_run(Verdict *verdict, Investigation *chosen, Job *job, GErro
                          "culprit session runs lists the others",
                          run->id);
 
-    Session *session = investigation_session(chosen);
-    g_autoptr(GPtrArray) runs = session ? session_list_runs(session, error) : g_ptr_array_new();
+    g_autoptr(GPtrArray) runs = list_runs(chosen, error);
     if (!runs)
         return false;
-    g_autoptr(GArray) greens = runs_green_commits(runs, run);
-    if (greens->len)
-        verdict->green = g_array_index(greens, Oid, 0);
-    if (run->outcome != RUN_GREEN)
-        return examine_failure(verdict, chosen, runs, job, error);
+    if (run->outcome == RUN_GREEN) {
+        verdict->older_red = run_id(runs_red_before(runs, run));
+        verdict->next = verdict->older_red ? NEXT_OLDER_RED : NEXT_KEEP_RUNNING;
+    } else {
+        g_autoptr(Investigation) log = open_beside(chosen, runs, EVIDENCE_FAILED_LOG, job);
+        examine_failure(verdict, chosen, log, runs, job);
+        verdict_find_writers(verdict, investigation_project(chosen), job);
+        pick_similar(verdict, log, job);
+    }
+    if (investigation_project(chosen)->repo)
+        find_sharing(verdict, investigation_project(chosen)->repo, runs, job);
+    return job_check(job, error);
+}
 
-    verdict->older_red = run_id(runs_red_before(runs, run));
-    verdict->next = verdict->older_red ? NEXT_OLDER_RED : NEXT_KEEP_RUNNING;
-    return true;
+static Verdict *verdict_new(void)
+{
+    Verdict *verdict = g_new0(Verdict, 1);
+    verdict->machine = g_ptr_array_new_with_free_func((GDestroyNotify)machine_fault_free);
+    verdict->book = commit_book_new();
+    verdict->sharing.is_cloned = true;
+    return verdict;
+}
+
+Verdict *verdict_reach_blame(Investigation *investigation, Job *job, GError **error)
+{
+    g_autoptr(Verdict) verdict = verdict_new();
+    Session *session = investigation_session(investigation);
+    g_autoptr(GPtrArray) runs = list_runs(investigation, error);
+    if (!runs || (session && !(verdict->marks = session_load_marks(session, error))))
+        return NULL;
+    verdict->run = run_ref(investigation_run(investigation));
+    examine_failure(verdict, investigation, investigation, runs, job);
+    return job_check(job, error) ? g_steal_pointer(&verdict) : NULL;
 }
 
 Verdict *verdict_reach(const Project *project, Session *session, Investigation *investigation,
                        Job *job, GError **error)
 {
-    g_autoptr(Verdict) verdict = g_new0(Verdict, 1);
-    verdict->machine = g_ptr_array_new_with_free_func((GDestroyNotify)machine_fault_free);
+    g_autoptr(Verdict) verdict = verdict_new();
     if (session) {
         verdict->notes = session_load_notes(session, error);
         verdict->marks = verdict->notes ? session_load_marks(session, error) : NULL;

@@ -26,9 +26,9 @@ static const char *say_mending(const Verdict *verdict, const Cause *cause)
     if (verdict->causes->is_tried || commit_is_same(&cause->commit, &verdict->causes->bad))
         return "";
     if (cause->mends == MENDS_YES)
-        return " That holds at the bad end too.";
+        return " That still holds for the code that was tested.";
     if (cause->mends == MENDS_NO)
-        return " At the bad end it is not enough.";
+        return " For the code that was tested, that is not enough.";
     return verdict->causes->is_stopped ? "" : " Those lines have changed since.";
 }
 
@@ -73,29 +73,30 @@ static char *say_commit(const Verdict *verdict, const Cause *cause)
     if (verdict->causes->is_tried)
         return g_strdup("Likely: it made that change, but was not itself tested.");
     if (cause->certainty == CERTAINTY_PROVEN)
-        return g_strdup("Confirmed by experiment as the first that fails.");
+        return g_strdup("Proven: it is the first that fails.");
     if (cause->is_new_test)
-        return g_strdup("It added what fails, which could not be made to pass before it.");
+        return g_strdup("Likely: it added what fails, which could not be made to pass before it.");
     if (cause->probability > 0)
-        return g_strdup_printf("The first that fails, with a probability of %d%%.",
+        return g_strdup_printf("Likely: it is the first that fails, with a probability of %d%%.",
                                (int)(cause->probability * 100));
     if (cause == causes_at(verdict->causes, 0) && verdict->causes->candidates->len > 1)
-        return g_strdup("It wrote those lines, but it or the commits around it cannot be tested.");
-    return g_strdup("The first that was seen to fail, but that is not proven.");
+        return g_strdup(
+            "Likely: it wrote those lines, but it or the commits around it cannot be tested.");
+    return g_strdup("Likely: it is the first that was seen to fail, but that is not proven.");
 }
 
 static void add_commit(GArray *findings, const Verdict *verdict, const Cause *cause, unsigned group)
 {
-    const CommitInfo *info = commit_book_get(verdict->cause_commits, &cause->commit);
+    const CommitInfo *info = commit_book_get(verdict->book, &cause->commit);
     bool is_uncommitted = oid_is_uncommitted(&cause->commit);
     g_autofree char *title = is_uncommitted ? g_strdup("Uncommitted changes")
                                             : g_strjoin(" ", oid_short(&cause->commit).text,
                                                         info ? info->subject : NULL, NULL);
     g_autofree char *why = say_commit(verdict, cause);
     g_autofree char *by =
-        info ? g_strdup_printf("By %s, %s. ", info->author, date_day(info->author_time).text)
+        info ? g_strdup_printf(" By %s, %s.", info->author, date_day(info->author_time).text)
              : NULL;
-    Finding *finding = findings_add(findings, FINDING_COMMIT, title, "%s%s", by ? by : "", why);
+    Finding *finding = findings_add(findings, FINDING_COMMIT, title, "%s%s", why, by ? by : "");
     finding->commit = is_uncommitted ? (Oid){ 0 } : cause->commit;
     finding->author = info ? info->author : NULL;
     finding->certainty = certainty_name(cause->certainty);

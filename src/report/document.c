@@ -11,6 +11,7 @@ static void element_clear(void *data)
     g_free(element->text);
     g_free(element->label);
     g_free(element->title);
+    g_free(element->link);
     json_decref(element->rows);
 }
 
@@ -62,7 +63,7 @@ void document_table(Document *document, const Column *columns, json_t *rows)
 void document_aside(Document *document, const Column *columns, json_t *rows)
 {
     document_table(document, columns, rows);
-    g_array_index(document, Element, document->len - 1).kind = ELEMENT_ASIDE;
+    document_last(document)->kind = ELEMENT_ASIDE;
 }
 
 void document_part(Document *document, const char *name, DescribeFunc describe,

@@ -35,6 +35,14 @@ typedef enum {
     ELEMENT_DIFF,    /* lines of other people's code, each after - or + */
 } ElementKind;
 
+/* Where a format is read. */
+typedef enum {
+    MEDIUM_ANY,
+    MEDIUM_TERMINAL, /* beside the session */
+    MEDIUM_PAGE,     /* by others, on the web */
+    MEDIUM_SHEET,
+} Medium;
+
 typedef struct {
     ElementKind kind;
     char *text;
@@ -42,6 +50,8 @@ typedef struct {
     const Column *columns;
     json_t *rows;
     const char *name; /* of the part that it is in, or NULL */
+    char *link;       /* the web address of an entry's title; may be NULL or empty */
+    Medium medium;    /* the only one that shows it */
 } Element;
 
 /* A GArray of Element. */
@@ -56,6 +66,11 @@ void document_sentence(Document *document, const char *format, ...) G_GNUC_PRINT
 /* @kind is ELEMENT_ENTRY or ELEMENT_COMMAND. Any of the three strings may be empty. */
 void document_entry(Document *document, ElementKind kind, const char *label, const char *title,
                     const char *sentence);
+
+static inline Element *document_last(Document *document)
+{
+    return &g_array_index(document, Element, document->len - 1);
+}
 
 /* Adds the first few of @lines from each side of a hunk, if there are any. */
 void document_diff(Document *document, const char *lines);

@@ -4,14 +4,11 @@
 #include "base/text.h"
 #include "record/stored_command.h"
 #include "report/cause_findings.h"
+#include "report/ranked_findings.h"
 #include "report/surroundings_report.h"
 
 #define NAMED_TESTS 3
 #define SHOWN_GROUPS 3
-#define SHOWN_TERMS 4
-
-/* Two reasons that agree in so many first letters would read as a repetition. */
-#define SAME_START 12
 
 /* Long enough to stay unique in a very large history. */
 #define TYPED_HASH_SIZE 12
@@ -41,17 +38,6 @@ static const struct {
     [MACHINE_VERSION] = { "version" },
     [MACHINE_FLAKY] = { "flaky" },
     [MACHINE_OUTSIDE] = { "outside" },
-};
-
-static const struct {
-    const char *subject, *without_evidence, *if_weak;
-} engines[] = {
-    [ENGINE_SUSPECTS] = { "function", "the run has no stacks", "no failing test ran one" },
-    [ENGINE_COMMITS] = { "commit", "this is no git repository",
-                         "none changed a token since the good commit" },
-    [ENGINE_LOG] = { "log line", "the run has no log", "none stands out" },
-    [ENGINE_SIMILAR] = { "similar fix", "the run has no log to search with",
-                         "none is close; culprit index adds more" },
 };
 
 const char *finding_kind_name(FindingKind kind)
@@ -91,8 +77,12 @@ static void append_tests(GString *why, const Failures *failures)
     g_string_append_printf(why, "; %zu", failed);
     if (failures->passed)
         g_string_append_printf(why, " of %zu", all);
-    g_string_append_printf(why, " test%s failed%s", text_plural(all),
-                           failures->left_out ? ", and this is about " : ": ");
+    g_string_append_printf(why, " test%s failed", text_plural(all));
+
+    /* Those with a message are named beside it. */
+    if (failures_at(failures, 0)->message && !failures->left_out)
+        return;
+    g_string_append(why, failures->left_out ? ", and this is about " : ": ");
     for (size_t i = 0; i < MIN(count, NAMED_TESTS); i++)
         g_string_append_printf(why, "%s%s", i ? ", " : "", failures_at(failures, i)->name);
     if (count > NAMED_TESTS)
@@ -127,65 +117,84 @@ static void add_outcome(GArray *findings, const Verdict *verdict)
         oid_parse(slice_of(run->commit), &finding->commit);
 }
 
-static void add_group(GArray *findings, const Failures *failures, unsigned group, bool is_only)
+static void append_place(GString *text, const Failure *failure)
 {
+    g_string_append(text, failure->path);
+    if (failure->line)
+        g_string_append_printf(text, ":%u", failure->line);
+}
+
+static void append_leak(GString *why, const Failure *failure)
+{
+    if (function_is_allocator(failure->site)) {
+        g_string_append_printf(why,
+                               ". Its stack ends in the wrapper %s; for the caller, set "
+                               "ASAN_OPTIONS=fast_unwind_on_malloc=0",
+                               failure->site);
+        return;
+    }
+    append_place(g_string_append(why, "; the memory was allocated at "), failure);
+    if (failure->site)
+        g_string_append_printf(why, " in %s", failure->site);
+}
+
+/* pytest's names begin with their file, which the place would say again. */
+static const char *name_beside_place(const Failure *failure)
+{
+    const char *end = failure->path && g_str_has_prefix(failure->name, failure->path)
+                          ? failure->name + strlen(failure->path)
+                          : "";
+    return g_str_has_prefix(end, "::") ? end + strlen("::") : failure->name;
+}
+
+static void add_group(GArray *findings, const Verdict *verdict, unsigned group, unsigned count)
+{
+    const Failures *failures = verdict->failures;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < failures->all->len; i++)
         if (failures_at(failures, i)->group == group)
             g_ptr_array_add(names, failures_at(failures, i)->name);
     const Failure *first = names->len ? failures_find(failures, names->pdata[0]) : NULL;
-    if (!first || (is_only && !first->message))
+    if (!first || (count == 1 && !first->message))
         return;
 
-    g_autoptr(GString) why = g_string_new(NULL);
-    g_string_printf(why, "In %s", first->name);
-    if (first->path)
-        g_string_append_printf(why, ", at %s", first->path);
-    if (first->path && first->line)
-        g_string_append_printf(why, ":%u", first->line);
+    g_autoptr(GString) why = g_string_new("In ");
+    if (first->scope == FAILURE_TEST)
+        g_string_append(why, name_beside_place(first));
+    else
+        g_string_append(why, first->scope == FAILURE_BUILD ? "the build" : "the command's output");
+    bool is_leak = first->path && failure_is_leak(first);
+    if (first->path && !is_leak && first != verdict_crashed(verdict))
+        append_place(g_string_append(why, ", at "), first);
     if (names->len > 1)
         g_string_append_printf(why, "; %u more fail%s alike", names->len - 1,
                                names->len > 2 ? "" : "s");
-    Finding *finding = findings_add(findings, FINDING_TEST,
-                                    first->message ? first->message : first->kind, "%s.", why->str);
-    finding->path = first->path;
-    finding->line = first->line;
+    if (is_leak)
+        append_leak(why, first);
+    if (group == SHOWN_GROUPS && count > SHOWN_GROUPS)
+        g_string_append_printf(why, ". Others fail in %u more way%s; --test NAME looks into one",
+                               count - SHOWN_GROUPS, text_plural(count - SHOWN_GROUPS));
+
+    const char *title = first->message ? first->message : first->kind;
+    Finding *finding =
+        findings_add(findings, FINDING_TEST, title ? title : "No message", "%s.", why->str);
+    finding->path = is_leak && function_is_allocator(first->site) ? NULL : first->path;
+    finding->line = finding->path ? first->line : 0;
     finding->group = group;
     finding->tests = first->scope == FAILURE_TEST ? g_steal_pointer(&names) : NULL;
 }
 
-/* Of a command that names no test, the message is a line of its log, which need not be said twice.
- */
-static bool is_said_by_log(const Verdict *verdict)
-{
-    const Failure *first = verdict->failures->all->len ? failures_at(verdict->failures, 0) : NULL;
-    const BestRow *line = &verdict->best[ENGINE_LOG];
-    return first && first->scope == FAILURE_COMMAND && first->message && !line->lack &&
-           strstr(first->message, highlights_line(verdict->highlights, line->rank - 1)->message);
-}
-
-static void add_groups(GArray *findings, const Failures *failures)
+static void add_groups(GArray *findings, const Verdict *verdict)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < failures->all->len; i++)
-        count = MAX(count, failures_at(failures, i)->group);
+    for (unsigned i = 0; i < verdict->failures->all->len; i++)
+        count = MAX(count, failures_at(verdict->failures, i)->group);
     for (unsigned group = 1; group <= MIN(count, SHOWN_GROUPS); group++)
-        add_group(findings, failures, group, count == 1);
-    if (count > SHOWN_GROUPS)
-        findings_add(findings, FINDING_TEST, NULL,
-                     "Tests fail in %u more way%s; --test NAME looks into one.",
-                     count - SHOWN_GROUPS, text_plural(count - SHOWN_GROUPS));
+        add_group(findings, verdict, group, count);
 }
 
-static void add_crash(GArray *findings, const Failures *failures)
+static void add_crash(GArray *findings, const Failure *failure)
 {
-    const Failure *failure = NULL;
-    for (unsigned i = 0; !failure && i < failures->all->len; i++)
-        if (failures_at(failures, i)->has_crashed)
-            failure = failures_at(failures, i);
-    if (!failure)
-        return;
-
     /* Where a report names no function, the site is the file. */
     const char *function = failure->site;
     if (function && failure->path && strchr(function, '.') &&
@@ -198,7 +207,8 @@ static void add_crash(GArray *findings, const Failures *failures)
         g_string_append_printf(title, "%s%s", title->len ? " in " : "", function);
 
     Finding *finding = findings_add(findings, FINDING_CRASH, title->str, "Where %s crashed (%s)%s.",
-                                    failure->name, failure->kind ? failure->kind : "a signal",
+                                    failure->scope == FAILURE_TEST ? failure->name : "the command",
+                                    failure->kind ? failure->kind : "a signal",
                                     failure->path ? "" : "; build with -g for the line");
     finding->path = failure->path;
     finding->line = failure->line;
@@ -249,218 +259,6 @@ static void add_machine(GArray *findings, const Verdict *verdict, const MachineF
     finding->differences = fault->differences;
 }
 
-/* The strongest of @reasons, and the next that does not repeat its start. */
-static char *best_reasons(const GPtrArray *reasons)
-{
-    const char *first = reasons->len ? reasons->pdata[0] : "it ranks first";
-    for (unsigned i = 1; i < reasons->len; i++)
-        if (strncmp(first, reasons->pdata[i], SAME_START) != 0)
-            return g_strjoin("; ", first, reasons->pdata[i], NULL);
-    return g_strdup(first);
-}
-
-static Finding *add_function(GArray *findings, const Verdict *verdict, size_t place)
-{
-    const Suspects *suspects = verdict->suspects;
-    const Suspect *suspect = suspects_at(suspects, place);
-    size_t ties = 0;
-    for (size_t i = 0; i < suspects->ranked->len; i++)
-        ties += i != place && suspects_at(suspects, i)->rank == suspect->rank;
-    g_autofree char *tie =
-        ties ? g_strdup_printf("; it ties with %zu other%s", ties, text_plural(ties)) : NULL;
-
-    const char *reason = suspect->reason;
-    Finding *finding = findings_add(findings, FINDING_FUNCTION, suspect->name,
-                                    "It ran in %u of %u failing and %u of %u passing tests%s%s%s.",
-                                    suspect->counts.ef, suspects->failing->len, suspect->counts.ep,
-                                    suspects->spectrum->passed, reason ? "; " : "",
-                                    reason ? reason : "", tie ? tie : "");
-    finding->path = verdict->function.path;
-    finding->line = verdict->function.line;
-    finding->function = suspect_function(suspect);
-    return finding;
-}
-
-static Finding *add_commit(GArray *findings, const Oid *commit, const char *subject,
-                           const char *why)
-{
-    g_autofree char *title = oid_is_uncommitted(commit)
-                                 ? g_strdup("Uncommitted changes")
-                                 : g_strdup_printf("%s %s", oid_short(commit).text, subject);
-    Finding *finding = findings_add(findings, FINDING_COMMIT, g_strchomp(title), "%c%s.",
-                                    g_ascii_toupper(*why), *why ? why + 1 : "");
-    if (!oid_is_uncommitted(commit))
-        finding->commit = *commit;
-    return finding;
-}
-
-static Finding *add_ranked_commit(GArray *findings, const Verdict *verdict, size_t place)
-{
-    const SuspectCommit *suspect = suspect_commit_at(verdict->commits, place);
-    g_autoptr(GPtrArray) reasons = g_ptr_array_new();
-    for (unsigned i = 0; i < suspect->reasons->len; i++)
-        g_ptr_array_add(reasons, g_array_index(suspect->reasons, Reason, i).text);
-    g_autofree char *why = best_reasons(reasons);
-    return add_commit(findings, &suspect->commit,
-                      commit_book_get(verdict->commits->commits, &suspect->commit)->subject, why);
-}
-
-static Finding *add_confirmed_commit(GArray *findings, const Confirmation *confirmed)
-{
-    g_autofree char *found =
-        g_strconcat("likely: a search found it to be the first that fails ",
-                    confirmed->other_command ? "another command: " : "in an earlier run",
-                    confirmed->other_command, NULL);
-    return add_commit(findings, &confirmed->commit, confirmed->subject,
-                      confirmed->is_bisected ? found : "confirmed by the user");
-}
-
-static Finding *add_line(GArray *findings, const Verdict *verdict, size_t place)
-{
-    const TopLine *line = highlights_line(verdict->highlights, place);
-    g_autofree char *why = best_reasons(line->reasons);
-    Finding *finding =
-        findings_add(findings, FINDING_LOG, line->message, "Line %u: %s.", line->line, why);
-    finding->log = line->log;
-    finding->log_line = line->line;
-    finding->quote = line->message;
-    finding->digest = run_log_digest(verdict->log, line->log);
-    finding->path = verdict->crash.path;
-    finding->line = verdict->crash.line;
-    return finding;
-}
-
-static Finding *add_similar(GArray *findings, const Verdict *verdict, size_t place)
-{
-    const Match *match = verdict->similar->matches->pdata[place];
-    const Bug *bug = match->bug;
-    g_autoptr(GString) shared = g_string_new(NULL);
-    for (unsigned i = 0; i < MIN(match->terms->len, SHOWN_TERMS); i++)
-        g_string_append_printf(shared, "%s%s", i ? ", " : "", (const char *)match->terms->pdata[i]);
-    g_autofree char *title = g_strjoin(" ", bug->number ? bug->number : "", bug->title, NULL);
-
-    Finding *finding = findings_add(
-        findings, FINDING_SIMILAR, g_strstrip(title), "It is %s, and shares with this failure: %s.",
-        bug->is_commit ? "a commit" : bug_state_name(bug->state), shared->str);
-    if (bug->fix_commit)
-        oid_parse(slice_of(bug->fix_commit), &finding->commit);
-    finding->url = bug->url;
-    finding->key = verdict_bug_key(bug);
-    return finding;
-}
-
-static bool has_hunks(const Verdict *verdict)
-{
-    return causes_at(verdict->causes, 0) && causes_at(verdict->causes, 0)->hunks->len;
-}
-
-/* What blames the code must not sound surer than it is. */
-static const char *say_standing(const Verdict *verdict, Engine engine)
-{
-    if (verdict->best[engine].is_confirmed)
-        return "Confirmed by the user. ";
-    if (engine == ENGINE_SUSPECTS && has_hunks(verdict))
-        return "It holds the change. ";
-    return engine == ENGINE_SUSPECTS || engine == ENGINE_COMMITS ? "A guess. " : "";
-}
-
-static void add_pick(GArray *findings, const Verdict *verdict, Engine engine)
-{
-    static Finding *(*const adders[ENGINE_COUNT])(GArray *, const Verdict *,
-                                                  size_t) = { add_function, add_ranked_commit,
-                                                              add_line, add_similar };
-    const BestRow *pick = &verdict->best[engine];
-    Finding *finding;
-    if (engine == ENGINE_COMMITS && oid_is_set(&verdict->confirmed.commit)) {
-        finding = add_confirmed_commit(findings, &verdict->confirmed);
-    } else {
-        finding = adders[engine](findings, verdict, pick->rank - 1);
-        g_autofree char *why = finding->why;
-        finding->why = g_strconcat(say_standing(verdict, engine), why, NULL);
-    }
-    bool holds_change = engine == ENGINE_SUSPECTS && has_hunks(verdict);
-    finding->certainty =
-        certainty_name(pick->is_confirmed || holds_change ? CERTAINTY_LIKELY : CERTAINTY_GUESS);
-    if (holds_change && !pick->is_confirmed)
-        finding->certainty = certainty_name(causes_at(verdict->causes, 0)->hunks_certainty);
-    finding->rank = pick->rank;
-    finding->is_confirmed = pick->is_confirmed;
-}
-
-static void add_agreements(GArray *findings, const Verdict *verdict)
-{
-    size_t rank = verdict->best[ENGINE_SUSPECTS].rank, named = verdict->mentioned;
-    if (named) {
-        const Mention *mention = &verdict->mention;
-        Slice name = links_identifier(suspects_at(verdict->suspects, named - 1)->name);
-        g_autofree char *place = named > rank ? g_strdup_printf(", suspect %zu", named) : NULL;
-        Finding *finding =
-            findings_add(findings, FINDING_AGREEMENT, NULL,
-                         mention->is_crash ? "The crash at log line %u passes through %.*s%s."
-                                           : "Log line %u names %.*s%s.",
-                         mention->line, (int)name.len, name.data, place ? place : "");
-        finding->log = mention->log;
-        finding->log_line = mention->line;
-    }
-    if (verdict->commit_wrote_function) {
-        Finding *finding =
-            findings_add(findings, FINDING_AGREEMENT, NULL, "The commit wrote lines of %s.",
-                         suspect_function(suspects_at(verdict->suspects, rank - 1)));
-        if (!oid_is_uncommitted(&verdict->commit))
-            finding->commit = verdict->commit;
-    }
-}
-
-static const char *lack_of(const Verdict *verdict, Engine engine)
-{
-    switch (verdict->best[engine].lack) {
-    case LACK_EVIDENCE:
-        return engines[engine].without_evidence;
-    case LACK_FAILED:
-        return verdict->best[engine].error->message;
-    case LACK_UNRELATED:
-        return "nothing ties this failure to this repository";
-    case LACK_RULED_OUT:
-        return "all are ruled out";
-    default:
-        return engines[engine].if_weak;
-    }
-}
-
-/* The engines that have no row, and what the others lacked. */
-static void add_missing(GArray *findings, const Verdict *verdict)
-{
-    for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
-        if (verdict->best[engine].lack && verdict->best[engine].lack != LACK_SETTLED)
-            findings_add(findings, FINDING_MISSING, NULL, "No %s: %s.", engines[engine].subject,
-                         lack_of(verdict, engine))
-                ->engine = engine_command(engine);
-
-    const SuspectCommits *commits =
-        verdict->best[ENGINE_COMMITS].is_confirmed || verdict->causes ? NULL : verdict->commits;
-    for (unsigned i = 0; commits && i < commits->remarks->len; i++)
-        findings_add(findings, FINDING_MISSING, NULL, "For commits, %s.",
-                     (const char *)commits->remarks->pdata[i])
-            ->engine = engine_command(ENGINE_COMMITS);
-    if (verdict->highlights && !verdict->highlights->passed)
-        findings_add(findings, FINDING_MISSING, NULL,
-                     "No passing log: the line is a guess from error words.")
-            ->engine = engine_command(ENGINE_LOG);
-}
-
-/* Beside a cause that experiments have found, what the guesses agree on or lack is of no use. */
-static void add_rankings(GArray *findings, const Verdict *verdict)
-{
-    bool has_cause = causes_at(verdict->causes, 0);
-    for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
-        if (!verdict->best[engine].lack)
-            add_pick(findings, verdict, engine);
-    if (has_cause)
-        return;
-    add_agreements(findings, verdict);
-    add_missing(findings, verdict);
-}
-
 /* The command works as it is typed. */
 static char *next_command(const Verdict *verdict, const Programs *programs, const char **why)
 {
@@ -472,7 +270,7 @@ static char *next_command(const Verdict *verdict, const Programs *programs, cons
         return g_strdup("culprit run --help");
     case NEXT_KEEP_RUNNING:
         *why = "After your next change; this run is the baseline for a failure.";
-        return g_strdup_printf("%s run -- %s", culprit, verdict->run->command);
+        return g_strdup_printf("%s %s", culprit, run_request_line(verdict->run));
     case NEXT_OLDER_RED:
         *why = "This run has nothing to look into; that is the last one that failed.";
         return g_strdup_printf("%s report --run %" G_GINT64_FORMAT, culprit, verdict->older_red);
@@ -484,7 +282,7 @@ static char *next_command(const Verdict *verdict, const Programs *programs, cons
         *why = "See to the machine, then try again before you blame the code.";
         if (verdict->run->outcome == RUN_INTERRUPTED)
             *why = "Let it finish; if a test hangs, add --timeout.";
-        return g_strdup_printf("%s run -- %s", culprit, verdict->run->command);
+        return g_strdup_printf("%s %s", culprit, run_request_line(verdict->run));
     case NEXT_SHOW_CHANGES:
         *why = "It shows the uncommitted changes.";
         return g_strdup_printf("%s diff HEAD", git);
@@ -494,7 +292,7 @@ static char *next_command(const Verdict *verdict, const Programs *programs, cons
     case NEXT_PROVE:
     case NEXT_RESUME:
         *why = verdict->next == NEXT_PROVE
-                   ? "It proves which lines broke it, by running the tests in a copy of the tree."
+                   ? "It proves which lines broke it, by testing a copy of the tree."
                    : "It goes on from where the search stopped.";
         if (!verdict->run->id)
             return g_strdup_printf("%s why -- %s", culprit, verdict->run->command);
@@ -514,27 +312,71 @@ static void mask(SecretMasker *masker, char **text)
     *text = secret_masker_quote(masker, plain);
 }
 
-GArray *findings_of(const Verdict *verdict, const Programs *programs)
+static GArray *findings_new(void)
 {
     GArray *findings = g_array_new(false, false, sizeof(Finding));
     g_array_set_clear_func(findings, finding_clear);
+    return findings;
+}
+
+/* Leaves in @findings those that are aside, or those that are not, and masks their secrets. */
+static GArray *finish(GArray *findings, bool is_aside)
+{
+    g_autoptr(SecretMasker) masker = secret_masker_new();
+    for (unsigned i = findings->len; i-- > 0;)
+        if (g_array_index(findings, Finding, i).is_aside != is_aside)
+            g_array_remove_index(findings, i);
+    for (unsigned i = 0; i < findings->len; i++) {
+        mask(masker, &g_array_index(findings, Finding, i).title);
+        mask(masker, &g_array_index(findings, Finding, i).why);
+    }
+    return findings;
+}
+
+/* Of a command that names no test, the message is one line of the log, and the ranked one another.
+ */
+static bool is_said_by_log(const Verdict *verdict)
+{
+    const Failure *first = verdict->failures->all->len ? failures_at(verdict->failures, 0) : NULL;
+    const BestRow *line = &verdict->best[ENGINE_LOG];
+    if (!first || first->scope != FAILURE_COMMAND || !first->message || line->lack)
+        return false;
+    const char *ranked = highlights_line(verdict->highlights, line->rank - 1)->message;
+    return strstr(first->message, ranked) || strstr(ranked, first->message);
+}
+
+static void add_blame(GArray *findings, const Verdict *verdict)
+{
+    ranked_findings_add_code(findings, verdict);
     cause_findings_add(findings, verdict);
+    ranked_findings_add_commit(findings, verdict);
+}
+
+static void add_story(GArray *findings, const Verdict *verdict)
+{
+    if (!verdict->run || verdict->run->outcome == RUN_GREEN)
+        return;
+    for (unsigned i = 0; i < verdict->machine->len; i++)
+        add_machine(findings, verdict, verdict->machine->pdata[i]);
+    if (verdict->failures && !is_said_by_log(verdict))
+        add_groups(findings, verdict);
+    if (verdict_crashed(verdict))
+        add_crash(findings, verdict_crashed(verdict));
+    ranked_findings_add_line(findings, verdict);
+    add_blame(findings, verdict);
+    if (verdict->causes)
+        cause_findings_add_limits(findings, verdict);
+    ranked_findings_add_rest(findings, verdict);
+}
+
+GArray *findings_of(const Verdict *verdict, const Programs *programs)
+{
+    GArray *findings = findings_new();
     if (verdict->run)
         add_outcome(findings, verdict);
     else
         findings_add(findings, FINDING_MISSING, NULL, "No run is recorded here.");
-
-    if (verdict->run && verdict->run->outcome != RUN_GREEN) {
-        for (unsigned i = 0; i < verdict->machine->len; i++)
-            add_machine(findings, verdict, verdict->machine->pdata[i]);
-        if (verdict->causes)
-            cause_findings_add_limits(findings, verdict);
-        if (verdict->failures && !is_said_by_log(verdict))
-            add_groups(findings, verdict->failures);
-        if (verdict->failures)
-            add_crash(findings, verdict->failures);
-        add_rankings(findings, verdict);
-    }
+    add_story(findings, verdict);
 
     const char *why = NULL;
     g_autofree char *command = next_command(verdict, programs, &why);
@@ -543,11 +385,19 @@ GArray *findings_of(const Verdict *verdict, const Programs *programs)
     g_autofree char *advice = runs_again ? stored_command_advice(verdict->run->command) : NULL;
     findings_add(findings, FINDING_NEXT, command, "%s%s%s", why, advice ? " " : "",
                  advice ? advice : "");
+    return finish(findings, false);
+}
 
-    g_autoptr(SecretMasker) masker = secret_masker_new();
-    for (unsigned i = 0; i < findings->len; i++) {
-        mask(masker, &g_array_index(findings, Finding, i).title);
-        mask(masker, &g_array_index(findings, Finding, i).why);
-    }
-    return findings;
+GArray *findings_aside(const Verdict *verdict)
+{
+    GArray *findings = findings_new();
+    add_story(findings, verdict);
+    return finish(findings, true);
+}
+
+GArray *findings_of_blame(const Verdict *verdict)
+{
+    GArray *findings = findings_new();
+    add_blame(findings, verdict);
+    return finish(findings, false);
 }

@@ -5,16 +5,16 @@
 
 /* In the order in which a verdict has them. */
 typedef enum {
-    FINDING_CHANGE, /* a hunk that broke it, which its commit follows */
     FINDING_FAILURE,
     FINDING_SUCCESS,
     FINDING_MACHINE,
     FINDING_OUTSIDE, /* in JSON, a machine finding with a cause of its own */
     FINDING_TEST,    /* a group of failures */
     FINDING_CRASH,
+    FINDING_LOG,
+    FINDING_CHANGE, /* a hunk that broke it or, with no group, is only ranked first */
     FINDING_FUNCTION,
     FINDING_COMMIT,
-    FINDING_LOG,
     FINDING_SIMILAR,
     FINDING_AGREEMENT,
     FINDING_MISSING,
@@ -24,8 +24,9 @@ typedef enum {
 /* What does not apply is NULL or 0. It owns its title, why and tests, and borrows the rest. */
 typedef struct {
     FindingKind kind;
-    char *title; /* may be empty, or other people's text; likely secrets are masked */
-    char *why;   /* one sentence */
+    char *title;   /* may be empty, or other people's text; likely secrets are masked */
+    char *why;     /* a sentence or a few */
+    bool is_aside; /* it repeats another, or changes nothing for the reader: only JSON has it */
 
     const char *path, *function;
     uint32_t line;
@@ -50,8 +51,12 @@ typedef struct {
     const char *culprit, *git;
 } Programs;
 
-/* Of Finding. They borrow from @verdict. */
+/* Of Finding: the story, and what is left aside from it. They borrow from @verdict. */
 GArray *findings_of(const Verdict *verdict, const Programs *programs);
+GArray *findings_aside(const Verdict *verdict);
+
+/* The change, function and commit alone. */
+GArray *findings_of_blame(const Verdict *verdict);
 
 /* Lends the new finding until the next is added. @title may be NULL. */
 Finding *findings_add(GArray *findings, FindingKind kind, const char *title, const char *why, ...)
@@ -60,3 +65,9 @@ Finding *findings_add(GArray *findings, FindingKind kind, const char *title, con
 /* "failure", as JSON has it, and "Failed". */
 const char *finding_kind_name(FindingKind kind);
 const char *finding_kind_label(FindingKind kind);
+
+/* @path may be NULL. */
+static inline bool finding_path_is_in_project(const char *path)
+{
+    return path && *path && *path != '/' && !g_str_has_prefix(path, "../");
+}

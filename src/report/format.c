@@ -3,10 +3,10 @@
 #include "base/secrets.h"
 
 static const Format formats[] = {
-    { "text", render_text },
+    { "text", render_text, .medium = MEDIUM_TERMINAL },
     { "json", NULL },
-    { "csv", render_csv },
-    { "markdown", render_markdown, .is_shared = true },
+    { "csv", render_csv, .medium = MEDIUM_SHEET },
+    { "markdown", render_markdown, .medium = MEDIUM_PAGE, .is_shared = true },
     { "sarif", NULL, "report", sarif_from_verdict, .is_shared = true },
 };
 
@@ -37,6 +37,11 @@ GString *format_answer(const Format *format, const json_t *answer, DescribeFunc 
     GString *out = g_string_new(NULL);
     g_autoptr(GArray) document = document_new();
     describe(answer, document);
+    for (unsigned i = document->len; i-- > 0;) {
+        Medium only = g_array_index(document, Element, i).medium;
+        if (only && only != format->medium)
+            g_array_remove_index(document, i);
+    }
     format->render(document, charset, out);
     return out;
 }

@@ -11,6 +11,7 @@ typedef struct {
     /* For a kind of JSON that only one command has: its name, and what makes it of an answer. */
     const char *command;
     json_t *(*convert)(const json_t *answer);
+    Medium medium;
     bool is_shared; /* it is made for others to read, so secrets are masked */
 } Format;
 

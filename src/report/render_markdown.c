@@ -138,6 +138,18 @@ static void render_diff(const char *lines, GString *out)
     g_string_append_printf(out, "\n%sdiff\n%s\n%s\n", fence, safe->str, fence);
 }
 
+/* The address comes from the user's remote, so nothing in it may end the link. */
+static void append_title(GString *out, const char *safe, const char *link)
+{
+    if (!link || !g_str_has_prefix(link, "https://")) {
+        append_code(out, safe, false);
+        return;
+    }
+    append_code(g_string_append_c(out, '['), safe, false);
+    g_string_append_uri_escaped(g_string_append(out, "]("), link, ":/#%", false);
+    g_string_append_c(out, ')');
+}
+
 static void render_entry(const Element *entry, const Element *previous, GString *out)
 {
     if (*entry->label) {
@@ -147,7 +159,7 @@ static void render_entry(const Element *entry, const Element *previous, GString 
 
         g_autofree char *title = text_safe(entry->title, CHARSET_UTF8);
         if (entry->kind == ELEMENT_ENTRY && *g_strstrip(title)) {
-            append_code(out, title, false);
+            append_title(out, title, entry->link);
             g_string_append(out, *entry->text ? "<br>" : "");
         }
         append_words(out, entry->text, false);

@@ -17,7 +17,7 @@ static const struct {
     { FINDING_SIMILAR, "similar", "note", "A fixed bug that is like this failure" },
     { FINDING_TEST, "test", "error", "How a test or the build failed" },
     { FINDING_CRASH, "crash", "error", "Where a test crashed" },
-    { FINDING_CHANGE, "change", "error", "A change without which the tests pass" },
+    { FINDING_CHANGE, "change", "error", "A change that broke the tests, or may have" },
 };
 
 /* In a message, brackets would make a link and braces a placeholder. */
@@ -37,48 +37,51 @@ static json_t *message_of(const json_t *finding)
     return json_pack("{s:o}", "text", json_text(text->str));
 }
 
-/* NULL unless the finding has a place within the project. */
+/* NULL unless the finding has a place within the project. A whole file stands at its first line. */
 static json_t *locations_of(const json_t *finding)
 {
     const char *path = json_get_text(finding, "path");
-    if (!*path || *path == '/' || g_str_has_prefix(path, "../"))
+    if (!finding_path_is_in_project(path))
         return NULL;
 
     g_autofree char *uri = g_uri_escape_string(path, "/", false);
-    json_int_t line = json_get_integer(finding, "line");
     const char *function = json_get_text(finding, "function");
-    return json_pack("[{s:{s:{s:s, s:s}, s:o*}, s:o*}]", "physicalLocation", "artifactLocation",
-                     "uri", uri, "uriBaseId", "%SRCROOT%", "region",
-                     line > 0 ? json_pack("{s:I}", "startLine", line) : NULL, "logicalLocations",
+    return json_pack("[{s:{s:{s:s, s:s}, s:{s:I}}, s:o*}]", "physicalLocation", "artifactLocation",
+                     "uri", uri, "uriBaseId", "%SRCROOT%", "region", "startLine",
+                     MAX(json_get_integer(finding, "line"), 1), "logicalLocations",
                      *function ? json_pack("[{s:s, s:s}]", "name", function, "kind", "function")
                                : NULL);
 }
 
-static json_t *finding_find(const json_t *findings, FindingKind kind)
+/* Its own place, or else the best that any finding has; or NULL. */
+static json_t *best_locations(const json_t *findings, const json_t *finding)
 {
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        if (finding_is(json_array_get(findings, i), kind))
-            return json_array_get(findings, i);
-    return NULL;
-}
-
-/* Code scanning drops a result that has no place, so those of no file stand at the best one. */
-static json_t *best_locations(const json_t *findings)
-{
-    json_t *locations = locations_of(finding_find(findings, FINDING_CHANGE));
-    locations = locations ? locations : locations_of(finding_find(findings, FINDING_FUNCTION));
-    if (!locations)
-        locations = locations_of(finding_find(findings, FINDING_CRASH));
-    return locations ? locations : locations_of(finding_find(findings, FINDING_LOG));
-}
-
-static json_t *result_of(const json_t *findings, json_t *finding, size_t rule)
-{
+    static const FindingKind placed[] = { FINDING_CHANGE, FINDING_FUNCTION, FINDING_CRASH,
+                                          FINDING_TEST, FINDING_LOG };
     json_t *locations = locations_of(finding);
-    return json_pack("{s:s, s:I, s:s, s:o, s:o*, s:O}", "ruleId", rules[rule].id, "ruleIndex",
-                     (json_int_t)rule, "level", rules[rule].level, "message", message_of(finding),
-                     "locations", locations ? locations : best_locations(findings), "properties",
-                     finding);
+    for (size_t i = 0; !locations && i < G_N_ELEMENTS(placed); i++)
+        locations = locations_of(findings_find(findings, placed[i]));
+    return locations;
+}
+
+/* Only what is known fails a check: blame is an error once it is proven, and a guess is a note. */
+static const char *result_level(const json_t *finding, size_t rule)
+{
+    const char *certainty = json_get_text(finding, "certainty");
+    if (g_str_equal(certainty, certainty_name(CERTAINTY_GUESS)))
+        return "note";
+    if (finding_is(finding, FINDING_CHANGE) &&
+        !g_str_equal(certainty, certainty_name(CERTAINTY_PROVEN)))
+        return "warning";
+    return rules[rule].level;
+}
+
+/* Takes @locations. */
+static json_t *result_of(json_t *finding, size_t rule, json_t *locations)
+{
+    return json_pack("{s:s, s:I, s:s, s:o, s:o, s:O}", "ruleId", rules[rule].id, "ruleIndex",
+                     (json_int_t)rule, "level", result_level(finding, rule), "message",
+                     message_of(finding), "locations", locations, "properties", finding);
 }
 
 static json_t *driver(void)
@@ -101,8 +104,12 @@ json_t *sarif_from_verdict(const json_t *verdict)
         size_t rule = 0;
         while (rule < G_N_ELEMENTS(rules) && !finding_is(finding, rules[rule].kind))
             rule++;
-        if (rule < G_N_ELEMENTS(rules))
-            json_array_append_new(results, result_of(findings, finding, rule));
+
+        /* GitHub refuses the whole file if one result has no place. */
+        bool is_result = rule < G_N_ELEMENTS(rules) && !json_object_get(finding, "aside");
+        json_t *locations = is_result ? best_locations(findings, finding) : NULL;
+        if (locations)
+            json_array_append_new(results, result_of(finding, rule, locations));
         else
             json_array_append_new(remarks, json_pack("{s:s, s:o, s:O}", "level", "note", "message",
                                                      message_of(finding), "properties", finding));

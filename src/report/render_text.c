@@ -164,8 +164,10 @@ static void render_diff(Slice lines, Charset charset, GString *out)
         g_autoptr(GString) safe = g_string_new(NULL);
         text_append_safe(safe, slice_cut(&lines, '\n'), charset);
         text_append_spaces(out, LABEL_WIDTH - strlen("- "));
-        slice_append(out, slice_of_string(safe));
+        Slice row = first_row(slice_of_string(safe), SCREEN_WIDTH - LABEL_WIDTH + strlen("- "));
+        slice_append(out, row);
         g_string_append_c(out, '\n');
+        append_wrapped(out, safe->str + row.len, TITLE_ROWS, charset);
     }
 }
 

@@ -137,13 +137,31 @@ static const Column *columns_of(const json_t *answer)
     return formula && formula->uses_call_frequency ? some_stack_columns : hit_columns;
 }
 
-void suspects_describe(const json_t *answer, Document *document)
+static void describe_heading(const json_t *answer, Document *document)
 {
     size_t failed = (size_t)json_get_integer(answer, "failed");
     document_heading(document, "Suspects by %s: %zu failing test%s, %lld passing",
                      json_get_text(answer, "formula"), failed, text_plural(failed),
                      json_get_integer(answer, "passed"));
+}
+
+void suspects_describe(const json_t *answer, Document *document)
+{
+    describe_heading(answer, document);
     document_table(document, columns_of(answer), json_object_get(answer, "suspects"));
     if (json_object_get(answer, "caveat"))
         document_sentence(document, "%s", json_get_text(answer, "caveat"));
+}
+
+void suspects_describe_briefly(const json_t *answer, Document *document)
+{
+    json_t *rows = json_object_get(answer, "suspects");
+    const Column *columns = columns_of(answer);
+    const char *reason = json_get_text(json_array_get(rows, 0), "reason");
+    describe_heading(answer, document);
+    document_table(document, columns == reason_columns ? hit_columns : columns, rows);
+    if (*reason)
+        document_entry(document, ELEMENT_ENTRY, "First", "", reason);
+    if (json_object_get(answer, "caveat"))
+        document_entry(document, ELEMENT_ENTRY, "Note", "", json_get_text(answer, "caveat"));
 }

@@ -2,10 +2,18 @@
 
 #include "base/secrets.h"
 #include "base/text.h"
-#include "record/stored_command.h"
 #include "report/failures_report.h"
+#include "report/reproduction.h"
 #include "report/session_report.h"
 #include "report/surroundings_report.h"
+
+#define LISTED_TESTS 20
+
+static const Column test_columns[] = {
+    { "name", "test", CELL_CODE },
+    { "message", "message", CELL_CODE },
+    { 0 },
+};
 
 static void set_text(json_t *json, const char *key, const char *text)
 {
@@ -45,6 +53,8 @@ static json_t *finding_to_json(const Finding *finding)
     set_number(json, "group", finding->group);
     if (finding->is_confirmed)
         json_object_set_new(json, "confirmed", json_true());
+    if (finding->is_aside)
+        json_object_set_new(json, "aside", json_true());
     if (finding->tests)
         json_object_set_new(json, "tests", json_texts(finding->tests));
     if (finding->differences)
@@ -60,55 +70,35 @@ bool finding_is(const json_t *finding, FindingKind kind)
     return g_str_equal(json_get_text(finding, "kind"), finding_kind_name(kind));
 }
 
-G_GNUC_PRINTF(2, 3)
-static void add_command(json_t *commands, const char *format, ...)
+json_t *findings_to_json(const GArray *findings)
 {
-    va_list args;
-    va_start(args, format);
-    g_autofree char *command = g_strdup_vprintf(format, args);
-    va_end(args);
-    json_array_append_new(commands, json_text(command));
+    json_t *rows = json_array();
+    for (unsigned i = 0; i < findings->len; i++)
+        json_array_append_new(rows, finding_to_json(&g_array_index(findings, Finding, i)));
+    return rows;
 }
 
-/* For someone else's checkout, from its root: no path or session of this machine. */
-static json_t *reproduction(const Verdict *verdict)
+/* What is aside follows the story, but for its last finding, which is the next step. */
+static json_t *all_findings(const Verdict *verdict, const GArray *findings)
 {
-    json_t *commands = json_array();
-    const Run *run = verdict->run;
-    if (!run || !run->title)
-        return commands;
-
-    g_autofree char *folder = run->folder ? text_shell_word(run->folder) : NULL;
-    g_autofree char *again =
-        run->command ? g_strdup_printf("%s%s%srun -- %s", folder ? "-C " : "", folder ? folder : "",
-                                       folder ? " " : "", run->command)
-                     : g_strdup(run->title);
-    g_autofree char *advice = stored_command_advice(run->command);
-    if (advice)
-        add_command(commands, "# %s", advice);
-
-    OidText green = oid_hex(&verdict->green);
-    if (run->command && oid_is_set(&verdict->green) && g_strcmp0(green.text, run->commit) != 0) {
-        add_command(commands, "git checkout %s", green.text);
-        add_command(commands, "culprit %s", again);
+    json_t *rows = findings_to_json(findings);
+    for (unsigned i = 0; i < findings->len; i++) {
+        g_autofree char *link = reproduction_link(verdict, &g_array_index(findings, Finding, i));
+        set_text(json_array_get(rows, i), "link", link);
     }
-    if (run->commit)
-        add_command(commands, "git checkout %s", run->commit);
+    g_autofree char *elsewhere = reproduction_next(verdict);
+    set_text(json_array_get(rows, findings->len - 1), "command_elsewhere", elsewhere);
 
-    const Run *joined =
-        verdict->log && verdict->log->id == run->id ? verdict->stacks : verdict->log;
-    if (joined && joined->id != run->id)
-        add_command(commands, "culprit %s", joined->title);
-    add_command(commands, "culprit %s", again);
-    add_command(commands, "culprit report");
-    return commands;
+    g_autoptr(GArray) aside = findings_aside(verdict);
+    for (unsigned i = 0; i < aside->len; i++)
+        json_array_insert_new(rows, json_array_size(rows) - 1,
+                              finding_to_json(&g_array_index(aside, Finding, i)));
+    return rows;
 }
 
 json_t *verdict_to_json(const Verdict *verdict, const GArray *findings)
 {
-    json_t *rows = json_array(), *tests = json_array();
-    for (unsigned i = 0; i < findings->len; i++)
-        json_array_append_new(rows, finding_to_json(&g_array_index(findings, Finding, i)));
+    json_t *rows = all_findings(verdict, findings), *tests = json_array();
     const Failures *failures = verdict->failures;
     for (unsigned i = 0; failures && failures_has_tests(failures) && i < failures->all->len; i++)
         json_array_append_new(tests, json_text(failures_at(failures, i)->name));
@@ -123,10 +113,22 @@ json_t *verdict_to_json(const Verdict *verdict, const GArray *findings)
                   json_text(run->commit), "dirty", run->is_dirty, "failing_tests", tests,
                   "findings", rows, "marks", marks_to_list(marks ? marks->all : NULL), "pins",
                   marks_to_list(marks ? marks->pins : NULL), "notes", notes_to_list(verdict->notes),
-                  "reproduce", reproduction(verdict));
+                  "reproduce", reproduction_commands(verdict));
     if (failures)
         failures_add_to_json(json, failures);
     return secrets_mask_json(json);
+}
+
+/* Those who read it on a page have no session, and may be in any folder. */
+static void describe_next(const json_t *next, Document *document)
+{
+    const char *label = json_get_text(next, "label"), *why = json_get_text(next, "why");
+    document_entry(document, ELEMENT_COMMAND, label, json_get_text(next, "command"), why);
+    document_last(document)->medium = MEDIUM_TERMINAL;
+    if (!json_object_get(next, "command_elsewhere"))
+        return;
+    document_entry(document, ELEMENT_COMMAND, label, json_get_text(next, "command_elsewhere"), why);
+    document_last(document)->medium = MEDIUM_PAGE;
 }
 
 static void describe_finding(const json_t *finding, Document *document)
@@ -137,9 +139,71 @@ static void describe_finding(const json_t *finding, Document *document)
     g_autofree char *located = finding_is(finding, FINDING_MACHINE) && log_line
                                    ? g_strdup_printf("Log line %lld. %s", log_line, why)
                                    : g_strjoin(*url ? " " : "", why, url, NULL);
-    document_entry(document, finding_is(finding, FINDING_NEXT) ? ELEMENT_COMMAND : ELEMENT_ENTRY,
-                   label, title, located);
+    document_entry(document, ELEMENT_ENTRY, label, title, located);
+    document_last(document)->link = g_strdup(json_get_text(finding, "link"));
     document_diff(document, json_get_text(finding, "diff"));
+}
+
+void findings_describe(const json_t *findings, Document *document)
+{
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        if (finding_is(finding, FINDING_NEXT))
+            describe_next(finding, document);
+        else if (!json_object_get(finding, "aside"))
+            describe_finding(finding, document);
+    }
+}
+
+const json_t *findings_find(const json_t *findings, FindingKind kind)
+{
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        if (finding_is(json_array_get(findings, i), kind))
+            return json_array_get(findings, i);
+    return NULL;
+}
+
+/* A guess has no place in a headline. */
+static void describe_headline(const json_t *answer, Document *document)
+{
+    const json_t *findings = json_object_get(answer, "findings");
+    if (!findings_find(findings, FINDING_FAILURE))
+        return;
+    size_t failed = json_array_size(json_object_get(answer, "failing_tests"));
+    g_autofree char *what = failed
+                                ? g_strdup_printf("%zu test%s failed", failed, text_plural(failed))
+                                : g_strdup("The build failed");
+    const json_t *commit = findings_find(findings, FINDING_COMMIT);
+    const char *certainty = json_get_text(commit, "certainty");
+    const char *hash = json_get_text(commit, "commit");
+    if (g_str_equal(json_get_text(answer, "outcome"), "interrupted"))
+        document_heading(document, "The run was interrupted");
+    else if (!*hash || g_str_equal(certainty, certainty_name(CERTAINTY_GUESS)))
+        document_heading(document, "%s", what);
+    else
+        document_heading(document, "%s: %.*s is the %s cause", what, OID_SHORT_SIZE, hash,
+                         certainty);
+    document_last(document)->medium = MEDIUM_PAGE;
+}
+
+/* One failing test is named by the findings already. */
+static void describe_tests(const json_t *answer, Document *document)
+{
+    const json_t *failures = json_object_get(answer, "failures");
+    size_t count = json_array_size(json_object_get(answer, "failing_tests"));
+    if (count < 2)
+        return;
+    g_autoptr(json_t) rows = json_array();
+    for (size_t i = 0; i < MIN(count, LISTED_TESTS); i++)
+        json_array_append(rows, json_array_get(failures, i));
+
+    if (count > LISTED_TESTS)
+        document_heading(document, "The first %d of the %zu failing tests", LISTED_TESTS, count);
+    else
+        document_heading(document, "Failing tests");
+    document_last(document)->medium = MEDIUM_PAGE;
+    document_aside(document, test_columns, rows);
+    document_last(document)->medium = MEDIUM_PAGE;
 }
 
 static void describe_mark(const json_t *mark, Document *document)
@@ -155,13 +219,27 @@ static void describe_mark(const json_t *mark, Document *document)
     document_entry(document, ELEMENT_ENTRY, mark_kind_title(kind), title, "");
 }
 
+/* A search marks the commit that it has proven, which its finding has said. */
+static json_t *marks_beside_findings(const json_t *answer)
+{
+    const json_t *commit = findings_find(json_object_get(answer, "findings"), FINDING_COMMIT);
+    json_t *marks = json_array(), *mark;
+    size_t i;
+    json_array_foreach(json_object_get(answer, "marks"), i, mark)
+        if (!g_str_equal(json_get_text(mark, "by"), MARK_BY_BISECT) ||
+            !g_str_equal(json_get_text(mark, "name"), json_get_text(commit, "commit")))
+            json_array_append(marks, mark);
+    return marks;
+}
+
 void verdict_describe(const json_t *answer, Document *document)
 {
-    const json_t *findings = json_object_get(answer, "findings");
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        describe_finding(json_array_get(findings, i), document);
+    describe_headline(answer, document);
+    findings_describe(json_object_get(answer, "findings"), document);
+    describe_tests(answer, document);
 
-    const json_t *marks = json_object_get(answer, "marks"), *pins = json_object_get(answer, "pins");
+    g_autoptr(json_t) marks = marks_beside_findings(answer);
+    const json_t *pins = json_object_get(answer, "pins");
     const json_t *notes = json_object_get(answer, "notes");
     if (json_array_size(marks) || json_array_size(pins) || json_array_size(notes))
         document_heading(document, "Marks and notes");

@@ -233,6 +233,23 @@ void failure_set(char **field, Slice value)
     *field = value.len ? g_utf8_make_valid(value.data, (gssize)value.len) : NULL;
 }
 
+bool failure_is_leak(const Failure *failure)
+{
+    return failure->kind && (g_str_equal(failure->kind, "leaked") ||
+                             g_str_equal(failure->kind, "detected memory leaks"));
+}
+
+bool function_is_allocator(const char *name)
+{
+    static const char *const signs[] = { "malloc", "calloc",  "realloc", "zalloc",
+                                         "strdup", "strndup", "memdup",  "operator new" };
+    g_autofree char *lower = g_ascii_strdown(name ? name : "", -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (strstr(lower, signs[i]))
+            return true;
+    return g_str_has_suffix(lower, "alloc");
+}
+
 bool failure_same_signature(const Failure *one, const Failure *other)
 {
     return one->scope == other->scope && g_strcmp0(one->kind, other->kind) == 0 &&

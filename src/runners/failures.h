@@ -103,6 +103,12 @@ static inline bool failures_has_tests(const Failures *failures)
 /* Replaces one of a failure's strings with @value, trimmed; with NULL if that is empty. */
 void failure_set(char **field, Slice value);
 
+/* Whether a sanitizer found a leak, whose place is then where the memory was allocated. */
+bool failure_is_leak(const Failure *failure);
+
+/* Whether the function @name, which may be NULL, is named like a wrapper of malloc(). */
+bool function_is_allocator(const char *name);
+
 bool failure_same_signature(const Failure *one, const Failure *other);
 
 /* "KeyError in parse" */

@@ -130,10 +130,23 @@ static const char *function_at(const Crash *crash, unsigned index)
     return NULL;
 }
 
+/* Every leak of a project passes through its wrapper of malloc(), so its caller is the place. */
+static unsigned count_allocators(const Crash *crash, const RunOutput *output)
+{
+    for (unsigned i = 0; i < crash->places->len; i++) {
+        const CodePlace *place = &g_array_index(crash->places, CodePlace, i);
+        g_autofree char *path = run_output_project_path(output, output->folder, place->path);
+        if (!is_foreign(output, path) && !function_is_allocator(place->function))
+            return i;
+    }
+    return 0;
+}
+
 /* The innermost of the project's frames gives the place and, unless it is a test's, the site. */
 static void take_places(Failure *failure, const Crash *crash, const RunOutput *output)
 {
-    for (unsigned i = 0; i < crash->places->len; i++) {
+    unsigned first = failure_is_leak(failure) ? count_allocators(crash, output) : 0;
+    for (unsigned i = first; i < crash->places->len; i++) {
         const CodePlace *place = &g_array_index(crash->places, CodePlace, i);
         g_autofree char *path = run_output_project_path(output, output->folder, place->path);
         if (is_foreign(output, path))

@@ -9,7 +9,8 @@ void recordings_add_baselines(Db *db, int64_t run)
            "    SELECT ?1, kind, 0, name || ' of run ' || run, digest, run FROM evidence"
            "    WHERE kind = 'passed log' AND run IN ("
            "        SELECT id FROM runs"
-           "        WHERE green AND command = (SELECT command FROM runs WHERE id = ?1)"
+           "        WHERE green AND (user_command, folder) IS"
+           "            (SELECT user_command, folder FROM runs WHERE id = ?1)"
            "        ORDER BY id DESC LIMIT ?2)"
            "    ORDER BY run",
            "ii", run, (int64_t)LIMIT_BASELINES);
@@ -58,7 +59,8 @@ void recordings_prune(Db *db)
         db,
         "WITH kept AS ("
         "    SELECT id FROM runs WHERE id >= ? OR status ISNULL OR cited"
-        "    UNION SELECT max(id) FROM runs WHERE status NOTNULL GROUP BY command, green)"
+        "    UNION SELECT max(id) FROM runs WHERE status NOTNULL GROUP BY user_command, folder, "
+        "green)"
         "DELETE FROM runs WHERE id NOT IN kept"
         "    AND id NOT IN (SELECT baseline FROM evidence WHERE baseline NOTNULL AND run IN kept)",
         "i", oldest_recent(db));

@@ -137,6 +137,12 @@ bool run_add_outputs(Run *run, const GPtrArray *failures, GError **error)
     return true;
 }
 
+const char *run_request_line(const Run *run)
+{
+    g_autofree char *folder = run->folder ? g_strdup_printf("-C %s ", run->folder) : g_strdup("");
+    return run->title + (g_str_has_prefix(run->title, folder) ? strlen(folder) : 0);
+}
+
 bool run_has(const Run *run, EvidenceKind kind)
 {
     return run->kinds >> kind & 1;

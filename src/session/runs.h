@@ -76,6 +76,9 @@ bool run_add_outputs(Run *run, const GPtrArray *failures, GError **error);
 /* Takes @input. */
 void run_add_evidence(Run *run, EvidenceKind kind, Input *input);
 
+/* Its title without the folder: "run --scratch -- make check". */
+const char *run_request_line(const Run *run);
+
 bool run_has(const Run *run, EvidenceKind kind);
 
 /* Of Input, which it borrows: the evidence of @kind that is still what it was. */

@@ -24,7 +24,7 @@ class Recipes(Case):
         self.text(*step)
         self.assertFalse((self.folder / patch).exists())
         bad = git.commit({"Makefile": "check: ; @echo error: no luck; exit 1\n"})
-        self.assertRegex(self.text(*step, status=2), r"\AChange +Makefile:1\n +Proven")
+        self.assertRegex(self.text(*step, status=2), r"(?m)^Change +Makefile:1\n +Proven")
         for command in sorted(c for c in commands if c.startswith("report")):
             self.assertIn("no luck", self.text(*shlex.split(command)))
 
@@ -35,8 +35,9 @@ class Recipes(Case):
         git.git("clone", "-q", ".", "../elsewhere")
         self.text("-C", "../elsewhere", "session", "open", self.folder / "failure.session")
         self.assertEqual(self.json("-C", "../elsewhere", "commits")["commits"][0]["commit"], bad)
-        first = self.json("-C", "../elsewhere", "report")["findings"][0]
-        self.assertEqual((first["kind"], first["commit"]), ("change", bad))
+        findings = self.json("-C", "../elsewhere", "report")["findings"]
+        (change,) = [each for each in findings if each["kind"] == "change"]
+        self.assertEqual((change["certainty"], change["commit"]), ("proven", bad))
 
         git.git("apply", "--unidiff-zero", patch)
         self.text(*step)

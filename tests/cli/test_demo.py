@@ -17,9 +17,7 @@ class Demo(Case):
         leads = {finding["kind"]: finding["title"] for finding in answer["report"]["findings"]}
         self.assertIn(origin["subject"], leads["commit"])
         self.assertIn(leads["log"], lines[0])
-        self.assertIn(
-            leads["similar"].split()[0], [bug["number"] for bug in answer["similar"]["matches"]]
-        )
+        self.assertTrue(answer["similar"]["matches"])
         self.assertEqual([path for path in self.home.rglob("*") if not path.is_dir()], [])
         return {finding["kind"]: finding for finding in answer["report"]["findings"]}
 
@@ -31,7 +29,6 @@ class Demo(Case):
         self.assertEqual(answer["latest"], {"run": 3, "outcome": "red", "status": 2})
         self.assertEqual(answer["suspects"]["failed"], 3)
         change = self.assert_story(answer)["change"]
-        self.assertEqual(answer["report"]["findings"][0], change)
         self.assertEqual(change["certainty"], "proven")
         self.assertEqual(change["title"], "src/option.c:41 in option_next")
         self.assertRegex(change["diff"], r"(?s)-\tif \(end > it->size\).*\+.* end >= it->size")
@@ -40,9 +37,8 @@ class Demo(Case):
         done = self.run_culprit("demo", "--format", "json", PATH=str(self.folder))
         self.assertIn("recordings that come with it, and proving nothing", done.stderr)
         findings = self.assert_story(json.loads(done.stdout))
-        self.assertNotIn("change", findings)
+        self.assertNotIn("proven", [each.get("certainty") for each in findings.values()])
         self.assertEqual(findings["function"]["title"], "src/option.c:option_next")
-        self.assertEqual(findings["commit"]["certainty"], "guess")
 
     def test_a_compiler_that_fails_is_as_good_as_none(self):
         (self.folder / self.write("cc", "#!/bin/sh\nexit 1\n")).chmod(0o755)

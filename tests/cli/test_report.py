@@ -82,8 +82,19 @@ class Regression(Report):
         self.assertEqual((report["status"], report["commit"]), (1, self.latest))
         self.assertEqual(len(report["failing_tests"]), 1)
         kinds = [each["kind"] for each in report["findings"]]
-        self.assertEqual(kinds[:5], ["failure", "test", "function", "commit", "log"])
-        function, commit, line = report["findings"][2:5]
+        story = [each["kind"] for each in report["findings"] if not each.get("aside")]
+        self.assertEqual(story, ["failure", "test", "change", "function", "commit", "next"])
+        change, function, commit = report["findings"][2:5]
+        (line,) = self.findings("log")
+        self.assertEqual(change["title"], "sizes.py:2 in parse_size")
+        self.assertEqual(change["commit"], self.culprit)
+        self.assertIn("+    return int(text) // 0", change["diff"])
+        for finding in (change, function, commit):
+            opening = {"guess": "A guess", "likely": "Likely"}[finding["certainty"]]
+            self.assertTrue(finding["why"].startswith(opening), finding["why"])
+        self.assertIn("not yet tested", change["why"])
+        self.assertIn(f"By {commit['author']}, ", commit["why"])
+        self.assertEqual(self.text("report").count("ZeroDivisionError"), 1)
         self.assertEqual((function["title"], function["line"]), ("sizes.py:parse_size", 1))
         self.assertEqual(commit["commit"], self.culprit)
         self.assertIn("ZeroDivisionError", line["quote"])
@@ -291,7 +302,7 @@ class Formats(Report):
         self.fail_with(f"{self.folder}/é/a#1.c:1:9: error: 'y' undeclared [-Wall] {{0}}")
         sarif = json.loads(self.text("report", "--format", "sarif"))
         self.assertEqual(sarif["version"], "2.1.0")
-        (result,) = [each for each in sarif["runs"][0]["results"] if each["ruleId"] == "log"]
+        (result,) = [each for each in sarif["runs"][0]["results"] if each["ruleId"] == "test"]
         place = result["locations"][0]["physicalLocation"]
         self.assertEqual(place["artifactLocation"]["uri"], "%C3%A9/a%231.c")
         self.assertEqual(place["region"], {"startLine": 1})

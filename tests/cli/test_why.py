@@ -190,7 +190,7 @@ class Answering(Project):
         shutil.rmtree(self.folder / ".git")
         verdict = self.why()
         self.assert_proves_nothing(verdict)
-        self.assertIn("tests/add.sh", verdict["findings"][0]["why"])
+        self.assertIn("tests/add.sh", verdict["failing_tests"])
         self.assertIn("repository", str(findings(verdict, "missing")))
         self.assertEqual(self.runs(), 1)
 

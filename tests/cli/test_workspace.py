@@ -211,7 +211,7 @@ class Anywhere:
         script = f"! grep broken {self.folder}/state"
         self.hand_over()
         done = self.run_culprit("why", "--", "sh", "-c", script, status=1)
-        self.assertRegex(done.stdout, rf"(?s)\AChange +state:1\s+Proven.*Commit +{bad[:7]}")
+        self.assertRegex(done.stdout, rf"(?sm)^Change +state:1\s+Proven.*Commit +{bad[:7]}")
 
 
 class AtItsOwnPath(Anywhere):

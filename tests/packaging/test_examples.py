@@ -82,7 +82,7 @@ class Examples(Case):
             self.assertIn("option_next", self.run_culprit(*words, status=2).stderr)
         elif words[:1] == ["why"]:
             verdict = self.text(*words, status=2 if "--" in words else 0)
-            self.assertRegex(verdict, r"\AChange .*\n +Proven: ")
+            self.assertRegex(verdict, r"(?m)^Change .*\n +Proven: ")
         else:
             piped = "issues.jsonl" if "index" in words else "failed.log"
             stdin = (self.folder / piped).read_bytes() if "-" in words else b""

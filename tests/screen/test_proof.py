@@ -34,15 +34,15 @@ class Proven(TerminalCase):
         self.start("why", *COMMAND)
         self.settle()
         self.see(
-            r"\[5 Verdict\].*\n.*\n> +Change +\[PROVEN\] p.py:4 in parse\n +Proven: ",
-            r"^ +- limit = 8\n +\+ limit = 9\n c Commit +\[PROVEN\] \w{7} Raise the limit\n +By \w",
-            "Enter source  d diff",
+            r"\[5 Verdict\].*\n.*\n> +Failed ",
+            r"^ +Error +AssertionError: 9 != 8\n.*\n +Change +\[PROVEN\] p.py:4 in parse\n +Proven",
+            r"^ +- limit = 8\n +\+ limit = 9\n c Commit +\[PROVEN\] \w{7} Raise the limit\n.* By ",
         )
         painted = self.tmux("capture-pane", "-p", "-e")
         self.assertRegex(painted, r"\[31m(.\[49m)?- limit")
         self.assertRegex(painted, r"\[32m(.\[49m)?\+ limit")
 
-        for keys in ("g",), ("j", "j"):
+        for keys in ("j", "j"), ("j", "j"):
             self.press(*keys, "Enter")
             self.see("p.py at", r"^> \w{7} +4 +limit = 9")
             self.press("q", "d")
@@ -60,19 +60,20 @@ class Proven(TerminalCase):
         self.git.commit({"p.py": module(8)}, "Lower the limit")
         self.text("run", *COMMAND)
         self.start("--run", "1")
-        self.see(r"^  Commit .*\n +A guess", r"^  Next +P proves")
+        self.see(r"^  Commit .*\n +(A guess|Likely)", r"^  Next +P proves")
         self.press("G", "3")
         self.quit()
 
         self.start("why")
         self.settle()
-        self.see("Verdict on run 1", r"^> +Change +\[PROVEN\] p.py:4 in parse")
+        self.see("Verdict on run 1", r"^ +Change +\[PROVEN\] p.py:4 in parse")
         self.quit()
 
     def test_uncommitted_changes_have_a_source_and_a_diff(self):
         self.write("p.py", module(9))
         self.start("why", *COMMAND)
-        self.press("Enter")
+        self.see("Proven")
+        self.press("j", "j", "Enter")
         self.see(r"^> edited +2 +limit = 9")
         for keys in ("q", "d"), ("q", "j", "j", "j", "Enter"):
             self.press(*keys)
@@ -89,7 +90,7 @@ class Proven(TerminalCase):
         self.git.commit(files("evil"), "Spoil them all")
         self.start("why", "--", "sh", "-c", "! grep -q evil f?")
         self.settle()
-        screen = self.see("these 5 hunks", r"Commit +\[PROVEN\] \w{7} Spoil them all")
+        screen = self.see(r"Commit +\[PROVEN\] \w{7} Spoil them all")
         self.assertEqual(len(re.findall(r"^ +8 more +[-+] \w+ 0 .*>$", screen, re.M)), 10)
         self.leave(1)
 

@@ -20,7 +20,7 @@ class Similar(TerminalCase):
         self.fix = repo.commit(
             {"sum.c": ["long checksum;"]}, "Fix checksum overflow on jumbo frames"
         )
-        self.disk = repo.commit({"disk.c": ["retry();"]}, "Retry when the disk went away")
+        self.disk = repo.commit({"disk.c": ["retry();"]}, "Fix: retry when the disk went away")
         self.parse = repo.commit({"p.c": ["int parse();"]}, "Fix an overflow in parse")
         return repo
 

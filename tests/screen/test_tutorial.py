@@ -25,4 +25,4 @@ class Tutorial(TerminalCase):
         self.quit()
 
         self.assertIn("an exact fit is refused", (self.folder / "ringd/why.md").read_text())
-        self.assertRegex(self.text("-C", "ringd", "report"), r"\AChange .*\n +Proven: ")
+        self.assertRegex(self.text("-C", "ringd", "report"), r"(?m)^Change .*\n +Proven: ")

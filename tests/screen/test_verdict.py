@@ -24,25 +24,20 @@ class Demo(TerminalCase):
         self.see(
             r"\[5 Verdict\]",
             r"^> Failed +log nightly-43.log",
-            r"^  Function +\[guess\?\] src/option.c:option_next\n +A guess. It ran in 3 of 3",
-            r"^  Commit +\[guess\?\] \w{7} Support options",
             r"^  Log +tests/option.c",
-            r"^  Similar +\w{7} ",
+            r"^  Function +\[(guess\?|likely)\] src/option.c:option_",
+            r"^  Commit +\[(guess\?|likely)\] \w{7} Support options",
         )
-        for evidence in (
-            r"^> +1 .* option_next",
-            r"^> +1 .* Support options",
-            "2 passing runs",
-            "Like the failure",
+        for keys, evidence in (
+            ("j", "2 passing runs"),
+            ("Gk", r"^> +\d .* option_"),
+            ("j", r"^> +1 .* Support options"),
         ):
-            self.press("j", "Enter")
+            self.press(*keys, "Enter")
             self.see(evidence)
             self.press("q")
             self.see("Verdict on run 3")
 
-        self.press("g", "j")
-        self.see(r"^> Function .*\n +A guess. It ran in 3", r"^> \w{7} +\d+ int option_next\(")
-        self.press("j")
         self.see(r"^  Function .*\n> Commit ", "Certificates do not fit")
         self.press("t")
         self.see(r"Fix \w{7} Support options")

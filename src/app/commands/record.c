@@ -34,6 +34,21 @@ static bool asks_for_copy(const Request *request)
     return request_has(request, OPTION_SCRATCH) || request_has(request, OPTION_FULL_STACKS);
 }
 
+/* Its options are those that another run needs to record the same. */
+static char *title_of(const Run *run, const Request *request)
+{
+    static const Option kept[] = { OPTION_SCRATCH, OPTION_FULL_STACKS, OPTION_CASE,
+                                   OPTION_TIMEOUT };
+    GString *title = g_string_new(NULL);
+    if (run->folder)
+        g_string_printf(title, "-C %s ", run->folder);
+    g_string_append(title, "run");
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
+        request_append_option(title, request, kept[i]);
+    g_string_append_printf(title, " -- %s", run->command);
+    return g_string_free(title, false);
+}
+
 /* It is stamped with the time and the state of the work tree, and so is made before the command. */
 static Run *begin_run(App *app, const Request *request, const char *root, const Workspace *copy)
 {
@@ -44,8 +59,7 @@ static Run *begin_run(App *app, const Request *request, const char *root, const 
     Run *run = run_new();
     run->command = request_quote_operands(request);
     run->folder = *below ? g_strdup(below + 1) : NULL;
-    run->title = run->folder ? g_strdup_printf("-C %s run -- %s", run->folder, run->command)
-                             : g_strconcat("run -- ", run->command, NULL);
+    run->title = title_of(run, request);
     evidence_stamp(app, run);
     return run;
 }
@@ -293,8 +307,22 @@ bool record_again(App *app, const Run *earlier, Answer *answer, Job *job, GError
     return copy && record_request_in(app, request, copy, LAUNCH_SILENT, answer, job, error);
 }
 
+/* The run stands without it, so a failure is left for "report" to tell. */
+static void add_blame(App *app, Answer *answer, Job *job)
+{
+    g_autoptr(Investigation) investigation = evidence_investigate(app, answer->run->id, job, NULL);
+    g_autoptr(Verdict) verdict =
+        investigation ? verdict_reach_blame(investigation, job, NULL) : NULL;
+    if (verdict)
+        run_add_blame(answer->json, verdict);
+}
+
 bool command_record(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
     LaunchMode mode = request_has(request, OPTION_FORMAT) ? LAUNCH_ONTO_ERRORS : LAUNCH_IN_PLACE;
-    return record_request(app, request, mode, answer, job, error);
+    if (!record_request(app, request, mode, answer, job, error))
+        return false;
+    if (answer->run->id && answer->run->outcome == RUN_RED && !request_has(request, OPTION_TOP))
+        add_blame(app, answer, job);
+    return true;
 }
