@@ -1,6 +1,7 @@
 """Trying a change, proving and running again, without leaving the workbench."""
 import shutil
 
+from support.faults import query
 from support.terminal import TerminalCase
 
 TEST = [
@@ -78,7 +79,8 @@ class Commands(TerminalCase):
     def record(self, script):
         self.repo().commit({"a": "1"}, "Start")
         self.session = self.home / "mine"
-        self.text("run", "--session", self.session, "--", "sh", "-c", script, status=1)
+        options = ["--session", self.session, "--timeout=900"]
+        self.text("run", *options, "--", "sh", "-c", script, status=1)
 
     def test_a_copied_session_s_command_runs_only_once_it_is_agreed_to(self):
         trace = self.home / "trace"
@@ -93,6 +95,8 @@ class Commands(TerminalCase):
         self.press("!", "Enter")
         self.see("Run 2 failed")
         self.assertEqual(trace.read_text(), "ran\nran\n")
+        titles = query(self.home / "theirs", "SELECT DISTINCT command FROM runs")
+        self.assertEqual(len(titles), 1, "it is recorded with the same options")
 
     def test_a_run_can_be_stopped_and_an_empty_pane_knows_of_the_last(self):
         flag = self.home / "slow"

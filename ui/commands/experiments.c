@@ -1,12 +1,14 @@
 #include "ui/commands/experiments.h"
 
 #include "app/commands/commands.h"
+#include "app/parse.h"
 #include "ui/panes/panes.h"
 
 typedef struct {
     Run *run;
     Action action;
     TryoutChoice choice;
+    Request *options; /* for recording again */
 } ExperimentInput;
 
 typedef struct {
@@ -17,6 +19,7 @@ typedef struct {
 static void experiment_input_free(ExperimentInput *wanted)
 {
     run_free(wanted->run);
+    request_free(wanted->options);
     g_free(wanted);
 }
 
@@ -79,7 +82,7 @@ static char *prove(App *app, const ExperimentInput *wanted, Job *job, GError **e
 static char *run_again(App *app, const ExperimentInput *wanted, Job *job, GError **error)
 {
     g_autoptr(Answer) answer = g_new0(Answer, 1);
-    if (!record_again(app, wanted->run, answer, job, error))
+    if (!record_again(app, wanted->run, wanted->options, answer, job, error))
         return NULL;
     return g_strdup_printf("Run %" G_GINT64_FORMAT " %s.", answer->run->id,
                            answer->run->outcome == RUN_GREEN ? "passed" : "failed");
@@ -138,6 +141,21 @@ static TryoutChoice choice_of(const Pane *pane)
     return choice;
 }
 
+/* Only those that shape a recording, since the title may be a stranger's and is not shown. */
+static Request *recording_options(const Run *run)
+{
+    static const Option kept[] = { OPTION_FULL_STACKS, OPTION_CASE, OPTION_TIMEOUT };
+    g_autofree char *line = g_strconcat("culprit ", run_request_line(run), NULL);
+    g_auto(GStrv) words = NULL;
+    g_autoptr(Request) earlier =
+        g_shell_parse_argv(line, NULL, &words, NULL) ? parse_arguments(words, NULL) : NULL;
+    Request *options = request_new(command_find("run"));
+    for (size_t i = 0; earlier && i < G_N_ELEMENTS(kept); i++)
+        for (unsigned value = 0; value < earlier->values[kept[i]]->len; value++)
+            request_add(options, kept[i], earlier->values[kept[i]]->pdata[value], NULL);
+    return options;
+}
+
 bool experiments_check(const Workbench *workbench, Action action, GError **error)
 {
     const UiContext *ui = &workbench->ui;
@@ -174,7 +192,8 @@ void experiments_start(Workbench *workbench, Action action)
         return;
     }
 
-    ExperimentInput wanted = { run_ref(run), action, choice_of(workbench_focused(workbench)) };
+    ExperimentInput wanted = { run_ref(run), action, choice_of(workbench_focused(workbench)),
+                               recording_options(run) };
     investigations_forget(app_investigations(ui->app));
     ui->experiment =
         tasks_start(ui->tasks, &ops, g_memdup2(&wanted, sizeof wanted), on_done, workbench);

@@ -215,7 +215,7 @@ static void on_loaded(Pane *pane, void *result)
     pane->wants_centre = is_first;
     pane->top = pane->cursor - MIN(height, pane->cursor);
     if (is_first && !place.path && self->loaded->suspects)
-        pane_jump(pane, diff_lines_count_text(lines_of(pane)) + 1);
+        pane_show_from(pane, MIN(diff_lines_count_text(lines_of(pane)) + 1, count(pane) - 1), 1);
 }
 
 static void start_loading(DiffPane *self)

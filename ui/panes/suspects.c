@@ -127,6 +127,8 @@ static void format(const Pane *pane, size_t row, Row *out)
     row_printf(out, ROLE_NEW_LINE, " %c%c ", is_in_log(pane, suspect) ? 'L' : ' ',
                changed_functions_has(changes, suspect) ? 'C' : ' ');
     row_begin_body(out);
+    if (row > 0 && changed_functions_rank(changes, suspect) == 1)
+        row_add(out, ROLE_ORIGIN, slice_of("(first, with changes weighed) "));
     row_printf(out, suspect->counts.ef ? ROLE_TEXT : ROLE_MUTED, "%s  ", suspect_function(suspect));
     row_add(out, ROLE_MUTED, suspect_path(suspect));
 }

@@ -308,14 +308,15 @@ static void format_finding(const Pane *pane, const Finding *finding, bool has_re
 
 static bool has_reason_at(const Pane *pane, size_t row, Detail detail)
 {
-    return !is_later_hunk(pane, row) && detail_for(verdict_entry(pane, row).finding) <= detail;
+    return !is_later_hunk(pane, row) &&
+           detail_for(g_array_index(entries_of(pane), VerdictEntry, row).finding) <= detail;
 }
 
 static size_t height_at(const Pane *pane, Detail detail, size_t most)
 {
     size_t height = 0;
     for (size_t row = 0; row < entries_of(pane)->len; row++) {
-        VerdictEntry entry = verdict_entry(pane, row);
+        VerdictEntry entry = g_array_index(entries_of(pane), VerdictEntry, row);
         g_autoptr(Row) shown = row_new(pane->ui->charset);
         if (!entry.line.text.data)
             format_finding(pane, entry.finding, row == 0 || has_reason_at(pane, row, detail),

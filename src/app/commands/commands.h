@@ -35,8 +35,12 @@ bool record_request(App *app, const Request *request, LaunchMode mode, Answer *a
 bool record_request_in(App *app, const Request *request, Workspace *workspace, LaunchMode mode,
                        Answer *answer, Job *job, GError **error);
 
-/* Records the command of @earlier once more, in its folder of a private copy, and silently. */
-bool record_again(App *app, const Run *earlier, Answer *answer, Job *job, GError **error);
+/*
+ * Records the command of @earlier once more, in its folder of a private copy, and silently.
+ * @options is a "run" with no operands.
+ */
+bool record_again(App *app, const Run *earlier, const Request *options, Answer *answer, Job *job,
+                  GError **error);
 
 /* Tries @choice on the failure that @request, a "bisect", is about, and keeps what that shows. */
 Tryout *bisect_try(App *app, const Request *request, const TryoutChoice *choice, Job *job,

@@ -290,14 +290,15 @@ bool record_request_in(App *app, const Request *request, Workspace *workspace, L
            record_at(app, request, workspace, mode, answer, job, error);
 }
 
-bool record_again(App *app, const Run *earlier, Answer *answer, Job *job, GError **error)
+bool record_again(App *app, const Run *earlier, const Request *options, Answer *answer, Job *job,
+                  GError **error)
 {
     g_auto(GStrv) environment = g_get_environ();
     g_auto(GStrv) words = stored_command_to_words(earlier->command, environment, error);
     Repo *repo = words ? app_repo(app, error) : NULL;
     if (!repo)
         return false;
-    g_autoptr(Request) request = request_new(command_find("run"));
+    g_autoptr(Request) request = request_copy(options);
     for (char **word = words; *word; word++)
         request_add_operand(request, *word);
 
