@@ -38,7 +38,7 @@ class Demo(TerminalCase):
             self.press("q")
             self.see("Verdict on run 3")
 
-        self.see(r"^  Function .*\n> Commit ", "Certificates do not fit")
+        self.see(r"^  Function .*\n> Commit ", "by suspicion", "^> @@ ")
         self.press("t")
         self.see(r"Fix \w{7} Support options")
         self.press("q", "1")

@@ -469,7 +469,8 @@ static Pane *finding_pane(const Pane *pane, const Finding *finding, const Place 
     const Verdict *verdict = answer_of(pane)->verdict;
     const Run *stacks = verdict->stacks ? verdict->stacks : verdict->run;
     if (finding->kind == FINDING_FUNCTION)
-        return ranking_pane(ui, "suspects", stacks, finding->rank);
+        return finding->rank ? ranking_pane(ui, "suspects", stacks, finding->rank)
+                             : source_pane_new(ui, place);
     if (finding->kind == FINDING_SIMILAR)
         return similar_pane_for_run(ui, log_run_of(pane), finding->rank - 1);
 
@@ -515,7 +516,7 @@ static const char *evidence_name(const Pane *pane)
     case FINDING_TEST:
         return entry.finding->group ? "output" : NULL;
     case FINDING_FUNCTION:
-        return "suspects";
+        return entry.finding->rank ? "suspects" : "source";
     case FINDING_COMMIT:
         return "commit";
     case FINDING_SIMILAR:
