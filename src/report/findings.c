@@ -339,7 +339,8 @@ static bool is_said_by_log(const Verdict *verdict)
 {
     const Failure *first = verdict->failures->all->len ? failures_at(verdict->failures, 0) : NULL;
     const BestRow *line = &verdict->best[ENGINE_LOG];
-    if (!first || first->scope != FAILURE_COMMAND || !first->message || line->lack)
+    if (!first || first->scope != FAILURE_COMMAND || !first->message || line->lack ||
+        failure_is_leak(first))
         return false;
     const char *ranked = highlights_line(verdict->highlights, line->rank - 1)->message;
     return strstr(first->message, ranked) || strstr(ranked, first->message);

@@ -65,7 +65,7 @@ class Regression(Report):
         self.git.commit({"a.txt": "one\n"}, "Add a list")
         self.culprit = self.git.commit({"sizes.py": BROKEN}, "Round sizes")
         self.latest = self.git.commit({"a.txt": "two\n"}, "Change the list")
-        self.text("run", "--", *CHECK, status=1)
+        self.summary = self.run_culprit("run", "--", *CHECK, status=1).stderr
 
     def mark(self, mark, subject, name):
         (path,) = self.home.rglob("*.session")
@@ -135,6 +135,8 @@ class Regression(Report):
         self.break_it()
         lines = self.text("report").splitlines()
         self.assertLessEqual(max(map(len, lines)), 80)
+        blame = self.summary[self.summary.index("\nChange ") :].splitlines()[1:-1]
+        self.assertEqual([line for line in blame if line not in lines], [])
         self.assertLess([line[:4] for line in lines].index("Next"), 23)
 
     def test_the_next_command_confirms_the_commit(self):
@@ -198,6 +200,110 @@ class Regression(Report):
         self.text("run", "--", *CHECK, status=1)
         self.assertEqual(self.causes(), [])
         self.assertIn("// 0", self.type_in(self.findings("next")[0]["command"]).stdout)
+
+
+class Story(Report):
+    def record(self, *lines, status=1):
+        self.write("../output", list(lines))
+        self.text("run", "--", "sh", "-c", "cat ../output; exit $S", status=status, S=str(status))
+
+    def story(self):
+        findings = self.json("report")["findings"]
+        return {each["kind"]: each for each in findings if not each.get("aside")}
+
+    def test_one_failing_test_and_nothing_else_names_no_function(self):
+        self.repo().commit({"a.c": "int one(void) { return 1; }\n"})
+        self.text("report", self.write("s", "test\tfail\tcheck\na.c:one\n"))
+        self.assertEqual(self.findings("function") + self.findings("change"), [])
+        self.assertRegex(self.text("report"), r"Missing +No function: nothing points to one")
+
+    def test_a_line_of_the_build_does_not_speak_for_a_silent_test(self):
+        noise = "configure.ac:5: error: required file './missing' not found"
+        self.record(noise, "1..2", "ok 1 - square", "not ok 2 - oblong")
+        self.assertEqual(self.json("report")["failing_tests"], ["oblong"])
+        self.assertEqual(self.findings("log"), [])
+
+    def test_a_leak_is_no_crash_and_is_placed_past_the_allocator(self):
+        self.repo().commit({"mem.c": "\n", "list.c": "\n"})
+        start = [
+            "==7==ERROR: LeakSanitizer: detected memory leaks",
+            "",
+            "Direct leak of 16 byte(s) in 1 object(s) allocated from:",
+            f"    #0 0x55986d264d63 in xrealloc {self.folder}/mem.c:23",
+        ]
+        end = ["", "SUMMARY: AddressSanitizer: 16 byte(s) leaked in 1 allocation(s)."]
+        self.record(*start, f"    #1 0x55986d2b59bf in list_grow {self.folder}/list.c:8", *end)
+        story = self.story()
+        self.assertNotIn("crash", story)
+        self.assertIn("allocated at list.c:8 in list_grow", story["test"]["why"])
+
+        self.record(*start, *end)
+        self.assertIn("fast_unwind_on_malloc=0", self.story()["test"]["why"])
+        self.assertNotIn("path", self.story()["test"])
+
+    def test_a_similar_bug_is_a_fix_that_shares_the_error(self):
+        git = self.repo()
+        git.commit({"a": "1"}, "Fix a failed test of the parser")
+        git.commit({"a": "2"}, "Document a checksum overflow on jumbo frames")
+        failure = "error: test failed: checksum overflow on jumbo frames"
+        self.record(failure)
+        self.assertNotIn("similar", self.story())
+        fix = git.commit({"a": "3"}, "Fix checksum overflow on jumbo frames")
+        git.commit({"a": "4"}, "Go on")
+        self.record("fine", status=0)
+        self.record(failure)
+        self.assertEqual(self.story()["similar"]["commit"], fix)
+
+    def test_the_commands_keep_the_options_and_the_baseline(self):
+        self.repo().commit({"a": "1"})
+        script = ["sh", "-c", "test ! -e ../broken"]
+        self.text("run", "--", *script)
+        self.write("../broken", "")
+        self.text("run", "--timeout", 50, "--case", "t_*", "--", *script, status=1)
+        self.assertEqual(self.json("session", "runs")["runs"][-1]["baselines"], [1])
+        self.assertIn("run --case 't_*' --timeout 50 -- sh", self.json("report")["reproduce"][-2])
+
+    def test_a_pull_request_s_report_works_in_another_clone(self):
+        origin = self.repo(self.home / "origin")
+        origin.commit({"t.sh": "true\n"})
+        origin.git("checkout", "-qb", "topic")
+        bad = origin.commit({"t.sh": "echo t.sh:1: error: no; false\n"}, "Break @it")
+        origin.git("checkout", "-q", "-")
+        base = origin.commit({"a": "1"})
+        job, other = self.home / "job", self.home / "other"
+        for clone in job, other:
+            origin.git("clone", "-q", ".", str(clone))
+
+        def in_job(*words):
+            return origin.git("-C", str(job), *words)
+
+        in_job("checkout", "-q", "--detach")
+        self.text("-C", job, "run", "--", "sh", "t.sh")
+        in_job("commit", "-q", "--allow-empty", "-m", "Only here")
+        self.text("-C", job, "run", "--", "sh", "t.sh")
+        in_job("checkout", "-q", base)
+        in_job("merge", "-q", "--no-edit", "origin/topic")
+        in_job("update-ref", "refs/remotes/pull/1/merge", "HEAD")
+        in_job("remote", "set-url", "origin", "https://me:sesame@github.com/o/n.git")
+        self.text("-C", job, "run", "--", "sh", "t.sh", status=1)
+
+        page = self.text("-C", job, "report", "--format", "markdown")
+        self.assertIn(f"[`{bad[:7]} Break @it`](https://github.com/o/n/commit/{bad})", page)
+        self.assertRegex(page, r"\]\(https://github.com/o/n/blob/\w{40}/t.sh#L1\)")
+        self.assertIn("culprit why -- sh t.sh", page)
+        self.assertNotRegex(page, rf"sesame|--run|{self.home}")
+        commands = self.json("-C", job, "report")["reproduce"]
+        self.assertEqual(set(re.findall(r"\w{40}", " ".join(commands))), {base, bad})
+        identity = "git config user.name a; git config user.email a@example.invalid"
+        done = self.type_in("\n".join([identity, *commands]), other)
+        self.assertRegex(done.stdout, rf"Commit +{bad[:7]} Break")
+
+    def test_sarif_has_no_result_without_a_line(self):
+        self.repo().commit({"a.c": "1\n"})
+        self.record("make: *** [check] Error 2", status=2)
+        (run,) = json.loads(self.text("report", "--format", "sarif"))["runs"]
+        self.assertEqual(run["results"], [])
+        self.assertIn("Error 2", str(run["invocations"]))
 
 
 class Machine(Report):

@@ -77,7 +77,8 @@ class Suspects(Case):
             first = self.json("suspects", "s")["suspects"][0]
             self.assertEqual((first["name"], first["reason"]), (name, reason))
             self.assertRegex(self.text("suspects", "s"), f"{name} +{reason}")
-            self.assertRegex(self.text("report", "s"), reason.replace(" ", r"\s+"))
+            told = reason if ending else "No function: nothing points to one"
+            self.assertRegex(self.text("report", "s"), told.replace(" ", r"\s+"))
 
     def test_top_cuts_the_ranking(self):
         self.assertEqual(
