@@ -20,6 +20,7 @@ void verdict_free(Verdict *verdict)
     g_clear_pointer(&verdict->marks, marks_free);
     g_clear_pointer(&verdict->notes, notes_free);
     g_clear_pointer(&verdict->failures, failures_free);
+    g_hash_table_unref(verdict->files);
     g_clear_pointer(&verdict->causes, causes_free);
     g_clear_pointer(&verdict->book, g_hash_table_unref);
     g_clear_pointer(&verdict->suspects, suspects_free);
@@ -50,6 +51,31 @@ const Failure *verdict_crashed(const Verdict *verdict)
             return failure;
     }
     return NULL;
+}
+
+const char *verdict_file_of(const Verdict *verdict, const Failure *failure)
+{
+    return g_hash_table_lookup(verdict->files, failure);
+}
+
+/* A runner may give only the end of a path, and a message may only look as if it had one. */
+static void find_files(Verdict *verdict, const Project *project)
+{
+    Oid tested = run_tested_commit(verdict->run);
+    const Failure *crashed = verdict_crashed(verdict);
+    bool has_first[VERDICT_GROUPS + 1] = { false };
+    for (unsigned i = 0; verdict->failures && i < verdict->failures->all->len; i++) {
+        Failure *failure = failures_at(verdict->failures, i);
+        bool is_first = failure->group <= VERDICT_GROUPS && !has_first[failure->group];
+        if (is_first)
+            has_first[failure->group] = true;
+        if (!failure->path || (!is_first && failure != crashed))
+            continue;
+        g_autoptr(SourceFile) file = source_file_open(project, &tested, failure->path, NULL);
+        if (file || !project->repo)
+            g_hash_table_insert(verdict->files, failure,
+                                file ? (char *)file->file.path : failure->path);
+    }
 }
 
 /* What the verdict asks of a row of any engine. */
@@ -424,6 +450,7 @@ static void examine_failure(Verdict *verdict, Investigation *chosen, Investigati
     machine_find_outside(chosen, runs, verdict->machine);
 
     verdict->failures = find_failures(stacks, log, job);
+    find_files(verdict, project);
     ask_engines(verdict, chosen, stacks, log, job);
     if (verdict->commits) {
         take_causes(verdict, chosen, project->repo);
@@ -477,6 +504,7 @@ static Verdict *verdict_new(void)
     Verdict *verdict = g_new0(Verdict, 1);
     verdict->machine = g_ptr_array_new_with_free_func((GDestroyNotify)machine_fault_free);
     verdict->book = commit_book_new();
+    verdict->files = g_hash_table_new(NULL, NULL);
     verdict->sharing.is_cloned = true;
     return verdict;
 }

@@ -10,6 +10,9 @@
 #include "investigation/links.h"
 #include "investigation/machine.h"
 
+/* So many of the largest groups of failures are told of. */
+#define VERDICT_GROUPS 3
+
 /* Why an engine has no row to show. */
 typedef enum {
     LACK_NONE,
@@ -57,8 +60,10 @@ typedef struct {
 } ProjectPlace;
 
 typedef struct {
-    char *name; /* "path:function"; NULL if none is blamed */
+    char *name;           /* "path:function"; NULL if none is blamed */
+    const char *own_name; /* its end, without the path */
     ProjectPlace place;
+    bool is_foreign; /* the repository has no file at that place */
     Certainty certainty;
     const SuspectFunction *ranked; /* its row in the joint ranking; may be NULL */
     bool has_crashed;              /* a test crashed in it */
@@ -85,6 +90,7 @@ typedef struct {
     Notes *notes;       /* likewise */
 
     Failures *failures; /* NULL if they cannot be read */
+    GHashTable *files;  /* private: see verdict_file_of() */
 
     Causes *causes;   /* what experiments with its command found; may be NULL */
     CommitBook *book; /* their commits, and the blamed one */
@@ -131,3 +137,9 @@ const char *verdict_bug_key(const Bug *bug);
 
 /* The first failure that is a crash, which a leak is not; or NULL. */
 const Failure *verdict_crashed(const Verdict *verdict);
+
+/*
+ * The project's name for the file in which @failure arose, if that is the first of its group or
+ * crashed. NULL if it has no place, or the repository has no such file.
+ */
+const char *verdict_file_of(const Verdict *verdict, const Failure *failure);

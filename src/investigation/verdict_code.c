@@ -208,10 +208,10 @@ static void take_proven_function(Verdict *verdict, const Project *project, const
 }
 
 /* The line of the function's name; 0 if the file does not define it. */
-static uint32_t line_of_function(const SourceFile *file, const char *suspect)
+static uint32_t line_of_function(const SourceFile *file, const char *name)
 {
     g_autoptr(Source) source = source_new(file->file.path, file->blob->text);
-    return definition_find(source, strchr(suspect, ':') + 1);
+    return definition_find(source, name);
 }
 
 static void describe_function(Verdict *verdict, const Project *project)
@@ -238,12 +238,19 @@ static void describe_function(Verdict *verdict, const Project *project)
         function->certainty = MAX(function->certainty, verdict->change_certainty);
     }
 
-    g_autofree char *path = g_strndup(function->name, strcspn(function->name, ":"));
+    /* A path may hold a colon, which only the ranking knows. */
+    const char *known = function->ranked ? function->ranked->path : "";
+    bool is_known =
+        *known && g_str_has_prefix(function->name, known) && function->name[strlen(known)] == ':';
+    g_autofree char *path =
+        g_strndup(function->name, is_known ? strlen(known) : strcspn(function->name, ":"));
     g_autoptr(SourceFile) file = open_tested(verdict, project, path);
+    function->own_name = slice_skip(slice_of(function->name), strlen(path) + 1).data;
+    function->is_foreign = project->repo && !file;
     function->place.path = file ? file->file.path : g_intern_string(path);
     function->place.line = pick->rank ? suspects_at(verdict->suspects, pick->rank - 1)->line : 0;
     if (file && !function->place.line)
-        function->place.line = line_of_function(file, function->name);
+        function->place.line = line_of_function(file, function->own_name);
 }
 
 void verdict_pick_code(Verdict *verdict, const Project *project, Job *job)
@@ -292,7 +299,7 @@ void verdict_find_writers(Verdict *verdict, const Project *project, Job *job)
     if ((oid_is_uncommitted(&tip) && !snapshot_take(project->repo, &tip, job, NULL)) ||
         !tree_file_at(project->repo, &tip, function->place.path, &file, NULL))
         return;
-    function->writers = writers_of_function(project->repo, &file, strchr(function->name, ':') + 1,
+    function->writers = writers_of_function(project->repo, &file, function->own_name,
                                             function->place.line, job, NULL);
     verdict->commit_wrote_function =
         oid_is_set(&verdict->commit) && wrote_function(verdict, &verdict->commit);

@@ -8,7 +8,6 @@
 #include "report/surroundings_report.h"
 
 #define NAMED_TESTS 3
-#define SHOWN_GROUPS 3
 
 /* Long enough to stay unique in a very large history. */
 #define TYPED_HASH_SIZE 12
@@ -124,6 +123,14 @@ static void append_place(GString *text, const Failure *failure)
         g_string_append_printf(text, ":%u", failure->line);
 }
 
+static void set_place(Finding *finding, const Verdict *verdict, const Failure *failure)
+{
+    const char *file = verdict_file_of(verdict, failure);
+    finding->path = file ? file : failure->path;
+    finding->line = failure->line;
+    finding->is_foreign = failure->path && !file;
+}
+
 static void append_leak(GString *why, const Failure *failure)
 {
     if (function_is_allocator(failure->site)) {
@@ -171,15 +178,15 @@ static void add_group(GArray *findings, const Verdict *verdict, unsigned group, 
                                names->len > 2 ? "" : "s");
     if (is_leak)
         append_leak(why, first);
-    if (group == SHOWN_GROUPS && count > SHOWN_GROUPS)
+    if (group == VERDICT_GROUPS && count > VERDICT_GROUPS)
         g_string_append_printf(why, ". Others fail in %u more way%s; --test NAME looks into one",
-                               count - SHOWN_GROUPS, text_plural(count - SHOWN_GROUPS));
+                               count - VERDICT_GROUPS, text_plural(count - VERDICT_GROUPS));
 
     const char *title = first->message ? first->message : first->kind;
     Finding *finding =
         findings_add(findings, FINDING_TEST, title ? title : "No message", "%s.", why->str);
-    finding->path = is_leak && function_is_allocator(first->site) ? NULL : first->path;
-    finding->line = finding->path ? first->line : 0;
+    if (!is_leak || !function_is_allocator(first->site))
+        set_place(finding, verdict, first);
     finding->group = group;
     finding->tests = first->scope == FAILURE_TEST ? g_steal_pointer(&names) : NULL;
 }
@@ -189,11 +196,11 @@ static void add_groups(GArray *findings, const Verdict *verdict)
     unsigned count = 0;
     for (unsigned i = 0; i < verdict->failures->all->len; i++)
         count = MAX(count, failures_at(verdict->failures, i)->group);
-    for (unsigned group = 1; group <= MIN(count, SHOWN_GROUPS); group++)
+    for (unsigned group = 1; group <= MIN(count, VERDICT_GROUPS); group++)
         add_group(findings, verdict, group, count);
 }
 
-static void add_crash(GArray *findings, const Failure *failure)
+static void add_crash(GArray *findings, const Verdict *verdict, const Failure *failure)
 {
     /* Where a report names no function, the site is the file. */
     const char *function = failure->site;
@@ -210,8 +217,7 @@ static void add_crash(GArray *findings, const Failure *failure)
                                     failure->scope == FAILURE_TEST ? failure->name : "the command",
                                     failure->kind ? failure->kind : "a signal",
                                     failure->path ? "" : "; build with -g for the line");
-    finding->path = failure->path;
-    finding->line = failure->line;
+    set_place(finding, verdict, failure);
     finding->function = function;
 }
 
@@ -362,7 +368,7 @@ static void add_story(GArray *findings, const Verdict *verdict)
     if (verdict->failures && !is_said_by_log(verdict))
         add_groups(findings, verdict);
     if (verdict_crashed(verdict))
-        add_crash(findings, verdict_crashed(verdict));
+        add_crash(findings, verdict, verdict_crashed(verdict));
     ranked_findings_add_line(findings, verdict);
     add_blame(findings, verdict);
     if (verdict->causes)

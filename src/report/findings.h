@@ -30,6 +30,7 @@ typedef struct {
 
     const char *path, *function;
     uint32_t line;
+    bool is_foreign; /* the repository has no file at that path */
     const char *log, *digest, *quote;
     uint32_t log_line;
     Oid commit;

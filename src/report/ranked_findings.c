@@ -169,7 +169,8 @@ static void add_function(GArray *findings, const Verdict *verdict)
     finding->is_aside = is_by_experiment;
     finding->path = function->place.path;
     finding->line = function->place.line;
-    finding->function = strchr(function->name, ':') + 1;
+    finding->function = function->own_name;
+    finding->is_foreign = function->is_foreign;
     finding->rank = pick->rank;
     finding->is_confirmed = pick->is_confirmed;
 }
@@ -232,7 +233,7 @@ static char *say_likeness(const Verdict *verdict, const Match *match)
     if (likeness == LIKENESS_LINES || likeness == LIKENESS_NAME)
         return g_strdup_printf("an earlier fix %s %s",
                                likeness == LIKENESS_LINES ? "of" : "that names",
-                               strchr(verdict->function.name, ':') + 1);
+                               verdict->function.own_name);
 
     GString *text = g_string_new("an earlier bug with words of this failure");
     for (unsigned i = 0; i < MIN(match->terms->len, SHOWN_TERMS); i++)
@@ -281,7 +282,7 @@ static void add_agreements(GArray *findings, const Verdict *verdict)
     if (verdict->commit_wrote_function) {
         Finding *finding =
             findings_add(findings, FINDING_AGREEMENT, NULL, "The commit wrote lines of %s.",
-                         strchr(verdict->function.name, ':') + 1);
+                         verdict->function.own_name);
         finding->is_aside = true;
         if (!oid_is_uncommitted(&verdict->commit))
             finding->commit = verdict->commit;

@@ -41,7 +41,7 @@ static json_t *message_of(const json_t *finding)
 static json_t *locations_of(const json_t *finding)
 {
     const char *path = json_get_text(finding, "path");
-    if (!finding_path_is_in_project(path))
+    if (!finding_path_is_in_project(path) || json_object_get(finding, "foreign"))
         return NULL;
 
     g_autofree char *uri = g_uri_escape_string(path, "/", false);

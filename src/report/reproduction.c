@@ -93,7 +93,7 @@ char *reproduction_link(const Verdict *verdict, const Finding *finding)
             return NULL;
         return g_strconcat(sharing->forge->commit_url, oid_hex(&finding->commit).text, NULL);
     }
-    if (!sharing->shows_tested || !finding_path_is_in_project(finding->path))
+    if (!sharing->shows_tested || finding->is_foreign || !finding_path_is_in_project(finding->path))
         return NULL;
 
     g_autofree char *path = g_uri_escape_string(finding->path, "/", false);

@@ -53,6 +53,8 @@ static json_t *finding_to_json(const Finding *finding)
     set_number(json, "group", finding->group);
     if (finding->is_confirmed)
         json_object_set_new(json, "confirmed", json_true());
+    if (finding->is_foreign)
+        json_object_set_new(json, "foreign", json_true());
     if (finding->is_aside)
         json_object_set_new(json, "aside", json_true());
     if (finding->tests)
