@@ -458,7 +458,7 @@ static void examine_failure(Verdict *verdict, Investigation *chosen, Investigati
     }
     if (oid_is_set(&verdict->commit) && !oid_is_uncommitted(&verdict->commit))
         commit_book_add(verdict->book, project->repo, &verdict->commit, NULL);
-    verdict_pick_code(verdict, project, job);
+    verdict_pick_code(verdict, stacks ? stacks : chosen, job);
     if (verdict->best[ENGINE_SUSPECTS].rank)
         find_mention(verdict);
     if (verdict->best[ENGINE_LOG].rank)

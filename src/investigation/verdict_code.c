@@ -114,8 +114,9 @@ static bool has_parent(Repo *repo, const Oid *oid)
            (commit_load(repo, oid, &commit, NULL) && commit.parent_count);
 }
 
-static void pick_change(Verdict *verdict, const Project *project, Job *job)
+static void pick_change(Verdict *verdict, Investigation *investigation, Job *job)
 {
+    const Project *project = investigation_project(investigation);
     const SuspectCommits *commits = verdict->commits;
     if (!commits || !oid_is_set(&verdict->commit) || !has_parent(project->repo, &verdict->commit))
         return;
@@ -125,8 +126,7 @@ static void pick_change(Verdict *verdict, const Project *project, Job *job)
         !verdict_doubts_code(verdict))
         verdict->change_certainty = commits->hunk_certainty;
     if (!verdict->change) {
-        verdict->commit_hunks =
-            suspect_hunks_of(commits, project->repo, &verdict->commit, job, NULL);
+        verdict->commit_hunks = investigation_hunks(investigation, &verdict->commit, job, NULL);
         verdict->change = first_hunk(verdict, project, verdict->commit_hunks);
     }
 }
@@ -253,13 +253,14 @@ static void describe_function(Verdict *verdict, const Project *project)
         function->place.line = line_of_function(file, function->own_name);
 }
 
-void verdict_pick_code(Verdict *verdict, const Project *project, Job *job)
+void verdict_pick_code(Verdict *verdict, Investigation *investigation, Job *job)
 {
+    const Project *project = investigation_project(investigation);
     const Cause *cause = causes_at(verdict->causes, 0);
     BestRow *pick = &verdict->best[ENGINE_SUSPECTS];
     bool has_hunks = cause && cause->hunks->len;
     if (!has_hunks)
-        pick_change(verdict, project, job);
+        pick_change(verdict, investigation, job);
 
     if (pick->is_confirmed) {
         verdict->function.name = g_strdup(suspects_at(verdict->suspects, pick->rank - 1)->name);

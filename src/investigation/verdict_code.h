@@ -7,7 +7,7 @@
 bool verdict_doubts_code(const Verdict *verdict);
 
 /* Sets the change and the function, once the commit and the best suspect are picked. */
-void verdict_pick_code(Verdict *verdict, const Project *project, Job *job);
+void verdict_pick_code(Verdict *verdict, Investigation *investigation, Job *job);
 
 /* Finds the commits that wrote that function. */
 void verdict_find_writers(Verdict *verdict, const Project *project, Job *job);

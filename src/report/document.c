@@ -166,8 +166,7 @@ void document_diff(Document *document, const char *lines)
                                    (int)slice_skip(slice_skip(line, 1), indent).len,
                                    slice_skip(slice_skip(line, 1), indent).data);
         else if (ends_side)
-            g_string_append_printf(text, "%.*s (and %zu more lines)\n", (int)mark.len, mark.data,
-                                   on_side - DIFF_SIDE_LINES + 1);
+            g_string_append_printf(text, "%.*s (and more lines)\n", (int)mark.len, mark.data);
         on_side = ends_side ? 0 : on_side;
     }
     if (text->len)

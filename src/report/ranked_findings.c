@@ -161,8 +161,9 @@ static void add_function(GArray *findings, const Verdict *verdict)
     give_reason(&reasons, function->has_crashed ? "the crash is in it" : NULL);
     give_reason(&reasons, counts);
     give_reason(&reasons, suspect && !function->has_crashed ? suspect->reason : NULL);
-    if (function->ranked && !(function->holds_change && counts))
+    if (function->ranked && !counts && !function->holds_change)
         give_reasons(&reasons, function->ranked->reasons);
+    give_reason(&reasons, function->holds_change && !reasons.count ? "it holds the change" : NULL);
 
     Finding *finding =
         add_blamed(findings, FINDING_FUNCTION, function->name, function->certainty, &reasons);
