@@ -97,7 +97,7 @@ static const Command commands[] = {
       FACE_PANE,
       0,
       ANY,
-      TAKES(GOOD) | TAKES(BAD) | TAKES(MARKS) | TAKES(TEST) | TAKES(CANDIDATE),
+      TAKES(GOOD) | TAKES(BAD) | TAKES(MARKS) | TAKES(TEST) | TAKES(CANDIDATE) | TAKES(FEATURES),
       { "commits" },
       .page = "suspect-commits.md" },
     { "report", "[FILE...]", "Give the verdict on a failed run, and what to type next",

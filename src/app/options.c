@@ -126,7 +126,7 @@ static const OptionSpec specs[OPTION_COUNT] = {
     [OPTION_UNCOMMITTED] = { "uncommitted", .help = "Trace the fix that is still in the work tree",
                              .is_saved = true },
     [OPTION_FEATURES] = { "features",
-                          .help = "Add what auto measured of each candidate to the JSON" },
+                          .help = "Add what was measured of each candidate to the JSON" },
     [OPTION_ASSIST] = { "assist", .help = "Also trace the lines that a language model picks" },
     [OPTION_ENDPOINT] = { "endpoint", .argument = "URL",
                           .help = "The model's OpenAI-compatible API" },

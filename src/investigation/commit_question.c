@@ -4,26 +4,28 @@
 #include "git/snapshot.h"
 #include "git/work_tree.h"
 #include "investigation/added.h"
+#include "source/test_path.h"
 
 #define VOTING_SUSPECTS 30
-#define VOTING_LINES 10
-#define VOTING_PLACES 5
+#define VOTING_PLACES 15
 
-/* What the failure says. The votes borrow their strings from it. */
+/* Where there are suspects too, the share of the votes that goes to the places in the log. */
+#define PLACES_SHARE 0.3
+
+/* The votes borrow their strings from it. */
 typedef struct {
     GArray *votes;
     GStringChunk *strings;
-    GString *tests, *log;
+    GArray *confirmed, *ruled_out; /* of Oid */
     GPtrArray *remarks;
-    const char *stray;
 } Facts;
 
 static void facts_clear(Facts *facts)
 {
     g_array_unref(facts->votes);
     g_string_chunk_free(facts->strings);
-    g_string_free(facts->tests, true);
-    g_string_free(facts->log, true);
+    g_array_unref(facts->confirmed);
+    g_array_unref(facts->ruled_out);
     g_ptr_array_unref(facts->remarks);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Facts, facts_clear)
@@ -38,52 +40,35 @@ static Vote vote_for(Facts *facts, const char *name, double weight)
     return (Vote){ path, colon ? colon + 1 : NULL, 0, weight };
 }
 
-static void hear_suspects(Facts *facts, const Suspects *suspects)
+/* Has the votes from @first on weigh @share together. */
+static void scale_votes(GArray *votes, unsigned first, double share)
 {
-    for (size_t i = 0; i < MIN(suspects->ranked->len, VOTING_SUSPECTS); i++) {
+    double total = 0;
+    for (unsigned i = first; i < votes->len; i++)
+        total += g_array_index(votes, Vote, i).weight;
+    for (unsigned i = first; i < votes->len; i++)
+        g_array_index(votes, Vote, i).weight *= share / total;
+}
+
+/* Where there are suspects, the line of a check says only who wrote the test. */
+static void add_votes(Facts *facts, const Suspects *suspects, const GArray *places)
+{
+    for (size_t i = 0; suspects && i < MIN(suspects->ranked->len, VOTING_SUSPECTS); i++) {
         Vote vote =
             vote_for(facts, suspects_at(suspects, i)->name, suspects_at(suspects, i)->score);
         if (vote.function && vote.weight > 0)
             g_array_append_val(facts->votes, vote);
     }
-    for (unsigned i = 0; i < suspects->failing->len; i++)
-        g_string_append_printf(facts->tests, "%s\n",
-                               ((const Test *)suspects->failing->pdata[i])->name);
-}
+    scale_votes(facts->votes, 0, 1 - PLACES_SHARE);
 
-/* A log names files as the build saw them, from its own folder or from the top of the disk. */
-static void hear_place(const Project *project, Facts *facts, const Oid *bad, const char *path,
-                       uint32_t line, double weight)
-{
-    g_autoptr(SourceFile) source = source_file_open(project, bad, path, NULL);
-    if (source)
-        g_array_append_val(facts->votes, ((Vote){ source->file.path, NULL, line, weight }));
-    else if (!facts->stray)
-        facts->stray = g_string_chunk_insert(facts->strings, path);
-}
-
-static void hear_log(const Project *project, Facts *facts, const Oid *bad, const Highlights *log)
-{
-    const TopCrash *crash = highlights_crash(log, 0);
-    g_string_append_printf(facts->log, "%s\n", crash ? crash->cause : "");
-    for (size_t i = 0; crash && i < MIN(crash->places->len, VOTING_PLACES); i++) {
-        const CodePlace *place = &g_array_index(crash->places, CodePlace, i);
-        hear_place(project, facts, bad, place->path, place->line, 1.0 / (double)(i + 1));
+    unsigned first = facts->votes->len;
+    for (unsigned i = 0; i < places->len && facts->votes->len < first + VOTING_PLACES; i++) {
+        const NamedPlace *place = &g_array_index(places, NamedPlace, i);
+        if (!first || !path_is_test(place->path))
+            g_array_append_val(facts->votes,
+                               ((Vote){ place->path, NULL, place->line, place->weight }));
     }
-
-    for (size_t i = 0; i < MIN(log->lines->len, VOTING_LINES); i++) {
-        const TopLine *line = highlights_line(log, i);
-        if (i && !line->stands_out)
-            continue;
-        g_string_append_printf(facts->log, "%s\n", line->message);
-
-        Slice path;
-        uint32_t number;
-        g_autofree char *named =
-            crash_find_place(slice_of(line->message), &path, &number) ? slice_dup(path) : NULL;
-        if (named)
-            hear_place(project, facts, bad, named, number, 1.0 / (double)(i + 2));
-    }
+    scale_votes(facts->votes, first, PLACES_SHARE);
 }
 
 G_GNUC_PRINTF(2, 3)
@@ -95,21 +80,27 @@ static void remark(Facts *facts, const char *format, ...)
     va_end(args);
 }
 
-static void hear_evidence(const CommitEvidence *evidence, Facts *facts, const Oid *bad)
+static void remark_on_evidence(const CommitEvidence *evidence, Facts *facts)
 {
-    if (evidence->suspects)
-        hear_suspects(facts, evidence->suspects);
-    const Failures *failures = evidence->failures;
-    for (unsigned i = 0;
-         failures && failures_has_tests(failures) && i < MIN(failures->all->len, VOTING_SUSPECTS);
-         i++)
-        g_string_append_printf(facts->tests, "%s\n", failures_at(failures, i)->name);
-    if (evidence->log) {
-        hear_log(evidence->project, facts, bad, evidence->log);
+    const Suspects *suspects = evidence->suspects;
+    if (evidence->log &&
+        !(suspects && suspects->ranked->len && suspects_at(suspects, 0)->score > 0))
         remark(facts, "no failing test has stacks, so the log's files, lines and names vote");
-    } else if (!evidence->suspects) {
-        remark(facts, "no failure is recorded, so only age ranks; culprit run records one");
-    }
+    else if (!suspects)
+        remark(facts, "no failure is recorded, so only the age and the kind of a change rank it; "
+                      "culprit run records one");
+}
+
+/* NULL if the repository has none of the usual names for it. */
+static const char *find_trunk(Repo *repo)
+{
+    static const char *const names[] = { "origin/HEAD", "origin/main", "origin/master", "main",
+                                         "master" };
+    Oid commit;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (repo_resolve(repo, names[i], &commit, NULL))
+            return names[i];
+    return NULL;
 }
 
 /* The work tree counts as the bad end only while it is still the one that failed. */
@@ -151,27 +142,62 @@ static bool find_good(Repo *repo, const char *named, const GArray *greens, Facts
     return true;
 }
 
-/* A confirmed function has the whole vote, whether it is among the suspects or not. */
-static void heed_mark(Facts *facts, const Mark *mark, bool *has_confirmed, GArray *ruled_out)
+/* What a bisection found says nothing about another command. */
+static void heed_commit_mark(Facts *facts, const Mark *mark, const Run *run)
 {
     Oid commit;
-    if (g_str_equal(mark->subject, MARK_ON_COMMIT) && mark->kind == MARK_RULED_OUT &&
-        oid_parse(slice_of(mark->name), &commit))
-        g_array_append_val(ruled_out, commit);
+    if (!oid_parse(slice_of(mark->name), &commit))
+        return;
+    if (mark->kind == MARK_RULED_OUT)
+        g_array_append_val(facts->ruled_out, commit);
+    else if (!mark->command || g_strcmp0(mark->command, run->command) == 0)
+        g_array_append_val(facts->confirmed, commit);
+}
+
+/* A confirmed function has the whole vote, whether it is among the suspects or not. */
+static void heed_function_mark(Facts *facts, const Mark *mark, Clues *clues)
+{
     Vote marked = vote_for(facts, mark->name, 1);
-    if (!g_str_equal(mark->subject, MARK_ON_FUNCTION) || !marked.function)
+    if (!marked.function)
         return;
 
     bool is_confirmed = mark->kind == MARK_CONFIRMED;
     for (unsigned i = facts->votes->len; i-- > 0;) {
         const Vote *vote = &g_array_index(facts->votes, Vote, i);
-        if ((is_confirmed && !*has_confirmed) || (g_str_equal(vote->path, marked.path) &&
-                                                  g_strcmp0(vote->function, marked.function) == 0))
+        if ((is_confirmed && !clues->confirmed->len) ||
+            (g_str_equal(vote->path, marked.path) &&
+             g_strcmp0(vote->function, marked.function) == 0))
             g_array_remove_index(facts->votes, i);
     }
     if (is_confirmed)
         g_array_append_val(facts->votes, marked);
-    *has_confirmed |= is_confirmed;
+    g_ptr_array_add(is_confirmed ? clues->confirmed : clues->ruled_out, g_strdup(mark->name));
+}
+
+static Clues *gather_clues(const CommitEvidence *evidence, const Oid *bad, Facts *facts, Job *job,
+                           GError **error)
+{
+    Activities *activities = activities_new(evidence->project->repo, bad, evidence->suspects,
+                                            evidence->red, evidence->green, job, error);
+    if (!activities)
+        return NULL;
+    Clues *clues = g_new(Clues, 1);
+    *clues =
+        (Clues){ *bad, activities,
+                 symptoms_read(evidence->project, bad, evidence->failures, evidence->log,
+                               evidence->suspects),
+                 g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free) };
+    add_votes(facts, evidence->suspects, clues->symptoms->places);
+    remark_on_evidence(evidence, facts);
+
+    for (unsigned i = 0; evidence->marks && i < evidence->marks->all->len; i++) {
+        const Mark *mark = marks_at(evidence->marks, i);
+        if (g_str_equal(mark->subject, MARK_ON_COMMIT))
+            heed_commit_mark(facts, mark, evidence->run);
+        else if (g_str_equal(mark->subject, MARK_ON_FUNCTION))
+            heed_function_mark(facts, mark, clues);
+    }
+    return clues;
 }
 
 SuspectCommits *commits_rank_for(const CommitEvidence *evidence, const CommitOptions *options,
@@ -179,7 +205,8 @@ SuspectCommits *commits_rank_for(const CommitEvidence *evidence, const CommitOpt
 {
     g_auto(Facts)
         facts = { g_array_new(false, false, sizeof(Vote)), g_string_chunk_new(1024),
-                  g_string_new(NULL), g_string_new(NULL), g_ptr_array_new_with_free_func(g_free) };
+                  g_array_new(false, false, sizeof(Oid)), g_array_new(false, false, sizeof(Oid)),
+                  g_ptr_array_new_with_free_func(g_free) };
     CommitRange range = { 0 };
     Oid committed;
     Repo *repo = evidence->project->repo;
@@ -187,18 +214,15 @@ SuspectCommits *commits_rank_for(const CommitEvidence *evidence, const CommitOpt
         !find_good(repo, options->good, evidence->greens, &facts, &committed, &range.base, error) ||
         !index_ensure(repo, &committed, job, error))
         return NULL;
-    hear_evidence(evidence, &facts, &committed);
 
-    g_autoptr(GArray) ruled_out = g_array_new(false, false, sizeof(Oid));
-    bool has_confirmed = false;
-    for (unsigned i = 0; evidence->marks && i < evidence->marks->all->len; i++)
-        heed_mark(&facts, marks_at(evidence->marks, i), &has_confirmed, ruled_out);
-
+    Clues *clues = gather_clues(evidence, &range.tip, &facts, job, error);
     CommitQuestion question = {
-        range,     facts.votes, facts.tests->str, facts.log->len ? facts.log->str : NULL,
-        ruled_out, facts.stray
+        range,           find_trunk(repo),
+        facts.votes,     facts.confirmed,
+        facts.ruled_out, evidence->suspects && evidence->suspects->spectrum->passed
     };
-    g_autoptr(SuspectCommits) commits = commits_rank(repo, &question, job, error);
+    g_autoptr(SuspectCommits) commits =
+        clues ? commits_rank(repo, &question, clues, job, error) : NULL;
     if (!commits)
         return NULL;
     if (oid_equal(&range.base, &range.tip))

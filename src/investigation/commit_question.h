@@ -1,4 +1,5 @@
-/* Turns what is known of a failure into the range and the votes by which commits are ranked. */
+/* Turns what is known of a failure into the range, the clues and the votes by which commits are
+ * ranked. */
 #pragma once
 
 #include "investigation/commits.h"
@@ -14,9 +15,10 @@ typedef struct {
     const Run *run;
     const GArray *greens; /* of Oid: where the command passed, the latest first */
     const Suspects *suspects;
-    const Highlights *log; /* given only where no function is suspect */
+    const Spectrum *red, *green; /* the stacks of this run, and of the last green one */
+    const Highlights *log;
     const Marks *marks;
-    const Failures *failures; /* given only where no function is suspect */
+    const Failures *failures;
 } CommitEvidence;
 
 /* All zeros ask for the defaults. */
@@ -26,6 +28,6 @@ typedef struct {
     bool uses_marks;
 } CommitOptions;
 
-/* With neither suspects nor a log, age alone ranks. */
+/* With no evidence, only the age and the kind of each change rank it. */
 SuspectCommits *commits_rank_for(const CommitEvidence *evidence, const CommitOptions *options,
                                  Job *job, GError **error);

@@ -1,29 +1,23 @@
 /*
- * Which commit broke the tests, before any fix exists. The suspect functions, or the places that a
- * log names, vote for the commits that wrote their lines, after Fonte (An, Hong, Kim and Yoo).
+ * Which change broke the tests, before any fix exists: one ranking of commits, of their hunks and
+ * of the functions that those are in. scoring.h measures the changes, and this adds what is known
+ * of each commit as a whole.
  */
 #pragma once
 
-#include "git/hunks.h"
 #include "git/walk.h"
 #include "investigation/causes.h"
+#include "investigation/line_votes.h"
+#include "investigation/scoring.h"
 #include "szz/trace.h"
 
-/* A place that the failure points to. Its strings are lent. */
+/* All of it is lent. */
 typedef struct {
-    const char *path;
-    const char *function; /* may be NULL */
-    uint32_t line;        /* 0 for the function, or else the file, as a whole */
-    double weight;
-} Vote;
-
-typedef struct {
-    CommitRange range; /* its tip may be the uncommitted changes */
-    GArray *votes;     /* of Vote */
-    const char *tests; /* the failing tests' names */
-    const char *log; /* the lines of the log that stand out; given only where there are no stacks */
-    GArray *ruled_out; /* of Oid; may be NULL */
-    const char *stray; /* a file that the log names and the project lacks; may be NULL */
+    CommitRange range;             /* its tip may be the uncommitted changes */
+    const char *trunk;             /* the branch that work is merged into; may be NULL */
+    GArray *votes;                 /* of Vote */
+    GArray *confirmed, *ruled_out; /* of Oid */
+    bool has_passing_tests;        /* with stacks */
 } CommitQuestion;
 
 typedef struct {
@@ -71,9 +65,13 @@ typedef struct {
     /* Of the first of each list: a guess, or likely. */
     Certainty commit_certainty, function_certainty, hunk_certainty;
     bool has_signal; /* something of the failure, and not age alone, tells the commits apart */
+
+    Scoring *scoring; /* what was measured; NULL in a result that was read back */
 } SuspectCommits;
 
-SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Job *job, GError **error);
+/* It takes @clues. */
+SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Clues *clues, Job *job,
+                             GError **error);
 
 /* With none ranked yet. */
 SuspectCommits *suspect_commits_new(const CommitRange *range);
@@ -85,15 +83,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SuspectCommits, suspect_commits_free)
 /* An empty GArray of SuspectHunk, which owns what is put in it. */
 GArray *suspect_hunks_new(void);
 
-/* Of SuspectHunk: all those of any @commit, against its first parent, the most suspect first. */
+/*
+ * Of SuspectHunk: all those of any @commit, the most suspect first. The first compares it with its
+ * first parent, and the second is given the @changes since @parent. @commits has its scoring.
+ */
 GArray *suspect_hunks_of(const SuspectCommits *commits, Repo *repo, const Oid *commit, Job *job,
                          GError **error);
+GArray *suspect_hunks_among(const SuspectCommits *commits, Repo *repo, const Oid *commit,
+                            const Oid *parent, const GArray *changes, Job *job, GError **error);
 
 /* For sorting SuspectCommit, best first. */
 int suspect_commit_order(const void *left, const void *right);
-
-/* What is passed on the way to the commit that wrote a suspect line. */
-extern const SkipRules skip_cosmetic;
 
 static inline const SuspectCommit *suspect_commit_at(const SuspectCommits *commits, size_t place)
 {

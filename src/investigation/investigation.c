@@ -372,6 +372,16 @@ typedef struct {
     const Marks *marks;
 } CommitRequest;
 
+/* That of the last green run of the same command, or NULL. */
+static Spectrum *green_spectrum(const Investigation *self, const GPtrArray *runs, Job *job)
+{
+    const Run *red = runs_find(runs, self->run->source);
+    const Run *run = red ? runs_green_before(runs, red) : NULL;
+    g_autoptr(Investigation) green =
+        run && run_has(run, EVIDENCE_STACKS) ? investigation_other(self, run->id, job, NULL) : NULL;
+    return green ? spectrum_if_any(green, job) : NULL;
+}
+
 static void *rank_commits(void *subject, const void *data, Job *job, GError **error)
 {
     Investigation *self = subject;
@@ -383,19 +393,20 @@ static void *rank_commits(void *subject, const void *data, Job *job, GError **er
     if (!can_do_without(self, &cause, error))
         return NULL;
 
-    bool has_votes = suspects && suspects->ranked->len && suspects_at(suspects, 0)->score > 0;
-    g_autoptr(Highlights) log = !has_votes && run_has(run, EVIDENCE_FAILED_LOG)
-                                    ? investigation_highlights(self, job, &cause)
+    /* Beside stacks the log only adds, so one that cannot be read stops nothing. */
+    g_autoptr(Highlights) log = run_has(run, EVIDENCE_FAILED_LOG)
+                                    ? investigation_highlights(self, job, suspects ? NULL : &cause)
                                     : NULL;
     if (!can_do_without(self, &cause, error))
         return NULL;
 
     g_autoptr(GPtrArray) runs = run->source ? session_list_runs(self->session, NULL) : NULL;
     g_autoptr(GArray) greens = runs ? runs_green_commits(runs, run) : NULL;
-    g_autoptr(Failures) failures = has_votes ? NULL : investigation_failures(self, job, NULL);
-    CommitEvidence evidence = {
-        self->project, run, greens, suspects, log, request->marks, failures
-    };
+    g_autoptr(Spectrum) green = runs && suspects ? green_spectrum(self, runs, job) : NULL;
+    g_autoptr(Spectrum) red = suspects ? spectrum_if_any(self, job) : NULL;
+    g_autoptr(Failures) failures = investigation_failures(self, job, NULL);
+    CommitEvidence evidence = { self->project, run, greens,         suspects, red,
+                                green,         log, request->marks, failures };
     self->all->counts[ENGINE_COMMITS]++;
     return commits_rank_for(&evidence, request->options, job, error);
 }

@@ -1,10 +1,8 @@
-/* Guesses which hunks broke the tests. The order decides how many runs it takes, never the answer.
- */
+/* Orders hunks as the ranking does. The order decides how many runs it takes, never the answer. */
 #pragma once
 
+#include "investigation/commits.h"
 #include "proof/reversal.h"
-#include "runners/failures.h"
-#include "spectrum/suspects.h"
 
-/* Sorts the hunks, the most likely first. @failures and @suspects may be NULL. */
-void hunks_order(Reversal *reversal, const Failures *failures, const Suspects *suspects);
+/* Sorts the hunks, the most likely first. */
+bool hunks_order(Reversal *reversal, const SuspectCommits *ranking, Job *job, GError **error);

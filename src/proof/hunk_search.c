@@ -85,7 +85,7 @@ static bool try_set(const GArray *set, unsigned left, Tested *result, void *data
     return trial != NULL;
 }
 
-static bool reduce(Hunt *hunt, const Suspects *suspects)
+static bool reduce(Hunt *hunt)
 {
     Hunted *hunted = hunt->hunted;
     hunted->reversal = reversal_new(hunt->plan->repo, &hunt->first->before, &hunt->first->bad,
@@ -97,7 +97,8 @@ static bool reduce(Hunt *hunt, const Suspects *suspects)
     for (unsigned i = hunks->len; i-- > 0;)
         if (tester_would_lose_test(hunt->plan->tester, hunted->reversal, i))
             g_array_remove_index(hunks, i);
-    hunks_order(hunted->reversal, tester_target(hunt->plan->tester)->failures, suspects);
+    if (!hunks_order(hunted->reversal, hunt->plan->ranking, hunt->job, &hunt->error))
+        return false;
 
     g_autoptr(GArray) set = reduction_run(hunks->len, try_set, hunt);
     hunted->set = set->len ? g_steal_pointer(&set) : NULL;
@@ -234,12 +235,11 @@ static bool try_bad_end(Hunt *hunt)
 }
 
 bool hunk_search_run(const SearchPlan *plan, const FirstBad *first, const char *open,
-                     const Suspects *suspects, bool wants_hunks, Hunted *hunted, Job *job,
-                     GError **error)
+                     bool wants_hunks, Hunted *hunted, Job *job, GError **error)
 {
     Hunt hunt = { plan, first, hunted, job };
     hunted->focus = find_broken(&hunt, open);
-    bool ok = !wants_hunks || reduce(&hunt, suspects);
+    bool ok = !wants_hunks || reduce(&hunt);
 
     /* The bad end comes last, to spare a build. Until then it is taken to be mended. */
     bool may_mend = hunted->set && has_lines(hunted, &plan->ends.tip);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "proof/commit_search.h"
-#include "spectrum/suspects.h"
 
 typedef struct {
     Reversal *reversal; /* NULL until the hunks are looked for */
@@ -18,12 +17,10 @@ void hunted_clear(Hunted *hunted);
 
 /*
  * @first has a bad commit and a good one before it, and the tests of @open are unexplained. Without
- * @wants_hunks only the commit is toggled. If it fails, @hunted has what is known. @suspects may be
- * NULL.
+ * @wants_hunks only the commit is toggled. If it fails, @hunted has what is known.
  */
 bool hunk_search_run(const SearchPlan *plan, const FirstBad *first, const char *open,
-                     const Suspects *suspects, bool wants_hunks, Hunted *hunted, Job *job,
-                     GError **error);
+                     bool wants_hunks, Hunted *hunted, Job *job, GError **error);
 
 /*
  * Where proven hunks do not mend the bad end, their failure may have been mended since, and the

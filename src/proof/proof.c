@@ -267,8 +267,8 @@ static bool attempt_once(Prover *prover, const char *open, Attempt *attempt, GEr
     bool has_change =
         oid_is_set(&first->before) &&
         (first->outcome == BISECT_FOUND || (first->outcome == BISECT_SKIPPED && wants_hunks));
-    return !has_change || hunk_search_run(&prover->search, first, open, prover->plan->suspects,
-                                          wants_hunks, &attempt->hunted, prover->job, error);
+    return !has_change || hunk_search_run(&prover->search, first, open, wants_hunks,
+                                          &attempt->hunted, prover->job, error);
 }
 
 static bool fails_otherwise(const FirstBad *first)

@@ -5,14 +5,12 @@
 #pragma once
 
 #include "proof/commit_search.h"
-#include "spectrum/suspects.h"
 
 /* All of it is lent. */
 typedef struct {
     TestPlan test;
     const SuspectCommits *ranking; /* whose range gives the ends */
     const Failures *failures;      /* what to follow; NULL to judge the command by its status */
-    const Suspects *suspects;      /* may be NULL */
     bool was_green;                /* the good end is a recorded run's */
     bool is_outside_changed;       /* since that run */
     bool by_first_parent, wants_hunks;

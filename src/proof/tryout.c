@@ -180,9 +180,8 @@ Tryout *tryout_run(Repo *repo, Session *session, const ProofPlan *plan, const Tr
 {
     const Oid *bad = &plan->ranking->range.tip;
     g_autoptr(Reversal) reversal = reversal_of(repo, &choice->commit, bad, job, error);
-    if (!reversal)
+    if (!reversal || !hunks_order(reversal, plan->ranking, job, error))
         return NULL;
-    hunks_order(reversal, plan->failures, plan->suspects);
     g_autoptr(GArray) set = choose_hunks(reversal, choice, bad);
     if (!set->len) {
         error_set(error, ERROR_USAGE, "there is no change here to take back");

@@ -79,6 +79,30 @@ json_t *suspect_commits_to_json(const SuspectCommits *commits, size_t top)
                      commits->has_signal);
 }
 
+static json_t *part_to_json(const ScoredPart *part)
+{
+    json_t *features = json_object();
+    for (ChangeMeasure measure = 0; measure < MEASURE_COUNT; measure++)
+        if (part->measures.values[measure] > 0)
+            json_object_set_new(features, measure_name(measure),
+                                json_real(part->measures.values[measure]));
+    return json_pack("{s:o, s:o, s:[i, i], s:o, s:o}", "commit", hash_or_null(&part->commit),
+                     "path", json_text(change_path(&part->change)), "lines", part->hunk.new_start,
+                     part->hunk.new_count, "function", json_text(part->suspect), "features",
+                     features);
+}
+
+void suspect_commits_add_features(json_t *answer, const SuspectCommits *commits)
+{
+    json_t *weights = json_object(), *parts = json_array();
+    for (ChangeMeasure measure = 0; measure < MEASURE_COUNT; measure++)
+        json_object_set_new(weights, measure_name(measure), json_real(measure_weight(measure)));
+    for (unsigned i = 0; i < scoring_parts(commits->scoring)->len; i++)
+        json_array_append_new(parts, part_to_json(scoring_part(commits->scoring, i)));
+    json_object_set_new(answer, "weights", weights);
+    json_object_set_new(answer, "parts", parts);
+}
+
 void suspect_commits_describe(const json_t *answer, Document *document)
 {
     const json_t *ranked = json_object_get(answer, "commits");

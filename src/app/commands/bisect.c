@@ -186,7 +186,6 @@ typedef struct {
     Question question;
     Session *session; /* may be NULL */
     Failures *failures;
-    Suspects *suspects;
     GArray *differences;
     char *circumstances, *probes;
 } Setup;
@@ -195,7 +194,6 @@ static void setup_clear(Setup *setup)
 {
     question_clear(&setup->question);
     g_clear_pointer(&setup->failures, failures_free);
-    g_clear_pointer(&setup->suspects, suspects_free);
     g_clear_pointer(&setup->differences, g_array_unref);
     g_free(setup->circumstances);
     g_free(setup->probes);
@@ -217,8 +215,6 @@ static bool set_up(App *app, const Request *request, Answer *answer, Setup *setu
             return false;
         setup->differences = differences_of(app, setup->session, answer->run);
     }
-    if (run_has(answer->run, EVIDENCE_STACKS))
-        setup->suspects = investigation_suspects(answer->investigation, job, NULL);
     setup->circumstances = circumstances_of(app, question->request);
     setup->probes = data_probes_find(NULL);
     setup->plan = (ProofPlan){
@@ -229,7 +225,6 @@ static bool set_up(App *app, const Request *request, Answer *answer, Setup *setu
                   .budget = request_number(request, OPTION_BUDGET, 0) },
         .ranking = answer->commits,
         .failures = setup->failures && setup->failures->all->len ? setup->failures : NULL,
-        .suspects = setup->suspects,
         .was_green = !request_has(request, OPTION_GOOD),
         .is_outside_changed = setup->differences && setup->differences->len,
         .by_first_parent = request_has(request, OPTION_FIRST_PARENT),

@@ -25,5 +25,9 @@ bool command_commits(App *app, const Request *request, Answer *answer, Job *job,
 
     answer->json = suspect_commits_to_json(answer->commits, evidence_rows(app, request));
     bool has_run = answer->run->id || request->operands->len;
-    return !has_run || evidence_keep(app, request, answer, job, error);
+    if (has_run && !evidence_keep(app, request, answer, job, error))
+        return false;
+    if (request_has(request, OPTION_FEATURES))
+        suspect_commits_add_features(answer->json, answer->commits);
+    return true;
 }

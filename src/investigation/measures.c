@@ -1,0 +1,181 @@
+#include "investigation/measures.h"
+
+#include "szz/candidates.h"
+
+#include <math.h>
+
+/* A measure that changes the weight by less than about a fifth decides nothing. */
+#define LEAST_TOLD 0.2
+
+static const struct {
+    const char *name;
+    double weight;
+    const char *reason; /* the detail takes the place of {} */
+} table[MEASURE_COUNT] = {
+    [MEASURE_RAN] = { "ran", 1.50, "changed {}" },
+    [MEASURE_SUSPICION] = { "suspicion", 2.00, "changed {}" },
+    [MEASURE_NOT_RUN] = { "not_run", -1.50, "no failing test ran {}" },
+    [MEASURE_USED] = { "used", 1.50, "changed {}" },
+    [MEASURE_USER_SUSPICION] = { "user_suspicion", 1.50, "changed {}" },
+    [MEASURE_MENTIONED] = { "mentioned", 1.20, "changed {}, where a failing test ran code" },
+    [MEASURE_FILE_RUN] = { "file_run", 0.70, "changed {}, in which a failing test ran code" },
+    [MEASURE_CRASH] = { "crash", 2.00, "changed {}, which is on the stack of the crash" },
+    [MEASURE_STARTED] = { "started", 0.70, "{} did not run in the same test when it passed" },
+    [MEASURE_STOPPED] = { "stopped", 2.00,
+                          "{} ran in the same test when it passed, and no longer does" },
+    [MEASURE_NEW_CALLS] = { "new_calls", 0.70, "{}, which it did not when the test passed" },
+    [MEASURE_LOST_CALLS] = { "lost_calls", 0.30, "{}, as it did when the test passed" },
+    [MEASURE_SWITCHED_CALL] = { "switched_call", 1.20,
+                                "changed a use of {}, which the test calls differently since it "
+                                "passed" },
+    [MEASURE_NAMED_LINE] = { "named_line", 3.00,
+                             "changed the code at {}, which the failure names" },
+    [MEASURE_NAMED_FUNCTION] = { "named_function", 1.00, "the failure names a line of {}" },
+    [MEASURE_NAMED_FILE] = { "named_file", 1.00, "changed {}, which the failure points to" },
+    [MEASURE_ERROR_NAME] = { "error_name", 3.00, "{}, which the log names" },
+    [MEASURE_ADDED_MESSAGE] = { "added_message", 0.70,
+                                "added {}, which is in the failure's message" },
+    [MEASURE_REMOVED_MESSAGE] = { "removed_message", 0.70,
+                                  "removed {}, which is in the failure's message" },
+    [MEASURE_ADDED_TEST] = { "added_test", 0.50, "added {}, which is in the failing test" },
+    [MEASURE_REMOVED_TEST] = { "removed_test", 1.00, "removed {}, which is in the failing test" },
+    [MEASURE_OUTPUT] = { "output", 0.30, "changed {}, which is in the failing test's output" },
+    [MEASURE_CALLED_BY_TEST] = { "called_by_test", 0.70, "the failing test uses {} by name" },
+    [MEASURE_LIKE_NAME] = { "like_name", 1.00, "a failing test is named like {}" },
+    [MEASURE_LIKE_FILE] = { "like_file", 0.70, "a failing test is named like the file {}" },
+    [MEASURE_UNDONE] = { "undone", -1.50, "later commits rewrote or undid some of it" },
+    [MEASURE_MOVED] = { "moved", -1.00, "it moves lines that were there before" },
+    [MEASURE_MOVED_WHOLE] = { "moved_whole", -2.00, "it moves lines that were there before" },
+    [MEASURE_STYLE] = { "style", -3.00,
+                        "it changes only quotes, brackets, line breaks or type hints" },
+    [MEASURE_RENAME] = { "rename", -1.50, "it only renames" },
+    [MEASURE_ADDITION] = { "addition", -0.30, "it only adds lines" },
+    [MEASURE_REMOVAL] = { "removal", 0.00, "it only removes lines" },
+    [MEASURE_VALUE] = { "value", 0.70, "it changes only an operator or a value" },
+    [MEASURE_WHOLE_FUNCTION] = { "whole_function", -0.70, "it adds or removes all of {}" },
+    [MEASURE_IMPORT] = { "import", -0.50, "it changes an import" },
+    [MEASURE_SIZE] = { "size", 0.10, "it changes {}" },
+    [MEASURE_SIBLINGS] = { "siblings", -0.30, "it is one of {} to the same code" },
+    [MEASURE_COMMIT_SIZE] = { "commit_size", -0.40, "it is one of {} in its commit" },
+    [MEASURE_TEST_FILE] = { "test_file", -1.50, "changed {}, which is among the tests" },
+    [MEASURE_FAILING_TEST_FILE] = { "failing_test_file", 3.00,
+                                    "changed the failing test's file {}" },
+    [MEASURE_OTHER_FILE] = { "other_file", -1.00, "changed {}, which is no source code" },
+    [MEASURE_BUILD_FILE] = { "build_file", 2.50, "changed the build file {}" },
+    [MEASURE_UNREAD] = { "unread", 0.00, "its changes were not read" },
+    [MEASURE_INERT] = { "inert", -30.00, "it changes only documents, comments or white space" },
+    [MEASURE_LINES] = { "lines", 0.30, "{}" },
+    [MEASURE_LINES_COLD] = { "lines_cold", 0.80, "{}" },
+    [MEASURE_AGE] = { "age", -0.30, "it is {}" },
+    [MEASURE_AGE_COLD] = { "age_cold", -0.70, "it is {}" },
+    [MEASURE_WORDS] = { "words", 1.00, "its message and a failing test's name say: {}" },
+    [MEASURE_WORDS_COLD] = { "words_cold", 1.00, "its message and a failing test's name say: {}" },
+    [MEASURE_BEFORE_TEST] = { "before_test", -2.00,
+                              "it is older than the last change to {}, when the test presumably "
+                              "passed" },
+    [MEASURE_BEFORE_BRANCH] = { "before_branch", -1.50,
+                                "it is in {} too, where the tests presumably pass" },
+    [MEASURE_UNCOMMITTED] = { "uncommitted", 1.00, "it is not committed yet" },
+    [MEASURE_UNCOMMITTED_COLD] = { "uncommitted_cold", 4.00, "it is not committed yet" },
+    [MEASURE_CONFIRMED] = { "confirmed", 20.00, "{} is confirmed" },
+    [MEASURE_RULED_OUT] = { "ruled_out", -20.00, "{} is ruled out" },
+};
+
+const char *measure_name(ChangeMeasure measure)
+{
+    return table[measure].name;
+}
+
+double measure_weight(ChangeMeasure measure)
+{
+    return table[measure].weight;
+}
+
+double measures_weigh(const ChangeMeasures *measures)
+{
+    double sum = 0;
+    for (ChangeMeasure measure = 0; measure < MEASURE_COUNT; measure++)
+        sum += table[measure].weight * measures->values[measure];
+    return exp(sum);
+}
+
+static bool has(const ChangeMeasures *measures, ChangeMeasure measure)
+{
+    return measures->values[measure] > 0;
+}
+
+bool measures_are_named(const ChangeMeasures *measures)
+{
+    return has(measures, MEASURE_CRASH) || has(measures, MEASURE_NAMED_LINE) ||
+           has(measures, MEASURE_NAMED_FUNCTION) || has(measures, MEASURE_ERROR_NAME) ||
+           has(measures, MEASURE_CONFIRMED);
+}
+
+static bool is_of_failure(ChangeMeasure measure)
+{
+    return (measure < MEASURE_UNDONE && measure != MEASURE_NOT_RUN) ||
+           measure == MEASURE_FAILING_TEST_FILE || measure == MEASURE_LINES ||
+           measure == MEASURE_CONFIRMED;
+}
+
+bool measures_point(const ChangeMeasures *measures)
+{
+    for (ChangeMeasure measure = 0; measure < MEASURE_COUNT; measure++)
+        if (is_of_failure(measure) && has(measures, measure))
+            return !has(measures, MEASURE_INERT);
+    return false;
+}
+
+typedef struct {
+    char *text;
+    double effect;
+    bool is_of_failure;
+} Effect;
+
+/* For the change, what ties it to the failure comes before what kind of change it is. */
+static int effect_order(const void *left, const void *right)
+{
+    const Effect *one = left, *other = right;
+    if ((one->effect > 0) != (other->effect > 0))
+        return one->effect > 0 ? -1 : 1;
+    if (one->effect > 0 && one->is_of_failure != other->is_of_failure)
+        return one->is_of_failure ? -1 : 1;
+    return COMPARE(fabs(other->effect), fabs(one->effect));
+}
+
+/* Measures that have the same words are one reason. */
+static void add_effect(GArray *effects, const ChangeMeasures *measures, ChangeMeasure measure)
+{
+    GString *text = g_string_new(table[measure].reason);
+    if (measures->details[measure])
+        g_string_replace(text, "{}", measures->details[measure], 1);
+    Effect effect = { g_string_free(text, false), table[measure].weight * measures->values[measure],
+                      is_of_failure(measure) };
+    for (unsigned i = 0; i < effects->len; i++) {
+        Effect *same = &g_array_index(effects, Effect, i);
+        if (g_str_equal(same->text, effect.text)) {
+            same->effect += effect.effect;
+            g_free(effect.text);
+            return;
+        }
+    }
+    g_array_append_val(effects, effect);
+}
+
+GArray *measures_explain(const ChangeMeasures *measures)
+{
+    g_autoptr(GArray) effects = g_array_new(false, false, sizeof(Effect));
+    for (ChangeMeasure measure = 0; measure < MEASURE_COUNT; measure++)
+        if (has(measures, measure) && (!has(measures, MEASURE_INERT) || measure == MEASURE_INERT))
+            add_effect(effects, measures, measure);
+    g_array_sort(effects, effect_order);
+
+    GArray *reasons = reasons_new();
+    for (unsigned i = 0; i < effects->len; i++) {
+        const Effect *effect = &g_array_index(effects, Effect, i);
+        if (fabs(effect->effect) >= LEAST_TOLD)
+            reasons_add(reasons, "%s%s", effect->effect < 0 ? REASON_AGAINST : "", effect->text);
+        g_free(effect->text);
+    }
+    return reasons;
+}
