@@ -103,6 +103,16 @@ void suspect_commits_add_features(json_t *answer, const SuspectCommits *commits)
     json_object_set_new(answer, "parts", parts);
 }
 
+static void describe_reason(const char *reason, bool is_first, Document *document)
+{
+    if (is_first)
+        document_sentence(document, "The first: %s", reason);
+    else if (reason && g_str_has_prefix(reason, REASON_AGAINST))
+        document_sentence(document, "but: %s", reason + strlen(REASON_AGAINST));
+    else
+        document_sentence(document, "and: %s", reason);
+}
+
 void suspect_commits_describe(const json_t *answer, Document *document)
 {
     const json_t *ranked = json_object_get(answer, "commits");
@@ -122,8 +132,7 @@ void suspect_commits_describe(const json_t *answer, Document *document)
 
     const json_t *reasons = json_object_get(json_array_get(ranked, 0), "reasons");
     for (size_t i = 0; i < json_array_size(reasons); i++)
-        document_sentence(document, "%s %s",
-                          i ? "and:" : "The first:", json_string_value(json_array_get(reasons, i)));
+        describe_reason(json_string_value(json_array_get(reasons, i)), !i, document);
     if (cosmetic)
         document_sentence(document, "Left out: %zu commit%s that changed no token.", cosmetic,
                           text_plural(cosmetic));

@@ -43,8 +43,10 @@ def solve(matrix: list[list[float]], wanted: Vector) -> list[float]:
     return [row[-1] for row in rows]
 
 
-def newton_step(questions: Sequence[Question], weights: Vector, penalty: float) -> list[float]:
-    slopes = [-penalty * weight for weight in weights]
+def newton_step(
+    questions: Sequence[Question], weights: Vector, penalty: float, centre: Vector
+) -> list[float]:
+    slopes = [penalty * (middle - weight) for middle, weight in zip(centre, weights)]
     spread: list[Vector] = []
     for question in questions:
         answers = [question.rows[i] for i in question.right]
@@ -67,12 +69,14 @@ def newton_step(questions: Sequence[Question], weights: Vector, penalty: float) 
     return solve(curves, slopes)
 
 
-def fit(questions: Sequence[Question], start: Vector, penalty: float) -> Vector:
-    """The penalty pulls the weights towards 0, so that one which few cases show cannot run away."""
+def fit(
+    questions: Sequence[Question], start: Vector, penalty: float, centre: Vector = ()
+) -> Vector:
+    """The penalty pulls each weight to the centre, or 0, so that a rare one cannot run away."""
     answerable = [question for question in questions if question.right]
     weights = start
     for _ in range(MOST_ROUNDS if answerable else 0):
-        step = newton_step(answerable, weights, penalty)
+        step = newton_step(answerable, weights, penalty, centre or [0.0] * len(weights))
         longest = max(abs(part) for part in step)
         weights = [w + s / max(1, longest / LONGEST_STEP) for w, s in zip(weights, step)]
         if longest < SETTLED:
@@ -90,8 +94,10 @@ def rank(question: Question, weights: Vector) -> float:
 
 
 def fit_without_each(
-    questions: Sequence[Question], start: Vector, penalty: float
+    questions: Sequence[Question], start: Vector, penalty: float, centre: Vector = ()
 ) -> dict[str, Vector]:
     """For each project, the weights that the other projects give."""
     projects = {question.project for question in questions}
-    return {p: fit([q for q in questions if q.project != p], start, penalty) for p in projects}
+    return {
+        p: fit([q for q in questions if q.project != p], start, penalty, centre) for p in projects
+    }

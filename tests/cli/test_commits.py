@@ -1,5 +1,6 @@
 """culprit commits ranks the commits that may have broken the tests."""
 import sqlite3
+import sys
 
 from support.case import Case
 
@@ -35,10 +36,79 @@ class Commits(Case):
         self.git.commit(source(add="a - b", scale="a * 3", indent="\t/* now */ "), "Three")
         answer = self.json("commits", "s", "--good", self.good)
         self.assertEqual([entry["commit"] for entry in answer["commits"]], [bad, other])
-        self.assertIn("wrote 1 of the 4 lines of add, suspect 1", answer["commits"][0]["reasons"])
+        reason = answer["commits"][0]["reasons"][0]
+        self.assertEqual(reason, "changed add, suspect 1, which every failing test ran")
         self.assertEqual(answer["cosmetic"], 1)
         self.assertAlmostEqual(sum(entry["score"] for entry in answer["commits"]), 1)
         self.assertEqual(len(self.ranked("s")), 4)
+
+    def test_the_hunk_and_its_function_are_placed_at_the_bad_end(self):
+        bad = self.git.commit(source(add="a - b", scale="a * 3"))
+        moved = ["/* Sums. */", "", *source(add="a - b", scale="a * 3")["a.c"]]
+        self.git.commit({"a.c": moved})
+        answer = self.json("commits", "s", "--good", self.good)
+        hunk, function = answer["hunks"][0], answer["functions"][0]
+        self.assertEqual((hunk["commit"], hunk["line"], hunk["function"]), (bad, 5, "add"))
+        self.assertEqual(hunk["in_commit"]["new_start"], 3)
+        self.assertEqual(hunk["diff"], "-    return a + b;\n+    return a - b;\n")
+        self.assertEqual((function["name"], function["line"]), ("a.c:add", 5))
+        self.assertEqual(set(answer["certainty"].values()), {"likely"})
+        self.assertIn("but no failing test ran scale", answer["hunks"][1]["reasons"])
+
+    def test_a_document_is_last_whatever_its_message(self):
+        unrun = self.git.commit(source(scale="a * 3"), "Tidy")
+        for number in range(8):
+            self.git.commit({"NOTES.md": str(number)}, "Notes")
+        self.git.commit({"README.md": "x"}, "Correct the sums")
+        self.assertEqual(self.ranked("s", "--good", self.good)[0], unrun)
+
+    def test_a_table_counts_if_a_function_that_ran_names_it(self):
+        def tables(used, unused):
+            lines = ["int used[] = {", f"    {used},", "};", "int idle[] = {", f"  {unused},", "};"]
+            return {"a.c": lines + source(add="used[a]")["a.c"]}
+
+        good = self.git.commit(tables(1, 1))
+        bad = self.git.commit(tables(2, 1))
+        self.git.commit(tables(2, 2))
+        hunk = self.json("commits", "s", "--good", good)["hunks"][0]
+        self.assertEqual((hunk["commit"], hunk["line"], hunk["function"]), (bad, 2, None))
+        self.assertIn("changed used, used by add", hunk["reasons"][0])
+
+    def test_a_recording_counts_with_its_output_and_with_the_green_run(self):
+        def module(shape="text", word="'ok'"):
+            return [
+                "def trim(text):\n    return text.strip()",
+                f"def shape(text):\n    return {shape}",
+                f"def word():\n    return {word}",
+            ]
+
+        test = [
+            "import m, unittest",
+            "class T(unittest.TestCase):",
+            "    def test_one(self): self.assertEqual(m.shape(' ') + m.word(), ' ok')",
+        ]
+        command = ["run", sys.executable, "-B", "-m", "unittest", "test_m"]
+        self.git.commit({"m.py": module(), "test_m.py": test})
+        self.run_culprit(*command)
+        self.git.commit({"m.py": module("trim(text)")})
+        self.git.commit({"m.py": module("trim(text)", "'fine'")})
+        self.run_culprit(*command, status=1)
+        reasons = {each["name"]: each["reasons"] for each in self.json("commits")["functions"]}
+        self.assertIn("shape now calls trim", " ".join(reasons["m.py:shape"]))
+        self.assertIn("""added "fine", which is in the failure's message""", reasons["m.py:word"])
+
+    def test_with_no_passing_test_and_no_good_commit_no_function_is_named(self):
+        self.write("s", "test\tfail\tboth\na.c:add\na.c:scale\n")
+        self.assertEqual(self.json("commits", "s")["functions"], [])
+
+    def test_with_no_good_commit_uncommitted_changes_and_the_branch_come_first(self):
+        self.git.git("checkout", "-q", "-b", "work")
+        own = self.git.commit(source(add="b + a"))
+        ranked = self.json("commits", "s")["commits"]
+        self.assertEqual([entry["commit"] for entry in ranked[:2]], [own, self.good])
+        self.assertIn("but it is in main too", " ".join(ranked[1]["reasons"]))
+        self.write("a.c", source(add="b - a")["a.c"])
+        self.assertIsNone(self.ranked("s")[0])
 
     def test_indenting_python_is_no_reformat(self):
         self.git.commit({"p.py": "if a:\n    b()\nc()\n"})
@@ -114,7 +184,7 @@ class Commits(Case):
             self.assertIn("nothing ties this failure", self.text("report"))
 
     def test_what_is_missing_is_said(self):
-        self.assertIn("only age ranks", self.text("commits"))
+        self.assertIn("no failure is recorded", self.text("commits"))
         self.assertIn("flaky", self.text("commits", "s", "--good", "HEAD"))
         self.assert_refused(["commits", "s", "--good", "absent"], "absent")
         self.assert_refused(["-C", self.home, "commits"], "repository")
