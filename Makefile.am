@@ -43,7 +43,8 @@ include ui/terminal/rules.am
 EXTRA_DIST = .editorconfig CONTRIBUTING.md SECURITY.md bootstrap
 EXTRA_DIST += \
 	src/tools/compile_commands.py \
-	src/tools/fit_changes.py src/tools/fit_origins.py \
+	src/tools/fit_changes.py \
+	src/tools/fit_origins.py \
 	src/tools/fit_suspects.py \
 	src/tools/mutations.py \
 	src/tools/picture.py \

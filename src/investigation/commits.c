@@ -7,10 +7,15 @@
 
 #include <math.h>
 
-/* The shares from which the first of each list is likely; see src/tools/fit_changes.py. */
-#define LIKELY_COMMIT 0.6
-#define LIKELY_FUNCTION 0.6
-#define LIKELY_HUNK 0.6
+/*
+ * The shares from which the first of each list is likely, with a good commit and with none. From
+ * there on, at least four in five were right in projects that were left out of the fit.
+ */
+typedef struct {
+    double commit, function, hunk;
+} Thresholds;
+
+static const Thresholds likely_shares = { 0.7, 0.7, 0.8 }, likely_shares_cold = { 0.9, 0.7, 0.9 };
 
 /* The vote that a commit has without writing any suspect line, and the age that the latest has. */
 #define LEAST_VOTE 0.02
@@ -393,16 +398,19 @@ static void judge(SuspectCommits *commits, const ScoredPart *leader)
     if (!commits->has_signal)
         return;
 
+    const Thresholds *likely =
+        oid_is_set(&commits->range.base) ? &likely_shares : &likely_shares_cold;
+
     /* The first commit of all, or of a shallow clone, is no change to anything. */
     if (oid_is_set(&leader->parent))
         commits->commit_certainty =
-            certainty_of(suspect_commit_at(commits, 0)->score, LIKELY_COMMIT);
+            certainty_of(suspect_commit_at(commits, 0)->score, likely->commit);
     if (commits->functions->len)
         commits->function_certainty =
-            certainty_of(suspect_function_at(commits, 0)->score, LIKELY_FUNCTION);
+            certainty_of(suspect_function_at(commits, 0)->score, likely->function);
     if (commits->hunks->len && oid_is_set(&leader->parent))
         commits->hunk_certainty =
-            certainty_of(suspect_hunk_at(commits->hunks, 0)->score, LIKELY_HUNK);
+            certainty_of(suspect_hunk_at(commits->hunks, 0)->score, likely->hunk);
 }
 
 SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Clues *clues, Job *job,

@@ -1,8 +1,11 @@
 """culprit commits ranks the commits that may have broken the tests."""
+import json
+import re
 import sqlite3
+import subprocess
 import sys
 
-from support.case import Case
+from support.case import PATIENCE, SOURCE, Case
 
 STACKS = "test\tfail\tsums\na.c:add\ntest\tpass\tscales\na.c:scale\n"
 
@@ -109,6 +112,19 @@ class Commits(Case):
         self.assertIn("but it is in main too", " ".join(ranked[1]["reasons"]))
         self.write("a.c", source(add="b - a")["a.c"])
         self.assertIsNone(self.ranked("s")[0])
+
+    def test_the_fit_moves_a_weight_towards_what_the_cases_show(self):
+        self.git.commit(source(add="a - b"))
+        unrun = self.git.commit(source(add="a - b", scale="a * 3"))
+        answer = self.json("commits", "s", "--good", self.good, "--features")
+        self.write("answer.json", json.dumps(answer))
+        case = {"answer": "answer.json", "set": "made", "commit": unrun}
+        self.write("cases.json", json.dumps([{**case, "project": name} for name in "ab" * 20]))
+        script = [sys.executable, "-B", SOURCE / "src/tools/fit_changes.py", "cases.json"]
+        text = subprocess.check_output(script, cwd=self.folder, text=True, timeout=PATIENCE)
+        now, fitted = map(float, re.search(r"^not_run +(\S+) +(\S+)$", text, re.M).groups())
+        self.assertGreater(fitted, now + 0.5)
+        self.assertRegex(text, r"the other projects\n.*\n +commit +made +40 +1\.00")
 
     def test_indenting_python_is_no_reformat(self):
         self.git.commit({"p.py": "if a:\n    b()\nc()\n"})
