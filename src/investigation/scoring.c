@@ -337,8 +337,13 @@ static void measure_definitions(Scoring *scoring, ScoredPart *scored, const Hunk
     g_autoptr(GArray) names = part_defined_names(part);
     for (unsigned i = 0; i < names->len; i++)
         measure_name_use(scoring, scored, g_array_index(names, Slice, i), true);
-    if (scored->measures.values[MEASURE_USED] > 0)
-        scored->measures.values[MEASURE_MENTIONED] = 0;
+
+    /* Only the closest tie to what ran counts. */
+    float *values = scored->measures.values;
+    if (values[MEASURE_USED] > 0)
+        values[MEASURE_MENTIONED] = 0;
+    if (values[MEASURE_USED] > 0 || values[MEASURE_MENTIONED] > 0)
+        values[MEASURE_FILE_RUN] = 0;
 }
 
 static void measure_switched_calls(Scoring *scoring, ScoredPart *scored, const PartSide *side,

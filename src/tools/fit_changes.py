@@ -32,8 +32,8 @@ HIDDEN_IF_DELIBERATE = ("age", "age_cold", "words", "words_cold")
 # What was expected before any fit. The penalty pulls towards it, since there are few cases for so
 # many weights. A weight that is not here is set by hand, and stays as it is.
 EXPECTED = {
-    "ran": 1.5, "suspicion": 2.0, "not_run": -1.5, "used": 1.5, "user_suspicion": 1.5,
-    "mentioned": 1.2, "file_run": 0.7, "crash": 2.0, "started": 0.7, "stopped": 2.0,
+    "ran": 1.5, "suspicion": 2.0, "not_run": -1.5, "used": 2.2, "user_suspicion": 1.5,
+    "mentioned": 1.9, "file_run": 0.7, "crash": 2.0, "started": 0.7, "stopped": 2.0,
     "new_calls": 0.7, "lost_calls": 0.3, "switched_call": 1.2, "named_line": 3.0,
     "named_function": 1.0, "named_file": 1.0, "error_name": 3.0, "added_message": 0.7,
     "removed_message": 0.7, "added_test": 0.5, "removed_test": 1.0, "output": 0.3,
