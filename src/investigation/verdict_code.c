@@ -125,6 +125,7 @@ static void pick_change(Verdict *verdict, Investigation *investigation, Job *job
     if (verdict->change && verdict->change == suspect_hunk_at(commits->hunks, 0) &&
         !verdict_doubts_code(verdict))
         verdict->change_certainty = commits->hunk_certainty;
+    verdict->commit_certainty = MAX(verdict->commit_certainty, verdict->change_certainty);
     if (!verdict->change) {
         verdict->commit_hunks = investigation_hunks(investigation, &verdict->commit, job, NULL);
         verdict->change = first_hunk(verdict, project, verdict->commit_hunks);

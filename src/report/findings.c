@@ -131,6 +131,13 @@ static void set_place(Finding *finding, const Verdict *verdict, const Failure *f
     finding->is_foreign = failure->path && !file;
 }
 
+/* A relative path that the repository lacks was only quoted by the test, or its file is gone. */
+static bool has_true_place(const Verdict *verdict, const Failure *failure)
+{
+    return failure->path &&
+           (verdict_file_of(verdict, failure) || g_path_is_absolute(failure->path));
+}
+
 static void append_leak(GString *why, const Failure *failure)
 {
     if (function_is_allocator(failure->site)) {
@@ -171,7 +178,7 @@ static void add_group(GArray *findings, const Verdict *verdict, unsigned group, 
     else
         g_string_append(why, first->scope == FAILURE_BUILD ? "the build" : "the command's output");
     bool is_leak = first->path && failure_is_leak(first);
-    if (first->path && !is_leak && first != verdict_crashed(verdict))
+    if (has_true_place(verdict, first) && !is_leak && first != verdict_crashed(verdict))
         append_place(g_string_append(why, ", at "), first);
     if (names->len > 1)
         g_string_append_printf(why, "; %u more fail%s alike", names->len - 1,

@@ -163,11 +163,14 @@ static void add_function(GArray *findings, const Verdict *verdict)
     give_reason(&reasons, suspect && !function->has_crashed ? suspect->reason : NULL);
     if (function->ranked && !counts && !function->holds_change)
         give_reasons(&reasons, function->ranked->reasons);
-    give_reason(&reasons, function->holds_change && !reasons.count ? "it holds the change" : NULL);
+    if (function->holds_change && (function->certainty || !reasons.count) && !is_by_experiment)
+        give_reason(&reasons, "it holds the change");
 
     Finding *finding =
         add_blamed(findings, FINDING_FUNCTION, function->name, function->certainty, &reasons);
-    finding->is_aside = is_by_experiment;
+    /* Beside a change that is in no function, a guess at one would begin another story. */
+    bool is_elsewhere = verdict->change && !function->holds_change && !function->has_crashed;
+    finding->is_aside = is_by_experiment || (is_elsewhere && !function->certainty);
     finding->path = function->place.path;
     finding->line = function->place.line;
     finding->function = function->own_name;
