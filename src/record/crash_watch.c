@@ -260,6 +260,15 @@ static bool is_in_case(NotedCrash *crash, const Failure *failure, const RunOutpu
            g_hash_table_contains(crash->functions, with_ending);
 }
 
+/* Catch2 and doctest number a case's function, and a new case before it would change a signature.
+ */
+static bool is_numbered_case(const char *function)
+{
+    g_autoptr(Pattern) numbered =
+        pattern_builtin("C_A_T_C_H_+T_E_S_T_|CATCH2_INTERNAL_TEST_|DOCTEST_ANON_");
+    return pattern_find(numbered, slice_of(function), 0);
+}
+
 static void explain(Failure *failure, NotedCrash *crash, const RunOutput *output)
 {
     noted_crash_locate(crash, output);
@@ -268,13 +277,15 @@ static void explain(Failure *failure, NotedCrash *crash, const RunOutput *output
     if (!crash->function)
         return;
 
-    failure_set(&failure->site, slice_of(crash->function));
+    bool is_named = !is_numbered_case(crash->function);
+    if (is_named)
+        failure_set(&failure->site, slice_of(crash->function));
     failure->has_crashed |= crash->path || !failure->path;
     if (crash->path) {
         failure_set(&failure->path, slice_of(crash->path));
         failure->line = crash->line;
     }
-    if (names_signal(failure, crash->signal) || !failure->message) {
+    if (is_named && (names_signal(failure, crash->signal) || !failure->message)) {
         g_autofree char *message =
             g_strdup_printf("%s in %s", g_strsignal(crash->signal), crash->function);
         failure_set(&failure->message, slice_of(message));

@@ -23,6 +23,7 @@ typedef struct {
     const char *key;   /* of each row's JSON object, and the column's name in CSV */
     const char *title; /* NULL for a column that only CSV has */
     CellKind kind;
+    bool skips_csv; /* whose header must not change with the answer */
 } Column;
 
 typedef enum {

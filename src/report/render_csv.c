@@ -47,7 +47,8 @@ static bool gather_keys(const Document *document, GPtrArray *keys)
         first = first ? first : element->columns;
         is_mixed |= element->columns != first;
         for (const Column *column = element->columns; column->key; column++)
-            if (!g_ptr_array_find_with_equal_func(keys, column->key, g_str_equal, NULL))
+            if (!column->skips_csv &&
+                !g_ptr_array_find_with_equal_func(keys, column->key, g_str_equal, NULL))
                 g_ptr_array_add(keys, (char *)column->key);
     }
     return is_mixed;

@@ -40,11 +40,11 @@ static const Column hit_columns[] = {
 };
 
 static const Column reason_columns[] = {
-    { "rank", "rank", CELL_NUMBER }, { "score", "score", CELL_SCORE },
-    { "ef", "fail", CELL_NUMBER },   { "ep", "pass", CELL_NUMBER },
-    { "nf", NULL, CELL_NUMBER },     { "np", NULL, CELL_NUMBER },
-    { "cef", NULL, CELL_NUMBER },    { "name", "function", CELL_CODE },
-    { "reason", "why", CELL_TEXT },  { 0 },
+    { "rank", "rank", CELL_NUMBER },      { "score", "score", CELL_SCORE },
+    { "ef", "fail", CELL_NUMBER },        { "ep", "pass", CELL_NUMBER },
+    { "nf", NULL, CELL_NUMBER },          { "np", NULL, CELL_NUMBER },
+    { "cef", NULL, CELL_NUMBER },         { "name", "function", CELL_CODE },
+    { "reason", "why", CELL_TEXT, true }, { 0 },
 };
 
 static const Column line_columns[] = {

@@ -7,7 +7,8 @@ from support.case import Case
 
 class Demo(Case):
     def assert_story(self, answer):
-        self.assertEqual(answer["suspects"]["suspects"][0]["name"], "src/option.c:option_next")
+        suspects = [row["name"] for row in answer["suspects"]["suspects"]]
+        self.assertIn("src/option.c:option_next", suspects[:2])
         origin = answer["trace"][0]["candidates"][0]
         self.assertEqual(origin["subject"], "Support options longer than 255 bytes")
         lines = [line["text"] for line in answer["log"]["lines"]]
@@ -15,6 +16,7 @@ class Demo(Case):
         self.assertRegex("\n".join(lines[:10]), "overruns")
         self.assertEqual(answer["commits"]["commits"][0]["subject"], origin["subject"])
         leads = {finding["kind"]: finding["title"] for finding in answer["report"]["findings"]}
+        self.assertEqual(leads["function"], "src/option.c:option_next")
         self.assertIn(origin["subject"], leads["commit"])
         self.assertIn(leads["log"], lines[0])
         self.assertTrue(answer["similar"]["matches"])

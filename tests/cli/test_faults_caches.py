@@ -61,9 +61,10 @@ class CacheFaults:
                 self.assert_heals()
 
     def test_a_newer_version(self):
+        version = query(self.file, "PRAGMA user_version")
         script(self.file, "PRAGMA user_version = 999")
         self.assert_heals()
-        self.assertEqual(query(self.file, "PRAGMA user_version"), [(1,)])
+        self.assertEqual(query(self.file, "PRAGMA user_version"), version)
 
 
 class HistoryIndex(CacheFaults, FaultCase):

@@ -19,7 +19,7 @@ EXAMPLE = re.compile(
 # They need a server, another kind of project, or another tool's output.
 ONLY_PARSED = re.compile(
     r"--assist(?! --dry-run)|--github|https?:|mvn|gradlew|java |python3|\./configure"
-    r"|gzoltar|junit\.xml"
+    r"|gzoltar|junit\.xml|-- (?:go|cargo|npm|node) "
 )
 
 # It is only the folder that is wrong if the rest has parsed.
