@@ -170,7 +170,7 @@ include tests/rules.am
 # The README's picture, from the real screen.
 .PHONY: picture
 picture: all
-	$(AM_V_GEN)$(PYTHON) $(srcdir)/src/tools/picture.py ./culprit $(srcdir)/doc/screen.svg 1
+	$(AM_V_GEN)$(PYTHON) $(srcdir)/src/tools/picture.py ./culprit $(srcdir)/doc/screen.svg j j
 
 # For editors and .ci/lint. Its paths start at the top of the sources.
 .PHONY: compile_commands.json

@@ -96,12 +96,15 @@ static void heading(const Pane *pane, Row *out)
 {
     const GPtrArray *failing = suspects_of(pane)->failing;
     const ChangedFunctions *changes = ((const SuspectsPane *)pane)->changes;
+    bool has_changes = changes && g_hash_table_size(changes->changed);
     row_printf(out, ROLE_HEADING, "%*s %*s %*s%s%s    function", RANK_CELLS - 1, "#", SCORE_CELLS,
                "score", ROW_BAR_CELLS, "", pane->width >= WIDTH_FOR_FAILING ? "  fail" : "",
                pane->width >= WIDTH_FOR_PASSING ? "  pass" : "");
     if (is_filtered(pane) && failing->len == 1)
         row_printf(out, ROLE_HEADING, ", for %s", ((const Test *)failing->pdata[0])->name);
-    else if (changes && g_hash_table_size(changes->changed))
+    else if (has_changes && pane->width < WIDTH_FOR_PASSING)
+        row_add(out, ROLE_HEADING, slice_of(" (C: changed)"));
+    else if (has_changes)
         row_printf(out, ROLE_HEADING, " (C: changed since %s)",
                    oid_short(&changes->commits->range.base).text);
 }
