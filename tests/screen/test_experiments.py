@@ -41,7 +41,10 @@ class Red(TerminalCase):
         self.press("1")
         self.see(r"^> +1 .*C parse", "C: changed since")
         self.press("2", "d")
-        self.see("by suspicion", r"(?s)\+ +return 9.*\+ +return 2")
+        screen = self.see("1 of layout folded", r"(?s)\+ +return 9.*\+ +return 2")
+        self.assertNotIn("1 +  1", screen)
+        self.press("f", "G")
+        self.see(r"(?s)\+ +return 2.*\+ +return 1 \+  1")
         self.press("o", "g")
         self.see(r"(?s)\+ +return 1 \+  1.*\+ +return 2")
 

@@ -72,7 +72,7 @@ class Sharing(TerminalCase):
 
         counts = self.home / "counts"
         self.start(before=f"export CULPRIT_COUNTS_FILE={counts};", size=(132, 40))
-        self.see(r"Function +\[guess\?\] p.py:parse", r"Commit +\[guess\?\] \w{7} Raise the limit")
+        self.see(r"Function +\[likely\] p.py:parse", r"Commit +\[likely\] \w{7} Raise the limit")
         for _ in ("function", "commit", "log line"):
             self.press("j", "Enter", "q")
         self.press("1", "2", "3", "4")
@@ -162,11 +162,11 @@ class Links(TerminalCase):
         self.start()
         self.see(r"^> +1 .* parse")
         self.press("5")
-        self.see(r"^  Function +\[guess\?\] p.c:parse")
+        self.see(r"^  Function +\[likely\] p.c:parse")
         self.press("1", "c", "3")
         self.see(r"^> +1 .* 2 .* ran past")
         self.press("x", "5")
-        self.see(r"^ c Function +\[guess\?\] p.c:parse", r"^ x Log ")
+        self.see(r"^ c Function +\[likely\] p.c:parse", r"^ x Log ")
         self.press("G")
         self.see(r"Confirmed parse in p.c\n.*Ruled out log:2\n>  Note +ask about the limit")
 
