@@ -41,7 +41,11 @@ static void format(const Pane *pane, size_t row, Row *out)
     bool is_committed = !oid_is_uncommitted(&suspect->commit);
 
     commit_rows_begin(pane, &(CommitRow){ row + 1, info, suspect->score, NULL }, out);
-    if (row == 0 && request_of(pane) && commits_of(pane)->commit_certainty != CERTAINTY_GUESS)
+
+    /* A mark, such as that of a proof, knows more than the ranking. */
+    bool is_marked = marks_find(pane->ui->marks, MARK_ON_COMMIT, oid_hex(&suspect->commit).text);
+    if (row == 0 && !is_marked && request_of(pane) &&
+        commits_of(pane)->commit_certainty != CERTAINTY_GUESS)
         row_printf(out, ROLE_ORIGIN, "(%s) ", certainty_name(commits_of(pane)->commit_certainty));
     if (suspect->is_added)
         row_add(out, ROLE_NOTE, slice_of("(yours) "));
