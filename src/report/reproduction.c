@@ -64,10 +64,10 @@ json_t *reproduction_commands(const Verdict *verdict)
 
 char *reproduction_next(const Verdict *verdict)
 {
-    g_autofree char *culprit = verdict->run ? culprit_in_folder(verdict->run) : NULL;
-    switch (verdict->next) {
-    case NEXT_RECORD:
+    if (!verdict->run)
         return g_strdup("culprit run --help");
+    g_autofree char *culprit = culprit_in_folder(verdict->run);
+    switch (verdict->next) {
     case NEXT_KEEP_RUNNING:
     case NEXT_RETRY:
         return g_strdup_printf("%s %s", culprit, run_request_line(verdict->run));
