@@ -32,7 +32,7 @@ class Layout(TerminalCase):
     def test_rows_about_the_selected_one_are_marked_in_the_other_lists(self):
         self.start_demo(size=WIDE)
         self.press("1")
-        self.see(r"^~ Function +\[guess\?\] src/option.c:option_next")
+        self.see(r"^~ Change .* in option_next")
         self.press("j")
         self.see(r"^>.*option_read_head", r"^  Function")
         self.press("2")

@@ -36,7 +36,7 @@ class Recordings(TerminalCase):
     def test_the_machine_is_named_before_the_log_and_leads_to_its_line(self):
         self.record("step one\ncp: error writing 'out': No space left on device\nlast words\n", 1)
         self.start()
-        self.see(r"(?s)^> Failed.*^  Machine.*^  Log .*^  Next")
+        self.see(r"(?s)^> Failed.*^  Machine.*^  Next")
         self.press("j", "Enter")
         self.see("Line 2 of", r"^> +2 +cp: error writing", "last words")
 

@@ -160,7 +160,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
         g_string_append_printf(out, "\nIt has %schanged since %s, which was good.\n",
                                changed_functions_has(changes, suspect) ? "" : "not ",
                                oid_short(&changes->commits->range.base).text);
-    if (!rank)
+    if (!changes || !rank)
         return;
     const GArray *reasons = suspect_function_at(changes->commits, rank - 1)->reasons;
     g_string_append_printf(out, "With the changes and the log weighed too, it is number %zu:\n",
