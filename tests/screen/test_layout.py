@@ -34,7 +34,7 @@ class Layout(TerminalCase):
         self.press("1")
         self.see(r"^~ Change .* in option_next")
         self.press("j")
-        self.see(r"^>.*option_read_head", r"^  Function")
+        self.see(r"^>.*option_read_head", r"^  Change")
         self.press("2")
         self.see(r"^~ Commit", r"^~ .* frame_check_options")
         self.quit()

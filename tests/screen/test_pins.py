@@ -104,4 +104,4 @@ class Margin(TerminalCase):
     def test_a_mark_never_touches_its_rows_text(self):
         self.start_demo()
         self.press("j", "c")
-        self.see(r"^>c Function ", r"^   Commit  ")
+        self.see(r"^>c Log ", r"^   Change  ")
