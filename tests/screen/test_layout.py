@@ -35,6 +35,7 @@ class Layout(TerminalCase):
         self.see(r"^~ Change .* in option_next")
         self.press("j")
         self.see(r"^>.*option_read_head", r"^  Change")
+        self.resize(WIDE[0], 70)
         self.press("2")
         self.see(r"^~ Commit", r"^~ .* frame_check_options")
         self.quit()
