@@ -15,7 +15,8 @@ typedef struct {
     double commit, function, hunk;
 } Thresholds;
 
-static const Thresholds likely_shares = { 0.7, 0.7, 0.8 }, likely_shares_cold = { 0.9, 0.7, 0.9 };
+static const Thresholds likely_shares = { 0.7, 0.7, 0.8 },
+                        likely_shares_cold = { 0.9, 0.7, INFINITY };
 
 /* The vote that a commit has without writing any suspect line, and the age that the latest has. */
 #define LEAST_VOTE 0.02
