@@ -192,7 +192,7 @@ bool bench_run(const Bench *bench, const Oid *commit, const GArray *edits,
                       keep_watch,
                       &watch,
                       .workspace = workspace,
-                      .tracing = bench->crashes ? &tracing : NULL };
+                      .tracing = tracing.crashes ? &tracing : NULL };
     int64_t began = g_get_real_time();
     if (patience)
         patience->last_look = g_get_monotonic_time();

@@ -10,6 +10,9 @@
 #define CRASH_SUFFIX ".crash"
 #define CRASH_COPY_SUFFIX ".program"
 
+/* An empty file: some program ran that is not the system's, and so may be a native test. */
+#define CRASH_OWN_PROGRAM_NAME "own-program"
+
 #define CRASH_MOST_FRAMES 128
 #define CRASH_MOST_PROCESSES 12
 

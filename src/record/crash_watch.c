@@ -2,12 +2,14 @@
 
 #include "base/pattern.h"
 #include "base/temp_folder.h"
+#include "record/crash_note.h"
 #include "record/crash_notes.h"
 
 #include <signal.h>
 
 struct CrashWatch {
     TempFolder *folder;
+    bool has_seen_failure, is_needless;
 };
 
 CrashWatch *crash_watch_new(GError **error)
@@ -24,7 +26,7 @@ void crash_watch_free(CrashWatch *watch)
 
 const char *crash_watch_folder(const CrashWatch *watch)
 {
-    return watch ? temp_folder_path(watch->folder) : NULL;
+    return watch && !watch->is_needless ? temp_folder_path(watch->folder) : NULL;
 }
 
 /*
@@ -371,6 +373,12 @@ void crash_watch_take(CrashWatch *watch, Failures *failures, const RunOutput *ou
             if (g_hash_table_contains(crashes, owner))
                 match(list, g_hash_table_lookup(crashes, owner),
                       !g_str_equal(owner, NO_OWNER) || !failures_has_tests(failures), output);
+    }
+    if (noted && !watch->has_seen_failure) {
+        g_autofree char *sign = g_build_filename(folder, CRASH_OWN_PROGRAM_NAME, NULL);
+        watch->has_seen_failure = true;
+        watch->is_needless =
+            !noted->len && failures_has_tests(failures) && !g_file_test(sign, G_FILE_TEST_EXISTS);
     }
     crash_notes_remove(folder);
 }

@@ -13,7 +13,10 @@ CrashWatch *crash_watch_new(GError **error);
 void crash_watch_free(CrashWatch *watch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CrashWatch, crash_watch_free)
 
-/* For a Tracing; lent. NULL if @watch is. */
+/*
+ * For a Tracing; lent. NULL if @watch is, and once tracing would be a waste: when the first tests
+ * that failed did so with no crash, and with none but the system's programs.
+ */
 const char *crash_watch_folder(const CrashWatch *watch);
 
 /*

@@ -1,5 +1,6 @@
 #include "tracer/crash_writer.h"
 
+#include "binary/project_path.h"
 #include "record/crash_note.h"
 #include "tracer/proc_files.h"
 #include "tracer/stack.h"
@@ -90,4 +91,15 @@ void crash_write(const Thread *thread)
         path_of(tracer->crashes, (uint64_t)g_get_monotonic_time(), CRASH_SUFFIX);
     g_file_set_contents_full(path, note->str, (gssize)note->len, G_FILE_SET_CONTENTS_NONE, 0600,
                              NULL);
+}
+
+void crash_note_program(Tracer *tracer, const char *path)
+{
+    bool is_of_system = g_str_has_prefix(path, "/usr/") || g_str_has_prefix(path, "/bin/");
+    if (!tracer->crashes || tracer->has_seen_own_program ||
+        (is_of_system && !project_holds(tracer->root, path)))
+        return;
+    g_autofree char *sign = g_build_filename(tracer->crashes, CRASH_OWN_PROGRAM_NAME, NULL);
+    tracer->has_seen_own_program =
+        g_file_set_contents_full(sign, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
 }

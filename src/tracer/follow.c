@@ -163,6 +163,7 @@ static void on_exec(Thread *thread)
             journal_write(tracee->tracer, EVENT_GAP, tracee->pid, GAP_OTHER_USER, NULL);
         return;
     }
+    crash_note_program(tracee->tracer, path);
     if (program->traits & TRAIT_WATCHED) {
         startup_lend_probe(thread, program);
         trap_signal_begin(thread);

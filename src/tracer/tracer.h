@@ -27,6 +27,7 @@ typedef struct {
     uint64_t events;
     uint32_t functions, episodes; /* how many of each the journal has */
 
+    bool has_seen_own_program;
     Binaries *binaries;
     GHashTable *threads; /* a Thread for each id */
     GQueue unhandled;    /* of Report: those that came while one thread was waited for */

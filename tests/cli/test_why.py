@@ -167,7 +167,8 @@ class Answering(Project):
         bad = self.plant()
         verdict = self.why("--no-hunks")
         self.assertEqual(self.proven(verdict, "commit", "commit"), [(bad,)])
-        self.assertEqual((findings(verdict, "change"), self.kept()["patch"]), ([], None))
+        self.assertEqual(self.proven(verdict, "change", "path"), [])
+        self.assertIsNone(self.kept()["patch"])
 
     def test_the_copy_has_the_ignored_files_unless_it_is_clean(self):
         self.git.commit({".gitignore": "built\n"})
