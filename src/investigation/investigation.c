@@ -489,10 +489,25 @@ static bool is_stored(const Investigation *self)
     return self->session && self->run->source && !self->whole;
 }
 
+/*
+ * A saved answer has only its first rows, and no stacks. So its question is put again, and it
+ * stands in only where the stacks can no longer be read.
+ */
 Suspects *investigation_suspects(Investigation *self, Job *job, GError **error)
 {
-    Suspects *saved = is_stored(self) ? saved_suspects(self->session, self->run->source) : NULL;
-    return saved ? saved : investigation_rank_suspects(self, &(SuspectOptions){ 0 }, job, error);
+    g_autoptr(Suspects) saved =
+        is_stored(self) ? saved_suspects(self->session, self->run->source) : NULL;
+    if (!saved)
+        return investigation_rank_suspects(self, &(SuspectOptions){ 0 }, job, error);
+
+    g_autoptr(Spectrum) spectrum = spectrum_if_any(self, job);
+    g_autoptr(GPtrArray) tests = g_ptr_array_new();
+    for (unsigned i = 0;
+         spectrum && saved->failing->len < spectrum->failed && i < saved->failing->len; i++)
+        g_ptr_array_add(tests, ((const Test *)saved->failing->pdata[i])->name);
+    SuspectOptions options = { saved->formula->name, tests->len ? tests : NULL };
+    Suspects *whole = spectrum ? investigation_rank_suspects(self, &options, job, NULL) : NULL;
+    return whole ? whole : g_steal_pointer(&saved);
 }
 
 Highlights *investigation_highlights(Investigation *self, Job *job, GError **error)
