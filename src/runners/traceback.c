@@ -142,11 +142,19 @@ typedef struct {
     Slice function; /* the long style names a frame's function only in the source that it quotes */
 } Position;
 
+/* pytest indents the source that it quotes further than Python does a frame or a group. */
+static bool is_quoted_source(Slice line)
+{
+    return slice_starts(line, "    ");
+}
+
 static void read_line(TracebackReader *reader, Slice line, Position *at, Failure *failure)
 {
     Frame frame;
     bool is_e_line = slice_starts(line, "E   ");
-    if (at->stage != AFTER_E_LINE && match_frame(reader->native_frame, line, &frame)) {
+    bool is_quoted = at->stage == IN_PYTEST_FRAMES && is_quoted_source(line);
+    if (at->stage != AFTER_E_LINE && !is_quoted &&
+        match_frame(reader->native_frame, line, &frame)) {
         take_frame(reader, frame, failure);
         at->stage = IN_NATIVE_FRAMES;
     } else if (at->stage == IN_NATIVE_FRAMES) {
@@ -179,7 +187,7 @@ void traceback_read(TracebackReader *reader, Slice text, Failure *failure)
     bool is_in_group = false;
     for (Slice rest = text; rest.len;) {
         Slice line = slice_cut(&rest, '\n'), body = slice_trim(line);
-        is_in_group |= slice_starts(body, "+ Exception Group Traceback");
+        is_in_group |= !is_quoted_source(line) && slice_starts(body, "+ Exception Group Traceback");
         if (is_in_group && pattern_find(reader->margin, line, 0))
             line = slice_skip(line, pattern_group(reader->margin, 0).len);
 
@@ -236,8 +244,8 @@ Slice traceback_test_file(TracebackReader *reader, Slice text)
 {
     for (Frame frame; text.len;) {
         Slice line = slice_cut(&text, '\n');
-        if (!match_frame(reader->native_frame, line, &frame) &&
-            !match_frame(reader->pytest_frame, line, &frame))
+        if (is_quoted_source(line) || (!match_frame(reader->native_frame, line, &frame) &&
+                                       !match_frame(reader->pytest_frame, line, &frame)))
             continue;
         g_autofree char *path = project_path(reader, frame.path);
         if (path && path_is_test(path))

@@ -101,6 +101,14 @@ class Pytest(PythonRunnerCase):
                 self.assertIn("assert None == ('x' * 99)", logged["message"])
                 self.assertIn("no price", logged["output"])
 
+    def test_a_traceback_in_the_source_of_a_test_is_not_its_failure(self):
+        quoted = 'Traceback (most recent call last):\n  File "shop.py", line 2, in price\nOops: no'
+        self.write("test_it.py", f"def test_a():\n    text = '''\n{quoted}'''\n    assert 1 == 2\n")
+        answer = self.run_tests(*PYTEST)
+        self.assert_failure(
+            answer, "test_it.py::test_a", message="assert 1 == 2", path="test_it.py", line=6
+        )
+
     def test_without_tracebacks_the_summary_is_read(self):
         self.source("test_it.py", "import shop\ndef test_a(): shop.price('tea')")
         for style, path in (("no", None), ("line", "shop.py")):
