@@ -202,6 +202,7 @@ static void note_suspects(Activities *activities, const Suspects *suspects)
         Activity *activity = activity_for(activities, suspect->name);
         activity->suspicion = suspect->score / suspects_at(suspects, 0)->score;
         activity->rank = i + 1;
+        activity->passing = suspect->counts.ep;
         activity->ran = fmin((double)suspect->counts.ef / MAX(suspects->failing->len, 1), 1);
     }
 }

@@ -15,6 +15,7 @@ typedef struct {
     double ran;
     double suspicion;     /* its score in the spectrum, as a share of the best */
     size_t rank;          /* among the suspects, from 1; 0 if it is none */
+    unsigned passing;     /* how many passing tests ran it, if it is a suspect */
     unsigned crash_place; /* in a crash stack, from 1 for the innermost; or 0 */
 
     double started, stopped;              /* it runs and did not when green; the reverse */

@@ -219,7 +219,8 @@ SuspectCommits *commits_rank_for(const CommitEvidence *evidence, const CommitOpt
     CommitQuestion question = {
         range,           find_trunk(repo),
         facts.votes,     facts.confirmed,
-        facts.ruled_out, evidence->suspects && evidence->suspects->spectrum->passed
+        facts.ruled_out, evidence->suspects && evidence->suspects->spectrum->passed,
+        evidence->marks
     };
     g_autoptr(SuspectCommits) commits =
         clues ? commits_rank(repo, &question, clues, job, error) : NULL;

@@ -194,6 +194,19 @@ static GArray *compare_messages(const Ranking *ranking)
                                  slice_of_string(scoring_clues(ranking->scoring)->symptoms->tests));
 }
 
+static void measure_hunk_marks(const Ranking *ranking, const Entry *entry)
+{
+    for (unsigned i = entry->first; ranking->question->marks && i < entry->end; i++) {
+        ScoredPart *part = scoring_part(ranking->scoring, i);
+        if (!part->has_hunk)
+            continue;
+        MarkKind mark = marks_find_hunk(ranking->question->marks, oid_hex(&entry->commit).text,
+                                        change_path(&part->change), part->hunk.new_start);
+        scoring_set(ranking->scoring, part, MEASURE_CONFIRMED, mark == MARK_CONFIRMED, "the hunk");
+        scoring_set(ranking->scoring, part, MEASURE_RULED_OUT, mark == MARK_RULED_OUT, "the hunk");
+    }
+}
+
 static void measure_commits(const Ranking *ranking)
 {
     g_autoptr(GArray) messages = compare_messages(ranking);
@@ -220,6 +233,7 @@ static void measure_commits(const Ranking *ranking)
         set_for_commit(ranking, entry, MEASURE_BEFORE_TEST, test_file != NULL, test_file);
         set_for_commit(ranking, entry, MEASURE_CONFIRMED,
                        oids_contain(ranking->question->confirmed, &entry->commit), "the commit");
+        measure_hunk_marks(ranking, entry);
 
         /* A test that is still being written has passed nowhere. */
         if (ranking->is_cold && !test_file && !oid_is_uncommitted(&entry->commit))
@@ -332,6 +346,7 @@ static bool add_ranked(SuspectCommits *commits, const Ranking *ranking, const Sc
     double total = 0, most = 0;
     for (unsigned i = 0; i < ranking->entries->len; i++) {
         const Entry *entry = entry_at(ranking, i);
+        commits->ruled_out += oids_contain(ranking->question->ruled_out, &entry->commit);
         if (entry->first == entry->end)
             continue;
         if (is_cosmetic(ranking, entry)) {
@@ -396,7 +411,7 @@ static void judge(SuspectCommits *commits, const ScoredPart *leader)
 {
     commits->is_unrelated &= !leader || !is_named(leader);
     commits->has_signal = leader && measures_point(&leader->measures) && !commits->is_unrelated;
-    if (!commits->has_signal)
+    if (!commits->has_signal || leader->measures.values[MEASURE_RULED_OUT] > 0)
         return;
 
     const Thresholds *likely =
@@ -419,6 +434,7 @@ SuspectCommits *commits_rank(Repo *repo, const CommitQuestion *question, Clues *
 {
     g_autoptr(SuspectCommits) commits = suspect_commits_new(&question->range);
     commits->scoring = scoring_new(repo, clues);
+    commits->heeds_marks = question->marks;
     g_auto(Ranking) ranking = { repo,
                                 question,
                                 commits->scoring,

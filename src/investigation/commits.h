@@ -9,6 +9,7 @@
 #include "investigation/causes.h"
 #include "investigation/line_votes.h"
 #include "investigation/scoring.h"
+#include "session/marks.h"
 #include "szz/trace.h"
 
 /* All of it is lent. */
@@ -18,6 +19,7 @@ typedef struct {
     GArray *votes;                 /* of Vote */
     GArray *confirmed, *ruled_out; /* of Oid */
     bool has_passing_tests;        /* with stacks */
+    const Marks *marks;            /* for those on hunks; may be NULL */
 } CommitQuestion;
 
 typedef struct {
@@ -53,8 +55,10 @@ typedef struct {
 /* Any thread may read it. */
 typedef struct {
     CommitRange range;
-    GArray *ranked;      /* of SuspectCommit, best first */
-    size_t cosmetic;     /* how many were dropped because they change no token */
+    GArray *ranked;   /* of SuspectCommit, best first */
+    size_t cosmetic;  /* how many were dropped because they change no token */
+    size_t ruled_out; /* and how many because of a mark */
+    bool heeds_marks;
     CommitBook *commits; /* holds those that are ranked */
     GPtrArray *remarks;  /* what is missing, or limits the answer */
     bool is_unrelated;   /* the failure points only to files that the project lacks */

@@ -518,11 +518,34 @@ Highlights *investigation_highlights(Investigation *self, Job *job, GError **err
     return ranking ? highlights_of(ranking) : saved;
 }
 
+/* What a search has marked needs no ranking: the verdict takes that commit as it is. */
+static bool has_marks_on_code(const Investigation *self)
+{
+    g_autoptr(Marks) marks = self->session ? session_load_marks(self->session, NULL) : NULL;
+    for (size_t i = 0; marks && i < marks->all->len; i++) {
+        const Mark *mark = marks_at(marks, i);
+        if (!g_str_equal(mark->by, MARK_BY_BISECT) &&
+            (g_str_equal(mark->subject, MARK_ON_FUNCTION) ||
+             g_str_equal(mark->subject, MARK_ON_COMMIT) ||
+             g_str_equal(mark->subject, MARK_ON_HUNKS)))
+            return true;
+    }
+    return false;
+}
+
 SuspectCommits *investigation_commits(Investigation *self, Job *job, GError **error)
 {
-    SuspectCommits *saved =
+    g_autoptr(SuspectCommits) saved =
         is_stored(self) ? saved_commits(self->session, self->run->source) : NULL;
-    return saved ? saved : investigation_rank_commits(self, &(CommitOptions){ 0 }, job, error);
+    CommitOptions options = { .uses_marks = has_marks_on_code(self) };
+    if (saved && !options.uses_marks)
+        return g_steal_pointer(&saved);
+
+    CommitRange range = saved ? saved->range : (CommitRange){ 0 };
+    OidText good = oid_hex(&range.base), bad = oid_hex(&range.tip);
+    options.good = oid_is_set(&range.base) ? good.text : NULL;
+    options.bad = oid_is_set(&range.tip) && !oid_is_uncommitted(&range.tip) ? bad.text : NULL;
+    return investigation_rank_commits(self, &options, job, error);
 }
 
 GArray *investigation_hunks(Investigation *self, const Oid *commit, Job *job, GError **error)

@@ -96,7 +96,10 @@ SuspectCommits *investigation_rank_commits(Investigation *investigation,
 Similar *investigation_rank_similar(Investigation *investigation, const SimilarOptions *options,
                                     Job *job, GError **error);
 
-/* An engine's standing result: the one that the user last asked for and saved, else the default. */
+/*
+ * An engine's standing result: the one that the user last asked for and saved, else the default.
+ * Where code is marked, the commits of that range are ranked with the marks.
+ */
 Suspects *investigation_suspects(Investigation *investigation, Job *job, GError **error);
 Highlights *investigation_highlights(Investigation *investigation, Job *job, GError **error);
 SuspectCommits *investigation_commits(Investigation *investigation, Job *job, GError **error);

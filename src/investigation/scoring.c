@@ -246,8 +246,11 @@ static const char *tell_ran(Scoring *scoring, const Activity *activity)
     const char *who = activity->ran < 0.999 ? "some of the failing tests" : "every failing test";
     if (!activity->rank)
         return keep(scoring, "%s, which %s ran", activity_function(activity), who);
-    return keep(scoring, "%s, suspect %zu, which %s ran", activity_function(activity),
-                activity->rank, who);
+    if (!activity->passing)
+        return keep(scoring, "%s, which %s and no passing one ran", activity_function(activity),
+                    who);
+    return keep(scoring, "%s, which %s and %u passing ran", activity_function(activity), who,
+                activity->passing);
 }
 
 static void measure_activity(Scoring *scoring, ScoredPart *scored, const Activity *activity)

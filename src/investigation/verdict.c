@@ -183,6 +183,8 @@ static void ask_engines(Verdict *verdict, Investigation *chosen, Investigation *
         pick_row(verdict, ENGINE_SUSPECTS, verdict->suspects->ranked->len, standing_of_suspect);
     if (verdict->commits)
         pick_row(verdict, ENGINE_COMMITS, verdict->commits->ranked->len, standing_of_commit);
+    if (verdict->commits && verdict->commits->ruled_out && !verdict->commits->ranked->len)
+        best[ENGINE_COMMITS].lack = LACK_RULED_OUT;
     if (verdict->commits && lacks_signal(verdict->commits))
         best[ENGINE_COMMITS].lack = LACK_SIGNAL;
     if (verdict->commits && is_unrelated(verdict->commits))

@@ -96,8 +96,8 @@ static const SuspectHunk *first_hunk(const Verdict *verdict, const Project *proj
     const SuspectHunk *hunk;
     for (size_t i = 0; hunks && (hunk = suspect_hunk_at(hunks, i)); i++) {
         if (hunk->is_layout || !commit_is_same(&hunk->commit, &verdict->commit) ||
-            marks_rule_out_hunk(verdict->marks, oid_hex(&hunk->commit).text, hunk->commit_path,
-                                hunk->lines.new_start))
+            marks_find_hunk(verdict->marks, oid_hex(&hunk->commit).text, hunk->commit_path,
+                            hunk->lines.new_start) == MARK_RULED_OUT)
             continue;
         g_autofree char *function = name_at(verdict, project, site_of_hunk(hunk));
         if (!function || !is_ruled_out(verdict, function))

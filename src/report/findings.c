@@ -305,7 +305,7 @@ static char *next_command(const Verdict *verdict, const Programs *programs, cons
     case NEXT_PROVE:
     case NEXT_RESUME:
         *why = verdict->next == NEXT_PROVE
-                   ? "It proves which lines broke it, by testing a copy of the tree."
+                   ? "This command proves which lines broke it, by testing a copy of the tree."
                    : "It goes on from where the search stopped.";
         if (!verdict->run->id)
             return g_strdup_printf("%s why -- %s", culprit, verdict->run->command);

@@ -273,7 +273,8 @@ static void add_agreements(GArray *findings, const Verdict *verdict)
     if (named) {
         const Mention *mention = &verdict->mention;
         Slice name = links_identifier(suspects_at(verdict->suspects, named - 1)->name);
-        g_autofree char *place = named > rank ? g_strdup_printf(", suspect %zu", named) : NULL;
+        g_autofree char *place =
+            named > rank ? g_strdup_printf(" (number %zu in culprit suspects)", named) : NULL;
         Finding *finding =
             findings_add(findings, FINDING_AGREEMENT, NULL,
                          mention->is_crash ? "The crash at log line %u passes through %.*s%s."

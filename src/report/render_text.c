@@ -125,6 +125,7 @@ static size_t shell_word_length(const char *command)
 /* Rows are joined as a shell joins them. A word that is too long for one juts out. */
 static void append_command(GString *out, const char *command, size_t indent, Charset charset)
 {
+    bool is_comment = *command == '#'; /* a backslash would not continue it */
     size_t column = indent;
     for (const char *at = command; *at; at += strspn(at, " ")) {
         Slice word = { at, shell_word_length(at) };
@@ -132,8 +133,9 @@ static void append_command(GString *out, const char *command, size_t indent, Cha
         format_append_lines(safe, word, charset);
         size_t width = text_width(slice_of_string(safe));
         if (at > command && column + width + strlen("  \\") > SCREEN_WIDTH) {
-            text_append_spaces(g_string_append(out, " \\\n"), indent);
-            column = indent;
+            text_append_spaces(g_string_append(out, is_comment ? "\n" : " \\\n"), indent);
+            g_string_append(out, is_comment ? "# " : "");
+            column = indent + (is_comment ? strlen("# ") : 0);
         } else if (at > command) {
             g_string_append_c(out, ' ');
             column++;

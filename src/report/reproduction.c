@@ -22,8 +22,10 @@ static char *culprit_in_folder(const Run *run)
 static void add_checkout(json_t *commands, const Sharing *sharing, const char *tested)
 {
     if (!oid_is_set(&sharing->merged[0])) {
-        if (!sharing->is_cloned)
-            add_command(commands, "git fetch origin %s # once it is pushed", tested);
+        if (!sharing->is_cloned) {
+            add_command(commands, "# The next commit must be pushed first.");
+            add_command(commands, "git fetch origin %s", tested);
+        }
         add_command(commands, "git checkout %s", tested);
         return;
     }

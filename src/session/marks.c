@@ -156,18 +156,17 @@ MarkKind marks_find(const Marks *marks, const char *subject, const char *name)
     return mark ? mark->kind : MARK_NONE;
 }
 
-bool marks_rule_out_hunk(const Marks *marks, const char *commit, const char *path, uint32_t line)
+MarkKind marks_find_hunk(const Marks *marks, const char *commit, const char *path, uint32_t line)
 {
     g_autofree char *file = g_strconcat(commit, ":", path, ":", NULL);
-    for (size_t i = 0; marks && i < marks->all->len; i++) {
+    for (size_t i = marks ? marks->all->len : 0; i-- > 0;) {
         const Mark *mark = marks_at(marks, i);
-        if (mark->kind != MARK_RULED_OUT || !g_str_equal(mark->subject, MARK_ON_HUNKS) ||
-            !g_str_has_prefix(mark->name, file))
+        if (!g_str_equal(mark->subject, MARK_ON_HUNKS) || !g_str_has_prefix(mark->name, file))
             continue;
         char *dash;
         guint64 first = g_ascii_strtoull(mark->name + strlen(file), &dash, 10);
         if (*dash == '-' && first <= line && line <= g_ascii_strtoull(dash + 1, NULL, 10))
-            return true;
+            return mark->kind;
     }
-    return false;
+    return MARK_NONE;
 }

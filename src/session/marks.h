@@ -75,9 +75,8 @@ const Mark *marks_get(const Marks *marks, const char *subject, const char *name,
 /* How that subject is marked, whether it is pinned or not. */
 MarkKind marks_find(const Marks *marks, const char *subject, const char *name);
 
-/* Whether the hunk of the whole hash @commit that starts at @line is ruled out. @marks may be NULL.
- */
-bool marks_rule_out_hunk(const Marks *marks, const char *commit, const char *path, uint32_t line);
+/* The latest on the hunk of the whole hash @commit that starts at @line. @marks may be NULL. */
+MarkKind marks_find_hunk(const Marks *marks, const char *commit, const char *path, uint32_t line);
 
 /* "confirmed", "ruled out", "pinned", or "" for none. A title starts with a capital. */
 const char *mark_kind_name(MarkKind kind);

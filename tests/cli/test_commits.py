@@ -40,7 +40,7 @@ class Commits(Case):
         answer = self.json("commits", "s", "--good", self.good)
         self.assertEqual([entry["commit"] for entry in answer["commits"]], [bad, other])
         reason = answer["commits"][0]["reasons"][0]
-        self.assertEqual(reason, "changed add, suspect 1, which every failing test ran")
+        self.assertEqual(reason, "changed add, which every failing test and no passing one ran")
         self.assertEqual(answer["cosmetic"], 1)
         self.assertAlmostEqual(sum(entry["score"] for entry in answer["commits"]), 1)
         self.assertEqual(len(self.ranked("s")), 4)

@@ -157,6 +157,14 @@ class Regression(Report):
         done = self.type_in("\n".join(self.json("report")["reproduce"]), clone)
         self.assertRegex(done.stdout, rf"Commit +{self.culprit[:7]} Round sizes")
 
+    def test_a_remark_among_the_commands_is_never_run(self):
+        self.break_it()
+        self.git.git("remote", "add", "origin", str(self.folder))
+        self.git.git("update-ref", "refs/remotes/origin/main", self.culprit)
+        commands = self.text("report").partition("root\n")[2]
+        self.assertIn("pushed", commands)
+        self.assertNotIn("not found", self.type_in(commands).stderr)
+
     def test_marks_overrule_the_rankings_and_sit_beneath_with_notes(self):
         self.break_it()
         self.text("note", "ask about rounding")
@@ -167,6 +175,31 @@ class Regression(Report):
         self.mark("confirmed", "commit", self.latest)
         self.assertEqual(self.findings("commit")[0]["commit"], self.latest)
         self.assertRegex(self.text("report"), r"(?s)Next.*Ruled out.*Confirmed.*ask about")
+
+    def test_a_mark_moves_the_change_the_function_and_the_commit_together(self):
+        self.break_it()
+        other = self.git.commit({"sizes.py": BROKEN.replace("n text", "n text[:]")}, "Copy text")
+        self.text("run", "--", *CHECK, status=1)
+        (session,) = self.home.rglob("*.session")
+
+        def story():
+            rows = {row["kind"]: row for row in self.json("report")["findings"]}
+            return rows["change"]["line"], rows["function"]["title"], rows["commit"]["commit"]
+
+        self.assertEqual(story(), (2, "sizes.py:parse_size", self.culprit))
+        for mark in (
+            ("ruled out", "function", "sizes.py:parse_size"),
+            ("ruled out", "commit", self.culprit),
+            ("ruled out", "hunks", f"{self.culprit}:sizes.py:2-2"),
+            ("confirmed", "function", "sizes.py:shout"),
+            ("confirmed", "commit", other),
+            ("confirmed", "hunks", f"{other}:sizes.py:6-6"),
+        ):
+            with self.subTest(mark):
+                with sqlite3.connect(session) as db:
+                    db.execute("DELETE FROM marks")
+                self.mark(*mark)
+                self.assertEqual(story(), (6, "sizes.py:shout", other))
 
     def test_a_commit_confirmed_for_an_earlier_failure_does_not_count(self):
         self.break_it()
