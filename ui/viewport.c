@@ -38,8 +38,16 @@ static GPtrArray *lines_of(const Viewport *viewport, const Pane *pane, size_t in
                    wraps(viewport, pane), (size_t)viewport->height);
 }
 
+static bool is_left_out(const Viewport *viewport, const Pane *pane, size_t index)
+{
+    return viewport->is_brief && pane->ops->is_detail && pane->ops->is_detail(pane, index) &&
+           (viewport->hides_cursor || index != pane->cursor);
+}
+
 static size_t height_of(const Viewport *viewport, const Pane *pane, size_t position)
 {
+    if (is_left_out(viewport, pane, filter_row(pane, position)))
+        return 0;
     g_autoptr(GPtrArray) lines =
         wraps(viewport, pane) ? lines_of(viewport, pane, filter_row(pane, position)) : NULL;
     return lines ? lines->len : 1;
@@ -107,6 +115,8 @@ static void draw_rows(const Viewport *viewport, Pane *pane, int y, int end)
     size_t top = scroll_to_cursor(viewport, pane, (size_t)(end - y)), position = top;
     for (; y < end && position < filter_count(pane); position++) {
         size_t index = filter_row(pane, position);
+        if (is_left_out(viewport, pane, index))
+            continue;
         g_autoptr(GPtrArray) lines = lines_of(viewport, pane, index);
         draw_margin(viewport, pane, index, y);
         for (unsigned i = 0; i < lines->len && y < end; i++)

@@ -35,6 +35,28 @@ class Red(TerminalCase):
         rows = [row for row in self.json("report")["findings"] if row.get("group")]
         return {row["kind"]: row["certainty"] for row in rows if row["kind"] != "test"}
 
+    def test_the_verdict_counts_a_long_hunk_whole_and_keeps_its_commit_in_sight(self):
+        body = [f"    n = {number}" for number in range(19)] + ["    return n"]
+        self.git.commit({"p.py": module(9, 2, " ")[:-1] + body}, "Count up")
+        self.text("run", *COMMAND, status=1)
+        self.start(size=(132, 40))
+        self.see(r"15 more +\+ n = ")
+        self.press("1")
+        self.assertNotIn("15 more", self.see(r"^. +Commit +\[", "C: changed"))
+        self.press("5", "j", "j", "x", "R")
+        self.see(r"Ruled out p.py:\d+ of ")
+
+    def test_the_suspects_open_on_the_function_of_the_verdict(self):
+        callee = ["def limit():", "    return 8"]
+        code = ["def other():", "    return wide()", "def parse():", "    return wide() + limit()"]
+        for number in (0, 1):
+            self.git.commit({"p.py": [*code, *callee, "def wide():", f"    return {number}"]})
+            self.text("run", *COMMAND, status=number)
+        self.start()
+        self.see(r"Function .*p.py:wide")
+        self.press("1")
+        self.see(r"^> +[2-9].*wide")
+
     def test_a_suspect_opens_on_its_likeliest_hunk_and_tries_tell_its_hunks_apart(self):
         written = (self.folder / "p.py").stat().st_mtime_ns
         self.start(size=(100, 29))

@@ -69,6 +69,9 @@ typedef struct {
     /* What a try takes back on this row, if not the commit of its place. */
     void (*choose)(const Pane *pane, size_t row, TryoutChoice *out);
 
+    /* Whether the row only adds to the one above, so that a list at the side leaves it out. */
+    bool (*is_detail)(const Pane *pane, size_t row);
+
     bool (*offers)(const Pane *pane, Action action);
     const char *(*hint)(const Pane *pane, Action action); /* NULL for the action's usual word */
     Outcome (*act)(Pane *pane, Action action);

@@ -1,6 +1,7 @@
 #include "ui/panes/changed_functions.h"
 
 #include "investigation/links.h"
+#include "investigation/verdict.h"
 #include "proof/reversal.h"
 
 static void add_functions(GHashTable *changed, const char *path, const Source *source,
@@ -32,7 +33,9 @@ ChangedFunctions *changed_functions_find(Investigation *failure, Repo *repo, Job
         add_functions(changed, file->path, file->old_source, lines->old_start, lines->old_count);
         add_functions(changed, file->path, file->new_source, lines->new_start, lines->new_count);
     }
-    return g_memdup2(&(ChangedFunctions){ g_steal_pointer(&commits), changed },
+    g_autoptr(Verdict) verdict = verdict_reach_blame(failure, job, NULL);
+    char *blamed = verdict ? g_strdup(verdict->function.name) : NULL;
+    return g_memdup2(&(ChangedFunctions){ g_steal_pointer(&commits), changed, blamed },
                      sizeof(ChangedFunctions));
 }
 
@@ -40,6 +43,7 @@ void changed_functions_free(ChangedFunctions *functions)
 {
     suspect_commits_free(functions->commits);
     g_hash_table_unref(functions->changed);
+    g_free(functions->blamed);
     g_free(functions);
 }
 

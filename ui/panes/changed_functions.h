@@ -6,6 +6,7 @@
 typedef struct {
     SuspectCommits *commits;
     GHashTable *changed; /* "path:identifier" of those that changed since the good commit */
+    char *blamed;        /* the verdict's function, or NULL */
 } ChangedFunctions;
 
 ChangedFunctions *changed_functions_find(Investigation *failure, Repo *repo, Job *job,

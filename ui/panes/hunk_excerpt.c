@@ -27,7 +27,7 @@ static void pair_lines(GArray *lines, unsigned removed)
     }
 }
 
-GArray *hunk_excerpt(const char *diff, unsigned side_lines)
+GArray *hunk_excerpt(const char *diff, const Hunk *whole, unsigned side_lines)
 {
     g_assert(side_lines > 0);
     GArray *lines = g_array_new(false, false, sizeof(ExcerptLine));
@@ -40,8 +40,13 @@ GArray *hunk_excerpt(const char *diff, unsigned side_lines)
         else
             g_array_index(lines, ExcerptLine, lines->len - 1).hidden++;
     }
+    unsigned removed = MIN(seen[false], side_lines);
+    if (whole && seen[false] && whole->old_count > seen[false])
+        g_array_index(lines, ExcerptLine, removed - 1).hidden += whole->old_count - seen[false];
+    if (whole && seen[true] && whole->new_count > seen[true])
+        g_array_index(lines, ExcerptLine, lines->len - 1).hidden += whole->new_count - seen[true];
     remove_shared_indent(lines);
-    pair_lines(lines, MIN(seen[false], side_lines));
+    pair_lines(lines, removed);
     return lines;
 }
 

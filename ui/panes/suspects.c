@@ -330,6 +330,16 @@ static void *find_changes(App *app, const void *run, Job *job, GError **error)
     return failure ? changed_functions_find(failure, repo, job, error) : NULL;
 }
 
+/* Unless the user has chosen a row, or a ranking, of their own. */
+static void select_blamed(Pane *pane, const char *blamed)
+{
+    if (pane->is_touched || pane->cursor || is_filtered(pane))
+        return;
+    for (size_t row = 1; row < count(pane); row++)
+        if (!g_strcmp0(suspects_at(suspects_of(pane), row)->name, blamed))
+            pane_jump(pane, row);
+}
+
 /* The Trace pane says so if the commits cannot be ranked. */
 static void on_changes_found(void *owner, void *changes, const GError *error G_GNUC_UNUSED,
                              const GPtrArray *notices G_GNUC_UNUSED)
@@ -337,6 +347,8 @@ static void on_changes_found(void *owner, void *changes, const GError *error G_G
     SuspectsPane *self = owner;
     self->comparing = NULL;
     self->changes = changes;
+    if (changes)
+        select_blamed(&self->pane, self->changes->blamed);
 }
 
 static void compare(SuspectsPane *self)

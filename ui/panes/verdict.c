@@ -85,6 +85,12 @@ static unsigned count_changes(const GArray *findings, unsigned group)
     return count;
 }
 
+/* The ranking's hunk, if @finding tells of that; else NULL. */
+static const SuspectHunk *ranked_hunk_of(const Verdict *verdict, const Finding *finding)
+{
+    return finding->kind == FINDING_CHANGE && !finding->group ? verdict->change : NULL;
+}
+
 static GArray *list_entries(const Answer *answer)
 {
     GArray *entries = g_array_new(false, false, sizeof(VerdictEntry));
@@ -97,8 +103,9 @@ static GArray *list_entries(const Answer *answer)
             continue;
 
         unsigned hunks = MAX(count_changes(answer->findings, entry.finding->group), 1);
-        g_autoptr(GArray) lines =
-            hunk_excerpt(entry.finding->diff, MAX(HUNK_SIDE_LINES / hunks, 1));
+        const SuspectHunk *ranked = ranked_hunk_of(answer->verdict, entry.finding);
+        g_autoptr(GArray) lines = hunk_excerpt(entry.finding->diff, ranked ? &ranked->lines : NULL,
+                                               MAX(HUNK_SIDE_LINES / hunks, 1));
         for (unsigned line = 0; line < lines->len; line++) {
             entry.line = g_array_index(lines, ExcerptLine, line);
             g_array_append_val(entries, entry);
@@ -198,7 +205,7 @@ static Detail detail_for(const Finding *finding)
 }
 
 /* Words as well as colours, so that it shows on any terminal. */
-static void add_certainty(const Finding *finding, Row *out)
+static void add_certainty(const Verdict *verdict, const Finding *finding, Row *out)
 {
     bool blames = finding->kind == FINDING_CHANGE || finding->kind == FINDING_FUNCTION ||
                   finding->kind == FINDING_COMMIT;
@@ -206,7 +213,8 @@ static void add_certainty(const Finding *finding, Row *out)
         return;
     if (!g_strcmp0(finding->certainty, certainty_name(CERTAINTY_PROVEN)))
         row_add(out, ROLE_ORIGIN, slice_of("[PROVEN] "));
-    else if (finding->is_confirmed)
+    else if (finding->is_confirmed &&
+             !(finding->kind == FINDING_COMMIT && verdict->confirmed.is_bisected))
         row_add(out, ROLE_NOTE, slice_of("[marked] "));
     else if (!g_strcmp0(finding->certainty, certainty_name(CERTAINTY_LIKELY)))
         row_add(out, ROLE_TEXT, slice_of("[likely] "));
@@ -298,7 +306,7 @@ static void format_finding(const Pane *pane, const Finding *finding, bool has_re
                     finding->kind == FINDING_OUTSIDE;
     g_autofree char *shown = shown_title(pane, finding);
     add_label(out, is_alarm ? ROLE_ERROR : ROLE_HEADING, finding_kind_label(finding->kind));
-    add_certainty(finding, out);
+    add_certainty(answer_of(pane)->verdict, finding, out);
     row_add(out, ROLE_TITLE, slice_of(shown));
     if (*shown && has_reason)
         row_break(out);
@@ -374,6 +382,11 @@ static void format(const Pane *pane, size_t row, Row *out)
     }
 }
 
+static bool is_detail(const Pane *pane, size_t row)
+{
+    return verdict_entry(pane, row).line.text.data || is_later_hunk(pane, row);
+}
+
 static void locate_finding(const Answer *answer, const Finding *finding, Place *out)
 {
     const Run *run = answer->run;
@@ -405,6 +418,18 @@ static void locate(const Pane *pane, size_t row, Place *out)
         *out = anchor_place(&entry.mark->anchor);
 }
 
+static Markable markable_of_hunk(const SuspectHunk *hunk)
+{
+    if (!hunk || oid_is_uncommitted(&hunk->commit))
+        return (Markable){ 0 };
+    return (Markable){
+        MARK_ON_HUNKS,
+        g_strdup_printf("%s:%s:%u-%u", oid_hex(&hunk->commit).text, hunk->commit_path,
+                        hunk->lines.new_start, hunk->lines.new_start),
+        g_strdup_printf("%s:%u of %s", hunk->path, hunk->line, oid_short(&hunk->commit).text)
+    };
+}
+
 static void identify(const Pane *pane, size_t row, Markable *out)
 {
     VerdictEntry entry = verdict_entry(pane, row);
@@ -418,6 +443,8 @@ static void identify(const Pane *pane, size_t row, Markable *out)
     else if (finding->kind == FINDING_COMMIT && oid_is_set(&finding->commit))
         *out = (Markable){ MARK_ON_COMMIT, g_strdup(oid_hex(&place.commit).text),
                            g_strdup(finding->title) };
+    else if (finding->kind == FINDING_CHANGE)
+        *out = markable_of_hunk(ranked_hunk_of(answer_of(pane)->verdict, finding));
     else if (finding->kind == FINDING_SIMILAR && *finding->key)
         *out = (Markable){ MARK_ON_BUG, g_strdup(finding->key), g_strdup(finding->title) };
     else if (finding->kind == FINDING_FUNCTION || finding->kind == FINDING_LOG)
@@ -486,8 +513,9 @@ static Pane *finding_pane(const Pane *pane, const Finding *finding, const Place 
     if (place->log)
         return log_line_pane_new(ui, log_run_of(pane), place);
 
-    /* A commit that was confirmed, or found by experiment, need not be in the ranking at all. */
-    if (finding->is_confirmed || cause_of(verdict, finding))
+    /* A commit that marks or experiments chose need not have that place in the list, or any. */
+    if (finding->is_confirmed || cause_of(verdict, finding) ||
+        (verdict->commits && verdict->commits->heeds_marks))
         return diff_pane_new(ui, place);
     return ranking_pane(ui, "commits", stacks, finding->rank);
 }
@@ -707,6 +735,7 @@ static const PaneOps ops = { .count = count,
                              .topic = topic,
                              .identify = identify,
                              .choose = choose,
+                             .is_detail = is_detail,
                              .offers = offers,
                              .hint = hint,
                              .act = act,
