@@ -1,6 +1,7 @@
 #include "investigation/verdict.h"
 
 #include "investigation/run_choice.h"
+#include "investigation/saved.h"
 #include "investigation/stale.h"
 #include "investigation/verdict_code.h"
 #include "szz/sentences.h"
@@ -252,9 +253,41 @@ static bool explains_any(const Causes *causes, const Failures *failures)
     return !causes->all->len;
 }
 
-static void take_causes(Verdict *verdict, Investigation *chosen, Repo *repo)
+/* Whether @causes name exactly the tests that fail. */
+static bool explains_all(const Causes *causes, const Failures *failures)
+{
+    unsigned count = 0;
+    const Cause *cause;
+    for (size_t i = 0; (cause = causes_at(causes, i)); i++)
+        for (unsigned test = 0; test < cause->tests->len; test++, count++)
+            if (!failures_find(failures, cause->tests->pdata[test]))
+                return false;
+    return count && count == failures->all->len;
+}
+
+/* Running the same command again, on the same commit, takes no proof away. */
+static Causes *causes_of_twin(const Verdict *verdict, Investigation *chosen, const GPtrArray *runs)
+{
+    const Run *run = verdict->run;
+    if (run->is_dirty || !run->commit || !verdict->failures || verdict_doubts_code(verdict))
+        return NULL;
+    for (unsigned i = 0; i < runs->len; i++) {
+        const Run *other = runs->pdata[i];
+        if (other->id == run->id || !run_is_clean_repeat(other, run) ||
+            g_strcmp0(other->commit, run->commit) != 0)
+            continue;
+        g_autoptr(Causes) causes = saved_causes(investigation_session(chosen), other->id);
+        if (causes && !causes->is_stopped && explains_all(causes, verdict->failures))
+            return g_steal_pointer(&causes);
+    }
+    return NULL;
+}
+
+static void take_causes(Verdict *verdict, Investigation *chosen, const GPtrArray *runs, Repo *repo)
 {
     g_autoptr(Causes) causes = investigation_causes(chosen);
+    if (!causes)
+        causes = causes_of_twin(verdict, chosen, runs);
     const char *command = verdict->run->command;
     if (!causes || (command && !g_str_equal(command, causes->command)) ||
         is_overruled(verdict, causes) ||
@@ -455,7 +488,7 @@ static void examine_failure(Verdict *verdict, Investigation *chosen, Investigati
     find_files(verdict, project);
     ask_engines(verdict, chosen, stacks, log, job);
     if (verdict->commits) {
-        take_causes(verdict, chosen, project->repo);
+        take_causes(verdict, chosen, runs, project->repo);
         pick_commit(verdict, project->repo, job);
     }
     if (oid_is_set(&verdict->commit) && !oid_is_uncommitted(&verdict->commit))

@@ -163,6 +163,15 @@ class Answering(Project):
         self.git.git("apply", "part/mend.patch")
         self.assertEqual(self.shell("sh check.sh"), 0)
 
+    def test_a_proof_holds_for_another_run_of_the_same_commit_and_not_of_the_next(self):
+        bad = self.plant()
+        self.why()
+        self.run_culprit("run", "--", "sh", "check.sh", status=1)
+        self.assert_proves(self.json("report"), bad)
+        self.git.commit({"notes": "later\n"})
+        self.run_culprit("run", "--", "sh", "check.sh", status=1)
+        self.assertEqual(self.proven(self.json("report"), "change", "path"), [])
+
     def test_no_hunks_proves_only_the_commit(self):
         bad = self.plant()
         verdict = self.why("--no-hunks")

@@ -79,7 +79,7 @@ class Examples(Case):
             (self.folder / words[2]).unlink(missing_ok=True)
 
         if words[:1] == ["run"]:
-            self.assertRegex(self.run_culprit(*words, status=2).stderr, r"(?m)^Commit +e17a9be")
+            self.assertRegex(self.run_culprit(*words, status=2).stderr, r"option_next")
         elif words[:1] == ["why"]:
             verdict = self.text(*words, status=2 if "--" in words else 0)
             self.assertRegex(verdict, r"(?m)^Change .*\n +Proven: ")
