@@ -7,6 +7,7 @@
 #include "logs/early_errors.h"
 #include "logs/log_crashes.h"
 #include "logs/mask.h"
+#include "logs/step_finder.h"
 #include "logs/timeline.h"
 
 #define BYTES_PER_STEP 262144
@@ -35,6 +36,7 @@ typedef struct {
     bool has_cut_line;
     ObjectDump dump;
     CrashFinder *crashes;
+    StepFinder *steps;
     uint64_t next_step;
     ErrorWatch *watch; /* NULL unless someone wants errors early */
 } Scan;
@@ -74,6 +76,7 @@ static void scan_clear(Scan *scan)
 {
     idmap_free(scan->threads);
     crash_finder_free(scan->crashes);
+    step_finder_free(scan->steps);
     g_clear_pointer(&scan->watch, error_watch_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scan, scan_clear)
@@ -196,6 +199,7 @@ static void add_line(Scan *scan, const Line *line)
     if (scan->log->failed) {
         clock_tick(reader->clock, scan->log, record.time);
         crash_finder_feed(scan->crashes, (uint32_t)line->number, &record);
+        step_finder_feed(scan->steps, line->text, text, record.message);
     }
 }
 
@@ -261,12 +265,14 @@ bool log_reader_add(LogReader *reader, Input *input, bool failed, bool starts_ru
     g_auto(Scan) scan = {
         .reader = reader, .log = log, .threads = idmap_new(), .crashes = crash_finder_new()
     };
+    scan.steps = step_finder_new(input->name);
     scan.next_step = BYTES_PER_STEP;
     scan.watch = failed && log->first == set->first_failed ? error_watch_new(set, log, job) : NULL;
     enter_thread(&scan, 0);
     if (!read_lines(&scan, job, error))
         return false;
 
+    log->steps = step_finder_finish(scan.steps);
     crash_finder_finish(scan.crashes, set, log);
     if (scan.watch)
         error_watch_post(scan.watch, true);

@@ -6,6 +6,7 @@ static void log_free(void *data)
     input_unref(log->input);
     line_index_free(log->index);
     g_clear_pointer(&log->crashes, g_ptr_array_unref);
+    g_clear_pointer(&log->steps, g_array_unref);
     g_free(log);
 }
 

@@ -9,6 +9,7 @@
 #include "logs/cues.h"
 #include "logs/drain.h"
 #include "logs/log_line.h"
+#include "logs/steps.h"
 
 /* Counts the lines of all the logs of a set from 0: those of the passing ones, then the failed. */
 typedef uint32_t LineId;
@@ -21,6 +22,7 @@ typedef struct {
     LineIndex *index;
     GMutex reading;     /* the index keeps the block that it last read */
     GPtrArray *crashes; /* of Crash; only looked for in a failed log */
+    LogSteps *steps;    /* the same */
 } Log;
 
 typedef struct {

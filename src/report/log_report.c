@@ -134,6 +134,26 @@ static json_t *segment_to_json(const LogRanking *ranking, const Segment *segment
                      "context", segment->context);
 }
 
+static json_t *step_to_json(const Log *log, const LogStep *step)
+{
+    return json_pack("{s:o, s:o, s:s, s:I, s:I, s:I, s:s, s:b}", "file",
+                     json_text(log->input->name), "name", json_text(step->name), "system",
+                     step->system, "first_line", (json_int_t)step->first_line, "last_line",
+                     (json_int_t)step->last_line, "depth", (json_int_t)step->depth, "result",
+                     step_result_name(step->result), "cleanup", step->is_cleanup);
+}
+
+static json_t *steps_to_json(const LogSet *set)
+{
+    json_t *steps = json_array();
+    for (unsigned i = 0; i < set->logs->len; i++) {
+        const Log *log = set->logs->pdata[i];
+        for (unsigned j = 0; j < log->steps->len; j++)
+            json_array_append_new(steps, step_to_json(log, steps_get(log->steps, j)));
+    }
+    return steps;
+}
+
 json_t *log_ranking_to_json(const LogRanking *ranking, size_t top)
 {
     const LogSet *set = ranking->set;
@@ -152,10 +172,10 @@ json_t *log_ranking_to_json(const LogRanking *ranking, size_t top)
         json_array_append_new(missing,
                               missing_to_json(set, &g_array_index(ranking->missing, Missing, i)));
 
-    return json_pack("{s:s, s:I, s:I, s:o, s:o, s:o, s:o}", "order", ranking->order->name, "failed",
-                     (json_int_t)set->failed, "passed", (json_int_t)set->passed, "lines", lines,
-                     "segments", segments, "crashes", crashes_to_json(ranking, top), "missing",
-                     missing);
+    return json_pack("{s:s, s:I, s:I, s:o, s:o, s:o, s:o, s:o}", "order", ranking->order->name,
+                     "failed", (json_int_t)set->failed, "passed", (json_int_t)set->passed, "lines",
+                     lines, "segments", segments, "crashes", crashes_to_json(ranking, top),
+                     "missing", missing, "steps", steps_to_json(set));
 }
 
 static void describe_aside(Document *document, const char *heading, const Column *columns,
@@ -188,6 +208,21 @@ static const char *source_of(const json_t *lines)
     return json_array_size(lines) ? first : "the log";
 }
 
+static void describe_failed_steps(const json_t *steps, Document *document)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(steps) && count < ASIDE_ROWS; i++) {
+        const json_t *step = json_array_get(steps, i);
+        if (json_get_integer(step, "depth") ||
+            !g_str_equal(json_get_text(step, "result"), "failed"))
+            continue;
+        document_sentence(document, "Failed step, at lines %lld-%lld of %s: %s",
+                          json_get_integer(step, "first_line"), json_get_integer(step, "last_line"),
+                          json_get_text(step, "file"), json_get_text(step, "name"));
+        count++;
+    }
+}
+
 void log_ranking_describe(const json_t *answer, Document *document)
 {
     json_int_t passed = json_get_integer(answer, "passed");
@@ -195,6 +230,7 @@ void log_ranking_describe(const json_t *answer, Document *document)
     json_t *lines = json_object_get(answer, "lines");
     document_heading(document, "Lines of %s by %s, against %lld passing run%s", source_of(lines),
                      order, passed, text_plural((size_t)passed));
+    describe_failed_steps(json_object_get(answer, "steps"), document);
     if (!passed)
         document_sentence(document, "%s. Add a passing run with --passed FILE.",
                           log_order_find(order) == log_order_at(0)

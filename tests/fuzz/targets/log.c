@@ -99,6 +99,21 @@ static LogOptions users_options(void)
     return options;
 }
 
+/* Steps nest, and the lookup finds the innermost. */
+static void check_steps(const Log *log)
+{
+    for (unsigned i = 0; i < log->steps->len; i++) {
+        const LogStep *step = steps_get(log->steps, i), *parent = steps_parent(log->steps, step);
+        g_assert(step->first_line >= 1 && step->first_line <= step->last_line);
+        g_assert(step->last_line <= log->end - log->first);
+        g_assert(g_utf8_validate(step->name, -1, NULL));
+        g_assert(step->depth == (parent ? parent->depth + 1 : 0));
+        g_assert(!parent ||
+                 (parent->first_line <= step->first_line && step->last_line <= parent->last_line));
+        g_assert(steps_at(log->steps, step->first_line)->first_line == step->first_line);
+    }
+}
+
 FUZZ(bytes)
 {
     check_safe_text(bytes);
@@ -114,6 +129,8 @@ FUZZ(bytes)
     add_run(reader, failed, true);
 
     g_autoptr(LogSet) set = log_reader_finish(reader);
+    for (unsigned i = 0; i < set->logs->len; i++)
+        check_steps(set->logs->pdata[i]);
     for (size_t i = 0; set->failed && log_order_at(i); i++) {
         g_autoptr(LogRanking) ranking =
             log_ranking_new(log_set_ref(set), log_order_at(i), NULL, NULL);
