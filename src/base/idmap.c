@@ -70,6 +70,24 @@ void idmap_set(IdMap *map, uint64_t key, uint32_t value)
         grow(map);
 }
 
+/* Fewer than eight bytes as a big-endian number. Reads that overlap stand in for a loop. */
+static uint64_t pack_tail(Slice text)
+{
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    uint32_t head, tail;
+    if (text.len >= sizeof head) {
+        size_t skipped = text.len - sizeof tail;
+        memcpy(&head, bytes, sizeof head);
+        memcpy(&tail, bytes + skipped, sizeof tail);
+        return (uint64_t)GUINT32_FROM_BE(head) << 8 * skipped | GUINT32_FROM_BE(tail);
+    }
+    if (!text.len)
+        return 0;
+    size_t last = text.len - 1, middle = text.len / 2;
+    return (uint64_t)bytes[0] << 8 * last | (uint64_t)bytes[middle] << 8 * (last - middle) |
+           bytes[last];
+}
+
 uint64_t hash_slice(Slice text)
 {
     uint64_t hash = hash_mix(1, text.len);
@@ -79,8 +97,5 @@ uint64_t hash_slice(Slice text)
         hash = hash_mix(hash, word);
     }
 
-    word = 0;
-    for (size_t i = 0; i < text.len; i++)
-        word = word << 8 | (unsigned char)text.data[i];
-    return hash_mix(hash_mix(hash, word), 0);
+    return hash_mix(hash_mix(hash, pack_tail(text)), 0);
 }

@@ -28,28 +28,42 @@ struct Alignment {
     GArray *anchors; /* rising on both sides */
 };
 
-static IdMap *map_unique(const Alignment *alignment, Side side, uint32_t one_in)
+static void note_text(IdMap *lines, uint32_t text, LineId line)
 {
-    IdMap *lines = idmap_new();
-    for (LineId line = alignment->first[side]; line < alignment->end[side]; line++) {
-        uint32_t text = log_set_facts(alignment->set, line)->text;
-        if (log_set_is_event(alignment->set, line) && text % one_in == 0)
-            idmap_set(lines, text, idmap_get(lines, text) == ID_NONE ? line : NOT_UNIQUE);
-    }
-    return lines;
+    idmap_set(lines, text, idmap_get(lines, text) == ID_NONE ? line : NOT_UNIQUE);
+}
+
+/* A text that is new is on one side only, and leaving those out keeps both maps small. */
+static bool may_anchor(const LogSet *set, LineId line, uint32_t one_in)
+{
+    const LineFacts *facts = log_set_facts(set, line);
+    return log_set_is_event(set, line) && !(facts->cues & CUE_NEW_TEXT) &&
+           facts->text % one_in == 0;
 }
 
 static GArray *find_candidates(const Alignment *alignment)
 {
-    uint32_t one_in = alignment->set->facts->len / MOST_CANDIDATES + 1;
-    g_autoptr(IdMap) passing = map_unique(alignment, PASSING, one_in);
-    g_autoptr(IdMap) failed = map_unique(alignment, FAILED, one_in);
+    const LogSet *set = alignment->set;
+    uint32_t one_in = set->facts->len / MOST_CANDIDATES + 1;
+    g_autoptr(IdMap) failed = idmap_new();
+    for (LineId line = alignment->first[FAILED]; line < alignment->end[FAILED]; line++)
+        if (may_anchor(set, line, one_in))
+            note_text(failed, log_set_facts(set, line)->text, line);
+
+    g_autoptr(IdMap) passing = idmap_new();
+    for (LineId line = alignment->first[PASSING]; line < alignment->end[PASSING]; line++) {
+        uint32_t text = log_set_facts(set, line)->text;
+        if (may_anchor(set, line, one_in) && idmap_get(failed, text) < NOT_UNIQUE)
+            note_text(passing, text, line);
+    }
+
     GArray *candidates = g_array_new(false, false, sizeof(Anchor));
     for (LineId line = alignment->first[FAILED]; line < alignment->end[FAILED]; line++) {
-        uint32_t text = log_set_facts(alignment->set, line)->text;
-        if (text % one_in == 0 && idmap_get(failed, text) == line &&
-            idmap_get(passing, text) < NOT_UNIQUE)
-            g_array_append_vals(candidates, &((Anchor){ { idmap_get(passing, text), line } }), 1);
+        LineId twin = may_anchor(set, line, one_in)
+                          ? idmap_get(passing, log_set_facts(set, line)->text)
+                          : ID_NONE;
+        if (twin < NOT_UNIQUE)
+            g_array_append_vals(candidates, &((Anchor){ { twin, line } }), 1);
     }
     return candidates;
 }

@@ -1,6 +1,7 @@
 #include "logs/clean.h"
 
 #include "base/decode.h"
+#include "base/vector.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define ESC '\x1b'
@@ -56,8 +57,22 @@ static size_t append_wide(GString *out, Slice text)
     return length ? length : strlen(BYTE_ORDER_MARK);
 }
 
+static unsigned odd_bytes(const char *from)
+{
+    Vector bytes = vector_load(from);
+    return vector_bits(~(vector_between(bytes, ' ', '~') | (bytes == '\t')));
+}
+
 static size_t plain_length(Slice text)
 {
+    /* The last vector overlaps the one before it. */
+    for (size_t next = 0; text.len >= VECTOR_BYTES; next += VECTOR_BYTES) {
+        size_t last = text.len - VECTOR_BYTES, start = MIN(next, last);
+        unsigned odd = odd_bytes(text.data + start);
+        if (odd || start == last)
+            return start + bits_first(odd);
+    }
+
     size_t at = 0;
     while (at < text.len && (in_range(text.data[at], ' ', '~') || text.data[at] == '\t'))
         at++;

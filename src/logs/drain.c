@@ -3,11 +3,15 @@
  * the template that shares the most tokens with it, place by place. If they share enough, the
  * line joins that template, and each place where they differ becomes a wildcard. If not, the line
  * founds a template. The paper's tree has a fixed depth, so one hash look-up stands in for it.
+ *
+ * A token is a word, or all that stands between two words. So a list of values, or a header of ids,
+ * may be longer in one line than in the next.
  */
 #include "logs/drain.h"
 
 #include "base/idmap.h"
 #include "base/limits.h"
+#include "base/vector.h"
 #include "logs/mask.h"
 
 /*
@@ -27,7 +31,7 @@
 /* Tokens are compared by hash, and this one stands where a template's lines differ. */
 #define ANY_TOKEN 0
 
-/* Any other has one of these bits. A word has a letter, and no masked value. */
+/* Any other has one of these bits. A word has a letter, and no masked value or dotted name. */
 #define IS_WORD 1u
 #define IS_OTHER 2u
 
@@ -43,10 +47,12 @@ struct Drain {
     GStringChunk *texts;
     IdMap *leaves; /* to the leaf's latest template */
     uint32_t overflow;
+    GString *padded; /* the line being added */
 };
 
 typedef struct {
     uint32_t tokens[MAX_TOKENS];
+    uint32_t ends[MAX_TOKENS]; /* where each ends in the text */
     uint32_t count;
     uint64_t leaf;
 } Tokens;
@@ -59,6 +65,7 @@ Drain *drain_new(void)
     drain->texts = g_string_chunk_new(65536);
     drain->leaves = idmap_new();
     drain->overflow = ID_NONE;
+    drain->padded = g_string_new(NULL);
     return drain;
 }
 
@@ -68,6 +75,7 @@ void drain_free(Drain *drain)
     g_array_unref(drain->tokens);
     g_string_chunk_free(drain->texts);
     idmap_free(drain->leaves);
+    g_string_free(drain->padded, true);
     g_free(drain);
 }
 
@@ -81,29 +89,47 @@ static uint32_t *tokens_of(const Drain *drain, const Template *template)
     return &g_array_index(drain->tokens, uint32_t, template->first_token);
 }
 
-static bool is_word(Slice token)
+/* Hashes the bytes up to the next space or @end, and moves *@at to there. The text is padded. */
+static uint32_t take_field(const char **at, const char *end)
 {
-    bool has_letter = false;
-    for (size_t i = 0; i < token.len; i++) {
-        if (token.data[i] == WILDCARD[0] && slice_starts(slice_skip(token, i), WILDCARD))
-            return false;
-        has_letter |= g_ascii_isalpha(token.data[i]) || (unsigned char)token.data[i] >= 0x80;
-    }
-    return has_letter;
+    static const Vector places = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
+    uint64_t hash = 1, halves[2];
+    unsigned letters = 0, values = 0, wide = 0, run;
+    do {
+        Vector bytes = vector_load(*at), next = vector_load(*at + 1);
+        run = (unsigned)MIN(bits_first(vector_bits(bytes == ' ')), end - *at);
+        bytes &= places < (signed char)run;
+        letters |= vector_bits(vector_letters(bytes) | (bytes < 0));
+        values |=
+            vector_bits(((bytes == '<') & (next == '*')) | ((bytes == '.') & vector_letters(next)));
+
+        /* In a script with no spaces a field is a sentence, whatever values it holds. */
+        wide |= vector_bits((bytes & -16) == -32);
+        memcpy(halves, &bytes, sizeof halves);
+        hash = hash_mix(hash_mix(hash, halves[0]), halves[1]);
+        *at += run;
+    } while (run == VECTOR_BYTES);
+    return (uint32_t)hash << 2 | (wide || (letters && !values) ? IS_WORD : IS_OTHER);
 }
 
-static void tokenize(Slice masked, Tokens *line)
+static void tokenize(Slice masked, GString *buffer, Tokens *line)
 {
-    uint32_t length = 0, first_word = ANY_TOKEN;
-    line->count = 0;
+    masked = vector_pad(g_string_set_size(buffer, masked.len + VECTOR_PADDING)->str, masked);
+    const char *at = masked.data, *end = at + masked.len;
+    uint32_t length = 0, first_word = ANY_TOKEN, token = ANY_TOKEN;
     do {
-        Slice token = slice_cut(&masked, ' ');
-        uint32_t hash = (uint32_t)hash_slice(token) << 2 | (is_word(token) ? IS_WORD : IS_OTHER);
-        if (first_word == ANY_TOKEN && (hash & IS_WORD))
-            first_word = hash;
-        if (length++ < MAX_TOKENS)
-            line->tokens[line->count++] = hash;
-    } while (masked.len);
+        uint32_t field = take_field(&at, end);
+        bool extends = token & field & IS_OTHER;
+        token = extends ? (uint32_t)hash_mix(token, field >> 1) << 2 | IS_OTHER : field;
+        length += !extends;
+        if (first_word == ANY_TOKEN && (token & IS_WORD))
+            first_word = token;
+        if (length <= MAX_TOKENS) {
+            line->tokens[length - 1] = token;
+            line->ends[length - 1] = (uint32_t)(at - masked.data);
+        }
+    } while (++at < end);
+    line->count = MIN(length, MAX_TOKENS);
     line->leaf = (uint64_t)length << 32 | first_word;
 }
 
@@ -165,14 +191,13 @@ static uint32_t found_template(Drain *drain, Slice masked, const Tokens *line)
 uint32_t drain_add(Drain *drain, Slice masked)
 {
     Tokens line;
-    tokenize(masked, &line);
+    tokenize(masked, drain->padded, &line);
 
     uint32_t id = find_similar(drain, &line);
     if (id != ID_NONE) {
         uint32_t *tokens = tokens_of(drain, template_at(drain, id));
         for (uint32_t i = 0; i < line.count; i++)
-            if (tokens[i] != line.tokens[i])
-                tokens[i] = ANY_TOKEN;
+            tokens[i] = tokens[i] == line.tokens[i] ? tokens[i] : ANY_TOKEN;
         return id;
     }
 
@@ -197,10 +222,14 @@ char *drain_text(const Drain *drain, uint32_t id)
 {
     const Template *template = template_at(drain, id);
     const uint32_t *tokens = tokens_of(drain, template);
+    Slice founder = slice_of(template->text);
+    g_autoptr(GString) padded = g_string_new(NULL);
+    Tokens line;
+    tokenize(founder, padded, &line);
+
     GString *text = g_string_new(NULL);
-    Slice rest = slice_of(template->text);
-    for (uint32_t i = 0; rest.len && i < template->token_count; i++) {
-        Slice token = slice_cut(&rest, ' ');
+    for (uint32_t i = 0; i < MIN(line.count, template->token_count); i++) {
+        Slice token = slice_skip(slice_head(founder, line.ends[i]), i ? line.ends[i - 1] + 1 : 0);
         g_string_append(text, i ? " " : "");
         slice_append(text, tokens[i] == ANY_TOKEN ? slice_of(WILDCARD) : token);
     }

@@ -9,7 +9,7 @@
 #include "logs/stamp.h"
 
 #define MAX_FIELDS 6
-#define MAX_FIELD_BYTES 160
+#define MAX_FIELD_BYTES 256
 
 static bool starts_with(Slice text, char byte)
 {

@@ -161,8 +161,7 @@ static void count(const Scan *scan, uint32_t template)
 static LineFacts facts_of(Scan *scan, const Record *record)
 {
     LogReader *reader = scan->reader;
-    mask_line(record->message, reader->masked);
-    uint64_t hash = hash_slice(slice_of_string(reader->masked));
+    uint64_t hash = mask_line(record->message, reader->masked);
     uint32_t known = idmap_get(reader->seen, hash);
     if (known == ID_NONE)
         known = first_sight(scan, record, slice_of_string(reader->masked));

@@ -2,35 +2,45 @@
 
 #include "logs/voting_experts.h"
 
-static int by_thread(const void *left, const void *right, void *set)
+/*
+ * Appends each thread of @log as a sequence of @symbols, and its lines in that order to @lines,
+ * which may be NULL. This is a counting sort, which keeps each thread in order.
+ */
+static void add_sequences(const LogSet *set, const Log *log, GArray *symbols, GArray *lines)
 {
-    return COMPARE(log_set_facts(set, *(const LineId *)left)->thread,
-                   log_set_facts(set, *(const LineId *)right)->thread);
-}
+    typedef struct {
+        uint32_t events, next_symbol, next_line;
+    } Thread;
 
-/* Appends each thread of @log as a sequence of @symbols, and returns the lines in that order. */
-static GArray *add_sequences(const LogSet *set, const Log *log, GArray *symbols)
-{
-    GArray *lines = g_array_sized_new(false, false, sizeof(LineId), log->end - log->first);
-    bool has_threads = false;
+    g_autoptr(GArray) threads = g_array_new(false, true, sizeof(Thread));
     for (LineId line = log->first; line < log->end; line++) {
-        if (log_set_is_event(set, line)) {
-            g_array_append_val(lines, line);
-            has_threads |= by_thread(&line, lines->data, (LogSet *)set) != 0;
+        unsigned number = log_set_facts(set, line)->thread;
+        if (number >= threads->len)
+            g_array_set_size(threads, number + 1);
+        g_array_index(threads, Thread, number).events += log_set_is_event(set, line);
+    }
+
+    for (unsigned i = 0; i < threads->len; i++) {
+        Thread *thread = &g_array_index(threads, Thread, i);
+        if (!thread->events)
+            continue;
+        thread->next_symbol = symbols->len;
+        g_array_set_size(symbols, symbols->len + thread->events + 1);
+        g_array_index(symbols, uint32_t, symbols->len - 1) = SEQUENCE_END;
+        if (lines) {
+            thread->next_line = lines->len;
+            g_array_set_size(lines, lines->len + thread->events);
         }
     }
-    if (has_threads)
-        g_array_sort_with_data(lines, by_thread, (LogSet *)set);
 
-    const uint32_t end = SEQUENCE_END;
-    for (unsigned i = 0; i < lines->len; i++) {
-        const LineId *line = &g_array_index(lines, LineId, i);
-        uint32_t symbol = log_set_template(set, *line) + 1;
-        g_array_append_val(symbols, symbol);
-        if (i + 1 == lines->len || by_thread(line, line + 1, (LogSet *)set) != 0)
-            g_array_append_val(symbols, end);
+    for (LineId line = log->first; line < log->end; line++) {
+        if (!log_set_is_event(set, line))
+            continue;
+        Thread *thread = &g_array_index(threads, Thread, log_set_facts(set, line)->thread);
+        g_array_index(symbols, uint32_t, thread->next_symbol++) = log_set_template(set, line) + 1;
+        if (lines)
+            g_array_index(lines, LineId, thread->next_line++) = line;
     }
-    return lines;
 }
 
 double context_ranking(const LogSet *set, const LineId *lines, size_t count)
@@ -67,11 +77,8 @@ Segments *segments_cut(const LogSet *set, bool keeps_crashes_whole, Job *job, GE
     for (int failed = 1; failed >= 0; failed--) {
         for (unsigned i = 0; i < set->logs->len; i++) {
             const Log *log = set->logs->pdata[i];
-            if (log->failed != failed)
-                continue;
-            g_autoptr(GArray) lines = add_sequences(set, log, symbols);
-            if (failed)
-                g_array_append_vals(segments->lines, lines->data, lines->len);
+            if (log->failed == failed)
+                add_sequences(set, log, symbols, failed ? segments->lines : NULL);
         }
     }
 

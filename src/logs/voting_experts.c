@@ -7,7 +7,8 @@
  *
  * The n-grams are not kept in a trie, which could need seven nodes a line. Instead the places
  * are sorted by the symbols that start there; the occurrences of any n-gram are then neighbours,
- * and those of its continuations are runs within them.
+ * and those of its continuations are runs within them. Equal windows get equal votes, and a log
+ * repeats itself, so the places that start the same window share one rank and are judged once.
  */
 #include "logs/voting_experts.h"
 
@@ -22,7 +23,10 @@
 typedef struct {
     const uint32_t *symbols;
     size_t count;
-    uint32_t *sorted; /* the places, by the symbols that start there */
+    uint32_t *ranks; /* by place */
+    size_t rank_count;
+    uint32_t *place;  /* by rank: one of its places */
+    uint32_t *before; /* by rank, and one more: how many places the ranks before it have */
     uint8_t *reach;   /* by rank: how many symbols start there, up to DEPTH */
     uint8_t *shared;  /* by rank: how many of them the rank before has too */
     Job *job;
@@ -41,7 +45,7 @@ typedef struct {
 
 typedef double (*Measure)(const Grams *grams, Gram gram, unsigned length);
 
-/* What one expert has found so far, for the window at each place. */
+/* What one expert has found so far, for the window of each rank. */
 typedef struct {
     double *score;
     uint8_t *cut; /* after this many symbols; 0 where no window fits */
@@ -49,7 +53,9 @@ typedef struct {
 
 static void grams_clear(Grams *grams)
 {
-    g_free(grams->sorted);
+    g_free(grams->ranks);
+    g_free(grams->place);
+    g_free(grams->before);
     g_free(grams->reach);
     g_free(grams->shared);
 }
@@ -72,49 +78,69 @@ static uint32_t symbol_at(const Grams *grams, size_t place)
     return place < grams->count ? grams->symbols[place] : SEQUENCE_END;
 }
 
-/* A radix sort, from the last of the DEPTH symbols to the first. */
-static bool sort_places(Grams *grams, uint32_t alphabet, GError **error)
+/* The places, by the symbols that start there: a radix sort, from the last of DEPTH to the first.
+ */
+static uint32_t *sort_places(Grams *grams, uint32_t alphabet, GError **error)
 {
-    g_autofree uint32_t *spare = g_new0(uint32_t, grams->count);
-    for (size_t place = 0; place < grams->count; place++)
-        grams->sorted[place] = (uint32_t)place;
+    g_autofree uint32_t *sorted = g_new(uint32_t, grams->count + 1);
+    g_autofree uint32_t *spare = g_new0(uint32_t, grams->count + 1);
+    g_autofree uint32_t *totals = g_new0(uint32_t, alphabet);
+    g_autofree uint32_t *starts = g_new0(uint32_t, alphabet);
+    for (size_t place = 0; place < grams->count; place++) {
+        sorted[place] = (uint32_t)place;
+        totals[symbol_at(grams, place + DEPTH)]++;
+    }
 
     for (size_t offset = DEPTH; offset-- > 0;) {
-        g_autofree size_t *starts = g_new0(size_t, (size_t)alphabet + 1);
-        for (size_t place = 0; place < grams->count; place++)
-            starts[symbol_at(grams, place + offset) + 1]++;
+        /* This pass sees one more symbol at the start than the last did, and one less past the end.
+         */
+        totals[symbol_at(grams, offset)]++;
+        totals[SEQUENCE_END]--;
+        starts[0] = 0;
         for (size_t symbol = 1; symbol < alphabet; symbol++)
-            starts[symbol] += starts[symbol - 1];
+            starts[symbol] = starts[symbol - 1] + totals[symbol - 1];
 
-        uint32_t *from = grams->sorted;
-        for (size_t rank = 0; rank < grams->count; rank++)
-            spare[starts[symbol_at(grams, from[rank] + offset)]++] = from[rank];
-        grams->sorted = spare;
+        uint32_t *from = sorted;
+        for (size_t i = 0; i < grams->count; i++)
+            spare[starts[symbol_at(grams, from[i] + offset)]++] = from[i];
+        sorted = spare;
         spare = from;
         if (!step(grams, error))
-            return false;
+            return NULL;
     }
-    return true;
+    return g_steal_pointer(&sorted);
 }
 
-static void compare_neighbours(Grams *grams)
+static uint8_t count_shared(const Grams *grams, size_t place, size_t other)
 {
-    for (size_t rank = 0; rank < grams->count; rank++) {
-        size_t place = grams->sorted[rank];
-        uint8_t reach = 0, shared = 0;
-        while (reach < DEPTH && symbol_at(grams, place + reach) != SEQUENCE_END)
-            reach++;
-        while (rank > 0 && shared < reach &&
-               symbol_at(grams, place + shared) ==
-                   symbol_at(grams, (size_t)grams->sorted[rank - 1] + shared))
-            shared++;
-        grams->reach[rank] = reach;
-        grams->shared[rank] = shared;
+    uint8_t count = 0;
+    while (count < DEPTH && symbol_at(grams, place + count) != SEQUENCE_END &&
+           symbol_at(grams, place + count) == symbol_at(grams, other + count))
+        count++;
+    return count;
+}
+
+/* Overwrites the sorted places in grams->place with one for each rank. */
+static void assign_ranks(Grams *grams)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < grams->count; i++) {
+        uint32_t place = grams->place[i];
+        uint8_t shared = count ? count_shared(grams, place, grams->place[count - 1]) : 0;
+        if (shared < DEPTH) {
+            grams->place[count] = place;
+            grams->before[count] = (uint32_t)i;
+            grams->reach[count] = count_shared(grams, place, place);
+            grams->shared[count++] = shared;
+        }
+        grams->ranks[place] = (uint32_t)count - 1;
     }
+    grams->before[count] = (uint32_t)grams->count;
+    grams->rank_count = count;
 }
 
 /* Moves @gram on to the next n-gram of @length that starts before rank @limit. */
-static bool next_gram(const Grams *grams, unsigned length, size_t limit, Gram *gram)
+static inline bool next_gram(const Grams *grams, unsigned length, size_t limit, Gram *gram)
 {
     gram->first = gram->end;
     while (gram->first < limit && grams->reach[gram->first] < length)
@@ -125,13 +151,16 @@ static bool next_gram(const Grams *grams, unsigned length, size_t limit, Gram *g
     return gram->first < limit;
 }
 
-static double frequency(const Grams *grams G_GNUC_UNUSED, Gram gram, unsigned length G_GNUC_UNUSED)
+static double frequency(const Grams *grams, Gram gram, unsigned length G_GNUC_UNUSED)
 {
-    return (double)(gram.end - gram.first);
+    return grams->before[gram.end] - grams->before[gram.first];
 }
 
 static double entropy(const Grams *grams, Gram gram, unsigned length)
 {
+    if (gram.end - gram.first == 1)
+        return 0;
+
     double total = 0, sum = 0;
     for (Gram next = { .end = gram.first }; next_gram(grams, length + 1, gram.end, &next);)
         total += frequency(grams, next, length + 1);
@@ -146,7 +175,7 @@ static double entropy(const Grams *grams, Gram gram, unsigned length)
 static Scale scale_of(const Grams *grams, unsigned length, Measure measure)
 {
     double count = 0, mean = 0, squares = 0;
-    for (Gram gram = { 0 }; next_gram(grams, length, grams->count, &gram);) {
+    for (Gram gram = { 0 }; next_gram(grams, length, grams->rank_count, &gram);) {
         double value = measure(grams, gram, length), distance = value - mean;
         mean += distance / ++count;
         squares += distance * (value - mean);
@@ -173,11 +202,11 @@ static bool ask_entropy_expert(Grams *grams, BestCuts *cuts, GError **error)
 {
     for (unsigned cut = 1; cut <= VOTING_WINDOW; cut++) {
         Scale scale = scale_of(grams, cut, entropy);
-        for (Gram gram = { 0 }; next_gram(grams, cut, grams->count, &gram);) {
+        for (Gram gram = { 0 }; next_gram(grams, cut, grams->rank_count, &gram);) {
             double score = standardise(scale, entropy(grams, gram, cut));
             for (size_t rank = gram.first; rank < gram.end; rank++)
                 if (grams->reach[rank] >= VOTING_WINDOW)
-                    consider(cuts, grams->sorted[rank], cut, score);
+                    consider(cuts, rank, cut, score);
         }
         if (!step(grams, error))
             return false;
@@ -187,25 +216,29 @@ static bool ask_entropy_expert(Grams *grams, BestCuts *cuts, GError **error)
 
 static bool ask_frequency_expert(Grams *grams, BestCuts *cuts, GError **error)
 {
-    /* By place, how often the n-gram that is the rest of a window occurs. */
-    g_autofree uint32_t *rest_counts = g_new0(uint32_t, grams->count);
+    Scale scales[VOTING_WINDOW + 1];
+    for (unsigned length = 1; length <= VOTING_WINDOW; length++)
+        scales[length] = scale_of(grams, length, frequency);
+
+    /* By rank, how often the n-gram that is the rest of a window occurs. */
+    g_autofree uint32_t *rest_counts = g_new0(uint32_t, grams->rank_count);
 
     for (unsigned cut = 1; cut <= VOTING_WINDOW; cut++) {
         unsigned rest = VOTING_WINDOW - cut;
-        for (Gram gram = { 0 }; rest && next_gram(grams, rest, grams->count, &gram);)
+        for (Gram gram = { 0 }; rest && next_gram(grams, rest, grams->rank_count, &gram);)
             for (size_t rank = gram.first; rank < gram.end; rank++)
-                rest_counts[grams->sorted[rank]] = (uint32_t)(gram.end - gram.first);
+                rest_counts[rank] = (uint32_t)frequency(grams, gram, rest);
 
-        Scale scale = scale_of(grams, cut, frequency);
-        Scale rest_scale = rest ? scale_of(grams, rest, frequency) : scale;
-        for (Gram gram = { 0 }; next_gram(grams, cut, grams->count, &gram);) {
-            double prefix_score = standardise(scale, frequency(grams, gram, cut));
+        for (Gram gram = { 0 }; next_gram(grams, cut, grams->rank_count, &gram);) {
+            double prefix_score = standardise(scales[cut], frequency(grams, gram, cut));
             for (size_t rank = gram.first; rank < gram.end; rank++) {
-                size_t window = grams->sorted[rank];
                 if (grams->reach[rank] < VOTING_WINDOW)
                     continue;
-                double rest_score = rest ? standardise(rest_scale, rest_counts[window + cut]) : 0;
-                consider(cuts, window, cut, prefix_score + rest_score);
+                double score = prefix_score;
+                if (rest)
+                    score += standardise(scales[rest],
+                                         rest_counts[grams->ranks[grams->place[rank] + cut]]);
+                consider(cuts, rank, cut, score);
             }
         }
         if (!step(grams, error))
@@ -217,29 +250,31 @@ static bool ask_frequency_expert(Grams *grams, BestCuts *cuts, GError **error)
 static bool collect_votes(Grams *grams, bool (*ask)(Grams *, BestCuts *, GError **), uint8_t *votes,
                           GError **error)
 {
-    g_auto(BestCuts) cuts = { g_new0(double, grams->count), g_new0(uint8_t, grams->count) };
+    g_auto(BestCuts)
+        cuts = { g_new0(double, grams->rank_count), g_new0(uint8_t, grams->rank_count) };
     if (!ask(grams, &cuts, error))
         return false;
-    for (size_t window = 0; window < grams->count; window++)
-        if (cuts.cut[window])
-            votes[window + cuts.cut[window] - 1]++;
+    for (size_t window = 0; window < grams->count; window++) {
+        unsigned cut = cuts.cut[grams->ranks[window]];
+        if (cut)
+            votes[window + cut - 1]++;
+    }
     return true;
 }
 
 bool *voting_experts(const uint32_t *symbols, size_t count, uint32_t alphabet, Job *job,
                      GError **error)
 {
-    g_auto(Grams) grams = {
-        .symbols = symbols,
-        .count = count,
-        .sorted = g_new(uint32_t, count),
-        .reach = g_new(uint8_t, count),
-        .shared = g_new(uint8_t, count),
-        .job = job,
-    };
-    if (!sort_places(&grams, alphabet, error))
+    g_auto(Grams) grams = { .symbols = symbols, .count = count, .job = job };
+    grams.place = sort_places(&grams, alphabet, error);
+    if (!grams.place)
         return NULL;
-    compare_neighbours(&grams);
+
+    grams.ranks = g_new(uint32_t, count);
+    grams.before = g_new(uint32_t, count + 1);
+    grams.reach = g_new(uint8_t, count);
+    grams.shared = g_new(uint8_t, count);
+    assign_ranks(&grams);
 
     g_autofree uint8_t *votes = g_new0(uint8_t, count);
     if (!collect_votes(&grams, ask_entropy_expert, votes, error) ||

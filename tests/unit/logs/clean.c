@@ -59,3 +59,14 @@ TEST(any_bytes_come_out_as_utf8_without_escapes)
         ck_assert_ptr_null(memchr(text.data, '\033', text.len));
     }
 }
+
+TEST(an_escape_is_found_at_any_place_of_a_line_of_any_length)
+{
+    for (size_t length = 1; length < 50; length++) {
+        g_autofree char *plain = g_strnfill(length, '~');
+        for (size_t place = 0; place <= length; place++) {
+            g_autoptr(GString) line = g_string_insert(g_string_new(plain), (gssize)place, "\033c");
+            assert_cleaned(slice_of_string(line), plain);
+        }
+    }
+}

@@ -42,3 +42,19 @@ TEST(a_line_joins_the_most_similar_template_and_not_the_latest)
     ck_assert_uint_eq(add(drain, "a b c d e z"), 0);
     ck_assert_uint_eq(add(drain, "a b w x y z"), 1);
 }
+
+TEST(all_that_stands_between_two_words_is_one_token)
+{
+    g_autoptr(Drain) drain = drain_new();
+    ck_assert_uint_eq(add(drain, "[req-<*> <*> -] sent the list <*> <*> to a.example"), 0);
+    assert_new_str_eq(drain_text(drain, 0), "[req-<*> <*> -] sent the list <*> <*> to a.example");
+    ck_assert_uint_eq(add(drain, "[-] sent the list <*> <*> to b.example"), 0);
+    assert_new_str_eq(drain_text(drain, 0), "<*> sent the list <*> <*> to <*>");
+}
+
+TEST(a_sentence_with_no_spaces_is_a_word_though_it_holds_a_value)
+{
+    g_autoptr(Drain) drain = drain_new();
+    ck_assert_uint_eq(add(drain, "shop 读取了<*>行数据"), 0);
+    ck_assert_uint_eq(add(drain, "shop 订单<*>保存失败"), 1);
+}
