@@ -113,6 +113,7 @@ dist_doc_DATA = \
 	doc/installing.md \
 	doc/keys.md \
 	doc/limits.md \
+	doc/log-formats.md \
 	doc/logs.md \
 	doc/measuring-similar.md \
 	doc/measuring-suspects.md \

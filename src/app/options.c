@@ -67,6 +67,14 @@ static bool check_pattern(const OptionSpec *spec, const char *value, GError **er
     return pattern != NULL;
 }
 
+static bool check_field(const OptionSpec *spec, const char *value, GError **error)
+{
+    g_auto(FieldNames) names = { 0 };
+    return field_names_add(&names, value) ||
+           error_set(error, ERROR_USAGE, "--%s takes message=KEY, level=KEY or time=KEY, not '%s'",
+                     spec->name, value);
+}
+
 static bool check_date(const OptionSpec *spec, const char *value, GError **error)
 {
     int64_t seconds;
@@ -149,6 +157,9 @@ static const OptionSpec specs[OPTION_COUNT] = {
     [OPTION_MASK] = { "mask", .argument = "REGEX",
                       .help = "Ignore its first group, or its match; may repeat",
                       .check = check_pattern, .is_saved = true },
+    [OPTION_FIELD] = { "field", .argument = "NAME=KEY",
+                       .help = "A record's message, level or time is under KEY; may repeat",
+                       .check = check_field, .is_saved = true },
     [OPTION_CORPUS] = { "corpus", .argument = "FILE",
                         .help = "Use this corpus of bugs, and not the usual one",
                         .is_saved = true },

@@ -311,7 +311,7 @@ static LogSet *read_logs(const Run *run, const LogRankOptions *options, bool wit
     for (unsigned i = 0; options->masks && i < options->masks->len; i++)
         g_ptr_array_add(masks, pattern_builtin(options->masks->pdata[i]));
 
-    LogOptions reading = { thread, masks };
+    LogOptions reading = { thread, masks, options->fields };
     g_autoptr(LogReader) reader = log_reader_new(&reading);
     if ((with_passed && !add_logs(reader, run, EVIDENCE_PASSED_LOG, job, error)) ||
         !add_logs(reader, run, EVIDENCE_FAILED_LOG, job, error) ||
@@ -352,6 +352,7 @@ LogRanking *investigation_rank_log(Investigation *self, const LogRankOptions *op
     key_add(key, order_of(options)->name);
     key_add(key, options->thread);
     key_add_list(key, options->masks);
+    key_add_list(key, options->fields);
     return result_cache_get(self->results, &kind, key->str, self, options, job, error);
 }
 

@@ -78,8 +78,9 @@ typedef struct {
 
 typedef struct {
     const char *order;
-    const char *thread;     /* a valid pattern */
-    const GPtrArray *masks; /* likewise */
+    const char *thread;      /* a valid pattern */
+    const GPtrArray *masks;  /* likewise */
+    const GPtrArray *fields; /* each as "message=KEY" */
 } LogRankOptions;
 
 typedef struct {

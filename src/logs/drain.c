@@ -190,8 +190,14 @@ static uint32_t found_template(Drain *drain, Slice masked, const Tokens *line)
 
 uint32_t drain_add(Drain *drain, Slice masked)
 {
+    return drain_add_to_group(drain, masked, 0);
+}
+
+uint32_t drain_add_to_group(Drain *drain, Slice masked, unsigned group)
+{
     Tokens line;
     tokenize(masked, drain->padded, &line);
+    line.leaf ^= (uint64_t)group << 56;
 
     uint32_t id = find_similar(drain, &line);
     if (id != ID_NONE) {

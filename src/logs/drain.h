@@ -18,6 +18,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Drain, drain_free)
 /* The template of @masked, as a number from 0. A line never changes its template later. */
 uint32_t drain_add(Drain *drain, Slice masked);
 
+/* Lines of different groups, which are below 256, never share a template. */
+uint32_t drain_add_to_group(Drain *drain, Slice masked, unsigned group);
+
 uint32_t drain_count(const Drain *drain);
 
 /* Whether the limit on templates was reached, so that unlike lines now share one. */

@@ -15,6 +15,7 @@ bool take_gitlab_section(Record *record);  /* section_end:1709992931:build */
 bool take_glog_header(Record *record);     /* E0309 14:02:11.000123 4021 a.cc:12] */
 bool take_logcat_tag(Record *record);      /* E/Tag( 4021): */
 bool take_syslog_priority(Record *record); /* <11>, and RFC 5424 */
+bool take_pod_prefix(Record *record);      /* [pod/web-1/web] */
 bool take_job_prefix(Record *record);      /* gh run view --log, docker compose */
 
 /* In headers_structured.c: lines that are all fields. */

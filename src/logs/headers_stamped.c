@@ -136,6 +136,7 @@ static bool skip_syslog_fields(Record *record, Slice *rest, bool is_certain)
 {
     Slice at = slice_skip(*rest, 1), host = slice_cut(&at, ' ');
     Slice program = slice_head(at, field_at(at).len);
+    is_certain |= slice_is(program, "kernel:");
     if (!host.len || ends_with(host, ":") || !ends_with(program, is_certain ? ":" : "]:"))
         return false;
     record_note_thread(record, program);
@@ -190,12 +191,18 @@ static bool skip_fields_to_level(Record *record, Slice *rest)
     return false;
 }
 
-/* Kubernetes follows its stamp with "stdout F"; GitLab with "00O", or "01E+" to continue a line. */
+/*
+ * Kubernetes follows its stamp with "stdout F", or "stdout P" for a part of a line; GitLab with
+ * "00O", or "01E+" to continue a line.
+ */
 static bool skip_stream_field(Slice *rest)
 {
-    if (slice_starts(*rest, " stdout F") || slice_starts(*rest, " stderr F")) {
-        *rest = slice_skip(*rest, strlen(" stdout F"));
-        return true;
+    if (slice_starts(*rest, " stdout ") || slice_starts(*rest, " stderr ")) {
+        Slice after = slice_skip(*rest, strlen(" stdout ")), tag = slice_cut(&after, ' ');
+        bool is_tag = slice_is(tag, "F") || slice_is(tag, "P");
+        if (is_tag)
+            *rest = slice_skip(*rest, strlen(" stdout F"));
+        return is_tag;
     }
 
     bool is_stream = rest->len >= 4 && rest->data[0] == ' ' &&
@@ -215,8 +222,17 @@ static Stamp read_uptime(Slice text)
     if (!whole || whole > 9 || !starts_with(slice_skip(at, whole), '.') ||
         count_digits(fraction) != 6)
         return (Stamp){ 0 };
-    g_autofree char *digits = slice_dup(slice_head(at, whole + 7));
-    return (Stamp){ text.len - fraction.len + 6, (int64_t)(g_ascii_strtod(digits, NULL) * 1000) };
+    Stamp stamp = stamp_read_count(slice_head(at, whole + 7));
+    stamp.length = text.len - fraction.len + 6;
+    return stamp;
+}
+
+/* journalctl -o short-unix: 1709992931.000123 */
+static Stamp read_unix_time(Slice text)
+{
+    bool fits = text.len > 17 && text.data[10] == '.' && count_digits(text) == 10 &&
+                count_digits(slice_skip(text, 11)) == 6;
+    return fits ? stamp_read_count(slice_head(text, 17)) : (Stamp){ 0 };
 }
 
 bool take_stamped_header(Record *record)
@@ -224,7 +240,8 @@ bool take_stamped_header(Record *record)
     bool in_brackets = starts_with(record->message, '[');
     Slice text = slice_skip(record->message, in_brackets);
     Stamp stamp = stamp_read(text);
-    stamp = stamp.length || !in_brackets ? stamp : read_uptime(text);
+    if (!stamp.length)
+        stamp = in_brackets ? read_uptime(text) : read_unix_time(text);
     Slice rest = slice_skip(text, stamp.length);
     if (!stamp.length || (in_brackets && !starts_with(rest, ']')))
         return false;
@@ -233,7 +250,7 @@ bool take_stamped_header(Record *record)
     if (rest.len && !strchr(" \t,|", rest.data[0]))
         return false;
 
-    record_note_time(record, stamp.time);
+    record_note_time(record, stamp);
     (void)(skip_stream_field(&rest) || skip_barred_fields(record, &rest) ||
            ((stamp.has_date || in_brackets) &&
             skip_syslog_fields(record, &rest, stamp.is_syslog)) ||

@@ -85,13 +85,15 @@ bool take_glog_header(Record *record)
     size_t digits = count_digits(slice_skip(line, 1));
     Slice rest = slice_skip(line, digits + 2);
     Stamp stamp = digits == 4 || digits == 8 ? stamp_read(rest) : (Stamp){ 0 };
-    if (!stamp.length || !consume_through(record, digits + 2 + stamp.length, "]"))
+    if (!stamp.length || line.data[digits + 1] != ' ' ||
+        !consume_through(record, digits + 2 + stamp.length, "]"))
         return false;
 
-    const char *day = line.data + 1 + digits - 4;
-    int64_t days = ((day[0] - '0') * 10 + day[1] - '0') * 31 + (day[2] - '0') * 10 + day[3] - '0';
+    int date = (int)strtol(line.data + 1, NULL, 10);
     rest = slice_trim_start(slice_skip(rest, stamp.length));
-    record_note_time(record, stamp.time + days * 86400000);
+    if (!stamp.has_date)
+        stamp = stamp_on_date(stamp, date / 10000, date / 100 % 100, date % 100);
+    record_note_time(record, stamp);
     record_note_thread(record, slice_cut(&rest, ' '));
     record_note_level(record, level_of_letter(line.data[0]));
     return true;
@@ -122,7 +124,7 @@ bool take_syslog_priority(Record *record)
     /* RFC 5424: a version, the time, host, program, process and type, and structured data. */
     Stamp stamp = slice_starts(rest, "1 ") ? stamp_read(slice_skip(rest, 2)) : (Stamp){ 0 };
     if (stamp.length) {
-        record_note_time(record, stamp.time);
+        record_note_time(record, stamp);
         for (int field = 0; field < 6; field++) {
             Slice value = slice_cut(&rest, ' ');
             if (field == 4)
@@ -150,13 +152,48 @@ static bool take_columns(Record *record)
     return true;
 }
 
-/* "web-1  | " */
+bool take_pod_prefix(Record *record)
+{
+    Slice rest = record->message;
+    if (!slice_starts(rest, "[pod/"))
+        return false;
+
+    Slice name = slice_cut(&rest, ' ');
+    if (name.data[name.len - 1] != ']')
+        return false;
+    record_note_thread(record, name);
+    record->message = rest;
+    return true;
+}
+
+/* Compose's "web-1" and "web_12", and Swarm's "web.1.x7k2@host". */
+static bool is_replica(Slice name)
+{
+    size_t stem = name.len;
+    while (stem && g_ascii_isdigit(name.data[stem - 1]))
+        stem--;
+    if (stem > 1 && stem < name.len && strchr("-_", name.data[stem - 1]))
+        return true;
+
+    Slice task = slice_cut(&name, '@');
+    slice_cut(&task, '.');
+    return name.len && count_digits(task) && memchr(task.data, '.', task.len);
+}
+
+static bool starts_as_record(Slice text)
+{
+    return slice_starts(text, "{\"") || slice_starts(text, "time=") || slice_starts(text, "ts=") ||
+           slice_starts(text, "level=") ||
+           stamp_read(slice_skip(text, slice_starts(text, "["))).has_date;
+}
+
+/* "web-1  | ". A container with a name of its own looks like a table, unless a record follows. */
 static bool take_service(Record *record)
 {
     Slice rest = record->message, name = slice_cut(&rest, ' ');
     rest = slice_trim_start(rest);
-    if (name.len < 3 || !slice_starts(rest, "|") || !g_ascii_isdigit(name.data[name.len - 1]) ||
-        !strchr("-_", name.data[name.len - 2]))
+    if (!slice_starts(rest, "|") || !(is_replica(name) || (g_ascii_isalpha(name.data[0]) &&
+                                                           starts_as_record(slice_skip(rest, 2)))))
         return false;
     record_note_thread(record, name);
     record_consume(record, record->message.len - rest.len + 1);

@@ -6,11 +6,16 @@
 
 LogLine log_line_read(LineIndex *index, uint32_t line)
 {
+    return log_line_read_named(index, line, NULL);
+}
+
+LogLine log_line_read_named(LineIndex *index, uint32_t line, const FieldNames *names)
+{
     g_autoptr(GString) cleaned = g_string_new(NULL);
     g_autoptr(GString) decoded = g_string_new(NULL);
     Slice raw = line_index_get(index, line);
     Slice text = clean_line(raw.data ? raw : slice_of(""), cleaned);
-    Record record = record_parse(text, decoded);
+    Record record = record_parse_named(text, decoded, names);
     return (LogLine){ slice_dup(text), slice_dup(record.message), record.level, raw.data == NULL };
 }
 

@@ -13,6 +13,7 @@ typedef struct {
 
 /* @line counts from 0. */
 LogLine log_line_read(LineIndex *index, uint32_t line);
+LogLine log_line_read_named(LineIndex *index, uint32_t line, const FieldNames *names);
 void log_line_clear(LogLine *line);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LogLine, log_line_clear)
 

@@ -55,6 +55,8 @@ LogReader *log_reader_new(const LogOptions *options)
         .masked = g_string_new(NULL),
         .rewritten = { g_string_new(NULL), g_string_new(NULL) },
     };
+    for (unsigned i = 0; options->fields && i < options->fields->len; i++)
+        field_names_add(&reader->set->fields, options->fields->pdata[i]);
     return reader;
 }
 
@@ -138,7 +140,7 @@ static bool check_patterns(const LogOptions *options, GError **error)
 static uint32_t first_sight(Scan *scan, const Record *record, Slice masked)
 {
     LogReader *reader = scan->reader;
-    uint32_t template = drain_add(reader->set->drain, masked);
+    uint32_t template = drain_add_to_group(reader->set->drain, masked, record_level_group(record));
     g_array_set_size(reader->set->occurrences, drain_count(reader->set->drain));
     Cues cues = 0;
     if (scan->log->failed)
@@ -161,7 +163,7 @@ static void count(const Scan *scan, uint32_t template)
 static LineFacts facts_of(Scan *scan, const Record *record)
 {
     LogReader *reader = scan->reader;
-    uint64_t hash = mask_line(record->message, reader->masked);
+    uint64_t hash = mask_line(record->message, reader->masked) + record_level_group(record);
     uint32_t known = idmap_get(reader->seen, hash);
     if (known == ID_NONE)
         known = first_sight(scan, record, slice_of_string(reader->masked));
@@ -185,7 +187,8 @@ static void add_line(Scan *scan, const Line *line)
     LogReader *reader = scan->reader;
     Slice text = clean_line(line->text, reader->cleaned);
     Slice rewritten = apply_masks(reader, take_thread(scan, text));
-    Record record = record_parse(rewritten, reader->decoded);
+    Record record = record_parse_named(rewritten, reader->decoded, &reader->set->fields);
+    reader->set->fields.found |= record.named_found;
 
     /* An indented line, such as a frame, continues the thread of the line above. */
     if (!reader->options->thread && record.message.len && !g_ascii_isspace(record.message.data[0]))
@@ -196,7 +199,7 @@ static void add_line(Scan *scan, const Line *line)
     g_array_append_val(reader->set->facts, facts);
     scan->log->end++;
     if (scan->log->failed) {
-        clock_tick(reader->clock, scan->log, record.time);
+        clock_tick(reader->clock, scan->log, &record);
         crash_finder_feed(scan->crashes, (uint32_t)line->number, &record);
         step_finder_feed(scan->steps, line->text, text, record.message);
     }

@@ -8,8 +8,9 @@ typedef struct LogReader LogReader;
 
 /* What the user asked for, in place of what is found by itself. */
 typedef struct {
-    Pattern *thread;  /* its capture names a line's thread; may be NULL */
-    GPtrArray *masks; /* of Pattern, whose captures are variable; may be NULL */
+    Pattern *thread;         /* its capture names a line's thread; may be NULL */
+    GPtrArray *masks;        /* of Pattern, whose captures are variable; may be NULL */
+    const GPtrArray *fields; /* of what field_names_add() takes; may be NULL */
 } LogOptions;
 
 /* Borrows @options. */

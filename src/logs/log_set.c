@@ -18,6 +18,7 @@ LogSet *log_set_new(void)
     set->occurrences = g_array_new(false, true, sizeof(Occurrences));
     set->facts = g_array_new(false, false, sizeof(LineFacts));
     set->timeline = g_array_new(false, false, sizeof(LineId));
+    set->time_doubts = g_array_new(false, false, sizeof(TimeDoubt));
     return set;
 }
 
@@ -34,6 +35,8 @@ static void log_set_clear(void *data)
     g_array_unref(set->occurrences);
     g_array_unref(set->facts);
     g_array_unref(set->timeline);
+    g_array_unref(set->time_doubts);
+    field_names_clear(&set->fields);
 }
 
 void log_set_free(LogSet *set)
@@ -67,7 +70,7 @@ LogLine log_set_read(const LogSet *set, LineId line)
 {
     Log *log = (Log *)log_set_log_of(set, line);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&log->reading);
-    return log_line_read(log->index, line - log->first);
+    return log_line_read_named(log->index, line - log->first, &set->fields);
 }
 
 const Crash *log_crash_at(const Log *log, LineId line)

@@ -37,6 +37,13 @@ typedef struct {
     uint32_t passing_runs; /* how many runs have it, counting from the first with no gap */
 } Occurrences;
 
+/* Why the order of the lines across the failed logs may be wrong. */
+typedef struct {
+    const Log *log;
+    const char *kind; /* "no-zone" */
+    const char *why;  /* follows the log's name in a sentence */
+} TimeDoubt;
+
 typedef struct {
     GPtrArray *logs;         /* of Log */
     unsigned failed, passed; /* runs */
@@ -45,6 +52,8 @@ typedef struct {
     GArray *occurrences; /* of Occurrences, by template */
     GArray *facts;       /* of LineFacts, by LineId */
     GArray *timeline;    /* of LineId: the failed lines but the blank, merged by their times */
+    GArray *time_doubts; /* of TimeDoubt */
+    FieldNames fields;
 } LogSet;
 
 LogSet *log_set_new(void);

@@ -3,7 +3,7 @@
 #include "base/idmap.h"
 #include "logs/headers.h"
 
-#define MAX_HEADERS 6
+#define MAX_HEADERS 8
 
 #define DIGITS G_CSET_DIGITS
 #define CAPITALS G_CSET_A_2_Z
@@ -16,13 +16,14 @@ static const struct {
     { "[" DIGITS CAPITALS, take_stamped_header },
     { "[" CAPITALS, take_level_header },
     { "{", take_json },
-    { "ltms", take_logfmt },
+    { "[", take_pod_prefix },
     { "#:", take_actions_command },
     { "#", take_buildkit_step },
     { "s", take_gitlab_section },
     { "IWEF", take_glog_header },
     { "VDIWEF", take_logcat_tag },
     { "<", take_syslog_priority },
+    { NULL, take_logfmt },
     { NULL, take_job_prefix },
     { NULL, take_ids_before_stamp },
 };
@@ -40,10 +41,35 @@ static bool take_header(Record *record)
 
 Record record_parse(Slice line, GString *buffer)
 {
-    Record record = { .message = line, .time = TIME_UNKNOWN, .buffer = buffer };
+    return record_parse_named(line, buffer, NULL);
+}
+
+Record record_parse_named(Slice line, GString *buffer, const FieldNames *names)
+{
+    Record record = { .message = line, .time = TIME_UNKNOWN, .buffer = buffer, .names = names };
     for (int count = 0; count < MAX_HEADERS && take_header(&record);)
         count++;
     return record;
+}
+
+bool field_names_add(FieldNames *names, const char *assignment)
+{
+    static const char *const fields[NAMED_COUNT] = { "message", "level", "time" };
+    Slice key = slice_of(assignment), field = slice_cut(&key, '=');
+    for (size_t i = 0; key.len && i < NAMED_COUNT; i++) {
+        if (slice_is(field, fields[i])) {
+            g_free(names->keys[i]);
+            names->keys[i] = slice_dup(key);
+            return true;
+        }
+    }
+    return false;
+}
+
+void field_names_clear(FieldNames *names)
+{
+    for (size_t i = 0; i < NAMED_COUNT; i++)
+        g_clear_pointer(&names->keys[i], g_free);
 }
 
 const char *level_name(Level level)
@@ -58,13 +84,15 @@ Level level_of(Slice word)
         const char *name;
         Level level;
     } words[] = {
-        { "info", LEVEL_INFO },      { "warn", LEVEL_WARNING }, { "warning", LEVEL_WARNING },
-        { "error", LEVEL_ERROR },    { "debug", LEVEL_DEBUG },  { "trace", LEVEL_DEBUG },
-        { "fatal", LEVEL_ERROR },    { "notice", LEVEL_INFO },  { "severe", LEVEL_ERROR },
-        { "critical", LEVEL_ERROR }, { "crit", LEVEL_ERROR },   { "emerg", LEVEL_ERROR },
-        { "alert", LEVEL_ERROR },    { "panic", LEVEL_ERROR },  { "verbose", LEVEL_DEBUG },
-        { "fine", LEVEL_DEBUG },     { "inf", LEVEL_INFO },     { "wrn", LEVEL_WARNING },
-        { "err", LEVEL_ERROR },      { "dbg", LEVEL_DEBUG },    { "information", LEVEL_INFO },
+        { "info", LEVEL_INFO },       { "warn", LEVEL_WARNING }, { "warning", LEVEL_WARNING },
+        { "error", LEVEL_ERROR },     { "debug", LEVEL_DEBUG },  { "trace", LEVEL_DEBUG },
+        { "fatal", LEVEL_ERROR },     { "notice", LEVEL_INFO },  { "severe", LEVEL_ERROR },
+        { "critical", LEVEL_ERROR },  { "crit", LEVEL_ERROR },   { "emerg", LEVEL_ERROR },
+        { "alert", LEVEL_ERROR },     { "panic", LEVEL_ERROR },  { "verbose", LEVEL_DEBUG },
+        { "fine", LEVEL_DEBUG },      { "inf", LEVEL_INFO },     { "wrn", LEVEL_WARNING },
+        { "err", LEVEL_ERROR },       { "dbg", LEVEL_DEBUG },    { "information", LEVEL_INFO },
+        { "emergency", LEVEL_ERROR }, { "dpanic", LEVEL_ERROR }, { "eror", LEVEL_ERROR },
+        { "ftl", LEVEL_ERROR },       { "dbug", LEVEL_DEBUG },   { "trc", LEVEL_DEBUG },
     };
     for (size_t i = 0; word.len && i < G_N_ELEMENTS(words); i++)
         if ((word.data[0] | ' ') == words[i].name[0] && slice_is_nocase(word, words[i].name))
@@ -82,10 +110,12 @@ void record_note_thread(Record *record, Slice name)
     record->thread = hash_mix(record->thread, hash_slice(name));
 }
 
-void record_note_time(Record *record, int64_t time)
+void record_note_time(Record *record, Stamp stamp)
 {
-    if (record->time == TIME_UNKNOWN)
-        record->time = time;
+    if (record->time == TIME_UNKNOWN && stamp.length) {
+        record->time = stamp.time;
+        record->time_detail = stamp.detail;
+    }
 }
 
 void record_consume(Record *record, size_t length)

@@ -6,9 +6,7 @@
  */
 #pragma once
 
-#include "base/slice.h"
-
-#include <stdint.h>
+#include "logs/stamp.h"
 
 typedef enum {
     LEVEL_NONE,
@@ -20,6 +18,24 @@ typedef enum {
 
 #define TIME_UNKNOWN INT64_MIN
 
+/* What a user may name the key of, in JSON and logfmt records. */
+typedef enum {
+    NAMED_MESSAGE,
+    NAMED_LEVEL,
+    NAMED_TIME,
+    NAMED_COUNT,
+} NamedField;
+
+typedef struct {
+    char *keys[NAMED_COUNT]; /* a dot leads into an object; NULL where none is named */
+    unsigned found;          /* a bit for each that some line has had */
+} FieldNames;
+
+/* Takes "message=KEY", "level=KEY" or "time=KEY", and returns false for anything else. */
+bool field_names_add(FieldNames *names, const char *assignment);
+void field_names_clear(FieldNames *names);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FieldNames, field_names_clear)
+
 typedef struct {
     Slice message;   /* with its own indentation */
     Level level;     /* the gravest in any header */
@@ -27,10 +43,22 @@ typedef struct {
     int64_t time;    /* of the outermost stamp, as a Stamp has it */
     Slice lines;     /* of a message that had several within its fields; else empty */
     GString *buffer; /* where a message goes that had to be decoded */
+    TimeDetail time_detail;
+    unsigned named_found;    /* a bit for each NamedField whose key the line has */
+    const FieldNames *names; /* may be NULL */
 } Record;
 
 /* Takes a cleaned @line. The message lies in it or in @buffer. */
 Record record_parse(Slice line, GString *buffer);
+
+/* The same, where the user has named fields. */
+Record record_parse_named(Slice line, GString *buffer, const FieldNames *names);
+
+/* Messages are the same line only if this is equal too. Having no level is like having INFO. */
+static inline unsigned record_level_group(const Record *record)
+{
+    return record->level == LEVEL_INFO ? LEVEL_NONE : record->level;
+}
 
 /* "ERROR"; "" for LEVEL_NONE. */
 const char *level_name(Level level);
@@ -42,7 +70,7 @@ Level level_of(Slice word);
 
 void record_note_level(Record *record, Level level);
 void record_note_thread(Record *record, Slice name);
-void record_note_time(Record *record, int64_t time);
+void record_note_time(Record *record, Stamp stamp);
 
 /* Drops @length bytes of header from the message, and the one space after them. */
 void record_consume(Record *record, size_t length);

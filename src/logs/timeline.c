@@ -3,78 +3,6 @@
 /* A failure notice vouches for so many lines after it. */
 #define NOTICE_REACH 3
 
-/* From this line on, until the next tick, the time is this. */
-typedef struct {
-    LineId line;
-    int64_t time;
-} Tick;
-
-struct Clock {
-    GArray *ticks;
-};
-
-/* The lines between two ticks. */
-typedef struct {
-    LineId first, end;
-    int64_t time;
-} Moment;
-
-Clock *clock_new(void)
-{
-    Clock *clock = g_new(Clock, 1);
-    clock->ticks = g_array_new(false, false, sizeof(Tick));
-    return clock;
-}
-
-void clock_free(Clock *clock)
-{
-    g_array_unref(clock->ticks);
-    g_free(clock);
-}
-
-void clock_tick(Clock *clock, const Log *log, int64_t time)
-{
-    if (time == TIME_UNKNOWN)
-        return;
-
-    /* Time never runs backwards within a log, and the lines before its first stamp go with that. */
-    const Tick *last =
-        clock->ticks->len ? &g_array_index(clock->ticks, Tick, clock->ticks->len - 1) : NULL;
-    bool is_first = !last || last->line < log->first;
-    if (is_first || time > last->time)
-        g_array_append_vals(clock->ticks, &((Tick){ is_first ? log->first : log->end - 1, time }),
-                            1);
-}
-
-static int by_time(const void *a, const void *b)
-{
-    return COMPARE(((const Moment *)a)->time, ((const Moment *)b)->time);
-}
-
-/* NULL unless there are several failed logs, and all have times. */
-static GArray *merged_moments(const LogSet *set, const Clock *clock)
-{
-    g_autoptr(GArray) moments = g_array_new(false, false, sizeof(Moment));
-    const Tick *ticks = (const Tick *)(const void *)clock->ticks->data;
-    unsigned next = 0;
-    for (unsigned i = 0; i < set->logs->len; i++) {
-        const Log *log = set->logs->pdata[i];
-        if (!log->failed || log->first == log->end)
-            continue;
-        if (next == clock->ticks->len || ticks[next].line != log->first ||
-            log->end - log->first == set->facts->len - set->first_failed)
-            return NULL;
-
-        for (; next < clock->ticks->len && ticks[next].line < log->end; next++) {
-            LineId end =
-                next + 1 < clock->ticks->len ? MIN(ticks[next + 1].line, log->end) : log->end;
-            g_array_append_vals(moments, &((Moment){ ticks[next].line, end, ticks[next].time }), 1);
-        }
-    }
-    g_array_sort(moments, by_time);
-    return g_steal_pointer(&moments);
-}
-
 static void add_lines(LogSet *set, LineId first, LineId end)
 {
     for (LineId line = first; line < end; line++)
@@ -113,9 +41,9 @@ static void mark_sequels(const LogSet *set)
     }
 }
 
-void timeline_fill(LogSet *set, const Clock *clock)
+void timeline_fill(LogSet *set, Clock *clock)
 {
-    g_autoptr(GArray) moments = merged_moments(set, clock);
+    g_autoptr(GArray) moments = clock_merge(clock, set);
     for (unsigned i = 0; moments && i < moments->len; i++)
         add_lines(set, g_array_index(moments, Moment, i).first,
                   g_array_index(moments, Moment, i).end);

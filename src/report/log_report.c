@@ -154,6 +154,18 @@ static json_t *steps_to_json(const LogSet *set)
     return steps;
 }
 
+static json_t *time_doubts_to_json(const LogSet *set)
+{
+    json_t *doubts = json_array();
+    for (unsigned i = 0; i < set->time_doubts->len; i++) {
+        const TimeDoubt *doubt = &g_array_index(set->time_doubts, TimeDoubt, i);
+        json_array_append_new(doubts, json_pack("{s:o, s:s, s:s}", "file",
+                                                json_text(doubt->log->input->name), "kind",
+                                                doubt->kind, "why", doubt->why));
+    }
+    return doubts;
+}
+
 json_t *log_ranking_to_json(const LogRanking *ranking, size_t top)
 {
     const LogSet *set = ranking->set;
@@ -172,10 +184,11 @@ json_t *log_ranking_to_json(const LogRanking *ranking, size_t top)
         json_array_append_new(missing,
                               missing_to_json(set, &g_array_index(ranking->missing, Missing, i)));
 
-    return json_pack("{s:s, s:I, s:I, s:o, s:o, s:o, s:o, s:o}", "order", ranking->order->name,
+    return json_pack("{s:s, s:I, s:I, s:o, s:o, s:o, s:o, s:o, s:o}", "order", ranking->order->name,
                      "failed", (json_int_t)set->failed, "passed", (json_int_t)set->passed, "lines",
                      lines, "segments", segments, "crashes", crashes_to_json(ranking, top),
-                     "missing", missing, "steps", steps_to_json(set));
+                     "missing", missing, "steps", steps_to_json(set), "time_doubts",
+                     time_doubts_to_json(set));
 }
 
 static void describe_aside(Document *document, const char *heading, const Column *columns,

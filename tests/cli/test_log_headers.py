@@ -51,3 +51,32 @@ class Headers(Case):
         self.write("ok", STEPS)
         answer = self.json("log", "bad", "--passed", "ok", "--thread", r"by (\w+)")
         self.assertEqual([segment["lines"] for segment in answer["segments"]], [[1, 3], [2, 4]])
+
+    def test_a_message_at_another_level_is_another_line(self):
+        usual = [json.dumps({"level": "info", "msg": "handled request"})] * 9
+        self.write("ok", usual)
+        self.write("bad", usual[:4] + [usual[0].replace("info", "error")] + usual[:4])
+        for order in ("cause", "context", "time"):
+            lines = self.json("log", "bad", "--passed", "ok", "--order", order)["lines"]
+            self.assertEqual([line["line"] for line in lines if line["stands_out"]], [5])
+
+    def test_named_fields_are_read_and_kept_with_the_result(self):
+        self.write("a", [json.dumps({"at": 1709992803, "sev": "E", "data": {"say": "late"}})])
+        self.write("b", ["at=1709992801 sev=I data.say=early"])
+        fields = ["--field", "message=data.say", "--field", "level=sev", "--field", "time=at"]
+        lines = self.json("log", "a", "b", *fields)["lines"]
+        self.assertEqual(
+            [(line["message"], line["stands_out"]) for line in lines],
+            [("late", True), ("early", False)],
+        )
+        lines = self.json("log", "--order", "time")["lines"]
+        self.assertEqual([line["message"] for line in lines], ["early", "late"])
+
+    def test_a_field_that_no_record_has_and_an_unsure_order_are_told(self):
+        self.write("a", ["2024-03-09T15:00:03Z alpha woke"])
+        self.write("b", ["bravo spoke"])
+        done = self.run_culprit("log", "a", "b", "--field", "level=sev", "--format", "json")
+        self.assertIn("has the key 'sev'", done.stderr)
+        self.assertIn("not certain: b has no time stamps", done.stderr)
+        [doubt] = json.loads(done.stdout)["time_doubts"]
+        self.assertEqual((doubt["file"], doubt["kind"]), ("b", "no-stamps"))

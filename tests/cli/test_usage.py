@@ -37,6 +37,7 @@ class Usage(Case):
             (["blame"], "too few"),
             (["templates", "a", "b"], "too many"),
             (["log", "-", "--passed", "-"], "only once"),
+            (["log", "a", "--field", "colour=c"], "takes message=KEY"),
             (["log", "a", "--mask", "(x"], "bad regular expression"),
             (["trace", "x", "--algorithm", "b", "--depth", "2"], "tc"),
             (["session", "frob"], "choose from"),

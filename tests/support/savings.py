@@ -27,6 +27,7 @@ HEADERS = {
     "jenkins": lambda n, text: f"{clock(n)} {text}",
     "jenkins, two spaces": lambda n, text: f"{clock(n)}  {text}",
     "kubernetes": lambda n, text: f"{stamp(n)}.123456789Z stdout F {text}",
+    "kubectl prefix": lambda n, text: f"[pod/build-7d9/make] {stamp(n)}.123456789Z {text}",
     "journald monotonic": lambda n, text: f"[{n:5}.123456] forge make[412]: {text}",
     "jenkins pipeline": lambda n, text: f"[{stamp(n)}.123Z] {text}",
     "jenkins notes": lambda n, text: f"\x1b[8mha:////4P{n}AAAB+LCAAAAAAAAP9b\x1b[0m{text}",

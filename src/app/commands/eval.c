@@ -187,7 +187,7 @@ static const struct {
         TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) },
       eval_trace },
     { { "log", "CASES...", "Measure the orders against known causes", "logs.md",
-        TAKES(THREAD) | TAKES(MASK) },
+        TAKES(THREAD) | TAKES(MASK) | TAKES(FIELD) },
       eval_log },
     { { "similar", "QUERIES", "Measure the search against known matches", "measuring-similar.md",
         TAKES(CORPUS) | TAKES(RANKING) },

@@ -93,6 +93,10 @@ static LogOptions users_options(void)
     static LogOptions options;
     if (!options.thread) {
         options = (LogOptions){ pattern_builtin("@(\\w*) |tid=\\d+"), g_ptr_array_new() };
+        GPtrArray *fields = g_ptr_array_new();
+        g_ptr_array_add(fields, g_strdup("message=a.say"));
+        g_ptr_array_add(fields, g_strdup("time=at"));
+        options.fields = fields;
         g_ptr_array_add(options.masks, pattern_builtin("user (.)"));
         g_ptr_array_add(options.masks, pattern_builtin("x*"));
     }
@@ -126,7 +130,11 @@ FUZZ(bytes)
     Slice failed = mark ? slice_head(bytes, (size_t)(mark - bytes.data)) : bytes;
     if (mark)
         add_run(reader, slice_skip(bytes, failed.len + strlen(PASSED)), false);
+
+    /* Its second half may serve as another failed log, so that the two are merged. */
     add_run(reader, failed, true);
+    if (slice_starts(bytes, "@"))
+        add_run(reader, slice_skip(failed, failed.len / 2), true);
 
     g_autoptr(LogSet) set = log_reader_finish(reader);
     for (unsigned i = 0; i < set->logs->len; i++)
