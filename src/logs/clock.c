@@ -1,11 +1,13 @@
 /*
- * Stamps are first brought onto one scale, a calendar in which every year has a leap day. There a
- * stamp with no year or no date is right but for a whole number of equal cycles. Such stamps are
+ * A stamp with no year or no date is right but for a whole number of cycles. Such stamps are
  * unwound along their log, and the log is then moved by whole cycles to lie nearest to the log that
- * tells the most. Of each log only the longest run of stamps that never goes back is believed, so a
- * wild one moves no other line. Whatever had to be assumed is noted as a doubt.
+ * tells the most. For years to be equal cycles, that is done in a calendar where each has a leap
+ * day. Of each log only the longest run of stamps that never goes back is believed, so a wild one
+ * moves no other line. Whatever had to be assumed is noted as a doubt.
  */
 #include "logs/clock.h"
+
+#include <math.h>
 
 #define YEAR_MS (366 * DAY_MS)
 #define JULIAN_DAY_OF_1970 719163
@@ -13,6 +15,9 @@
 
 /* Threads write their lines a little out of order. A longer step back is a clock that was set. */
 #define JITTER_MS 60000
+
+/* Two dates have this closeness if they are seven weeks apart. */
+#define LEAST_CLOSENESS 0.9
 
 /* From this line on, until the next tick, the time is this. */
 typedef struct {
@@ -152,38 +157,54 @@ static int64_t with_month_first(const Tick *tick)
         .time;
 }
 
-/* Reads 03/05 the way in which the logs' dates lie closer together. */
-static void choose_day_or_month(LogSet *set, Track *tracks, size_t count)
-{
-    double day_first = 0, month_first = 0;
-    const Tick *last = NULL;
-    const Log *unclear = NULL;
-    for (const Track *track = tracks; track < tracks + count; track++) {
-        for (size_t i = 0; track->kind == TIME_DATED && i < track->count; i++) {
-            const Tick *tick = &track->ticks[i];
-            if (last) {
-                day_first += (double)llabs(tick->time - last->time);
-                month_first += (double)llabs(with_month_first(tick) - with_month_first(last));
-            }
-            if (tick->detail.kind == TIME_EITHER_WAY)
-                unclear = track->log;
-            last = tick;
-        }
-    }
-
-    if (unclear && MIN(day_first, month_first) > (double)(count * 7 * DAY_MS))
-        doubt(set, unclear, "day-or-month", "has dates in which the day or the month may be first");
-    for (Track *track = tracks; month_first < day_first && track < tracks + count; track++)
-        for (size_t i = 0; i < track->count; i++)
-            track->ticks[i].time = with_month_first(&track->ticks[i]);
-}
-
 static int64_t in_leap_years(int64_t time)
 {
     GDate date = date_of(time);
     int64_t day = g_date_get_day_of_year(&date) - 1;
     day += day >= DAYS_BEFORE_MARCH && !g_date_is_leap_year(g_date_get_year(&date));
     return g_date_get_year(&date) * YEAR_MS + day * DAY_MS + first_from(time, 0, DAY_MS);
+}
+
+/* From 0 to 1: the length of the mean of the dates, as points on the circle of the year. */
+static double closeness(const Track *tracks, size_t count, bool is_month_first)
+{
+    double x = 0, y = 0, total = 0;
+    for (const Track *track = tracks; track < tracks + count; track++) {
+        for (size_t i = 0; track->kind <= TIME_NO_YEAR && i < track->count; i++) {
+            const Tick *tick = &track->ticks[i];
+            int64_t time = in_leap_years(is_month_first ? with_month_first(tick) : tick->time);
+            double angle = 2 * G_PI * (double)(time % YEAR_MS) / (double)YEAR_MS;
+            x += cos(angle);
+            y += sin(angle);
+            total++;
+        }
+    }
+    return hypot(x, y) / MAX(total, 1);
+}
+
+static const Log *find_unclear_date(const Track *tracks, size_t count)
+{
+    for (const Track *track = tracks; track < tracks + count; track++)
+        for (size_t i = 0; i < track->count; i++)
+            if (track->ticks[i].detail.kind == TIME_EITHER_WAY)
+                return track->log;
+    return NULL;
+}
+
+/* Reads 03/05 the way in which the logs' dates lie closer together. */
+static void choose_day_or_month(LogSet *set, Track *tracks, size_t count)
+{
+    const Log *unclear = find_unclear_date(tracks, count);
+    if (!unclear)
+        return;
+
+    double day_first = closeness(tracks, count, false);
+    double month_first = closeness(tracks, count, true);
+    if (MAX(day_first, month_first) < LEAST_CLOSENESS)
+        doubt(set, unclear, "day-or-month", "has dates in which the day or the month may be first");
+    for (Track *track = tracks; month_first > day_first && track < tracks + count; track++)
+        for (size_t i = 0; i < track->count; i++)
+            track->ticks[i].time = with_month_first(&track->ticks[i]);
 }
 
 /* After how long the track's stamps repeat, or 0. */
@@ -257,7 +278,7 @@ static bool steps_back(const Track *track)
 
 static void straighten(LogSet *set, Track *track)
 {
-    for (size_t i = 0; track->kind <= TIME_NO_YEAR && i < track->count; i++)
+    for (size_t i = 0; track->kind == TIME_NO_YEAR && i < track->count; i++)
         track->ticks[i].time = in_leap_years(track->ticks[i].time);
     if (cycle_of(track))
         unwind(track, cycle_of(track));
@@ -309,6 +330,8 @@ static int64_t shift_towards(const Track *track, int64_t target, int64_t zone)
 static void align(LogSet *set, Track *track, const Track *reference)
 {
     Span span = span_of(track), target = span_of(reference);
+    if (track->kind == TIME_NO_YEAR && reference->kind == TIME_DATED)
+        target.middle = in_leap_years(target.middle);
     TimeDetail own = median_of(track)->detail, other = median_of(reference)->detail;
     int64_t shift = shift_towards(track, target.middle, 0);
     if (own.has_zone != other.has_zone)
@@ -329,6 +352,44 @@ static void align(LogSet *set, Track *track, const Track *reference)
         track->ticks[i].time += shift;
 }
 
+static bool has_leap_day(const Track *tracks, size_t count)
+{
+    for (const Track *track = tracks; track < tracks + count; track++)
+        for (size_t i = 0; track->kind == TIME_NO_YEAR && i < track->count; i++)
+            if (track->ticks[i].time % YEAR_MS / DAY_MS == DAYS_BEFORE_MARCH)
+                return true;
+    return false;
+}
+
+/* Undoes in_leap_years(), and moves the track on by @years. */
+static void leave_leap_years(Track *track, int years)
+{
+    for (size_t i = 0; i < track->count; i++) {
+        int64_t *time = &track->ticks[i].time, within = *time % YEAR_MS;
+        int year = (int)CLAMP(*time / YEAR_MS + years, 1, G_MAXUINT16);
+        if (!g_date_is_leap_year((GDateYear)year) && within >= DAYS_BEFORE_MARCH * DAY_MS)
+            within = MAX(within - DAY_MS, DAYS_BEFORE_MARCH * DAY_MS);
+        *time = stamp_on_date((Stamp){ .time = within }, year, 1, 1).time;
+    }
+}
+
+static void align_all(LogSet *set, Track *tracks, size_t count, const Track *reference)
+{
+    for (Track *track = tracks; track < tracks + count; track++)
+        if (track->count && track != reference && track->kind <= TIME_NO_YEAR)
+            align(set, track, reference);
+
+    /* Where no log tells the year, 2000 becomes 2002 unless a stamp needs its leap day. */
+    int years = reference->kind == TIME_DATED || has_leap_day(tracks, count) ? 0 : 2;
+    for (Track *track = tracks; track < tracks + count; track++)
+        if (track->kind == TIME_NO_YEAR)
+            leave_leap_years(track, years);
+
+    for (Track *track = tracks; track < tracks + count; track++)
+        if (track->count && track != reference && track->kind == TIME_OF_DAY)
+            align(set, track, reference);
+}
+
 /* Puts the tracks on one scale, empties those that cannot be, and counts the others. */
 static size_t reconcile(LogSet *set, Track *tracks, size_t count)
 {
@@ -340,16 +401,17 @@ static size_t reconcile(LogSet *set, Track *tracks, size_t count)
             straighten(set, &tracks[i]);
 
     const Track *reference = choose_reference(tracks, count);
+    if (reference)
+        align_all(set, tracks, count, reference);
+
     size_t timed = 0;
     for (Track *track = tracks; track < tracks + count; track++) {
         if (!track->count) {
             doubt(set, track->log, "no-stamps", "has no time stamps");
         } else if (track->kind == TIME_SINCE_START) {
             doubt(set, track->log, "since-start", "counts time from a start of its own");
-            if (reference->kind != TIME_SINCE_START)
+            if (reference && reference->kind != TIME_SINCE_START)
                 track->count = 0;
-        } else if (track != reference) {
-            align(set, track, reference);
         }
         timed += track->count > 0;
     }

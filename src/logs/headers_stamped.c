@@ -195,14 +195,20 @@ static bool skip_fields_to_level(Record *record, Slice *rest)
  * Kubernetes follows its stamp with "stdout F", or "stdout P" for a part of a line; GitLab with
  * "00O", or "01E+" to continue a line.
  */
-static bool skip_stream_field(Slice *rest)
+static bool skip_stream_field(Record *record, Slice *rest)
 {
     if (slice_starts(*rest, " stdout ") || slice_starts(*rest, " stderr ")) {
         Slice after = slice_skip(*rest, strlen(" stdout ")), tag = slice_cut(&after, ' ');
-        bool is_tag = slice_is(tag, "F") || slice_is(tag, "P");
-        if (is_tag)
-            *rest = slice_skip(*rest, strlen(" stdout F"));
-        return is_tag;
+        if (!slice_is(tag, "F") && !slice_is(tag, "P"))
+            return false;
+        *rest = slice_skip(*rest, strlen(" stdout F"));
+
+        /* What lies in the buffer would not outlast the next header. */
+        if (!record->is_decoded) {
+            record->part = after;
+            record->is_continued = slice_is(tag, "P");
+        }
+        return true;
     }
 
     bool is_stream = rest->len >= 4 && rest->data[0] == ' ' &&
@@ -251,7 +257,7 @@ bool take_stamped_header(Record *record)
         return false;
 
     record_note_time(record, stamp);
-    (void)(skip_stream_field(&rest) || skip_barred_fields(record, &rest) ||
+    (void)(skip_stream_field(record, &rest) || skip_barred_fields(record, &rest) ||
            ((stamp.has_date || in_brackets) &&
             skip_syslog_fields(record, &rest, stamp.is_syslog)) ||
            skip_logcat_fields(record, &rest) || skip_fields_to_level(record, &rest));

@@ -350,6 +350,7 @@ static bool finish(Fields *fields, Record *record)
         return false;
 
     record->thread = fields->record.thread;
+    record->is_decoded = true;
     GString *buffer = g_string_truncate(record->buffer, 0);
     append_folded(buffer, slice_of_string(fields->message));
     slice_append(buffer, slice_of_string(fields->summary));

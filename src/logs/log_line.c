@@ -4,9 +4,36 @@
 
 #define LONG_FOLDERS_BYTES 16
 
+/* A line is put together from no more of the parts that CRI made of it. */
+#define MAX_PARTS 256
+
 LogLine log_line_read(LineIndex *index, uint32_t line)
 {
     return log_line_read_named(index, line, NULL);
+}
+
+static Slice raw_line(LineIndex *index, uint32_t line)
+{
+    Slice raw = line_index_get(index, line);
+    return raw.data ? raw : slice_of("");
+}
+
+/* Makes @record that of the whole, if @line is the last part of one that CRI split. */
+static void join_earlier_parts(LineIndex *index, uint32_t line, Record *record, Parts *parts)
+{
+    g_autoptr(GString) cleaned = g_string_new(NULL);
+    g_autoptr(GString) decoded = g_string_new(NULL);
+    uint32_t first = line;
+    while (first > 0 && line - first < MAX_PARTS &&
+           record_parse(clean_line(raw_line(index, first - 1), cleaned), decoded).is_continued)
+        first--;
+
+    for (; first < line; first++) {
+        Slice raw = raw_line(index, first);
+        Record earlier = record_parse(clean_line(raw, cleaned), decoded);
+        record_join(&earlier, raw, parts);
+    }
+    record_join(record, slice_of(""), parts);
 }
 
 LogLine log_line_read_named(LineIndex *index, uint32_t line, const FieldNames *names)
@@ -16,6 +43,16 @@ LogLine log_line_read_named(LineIndex *index, uint32_t line, const FieldNames *n
     Slice raw = line_index_get(index, line);
     Slice text = clean_line(raw.data ? raw : slice_of(""), cleaned);
     Record record = record_parse_named(text, decoded, names);
+
+    /* Reading other lines takes back the bytes that the index lent. */
+    g_autoptr(GString) kept = g_string_new(NULL);
+    g_autoptr(GString) whole = g_string_new(NULL);
+    if (record.part.data && !record.is_continued) {
+        slice_append(kept, text);
+        text = slice_of_string(kept);
+        record = record_parse_named(text, decoded, names);
+        join_earlier_parts(index, line, &record, &(Parts){ whole });
+    }
     return (LogLine){ slice_dup(text), slice_dup(record.message), record.level, raw.data == NULL };
 }
 

@@ -35,6 +35,7 @@ typedef struct {
     uint16_t thread, thread_count;
     bool has_cut_line;
     ObjectDump dump;
+    Parts parts;
     CrashFinder *crashes;
     StepFinder *steps;
     uint64_t next_step;
@@ -77,6 +78,7 @@ void log_reader_free(LogReader *reader)
 static void scan_clear(Scan *scan)
 {
     idmap_free(scan->threads);
+    g_string_free(scan->parts.text, true);
     crash_finder_free(scan->crashes);
     step_finder_free(scan->steps);
     g_clear_pointer(&scan->watch, error_watch_free);
@@ -140,7 +142,8 @@ static bool check_patterns(const LogOptions *options, GError **error)
 static uint32_t first_sight(Scan *scan, const Record *record, Slice masked)
 {
     LogReader *reader = scan->reader;
-    uint32_t template = drain_add_to_group(reader->set->drain, masked, record_level_group(record));
+    unsigned group = reader->set->passed ? record_level_group(record) : 0;
+    uint32_t template = drain_add_to_group(reader->set->drain, masked, group);
     g_array_set_size(reader->set->occurrences, drain_count(reader->set->drain));
     Cues cues = 0;
     if (scan->log->failed)
@@ -188,6 +191,8 @@ static void add_line(Scan *scan, const Line *line)
     Slice text = clean_line(line->text, reader->cleaned);
     Slice rewritten = apply_masks(reader, take_thread(scan, text));
     Record record = record_parse_named(rewritten, reader->decoded, &reader->set->fields);
+    if (record.part.data)
+        record_join(&record, line->text, &scan->parts);
     reader->set->fields.found |= record.named_found;
 
     /* An indented line, such as a frame, continues the thread of the line above. */
@@ -269,6 +274,7 @@ bool log_reader_add(LogReader *reader, Input *input, bool failed, bool starts_ru
     };
     scan.steps = step_finder_new(input->name);
     scan.next_step = BYTES_PER_STEP;
+    scan.parts.text = g_string_new(NULL);
     scan.watch = failed && log->first == set->first_failed ? error_watch_new(set, log, job) : NULL;
     enter_thread(&scan, 0);
     if (!read_lines(&scan, job, error))

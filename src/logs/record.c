@@ -1,6 +1,7 @@
 #include "logs/record.h"
 
 #include "base/idmap.h"
+#include "base/limits.h"
 #include "logs/headers.h"
 
 #define MAX_HEADERS 8
@@ -50,6 +51,29 @@ Record record_parse_named(Slice line, GString *buffer, const FieldNames *names)
     for (int count = 0; count < MAX_HEADERS && take_header(&record);)
         count++;
     return record;
+}
+
+void record_join(Record *record, Slice raw, Parts *parts)
+{
+    bool was_open = parts->is_open;
+    parts->is_open = record->is_continued;
+    if (!was_open && !record->is_continued)
+        return;
+
+    if (!was_open || parts->text->len >= LIMIT_LOG_LINE_BYTES)
+        g_string_truncate(parts->text, 0);
+    slice_append(parts->text, record->part);
+    if (record->is_continued) {
+        for (; record->part.len && raw.len && raw.data[raw.len - 1] == ' '; raw.len--)
+            g_string_append_c(parts->text, ' ');
+        return;
+    }
+
+    Record whole = record_parse_named(slice_of_string(parts->text), record->buffer, record->names);
+    record->message = whole.message;
+    record->lines = whole.lines;
+    record->level = whole.level;
+    record->named_found = whole.named_found;
 }
 
 bool field_names_add(FieldNames *names, const char *assignment)

@@ -46,6 +46,9 @@ typedef struct {
     TimeDetail time_detail;
     unsigned named_found;    /* a bit for each NamedField whose key the line has */
     const FieldNames *names; /* may be NULL */
+    Slice part;              /* what follows a CRI header; else its data is NULL */
+    bool is_continued;       /* the next line has the next part */
+    bool is_decoded;         /* the message lies in the buffer */
 } Record;
 
 /* Takes a cleaned @line. The message lies in it or in @buffer. */
@@ -53,6 +56,18 @@ Record record_parse(Slice line, GString *buffer);
 
 /* The same, where the user has named fields. */
 Record record_parse_named(Slice line, GString *buffer, const FieldNames *names);
+
+/*
+ * CRI splits a long line into parts. This takes the record of each line that has a part, in turn,
+ * and makes that of a last part the record of the whole, which then lies in @parts or its buffer.
+ * @raw is the line before cleaning, which took off any spaces at the split.
+ */
+typedef struct {
+    GString *text; /* the caller's */
+    bool is_open;
+} Parts;
+
+void record_join(Record *record, Slice raw, Parts *parts);
 
 /* Messages are the same line only if this is equal too. Having no level is like having INFO. */
 static inline unsigned record_level_group(const Record *record)
