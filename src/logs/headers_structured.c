@@ -68,6 +68,8 @@ static const Key keys[] = {
     { NAME("messagetemplate"), FIELD_MESSAGE, RANK_LOW },
     { NAME("error"), FIELD_DETAIL },
     { NAME("err"), FIELD_DETAIL },
+    { NAME("errors"), FIELD_DETAIL },
+    { NAME("cause"), FIELD_DETAIL },
     { NAME("exception"), FIELD_DETAIL },
     { NAME("stack_trace"), FIELD_DETAIL },
     { NAME("stacktrace"), FIELD_DETAIL },
@@ -112,6 +114,8 @@ static const Key keys[] = {
     { NAME("levelno"), FIELD_LEVEL, RANK_HIGH, SCALE_PYTHON },
     { NAME("severitynumber"), FIELD_LEVEL, RANK_HIGH, SCALE_OPEN_TELEMETRY },
     { NAME("severity_number"), FIELD_LEVEL, RANK_HIGH, SCALE_OPEN_TELEMETRY },
+    { NAME("at"), FIELD_LEVEL, RANK_LOW },
+    { NAME("s"), FIELD_LEVEL, RANK_LOW },
     { NAME("priority"), FIELD_LEVEL, RANK_LOW, SCALE_SYSLOG },
     { NAME("timestamp"), FIELD_TIME, RANK_HIGH },
     { NAME("@timestamp"), FIELD_TIME, RANK_HIGH },
@@ -137,6 +141,7 @@ static const Key keys[] = {
     { NAME("fields"), FIELD_ENVELOPE },
     { NAME("jsonpayload"), FIELD_ENVELOPE },
     { NAME("record"), FIELD_ENVELOPE },
+    { NAME("attr"), FIELD_ENVELOPE },
     { NAME("attributes"), FIELD_ENVELOPE },
     { NAME("lineno"), FIELD_SIGN, RANK_NONE, SCALE_PYTHON },
     { NAME("funcname"), FIELD_SIGN, RANK_NONE, SCALE_PYTHON },
@@ -243,7 +248,8 @@ static void add_level(Fields *fields, Key key, const GString *value)
         return;
     bool is_number = g_ascii_isdigit(value->str[0]);
     Level level = level_of_name(slice_of_string(value));
-    if (!is_number && !level)
+    bool takes_numbers = key.rank > RANK_LOW || key.scale;
+    if (!level && !(is_number && takes_numbers))
         return;
 
     if (key.rank > fields->level_rank) {
@@ -321,7 +327,7 @@ static void add_field(Fields *fields, Key key)
     Slice value = slice_of_string(fields->value);
     if (key.field == FIELD_MESSAGE) {
         add_message(fields, key, value);
-    } else if (key.field == FIELD_DETAIL && value.len) {
+    } else if (key.field == FIELD_DETAIL && value.len && !slice_is(value, "<nil>")) {
         add_detail(fields, value);
     } else if (key.field == FIELD_OUTCOME && value.len) {
         g_string_append_printf(fields->outcomes, " %s=", key.name.data);
@@ -431,6 +437,9 @@ static void add_members(Fields *fields, json_t *object, GString *path, size_t en
         bool is_object = json_is_object(value);
         if (is_object && key.field == FIELD_DETAIL) {
             add_error_object(fields, value);
+        } else if (key.field == FIELD_DETAIL && json_is_object(json_array_get(value, 0))) {
+            for (size_t i = 0; i < json_array_size(value); i++)
+                add_error_object(fields, json_array_get(value, i));
         } else if (key.field == FIELD_MESSAGE && key.rank >= RANK_HIGH &&
                    (is_object || json_is_object(json_array_get(value, 0)))) {
             append_json_source(g_string_truncate(fields->value, 0), value);

@@ -206,7 +206,8 @@ static void take_zone(Cursor *cursor, TimeDetail *detail)
     if (take_zone_name(&at, detail)) {
         take_zone_offset(&at, true, detail);
         *cursor = at;
-    } else if (take_zone_offset(&at, !is_apart || slice_starts(at.rest, "+"), detail)) {
+    } else if (take_zone_offset(&at, !is_apart || slice_starts(slice_skip(at.rest, 3), " ["),
+                                detail)) {
         /* Go writes the name after the offset. */
         *cursor = at;
         if (take(&at, " ") && take_zone_name(&at, &(TimeDetail){ 0 }))
@@ -229,7 +230,7 @@ static int take_fraction(Cursor *cursor)
 }
 
 /* Returns @hours on a clock of 24. Java puts a narrow space before AM and PM. */
-static int take_half_of_day(Cursor *cursor, int hours)
+static int take_half_of_day(Cursor *cursor, bool has_date, int hours)
 {
     static const char narrow_space[] = "\xe2\x80\xaf";
     Slice rest = cursor->rest;
@@ -239,8 +240,10 @@ static int take_half_of_day(Cursor *cursor, int hours)
         (rest.len > 2 && g_ascii_isalnum(rest.data[2])))
         return hours;
 
+    /* After a bare time of day, "am start" is a message. */
     char half = g_ascii_tolower(rest.data[0]);
-    if (half != 'a' && half != 'p')
+    bool is_word = !has_date && half == rest.data[0] && slice_starts(slice_skip(rest, 2), " ");
+    if ((half != 'a' && half != 'p') || is_word)
         return hours;
     cursor->rest = slice_skip(rest, 2);
     return hours % 12 + (half == 'p' ? 12 : 0);
@@ -261,7 +264,7 @@ static bool take_time(Cursor *at, bool has_date, Stamp *stamp)
     int fraction = take_fraction(at), nanoseconds = MAX(fraction, 0);
     TimeDetail detail = detail_of(nanoseconds, fraction < 0);
     detail.kind = TIME_OF_DAY;
-    hours = take_half_of_day(at, hours);
+    hours = take_half_of_day(at, has_date, hours);
     if (has_date)
         take_zone(at, &detail);
     stamp->time = (((int64_t)hours * 60 + minutes) * 60 + seconds) * 1000 + nanoseconds / 1000000 -

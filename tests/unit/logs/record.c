@@ -30,6 +30,10 @@ static const RecordCase records[] = {
     { "{'level':50,'name':'wizard'}", "{'level':50,'name':'wizard'}" },
     { "{'log':'{\\'level\\':50,\\'msg\\':\\'hi\\'}\\n','stream':'stdout'}", "hi", LEVEL_ERROR },
     { "logger=a t=2024-03-05T10:00:01Z err=no level=error msg='h i'", "h i: no", LEVEL_ERROR },
+    { "{'errors':[{'message':'a'},{'message':'b'}],'msg':'hi','s':3}", "hi: a: b" },
+    { "at=error msg=hi err=<nil>", "hi", LEVEL_ERROR },
+    { "10:00:01 pm install", "pm install" },
+    { "2024-03-05 10:00:01 +12 more", "+12 more" },
     { "level=info msg=disk is full", "disk is full", LEVEL_INFO },
     { "CC=gcc make msg=hi", "CC=gcc make msg=hi" },
 };
