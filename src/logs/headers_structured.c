@@ -352,7 +352,10 @@ static bool finish(Fields *fields, Record *record)
     if (fields->message_rank || fields->level || fields->stamp.has_date ||
         fields->level_rank == RANK_NAMED)
         record_note_level(record, level_of_fields(fields));
-    if (!fields->message_rank)
+
+    /* An empty message makes a blank line, which must not hide a warning or an error. */
+    bool is_empty = !fields->message->len && !fields->summary->len;
+    if (!fields->message_rank || (is_empty && level_of_fields(fields) >= LEVEL_WARNING))
         return false;
 
     record->thread = fields->record.thread;
@@ -461,7 +464,10 @@ static void add_members(Fields *fields, json_t *object, GString *path, size_t en
 
 bool take_json(Record *record)
 {
+    /* A comma follows each record of a list that has one on a line. */
     Slice line = slice_trim(record->message);
+    line.len -= line.data[line.len - 1] == ',';
+
     /* An id may be too large for an integer. */
     size_t flags = JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL;
     g_autoptr(json_t) object =

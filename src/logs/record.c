@@ -64,6 +64,7 @@ void record_join(Record *record, Slice raw, Parts *parts)
         g_string_truncate(parts->text, 0);
     slice_append(parts->text, record->part);
     if (record->is_continued) {
+        raw.len -= raw.len && raw.data[raw.len - 1] == '\r';
         for (; record->part.len && raw.len && raw.data[raw.len - 1] == ' '; raw.len--)
             g_string_append_c(parts->text, ' ');
         return;

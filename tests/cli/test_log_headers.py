@@ -83,7 +83,7 @@ class Headers(Case):
 
     def test_a_record_that_cri_split_is_whole_at_its_last_part(self):
         parts = ['P {"level":"error","ms', 'P g":"quiet ', 'F words"}', "F next"]
-        self.write("bad", [f"2024-03-09T15:00:03Z stdout {part}" for part in parts])
+        self.write("bad", [f"2024-03-09T15:00:03Z stdout {part}\r" for part in parts])
         lines = {line["line"]: line for line in self.json("log", "bad")["lines"]}
         self.assertEqual((lines[3]["message"], lines[3]["stands_out"]), ("quiet words", True))
         self.assertEqual(lines[4]["message"], "next")

@@ -87,7 +87,7 @@ static void check_random_merge(GRand *random)
         write_line(writer, now, expected[i] = (char)('A' + i));
         if (i == wild_after)
             write_line(writer,
-                       now + (g_rand_boolean(random) ? 1 : -1) *
+                       now + (int64_t)(g_rand_boolean(random) ? 1 : -1) *
                                  (g_rand_int_range(random, 1, 150) * 86400 +
                                   g_rand_int_range(random, 2, 22) * 3600),
                        '!');
