@@ -114,6 +114,7 @@ dist_doc_DATA = \
 	doc/keys.md \
 	doc/limits.md \
 	doc/log-formats.md \
+	doc/log-steps.md \
 	doc/logs.md \
 	doc/measuring-similar.md \
 	doc/measuring-suspects.md \

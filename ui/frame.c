@@ -2,6 +2,7 @@
 
 #include "ui/commands/dispatch.h"
 #include "ui/commands/work.h"
+#include "ui/panes/empty_tab.h"
 #include "ui/panes/panes.h"
 #include "ui/terminal/layout.h"
 #include "ui/viewport.h"
@@ -26,12 +27,29 @@
 /* Against each of its previews. */
 #define WHOLE_PANE_WEIGHT 6
 
+/* Of a log that has the whole width, against its list and each of its previews. */
+#define WIDE_TEXT_WEIGHT 2
+
 /* The "why" box takes at most one line in so many. */
 #define WHY_SHARE 4
 
 /* A list that has few leading rows still keeps one line in so many, with its rule and heading. */
 #define LEAST_LIST_SHARE 4
 #define LIST_TOP_LINES 2
+
+/* With no run and no suspects, the other lists would take the width and have nothing to say. */
+static bool has_only_log(const Workbench *workbench)
+{
+    return workbench->tab == tab_of("log") && !workbench->ui.recording &&
+           !pane_is_empty_tab(workbench_list(workbench, workbench->tab)) &&
+           pane_is_empty_tab(workbench_list(workbench, tab_of("suspects")));
+}
+
+Shape frame_shape(const Workbench *workbench, Size size)
+{
+    Shape shape = layout_shape(size, workbench->is_maximised);
+    return shape == SHAPE_COLUMNS && has_only_log(workbench) ? SHAPE_STACKED : shape;
+}
 
 static Row *format_tabs(const Workbench *workbench, bool names_all)
 {
@@ -240,7 +258,7 @@ static void format_hints(const Workbench *workbench, size_t width, Row *row)
 /* Adds nothing while there is no work to tell of. */
 static void format_work(const Workbench *workbench, const Viewport *whole, Row *row)
 {
-    Shape shape = layout_shape((Size){ whole->width, whole->height }, workbench->is_maximised);
+    Shape shape = frame_shape(workbench, (Size){ whole->width, whole->height });
     g_autofree char *work = work_describe(workbench, shape == SHAPE_COLUMNS);
     if (workbench->search.left)
         row_printf(row, ROLE_TEXT, "Searching, %zu rows left. Any key stops.",
@@ -339,6 +357,10 @@ static void add_stack(Frame *frame, Pane *pane)
         int weight = pane == workbench_focused(frame->workbench) ? MAX(depth - 1, 1) : 1;
         if (pane->is_read_whole && frame->shape == SHAPE_COLUMNS)
             weight = WHOLE_PANE_WEIGHT;
+        /* A list that would have stood at the side takes no more than a share of the height. */
+        if (frame->shape != layout_shape(frame->size, frame->workbench->is_maximised) &&
+            !workbench_focused(frame->workbench)->is_plain_text)
+            weight = i == 1 ? WIDE_TEXT_WEIGHT : 1;
         BandRequest *want =
             &frame->wants[add_band(frame, pane, COLUMN_MAIN, weight, (Viewport){ 0 })];
         if (pane->leading_rows)
@@ -438,9 +460,7 @@ static void draw_panes(Frame *frame, int footer)
 Size frame_draw(Workbench *workbench)
 {
     Size size = screen_begin(workbench->screen);
-    Frame frame = { .workbench = workbench,
-                    .size = size,
-                    .shape = layout_shape(size, workbench->is_maximised) };
+    Frame frame = { .workbench = workbench, .size = size, .shape = frame_shape(workbench, size) };
     Viewport whole = { .screen = workbench->screen, .height = size.height, .width = size.width };
     workbench->is_too_small = frame.shape == SHAPE_TOO_SMALL;
     if (!workbench->is_too_small) {

@@ -2,5 +2,9 @@
 #pragma once
 
 #include "ui/core/workbench.h"
+#include "ui/terminal/layout.h"
+
+/* How the panes share a screen of @size. */
+Shape frame_shape(const Workbench *workbench, Size size);
 
 Size frame_draw(Workbench *workbench);

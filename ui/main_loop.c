@@ -52,7 +52,7 @@ static bool is_over(const Workbench *workbench)
 static int tick_lists(Workbench *workbench)
 {
     const Pane *focused = workbench_focused(workbench);
-    if (layout_shape(screen_begin(workbench->screen), workbench->is_maximised) != SHAPE_COLUMNS ||
+    if (frame_shape(workbench, screen_begin(workbench->screen)) != SHAPE_COLUMNS ||
         (focused->task &&
          (!pane_count(focused) || focused == workbench_list(workbench, workbench->tab))))
         return TICK_NEVER;

@@ -4,6 +4,9 @@
 #include "ui/core/marking.h"
 
 /* The columns for the cursor's > or a related row's ~, and for a mark or else a note's *. */
+/* A subtitle that is cut shorter than this says nothing. */
+#define LEAST_SUBTITLE 20
+
 #define MARGIN 2
 
 static void put(const Viewport *viewport, int y, int x, const Row *row, int selected)
@@ -176,6 +179,25 @@ static bool format_unseen(const Viewport *viewport, const Pane *pane, Row *out)
     return is_filtered || is_panned;
 }
 
+/* @title ends in a space, and so does what this makes of it. */
+static void add_subtitle(Row **title, const Pane *pane, size_t room)
+{
+    g_autoptr(Row) words = row_new((*title)->charset);
+    row_add(words, ROLE_TEXT, slice_of(pane->subtitle));
+    size_t cells = room - MIN(room, row_width(*title));
+    bool is_cut = row_width(words) > cells;
+    if (is_cut && cells < LEAST_SUBTITLE)
+        return;
+
+    g_autoptr(Row) plain = *title;
+    *title = row_new(plain->charset);
+    row_add_part(*title, plain, 0, plain->text->len - 1);
+    row_add_part(
+        *title, words, 0,
+        text_fit(slice_of_string(words->text), is_cut ? cells - strlen("...") : cells).len);
+    row_add(*title, ROLE_TEXT, slice_of(is_cut ? "... " : " "));
+}
+
 /* The title comes before the pane's detail, but what is out of sight comes before the title. */
 static void draw_rule(const Viewport *viewport, const Pane *pane)
 {
@@ -187,6 +209,9 @@ static void draw_rule(const Viewport *viewport, const Pane *pane)
         row_add(detail, ROLE_MUTED, slice_of(" empty "));
     else if (!has_unseen && !viewport->is_elsewhere && pane->detail)
         row_printf(detail, ROLE_MUTED, " %s ", pane->detail);
+
+    if (pane->subtitle && !viewport->is_elsewhere)
+        add_subtitle(&title, pane, room - MIN(room, row_width(detail) + 1));
 
     g_autoptr(GPtrArray) right = fit_row(detail, room * 2 / 3, 0, false, 1);
     const Row *shown = has_unseen ? right->pdata[0] : detail;

@@ -1,5 +1,6 @@
 #include "logs/line_index.h"
 
+#include "base/idmap.h"
 #include "base/limits.h"
 
 #include <fcntl.h>
@@ -11,6 +12,9 @@
 
 #define GROWTH_BYTES MEGABYTES(4)
 
+/* So much of the start and of the end is compared, to tell a file that grew from another text. */
+#define SAMPLE_BYTES 4096
+
 typedef struct {
     uint64_t offset;
     uint32_t line;
@@ -21,6 +25,7 @@ struct LineIndex {
     GArray *marks;
     uint32_t count;
     uint64_t end;
+    uint64_t sample;   /* a hash of the first and the last bytes before the end */
     bool is_last_open; /* the last line has no line feed yet */
 
     /* The lines from one mark to the next, as last read. */
@@ -43,6 +48,7 @@ LineIndex *line_index_copy(const LineIndex *index)
     g_array_append_vals(copy->marks, index->marks->data, index->marks->len);
     copy->count = index->count;
     copy->end = index->end;
+    copy->sample = index->sample;
     copy->is_last_open = index->is_last_open;
     return copy;
 }
@@ -73,19 +79,39 @@ void line_index_add(LineIndex *index, uint64_t start, uint64_t end, bool is_ende
     index->is_last_open = !is_ended;
 }
 
+static uint64_t take_sample(const LineIndex *index)
+{
+    char bytes[2 * SAMPLE_BYTES] = { 0 };
+    size_t length = (size_t)MIN(index->end, SAMPLE_BYTES);
+    input_read(index->input, 0, bytes, length, NULL);
+    input_read(index->input, index->end - length, bytes + length, length, NULL);
+    return hash_slice((Slice){ bytes, 2 * length });
+}
+
+void line_index_seal(LineIndex *index)
+{
+    index->sample = take_sample(index);
+}
+
+static bool is_rewritten(const LineIndex *index)
+{
+    return index->end && take_sample(index) != index->sample;
+}
+
 Growth line_index_grow(LineIndex *index)
 {
     uint64_t size = input_size(index->input);
-    if (size == index->end)
+    bool has_shrunk = size < index->end, starts_again = has_shrunk || is_rewritten(index);
+    if (size == index->end && !starts_again)
         return GROWTH_NONE;
 
     index->block_end = 0;
-    if (size < index->end) {
+    if (starts_again) {
         g_array_set_size(index->marks, 0);
         index->count = 0;
         index->end = 0;
         index->is_last_open = false;
-        return GROWTH_SHRANK;
+        return has_shrunk ? GROWTH_SHRANK : GROWTH_REWRITTEN;
     }
 
     size_t wanted = (size_t)MIN(size - index->end, GROWTH_BYTES);
@@ -95,6 +121,7 @@ Growth line_index_grow(LineIndex *index)
         size_t before = rest.len, length = slice_cut(&rest, '\n').len;
         line_index_add(index, index->end, index->end + (before - rest.len), length < before);
     }
+    line_index_seal(index);
     return got > 0 && index->end < size ? GROWTH_MORE : GROWTH_SOME;
 }
 
@@ -115,7 +142,8 @@ bool line_index_has_moved(const LineIndex *index)
 
 bool line_index_is_stale(const LineIndex *index)
 {
-    return input_size(index->input) != index->end || line_index_has_moved(index);
+    return input_size(index->input) != index->end || is_rewritten(index) ||
+           line_index_has_moved(index);
 }
 
 uint32_t line_index_count(const LineIndex *index)

@@ -16,17 +16,21 @@ void line_index_free(LineIndex *index);
 /* For whoever is reading the file anyway: the next line lies from @start up to @end. */
 void line_index_add(LineIndex *index, uint64_t start, uint64_t end, bool is_ended);
 
+/* After the last of those: notes what the file holds, so that a rewriting of it is noticed. */
+void line_index_seal(LineIndex *index);
+
 typedef enum {
     GROWTH_NONE,
-    GROWTH_SOME,   /* it has caught up */
-    GROWTH_MORE,   /* there is more to read */
-    GROWTH_SHRANK, /* the file is shorter than it was, so the index has started again */
+    GROWTH_SOME,      /* it has caught up */
+    GROWTH_MORE,      /* there is more to read */
+    GROWTH_SHRANK,    /* the file is shorter than it was, so the index has started again */
+    GROWTH_REWRITTEN, /* likewise, because what was indexed is no longer there */
 } Growth;
 
 /* Reads a few megabytes more of the file. */
 Growth line_index_grow(LineIndex *index);
 
-/* Whether the file is no longer what was indexed: it has grown or shrunk, or it has moved. */
+/* Whether the file is no longer what was indexed: it has changed, or it has moved. */
 bool line_index_is_stale(const LineIndex *index);
 
 /* Whether its path now names another file, after a rotation or after it was deleted. */

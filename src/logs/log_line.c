@@ -53,7 +53,8 @@ LogLine log_line_read_named(LineIndex *index, uint32_t line, const FieldNames *n
         record = record_parse_named(text, decoded, names);
         join_earlier_parts(index, line, &record, &(Parts){ whole });
     }
-    return (LogLine){ slice_dup(text), slice_dup(record.message), record.level, raw.data == NULL };
+    return (LogLine){ slice_dup(text), slice_dup(record.message), record.level, raw.data == NULL,
+                      record.time };
 }
 
 void log_line_clear(LogLine *line)

@@ -9,6 +9,7 @@ typedef struct {
     char *message; /* without it */
     Level level;
     bool is_lost; /* the file has shrunk, and both texts are empty */
+    int64_t time; /* in milliseconds, or TIME_UNKNOWN */
 } LogLine;
 
 /* @line counts from 0. */

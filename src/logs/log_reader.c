@@ -280,6 +280,7 @@ bool log_reader_add(LogReader *reader, Input *input, bool failed, bool starts_ru
     if (!read_lines(&scan, job, error))
         return false;
 
+    line_index_seal(log->index);
     log->steps = step_finder_finish(scan.steps);
     crash_finder_finish(scan.crashes, set, log);
     if (scan.watch)

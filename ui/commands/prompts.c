@@ -65,8 +65,9 @@ void prompts_remember(UiContext *ui, Action action, const char *text)
 }
 
 static const char *const labels[ACTION_COUNT] = {
-    [ACTION_GO_TO] = ":",  [ACTION_SEARCH] = "/",    [ACTION_SEARCH_BACK] = "?",
-    [ACTION_FILTER] = "&", [ACTION_NOTE] = "Note: ", [ACTION_EDIT_QUERY] = "Query: ",
+    [ACTION_GO_TO] = ":",     [ACTION_SEARCH] = "/",    [ACTION_SEARCH_BACK] = "?",
+    [ACTION_FILTER] = "&",    [ACTION_NOTE] = "Note: ", [ACTION_EDIT_QUERY] = "Query: ",
+    [ACTION_HIDE] = "Hide: ",
 };
 
 bool prompts_has(Action action)

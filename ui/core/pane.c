@@ -205,6 +205,7 @@ void pane_free(Pane *pane)
     g_free(pane->filter);
     g_clear_error(&pane->error);
     g_free(pane->title);
+    g_free(pane->subtitle);
     g_free(pane->detail);
     g_free(pane->remark);
     g_free(pane->notices);

@@ -104,6 +104,7 @@ struct Pane {
     UiContext *ui;
 
     char *title, *detail; /* at the left and the right of its rule */
+    char *subtitle;       /* follows the title, in the room that the detail leaves */
     char *remark;         /* shown when it has no rows: what is missing, then the next step */
     GError *error;        /* why its task failed */
     char *notices;        /* what its task had to say, until the pane is in sight */

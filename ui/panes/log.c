@@ -1,6 +1,7 @@
 /* The ranked segments of a failed log, each by its best line, above the log itself. */
 #include "base/count.h"
 #include "ui/panes/log_lines.h"
+#include "ui/panes/log_outline.h"
 #include "ui/panes/log_text.h"
 
 #define FILE_CELLS 14
@@ -295,6 +296,10 @@ static bool offers(const Pane *pane, Action action)
         return ranking_of(pane)->alignment;
     case ACTION_RETRY:
         return can_read_again((const LogPane *)pane);
+    case ACTION_STEPS:
+        return log_outline_exists(ranking_of(pane)->set);
+    case ACTION_HIDE:
+    case ACTION_NEXT_STALL:
     case ACTION_METHOD:
     case ACTION_SEARCH:
     case ACTION_SEARCH_BACK:

@@ -5,7 +5,7 @@
 void log_rows_show_all(LogRows *rows)
 {
     g_clear_pointer(&rows->list, g_array_unref);
-    g_clear_pointer(&rows->filter, pattern_free);
+    g_clear_pointer(&rows->filter, log_filter_free);
     rows->covered = 0;
 }
 
@@ -46,7 +46,7 @@ void log_rows_fold(LogRows *rows, const LogRanking *ranking, const Log *log, uin
     show_range(rows, count, count);
 }
 
-void log_rows_filter(LogRows *rows, Pattern *filter)
+void log_rows_filter(LogRows *rows, LogFilter *filter)
 {
     start_list(rows);
     rows->filter = filter;
@@ -56,12 +56,11 @@ bool log_rows_match_more(LogRows *rows, LineIndex *index)
 {
     gint64 deadline = g_get_monotonic_time() + SLICE_US;
     for (; rows->filter && rows->covered < line_index_count(index); rows->covered++) {
-        if (g_get_monotonic_time() > deadline || !pattern_check(rows->filter, NULL))
+        if (g_get_monotonic_time() > deadline || !log_filter_check(rows->filter, NULL))
             return true;
 
         g_auto(LogLine) line = log_line_read(index, rows->covered);
-        if (pattern_find(rows->filter, slice_of(line.message), 0) ||
-            pattern_find(rows->filter, slice_of(line.text), 0))
+        if (log_filter_passes(rows->filter, &line))
             add_row(rows, rows->covered, 0);
     }
     return false;

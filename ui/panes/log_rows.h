@@ -1,8 +1,8 @@
 /* Which lines of a log a pane shows: all, those around the new ones, or those that match. */
 #pragma once
 
-#include "base/pattern.h"
 #include "logs/ranking.h"
+#include "ui/panes/log_filter.h"
 
 /* A line, from 0; or a fold, which stands for @hidden lines from that one on. */
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     GArray *list; /* of LogRow, for the lines before @covered; NULL for all */
     uint32_t covered;
-    Pattern *filter; /* set while one is in force */
+    LogFilter *filter; /* set while one is in force */
 } LogRows;
 
 void log_rows_show_all(LogRows *rows);
@@ -23,7 +23,7 @@ void log_rows_fold(LogRows *rows, const LogRanking *ranking, const Log *log, uin
                    uint32_t kept);
 
 /* Takes @filter. The rows come as log_rows_match_more() finds them. */
-void log_rows_filter(LogRows *rows, Pattern *filter);
+void log_rows_filter(LogRows *rows, LogFilter *filter);
 
 /* Tries lines for a few milliseconds, and returns whether any are left. */
 bool log_rows_match_more(LogRows *rows, LineIndex *index);

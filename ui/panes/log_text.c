@@ -5,14 +5,12 @@
 #include "logs/early_errors.h"
 #include "ui/panes/links.h"
 #include "ui/panes/log_lines.h"
+#include "ui/panes/log_outline.h"
+#include "ui/panes/log_overview.h"
 #include "ui/panes/log_rows.h"
+#include "ui/panes/log_times.h"
 #include "ui/panes/question.h"
 #include "ui/terminal/layout.h"
-
-/* So many of the best lines count as hot. */
-#define HOT_LINES 10
-
-#define OVERVIEW_PARTS 1024
 
 #define USUAL_CONTEXT 3
 
@@ -28,63 +26,6 @@
 #define WATCH_MS 250
 
 #define MOST_CONTEXT 1000
-
-/* One row that stands for a whole log, and shows where its suspicious lines lie. */
-typedef struct {
-    uint8_t heat[OVERVIEW_PARTS];
-    uint32_t lines;
-} Overview;
-
-typedef enum {
-    HEAT_NONE,
-    HEAT_NEW,
-    HEAT_HOT,
-    HEAT_FIRST
-} Heat;
-
-static const struct {
-    const char *marks[2]; /* by Charset */
-    Role role;
-} looks[] = {
-    [HEAT_NONE] = { { "\u00b7", "." }, ROLE_MUTED },
-    [HEAT_NEW] = { { "\u2582", "+" }, ROLE_NEW_LINE },
-    [HEAT_HOT] = { { "\u2585", "*" }, ROLE_NEW_LINE },
-    [HEAT_FIRST] = { { "\u2588", "#" }, ROLE_ERROR },
-};
-
-static size_t scaled(uint64_t value, uint64_t from, uint64_t to)
-{
-    return (size_t)MIN(value * to / MAX(from, 1), to - 1);
-}
-
-static void overview_fill(Overview *overview, const LogRanking *ranking, const Log *log)
-{
-    *overview = (Overview){ .lines = log->end - log->first };
-    for (unsigned place = 0; place < ranking->lines->len; place++) {
-        LineId line = g_array_index(ranking->lines, RankedLine, place).line;
-        if (line < log->first || line >= log->end || !log_ranking_stands_out(ranking, line))
-            continue;
-
-        uint8_t *heat = &overview->heat[scaled(line - log->first, overview->lines, OVERVIEW_PARTS)];
-        uint8_t own = place == 0 ? HEAT_FIRST : place < HOT_LINES ? HEAT_HOT : HEAT_NEW;
-        if (own > *heat)
-            *heat = own;
-    }
-}
-
-static void overview_format(const Overview *overview, uint32_t line, size_t cells, Row *out)
-{
-    g_autofree uint8_t *heat = g_new0(uint8_t, cells);
-    for (size_t part = 0; part < OVERVIEW_PARTS; part++) {
-        uint8_t *cell = &heat[scaled(part, OVERVIEW_PARTS, cells)];
-        *cell = MAX(*cell, overview->heat[part]);
-    }
-
-    size_t here = scaled(scaled(line, overview->lines, OVERVIEW_PARTS), OVERVIEW_PARTS, cells);
-    for (size_t cell = 0; cell < cells; cell++)
-        row_add(out, cell == here ? ROLE_SELECTED : looks[heat[cell]].role,
-                slice_of(looks[heat[cell]].marks[out->charset]));
-}
 
 typedef enum {
     PASSING_IF_COLUMNS,
@@ -105,9 +46,10 @@ typedef struct {
     LogRows rows;
     Overview overview;
     uint32_t context;
-    bool is_folded, follows, is_catching_up, shows_headers;
-    uint32_t awaited_line; /* from 1: where the cursor goes once the filter has come so far */
-    gint64 next_label;     /* while counts are rising */
+    bool is_folded, follows, is_catching_up, shows_headers, shows_times;
+    GSList *earlier_filters; /* of interned sources, the latest first */
+    uint32_t awaited_line;   /* from 1: where the cursor goes once the filter has come so far */
+    gint64 next_label;       /* while counts are rising */
 
     PassingChoice passing;
     bool has_columns;
@@ -166,12 +108,26 @@ static bool stands_out(const LogText *self, uint32_t line)
                : is_early_error(self, line);
 }
 
+/* From 0. */
+static uint32_t selected_line(const LogText *self)
+{
+    return count(&self->pane)
+               ? log_rows_at(&self->rows, MIN(self->pane.cursor, count(&self->pane) - 1)).line
+               : 0;
+}
+
 static void describe_filter(LogText *self, uint32_t lines, GString *out)
 {
-    const char *source = pattern_source(self->rows.filter);
+    const char *source = log_filter_source(self->rows.filter);
     bool is_partial = self->rows.covered < lines;
-    g_string_append_printf(out, "%s of %s match &%s%s", count_text(count(&self->pane)).text,
-                           count_text(lines).text, source, is_partial ? ", partial" : "");
+    size_t shown = count(&self->pane);
+    if (log_filter_only_hides(self->rows.filter))
+        g_string_append_printf(out, "%s of %s hidden by",
+                               count_text(self->rows.covered - shown).text, count_text(lines).text);
+    else
+        g_string_append_printf(out, "%s of %s match", count_text(shown).text,
+                               count_text(lines).text);
+    g_string_append_printf(out, " &%s%s", source, is_partial ? ", partial" : "");
     pane_label(&self->pane.remark, "0 of %s lines match &%s%s. %s lifts the filter.",
                count_text(self->rows.covered).text, source, is_partial ? " so far" : "",
                ui_key(self->pane.ui, ACTION_FOLD));
@@ -189,6 +145,8 @@ static void label_name(LogText *self)
         pane_label(&pane->title, "%s in %s", pane->detail, name);
         g_clear_pointer(&pane->detail, g_free);
     }
+    g_free(pane->subtitle);
+    pane->subtitle = self->log ? log_step_describe(self->log, selected_line(self) + 1) : NULL;
 }
 
 static void label(LogText *self)
@@ -210,14 +168,6 @@ static void label(LogText *self)
                                count_text(lines - ranked).text);
     pane_label(&self->pane.detail, "%s%s", detail->str, self->follows ? ", following" : "");
     label_name(self);
-}
-
-/* From 0. */
-static uint32_t selected_line(const LogText *self)
-{
-    return count(&self->pane)
-               ? log_rows_at(&self->rows, MIN(self->pane.cursor, count(&self->pane) - 1)).line
-               : 0;
 }
 
 static void make_rows(LogText *self, uint32_t line)
@@ -265,7 +215,7 @@ static bool match_more(LogText *self)
 /* An empty @source shows all. @line, from 1 or else 0, is selected. */
 static bool set_filter(LogText *self, const char *source, uint32_t line, GError **error)
 {
-    Pattern *filter = *source ? pattern_new(source, PATTERN_SMART_CASE, error) : NULL;
+    LogFilter *filter = *source ? log_filter_new(source, error) : NULL;
     if (*source && !filter)
         return false;
 
@@ -284,7 +234,31 @@ static bool set_filter(LogText *self, const char *source, uint32_t line, GError 
 static const char *filter_source_of(const Pane *pane)
 {
     const LogText *self = (const LogText *)pane;
-    return self->rows.filter ? pattern_source(self->rows.filter) : "";
+    return self->rows.filter ? log_filter_source(self->rows.filter) : "";
+}
+
+static void remember_filter(LogText *self, const char *source)
+{
+    self->earlier_filters = g_slist_prepend(self->earlier_filters, (char *)g_intern_string(source));
+}
+
+/* Hiding some lines leaves the cursor where it was, and choosing some starts at the first. */
+static bool amend_filter(LogText *self, const char *text, GError **error)
+{
+    g_autofree char *before = g_strdup(filter_source_of(&self->pane));
+    g_autofree char *source = log_filter_amend(before, text);
+    if (!set_filter(self, source, *text == '!' ? selected_line(self) + 1 : 0, error))
+        return false;
+    if (!g_str_equal(before, source))
+        remember_filter(self, before);
+    return true;
+}
+
+static void undo_filter(LogText *self)
+{
+    const char *source = self->earlier_filters ? self->earlier_filters->data : "";
+    self->earlier_filters = g_slist_delete_link(self->earlier_filters, self->earlier_filters);
+    set_filter(self, source, selected_line(self) + 1, NULL);
 }
 
 static void restore(Pane *pane, const View *view)
@@ -327,6 +301,17 @@ static void show_line(LogText *self, LineId line)
             overview_fill(&self->overview, ranking, log);
     }
     go_to_line(self, line - log->first);
+}
+
+/* A filter stays in force, so the cursor goes to the first row from @line on, or the last above. */
+static void go_near_line(LogText *self, uint32_t line, bool forwards)
+{
+    if (!self->rows.filter || !count(&self->pane)) {
+        go_to_line(self, line);
+        return;
+    }
+    size_t row = MIN(log_rows_find(&self->rows, line), count(&self->pane) - 1);
+    pane_jump(&self->pane, row + (forwards && log_rows_at(&self->rows, row).line < line));
 }
 
 static bool is_ranked_failure(const LogText *self)
@@ -380,6 +365,8 @@ static void format(const Pane *pane, size_t index, Row *out)
 
     g_auto(LogLine) line = log_line_read(self->index, row.line);
     row_printf(out, ROLE_MUTED, "%*u ", digits, row.line + 1);
+    if (self->shows_times)
+        log_wait_format(log_wait_before(self->index, row.line), out);
     bool is_new = stands_out(self, row.line);
     row_add(out, is_new ? ROLE_NEW_LINE : ROLE_TEXT, slice_of(is_new ? "+ " : "  "));
     row_begin_body(out);
@@ -456,6 +443,7 @@ static void clear(Pane *pane)
     g_clear_pointer(&self->index, line_index_free);
     g_clear_pointer(&self->input, input_unref);
     g_clear_pointer(&self->request, request_free);
+    g_slist_free(self->earlier_filters);
     g_clear_pointer(&self->early, early_errors_free);
 }
 
@@ -508,6 +496,7 @@ static Pane *passing_preview(LogText *self, uint32_t number, Place source)
     LogText *passing = present ? (LogText *)present : text_new(self->pane.ui, self->answer, NULL);
     self->source_shown = (Place){ 0 };
     passing->shows_headers = self->shows_headers;
+    passing->shows_times = self->shows_times;
     passing->source_wanted = source;
     show_line(passing,
               alignment_passing_line(self->answer->log->alignment, self->log->first + number));
@@ -565,10 +554,11 @@ static void on_ranked(Pane *pane, void *result)
         text->is_folded = false;
         refold(text);
         text->shows_headers = self->shows_headers;
+        text->shows_times = self->shows_times;
         text->pane.wraps = pane->wraps;
         show_line(text, MIN(log->first + selected_line(self), log->end - 1));
         if (self->rows.filter)
-            set_filter(text, pattern_source(self->rows.filter), selected_line(self) + 1, NULL);
+            set_filter(text, log_filter_source(self->rows.filter), selected_line(self) + 1, NULL);
         text->follows = self->follows && self->input->path;
         pane->successor->opens = &text->pane;
         ui_notice(pane->ui, "The log is ranked: %s goes to the best line, and %s to the list.",
@@ -686,14 +676,15 @@ static bool follow_name(LogText *self)
 static bool catch_up(LogText *self)
 {
     Growth growth = line_index_grow(self->index);
-    if (growth == GROWTH_SHRANK) {
-        ui_notice(self->pane.ui, "%s has shrunk, so this is its text from the start.",
-                  self->input->name);
+    bool starts_again = growth == GROWTH_SHRANK || growth == GROWTH_REWRITTEN;
+    if (starts_again) {
+        ui_notice(self->pane.ui, "%s %s, so this is its text from the start.", self->input->name,
+                  growth == GROWTH_SHRANK ? "has shrunk" : "was rewritten");
         forget_ranking(self);
     }
     if (growth == GROWTH_NONE && self->follows && line_index_has_moved(self->index))
         return follow_name(self);
-    return growth == GROWTH_MORE || growth == GROWTH_SHRANK;
+    return growth == GROWTH_MORE || starts_again;
 }
 
 /* Counts that rise at every turn would keep a slow link busy. */
@@ -722,7 +713,7 @@ static int tick(Pane *pane)
     bool is_busy = match_more(self) || self->is_catching_up;
 
     g_autoptr(GError) error = NULL;
-    if (self->rows.filter && !pattern_check(self->rows.filter, &error)) {
+    if (self->rows.filter && !log_filter_check(self->rows.filter, &error)) {
         ui_error(pane->ui, error);
         refold(self);
     }
@@ -780,6 +771,16 @@ static bool offers(const Pane *pane, Action action)
     case ACTION_PASSING:
     case ACTION_MISSING:
         return is_ranked_failure(self) && self->answer->log->alignment;
+    case ACTION_STEPS:
+        return pane->is_open && is_ranked_failure(self) &&
+               log_outline_exists(self->answer->log->set);
+    case ACTION_NEXT_STEP:
+    case ACTION_PREVIOUS_STEP:
+        return pane->is_open && self->log && self->log->steps->len;
+    case ACTION_UNDO_FILTER:
+        return self->rows.filter || self->earlier_filters;
+    case ACTION_HIDE:
+    case ACTION_NEXT_STALL:
     case ACTION_SEARCH:
     case ACTION_SEARCH_BACK:
     case ACTION_FIND_NEXT:
@@ -789,7 +790,7 @@ static bool offers(const Pane *pane, Action action)
     case ACTION_FOLLOW:
         return pane->is_open;
     default:
-        return action == ACTION_HEADERS;
+        return action == ACTION_HEADERS || action == ACTION_TIMES;
     }
 }
 
@@ -827,6 +828,30 @@ static void go_to_repeat(LogText *self, bool forwards)
         }
     }
     ui_message(self->pane.ui, "No %s line is like this one.", forwards ? "later" : "earlier");
+}
+
+static void go_to_step(LogText *self, bool forwards)
+{
+    const LogStep *step = log_step_beyond(self->log, selected_line(self) + 1, forwards);
+    if (step)
+        go_near_line(self, step->first_line - 1, forwards);
+    else
+        ui_message(self->pane.ui, "No step starts %s.", forwards ? "below" : "above");
+}
+
+static void go_to_stall(LogText *self)
+{
+    UiContext *ui = self->pane.ui;
+    uint32_t line = selected_line(self);
+    if (log_find_stall(self->index, &line)) {
+        self->shows_times = true;
+        go_near_line(self, line, true);
+    } else if (line + 1 < line_index_count(self->index)) {
+        go_near_line(self, line, true);
+        ui_message(ui, "No stall so far. %s looks further.", ui_key(ui, ACTION_NEXT_STALL));
+    } else {
+        ui_message(ui, "No time stamps below are %d seconds or more apart.", STALL_SECONDS);
+    }
 }
 
 static void change_context(LogText *self, bool more)
@@ -884,7 +909,26 @@ static Outcome act(Pane *pane, Action action)
     case ACTION_NEWER:
         go_to_repeat(self, action == ACTION_NEWER);
         break;
+    case ACTION_STEPS:
+        pane->opens = log_outline_new(pane, self->answer, self->log->first + selected_line(self));
+        break;
+    case ACTION_NEXT_STEP:
+    case ACTION_PREVIOUS_STEP:
+        go_to_step(self, action == ACTION_NEXT_STEP);
+        break;
+    case ACTION_NEXT_STALL:
+        go_to_stall(self);
+        break;
+    case ACTION_TIMES:
+        self->shows_times = !self->shows_times;
+        pane->previewed = 0;
+        break;
+    case ACTION_UNDO_FILTER:
+        undo_filter(self);
+        break;
     case ACTION_FOLD:
+        if (self->rows.filter)
+            remember_filter(self, filter_source_of(pane));
         self->is_folded = !self->is_folded && !self->rows.filter;
         refold(self);
         break;
@@ -906,6 +950,7 @@ static Outcome act(Pane *pane, Action action)
         pane_jump(pane, self->follows ? SIZE_MAX : pane->cursor);
         break;
     case ACTION_FILTER:
+    case ACTION_HIDE:
     case ACTION_GO_TO:
         return OUTCOME_PASS_ON;
     default:
@@ -922,7 +967,11 @@ static Outcome act(Pane *pane, Action action)
 static bool enter(Pane *pane, Action action, const char *text, GError **error)
 {
     if (action == ACTION_FILTER)
-        return set_filter((LogText *)pane, text, 0, error);
+        return amend_filter((LogText *)pane, text, error);
+    if (action == ACTION_HIDE) {
+        g_autofree char *term = g_strconcat("!", text, NULL);
+        return !*text || amend_filter((LogText *)pane, term, error);
+    }
 
     uint32_t number = filter_parse_line(text, error);
     if (number)
@@ -988,6 +1037,20 @@ void log_text_show(Pane *pane, LineId line)
 {
     g_assert(pane->ops == &ops);
     show_line((LogText *)pane, line);
+}
+
+void log_text_show_step(Pane *pane, LineId line)
+{
+    g_assert(pane->ops == &ops);
+    LogText *self = (LogText *)pane;
+    if (self->is_folded) {
+        self->is_folded = false;
+        refold(self);
+    }
+    if (self->log == log_set_log_of(self->answer->log->set, line))
+        go_near_line(self, line - self->log->first, true);
+    else
+        show_line(self, line);
 }
 
 Input *log_text_input(const Pane *pane)

@@ -13,6 +13,9 @@ Pane *log_text_new_unfolded(UiContext *ui, const Answer *answer, const GArray *l
 /* Goes to a line of the ranked logs. */
 void log_text_show(Pane *pane, LineId line);
 
+/* The same, for someone who will read on from there: folds are lifted, and a filter stays. */
+void log_text_show_step(Pane *pane, LineId line);
+
 /* The log that @pane has open; NULL if it has none, or is another kind of pane. */
 Input *log_text_input(const Pane *pane);
 
