@@ -9,7 +9,7 @@ static bool did_not_start(const Target *target, int status)
     return status > STATUS_SKIP && status <= STATUS_LAST_BAD && status != target->status;
 }
 
-static TestResult compare_status(const Target *target, int status)
+static TargetResult compare_status(const Target *target, int status)
 {
     if (status == STATUS_SKIP || status > STATUS_LAST_BAD || did_not_start(target, status))
         return RESULT_UNKNOWN;
@@ -26,7 +26,7 @@ static char *without_numbers(const char *message)
 
 /* A site is not always known. Of a command that names no tests, only the message tells which
  * failed. */
-static TestResult compare_failures(const Failure *wanted, const Failure *seen)
+static TargetResult compare_failures(const Failure *wanted, const Failure *seen)
 {
     bool is_same = wanted->scope == seen->scope && g_strcmp0(wanted->kind, seen->kind) == 0 &&
                    (!wanted->site || !seen->site || g_str_equal(wanted->site, seen->site));
@@ -63,8 +63,8 @@ static bool passes_unnamed(const Target *target, const Failure *wanted, const Fa
            !(runner && runner->rank == RANK_HARNESS);
 }
 
-static TestResult compare_test(const Target *target, const Failure *wanted, const Failures *seen,
-                               int status)
+static TargetResult compare_test(const Target *target, const Failure *wanted, const Failures *seen,
+                                 int status)
 {
     TestOutcome outcome = failures_outcome(seen, wanted->name);
     if (outcome == TEST_FAILED)
@@ -77,8 +77,8 @@ static TestResult compare_test(const Target *target, const Failure *wanted, cons
     return passes ? RESULT_PASSES : RESULT_UNKNOWN;
 }
 
-static TestResult compare_whole(const Target *target, const Failure *wanted, const Failures *seen,
-                                int status)
+static TargetResult compare_whole(const Target *target, const Failure *wanted, const Failures *seen,
+                                  int status)
 {
     if (!status || (wanted->scope == FAILURE_BUILD && failures_has_tests(seen)))
         return RESULT_PASSES;
@@ -107,7 +107,7 @@ char *focus_new(const Target *target)
     return g_strnfill(target_size(target), FOCUS_ON);
 }
 
-size_t focus_count(const char *focus, const char *outcomes, TestResult outcome)
+size_t focus_count(const char *focus, const char *outcomes, TargetResult outcome)
 {
     size_t count = 0;
     for (size_t i = 0; focus[i] && outcomes[i]; i++)
@@ -122,7 +122,7 @@ bool focus_passes(const char *focus, const char *outcomes)
 
 Tested focus_judge(char *focus, const char *outcomes, bool is_lenient)
 {
-    TestResult telling = RESULT_PASSES;
+    TargetResult telling = RESULT_PASSES;
     if (focus_count(focus, outcomes, RESULT_FAILS))
         telling = RESULT_FAILS;
     else if (focus_count(focus, outcomes, RESULT_FAILS_OTHERWISE))

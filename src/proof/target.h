@@ -1,6 +1,6 @@
 /*
  * The failure that a search follows, and how each run of the command compares with it. A run is
- * written as a string with a TestResult for each test that is followed; a failed build or command
+ * written as a string with a TargetResult for each test that is followed; a failed build or command
  * counts as one test.
  */
 #pragma once
@@ -18,7 +18,7 @@ typedef enum {
     RESULT_FAILS = 'F',
     RESULT_FAILS_OTHERWISE = 'O',
     RESULT_UNKNOWN = '?', /* it did not run, as when the build broke */
-} TestResult;
+} TargetResult;
 
 typedef struct {
     Failures *failures; /* lent; NULL if the command is judged by its status alone */
@@ -44,7 +44,7 @@ char *target_compare(const Target *target, const Failures *seen, int status);
 char *focus_new(const Target *target);
 
 /* How many tests of @focus have @outcome. */
-size_t focus_count(const char *focus, const char *outcomes, TestResult outcome);
+size_t focus_count(const char *focus, const char *outcomes, TargetResult outcome);
 
 /* Whether every test of @focus passes. */
 bool focus_passes(const char *focus, const char *outcomes);
