@@ -707,6 +707,14 @@ LogSteps *step_finder_finish(StepFinder *finder)
     end(finder, GITHUB, KEY_FILE, finder->line, LOG_STEP_PASSED);
     close_from(finder, 0, finder->line);
 
+    /* Where several marks share a line, a step may have ended on the line after its parent. */
+    for (unsigned i = finder->steps->len; i-- > 0;) {
+        const LogStep *step = steps_get(finder->steps, i);
+        LogStep *parent = step->depth ? steps_get(finder->steps, step->parent) : NULL;
+        if (parent)
+            parent->last_line = MAX(parent->last_line, step->last_line);
+    }
+
     bool has_failed = false;
     for (unsigned i = 0; i < finder->steps->len; i++) {
         LogStep *step = steps_get(finder->steps, i);

@@ -59,6 +59,13 @@ class Reading(TerminalCase):
         self.press("D")
         self.see(r"^> +6 \+ till.c")
 
+    def test_the_text_has_the_fields_that_the_user_names(self):
+        lines = [f'{{"at": "2025-03-21T22:00:{s}Z", "said": "error {s}"}}' for s in (10, 40)]
+        self.start("log", self.write("bad", lines), "--field=message=said", "--field=time=at")
+        self.see("error words")
+        self.press("Enter", "D")
+        self.see(r"^. +2 +30.0s! . error 40$")
+
     def test_a_log_that_is_all_there_is_has_the_whole_width(self):
         self.open(size=(200, 50))
         self.see(r"^── bad, .*─{100}", r"^ +3 +linking till")

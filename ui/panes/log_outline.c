@@ -40,7 +40,7 @@ static int64_t time_of(Outline *self, const OutlineRow *row)
         self->index = line_index_copy(row->log->index);
         self->timed = row->log;
     }
-    return log_time_between(self->index, row->step->first_line - 1,
+    return log_time_between(self->index, &self->answer->log->set->fields, row->step->first_line - 1,
                             MIN(row->step->last_line, line_index_count(self->index) - 1));
 }
 

@@ -52,14 +52,14 @@ void log_rows_filter(LogRows *rows, LogFilter *filter)
     rows->filter = filter;
 }
 
-bool log_rows_match_more(LogRows *rows, LineIndex *index)
+bool log_rows_match_more(LogRows *rows, LineIndex *index, const FieldNames *fields)
 {
     gint64 deadline = g_get_monotonic_time() + SLICE_US;
     for (; rows->filter && rows->covered < line_index_count(index); rows->covered++) {
         if (g_get_monotonic_time() > deadline || !log_filter_check(rows->filter, NULL))
             return true;
 
-        g_auto(LogLine) line = log_line_read(index, rows->covered);
+        g_auto(LogLine) line = log_line_read_named(index, rows->covered, fields);
         if (log_filter_passes(rows->filter, &line))
             add_row(rows, rows->covered, 0);
     }

@@ -26,7 +26,7 @@ void log_rows_fold(LogRows *rows, const LogRanking *ranking, const Log *log, uin
 void log_rows_filter(LogRows *rows, LogFilter *filter);
 
 /* Tries lines for a few milliseconds, and returns whether any are left. */
-bool log_rows_match_more(LogRows *rows, LineIndex *index);
+bool log_rows_match_more(LogRows *rows, LineIndex *index, const FieldNames *fields);
 
 /* @lines is how many the file has now. */
 size_t log_rows_count(const LogRows *rows, uint32_t lines);

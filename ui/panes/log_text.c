@@ -70,6 +70,12 @@ static size_t count(const Pane *pane)
     return self->index ? log_rows_count(&self->rows, line_index_count(self->index)) : 0;
 }
 
+/* Those that --field names, which are known once the log is ranked. */
+static const FieldNames *fields_of(const LogText *self)
+{
+    return self->answer ? &self->answer->log->set->fields : NULL;
+}
+
 /* A line that the file has gained since is not. */
 static bool is_ranked(const LogText *self, uint32_t line)
 {
@@ -201,7 +207,7 @@ static void refold(LogText *self)
 /* Filters for a moment, and says whether lines are left. */
 static bool match_more(LogText *self)
 {
-    bool has_more = log_rows_match_more(&self->rows, self->index);
+    bool has_more = log_rows_match_more(&self->rows, self->index, fields_of(self));
     if (!self->awaited_line || (has_more && self->rows.covered < self->awaited_line))
         return has_more;
 
@@ -363,10 +369,10 @@ static void format(const Pane *pane, size_t index, Row *out)
         return;
     }
 
-    g_auto(LogLine) line = log_line_read(self->index, row.line);
+    g_auto(LogLine) line = log_line_read_named(self->index, row.line, fields_of(self));
     row_printf(out, ROLE_MUTED, "%*u ", digits, row.line + 1);
     if (self->shows_times)
-        log_wait_format(log_wait_before(self->index, row.line), out);
+        log_wait_format(log_wait_before(self->index, fields_of(self), row.line), out);
     bool is_new = stands_out(self, row.line);
     row_add(out, is_new ? ROLE_NEW_LINE : ROLE_TEXT, slice_of(is_new ? "+ " : "  "));
     row_begin_body(out);
@@ -432,7 +438,7 @@ static void topic(const Pane *pane, size_t index, GString *out)
         return;
     }
 
-    g_auto(LogLine) line = log_line_read(self->index, row.line);
+    g_auto(LogLine) line = log_line_read_named(self->index, row.line, fields_of(self));
     g_string_append(out, line.message);
 }
 
@@ -460,7 +466,7 @@ static void fit_preview(LogText *self)
 
 static Place named_by_line(const LogText *self, uint32_t number)
 {
-    g_auto(LogLine) line = log_line_read(self->index, number);
+    g_auto(LogLine) line = log_line_read_named(self->index, number, fields_of(self));
     return log_source_named(line.message, is_judged(self, number)
                                               ? log_crash_at(self->log, self->log->first + number)
                                               : NULL);
@@ -843,7 +849,7 @@ static void go_to_stall(LogText *self)
 {
     UiContext *ui = self->pane.ui;
     uint32_t line = selected_line(self);
-    if (log_find_stall(self->index, &line)) {
+    if (log_find_stall(self->index, fields_of(self), &line)) {
         self->shows_times = true;
         go_near_line(self, line, true);
     } else if (line + 1 < line_index_count(self->index)) {
@@ -1064,6 +1070,6 @@ char *log_text_read(const Pane *pane, uint32_t number)
     const LogText *self = (const LogText *)pane;
     if (number > line_index_count(self->index))
         return NULL;
-    g_auto(LogLine) line = log_line_read(self->index, number - 1);
+    g_auto(LogLine) line = log_line_read_named(self->index, number - 1, fields_of(self));
     return g_strdup(self->shows_headers ? line.text : line.message);
 }

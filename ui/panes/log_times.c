@@ -5,26 +5,26 @@
 #define HOUR (60 * MINUTE)
 
 /* Stamps that are further apart are of two kinds, such as a date and a time of day. */
-#define LONGEST_WAIT (INT64_C(100) * HOUR)
+#define LONGEST_WAIT (INT64_C(100) * 60 * 60 * SECOND)
 
 /* So many lines with no stamp, such as a trace, may lie between two that have one. */
 #define UNSTAMPED_LINES 64
 
 #define SEARCH_US G_USEC_PER_SEC
 
-static int64_t time_of(LineIndex *index, uint32_t number)
+static int64_t time_of(LineIndex *index, const FieldNames *fields, uint32_t number)
 {
-    g_auto(LogLine) line = log_line_read(index, number);
+    g_auto(LogLine) line = log_line_read_named(index, number, fields);
     return line.time;
 }
 
 /* The first stamp on the way from line @from to line @to, which may lie above it. */
-static int64_t nearest_time(LineIndex *index, uint32_t from, uint32_t to)
+static int64_t nearest_time(LineIndex *index, const FieldNames *fields, uint32_t from, uint32_t to)
 {
-    int64_t time = time_of(index, from);
+    int64_t time = time_of(index, fields, from);
     for (int tries = 0; time == TIME_UNKNOWN && from != to && tries < UNSTAMPED_LINES; tries++) {
         from = from < to ? from + 1 : from - 1;
-        time = time_of(index, from);
+        time = time_of(index, fields, from);
     }
     return time;
 }
@@ -39,27 +39,27 @@ static int64_t elapsed(int64_t earlier, int64_t later)
 
 static bool is_stall(int64_t wait)
 {
-    return wait >= STALL_SECONDS * SECOND;
+    return wait >= (int64_t)STALL_SECONDS * SECOND;
 }
 
-int64_t log_wait_before(LineIndex *index, uint32_t line)
+int64_t log_wait_before(LineIndex *index, const FieldNames *fields, uint32_t line)
 {
-    int64_t time = line ? time_of(index, line) : TIME_UNKNOWN;
-    return time == TIME_UNKNOWN ? time : elapsed(nearest_time(index, line - 1, 0), time);
+    int64_t time = line ? time_of(index, fields, line) : TIME_UNKNOWN;
+    return time == TIME_UNKNOWN ? time : elapsed(nearest_time(index, fields, line - 1, 0), time);
 }
 
-int64_t log_time_between(LineIndex *index, uint32_t first, uint32_t last)
+int64_t log_time_between(LineIndex *index, const FieldNames *fields, uint32_t first, uint32_t last)
 {
-    int64_t start = nearest_time(index, first, last);
-    return start == TIME_UNKNOWN ? start : elapsed(start, nearest_time(index, last, first));
+    int64_t start = nearest_time(index, fields, first, last);
+    return start == TIME_UNKNOWN ? start : elapsed(start, nearest_time(index, fields, last, first));
 }
 
-bool log_find_stall(LineIndex *index, uint32_t *line)
+bool log_find_stall(LineIndex *index, const FieldNames *fields, uint32_t *line)
 {
     gint64 deadline = g_get_monotonic_time() + SEARCH_US;
-    int64_t earlier = nearest_time(index, *line, 0);
+    int64_t earlier = nearest_time(index, fields, *line, 0);
     while (*line + 1 < line_index_count(index) && g_get_monotonic_time() < deadline) {
-        int64_t time = time_of(index, ++*line);
+        int64_t time = time_of(index, fields, ++*line);
         if (is_stall(elapsed(earlier, time)))
             return true;
         if (time != TIME_UNKNOWN)
