@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/slice.h"
+#include "base/idmap.h"
 
 #include <stdint.h>
 
@@ -36,10 +36,29 @@ static inline Vector vector_load(const char *from)
     return bytes;
 }
 
+/* The first @count of @bytes, and NULs for the rest. */
+static inline Vector vector_head(Vector bytes, size_t count)
+{
+    static const char ones[2 * VECTOR_BYTES] = "\xff\xff\xff\xff\xff\xff\xff\xff"
+                                               "\xff\xff\xff\xff\xff\xff\xff\xff";
+    return bytes & vector_load(ones + VECTOR_BYTES - count);
+}
+
+/* Folds @bytes into a running @hash. */
+static inline uint64_t vector_hash(uint64_t hash, Vector bytes)
+{
+    uint64_t halves[2];
+    memcpy(halves, &bytes, sizeof halves);
+    return hash_mix(hash_mix(hash, halves[0]), halves[1]);
+}
+
 /* Both bounds are ASCII, and count. */
 static inline Vector vector_between(Vector bytes, signed char low, signed char high)
 {
-    return (bytes > (signed char)(low - 1)) & ~(bytes > high);
+    /* Moving the range to the bottom leaves one comparison. */
+    typedef unsigned char Unsigned __attribute__((vector_size(VECTOR_BYTES)));
+    Vector moved = (Vector)((Unsigned)bytes + (unsigned char)(128 - low));
+    return moved < (signed char)(high - low - 127);
 }
 
 static inline Vector vector_digits(Vector bytes)

@@ -4,14 +4,13 @@
 #include "base/pattern.h"
 #include "crash/crash.h"
 #include "crash/take.h"
+#include "logs/words.h"
 
 /* Known words are kept as hashed bits. When they fill up, no word looks new, which does no harm. */
 #define KNOWN_BITS ((size_t)1 << 23)
 
-/* What a line is about shows within this much of it. The rest is arguments or data. */
-#define READ_BYTES 600
-
-#define MAX_WORD 16
+/* Most words are in no list, and a sieve of this size tells so without a look-up. */
+#define SIEVE_SIZE 8192
 
 /* Lower-case words, and pairs of words. */
 static const char *const error_words[] = {
@@ -61,7 +60,8 @@ static const char failure_notice_source[] =
     "|\\btests? (?:failed|result)|^\\W*(?:failures|errors)\\b|^Traceback )";
 
 struct CueReader {
-    IdMap *words; /* to their Cue, or to DISARMS */
+    IdMap *words;           /* to their Cue, or to DISARMS */
+    bool sieve[SIEVE_SIZE]; /* by the hash of the last word of each entry */
     uint8_t *known;
     Pattern *wrapper, *failure_notice;
 };
@@ -71,19 +71,25 @@ struct CueReader {
 static void add_words(CueReader *reader, const char *const *words, size_t count, uint32_t cue)
 {
     for (size_t i = 0; i < count; i++) {
-        Slice second = slice_of(words[i]), first = slice_cut(&second, ' ');
-        idmap_set(reader->words,
-                  second.len ? hash_mix(hash_slice(first) + 1, hash_slice(second))
-                             : hash_slice(first),
-                  cue);
+        Words entry;
+        words_start(&entry, slice_of(words[i]));
+        uint64_t first = word_hash_in_lower_case(words_next(&entry));
+        Slice second = words_next(&entry);
+        uint64_t last = second.len ? word_hash_in_lower_case(second) : first;
+        idmap_set(reader->words, second.len ? hash_mix(first + 1, last) : last, cue);
+        reader->sieve[last % SIEVE_SIZE] = true;
     }
 }
 
 CueReader *cue_reader_new(void)
 {
     CueReader *reader = g_new(CueReader, 1);
-    *reader = (CueReader){ idmap_new(), g_malloc0(KNOWN_BITS / 8), pattern_builtin(wrapper_source),
-                           pattern_builtin(failure_notice_source) };
+    *reader = (CueReader){
+        .words = idmap_new(),
+        .known = g_malloc0(KNOWN_BITS / 8),
+        .wrapper = pattern_builtin(wrapper_source),
+        .failure_notice = pattern_builtin(failure_notice_source),
+    };
     add_words(reader, error_words, G_N_ELEMENTS(error_words), CUE_ERROR_WORD);
     add_words(reader, trouble_words, G_N_ELEMENTS(trouble_words), CUE_TROUBLE);
     add_words(reader, warning_words, G_N_ELEMENTS(warning_words), CUE_WARNING);
@@ -100,33 +106,22 @@ void cue_reader_free(CueReader *reader)
     g_free(reader);
 }
 
-/* The next run of letters and digits, which is taken off @rest; empty at the end. */
-static Slice next_word(Slice *rest)
-{
-    size_t start = 0;
-    while (start < rest->len && !g_ascii_isalnum(rest->data[start]))
-        start++;
-    size_t end = start;
-    while (end < rest->len && g_ascii_isalnum(rest->data[end]))
-        end++;
-    Slice word = { rest->data + start, end - start };
-    *rest = slice_skip(*rest, end);
-    return word;
-}
-
 void cue_reader_learn(CueReader *reader, Slice masked)
 {
-    masked = slice_head(masked, READ_BYTES);
-    for (Slice word; (word = next_word(&masked)).len;) {
-        size_t bit = hash_slice(word) % KNOWN_BITS;
+    Words words;
+    words_start(&words, masked);
+    for (Slice word; (word = words_next(&words)).len;) {
+        size_t bit = word_hash(word) % KNOWN_BITS;
         reader->known[bit / 8] |= (uint8_t)(1 << bit % 8);
     }
 }
 
 static bool has_new_word(const CueReader *reader, Slice masked)
 {
-    for (Slice word; (word = next_word(&masked)).len;) {
-        size_t bit = hash_slice(word) % KNOWN_BITS;
+    Words words;
+    words_start(&words, masked);
+    for (Slice word; (word = words_next(&words)).len;) {
+        size_t bit = word_hash(word) % KNOWN_BITS;
         if (!(reader->known[bit / 8] >> bit % 8 & 1))
             return true;
     }
@@ -146,17 +141,8 @@ static bool is_part_of_name(Slice word, Slice line)
 /* A class such as IOException, when it is thrown and not just named. */
 static bool is_thrown(Slice word, Slice rest)
 {
-    bool is_class =
-        word.len > strlen("Error") && (ends_with(word, "Exception") || ends_with(word, "Error"));
-    return is_class && (!rest.len || slice_starts(rest, ":") || slice_starts(rest, " at "));
-}
-
-static uint64_t hash_in_lower_case(Slice word)
-{
-    char lower[MAX_WORD];
-    for (size_t i = 0; i < MIN(word.len, MAX_WORD); i++)
-        lower[i] = (char)(word.data[i] | ' ');
-    return hash_slice((Slice){ lower, MIN(word.len, MAX_WORD) });
+    return (!rest.len || slice_starts(rest, ":") || slice_starts(rest, " at ")) &&
+           word.len > strlen("Error") && (ends_with(word, "Exception") || ends_with(word, "Error"));
 }
 
 static uint32_t cue_of(const CueReader *reader, uint64_t key)
@@ -170,19 +156,28 @@ static Cues read_words(const CueReader *reader, Slice line)
     uint32_t cues = 0;
     uint64_t previous = 0;
     bool is_disarmed = false;
-    for (Slice rest = line, word; (word = next_word(&rest)).len;) {
-        uint64_t hash = hash_in_lower_case(word);
-        uint32_t pair = cue_of(reader, hash_mix(previous + 1, hash)), own = cue_of(reader, hash);
+    Words words;
+    words_start(&words, line);
+    for (Slice word; (word = words_next(&words)).len;) {
+        Slice rest = slice_skip(words.line, (size_t)(word.data - words.line.data) + word.len);
+        if (is_thrown(word, rest))
+            cues |= CUE_ERROR_WORD | CUE_TROUBLE;
+
+        uint64_t hash = word_hash_in_lower_case(word), pair_key = hash_mix(previous + 1, hash);
+        previous = hash;
+        if (!reader->sieve[hash % SIEVE_SIZE]) {
+            is_disarmed = false;
+            continue;
+        }
+
+        uint32_t pair = cue_of(reader, pair_key), own = cue_of(reader, hash);
         uint32_t found = pair | (is_disarmed ? 0 : own);
         bool counts_none =
             found != CUE_TROUBLE &&
             (slice_starts(rest, ": 0") || slice_starts(rest, " 0") || slice_starts(rest, ":  0"));
-        if (found && !counts_none && !is_part_of_name(word, line))
+        if (found && !counts_none && !is_part_of_name(word, words.line))
             cues |= found;
-        if (is_thrown(word, rest))
-            cues |= CUE_ERROR_WORD | CUE_TROUBLE;
         is_disarmed = own == DISARMS && slice_starts(rest, " ");
-        previous = hash;
     }
     return (Cues)(cues & CUES_OF_TEXT);
 }
@@ -198,14 +193,14 @@ static bool starts_with_place(Slice line)
 
 Cues cue_reader_read(CueReader *reader, Slice message, Slice masked, bool is_error)
 {
-    message = slice_head(message, READ_BYTES);
+    message = slice_head(message, WORDS_READ_BYTES);
     if (crash_line_is_frame(message))
         return CUE_FRAME;
     message = slice_trim_start(message);
 
     Cues cues = crash_line_is_pass(message) ? 0 : read_words(reader, message);
     cues |= starts_with_place(message) ? CUE_PLACE : 0;
-    cues |= has_new_word(reader, slice_head(masked, READ_BYTES)) ? CUE_NEW_WORD : 0;
+    cues |= has_new_word(reader, masked) ? CUE_NEW_WORD : 0;
     if ((cues & CUE_PLACE) || !(is_error || (cues & (CUE_ERROR_WORD | CUE_TROUBLE))))
         return cues;
     if (pattern_find(reader->wrapper, message, 0))

@@ -92,21 +92,19 @@ static uint32_t *tokens_of(const Drain *drain, const Template *template)
 /* Hashes the bytes up to the next space or @end, and moves *@at to there. The text is padded. */
 static uint32_t take_field(const char **at, const char *end)
 {
-    static const Vector places = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
-    uint64_t hash = 1, halves[2];
+    uint64_t hash = 1;
     unsigned letters = 0, values = 0, wide = 0, run;
     do {
         Vector bytes = vector_load(*at), next = vector_load(*at + 1);
         run = (unsigned)MIN(bits_first(vector_bits(bytes == ' ')), end - *at);
-        bytes &= places < (signed char)run;
+        bytes = vector_head(bytes, run);
         letters |= vector_bits(vector_letters(bytes) | (bytes < 0));
         values |=
             vector_bits(((bytes == '<') & (next == '*')) | ((bytes == '.') & vector_letters(next)));
 
         /* In a script with no spaces a field is a sentence, whatever values it holds. */
         wide |= vector_bits((bytes & -16) == -32);
-        memcpy(halves, &bytes, sizeof halves);
-        hash = hash_mix(hash_mix(hash, halves[0]), halves[1]);
+        hash = vector_hash(hash, bytes);
         *at += run;
     } while (run == VECTOR_BYTES);
     return (uint32_t)hash << 2 | (wide || (letters && !values) ? IS_WORD : IS_OTHER);

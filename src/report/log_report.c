@@ -260,7 +260,9 @@ void log_ranking_describe(const json_t *answer, Document *document)
     for (size_t i = 0; i < json_array_size(lines); i++)
         json_array_append(i < count ? leading : trailing, json_array_get(lines, i));
 
-    if (!count)
+    if (!count && log_order_find(order) != log_order_at(0))
+        document_sentence(document, "No template is more common than in a passing run.");
+    else if (!count)
         document_sentence(document, passed ? "Every line also occurs in a passing run."
                                            : "No line sounds like an error.");
     document_table(document, line_columns, leading);

@@ -235,8 +235,10 @@ static void label(LogPane *self)
     if (passed) {
         pane_label(&pane->title, "Which lines: new against %u passing run%s", passed,
                    text_plural(passed));
-        pane_label(&pane->remark, "Every line also occurs in a passing run. %s shows %s.", open,
-                   ranking->missing->len ? "the lines this run lacks" : "the log");
+        pane_label(&pane->remark, "%s. %s shows %s.",
+                   ranking->order->is_scored ? "Every line also occurs in a passing run"
+                                             : "No template is more common than in a passing run",
+                   open, ranking->missing->len ? "the lines this run lacks" : "the log");
         return;
     }
     pane_label(&pane->title, "%s. Add a passing run with %spassed FILE.",
