@@ -1,6 +1,7 @@
 #include "base/idmap.h"
 
 #define FIRST_CAPACITY 64
+#define CACHE_LINE_BYTES 64
 
 /* The key is in halves so that a slot takes 12 bytes, not 16. */
 typedef struct {
@@ -19,10 +20,15 @@ static uint64_t slot_key(const Slot *slot)
     return (uint64_t)slot->high << 32 | slot->low;
 }
 
-/* The slot that holds @key, or the empty one where it belongs. */
-static Slot *probe(const IdMap *map, uint64_t key)
+static size_t home_of(const IdMap *map, uint64_t key)
 {
-    for (size_t at = (size_t)hash_mix(hash_mix(0, key), 0);; at++) {
+    return (size_t)hash_mix(hash_mix(0, key), 0) & (map->capacity - 1);
+}
+
+/* The slot that holds @key, or the empty one where it belongs. */
+static inline Slot *probe(const IdMap *map, uint64_t key)
+{
+    for (size_t at = home_of(map, key);; at++) {
         Slot *slot = &map->slots[at & (map->capacity - 1)];
         if (!slot->value_plus_one || slot_key(slot) == key)
             return slot;
@@ -58,6 +64,13 @@ void idmap_free(IdMap *map)
 uint32_t idmap_get(const IdMap *map, uint64_t key)
 {
     return probe(map, key)->value_plus_one - 1;
+}
+
+void idmap_prefetch(const IdMap *map, uint64_t key)
+{
+    size_t home = home_of(map, key), next = home + CACHE_LINE_BYTES / sizeof(Slot);
+    __builtin_prefetch(&map->slots[home], 1, 0);
+    __builtin_prefetch(&map->slots[next & (map->capacity - 1)], 1, 0);
 }
 
 void idmap_set(IdMap *map, uint64_t key, uint32_t value)

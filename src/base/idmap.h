@@ -21,6 +21,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IdMap, idmap_free)
 /* The key's value, or ID_NONE. */
 uint32_t idmap_get(const IdMap *map, uint64_t key);
 
+/* Starts to fetch the key's slot from memory, for a caller that has other work to do first. */
+void idmap_prefetch(const IdMap *map, uint64_t key);
+
 /* Stores @value, which is not ID_NONE, over any earlier one. */
 void idmap_set(IdMap *map, uint64_t key, uint32_t value);
 

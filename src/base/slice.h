@@ -13,6 +13,15 @@ typedef struct {
 /* Orders two numbers for a sort: -1, 0 or 1. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* As strchr(), but never true of NUL, and with no call: for short sets in hot loops. */
+static inline bool byte_is_one_of(char byte, const char *set)
+{
+    for (; *set; set++)
+        if (*set == byte)
+            return true;
+    return false;
+}
+
 static inline Slice slice_of(const char *text)
 {
     return (Slice){ text, strlen(text) };

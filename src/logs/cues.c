@@ -221,6 +221,6 @@ bool dump_holds(ObjectDump *dump, Slice message)
         return true;
 
     bool closes = dump->is_open && strchr("}])", text.data[0]);
-    *dump = (ObjectDump){ strchr("{[(", text.data[text.len - 1]) != NULL, indentation };
+    *dump = (ObjectDump){ byte_is_one_of(text.data[text.len - 1], "{[("), indentation };
     return closes;
 }

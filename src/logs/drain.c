@@ -37,15 +37,21 @@
 
 typedef struct {
     const char *text; /* of the line that founded it */
-    uint32_t first_token, token_count;
-    uint32_t next; /* in its leaf, from the latest used to the earliest */
+    uint32_t node, token_count;
 } Template;
+
+/* All that a search reads of a template, in one piece of memory. It is known by its offset. */
+typedef struct {
+    uint32_t template;
+    uint32_t next; /* in its leaf, from the latest used to the earliest */
+    uint32_t tokens[];
+} Node;
 
 struct Drain {
     GArray *templates; /* of Template */
-    GArray *tokens;    /* of uint32_t */
+    GArray *nodes;     /* of uint32_t, which Nodes are made of */
     GStringChunk *texts;
-    IdMap *leaves; /* to the leaf's latest template */
+    IdMap *leaves; /* to the leaf's latest node */
     uint32_t overflow;
     GString *padded; /* the line being added */
 };
@@ -61,7 +67,7 @@ Drain *drain_new(void)
 {
     Drain *drain = g_new(Drain, 1);
     drain->templates = g_array_new(false, false, sizeof(Template));
-    drain->tokens = g_array_new(false, false, sizeof(uint32_t));
+    drain->nodes = g_array_new(false, false, sizeof(uint32_t));
     drain->texts = g_string_chunk_new(65536);
     drain->leaves = idmap_new();
     drain->overflow = ID_NONE;
@@ -72,21 +78,16 @@ Drain *drain_new(void)
 void drain_free(Drain *drain)
 {
     g_array_unref(drain->templates);
-    g_array_unref(drain->tokens);
+    g_array_unref(drain->nodes);
     g_string_chunk_free(drain->texts);
     idmap_free(drain->leaves);
     g_string_free(drain->padded, true);
     g_free(drain);
 }
 
-static Template *template_at(const Drain *drain, uint32_t id)
+static Node *node_at(const Drain *drain, uint32_t offset)
 {
-    return &g_array_index(drain->templates, Template, id);
-}
-
-static uint32_t *tokens_of(const Drain *drain, const Template *template)
-{
-    return &g_array_index(drain->tokens, uint32_t, template->first_token);
+    return (Node *)&g_array_index(drain->nodes, uint32_t, offset);
 }
 
 /* Hashes the bytes up to the next space or @end, and moves *@at to there. The text is padded. */
@@ -142,7 +143,7 @@ static uint32_t percent_shared(const uint32_t *tokens, const Tokens *line)
     return 100 * shared / MAX(total, 1);
 }
 
-/* The leaf's most similar template, moved to its front; or ID_NONE. */
+/* The leaf's most similar node, moved to its front; or ID_NONE. */
 static uint32_t find_similar(Drain *drain, const Tokens *line)
 {
     uint32_t head = idmap_get(drain->leaves, line->leaf);
@@ -150,22 +151,22 @@ static uint32_t find_similar(Drain *drain, const Tokens *line)
 
     uint32_t id = head, before = ID_NONE;
     for (unsigned tried = 0; id != ID_NONE && tried < LEAF_SEARCH && most < 100; tried++) {
-        const Template *template = template_at(drain, id);
-        uint32_t share = percent_shared(tokens_of(drain, template), line);
+        const Node *node = node_at(drain, id);
+        uint32_t share = percent_shared(node->tokens, line);
         if (share > most) {
             best = id;
             before_best = before;
             most = share;
         }
         before = id;
-        id = template->next;
+        id = node->next;
     }
     if (most < SIMILAR_PERCENT)
         return ID_NONE;
 
     if (best != head) {
-        template_at(drain, before_best)->next = template_at(drain, best)->next;
-        template_at(drain, best)->next = head;
+        node_at(drain, before_best)->next = node_at(drain, best)->next;
+        node_at(drain, best)->next = head;
         idmap_set(drain->leaves, line->leaf, best);
     }
     return best;
@@ -176,13 +177,15 @@ static uint32_t found_template(Drain *drain, Slice masked, const Tokens *line)
     masked = slice_head(masked, MAX_TEXT_BYTES);
     Template template = {
         .text = g_string_chunk_insert_len(drain->texts, masked.data, (gssize)masked.len),
-        .first_token = drain->tokens->len,
+        .node = drain->nodes->len,
         .token_count = line->count,
-        .next = idmap_get(drain->leaves, line->leaf),
     };
-    g_array_append_vals(drain->tokens, line->tokens, line->count);
+    uint32_t head[] = { drain->templates->len, idmap_get(drain->leaves, line->leaf) };
+    G_STATIC_ASSERT(sizeof head == sizeof(Node));
+    g_array_append_vals(drain->nodes, head, G_N_ELEMENTS(head));
+    g_array_append_vals(drain->nodes, line->tokens, line->count);
     g_array_append_val(drain->templates, template);
-    idmap_set(drain->leaves, line->leaf, drain->templates->len - 1);
+    idmap_set(drain->leaves, line->leaf, template.node);
     return drain->templates->len - 1;
 }
 
@@ -197,12 +200,12 @@ uint32_t drain_add_to_group(Drain *drain, Slice masked, unsigned group)
     tokenize(masked, drain->padded, &line);
     line.leaf ^= (uint64_t)group << 56;
 
-    uint32_t id = find_similar(drain, &line);
-    if (id != ID_NONE) {
-        uint32_t *tokens = tokens_of(drain, template_at(drain, id));
+    uint32_t similar = find_similar(drain, &line);
+    if (similar != ID_NONE) {
+        Node *node = node_at(drain, similar);
         for (uint32_t i = 0; i < line.count; i++)
-            tokens[i] = tokens[i] == line.tokens[i] ? tokens[i] : ANY_TOKEN;
-        return id;
+            node->tokens[i] = node->tokens[i] == line.tokens[i] ? node->tokens[i] : ANY_TOKEN;
+        return node->template;
     }
 
     if (drain->templates->len + 1 < LIMIT_TEMPLATES)
@@ -224,8 +227,8 @@ bool drain_is_full(const Drain *drain)
 
 char *drain_text(const Drain *drain, uint32_t id)
 {
-    const Template *template = template_at(drain, id);
-    const uint32_t *tokens = tokens_of(drain, template);
+    const Template *template = &g_array_index(drain->templates, Template, id);
+    const uint32_t *tokens = node_at(drain, template->node)->tokens;
     Slice founder = slice_of(template->text);
     g_autoptr(GString) padded = g_string_new(NULL);
     Tokens line;

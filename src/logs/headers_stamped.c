@@ -4,6 +4,7 @@
  * bracket. So fields are only taken up to a sure sign of a header: a level in capitals or in
  * brackets, or a program with its process id.
  */
+#include "base/vector.h"
 #include "crash/take.h"
 #include "logs/headers.h"
 #include "logs/stamp.h"
@@ -20,12 +21,21 @@ static bool starts_with(Slice text, char byte)
 static Slice field_at(Slice text)
 {
     size_t end = 0;
-    for (int depth = 0; end < MIN(text.len, MAX_FIELD_BYTES); end++) {
-        char byte = text.data[end];
-        depth += (byte == '[' && (depth || !end)) - (byte == ']' && depth);
-        if (!depth && (byte == ' ' || byte == '\t' || byte == '|'))
-            break;
+    text = slice_head(text, MAX_FIELD_BYTES);
+    if (starts_with(text, '[')) {
+        int depth = 1;
+        for (end = 1; depth && end < text.len; end++)
+            depth += (text.data[end] == '[') - (text.data[end] == ']');
     }
+
+    for (; text.len - end >= VECTOR_BYTES; end += VECTOR_BYTES) {
+        Vector bytes = vector_load(text.data + end);
+        unsigned stops = vector_bits((bytes == ' ') | (bytes == '\t') | (bytes == '|'));
+        if (stops)
+            return slice_head(text, end + bits_first(stops));
+    }
+    while (end < text.len && !byte_is_one_of(text.data[end], " \t|"))
+        end++;
     return slice_head(text, end);
 }
 
@@ -80,7 +90,7 @@ static bool is_logger(Slice name)
 {
     size_t dots = 0;
     for (size_t i = 0; i < name.len; i++) {
-        if (!g_ascii_isalnum(name.data[i]) && !strchr("._$", name.data[i]))
+        if (!g_ascii_isalnum(name.data[i]) && !byte_is_one_of(name.data[i], "._$"))
             return false;
         dots += name.data[i] == '.';
     }
@@ -212,8 +222,9 @@ static bool skip_stream_field(Record *record, Slice *rest)
     }
 
     bool is_stream = rest->len >= 4 && rest->data[0] == ' ' &&
-                     count_digits(slice_skip(*rest, 1)) == 2 && strchr("OE", rest->data[3]) &&
-                     (rest->len == 4 || strchr(" +", rest->data[4]));
+                     count_digits(slice_skip(*rest, 1)) == 2 &&
+                     byte_is_one_of(rest->data[3], "OE") &&
+                     (rest->len == 4 || byte_is_one_of(rest->data[4], " +"));
     if (is_stream)
         *rest = slice_skip(*rest, rest->len > 4 && rest->data[4] == '+' ? 5 : 4);
     return is_stream;
@@ -253,7 +264,7 @@ bool take_stamped_header(Record *record)
         return false;
 
     rest = slice_skip(rest, in_brackets || slice_starts(rest, ": "));
-    if (rest.len && !strchr(" \t,|", rest.data[0]))
+    if (rest.len && !byte_is_one_of(rest.data[0], " \t,|"))
         return false;
 
     record_note_time(record, stamp);

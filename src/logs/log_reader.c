@@ -11,6 +11,7 @@
 #include "logs/timeline.h"
 
 #define BYTES_PER_STEP 262144
+#define LONG_RUN_LINES 8
 
 /* What is known of a masked text fits an IdMap's value: its template, its cues, and these. */
 #define SEEN_PASSING (1u << 8)
@@ -33,6 +34,7 @@ typedef struct {
     Log *log;
     IdMap *threads; /* to their numbers */
     uint16_t thread, thread_count;
+    uint32_t new_in_a_row; /* texts */
     bool has_cut_line;
     ObjectDump dump;
     Parts parts;
@@ -138,19 +140,38 @@ static bool check_patterns(const LogOptions *options, GError **error)
     return !options->thread || pattern_check(options->thread, error);
 }
 
-/* Most masked texts repeat, so only the first of each is shown to Drain and read for its cues. */
-static uint32_t first_sight(Scan *scan, const Record *record, Slice masked)
+/* Doing this twice for a text does no harm. */
+static Cues read_cues(const Scan *scan, const Record *record, Slice masked)
+{
+    CueReader *cues = scan->reader->cues;
+    if (scan->log->failed)
+        return cue_reader_read(cues, record->message, masked, record->level == LEVEL_ERROR);
+    cue_reader_learn(cues, masked);
+    return 0;
+}
+
+/*
+ * Most masked texts repeat, so only the first of each is shown to Drain and read for its cues. In a
+ * long run of new ones the next is likely new too, and is read while its slot comes from memory.
+ */
+static uint32_t look_up(Scan *scan, const Record *record, uint64_t hash)
 {
     LogReader *reader = scan->reader;
+    Slice masked = slice_of_string(reader->masked);
+    bool reads_first = scan->new_in_a_row >= LONG_RUN_LINES;
+    idmap_prefetch(reader->seen, hash);
+    Cues cues = reads_first ? read_cues(scan, record, masked) : 0;
+
+    uint32_t known = idmap_get(reader->seen, hash);
+    scan->new_in_a_row = known == ID_NONE ? scan->new_in_a_row + 1 : 0;
+    if (known != ID_NONE)
+        return known;
+
     unsigned group = reader->set->passed ? record_level_group(record) : 0;
     uint32_t template = drain_add_to_group(reader->set->drain, masked, group);
-    g_array_set_size(reader->set->occurrences, drain_count(reader->set->drain));
-    Cues cues = 0;
-    if (scan->log->failed)
-        cues = cue_reader_read(reader->cues, record->message, masked, record->level == LEVEL_ERROR);
-    else
-        cue_reader_learn(reader->cues, masked);
-    return template << TEMPLATE_SHIFT | cues;
+    if (template >= reader->set->occurrences->len)
+        g_array_set_size(reader->set->occurrences, drain_count(reader->set->drain));
+    return template << TEMPLATE_SHIFT | (reads_first ? cues : read_cues(scan, record, masked));
 }
 
 static void count(const Scan *scan, uint32_t template)
@@ -167,9 +188,7 @@ static LineFacts facts_of(Scan *scan, const Record *record)
 {
     LogReader *reader = scan->reader;
     uint64_t hash = mask_line(record->message, reader->masked) + record_level_group(record);
-    uint32_t known = idmap_get(reader->seen, hash);
-    if (known == ID_NONE)
-        known = first_sight(scan, record, slice_of_string(reader->masked));
+    uint32_t known = look_up(scan, record, hash);
 
     uint32_t side = scan->log->failed ? SEEN_FAILED : SEEN_PASSING;
     if (!(known & side))

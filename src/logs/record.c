@@ -5,9 +5,11 @@
 #include "logs/headers.h"
 
 #define MAX_HEADERS 8
+#define LEVEL_NAME_BYTES 12
 
-#define DIGITS G_CSET_DIGITS
-#define CAPITALS G_CSET_A_2_Z
+/* Among the first bytes of a format, these stand for any digit and any capital. */
+#define DIGITS "0"
+#define CAPITALS "A"
 
 /* Each takes its kind of header off the record's message, if that starts with one. */
 static const struct {
@@ -33,10 +35,20 @@ static bool take_header(Record *record)
 {
     if (!record->message.len || g_ascii_isspace(record->message.data[0]))
         return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if ((!formats[i].first_bytes || strchr(formats[i].first_bytes, record->message.data[0])) &&
+
+    char first = record->message.data[0], kind = first;
+    if (g_ascii_isdigit(first))
+        kind = DIGITS[0];
+    else if (g_ascii_isupper(first))
+        kind = CAPITALS[0];
+
+#pragma GCC unroll 16
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        const char *bytes = formats[i].first_bytes;
+        if ((!bytes || byte_is_one_of(kind, bytes) || byte_is_one_of(first, bytes)) &&
             formats[i].take(record))
             return true;
+    }
     return false;
 }
 
@@ -106,7 +118,7 @@ const char *level_name(Level level)
 Level level_of(Slice word)
 {
     static const struct {
-        const char *name;
+        char name[LEVEL_NAME_BYTES];
         Level level;
     } words[] = {
         { "info", LEVEL_INFO },       { "warn", LEVEL_WARNING }, { "warning", LEVEL_WARNING },
@@ -119,8 +131,16 @@ Level level_of(Slice word)
         { "emergency", LEVEL_ERROR }, { "dpanic", LEVEL_ERROR }, { "eror", LEVEL_ERROR },
         { "ftl", LEVEL_ERROR },       { "dbug", LEVEL_DEBUG },   { "trc", LEVEL_DEBUG },
     };
-    for (size_t i = 0; word.len && i < G_N_ELEMENTS(words); i++)
-        if ((word.data[0] | ' ') == words[i].name[0] && slice_is_nocase(word, words[i].name))
+    char lower[LEVEL_NAME_BYTES] = "";
+    if (!word.len || word.len >= sizeof lower)
+        return LEVEL_NONE;
+    for (size_t i = 0; i < word.len; i++) {
+        if (!g_ascii_isalpha(word.data[i]))
+            return LEVEL_NONE;
+        lower[i] = (char)(word.data[i] | ' ');
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (memcmp(lower, words[i].name, sizeof lower) == 0)
             return words[i].level;
     return LEVEL_NONE;
 }

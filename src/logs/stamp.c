@@ -14,14 +14,14 @@ typedef struct {
     bool is_either_way; /* the day and the month may be the other way round */
 } Cursor;
 
-static bool take(Cursor *cursor, const char *any_of)
+static inline bool take(Cursor *cursor, const char *any_of)
 {
-    bool found = cursor->rest.len && cursor->rest.data[0] && strchr(any_of, cursor->rest.data[0]);
+    bool found = cursor->rest.len && byte_is_one_of(cursor->rest.data[0], any_of);
     cursor->rest = slice_skip(cursor->rest, found);
     return found;
 }
 
-static bool take_number(Cursor *cursor, size_t least, size_t most, int *value)
+static inline bool take_number(Cursor *cursor, size_t least, size_t most, int *value)
 {
     size_t count = 0;
     int number = 0;
@@ -38,8 +38,11 @@ static bool take_number(Cursor *cursor, size_t least, size_t most, int *value)
 /* @names has three letters each, and the value counts from 1. */
 static bool take_name(Cursor *cursor, const char *names, int *value)
 {
-    for (const char *name = names; cursor->rest.len > 3 && *name; name += 3) {
-        if (memcmp(cursor->rest.data, name, 3) == 0 && !g_ascii_isalpha(cursor->rest.data[3])) {
+    if (cursor->rest.len <= 3 || !g_ascii_isupper(cursor->rest.data[0]) ||
+        g_ascii_isalpha(cursor->rest.data[3]))
+        return false;
+    for (const char *name = names; *name; name += 3) {
+        if (memcmp(cursor->rest.data, name, 3) == 0) {
             cursor->rest = slice_skip(cursor->rest, 3);
             *value = (int)(name - names) / 3 + 1;
             return true;
@@ -295,7 +298,8 @@ Stamp stamp_read(Slice text)
 {
     Stamp stamp = { 0 };
     if (text.len < strlen("0:00:00") ||
-        !(g_ascii_isdigit(text.data[0]) || g_ascii_isupper(text.data[0])))
+        !(g_ascii_isdigit(text.data[0]) ||
+          (g_ascii_isupper(text.data[0]) && !g_ascii_isalpha(text.data[3]))))
         return stamp;
 
     for (size_t form = 0; form < G_N_ELEMENTS(date_forms); form++) {
