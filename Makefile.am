@@ -44,13 +44,15 @@ EXTRA_DIST = .editorconfig CONTRIBUTING.md SECURITY.md bootstrap
 EXTRA_DIST += \
 	src/tools/compile_commands.py \
 	src/tools/fit_changes.py \
+	src/tools/fit_logs.py \
 	src/tools/fit_origins.py \
 	src/tools/fit_suspects.py \
 	src/tools/mutations.py \
 	src/tools/picture.py \
 	src/tools/score_accidents.py \
 	src/tools/seed_accidents.py \
-	src/tools/softmax.py
+	src/tools/softmax.py \
+	src/tools/trait_fit.py
 EXTRA_DIST += debian/changelog debian/control debian/copyright debian/culprit.lintian-overrides \
 	debian/rules debian/source/format
 CLEANFILES = compile_commands.json culprit-data

@@ -69,7 +69,8 @@ static const Command commands[] = {
       FACE_PANE,
       0,
       ANY,
-      TAKES(PASSED) | TAKES(TEST) | TAKES(ORDER) | TAKES(THREAD) | TAKES(MASK) | TAKES(FIELD),
+      TAKES(PASSED) | TAKES(TEST) | TAKES(ORDER) | TAKES(THREAD) | TAKES(MASK) | TAKES(FIELD) |
+          TAKES(FEATURES),
       { "lines", "segments", "crashes", "missing" },
       .page = "logs.md" },
     { "templates", "[LOG]", "List a log's templates", command_templates, templates_describe,

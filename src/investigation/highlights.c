@@ -75,7 +75,8 @@ static void copy_line(Highlights *highlights, const LogRanking *ranking, LineId 
         highlights, log->input->name, log_line_number(log, line),
         slice_trim(slice_of(read.message)), log_ranking_stands_out(ranking, line));
     for (unsigned i = 0; i < terms->len; i++)
-        g_ptr_array_add(reasons, g_strdup(g_array_index(terms, CauseTerm, i).reason));
+        if (g_array_index(terms, CauseTerm, i).points > 0)
+            g_ptr_array_add(reasons, g_strdup(g_array_index(terms, CauseTerm, i).reason));
 }
 
 static void copy_crash(Highlights *highlights, const Log *log, const Crash *crash)

@@ -47,6 +47,7 @@ static const char wrapper_source[] =
     "|\\bjob failed|\\bprevious errors?\\b"
     "|\\b(?:re-?run|for more information|for details|please (?:see|read|refer|report))\\b"
     "|^(?:see|to see|hint|help|try)\\b|^\\++ "
+    "|^error: (?:could not compile|aborting due)|\\bnot a problem with|\\blogging output above"
     "|^npm (?:ERR!|error) (?:code|errno|path|command|a complete|lifecycle|workspace|location)";
 
 /* A line that names a test that failed, or counts them. */
@@ -59,11 +60,17 @@ static const char failure_notice_source[] =
     "|\\b(?:failures|errors|fail|failed)[:= ] *\\d+"
     "|\\btests? (?:failed|result)|^\\W*(?:failures|errors)\\b|^Traceback )";
 
+const char passed_test_source[] =
+    "^(?:✓|✔|√|✅|○|↓|\\[\\+\\] |ok \\d|\\[ *(?:OK|ok|PASS|pass|SKIPPED) *\\]"
+    "|(?:--- )?(?:PASS(?:ED)?|SKIP(?:PED)?|XFAIL)\\b|[Ss]kipped:|Passed \\S)"
+    "|(?:\\.\\.\\. ?(?:ok|OK|ignored|skipped\\b.*|expected failure)|\\.{3} +Passed .*"
+    "| (?:PASS(?:ED)?|SKIPPED|XFAIL)(?: \\(.*\\))?(?: +\\[ *\\d+%\\])?)$";
+
 struct CueReader {
     IdMap *words;           /* to their Cue, or to DISARMS */
     bool sieve[SIEVE_SIZE]; /* by the hash of the last word of each entry */
     uint8_t *known;
-    Pattern *wrapper, *failure_notice;
+    Pattern *wrapper, *failure_notice, *passed_test;
 };
 
 #define DISARMS (1u << 16)
@@ -89,6 +96,7 @@ CueReader *cue_reader_new(void)
         .known = g_malloc0(KNOWN_BITS / 8),
         .wrapper = pattern_builtin(wrapper_source),
         .failure_notice = pattern_builtin(failure_notice_source),
+        .passed_test = pattern_builtin(passed_test_source),
     };
     add_words(reader, error_words, G_N_ELEMENTS(error_words), CUE_ERROR_WORD);
     add_words(reader, trouble_words, G_N_ELEMENTS(trouble_words), CUE_TROUBLE);
@@ -102,6 +110,7 @@ void cue_reader_free(CueReader *reader)
     idmap_free(reader->words);
     g_free(reader->known);
     pattern_free(reader->wrapper);
+    pattern_free(reader->passed_test);
     pattern_free(reader->failure_notice);
     g_free(reader);
 }
@@ -198,7 +207,9 @@ Cues cue_reader_read(CueReader *reader, Slice message, Slice masked, bool is_err
         return CUE_FRAME;
     message = slice_trim_start(message);
 
-    Cues cues = crash_line_is_pass(message) ? 0 : read_words(reader, message);
+    Cues cues = read_words(reader, message);
+    if (cues && pattern_find(reader->passed_test, message, 0))
+        cues = 0;
     cues |= starts_with_place(message) ? CUE_PLACE : 0;
     cues |= has_new_word(reader, masked) ? CUE_NEW_WORD : 0;
     if ((cues & CUE_PLACE) || !(is_error || (cues & (CUE_ERROR_WORD | CUE_TROUBLE))))

@@ -30,6 +30,16 @@ typedef enum {
 
 typedef uint16_t Cues;
 
+/* Whether a line with these cues sounds like an error. */
+static inline bool cues_alarm(Cues cues)
+{
+    return (cues & (CUE_ERROR_WORD | CUE_ERROR_LEVEL | CUE_TROUBLE | CUE_ROOT_CAUSE)) ||
+           ((cues & CUE_PLACE) && (cues & CUE_AFTER_FAILURE_NOTICE) && !(cues & CUE_WARNING));
+}
+
+/* Matches the result of a test that passed or was skipped, whose name may have any word. */
+extern const char passed_test_source[];
+
 /* Holds the words that passing logs use. It belongs to one thread. */
 typedef struct CueReader CueReader;
 

@@ -1,7 +1,5 @@
 #include "logs/ranking.h"
 
-#include "logs/cause.h"
-
 #include <math.h>
 
 /* A template with this Susp is as common in passing logs as in failed ones. */
@@ -20,21 +18,15 @@ bool log_ranking_stands_out(const LogRanking *ranking, LineId line)
 {
     if (!log_set_is_event(ranking->set, line))
         return false;
-    return ranking->order->is_scored ? cause_stands_out(ranking->set, line)
+    return ranking->order->is_scored ? cause_stands_out(ranking->scores, line)
                                      : line_susp(ranking, line) >= ranking->top_susp;
-}
-
-static double score_of(const LogRanking *ranking, LineId line, GArray *terms)
-{
-    const Segment *segment = segments_holding(ranking->segments, line);
-    return cause_score(ranking->set, line, segment ? segment->context : 0, terms);
 }
 
 GArray *log_ranking_explain(const LogRanking *ranking, LineId line)
 {
     GArray *terms = g_array_new(false, false, sizeof(CauseTerm));
     if (ranking->order->is_scored && log_set_template(ranking->set, line) != ID_NONE)
-        score_of(ranking, line, terms);
+        cause_score(ranking->scores, line, terms);
     return terms;
 }
 
@@ -97,10 +89,11 @@ static void rank_by_context(LogRanking *ranking)
 static void rank_by_cause(LogRanking *ranking)
 {
     const GArray *timeline = ranking->set->timeline;
+    ranking->scores = cause_scores_new(ranking->set, ranking->segments);
     g_autofree uint16_t *steps = g_new(uint16_t, timeline->len + 1); /* below the highest score */
     g_autofree unsigned *starts = g_new0(unsigned, SCORE_STEPS + 1);
     for (unsigned i = 0; i < timeline->len; i++) {
-        double score = score_of(ranking, g_array_index(timeline, LineId, i), NULL);
+        double score = cause_score(ranking->scores, g_array_index(timeline, LineId, i), NULL);
         steps[i] = (uint16_t)lround((CAUSE_SCORE_LIMIT - score) * STEPS_PER_POINT);
         g_assert(steps[i] < SCORE_STEPS);
         starts[steps[i] + 1]++;
@@ -181,6 +174,7 @@ static void log_ranking_clear(void *data)
     g_clear_pointer(&ranking->alignment, alignment_free);
     g_array_unref(ranking->lines);
     g_array_unref(ranking->ranked_segments);
+    g_clear_pointer(&ranking->scores, cause_scores_free);
     g_clear_pointer(&ranking->segments, segments_free);
     log_set_free(ranking->set);
 }

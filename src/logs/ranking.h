@@ -5,6 +5,7 @@
 #pragma once
 
 #include "logs/alignment.h"
+#include "logs/cause.h"
 #include "logs/segments.h"
 
 typedef struct LogRanking LogRanking;
@@ -30,6 +31,7 @@ struct LogRanking {
     LogSet *set;
     Segments *segments;
     const LogOrder *order;
+    CauseScores *scores;     /* NULL in the paper's orders */
     double top_susp;         /* what a rank-1 line has; above 1 when no line is of rank 1 */
     GArray *lines;           /* of RankedLine, best first */
     GArray *ranked_segments; /* of RankedSegment, best first: those with a line that stands out */

@@ -69,12 +69,14 @@ static json_t *text_to_json(const LogSet *set, LineId line)
 static json_t *line_to_json(const LogRanking *ranking, const RankedLine *ranked)
 {
     const LogSet *set = ranking->set;
+    double steps = ranking->order->is_scored ? 1e2 : 1e6;
     json_t *json = text_to_json(set, ranked->line);
-    json_object_update_new(json, json_pack("{s:f, s:f, s:b, s:o}", "susp",
-                                           log_set_susp(set, log_set_template(set, ranked->line)),
-                                           "score", round(ranked->score * 1e6) / 1e6, "stands_out",
-                                           log_ranking_stands_out(ranking, ranked->line), "reasons",
-                                           reasons_to_json(ranking, ranked->line)));
+    json_object_update_new(json,
+                           json_pack("{s:f, s:f, s:b, s:o}", "susp",
+                                     log_set_susp(set, log_set_template(set, ranked->line)),
+                                     "score", round(ranked->score * steps) / steps, "stands_out",
+                                     log_ranking_stands_out(ranking, ranked->line), "reasons",
+                                     reasons_to_json(ranking, ranked->line)));
     return json;
 }
 
@@ -189,6 +191,26 @@ json_t *log_ranking_to_json(const LogRanking *ranking, size_t top)
                      lines, "segments", segments, "crashes", crashes_to_json(ranking, top),
                      "missing", missing, "steps", steps_to_json(set), "time_doubts",
                      time_doubts_to_json(set));
+}
+
+void log_ranking_add_features(const LogRanking *ranking, json_t *answer)
+{
+    const json_t *lines = json_object_get(answer, "lines");
+    for (size_t i = 0; ranking->scores && i < json_array_size(lines); i++) {
+        LineId line = g_array_index(ranking->lines, RankedLine, i).line;
+        const LineCandidate *candidate = cause_candidate(ranking->scores, line);
+        if (!candidate)
+            continue;
+
+        json_t *traits = json_array();
+        for (Trait trait = 0; trait < TRAIT_COUNT; trait++)
+            if (traits_have(&candidate->traits, trait))
+                json_array_append_new(traits, json_string(trait_name(trait)));
+        json_int_t headline =
+            log_line_number(log_set_log_of(ranking->set, line), candidate->headline);
+        json_object_update_new(json_array_get(lines, i),
+                               json_pack("{s:o, s:I}", "features", traits, "headline", headline));
+    }
 }
 
 static void describe_aside(Document *document, const char *heading, const Column *columns,

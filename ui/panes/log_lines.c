@@ -14,10 +14,11 @@ static void summarise(const LogRanking *ranking, LineId line, const GArray *term
 {
     const Segment *segment = segments_holding(ranking->segments, line);
     g_string_append(out, "Why: ");
-    for (unsigned i = terms->len; i-- > 0;) {
+    for (unsigned i = 0; i < terms->len; i++) {
         const char *reason = g_array_index(terms, CauseTerm, i).reason;
-        if (out->len + strlen(reason) < SUMMARY_CELLS)
-            g_string_append_printf(out, "%s%s", i + 1 < terms->len ? "; " : "", reason);
+        if (out->len + strlen(reason) >= SUMMARY_CELLS)
+            break;
+        g_string_append_printf(out, "%s%s", i ? "; " : "", reason);
     }
 
     if (!ranking->order->is_scored && segment)

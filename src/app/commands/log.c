@@ -68,6 +68,8 @@ bool command_log(App *app, const Request *given, Answer *answer, Job *job, GErro
     warn_of_unused_fields(answer->log->set, job);
     warn_of_order(answer->log->set, job);
     answer->json = log_ranking_to_json(answer->log, evidence_rows(app, request));
+    if (request_has(request, OPTION_FEATURES))
+        log_ranking_add_features(answer->log, answer->json);
     return keep(app, request, answer, job, error);
 }
 
