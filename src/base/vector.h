@@ -18,7 +18,7 @@
 typedef signed char Vector __attribute__((vector_size(VECTOR_BYTES)));
 
 /* How many NULs must follow a text for a vector to be loaded at its end, or just past it. */
-#define VECTOR_PADDING (2 * VECTOR_BYTES)
+#define VECTOR_PADDING 32
 
 /* Copies @text to @to, and the padding after it. */
 static inline Slice vector_pad(char *to, Slice text)

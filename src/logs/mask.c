@@ -173,8 +173,8 @@ static bool may_continue_value(const Masker *masker)
 {
     if (!masker->value_end || masker->to - masker->value_end > 1)
         return false;
-    char mark = masker->to == masker->value_end ? *masker->at : *masker->value_end;
-    return mark == '-' || mark == ':';
+    const char *mark = masker->to == masker->value_end ? masker->at : masker->value_end;
+    return *mark == '-' || *mark == ':';
 }
 
 /* Copies whole words and marks, up to the first that a rule might change. */

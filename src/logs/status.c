@@ -10,7 +10,7 @@
 
 #define NAME(text)                                                                                 \
     {                                                                                              \
-        text, sizeof text - 1                                                                      \
+        (text), sizeof(text) - 1                                                                   \
     }
 
 /* These come before their number, perhaps as the end of a name such as exitCode. */
