@@ -66,10 +66,17 @@ const char passed_test_source[] =
     "|(?:\\.\\.\\. ?(?:ok|OK|ignored|skipped\\b.*|expected failure)|\\.{3} +Passed .*"
     "| (?:PASS(?:ED)?|SKIPPED|XFAIL)(?: \\(.*\\))?(?: +\\[ *\\d+%\\])?)$";
 
+/* The bits of one line's words. They lie far apart, so they are fetched some time before use. */
+typedef struct {
+    uint32_t bits[WORDS_READ_BYTES / 2];
+    size_t count;
+} WordBits;
+
 struct CueReader {
     IdMap *words;           /* to their Cue, or to DISARMS */
     bool sieve[SIEVE_SIZE]; /* by the hash of the last word of each entry */
     uint8_t *known;
+    WordBits learnt; /* of the last passing line, and not yet set in @known */
     Pattern *wrapper, *failure_notice, *passed_test;
 };
 
@@ -115,26 +122,39 @@ void cue_reader_free(CueReader *reader)
     g_free(reader);
 }
 
-void cue_reader_learn(CueReader *reader, Slice masked)
+static void fetch_bits(const CueReader *reader, Slice masked, WordBits *line)
 {
     Words words;
     words_start(&words, masked);
+    size_t count = 0;
     for (Slice word; (word = words_next(&words)).len;) {
-        size_t bit = word_hash(word) % KNOWN_BITS;
-        reader->known[bit / 8] |= (uint8_t)(1 << bit % 8);
+        uint32_t bit = (uint32_t)(word_hash(word) % KNOWN_BITS);
+        __builtin_prefetch(&reader->known[bit / 8]);
+        line->bits[count++] = bit;
     }
+    line->count = count;
 }
 
-static bool has_new_word(const CueReader *reader, Slice masked)
+static void set_learnt_bits(CueReader *reader)
 {
-    Words words;
-    words_start(&words, masked);
-    for (Slice word; (word = words_next(&words)).len;) {
-        size_t bit = word_hash(word) % KNOWN_BITS;
-        if (!(reader->known[bit / 8] >> bit % 8 & 1))
-            return true;
-    }
-    return false;
+    for (size_t i = 0; i < reader->learnt.count; i++)
+        reader->known[reader->learnt.bits[i] / 8] |= (uint8_t)(1 << reader->learnt.bits[i] % 8);
+    reader->learnt.count = 0;
+}
+
+void cue_reader_learn(CueReader *reader, Slice masked)
+{
+    set_learnt_bits(reader);
+    fetch_bits(reader, masked, &reader->learnt);
+}
+
+static bool has_new_word(CueReader *reader, const WordBits *line)
+{
+    set_learnt_bits(reader);
+    unsigned all = 1;
+    for (size_t i = 0; i < line->count; i++)
+        all &= (unsigned)reader->known[line->bits[i] / 8] >> line->bits[i] % 8;
+    return !all;
 }
 
 /* As in -Werror, error.c, on_error or tests/failures/. */
@@ -207,11 +227,13 @@ Cues cue_reader_read(CueReader *reader, Slice message, Slice masked, bool is_err
         return CUE_FRAME;
     message = slice_trim_start(message);
 
+    WordBits bits;
+    fetch_bits(reader, masked, &bits);
     Cues cues = read_words(reader, message);
     if (cues && pattern_find(reader->passed_test, message, 0))
         cues = 0;
     cues |= starts_with_place(message) ? CUE_PLACE : 0;
-    cues |= has_new_word(reader, masked) ? CUE_NEW_WORD : 0;
+    cues |= has_new_word(reader, &bits) ? CUE_NEW_WORD : 0;
     if ((cues & CUE_PLACE) || !(is_error || (cues & (CUE_ERROR_WORD | CUE_TROUBLE))))
         return cues;
     if (pattern_find(reader->wrapper, message, 0))
