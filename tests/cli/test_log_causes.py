@@ -1,7 +1,9 @@
 """What the cause order puts first, what else it reports, and how it is measured."""
 import json
+import subprocess
+import sys
 
-from support.case import Case
+from support.case import CULPRIT, PATIENCE, SOURCE, Case
 from support.samples import CAUSE, CAUSE_LINE, FAILING_LOG, PASSING_LOG
 from support.savings import ENCODINGS
 
@@ -38,6 +40,18 @@ FAIL""",
 =========== FAILURES ===========
 *E       AssertionError: assert 3 == 4
 ===== 1 failed, 2 passed in 0.12s =====""",
+    "ticks": """  ✓ throws an error for an invalid type (1 ms)
+test_missing_key (t.Till) ... skipped 'cannot run here'
+t.py::test_fatal_error XFAIL (not found) [ 50%]
+* FAIL  src/a.test.ts > Till > adds""",
+    "linter": """checking error messages
+*src/till.py:12:80: E501 line too long (93 > 79 characters)
+done in 2s""",
+    "progress": """testing invalid formats
+OK
+*./prog: utf8.lua:192: invalid UTF-8 code
+stack traceback:
+\tutf8.lua:192: in main chunk""",
 }
 
 
@@ -55,6 +69,45 @@ class Causes(Case):
                 answer = self.rank([line.removeprefix("*") for line in lines])
                 self.assertEqual(answer["lines"][0]["line"], cause)
                 self.assertEqual(self.json("log", "bad")["lines"][0]["line"], cause)
+
+    def test_an_error_in_the_step_that_failed_beats_one_in_a_step_that_passed(self):
+        log = [
+            "##[group]Run make deps",
+            "##[endgroup]",
+            "error: cannot reach the first mirror",
+            "##[group]Run make check",
+            "##[endgroup]",
+            "error: cannot balance the till",
+            "##[error]Process completed with exit code 2.",
+        ]
+        first = self.json("log", self.write("bad", log))["lines"][0]
+        self.assertEqual(first["line"], 6)
+        self.assertIn("it is in the step that failed", first["reasons"])
+
+    def test_an_error_that_is_repeated_counts_once(self):
+        again, other = "a.c:3:1: error: 'x' undeclared", "b.c:9:2: error: too few arguments"
+        lines = self.json("log", self.write("bad", [again] * 5 + [other]), "--top", 2)["lines"]
+        self.assertCountEqual([line["text"] for line in lines], [again, other])
+
+    def test_the_fit_gives_points_to_what_the_labelled_lines_have(self):
+        for project in ("ant", "bee", "cow"):
+            log = [f"cannot feed {project}", "up", "on", "at", f"see https://{project}.example/"]
+            self.write(f"cases/{project}-1/fail.log", log)
+            self.write(f"cases/{project}-1/truth.json", '{"lines": [5]}')
+
+        script = [sys.executable, "-B", SOURCE / "src/tools/fit_logs.py", "--culprit", CULPRIT]
+        printed = subprocess.check_output(
+            [*script, "cases", "--write", "points.c"],
+            cwd=self.folder,
+            env=self.env,
+            text=True,
+            timeout=PATIENCE,
+        )
+        self.assertRegex(printed, r"Fitted to all.*\n +cases, alone +3 +\S+ +1.000 +1.000")
+        self.assertIn("Fitted to other projects", printed)
+        points = (self.folder / "points.c").read_text()
+        self.assertRegex(points, r"\[TRAIT_URL\] = (?!0.00)\d")
+        self.assertRegex(points, r"\[TRAIT_FRAME\] = -")
 
     def test_without_a_passing_run_it_says_that_it_guesses(self):
         done = self.run_culprit("log", self.write("bad", FAILING_LOG), "--format", "text")
