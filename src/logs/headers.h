@@ -13,6 +13,7 @@ bool take_actions_command(Record *record); /* ##[error], ::warning:: */
 bool take_buildkit_step(Record *record);   /* #8 1.234 */
 bool take_gitlab_section(Record *record);  /* section_end:1709992931:build */
 bool take_glog_header(Record *record);     /* E0309 14:02:11.000123 4021 a.cc:12] */
+bool take_logrus_header(Record *record);   /* ERRO[0008] */
 bool take_logcat_tag(Record *record);      /* E/Tag( 4021): */
 bool take_syslog_priority(Record *record); /* <11>, and RFC 5424 */
 bool take_pod_prefix(Record *record);      /* [pod/web-1/web] */

@@ -99,6 +99,37 @@ bool take_glog_header(Record *record)
     return true;
 }
 
+/* The brackets hold the seconds since the start, or a stamp. */
+bool take_logrus_header(Record *record)
+{
+    static const struct {
+        const char *opening;
+        Level level;
+    } levels[] = {
+        { "TRAC[", LEVEL_DEBUG },   { "DEBU[", LEVEL_DEBUG }, { "INFO[", LEVEL_INFO },
+        { "WARN[", LEVEL_WARNING }, { "ERRO[", LEVEL_ERROR }, { "FATA[", LEVEL_ERROR },
+        { "PANI[", LEVEL_ERROR },
+    };
+    Slice line = record->message, time = slice_skip(line, strlen("INFO["));
+    if (!time.len || line.data[4] != '[')
+        return false;
+
+    Stamp stamp = stamp_read(time);
+    size_t length = stamp.length ? stamp.length : count_digits(time);
+    if (!length || !slice_starts(slice_skip(time, length), "]"))
+        return false;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
+        if (slice_starts(line, levels[i].opening)) {
+            record_note_time(record, stamp);
+            record_note_level(record, levels[i].level);
+            record_consume(record, line.len - time.len + length + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool take_logcat_tag(Record *record)
 {
     Slice line = record->message, rest = line;

@@ -43,6 +43,7 @@ LogLine log_line_read_named(LineIndex *index, uint32_t line, const FieldNames *n
     Slice raw = line_index_get(index, line);
     Slice text = clean_line(raw.data ? raw : slice_of(""), cleaned);
     Record record = record_parse_named(text, decoded, names);
+    record_read_hidden_time(&record, raw);
 
     /* Reading other lines takes back the bytes that the index lent. */
     g_autoptr(GString) kept = g_string_new(NULL);

@@ -210,6 +210,7 @@ static void add_line(Scan *scan, const Line *line)
     Slice text = clean_line(line->text, reader->cleaned);
     Slice rewritten = apply_masks(reader, take_thread(scan, text));
     Record record = record_parse_named(rewritten, reader->decoded, &reader->set->fields);
+    record_read_hidden_time(&record, line->text);
     if (record.part.data)
         record_join(&record, line->text, &scan->parts);
     reader->set->fields.found |= record.named_found;

@@ -25,6 +25,7 @@ static const struct {
     { "s", take_gitlab_section },
     { "IWEF", take_glog_header },
     { "VDIWEF", take_logcat_tag },
+    { "TDIWEFP", take_logrus_header },
     { "<", take_syslog_priority },
     { NULL, take_logfmt },
     { NULL, take_job_prefix },
@@ -63,6 +64,19 @@ Record record_parse_named(Slice line, GString *buffer, const FieldNames *names)
     for (int count = 0; count < MAX_HEADERS && take_header(&record);)
         count++;
     return record;
+}
+
+void record_read_hidden_time(Record *record, Slice raw)
+{
+    static const char opening[] = "\x1b_bk;t=";
+    if (!slice_starts(raw, opening))
+        return;
+
+    Stamp stamp = stamp_read_count(slice_skip(raw, strlen(opening)));
+    if (stamp.has_date) {
+        record->time = stamp.time;
+        record->time_detail = stamp.detail;
+    }
 }
 
 void record_join(Record *record, Slice raw, Parts *parts)

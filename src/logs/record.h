@@ -57,6 +57,9 @@ Record record_parse(Slice line, GString *buffer);
 /* The same, where the user has named fields. */
 Record record_parse_named(Slice line, GString *buffer, const FieldNames *names);
 
+/* Buildkite stamps a line in an escape sequence, so its time is only in @raw, before cleaning. */
+void record_read_hidden_time(Record *record, Slice raw);
+
 /*
  * CRI splits a long line into parts. This takes the record of each line that has a part, in turn,
  * and makes that of a last part the record of the whole, which then lies in @parts or its buffer.

@@ -10,6 +10,7 @@
 #define MAX_DEPTH 16
 #define MAX_STEPS 100000
 #define MAX_NAME_BYTES 200
+#define MAX_STAMP_BYTES 40
 
 typedef enum {
     GITHUB,
@@ -58,6 +59,7 @@ struct StepFinder {
     bool is_in_verdict;                      /* Travis: a verdict quotes several lines */
     uint32_t last_fold, timer_line;          /* Travis: where the last of each began */
     uint64_t timer;                          /* Travis: its key */
+    uint32_t title_line;                     /* GitLab: it may name the last section */
     unsigned braces;                         /* Jenkins */
     uint32_t first_skipped;                  /* Jenkins */
     unsigned make_levels;                    /* as bits: those that are in a directory */
@@ -334,8 +336,23 @@ static void read_azure(StepFinder *finder, const StepLine *line)
 
 /* GitLab */
 
+/* A runner that stamps its lines puts a section's title on one that continues the mark's. */
+static void read_gitlab_title(StepFinder *finder, const StepLine *line)
+{
+    if (finder->depth && finder->open[finder->depth - 1].system == GITLAB && line->body.len &&
+        contains(slice_head(line->raw, MAX_STAMP_BYTES), "O+") &&
+        !contains(line->raw, "section_")) {
+        LogStep *section = open_at(finder, finder->depth - 1);
+        g_free(section->name);
+        section->name = name_of(line->body);
+    }
+}
+
 static void read_gitlab(StepFinder *finder, const StepLine *line)
 {
+    if (finder->line == finder->title_line)
+        read_gitlab_title(finder, line);
+
     for (Slice rest = line->raw; take_through(&rest, "section_");) {
         bool starts = take(&rest, "start:");
         unsigned seconds;
@@ -344,6 +361,7 @@ static void read_gitlab(StepFinder *finder, const StepLine *line)
 
         Slice id = take_identifier(&rest);
         bool has_title = line->body.len && !slice_starts(line->body, "section_");
+        finder->title_line = starts && !has_title ? finder->line + 1 : 0;
         if (starts)
             begin_cleanup(finder, GITLAB, hash_slice(id), has_title ? line->body : id,
                           STARTS_WITH_ANY(id, "after_script", "archive_cache", "upload_artifacts",
@@ -628,18 +646,34 @@ void step_finder_free(StepFinder *finder)
     g_free(finder);
 }
 
-/* What follows "2025-03-21T22:37:00.25Z " or "[2025-03-21T22:37:00.25Z] " in the line's header. */
+/* What follows GitLab's "00O " or "00O+" at the start of @text, if that is of the header. */
+static Slice skip_stream(Slice text, Slice message)
+{
+    bool has_stream = text.len >= message.len + strlen("00O") && g_ascii_isdigit(text.data[0]) &&
+                      g_ascii_isdigit(text.data[1]) && byte_is_one_of(text.data[2], "OE");
+    return has_stream ? slice_skip(text, strlen("00O+")) : text;
+}
+
+/* What follows "2025-03-21T22:37:00.25Z ", that in brackets, or "22:37:00  " in the header. */
 static Slice skip_stamp(Slice text, Slice message)
 {
     Slice header = slice_head(text, text.len - MIN(message.len, text.len));
+    if (header.len >= strlen("00:00:00 ") && header.data[2] == ':' && header.data[8] == ' ') {
+        Slice rest = slice_skip(text, strlen("00:00:00 "));
+        take(&rest, " ");
+        return rest;
+    }
+
     const char *zone = header.len > 1 ? memchr(header.data + 1, 'Z', header.len - 1) : NULL;
-    if (!zone || !g_ascii_isdigit(zone[-1]))
+    while (zone && !g_ascii_isdigit(zone[-1]))
+        zone = memchr(zone + 1, 'Z', header.len - (size_t)(zone + 1 - header.data));
+    if (!zone)
         return text;
 
     Slice rest = slice_skip(text, (size_t)(zone - text.data) + 1);
     take(&rest, "]");
     take(&rest, " ");
-    return rest;
+    return skip_stream(rest, message);
 }
 
 void step_finder_feed(StepFinder *finder, Slice raw, Slice text, Slice message)
@@ -650,6 +684,8 @@ void step_finder_feed(StepFinder *finder, Slice raw, Slice text, Slice message)
 
     /* Travis's marks may follow output that lacks its line feed. */
     unsigned asked = finder->has_steps[TRAVIS] || finder->timer_line ? 1u << TRAVIS : 0;
+    if (finder->line == finder->title_line)
+        asked |= 1u << GITLAB;
     if (line.body.len)
         asked |= finder->by_body[(uint8_t)line.body.data[0]];
     if (message.len)

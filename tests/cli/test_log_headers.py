@@ -8,6 +8,8 @@ from support.samples import STEPS
 ALARMING = [
     "##[error]quiet words",
     "::error file=a.c,line=2::quiet words",
+    "ERRO[0008] quiet words",
+    "FATA[2024-03-09T14:02:11+01:00] quiet words",
     "ERROR:shop.till:quiet words",
     "14:02:11|till|ERROR|quiet words",
     "2024-03-09 14:02:11 ERROR [pool-1] org.shop.Till: quiet words",
@@ -18,6 +20,7 @@ ALARMING = [
 ]
 CALM = [
     "##[group]quiet words",
+    "INFO[0000] quiet words",
     "4021:M 09 Mar 2024 14:02:11.120 quiet words",
     "Sat Mar 09 14:02:11 2024 quiet words",
     "240309 140211 13 INFO org.shop.Till: quiet words",
@@ -42,9 +45,10 @@ class Headers(Case):
         self.write("a", ["2024-03-09T15:00:03+01:00 charlie left"])
         self.write("b", ["2024-03-09 09:00:01 -0500 alpha woke"])
         self.write("c", [json.dumps({"time": 1709992802000, "msg": "bravo spoke"})])
+        self.write("d", ["\x1b_bk;t=1709992802500\adelta built"])
         self.write("ok", STEPS)
-        answer = self.json("log", "a", "b", "c", "--passed", "ok", "--order", "time")
-        self.assertEqual([line["file"] for line in answer["lines"]], ["b", "c", "a"])
+        answer = self.json("log", "a", "b", "c", "d", "--passed", "ok", "--order", "time")
+        self.assertEqual([line["file"] for line in answer["lines"]], ["b", "c", "d", "a"])
 
     def test_a_thread_may_be_named_amid_the_line(self):
         self.write("bad", [f"opened by {name} today" for name in ("ann", "bob") * 2])

@@ -59,6 +59,27 @@ class Steps(Case):
             with self.subTest(system):
                 self.assertEqual(self.outline(SEEDS / f"steps-{system}"), steps.splitlines())
 
+    def test_what_stands_before_each_line_hides_no_step(self):
+        for system, prefix in ("jenkins", "11:09:31  "), ("github", "Build\tRun Zig\t"):
+            with self.subTest(system):
+                lines = (SEEDS / f"steps-{system}").read_text().splitlines()
+                log = self.write(system, [prefix + line for line in lines])
+                self.assertEqual(self.outline(log), STEPS[system].splitlines())
+
+    def test_a_gitlab_runner_may_stamp_its_lines(self):
+        lines = [
+            "00O section_start:1:get_sources\r\x1b[0K",
+            "01O fetched",
+            "00O section_end:2:get_sources\r\x1b[0K",
+            "00O+section_start:2:step_script\r\x1b[0K",
+            "00O+\x1b[0K\x1b[36;1mExecuting\x1b[0;m",
+            "01E expected 3, got 4",
+            "00O section_end:3:step_script\r\x1b[0K",
+            "00O+\x1b[31;1mERROR: Job failed: exit code 1",
+        ]
+        log = self.write("stamped", [STAMP + line for line in lines])
+        self.assertEqual(self.outline(log), ["1-3 passed get_sources", "4-7 failed Executing"])
+
     def test_a_diff_and_a_backtrace_have_no_steps(self):
         lines = ["--- old", "+++ new", "#1 0x40 in main ()", "~~~ a fence", "[x] done", "make it"]
         self.assertEqual(self.outline(self.write("plain", lines)), [])
