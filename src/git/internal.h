@@ -28,6 +28,7 @@ typedef enum {
     REPO_PART_TAGS,
     REPO_PART_MAILMAP,
     REPO_PART_IGNORE_REVS,
+    REPO_PART_UNFETCHED,
     REPO_PART_COUNT,
 } RepoPart;
 
@@ -35,6 +36,7 @@ struct Repo {
     char *root;
     GPtrArray *object_folders;
     GHashTable *shallow; /* the commits whose parents a shallow clone lacks */
+    bool is_partial;     /* a remote has promised objects that are not here */
     Cache *cache;
     MadeObjects *made;
 
@@ -92,6 +94,9 @@ git_repository *repo_open_handle(const Repo *repo);
 
 /* A git_commit, git_tree or git_blob, by @type. It must not outlive @repo. */
 void *repo_lookup(Repo *repo, const Oid *oid, git_object_t type, GError **error);
+
+/* Whether @oid is set, and names no object that is here. */
+bool repo_lacks(Repo *repo, const Oid *oid);
 
 /* The state of @part, which @make makes on first use and @free frees along with @repo. */
 void *repo_part(Repo *repo, RepoPart part, void *(*make)(Repo *repo), GDestroyNotify free);

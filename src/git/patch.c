@@ -4,6 +4,7 @@
 #include "git/hunks.h"
 #include "git/internal.h"
 #include "git/renames.h"
+#include "git/unfetched.h"
 
 #define CONTEXT_LINES 3
 
@@ -76,6 +77,12 @@ static char *describe(const Change *change, const Hunks *hunks)
 static bool add_change(GArray *patch, Repo *repo, const Commit *commit, const Change *change,
                        GError **error)
 {
+    if (change_is_unfetched(repo, change)) {
+        FileVersion file = { commit->oid, change_path(change), change->new_blob };
+        add_heading(patch, PATCH_FILE, &file, g_strdup_printf("%s (not fetched)", file.path));
+        return true;
+    }
+
     const Hunks *hunks =
         hunks_between(repo, &change->old_blob, &change->new_blob, DIFF_EXACT, error);
     if (!hunks)
@@ -123,6 +130,8 @@ bool commit_stats(Repo *repo, const Oid *oid, CommitStats *stats, Job *job, GErr
     *stats = (CommitStats){ 0 };
     for (unsigned i = 0; changes && i < changes->len; i++) {
         const Change *change = &g_array_index(changes, Change, i);
+        if (change_is_passed_over(repo, change, job))
+            continue;
         const Hunks *hunks =
             hunks_between(repo, &change->old_blob, &change->new_blob, DIFF_EXACT, error);
         if (!hunks || !job_check(job, error))

@@ -2,6 +2,7 @@
  * An added file is paired with a deleted one in three rounds, as git pairs them: one with the
  * same content; then one with the same base name that is 75% alike; then the most alike, if that
  * is 50%. Two files are as alike as the share of the larger that lies in lines both have.
+ * A file that a partial clone lacks takes part in the first round only.
  */
 #include "git/renames.h"
 
@@ -9,6 +10,7 @@
 #include "git/blob.h"
 #include "git/internal.h"
 #include "git/repo.h"
+#include "git/unfetched.h"
 
 #define SAME_NAME_SIMILARITY 0.75
 #define ANY_NAME_SIMILARITY 0.5
@@ -136,6 +138,23 @@ static void pair_identical(GArray *added, GArray *deleted)
     }
 }
 
+static bool has_unpaired(const GArray *sides)
+{
+    for (unsigned i = 0; i < sides->len; i++)
+        if (!g_array_index(sides, Side, i).is_paired)
+            return true;
+    return false;
+}
+
+static void drop_unfetched(Repo *repo, GArray *sides, Job *job)
+{
+    for (unsigned i = sides->len; i-- > 0;) {
+        const Side *side = &g_array_index(sides, Side, i);
+        if (!side->is_paired && change_is_passed_over(repo, side->change, job))
+            g_array_remove_index(sides, i);
+    }
+}
+
 static int most_similar_first(const void *a, const void *b)
 {
     return COMPARE(((const Pair *)b)->similarity, ((const Pair *)a)->similarity);
@@ -194,6 +213,10 @@ static bool pair_renames(Repo *repo, GArray *changes, Job *job, GError **error)
     g_autoptr(GArray) added = list_sides(changes, true);
     g_autoptr(GArray) deleted = list_sides(changes, false);
     pair_identical(added, deleted);
+    if (has_unpaired(added) && has_unpaired(deleted)) {
+        drop_unfetched(repo, added, job);
+        drop_unfetched(repo, deleted, job);
+    }
     if (!pair_similar(repo, added, deleted, true, job, error))
         return false;
     if ((uint64_t)added->len * deleted->len <= MAX_PAIRS &&
@@ -212,9 +235,29 @@ GArray *commit_changes(Repo *repo, const Commit *commit, Job *job, GError **erro
     return g_steal_pointer(&changes);
 }
 
-/* Appends the old blob's name and then its path, which is empty if the file is new. */
-static bool find_source(Repo *repo, const FileVersion *file, const Oid *parent, GString *found,
-                        Job *job, GError **error)
+bool renames_are_settled(Repo *repo, const GArray *changes)
+{
+    for (unsigned i = 0; i < changes->len; i++) {
+        const Change *change = &g_array_index(changes, Change, i);
+        if ((!change->old_path || !change->new_path) && change_is_unfetched(repo, change))
+            return false;
+    }
+    return true;
+}
+
+static bool require_likely_sources(Repo *repo, GArray *changes, const char *path, GError **error)
+{
+    g_autoptr(GArray) deleted = list_sides(changes, false);
+    for (unsigned i = 0; i < deleted->len; i++) {
+        Side *side = &g_array_index(deleted, Side, i);
+        if (change_is_likely_source(repo, side->change, path) && !read_pieces(repo, side, error))
+            return false;
+    }
+    return true;
+}
+
+static bool find_source(Repo *repo, const FileVersion *file, const Oid *parent, FileVersion *old,
+                        bool *is_settled, Job *job, GError **error)
 {
     g_autoptr(GArray) changes = tree_changes(repo, parent, &file->commit, job, error);
     if (!changes)
@@ -225,29 +268,36 @@ static bool find_source(Repo *repo, const FileVersion *file, const Oid *parent, 
     if (!pair_renames(repo, changes, job, error))
         return false;
 
-    Change own = { 0 };
-    for (unsigned i = 0; i < changes->len; i++)
-        if (g_array_index(changes, Change, i).new_path)
-            own = g_array_index(changes, Change, i);
-    slice_append(found, oid_slice(&own.old_blob));
-    g_string_append(found, own.old_path ? own.old_path : "");
-    return true;
+    *old = (FileVersion){ .commit = *parent };
+    for (unsigned i = 0; i < changes->len; i++) {
+        const Change *change = &g_array_index(changes, Change, i);
+        if (change->new_path)
+            *old = (FileVersion){ *parent, change->old_path, change->old_blob };
+    }
+    *is_settled = renames_are_settled(repo, changes);
+    return *is_settled || old->path || require_likely_sources(repo, changes, file->path, error);
 }
 
+/* The memo is the old blob's name and then its path, which is empty if the file is new. */
 bool rename_source(Repo *repo, const FileVersion *file, const Oid *parent, FileVersion *old,
                    Job *job, GError **error)
 {
     g_autoptr(GString) key = memo_key(MEMO_RENAME, &file->commit, parent, file->path);
     const char *memo = cache_recall(repo->cache, slice_of_string(key));
-    if (!memo) {
-        g_autoptr(GString) found = g_string_new(NULL);
-        if (!find_source(repo, file, parent, found, job, error))
-            return false;
-        memo = cache_remember(repo->cache, slice_of_string(key),
-                              (Slice){ found->str, found->len + 1 });
+    if (memo) {
+        const char *path = memo + sizeof(Oid);
+        *old = (FileVersion){ *parent, *path ? g_intern_string(path) : NULL, *(const Oid *)memo };
+        return true;
     }
 
-    const char *path = memo + sizeof(Oid);
-    *old = (FileVersion){ *parent, *path ? g_intern_string(path) : NULL, *(const Oid *)memo };
+    bool is_settled;
+    if (!find_source(repo, file, parent, old, &is_settled, job, error))
+        return false;
+    if (is_settled) {
+        g_autoptr(GString) found = g_string_new(NULL);
+        slice_append(found, oid_slice(&old->blob));
+        g_string_append(found, old->path ? old->path : "");
+        cache_remember(repo->cache, slice_of_string(key), (Slice){ found->str, found->len + 1 });
+    }
     return true;
 }

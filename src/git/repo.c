@@ -206,6 +206,7 @@ Repo *repo_open(const char *directory, RepoSearch search, const char *cache_fold
     if (repo->object_folders->len > 1 && git_repository_odb(&odb, handle) == 0)
         add_object_folders(repo, odb);
     repo->shallow = layout_parse_commits(shallow);
+    repo->is_partial = layout_is_partial(repo->object_folders);
     repo->cache = cache_new(cache_folder, common, shallow);
     repo->made = made_new();
     return repo;
@@ -317,7 +318,7 @@ static git_repository *borrow_store(Repo *repo, GError **error)
 static void explain_missing(const Repo *repo, const Oid *oid, git_object_t type, GError **error)
 {
     const char *kind = git_object_type2string(type);
-    if (layout_is_partial(repo->object_folders))
+    if (repo->is_partial)
         error_set(error, ERROR_FAILED,
                   "this partial clone lacks the %s %s; git cat-file -t %s fetches it, and "
                   "git fetch --refetch --no-filter fetches all",
@@ -341,6 +342,21 @@ void *repo_lookup(Repo *repo, const Oid *oid, git_object_t type, GError **error)
     else if (status < 0)
         error_from_git(error, "cannot read the object %s", oid_hex(oid).text);
     return object;
+}
+
+bool repo_lacks(Repo *repo, const Oid *oid)
+{
+    git_repository *store = oid_is_set(oid) ? borrow_store(repo, NULL) : NULL;
+    if (!store)
+        return false;
+
+    g_autoptr(git_odb) odb = NULL;
+    size_t size;
+    git_object_t type;
+    bool lacks = git_repository_odb(&odb, store) == 0 &&
+                 git_odb_read_header(&size, &type, odb, to_git(oid)) == GIT_ENOTFOUND;
+    g_async_queue_push_front(repo->idle_stores, store);
+    return lacks;
 }
 
 static int add_short_name(const char *name, void *names)

@@ -1,6 +1,7 @@
 #include "investigation/scoring.h"
 
 #include "base/text.h"
+#include "git/unfetched.h"
 #include "investigation/file_kind.h"
 #include "investigation/hunk_parts.h"
 
@@ -669,11 +670,13 @@ static void count_words(Scoring *scoring, unsigned first_sighting)
     }
 }
 
-static bool add_change(Scoring *scoring, const Change *change, ReadDepth depth, GError **error)
+static bool add_change(Scoring *scoring, const Change *change, ReadDepth depth, Job *job,
+                       GError **error)
 {
     ScoredPart whole = measure_file(scoring, change);
     unsigned count = scoring->parts->len;
-    if (is_worth_reading(&whole, depth) && !add_hunks(scoring, &whole, depth, error))
+    if (is_worth_reading(&whole, depth) && !change_is_passed_over(scoring->repo, change, job) &&
+        !add_hunks(scoring, &whole, depth, error))
         return false;
     if (scoring->parts->len == count)
         g_array_append_val(scoring->parts, whole);
@@ -691,7 +694,7 @@ bool scoring_add(Scoring *scoring, const Oid *commit, const Oid *parent, const G
     g_array_set_size(scoring->lines, 0);
     for (unsigned i = 0; changes && i < changes->len; i++)
         if (!job_check(job, error) ||
-            !add_change(scoring, &g_array_index(changes, Change, i), depth, error))
+            !add_change(scoring, &g_array_index(changes, Change, i), depth, job, error))
             return false;
 
     /* A change to a submodule lists no file. */

@@ -2,6 +2,7 @@
 
 #include "git/blame.h"
 #include "git/renames.h"
+#include "git/unfetched.h"
 
 /* A commit that changes more files is an import or a sweep, and not where code moves. */
 #define MAX_SOURCES 400
@@ -116,6 +117,19 @@ Edit *commit_edits_of_file(CommitEdits *edits, const FileVersion *file, GError *
     return edit;
 }
 
+/* Whether a partial clone lacks @change, and the files read so far are unlikely to stem from it. */
+static bool is_done_without(CommitEdits *edits, const Change *change)
+{
+    if (!change_is_unfetched(edits->repo, change))
+        return false;
+
+    g_autoptr(GList) paths = g_hash_table_get_keys(edits->edits);
+    for (const GList *path = paths; path; path = path->next)
+        if (change_is_likely_source(edits->repo, change, path->data))
+            return false;
+    return change_is_passed_over(edits->repo, change, edits->job);
+}
+
 const GPtrArray *commit_edits_sources(CommitEdits *edits, GError **error)
 {
     const GArray *changes = commit_edits_changes(edits, error);
@@ -124,9 +138,10 @@ const GPtrArray *commit_edits_sources(CommitEdits *edits, GError **error)
 
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)edit_free);
     for (unsigned i = 0; i < changes->len && changes->len <= MAX_SOURCES; i++) {
+        const Change *change = &g_array_index(changes, Change, i);
         FileVersion old, new;
-        sides_of(edits, &g_array_index(changes, Change, i), &old, &new);
-        if (!old.path)
+        sides_of(edits, change, &old, &new);
+        if (!old.path || is_done_without(edits, change))
             continue;
 
         g_autoptr(Edit) edit = edit_load(edits->repo, &old, &new, error);

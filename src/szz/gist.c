@@ -142,7 +142,8 @@ GArray *gist_changes(Repo *repo, const Oid *oid, Job *job, GError **error)
     g_auto(Commit) commit = { 0 };
     GArray *changes =
         commit_load(repo, oid, &commit, error) ? commit_changes(repo, &commit, job, error) : NULL;
-    g_autoptr(GString) fresh = changes ? pack_changes(changes) : NULL;
+    g_autoptr(GString) fresh =
+        changes && renames_are_settled(repo, changes) ? pack_changes(changes) : NULL;
     if (fresh)
         memo_remember(repo, MEMO_FILES, oid, NULL, slice_of_string(fresh));
     return changes;

@@ -5,6 +5,7 @@
 #include "szz/pool.h"
 
 #include "git/blame.h"
+#include "git/unfetched.h"
 #include "szz/digest.h"
 
 #include <math.h>
@@ -416,6 +417,7 @@ bool pool_read_whole(Pool *pool, PoolEntry *entry, GError **error)
         bool is_searched =
             entry->searched && g_ptr_array_find(entry->searched, file.new.path, NULL);
         if (changes->len <= MOST_SEARCHED_FILES && !is_searched &&
+            !change_is_passed_over(pool->repo, change, pool->job) &&
             (!job_check(pool->job, error) || !search(pool, entry, &file, error)))
             return false;
     }

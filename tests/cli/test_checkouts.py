@@ -59,6 +59,49 @@ class Checkouts(Case):
             self.git.git("-C", "../clone", *re.search(pattern, done.stderr)[1].split())
         self.assert_works("clone")
 
+    def clone_without_large_files(self):
+        self.git.git("config", "uploadpack.allowFilter", "true")
+        return self.clone("--filter=blob:limit=10k", "--bare")
+
+    def test_a_partial_clone_does_without_other_files_and_says_so(self):
+        table = [f"row {n}" for n in range(3000)]
+        self.git.commit({"table.txt": table, "data.txt": table[1:]})
+        code = function("limit", "9")
+        bug = self.git.commit({"table.txt": None, "data.txt": table[2:], "a.c": code})
+        self.git.commit({"a.c": function("limit", "10")}, f"Fix it\n\nFixes: {bug}")
+        clone = self.clone_without_large_files()
+
+        for algorithm in ("auto", "auto", "b", "ma", "l", "ra"):
+            asked = ("-C", clone, "trace", "HEAD", "--algorithm", algorithm)
+            self.assertEqual(self.json(*asked)[0]["inducing_commit_hash"], [bug])
+            self.assertIn("not read: a version of table.txt", self.run_culprit(*asked).stderr)
+        self.assertIn(bug[:7], self.text("-C", clone, "blame", "a.c"))
+        self.assertEqual(self.json("-C", clone, "fixes")[0]["bug_commit_hash"], [bug])
+
+    def test_commits_are_ranked_without_a_file_that_a_partial_clone_lacks(self):
+        table = [f"int row{n};" for n in range(3000)]
+        good = self.git.commit({"table.c": table, "a.c": function("limit", "10")})
+        bug = self.git.commit({"a.c": function("limit", "9")})
+        self.git.commit({"table.c": table[1:]})
+        log = self.folder / self.write("red.log", ["a.c:4: limit: Assertion `left == 0' failed."])
+        asked = ("-C", self.clone_without_large_files(), "commits", log, "--good", good)
+        self.assertEqual(self.json(*asked)["commits"][0]["commit"], bug)
+        self.assertIn("not read: a version of table.c", self.run_culprit(*asked).stderr)
+
+    def test_a_rename_that_could_not_be_read_is_seen_after_a_fetch(self):
+        table = [f"row {n}" for n in range(1400)]
+        first = self.git.commit({"large.txt": table, "old/same.txt": table[1:]})
+        cut = self.git.commit({"large.txt": None, "small.txt": table[:1000]})
+        self.git.commit({"old/same.txt": None, "same.txt": table[1:1000]})
+        clone = self.clone_without_large_files()
+
+        self.assertIn(cut[:7], self.text("-C", clone, "blame", "small.txt"))
+        refused = self.run_culprit("-C", clone, "blame", "same.txt", status=1)
+        self.assertIn("partial clone lacks the blob", refused.stderr)
+        self.git.git("-C", "../clone", "fetch", "-q", "--refetch", "--no-filter")
+        for path in ("small.txt", "same.txt"):
+            self.assertIn(first[:7], self.text("-C", clone, "blame", path))
+
     def test_harmless_extensions_are_accepted(self):
         self.git.git("config", "core.repositoryFormatVersion", "1")
         self.git.git("config", "extensions.worktreeConfig", "true")
