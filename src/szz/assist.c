@@ -2,9 +2,9 @@
 
 #include "base/date.h"
 #include "base/text.h"
-#include "git/blame.h"
 #include "git/commit.h"
 #include "git/hunks.h"
+#include "git/line_history.h"
 #include "git/tree.h"
 #include "source/source.h"
 #include "source/test_path.h"
@@ -275,52 +275,99 @@ static bool choose_lines(Inquiry *inquiry, GError **error)
                      "its reply names none of the lines of %s that it was shown", path);
 }
 
-/* Marks @commit as the writer of some of @origins, which are the chosen lines once blamed. */
-static void credit(const Inquiry *inquiry, const SourceLine *origins, const Oid *commit)
+/* The commits in the histories of the chosen lines. */
+
+/* The first place that @commit has in @history, or NULL. */
+static const SourceLine *find_written(const GArray *history, const Oid *commit)
+{
+    for (unsigned i = 0; i < history->len; i++)
+        if (oid_equal(&g_array_index(history, SourceLine, i).file.commit, commit))
+            return &g_array_index(history, SourceLine, i);
+    return NULL;
+}
+
+/* Gives @commit a reason if it wrote chosen lines as they are or, with @is_earlier, as they were.
+ */
+static void credit(const Inquiry *inquiry, const GPtrArray *histories, const Oid *commit,
+                   bool is_earlier)
 {
     const Consultation *result = inquiry->result;
     g_autoptr(GArray) written = g_array_new(false, false, sizeof(SourceLine));
     g_autoptr(GString) numbers = g_string_new(NULL);
-    for (unsigned i = 0; i < result->lines->len; i++) {
-        if (!oid_equal(&origins[i].file.commit, commit))
+    for (unsigned i = 0; i < histories->len; i++) {
+        const GArray *history = histories->pdata[i];
+        const SourceLine *line = find_written(history, commit);
+        if (!line || is_earlier == (line == &g_array_index(history, SourceLine, 0)))
             continue;
         g_string_append_printf(numbers, "%s%u", written->len ? "," : "",
                                g_array_index(result->lines, uint32_t, i));
-        g_array_append_val(written, origins[i]);
+        g_array_append_vals(written, line, 1);
     }
+    if (!written->len)
+        return;
 
     Candidate *candidate = candidates_ensure(inquiry->trace, commit);
     candidate->is_assisted = true;
     GArray *lines =
-        reasons_add(candidate->reasons, "wrote %s that the model chose: %s:%s%s%s",
+        reasons_add(candidate->reasons, "%s %s that the model chose: %s:%s%s%s",
+                    is_earlier ? "changed an earlier form of" : "wrote",
                     written->len == 1 ? "a line" : "lines", result->path, numbers->str,
                     result->function ? " in " : "", result->function ? result->function : "");
     g_array_append_vals(lines, written->data, written->len);
 }
 
+/* A line_history() for each chosen line. */
+static GPtrArray *follow_lines(const Inquiry *inquiry, GError **error)
+{
+    const GArray *lines = inquiry->result->lines;
+    g_autoptr(GPtrArray) histories = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (unsigned i = 0; i < lines->len; i++) {
+        SourceLine line = { inquiry->file, g_array_index(lines, uint32_t, i) };
+        GArray *history = line_history(inquiry->repo, &line, inquiry->job, error);
+        if (!history)
+            return NULL;
+        g_ptr_array_add(histories, history);
+    }
+    return g_steal_pointer(&histories);
+}
+
+/* Each commit of @histories once: the lines' last writers, then those before them, and so on. */
+static GArray *list_writers(const GPtrArray *histories)
+{
+    unsigned longest = 0;
+    for (unsigned i = 0; i < histories->len; i++)
+        longest = MAX(longest, ((const GArray *)histories->pdata[i])->len);
+
+    GArray *commits = g_array_new(false, false, sizeof(Oid));
+    for (unsigned depth = 0; depth < longest; depth++) {
+        for (unsigned i = 0; i < histories->len; i++) {
+            const GArray *history = histories->pdata[i];
+            if (depth < history->len)
+                oids_add_once(commits, &g_array_index(history, SourceLine, depth).file.commit);
+        }
+    }
+    return commits;
+}
+
 static bool add_candidates(const Inquiry *inquiry, GError **error)
 {
     Trace *trace = inquiry->trace;
-    const GArray *lines = inquiry->result->lines;
-    SourceLine origins[MOST_CHOSEN_LINES];
-    for (unsigned i = 0; i < lines->len; i++)
-        origins[i] = (SourceLine){ inquiry->file, g_array_index(lines, uint32_t, i) };
-    if (!blame_lines(inquiry->repo, origins, lines->len, inquiry->job, error))
+    g_autoptr(GPtrArray) histories = follow_lines(inquiry, error);
+    if (!histories)
         return false;
 
-    g_autoptr(GArray) commits = g_array_new(false, false, sizeof(Oid));
-    for (unsigned i = 0; i < lines->len; i++)
-        oids_add_once(commits, &origins[i].file.commit);
-
+    g_autoptr(GArray) commits = list_writers(histories);
     unsigned too_late = 0;
     for (unsigned i = 0; i < commits->len; i++) {
         const Oid *commit = &g_array_index(commits, Oid, i);
         if (!commit_book_add(trace->commits, inquiry->repo, commit, error))
             return false;
-        if (commit_book_get(trace->commits, commit)->author_time > trace->options.before)
+        if (commit_book_get(trace->commits, commit)->author_time > trace->options.before) {
             too_late++;
-        else
-            credit(inquiry, origins, commit);
+            continue;
+        }
+        credit(inquiry, histories, commit, false);
+        credit(inquiry, histories, commit, true);
     }
     if (too_late)
         trace_add_remark(trace,

@@ -1,6 +1,7 @@
 /*
  * Further candidates from a language model, after Lyu et al., section 6: it picks a file of the
- * fix's parent, then a function of that, then lines of that, and the lines are blamed.
+ * fix's parent, then a function of that, then lines of that, and the lines are followed
+ * through history as by git log -L.
  */
 #pragma once
 
@@ -16,8 +17,8 @@ typedef struct {
 } Consultation;
 
 /*
- * Adds to @trace the commits that wrote the model's lines, and changes neither its order nor its
- * answer. What goes wrong becomes a remark of the trace, so the only error is a cancelled job.
+ * Adds to @trace the commits in the history of the model's lines, and changes neither its order nor
+ * its answer. What goes wrong becomes a remark of the trace, so the only error is a cancelled job.
  *
  * With a NULL @chat nothing is sent and @trace gains no candidate. The prompts are then those for a
  * model that always picks what is nearest to the fix's first change.

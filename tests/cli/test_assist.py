@@ -1,5 +1,6 @@
 """trace --assist, against a loopback server that speaks the documented Chat Completions API."""
 import gzip
+import random
 import signal
 import subprocess
 import unittest
@@ -45,14 +46,43 @@ class Choices(Assisted):
     def test_a_line_of_another_file_adds_its_writer_after_the_rest(self):
         self.serve(model())
         entry = self.assist()
-        ordinary, added = entry["candidates"]
+        ordinary, added, earlier = entry["candidates"]
         self.assertEqual((ordinary["commit"], added["commit"]), (self.caller, self.origin))
         self.assertEqual(added["commit"], self.git.blame("lib/size.c")[7][0])
         self.assertEqual(added["score"], 0)
         self.assertEqual(
             added["reasons"], ["wrote a line that the model chose: lib/size.c:8 in size"]
         )
+        self.assertEqual(earlier["commit"], self.first)
+        self.assertEqual(
+            earlier["reasons"],
+            ["changed an earlier form of a line that the model chose: lib/size.c:8 in size"],
+        )
         self.assertEqual(entry["inducing_commit_hash"], [self.caller])
+
+    def test_a_line_is_followed_as_by_git_log(self):
+        for seed in range(3):
+            with self.subTest(seed=seed):
+                rng, path = random.Random(seed), f"notes{seed}"
+                lines = [f"line {seed} {n}" for n in range(12)]
+                self.git.commit({path: lines})
+                for turn in range(10):
+                    at = rng.randrange(len(lines))
+                    lines[at : at + rng.randrange(4)] = [
+                        f"edit {seed} {turn} {n}" for n in range(rng.randrange(4))
+                    ]
+                    self.git.commit({path: lines})
+                self.git.commit({path: None, f"moved{seed}": lines})
+                self.git.commit({"main.c": main_c(seed)})
+
+                chosen = range(1, len(lines) + 1, 2)
+                self.serve(model(f"moved{seed}", lines=", ".join(map(str, chosen))))
+                logs = [
+                    self.git.git("log", "-s", "--format=%H", f"-L{n},{n}:moved{seed}")
+                    for n in chosen
+                ]
+                found = [one["commit"] for one in self.assist()["assist"]["candidates"]]
+                self.assertCountEqual(found, set(" ".join(logs).split()))
 
     def test_the_default_ranking_keeps_its_order_scores_and_answer(self):
         self.serve(model("main.c", "main", "1-4"))
@@ -73,7 +103,7 @@ class Choices(Assisted):
             asked = ("trace", "HEAD", "--assist", "--algorithm", "b", "--format", form)
             self.assertIn("that the model chose", self.text(*asked, "--top", 1))
             if form != "json":
-                self.assertEqual(self.text(*asked).count("that the model chose"), 1)
+                self.assertEqual(self.text(*asked).count("that the model chose"), 2)
 
     def test_the_default_text_marks_the_models_candidate(self):
         self.serve(model())
@@ -85,7 +115,8 @@ class Choices(Assisted):
         self.serve(model())
         self.git.commit({"new.txt": ["words"]})
         entry = self.assist()
-        self.assertEqual([found["commit"] for found in entry["candidates"]], [self.origin])
+        found = [one["commit"] for one in entry["candidates"]]
+        self.assertEqual(found, [self.origin, self.first])
         self.assertEqual(entry["inducing_commit_hash"], [])
         text = self.text("trace", "HEAD", "--assist", "--algorithm", "b")
         self.assertNotRegex(text, "Fixes:|Origin|The answer")
@@ -108,19 +139,22 @@ class Choices(Assisted):
     def test_a_commit_after_the_date_limit_is_left_out(self):
         self.serve(model())
         limit = self.git.git("show", "-s", "--format=%aI", self.caller)
-        self.assert_unhelped(self.assist("--before", limit), "left out of the model's: 1 commit")
+        entry = self.assist("--before", limit)
+        self.assertEqual([one["commit"] for one in entry["assist"]["candidates"]], [self.first])
+        self.assertIn("left out of the model's: 1 commit", entry["remark"])
 
     def test_each_fix_of_a_batch_is_helped(self):
         self.serve(model())
         entries = self.json("trace", self.fix, self.origin, self.first, "--assist", "--jobs", 2)
-        found = [[one["commit"] for one in entry["assist"]["candidates"]] for entry in entries]
-        self.assertEqual(found, [[self.origin], [self.first], []])
+        found = [{one["commit"] for one in entry["assist"]["candidates"]} for entry in entries]
+        self.assertEqual(found, [{self.origin, self.first}, {self.first}, set()])
 
     def test_an_uncommitted_fix_is_helped(self):
         self.serve(model())
         self.write("main.c", main_c("size() - 2"))
         (entry,) = self.json("trace", "--uncommitted", "--assist")
-        self.assertEqual(entry["assist"]["candidates"][0]["commit"], self.origin)
+        found = {one["commit"] for one in entry["assist"]["candidates"]}
+        self.assertEqual(found, {self.origin, self.first})
         self.assertIn("+    fill(size() - 2);", self.prompts()[0])
 
 
