@@ -182,7 +182,8 @@ static BugDetails *fetch_details(Bug *bug, void *data, Job *job)
     return details;
 }
 
-bool remote_search(Remote *remote, SimilarQuestion *question, Job *job, GError **error)
+bool remote_search(Remote *remote, SimilarQuestion *question, const char *project, Job *job,
+                   GError **error)
 {
     const Request *request = remote->request;
     if (!request_has(request, OPTION_GITHUB))
@@ -193,6 +194,7 @@ bool remote_search(Remote *remote, SimilarQuestion *question, Job *job, GError *
         .body = question->report->body,
         .cause = question->report->cause,
         .own_key = question->own_key,
+        .project = project,
         .wanted = (size_t)request_number(request, OPTION_TOP, 0),
         .is_ladder_only = similar_ranking_find(request_text(request, OPTION_RANKING))->uses_ladder,
     };

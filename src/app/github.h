@@ -28,7 +28,8 @@ Bug *remote_read_report(Remote *remote, Job *job, GError **error);
  * With --github, lends @question the hits and a way to fetch their details. Only being cancelled
  * fails here; after any other failure nothing more is sent, and remote_conclude() tells of it.
  */
-bool remote_search(Remote *remote, SimilarQuestion *question, Job *job, GError **error);
+bool remote_search(Remote *remote, SimilarQuestion *question, const char *project, Job *job,
+                   GError **error);
 
 /* Marks @answer if GitHub failed. With no match to show, that failure is the command's. */
 bool remote_conclude(const Remote *remote, Answer *answer, Job *job, GError **error);

@@ -172,7 +172,7 @@ static char *any_word_of(const char *title)
     g_autoptr(Pattern) condition = pattern_builtin("(?i)\\b(?:if|when|while)\\b");
     g_autoptr(GString) plain = g_string_new(NULL);
     pattern_replace(condition, slice_of(title), " ", plain);
-    g_autoptr(GPtrArray) ladder = ladder_build(plain->str, NULL, NULL);
+    g_autoptr(GPtrArray) ladder = ladder_build(plain->str, NULL, NULL, NULL);
     if (!ladder->len)
         return NULL;
 
@@ -197,7 +197,10 @@ bool github_search(Github *github, const GithubSearch *search, GPtrArray *matche
 
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Searcher searcher = { github, search, matches, keys, job };
-    g_autoptr(GPtrArray) ladder = ladder_build(title, body, cause);
+    g_autoptr(GPtrArray) ladder =
+        ladder_build(title, body, cause, search->is_ladder_only ? search->project : NULL);
+    if (search->is_ladder_only)
+        ladder_stem(ladder);
     g_autofree char *any = search->is_ladder_only ? NULL : any_word_of(*title ? title : cause);
     if (!ladder->len && !any)
         return error_set(error, ERROR_FAILED, "the report has no title or error to search for");

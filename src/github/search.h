@@ -15,7 +15,10 @@ typedef struct {
     const char *title, *body, *cause; /* of the report; each may be NULL */
     const char *own_key;              /* if the report is itself an issue, which is then no hit */
     size_t wanted;                    /* from each search; at least a page is read */
-    bool is_ladder_only;              /* as in the paper: no search for any of the title's words */
+    const char *project;              /* the name of the report's; may be NULL */
+
+    /* As in the paper: stems, no project's name, and no search for any of the title's words. */
+    bool is_ladder_only;
 } GithubSearch;
 
 /* Adds each hit to @matches, once. After a failure, they hold what was found before it. */

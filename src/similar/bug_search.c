@@ -1,7 +1,9 @@
 #include "similar/bug_search.h"
 
 #include "base/folder.h"
+#include "base/pattern.h"
 #include "base/temp_folder.h"
+#include "git/remote.h"
 #include "similar/history.h"
 #include "similar/ladder.h"
 #include "similar/search.h"
@@ -41,10 +43,21 @@ BugSearch *bug_search_new(Corpus *corpus, Repo *repo, const char *cache_folder,
     return search;
 }
 
-static bool climb_ladder(BugSearch *search, const Report *report, GPtrArray *matches,
+char *bug_search_project(const BugSearch *search, const SimilarQuestion *question)
+{
+    g_autoptr(Pattern) address = pattern_builtin("([^/]+)/(?:-/)?(?:issues|pull)/\\d");
+    if (question->own_key && pattern_find(address, slice_of(question->own_key), 0))
+        return slice_dup(pattern_group(address, 1));
+    g_autofree char *name = search->repo ? repo_name(search->repo) : NULL;
+    return name ? g_path_get_basename(name) : NULL;
+}
+
+static bool climb_ladder(BugSearch *search, const SimilarQuestion *question, GPtrArray *matches,
                          GError **error)
 {
-    g_autoptr(GPtrArray) rungs = ladder_build(report->title, report->body, report->cause);
+    const Report *report = question->report;
+    g_autofree char *project = bug_search_project(search, question);
+    g_autoptr(GPtrArray) rungs = ladder_build(report->title, report->body, report->cause, project);
     for (unsigned at = 0, before = matches->len;
          at < rungs->len && matches->len - before < LADDER_ENOUGH; at++) {
         const Rung *rung = rungs->pdata[at];
@@ -57,8 +70,8 @@ static bool climb_ladder(BugSearch *search, const Report *report, GPtrArray *mat
     return true;
 }
 
-static bool retrieve(BugSearch *search, const Report *report, Query *query, Similar *similar,
-                     GError **error)
+static bool retrieve(BugSearch *search, const SimilarQuestion *question, Query *query,
+                     Similar *similar, GError **error)
 {
     for (size_t i = 0; i < SOURCE_COUNT; i++)
         if (search->sources[i] && !search_count(search->sources[i], query, error))
@@ -68,7 +81,7 @@ static bool retrieve(BugSearch *search, const Report *report, Query *query, Simi
     query_choose(query);
 
     if (search->ranking->uses_ladder)
-        return climb_ladder(search, report, similar->matches, error);
+        return climb_ladder(search, question, similar->matches, error);
     for (size_t i = 0; i < SOURCE_COUNT; i++)
         if (search->sources[i] &&
             !search_any(search->sources[i], source_names[i], query, similar->matches, error))
@@ -95,7 +108,7 @@ static Similar *find_matches(BugSearch *search, const SimilarQuestion *question,
     move_matches(question->found, similar->matches, found);
 
     g_autoptr(Query) query = query_new(report);
-    if (!retrieve(search, report, query, similar, error)) {
+    if (!retrieve(search, question, query, similar, error)) {
         move_matches(similar->matches, question->found, found);
         return NULL;
     }

@@ -26,6 +26,9 @@ typedef struct {
     void *data;
 } SimilarQuestion;
 
+/* The name of the project that @question is about, without its owner; or NULL. */
+char *bug_search_project(const BugSearch *search, const SimilarQuestion *question);
+
 /* A Similar, ranked by text alone, among the commits that have been read so far. */
 extern const PartialKind similar_partial;
 

@@ -2,6 +2,8 @@
 
 #include "base/pattern.h"
 
+#include <libstemmer.h>
+
 /* The name without its package, and the message up to where its particulars begin. */
 #define EXCEPTION "\\b(\\w*(?:Exception|Error))\\b(?::[ \\t]+((?:(?!: )[^\\r\\n])*+))?"
 #define ROOT_CAUSE "Caused by:?[ \\t]+[\\w.$]*?" EXCEPTION
@@ -89,9 +91,37 @@ static void rung_free(void *data)
     g_free(rung);
 }
 
-/* Takes the words of @rung. One that has none is left out. */
-static bool add_rung(GPtrArray *ladder, Rung rung)
+/* How many of @words, from the first, spell @name; or 0. Both are lists of words. */
+static size_t count_spelling(char *const *words, char *const *name)
 {
+    size_t count = 0;
+    for (; name[count]; count++)
+        if (!words[count] || g_ascii_strcasecmp(words[count], name[count]) != 0)
+            return 0;
+    return count;
+}
+
+/* "chart.js" is one word of a title, and two of a message. */
+static void drop_project(GStrv words, const char *project)
+{
+    g_auto(GStrv) in_title = split(slice_of(project), TITLE_WORD, NULL);
+    g_auto(GStrv) in_message = split(slice_of(project), MESSAGE_WORD, NULL);
+    char **kept = words;
+    while (*words) {
+        size_t count = MAX(count_spelling(words, in_title), count_spelling(words, in_message));
+        if (!count)
+            *kept++ = *words++;
+        for (; count; count--)
+            g_free(*words++);
+    }
+    *kept = NULL;
+}
+
+/* Takes the words of @rung. One that has none but the name of @project is left out. */
+static bool add_rung(GPtrArray *ladder, const char *project, Rung rung)
+{
+    if (project)
+        drop_project(rung.words, project);
     if (!rung.words[0]) {
         g_strfreev(rung.words);
         return false;
@@ -100,17 +130,37 @@ static bool add_rung(GPtrArray *ladder, Rung rung)
     return true;
 }
 
-GPtrArray *ladder_build(const char *title, const char *body, const char *cause)
+GPtrArray *ladder_build(const char *title, const char *body, const char *cause, const char *project)
 {
     GPtrArray *ladder = g_ptr_array_new_with_free_func(rung_free);
     Slice heading = slice_of(title ? title : ""), text = slice_of(body ? body : "");
 
-    add_rung(ladder, (Rung){ "exception", exception_words(text, cause), .is_body_only = true });
-    if (add_rung(ladder, (Rung){ "condition", condition_words(heading), .is_title_only = true }))
+    add_rung(ladder, project,
+             (Rung){ "exception", exception_words(text, cause), .is_body_only = true });
+    if (add_rung(ladder, project,
+                 (Rung){ "condition", condition_words(heading), .is_title_only = true }))
         return ladder;
 
     g_auto(GStrv) summary = split(heading, TITLE_WORD, STOP_WORD);
-    add_rung(ladder, (Rung){ "summary", g_strdupv(summary), .is_title_only = true });
-    add_rung(ladder, (Rung){ "summary", g_strdupv(summary), .is_title_only = false });
+    add_rung(ladder, project, (Rung){ "summary", g_strdupv(summary), .is_title_only = true });
+    add_rung(ladder, project, (Rung){ "summary", g_strdupv(summary), .is_title_only = false });
     return ladder;
+}
+
+void ladder_stem(GPtrArray *ladder)
+{
+    g_autoptr(Pattern) plain = pattern_builtin("^[A-Za-z][a-z]*$");
+    struct sb_stemmer *stemmer = sb_stemmer_new("english", "UTF_8");
+    for (unsigned i = 0; i < ladder->len; i++) {
+        for (char **word = ((Rung *)ladder->pdata[i])->words; *word; word++) {
+            if (!pattern_find(plain, slice_of(*word), 0))
+                continue;
+            g_autofree char *whole = *word;
+            *whole = g_ascii_tolower(*whole);
+            const sb_symbol *stem =
+                sb_stemmer_stem(stemmer, (const sb_symbol *)whole, (int)strlen(whole));
+            *word = g_strndup((const char *)stem, (size_t)sb_stemmer_length(stemmer));
+        }
+    }
+    sb_stemmer_delete(stemmer);
 }

@@ -96,6 +96,18 @@ class Searching(Connected):
         self.assertEqual(len(self.matches("--ranking", "crossfix")), 5)
         self.assertEqual(len(self.hub.queries()), 2)
 
+    def test_the_papers_query_has_stems_and_not_the_projects_name(self):
+        self.repo().git("remote", "add", "origin", "https://git.invalid/acme/parser.git")
+        self.matches("--ranking", "crossfix")
+        self.assertEqual(
+            [query.partition(" is:")[0] for query in self.hub.queries()[::2]],
+            [
+                "IllegalStateException depth exceed in:body",
+                "crash nest tabl in:title",
+                "crash nest tabl",
+            ],
+        )
+
     def test_pasted_text_stays_words_within_the_limits_and_without_secrets(self):
         words = " ".join(f"word{n}" for n in range(90))
         title = f'-parser repo:x/y "OR" NOT password=swordfish {words}'

@@ -46,6 +46,14 @@ class Similar(Case):
             self.numbers("--ranking", "crossfix", self.write("r", "Bug\n" + TRACE)), [4]
         )
 
+    def test_the_papers_query_is_stemmed_and_lacks_the_projects_name(self):
+        self.index({1: ("Crash in a nested table", "")})
+        asked = ("--ranking", "crossfix", "--query", "Widget crashes on nesting tables")
+        self.assertEqual(self.numbers(*asked), [])
+        self.repo().git("remote", "add", "origin", "https://git.invalid/acme/widget.git")
+        self.index({1: ("Crash in a nested table", "")})
+        self.assertEqual(self.numbers(*asked), [1])
+
     def test_a_crash_is_the_same_however_it_was_pasted(self):
         self.index({**ISSUES, 6: ("The web text of 2026", "")})
         plain = self.json("similar", "-", stdin=TRACE.encode())["query"]

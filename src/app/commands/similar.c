@@ -78,7 +78,8 @@ static Similar *search(App *app, const SimilarOptions *options, Remote *remote,
                                  .origin = asked->origin,
                                  .own_key = github_is_address(asked->origin) ? asked->origin : NULL,
                                  .suspects = asked->suspects };
-    return bugs && remote_search(remote, &question, job, error)
+    g_autofree char *project = bugs ? bug_search_project(bugs, &question) : NULL;
+    return bugs && remote_search(remote, &question, project, job, error)
                ? bug_search_ask(bugs, &question, job, error)
                : NULL;
 }

@@ -49,7 +49,7 @@ static void read_report(Input *input)
     for (unsigned i = 0; i < query->terms->len; i++)
         check_plain(query_term(query, i)->term, ".");
 
-    g_autoptr(GPtrArray) ladder = ladder_build(report->title, report->body, report->cause);
+    g_autoptr(GPtrArray) ladder = ladder_build(report->title, report->body, report->cause, "a-b.c");
     for (unsigned i = 0; i < ladder->len; i++)
         for (char **word = ((const Rung *)ladder->pdata[i])->words; *word; word++)
             check_plain(slice_of(*word), "_.'");

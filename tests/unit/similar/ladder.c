@@ -3,10 +3,8 @@
 #include "tests/unit/unit.h"
 
 /* @expected has a line for each rung: its name, where it looks, and its words. */
-static void assert_ladder(const char *title, const char *body, const char *cause,
-                          const char *expected)
+static void assert_rungs(const GPtrArray *ladder, const char *expected)
 {
-    g_autoptr(GPtrArray) ladder = ladder_build(title, body, cause);
     g_autoptr(GString) shown = g_string_new(NULL);
 
     for (unsigned i = 0; i < ladder->len; i++) {
@@ -17,6 +15,32 @@ static void assert_ladder(const char *title, const char *body, const char *cause
                                rung->is_body_only ? " in body" : "", words);
     }
     ck_assert_str_eq(shown->str, expected);
+}
+
+static void assert_ladder(const char *title, const char *body, const char *cause,
+                          const char *expected)
+{
+    g_autoptr(GPtrArray) ladder = ladder_build(title, body, cause, NULL);
+    assert_rungs(ladder, expected);
+}
+
+TEST(the_projects_name_is_left_out_however_it_is_cut_into_words)
+{
+    g_autoptr(GPtrArray) dotted =
+        ladder_build("Chart.js draws no chart", "TypeError: chart.js lost it", NULL, "Chart.js");
+    assert_rungs(dotted, "exception in body: TypeError lost it\n"
+                         "summary in title: draws chart\nsummary: draws chart\n");
+
+    g_autoptr(GPtrArray) dashed = ladder_build("cli hangs if Commons CLI", "", NULL, "commons-cli");
+    assert_rungs(dashed, "summary in title: cli hangs\nsummary: cli hangs\n");
+}
+
+TEST(only_plain_words_are_stemmed)
+{
+    g_autoptr(GPtrArray) ladder =
+        ladder_build("Fails when Training models on tweets.txt with loadFiles", "", NULL, NULL);
+    ladder_stem(ladder);
+    assert_rungs(ladder, "condition in title: train model on tweets.txt with loadFiles\n");
 }
 
 TEST(the_three_strategies_give_the_queries_of_table_4)
