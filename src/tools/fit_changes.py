@@ -64,7 +64,7 @@ class First:
     place_of_truth: float
 
 
-def is_in(part: Json, hunk: Json) -> bool:
+def is_in(part: Json, hunk: tuple[str, int, int]) -> bool:
     (path, first, last), (start, count) = hunk, part["lines"]
     return bool(part["path"] == path and start <= last + 1 and start + count >= first)
 

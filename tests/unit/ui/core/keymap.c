@@ -56,7 +56,7 @@ TEST(keys_are_read_as_people_write_them)
 {
     const TextCase cases[] = {
         { "BLAME\t=\tB  ctrl-g C-k Ctrl+p ^t ", "B ^G ^K ^P ^T" },
-        { "blame = backspace ^H f5 Del", "Backspace F5 Delete" },
+        { "blame = backspace ^H f5 Del\nundo-filter = none", "Backspace F5 Delete" },
         { "blame = M-b alt+shift+b shift-ctrl-up Alt--", "Alt-b Alt-B Ctrl-Shift-Up Alt--" },
         { "blame = \"B ^G\"", "B ^G" },
         { "blame = ' '\npage-down = ^F", "Space" },
@@ -93,7 +93,7 @@ TEST(a_mistake_is_placed_and_the_rest_applies)
         { "diff = D\nblame = D", "s:3: D is already given to 'diff' on line 2", ACTION_BLAME, "b" },
         { "blame = B\nblame = D", "s:3: 'blame' is already set on line 2", ACTION_BLAME, "B" },
         { "blame = j", "s:2: 'blame' takes j from 'down'", ACTION_DOWN, "Down" },
-        { "stop = Z", "", ACTION_STOP, "Z ^C" },
+        { "stop = Y", "", ACTION_STOP, "Y ^C" },
         { "quit = none", "", ACTION_QUIT, "" },
         { "back =\nquit =\nblame = Q B", "s:3: no key would be left to quit", ACTION_BLAME, "B" },
     };
