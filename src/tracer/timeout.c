@@ -2,33 +2,40 @@
 
 #include "tracer/journal_writer.h"
 #include "tracer/space.h"
+#include "tracer/thread.h"
 
-#define MOMENT (100 * G_TIME_SPAN_MILLISECOND)
+static bool is_recorded(const Tracee *tracee)
+{
+    return space_traits(tracee->space) & TRAIT_RECORDED;
+}
 
-/*
- * A parent that waits for a hung child is overdue too, by a moment more. So only the process that
- * is least overdue is killed, and only when none is about to be: its end restarts the parent's
- * clock.
- */
+/* A process's time does not run while a recorded one below it has a clock of its own. */
+static void restart_ancestors(const Tracee *tracee, int64_t now)
+{
+    for (const Thread *above;
+         (above = thread_find(tracee->tracer, tracee->parent)) && above->tracee->since != now;) {
+        above->tracee->since = now;
+        tracee = above->tracee;
+    }
+}
+
 void timeout_check(Tracer *tracer, int64_t now)
 {
     if (!tracer->timeout)
         return;
+    g_autoptr(GList) threads = g_hash_table_get_values(tracer->threads);
+    for (const GList *thread = threads; thread; thread = thread->next)
+        if (is_recorded(((Thread *)thread->data)->tracee))
+            restart_ancestors(((Thread *)thread->data)->tracee, now);
+
     int64_t due = now - tracer->timeout * G_TIME_SPAN_SECOND;
-    Tracee *victim = NULL;
-    GHashTableIter threads;
-    g_hash_table_iter_init(&threads, tracer->threads);
-    for (void *thread; g_hash_table_iter_next(&threads, NULL, &thread);) {
-        Tracee *tracee = ((Thread *)thread)->tracee;
-        bool is_recorded = space_traits(tracee->space) & TRAIT_RECORDED;
-        bool is_later = !victim || tracee->since > victim->since ||
-                        (tracee->since == victim->since && tracee->parent == victim->pid);
-        if (is_recorded && !tracee->is_suspended && tracee->since <= due + MOMENT && is_later)
-            victim = tracee;
-    }
-    if (victim && victim->since <= due && kill(victim->pid, SIGKILL) == 0) {
-        victim->since = now;
-        journal_write(tracer, EVENT_GAP, victim->pid, GAP_TIMED_OUT, NULL);
+    for (const GList *thread = threads; thread; thread = thread->next) {
+        Tracee *tracee = ((Thread *)thread->data)->tracee;
+        if (is_recorded(tracee) && !tracee->is_suspended && tracee->since <= due &&
+            kill(tracee->pid, SIGKILL) == 0) {
+            tracee->since = now;
+            journal_write(tracer, EVENT_GAP, tracee->pid, GAP_TIMED_OUT, NULL);
+        }
     }
 }
 

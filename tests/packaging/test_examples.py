@@ -108,7 +108,7 @@ class Examples(Case):
 
     def make_logs(self):
         failed = (self.folder / "nightly-43.log").read_bytes()
-        for name in ("failed.log", "app.log", "build.log", "node*.log", "crash.txt", "report.txt"):
+        for name in ("failed.log", "build.log", "node*.log", "crash.txt", "report.txt"):
             self.write(name, failed)
 
         passed = (self.folder / "nightly-42.log").read_bytes()

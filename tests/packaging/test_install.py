@@ -30,7 +30,7 @@ class Installed(ToolCase):
 
         self.write("shop.py", "def price(): return 1\n")
         self.write("test_shop.py", PYTHON_TEST)
-        ranking = self.output_of("culprit", "run", "python3", "-m", "unittest", status=1)
+        ranking = self.output_of("culprit", "run", "--top=5", "python3", "-m", "unittest", status=1)
         self.assertRegex(ranking, r"\b1 .*\bprice\b")
 
     @unittest.skipUnless(shutil.which("man"), "there is no man")
