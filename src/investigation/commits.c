@@ -421,7 +421,7 @@ static void judge(SuspectCommits *commits, const ScoredPart *leader)
     if (oid_is_set(&leader->parent))
         commits->commit_certainty =
             certainty_of(suspect_commit_at(commits, 0)->score, likely->commit);
-    if (commits->functions->len)
+    if (commits->functions->len && (oid_is_set(&leader->parent) || commits->ranked->len == 1))
         commits->function_certainty =
             certainty_of(suspect_function_at(commits, 0)->score, likely->function);
     if (commits->hunks->len && oid_is_set(&leader->parent))

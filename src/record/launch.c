@@ -153,6 +153,7 @@ static void attend(const Launch *launch, Relay *relay, const Signals *signals, E
     if (ended >= 0)
         close(ended);
 
+    ending->is_interrupted |= relay->has_lost_reader && ending->status;
     relay_drain(relay);
     ending->is_interrupted |= signals_pass_on(signals, relay, 0);
     ending->is_interrupted |= WIFSIGNALED(ending->status) && WTERMSIG(ending->status) == SIGINT;

@@ -131,10 +131,12 @@ static size_t pump(Relay *relay, Channel *channel)
         return bytes.len;
 
     /* When our reader has gone, the command's has: it gets the SIGPIPE that it would have got. */
-    if (errno == EPIPE)
+    if (errno == EPIPE) {
         close_end(&channel->from);
-    else
+        relay->has_lost_reader = true;
+    } else {
         relay->output_errno = errno;
+    }
     return bytes.len;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     Input *log;   /* lent */
     GError *loss; /* set once the log could take no more */
     int output_errno;
+    bool has_lost_reader; /* as to "| head" */
 } Relay;
 
 /* For a command whose output and errors belong in the descriptors @output and @errors, or -1. */

@@ -325,9 +325,18 @@ void symbols_mark_as_test(Symbols *symbols, const Symbol *function)
                             GINT_TO_POINTER(TEST_SIGN_FRAMEWORK));
 }
 
+/* A harness of one file may have any name, as t.c has. */
+static bool is_test_beside_main(const Symbols *symbols, const Symbol *function)
+{
+    if (!function->path || !g_str_has_prefix(function->name.bare, "test_"))
+        return false;
+    g_autofree char *key = g_strconcat(function->path, ":main", NULL);
+    return !symbols->has_test_folder && g_hash_table_contains(symbols->first_lines, key);
+}
+
 bool symbols_is_test(const Symbols *symbols, const Symbol *function)
 {
-    if (function->is_test || is_doctest(function))
+    if (function->is_test || is_doctest(function) || is_test_beside_main(symbols, function))
         return true;
     TestSign sign = function->path ? sign_of(symbols, function->path) : TEST_SIGN_NONE;
     return sign == TEST_SIGN_NAME ? !symbols->has_test_folder : sign != TEST_SIGN_NONE;

@@ -60,6 +60,7 @@ class Transparent(NativeCase):
         process.stdout.readline()
         process.stdout.close()
         self.assertEqual(process.wait(PATIENCE), -signal.SIGPIPE)
+        self.assertIn("was interrupted", self.text("report"))
 
     def test_signals_limits_and_descriptors_are_inherited_as_they_were(self):
         script = "grep -E '^Sig(Ign|Blk)' /proc/self/status; ulimit -n; ls /proc/self/fd"

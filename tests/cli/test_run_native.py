@@ -135,6 +135,11 @@ class Stacks(CommonStacks, NativeCase):
         self.write("tests/other.c", program("1"))
         self.assertEqual(self.only("return area(2, 3) != 6;"), Test("fail", AREA))
 
+    def test_functions_that_are_named_as_tests_beside_main_are_no_product(self):
+        source = "void work(void) {}\nvoid test_work(void) { work(); }\n"
+        source += "int main(void) { test_work(); }\n"
+        self.assertEqual(self.product(source, "cc -g"), {"main;work"})
+
     def test_feature_tests_of_a_configuration_are_no_tests(self):
         self.write("conftest.c", "int main(void) { return 1; }\n")
         self.assertEqual(self.record("cc -g -o conftest conftest.c && ./conftest"), {})
