@@ -4,6 +4,7 @@
 #include "base/pattern.h"
 #include "base/temp_folder.h"
 #include "git/remote.h"
+#include "similar/changed_words.h"
 #include "similar/history.h"
 #include "similar/ladder.h"
 #include "similar/search.h"
@@ -224,6 +225,9 @@ Similar *bug_search_ask(BugSearch *search, const SimilarQuestion *question, Job 
                                      ? search_and_heal(search, question, job, error)
                                      : NULL;
     if (!similar)
+        return NULL;
+    if (search->repo && search->ranking->is_text_first &&
+        !matches_weigh_changes(similar->matches, report, search->repo, job, error))
         return NULL;
 
     Subject subject = { search->repo,       report->title,   report->body,

@@ -171,12 +171,16 @@ static int weightiest_first(const void *left, const void *right)
     return COMPARE(((const QueryTerm *)right)->weight, ((const QueryTerm *)left)->weight);
 }
 
+double term_rarity(int64_t having, int64_t all)
+{
+    return log1p(((double)MAX(all - having, 0) + 0.5) / ((double)having + 0.5));
+}
+
 void query_choose(Query *query)
 {
     for (unsigned i = 0; i < query->terms->len; i++) {
         QueryTerm *term = query_term(query, i);
-        double others = (double)MAX(query->bugs - term->bugs, 0);
-        term->rarity = log1p((others + 0.5) / ((double)term->bugs + 0.5));
+        term->rarity = term_rarity(term->bugs, query->bugs);
         term->weight =
             term->bugs ? (1 + log(term_bag_count(query->bag, term->term))) * term->rarity : 0;
     }

@@ -169,6 +169,11 @@ bool search_all(Corpus *corpus, const char *source, char *const *words, const ch
     return find(corpus, source, expression, matches, error);
 }
 
+double search_saturate(unsigned count, double length)
+{
+    return count / (count + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length));
+}
+
 typedef struct {
     double bm25, cosine;
 } Likeness;
@@ -187,8 +192,7 @@ static Likeness compare(const Query *query, Match *match)
         unsigned count = term_bag_count(bag, term->term);
         if (!count)
             continue;
-        likeness.bm25 += term->weight * count /
-                         (count + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length));
+        likeness.bm25 += term->weight * search_saturate(count, length);
         likeness.cosine += term->weight * term->rarity * (1 + log(count)) / sqrt(norm);
         if (match->terms->len < SHOWN_TERMS)
             words_add(match->terms, term->word);

@@ -23,3 +23,6 @@ bool search_all(Corpus *corpus, const char *source, char *const *words, const ch
 
 /* Sets each match's text, score and terms, drops those that share nothing, and sorts. */
 void search_score(const Query *query, GPtrArray *matches);
+
+/* BM25's worth, below 1, of a term's @count in a text that is @length times as long as usual. */
+double search_saturate(unsigned count, double length);

@@ -4,6 +4,7 @@ import sqlite3
 import textwrap
 
 from support.case import Case
+from support.samples import function
 
 ISSUES = {
     1: ("Crash in parseHeader on an empty frame", "It dereferences NULL."),
@@ -53,6 +54,23 @@ class Similar(Case):
         self.repo().git("remote", "add", "origin", "https://git.invalid/acme/widget.git")
         self.index({1: ("Crash in a nested table", "")})
         self.assertEqual(self.numbers(*asked), [1])
+
+    def test_what_a_fix_changed_decides_between_like_messages(self):
+        git = self.repo()
+        names = ("unpack_header", "close_socket", "read_config")
+        files = {f"{n}.c": function(name) for n, name in enumerate(names)}
+        git.commit(files)
+        fixes = [
+            git.commit({path: function(name, "0"), "NEWS": f"{other} overflow"}, "Stop an overflow")
+            for path, name, other in zip(files, names, names[1:] + names[:1])
+        ]
+        texts = set()
+        for name, fix in zip((*names, "nothing"), (*fixes, None)):
+            first = self.json("similar", "--query", f"overflow in {name}")["matches"][0]
+            texts.add(round(first["factors"][0]["value"], 6))
+            if fix:
+                self.assertEqual(first["fix_commit"], fix)
+        self.assertEqual(len(texts), 1, "the best commit gains nothing on other projects' bugs")
 
     def test_a_crash_is_the_same_however_it_was_pasted(self):
         self.index({**ISSUES, 6: ("The web text of 2026", "")})
