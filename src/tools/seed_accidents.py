@@ -38,7 +38,6 @@ NEAR_SHARE = 2 / 3
 BROKEN_BUILD_SHARE = 0.08
 NEAR_LINES = 2
 TRIES_OF_A_PLAN = 6
-MEMORY_LIMIT = 2 << 30
 WAIT_SECONDS = 300
 
 
@@ -216,7 +215,8 @@ class Seeder:
 
         def limit() -> None:
             resource.setrlimit(resource.RLIMIT_CPU, (self.cpu_limit, self.cpu_limit))
-            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
+            if most := self.args.memory << 20:
+                resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 
         start, second = cpu_of_children(), int(time.time())
         env = {"PATH": os.environ["PATH"], "HOME": str(self.scratch), **self.env}
@@ -395,6 +395,9 @@ def parse(argv: list[str]) -> argparse.Namespace:
     parser.add_argument("--name", help="the project's name, if not that of the repository's folder")
     parser.add_argument("--count", type=int, default=5, help="cases to make")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument(
+        "--memory", type=int, default=2048, metavar="MB", help="a process's limit; 0 for sanitizers"
+    )
     parser.add_argument(
         "--env",
         action="append",

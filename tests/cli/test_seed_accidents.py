@@ -40,7 +40,7 @@ class SeedAccidents(Case):
         )
 
     def seed(self, output, *command):
-        options = ["--culprit", CULPRIT, "--count", "1", "--seed", "4"]
+        options = ["--culprit", CULPRIT, "--count", "1", "--seed", "4", "--memory", "0"]
         return self.python(
             "seed_accidents.py", self.folder, "HEAD~2..HEAD", output, *options, "--", *command
         )
