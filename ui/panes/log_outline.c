@@ -184,14 +184,3 @@ const LogStep *log_step_beyond(const Log *log, uint32_t number, bool forwards)
     }
     return above;
 }
-
-char *log_step_describe(const Log *log, uint32_t number)
-{
-    const LogStep *step = steps_at(log->steps, number);
-    if (!step)
-        return NULL;
-
-    g_autofree char *path = steps_path(log->steps, step);
-    bool has_failed = steps_outermost_at(log->steps, number)->result == LOG_STEP_FAILED;
-    return g_strconcat(has_failed ? ", failed step: " : ": ", path, NULL);
-}

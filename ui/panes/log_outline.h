@@ -11,6 +11,3 @@ Pane *log_outline_new(Pane *text, const Answer *answer, LineId line);
 
 /* The nearest step that starts below line @number, or above it; may be NULL. */
 const LogStep *log_step_beyond(const Log *log, uint32_t number, bool forwards);
-
-/* A pane's subtitle for the step of line @number; NULL if it is in none. */
-char *log_step_describe(const Log *log, uint32_t number);

@@ -1,7 +1,6 @@
 /* What a log's text shows: its rule, its rows, and what is said of each. */
 #include "base/count.h"
 #include "ui/panes/log_lines.h"
-#include "ui/panes/log_outline.h"
 #include "ui/panes/log_text_internal.h"
 #include "ui/panes/log_times.h"
 
@@ -32,6 +31,18 @@ static void describe_filter(LogText *self, uint32_t lines, GString *out)
                ui_key(self->pane.ui, ACTION_FOLD));
 }
 
+/* For the title; NULL if line @number is in no step. */
+static char *describe_step(const Log *log, uint32_t number)
+{
+    const LogStep *step = steps_at(log->steps, number);
+    if (!step)
+        return NULL;
+
+    g_autofree char *path = steps_path(log->steps, step);
+    bool has_failed = steps_outermost_at(log->steps, number)->result == LOG_STEP_FAILED;
+    return g_strconcat(has_failed ? ", failed step: " : ": ", path, NULL);
+}
+
 /* The rule drops a detail that has no room, but what a filter hides must always show. */
 static void label_name(LogText *self)
 {
@@ -45,8 +56,7 @@ static void label_name(LogText *self)
         g_clear_pointer(&pane->detail, g_free);
     }
     g_free(pane->subtitle);
-    pane->subtitle =
-        self->log ? log_step_describe(self->log, log_text_selected_line(self) + 1) : NULL;
+    pane->subtitle = self->log ? describe_step(self->log, log_text_selected_line(self) + 1) : NULL;
 }
 
 void log_text_label(LogText *self)
