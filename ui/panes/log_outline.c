@@ -2,7 +2,6 @@
 
 #include "base/count.h"
 #include "ui/panes/log_lines.h"
-#include "ui/panes/log_text.h"
 #include "ui/panes/log_times.h"
 
 #define FILE_CELLS 18
@@ -15,6 +14,7 @@ typedef struct {
 typedef struct {
     Pane pane;
     Pane *text;
+    const LogTextCalls *calls;
     const Answer *answer;
     GArray *rows;     /* of OutlineRow */
     const Log *timed; /* the log that the index is of */
@@ -92,10 +92,11 @@ static void locate(const Pane *pane, size_t row, Place *out)
 
 static Pane *preview(Pane *pane, size_t row)
 {
+    const Outline *self = (Outline *)pane;
     LineId start = start_of(row_at(pane, row));
     if (!pane->preview)
-        return log_text_new_unfolded(pane->ui, ((Outline *)pane)->answer, NULL, start, false);
-    log_text_show(pane->preview, start);
+        return self->calls->new_unfolded(pane->ui, self->answer, NULL, start, false);
+    self->calls->show(pane->preview, start);
     return pane->preview;
 }
 
@@ -113,8 +114,9 @@ static const char *hint(const Pane *pane G_GNUC_UNUSED, Action action)
 
 static Outcome act(Pane *pane, Action action)
 {
+    const Outline *self = (Outline *)pane;
     if (action == ACTION_OPEN)
-        log_text_show_step(((Outline *)pane)->text, start_of(row_at(pane, pane->cursor)));
+        self->calls->show_step(self->text, start_of(row_at(pane, pane->cursor)));
     return OUTCOME_CLOSE;
 }
 
@@ -143,12 +145,13 @@ bool log_outline_exists(const LogSet *set)
     return false;
 }
 
-Pane *log_outline_new(Pane *text, const Answer *answer, LineId line)
+Pane *log_outline_new(Pane *text, const LogTextCalls *calls, const Answer *answer, LineId line)
 {
     const LogSet *set = answer->log->set;
     g_assert(log_outline_exists(set));
     Outline *self = pane_new(sizeof *self, &ops, text->ui);
     self->text = text;
+    self->calls = calls;
     self->answer = answer;
     self->rows = g_array_new(false, false, sizeof(OutlineRow));
 
@@ -183,4 +186,15 @@ const LogStep *log_step_beyond(const Log *log, uint32_t number, bool forwards)
             above = step;
     }
     return above;
+}
+
+char *log_step_describe(const Log *log, uint32_t number)
+{
+    const LogStep *step = steps_at(log->steps, number);
+    if (!step)
+        return NULL;
+
+    g_autofree char *path = steps_path(log->steps, step);
+    bool has_failed = steps_outermost_at(log->steps, number)->result == LOG_STEP_FAILED;
+    return g_strconcat(has_failed ? ", failed step: " : ": ", path, NULL);
 }
