@@ -285,6 +285,17 @@ bool repo_resolve(Repo *repo, const char *revision, Oid *commit, GError **error)
     return true;
 }
 
+const char *repo_trunk(Repo *repo)
+{
+    static const char *const names[] = { "origin/HEAD", "origin/main", "origin/master", "main",
+                                         "master" };
+    Oid commit;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (repo_resolve(repo, names[i], &commit, NULL))
+            return names[i];
+    return NULL;
+}
+
 static int stop_at_first(const char *name G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
 {
     return 1;

@@ -50,6 +50,9 @@ bool repo_is_shallow(const Repo *repo);
 /* The commit that @revision names. An unknown one is ERROR_NOT_FOUND. */
 bool repo_resolve(Repo *repo, const char *revision, Oid *commit, GError **error);
 
+/* The name of the main branch, or NULL if the repository has none of the usual ones. */
+const char *repo_trunk(Repo *repo);
+
 /* Adds a notice if git shows another history than the objects do, through grafts or replace refs.
  */
 void repo_notice_rewrites(Repo *repo, Job *job);

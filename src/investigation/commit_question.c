@@ -91,18 +91,6 @@ static void remark_on_evidence(const CommitEvidence *evidence, Facts *facts)
                       "culprit run records one");
 }
 
-/* NULL if the repository has none of the usual names for it. */
-static const char *find_trunk(Repo *repo)
-{
-    static const char *const names[] = { "origin/HEAD", "origin/main", "origin/master", "main",
-                                         "master" };
-    Oid commit;
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (repo_resolve(repo, names[i], &commit, NULL))
-            return names[i];
-    return NULL;
-}
-
 /* The work tree counts as the bad end only while it is still the one that failed. */
 static bool find_bad(Repo *repo, const char *named, const Run *run, Facts *facts, Oid *base,
                      Oid *bad, Job *job, GError **error)
@@ -217,7 +205,7 @@ SuspectCommits *commits_rank_for(const CommitEvidence *evidence, const CommitOpt
 
     Clues *clues = gather_clues(evidence, &range.tip, &facts, job, error);
     CommitQuestion question = {
-        range,           find_trunk(repo),
+        range,           repo_trunk(repo),
         facts.votes,     facts.confirmed,
         facts.ruled_out, evidence->suspects && evidence->suspects->spectrum->passed,
         evidence->marks

@@ -13,8 +13,7 @@
 
 static const Algorithm algorithms[] = {
     { "auto", "a wide pool of commits, weighed by their lines, names, words and age",
-      .skips = { LINKS(WHITE_SPACE) | LINKS(MOVED) | LINKS_BY_TOKENS, true, false, true },
-      .weighs = true },
+      .skips = { LAYOUT | LINKS(MOVED), true, false, true }, .weighs = true },
     { "b", "the commits that last changed the lines which the fix removed" },
     { "ag",
       "as b, but past white space and large commits, and not from comments",

@@ -6,6 +6,7 @@
 
 #include "git/blame.h"
 #include "git/unfetched.h"
+#include "git/walk.h"
 #include "szz/digest.h"
 
 #include <math.h>
@@ -192,15 +193,17 @@ static void hand_on_credit(Pool *pool, const Chains *chains)
 {
     for (unsigned i = 0; i < chains->len; i++) {
         const Chain *chain = chains_at(chains, i);
-        PoolEntry *mover =
-            g_hash_table_lookup(pool->by_commit, &chain_step(chain, 0)->at.file.commit);
         PoolEntry *author =
             g_hash_table_lookup(pool->by_commit, &chain_last_step(chain)->at.file.commit);
-        g_assert(mover && author); /* every step of every chain has its entry */
-        if (!entry_only_passed(mover) || !author->origins)
-            continue;
-        author->closeness += mover->closeness / mover->skips;
-        author->is_in_block |= mover->is_in_block;
+        for (unsigned at = 0; at + 1 < chain->steps->len; at++) {
+            PoolEntry *mover =
+                g_hash_table_lookup(pool->by_commit, &chain_step(chain, at)->at.file.commit);
+            g_assert(mover && author); /* every step of every chain has its entry */
+            if (!entry_only_passed(mover) || !author->origins)
+                continue;
+            author->closeness += mover->closeness / mover->skips;
+            author->is_in_block |= mover->is_in_block;
+        }
     }
     for (unsigned i = 0; i < pool->entries->len; i++) {
         PoolEntry *entry = pool_at(pool, i);
@@ -288,15 +291,20 @@ static void take_turn(unsigned *turn, unsigned number)
     *turn = *turn ? MIN(*turn, number) : number;
 }
 
-/* Moves @ranges to the old side of @hunks. Returns a new line at which one was touched, or 0. */
-static uint32_t follow_ranges(GArray *ranges, const Hunks *hunks)
+typedef struct {
+    unsigned count; /* of the ranges that were touched */
+    uint32_t line;  /* a new line at which one was, or 0 */
+} Touch;
+
+/* Moves @ranges to the old side of @hunks. */
+static Touch follow_ranges(GArray *ranges, const Hunks *hunks)
 {
-    uint32_t touched = 0;
+    Touch touched = { 0 };
     for (unsigned i = ranges->len; i-- > 0;) {
         Range *range = &g_array_index(ranges, Range, i);
         Stretch start = hunks_stretch_at(hunks, range->first);
         if (start.is_added || start.end <= range->last)
-            touched = start.is_added ? range->first : start.end;
+            touched = (Touch){ touched.count + 1, start.is_added ? range->first : start.end };
 
         const Hunk *first = hunks_adding(hunks, range->first),
                    *last = hunks_adding(hunks, range->last);
@@ -343,15 +351,17 @@ static bool follow_site(Pool *pool, const Site *site, const GArray *turns, GErro
                 hunks_between(pool->repo, blobs[step + 1], blobs[step], DIFF_EXACT, error);
             if (!hunks)
                 return false;
-            uint32_t in_spot = follow_ranges(spots, hunks),
-                     in_function = follow_ranges(functions, hunks);
-            if (step && in_function)
+            Touch in_spot = follow_ranges(spots, hunks),
+                  in_function = follow_ranges(functions, hunks);
+            if (step == 0 || (!in_spot.count && !in_function.count))
+                continue;
+            if (in_function.count)
                 take_turn(&turn->entry->function_turn, ++function_turns);
-            if (step && in_spot)
+            if (in_spot.count)
                 take_turn(&turn->entry->hunk_turn, ++spot_turns);
-            if (step && (in_spot || in_function))
-                turn->entry->touched =
-                    (SourceLine){ turn->change.new, in_spot ? in_spot : in_function };
+            turn->entry->spots += in_spot.count;
+            turn->entry->touched =
+                (SourceLine){ turn->change.new, in_spot.count ? in_spot.line : in_function.line };
         }
         at = turn->change.old.blob;
     }
@@ -460,6 +470,33 @@ static bool pool_read_recent(Pool *pool, GError **error)
     return true;
 }
 
+/* The commits of the fix's own branch. */
+
+/* For a fix this much older than the trunk's tip, a batch would walk all history again and again.
+ */
+#define BRANCH_SECONDS (INT64_C(30) * 86400)
+
+static bool mark_on_branch(const Commit *commit, void *data, GError **error G_GNUC_UNUSED)
+{
+    PoolEntry *entry = g_hash_table_lookup(((Pool *)data)->by_commit, &commit->oid);
+    if (entry)
+        entry->is_on_branch = true;
+    return true;
+}
+
+static bool pool_read_branch(Pool *pool, GError **error)
+{
+    CommitRange branch = { .tip = pool->clues->parent };
+    const char *trunk = pool->fix->time > pool->fix->author_time ? repo_trunk(pool->repo) : NULL;
+    if (!trunk)
+        return true;
+    const Gist *tip = repo_resolve(pool->repo, trunk, &branch.base, error)
+                          ? gist_of(pool->repo, &branch.base, error)
+                          : NULL;
+    return tip && (tip->time - pool->fix->time > BRANCH_SECONDS ||
+                   walk_commits(pool->repo, &branch, mark_on_branch, pool, pool->job, error));
+}
+
 /* What the entries' messages have in common with the fix, and what they say of one another. */
 
 /* A word of a subject counts for this many of a body. */
@@ -473,12 +510,12 @@ static bool pool_read_recent(Pool *pool, GError **error)
 #define CITATION_SECONDS (30 * 86400.0)
 #define FOREIGN_CITATION 0.3
 
-/* The square of each stem's inverse frequency among the entries' messages. */
-static void weigh_stems(const Pool *pool, Stems *stems)
+/* The square of each stem's inverse frequency among the messages of @entries. */
+static void weigh_stems(const GPtrArray *entries, Stems *stems)
 {
     g_assert(stems->weights);
-    for (unsigned i = 0; i < pool->entries->len; i++) {
-        const Gist *gist = pool_at(pool, i)->gist;
+    for (unsigned i = 0; i < entries->len; i++) {
+        const Gist *gist = ((const PoolEntry *)entries->pdata[i])->gist;
         for (uint32_t at = 0; at < gist->word_count; at++) {
             uint32_t place = idmap_get(stems->places, gist->words[at]);
             if (place != ID_NONE)
@@ -488,7 +525,7 @@ static void weigh_stems(const Pool *pool, Stems *stems)
     for (unsigned i = 0; i < stems->weights->len; i++) {
         double count = g_array_index(stems->weights, double, i);
         g_array_index(stems->weights, double, i) =
-            count > 0 ? pow(log((pool->entries->len + 1) / count), 2) : 0;
+            count > 0 ? pow(log((entries->len + 1) / count), 2) : 0;
     }
 }
 
@@ -507,14 +544,20 @@ static double overlap(const Stems *stems, const Gist *gist)
     return sum / sqrt(gist->word_count + LEAST_WORDS);
 }
 
+static Stems stems_of_fix(const Pool *pool, const GPtrArray *among)
+{
+    Stems stems = stems_new();
+    for (uint32_t i = 0; i < pool->fix->word_count; i++)
+        stems_add(&stems, pool->fix->words[i]);
+    weigh_stems(among, &stems);
+    return stems;
+}
+
 static void compare_messages(Pool *pool)
 {
     const Gist *fix = pool->fix;
     Stems *stems = &pool->stems;
-    *stems = stems_new();
-    for (uint32_t i = 0; i < fix->word_count; i++)
-        stems_add(stems, fix->words[i]);
-    weigh_stems(pool, stems);
+    *stems = stems_of_fix(pool, pool->entries);
     for (uint32_t i = 0; i < fix->subject_words; i++)
         g_array_index(stems->weights, double, i) *= SUBJECT_WORTH;
 
@@ -528,17 +571,36 @@ static void compare_messages(Pool *pool)
     }
 }
 
+/* A driver's name is rare in a project, yet tells none of the driver's commits from another. */
+static void compare_within_files(Pool *pool)
+{
+    g_autoptr(GPtrArray) local = g_ptr_array_new();
+    for (unsigned i = 0; i < pool->entries->len; i++)
+        if (pool_at(pool, i)->file_turn)
+            g_ptr_array_add(local, pool_at(pool, i));
+
+    Stems stems = stems_of_fix(pool, local);
+    for (unsigned i = 0; i < stems.weights->len; i++) {
+        double *weight = &g_array_index(stems.weights, double, i);
+        *weight = sqrt(*weight * g_array_index(pool->stems.weights, double, i));
+    }
+    for (unsigned i = 0; i < pool->entries->len; i++)
+        pool_at(pool, i)->local_words = overlap(&stems, pool_at(pool, i)->gist);
+    stems_clear(&stems);
+}
+
 static void compare_with_code(Pool *pool)
 {
     Stems stems = stems_new();
     uint32_t stem;
     for (unsigned i = 0; i < pool->clues->all->len; i++) {
         const Clue *clue = clues_at(pool->clues, i);
-        Slice rest = slice_of(clue->name && clue->roles != CLUES(MESSAGE) ? clue->name : ""), word;
+        bool counts = clue->name && clue->roles & (CLUES(LOST) | CLUES(GAINED));
+        Slice rest = slice_of(counts ? clue->name : ""), word;
         while (stem_next(&rest, &word, &stem))
             stems_add(&stems, stem);
     }
-    weigh_stems(pool, &stems);
+    weigh_stems(pool->entries, &stems);
     for (unsigned i = 0; i < pool->entries->len; i++)
         pool_at(pool, i)->code_words = overlap(&stems, pool_at(pool, i)->gist);
     stems_clear(&stems);
@@ -570,6 +632,7 @@ static void count_citations(Pool *pool)
 static void pool_compare_words(Pool *pool)
 {
     compare_messages(pool);
+    compare_within_files(pool);
     compare_with_code(pool);
     count_citations(pool);
 }
@@ -584,7 +647,8 @@ Pool *pool_gather(Repo *repo, Clues *clues, Trace *trace, Job *job, GError **err
                     g_ptr_array_new_with_free_func(entry_free),
                     oid_table_new(NULL, NULL) };
     if (!pool->fix || !pool_blame(pool, error) || !pool_follow_chains(pool, trace, error) ||
-        !pool_read_histories(pool, error) || !pool_read_recent(pool, error))
+        !pool_read_histories(pool, error) || !pool_read_recent(pool, error) ||
+        !pool_read_branch(pool, error))
         return NULL;
 
     pool_compare_words(pool);

@@ -36,14 +36,17 @@ struct PoolEntry {
     /* Its place from the latest, from 1, among the changes to each of these; or 0. */
     unsigned hunk_turn, function_turn, file_turn, history_turn;
     SourceLine touched; /* where it changed the first three */
+    unsigned spots;     /* how many of the fix's hunks it changed the lines of */
     bool has_made_file;
+    bool is_on_branch; /* the trunk does not have it yet */
 
     GArray *hits;        /* of Hit; may be NULL */
     GPtrArray *searched; /* the paths whose changes have been searched for clues; may be NULL */
     unsigned files;      /* how many it changed; known after pool_read_whole() */
 
-    /* The likeness of its message to the fix's, of its subject alone, and to the fix's code. */
+    /* The likeness of its message to the fix's, of its subject alone, and to the changed names. */
     double words, subject_words, code_words;
+    double local_words; /* as the first, by the words that are rare in the fix's files too */
     double citations;
     const PoolEntry *cited_by; /* the latest to do so */
 };

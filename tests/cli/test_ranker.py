@@ -77,6 +77,29 @@ class Ranker(History):
         self.assertNotIn(origin, json.dumps(self.traced("--before", "2021-01-01")["candidates"]))
         self.assertEqual(answer["candidates"][0]["skipped"][0]["reason"], "white space")
 
+    def test_line_breaks_and_comments_are_passed(self):
+        self.commit(["return take(queue, FRONT, 100);"], "Pop")
+        origin = self.commit(["return take(queue, FRONT, 10);"], "Tune it")
+        self.commit(["return take(queue,", "FRONT,", "10);"], "Run the tool")
+        self.commit(["return take(queue,", "FRONT,", "10); /* at most */"], "Explain")
+        self.commit(["return take(queue,", "FRONT,", "100); /* at most */"], "Mend the limit")
+        self.assert_first(origin, "found past: comment, white space")
+
+    def test_a_rebase_does_not_hide_a_commit_of_the_branch(self):
+        body = ["prepare(queue);", "return take(queue);"]
+        self.commit(body, "Pop")
+        self.noise()
+        self.git.git("checkout", "-b", "topic")
+        origin = self.git.commit({"limits.h": ["#define QUEUE_DEPTH 8"]}, "Bound the depth")
+        self.commit([body[0], "return take(queue, QUEUE_DEPTH);"], "Keep to the depth")
+        self.assertEqual(self.traced()["inducing_commit_hash"], [origin])
+
+        self.git.time += 3 * DAY
+        self.git.git("rebase", "--force-rebase", "main")
+        rebased = self.git.git("rev-parse", "HEAD~").strip()
+        self.assertNotEqual(rebased, origin)
+        self.assert_first(rebased, "added QUEUE_DEPTH, which the fix adds")
+
     def test_binary_files_neither_hide_the_change_nor_get_an_answer(self):
         def pictures(shade):
             return {f"{number}.png": bytes([0, shade]) for number in range(20)}
@@ -109,6 +132,20 @@ class Ranker(History):
         first = self.json(*batch, "--jobs", 1, XDG_CACHE_HOME="/dev/null")
         for _ in ("cold", "warm"):
             self.assertEqual(self.json(*batch, "--jobs", 4), first)
+
+
+class YoungRepository(Case):
+    def test_the_root_does_not_win_by_having_written_the_rest(self):
+        def queue(limit):
+            steps = [f"prepare_{number}(queue);" for number in range(8)]
+            return function("queue_pop", *steps, f"take(queue, {limit});", *steps)
+
+        git = self.repo()
+        git.commit({"queue.c": queue(1)}, "Start")
+        origin = git.commit({"queue.c": queue(2)}, "Refactor")
+        git.commit({"queue.c": queue(2) + function("queue_size", "return 0;")}, "Count")
+        git.commit({"queue.c": queue(3) + function("queue_size", "return 0;")}, "Mend it")
+        self.assertEqual(self.json("trace", "HEAD")[0]["inducing_commit_hash"], [origin])
 
 
 class Fitting(History):
