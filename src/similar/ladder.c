@@ -1,8 +1,7 @@
 #include "similar/ladder.h"
 
 #include "base/pattern.h"
-
-#include <libstemmer.h>
+#include "szz/stems.h"
 
 /* The name without its package, and the message up to where its particulars begin. */
 #define EXCEPTION "\\b(\\w*(?:Exception|Error))\\b(?::[ \\t]+((?:(?!: )[^\\r\\n])*+))?"
@@ -150,17 +149,13 @@ GPtrArray *ladder_build(const char *title, const char *body, const char *cause, 
 void ladder_stem(GPtrArray *ladder)
 {
     g_autoptr(Pattern) plain = pattern_builtin("^[A-Za-z][a-z]*$");
-    struct sb_stemmer *stemmer = sb_stemmer_new("english", "UTF_8");
     for (unsigned i = 0; i < ladder->len; i++) {
         for (char **word = ((Rung *)ladder->pdata[i])->words; *word; word++) {
             if (!pattern_find(plain, slice_of(*word), 0))
                 continue;
             g_autofree char *whole = *word;
             *whole = g_ascii_tolower(*whole);
-            const sb_symbol *stem =
-                sb_stemmer_stem(stemmer, (const sb_symbol *)whole, (int)strlen(whole));
-            *word = g_strndup((const char *)stem, (size_t)sb_stemmer_length(stemmer));
+            *word = slice_dup(stem_english(whole, strlen(whole)));
         }
     }
-    sb_stemmer_delete(stemmer);
 }

@@ -5,7 +5,7 @@
 #define LEAST_WORD_BYTES 2
 #define STEM_BYTES 6
 
-static Slice stem_english(const char *lower, size_t length)
+Slice stem_english(const char *lower, size_t length)
 {
     static GPrivate own = G_PRIVATE_INIT((GDestroyNotify)sb_stemmer_delete);
     if (!g_private_get(&own))

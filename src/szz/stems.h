@@ -2,6 +2,10 @@
 #pragma once
 
 #include "base/idmap.h"
+#include "base/slice.h"
+
+/* The stem of a word in lower case, lent until this thread's next call. */
+Slice stem_english(const char *lower, size_t length);
 
 /* Takes the first word off *@rest, splitting names at underscores and humps. */
 bool stem_next(Slice *rest, Slice *word, uint32_t *stem);
