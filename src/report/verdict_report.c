@@ -146,13 +146,21 @@ static void describe_finding(const json_t *finding, Document *document)
     document_diff(document, json_get_text(finding, "diff"));
 }
 
+/* A page has room for the function of a proof, which the Verdict pane leaves to its change. */
+static bool is_printed(const json_t *finding)
+{
+    return !json_object_get(finding, "aside") ||
+           (finding_is(finding, FINDING_FUNCTION) &&
+            g_str_equal(json_get_text(finding, "certainty"), certainty_name(CERTAINTY_PROVEN)));
+}
+
 void findings_describe(const json_t *findings, Document *document)
 {
     for (size_t i = 0; i < json_array_size(findings); i++) {
         const json_t *finding = json_array_get(findings, i);
         if (finding_is(finding, FINDING_NEXT))
             describe_next(finding, document);
-        else if (!json_object_get(finding, "aside"))
+        else if (is_printed(finding))
             describe_finding(finding, document);
     }
 }
