@@ -244,11 +244,24 @@ static const char *last_part(const char *name)
     return colons ? colons + strlen("::") : name;
 }
 
+/* How many functions of its name come before @function on its line. */
+static unsigned namesakes_before(const Source *source, const Function *function)
+{
+    const Function *first = &g_array_index(source_functions(source), Function, 0);
+    unsigned count = 0;
+    for (const Function *at = function; at > first && at[-1].name_line == function->name_line; at--)
+        count += g_str_equal(at[-1].name, function->name);
+    return count;
+}
+
 /* The name that GoogleTest or Check gives to the body of its macro @function; or NULL. */
 static char *made_name(const Source *source, const Function *function)
 {
     Tokens head = source_tokens(source, function->name_line, function->last_line);
-    if (head.count < 5 || !slice_is(head.items[0].text, function->name))
+    unsigned earlier = namesakes_before(source, function);
+    while (head.count && (!slice_is(head.items[0].text, function->name) || earlier-- > 0))
+        head = (Tokens){ head.items + 1, head.count - 1 };
+    if (head.count < 5)
         return NULL;
 
     g_autofree char *first = slice_dup(head.items[2].text), *second = slice_dup(head.items[4].text);
