@@ -128,7 +128,6 @@ dist_doc_DATA = \
 	doc/recording-node.md \
 	doc/recording-python.md \
 	doc/recording.md \
-	doc/releasing.md \
 	doc/runners.md \
 	doc/screen.svg \
 	doc/secrets.md \
