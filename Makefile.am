@@ -109,20 +109,18 @@ dist_doc_DATA = \
 	doc/figures.md \
 	doc/fixes.md \
 	doc/formats.md \
-	doc/full-stacks.md \
 	doc/github.md \
 	doc/history.md \
 	doc/installing.md \
 	doc/keys.md \
 	doc/limits.md \
 	doc/log-formats.md \
-	doc/log-steps.md \
 	doc/logs.md \
 	doc/measuring-similar.md \
 	doc/measuring-suspects.md \
 	doc/panes.md \
-	doc/prompt.md \
 	doc/ranker.md \
+	doc/recording-c.md \
 	doc/recording-go-rust.md \
 	doc/recording-java.md \
 	doc/recording-node.md \
@@ -134,7 +132,6 @@ dist_doc_DATA = \
 	doc/sessions.md \
 	doc/settings.md \
 	doc/similar.md \
-	doc/test-cases.md \
 	doc/suspect-commits.md \
 	doc/suspects.md \
 	doc/terminals.md \

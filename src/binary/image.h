@@ -71,7 +71,10 @@ bool image_is_go(Image *image);
 /* The load bias of a process that has mapped its code, from @offset in the file, at @start. */
 uint64_t image_bias(const Image *image, uint64_t start, uint64_t offset);
 
-/* Of Site, by address, each address once: those of the wanted functions. All are safe to trap. */
+/*
+ * Of Site, by address, each address once: those of the wanted functions. A breakpoint within an
+ * instruction would change the program, so each is an address that the compiler wrote down.
+ */
 const GArray *image_sites(Image *image);
 
 /* The innermost scope that holds @address, be it the project's or not; or NULL. */

@@ -295,7 +295,10 @@ static const struct {
     [TERM_LAST] = { "last", "It is on one of the last stacks that reached a new function" },
 };
 
-/* A term without a weight is one that the recording cannot tell. */
+/*
+ * A term without a weight is one that the recording cannot tell. C(ef) is no term, since it added
+ * nothing to these on the bugs that they were fitted to.
+ */
 static const double full_stack_weights[TERM_COUNT] = {
     [TERM_CONTEXT] = 0.90, [TERM_EDGE] = 0.47,  [TERM_NAME] = 4.00,
     [TERM_SIZE] = 1.93,    [TERM_CRASH] = 2.79,
