@@ -38,6 +38,7 @@ typedef struct {
     GArray *hunks; /* of FaultyHunk */
     Certainty hunks_certainty;
     char *patch; /* which reverses them in the commit; NULL without hunks */
+    Oid patched; /* what that applies to, even if @commit is in doubt; a session does not keep it */
     Mending mends;
 } Cause;
 

@@ -181,20 +181,22 @@ static void take_back_at_bad_end(Prover *prover, const Hunted *hunted)
 static void write_patch(Prover *prover)
 {
     Proof *proof = prover->proof;
-    const char *first = NULL;
+    const Cause *first = NULL, *cause;
     unsigned count = 0;
-    const Cause *cause;
     for (size_t i = 0; (cause = causes_at(proof->causes, i)); i++) {
         count += cause->hunks->len > 0;
-        first = first ? first : cause->patch;
+        if (!first && cause->patch)
+            first = cause;
     }
-    if (count > 1 && prover->applied)
+    if (prover->applied)
         proof->patch = reversal_patch_of_edits(prover->search.repo, &prover->search.ends.tip,
                                                prover->edits, NULL);
     if (proof->patch) {
+        proof->patched = prover->search.ends.tip;
         proof->left_out = count - prover->applied;
     } else if (first) {
-        proof->patch = g_strdup(first);
+        proof->patch = g_strdup(first->patch);
+        proof->patched = first->patched;
         proof->left_out = count - 1;
     }
 }
@@ -222,6 +224,7 @@ static void add_cause(Prover *prover, Attempt *attempt)
     const Oid *bad = &prover->search.ends.tip;
     g_autoptr(GError) unwritten = NULL;
     cause->patch = reversal_patch(hunted->reversal, hunted->set, bad, &unwritten);
+    cause->patched = hunted->reversal->commit;
     if (unwritten)
         remark(prover, "%s", unwritten->message);
     else if (cause->patch && !g_utf8_validate(cause->patch, -1, NULL))

@@ -20,8 +20,12 @@ typedef struct {
 typedef struct {
     Causes *causes;
 
-    /* A lone cause's patch or, of several, one for the bad end that takes back all. May be NULL. */
+    /*
+     * Takes back the causes at the bad end or, if none has its lines there, the first cause in its
+     * own commit. May be NULL.
+     */
     char *patch;
+    Oid patched;       /* the commit that it applies to */
     unsigned left_out; /* how many causes have hunks that it lacks, since their lines are gone */
 
     /* Of the first cause or, if there is none, of the search that fell short. */

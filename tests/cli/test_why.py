@@ -324,6 +324,22 @@ class Causes(Project):
         self.git.git("apply", self.home / "patch")
         self.assertEqual(self.shell(". ./src/lib.sh; . ./tests/twice.sh"), 0)
 
+    def test_the_patch_is_for_the_failing_code_while_that_has_the_lines(self):
+        bad = self.plant()
+        self.git.git("mv", "src/lib.sh", "src/sums.sh")
+        self.git.commit({})
+        why = ["why", "--output", self.home / "patch", "--", *COMMAND]
+        self.assertIn("reverts the cause in the failing", self.run_culprit(*why, status=1).stderr)
+        self.git.git("apply", self.home / "patch")
+        self.assertEqual(self.shell("sh check.sh"), 0)
+
+        self.git.commit({"src/sums.sh": library(**{**GOOD, "add": f"{BAD_ADD} # the sum"})})
+        notices = self.run_culprit(*why, status=1).stderr
+        self.assertIn(f"applies to commit {bad[:7]} but not to the failing code", notices)
+        self.git.git("checkout", "-q", bad)
+        self.git.git("apply", self.home / "patch")
+        self.assertEqual(self.shell("sh check.sh"), 0)
+
     def test_a_test_that_only_later_came_to_rest_on_the_fault_is_explained_by_it(self):
         self.plant()
         self.change(twice="add $1 $1")

@@ -129,6 +129,26 @@ static GArray *differences_of(App *app, Session *session, const Run *run)
     return green ? outside_differences(app_repo(app, NULL), session, green, run) : NULL;
 }
 
+static void explain_patch(const char *path, const Proof *proof, Job *job)
+{
+    if (oid_equal(&proof->patched, &proof->causes->bad))
+        job_notice(job,
+                   "wrote %s, which reverts the cause in the failing code; use git apply in the "
+                   "repository's top folder",
+                   path);
+    else
+        job_notice(job,
+                   "wrote %s, which applies to commit %s but not to the failing code, where those "
+                   "lines were moved or edited; make the same change there by hand, or check out "
+                   "that commit and use git apply",
+                   path, oid_short(&proof->patched).text);
+    if (proof->left_out)
+        job_notice(job,
+                   "%s lacks %u cause%s whose lines were later moved or edited; culprit bisect "
+                   "--format json has a patch for each cause",
+                   path, proof->left_out, text_plural(proof->left_out));
+}
+
 static bool save_patch(const Request *request, const Proof *proof, Job *job, GError **error)
 {
     const char *path = request_text(request, OPTION_OUTPUT);
@@ -138,14 +158,12 @@ static bool save_patch(const Request *request, const Proof *proof, Job *job, GEr
         job_notice(job, "no patch was found, so %s is not written", path);
         return true;
     }
-    if (proof->left_out)
-        job_notice(job,
-                   "%s lacks %u cause%s whose lines have changed since; culprit bisect --format "
-                   "json has each cause's own patch",
-                   path, proof->left_out, text_plural(proof->left_out));
     g_autoptr(Input) patch = input_new_scratch("the patch", error);
-    return patch && input_append(patch, slice_of(proof->patch), error) &&
-           save_input(patch, path, error);
+    if (!patch || !input_append(patch, slice_of(proof->patch), error) ||
+        !save_input(patch, path, error))
+        return false;
+    explain_patch(path, proof, job);
+    return true;
 }
 
 /* A search that never got past its bad end must not replace the answer of one that did. */
