@@ -1,5 +1,6 @@
 #include "record/launch.h"
 
+#include "base/text.h"
 #include "record/relay.h"
 
 #include <errno.h>
@@ -97,6 +98,23 @@ static _Noreturn void become_command(const Launch *launch, const Relay *relay, S
                                                                      : EXIT_CANNOT_RUN);
 }
 
+/* The words go to no shell, so what only a shell understands reads as a missing program. */
+static bool refuse_program(const char *program, int cause, GError **error)
+{
+    if (cause == ENOENT && strpbrk(program, " \t\n;&|<>()$`")) {
+        g_autofree char *line = text_shell_word(program);
+        return error_set(error, ERROR_NOT_FOUND,
+                         "cannot run %s: %s; a shell command line needs a shell: sh -c %s", program,
+                         g_strerror(cause), line);
+    }
+    if (cause == ENOENT && strchr(program, '='))
+        return error_set(error, ERROR_NOT_FOUND,
+                         "cannot run %s: %s; to set a variable, put env before it", program,
+                         g_strerror(cause));
+    errno = cause;
+    return error_from_errno(error, "cannot run %s", program);
+}
+
 static bool start(const Launch *launch, Relay *relay, Signals *signals, Escort *escort,
                   Ending *ending, Job *job, GError **error)
 {
@@ -123,8 +141,7 @@ static bool start(const Launch *launch, Relay *relay, Signals *signals, Escort *
     ending->status = W_EXITCODE(EXIT_CANNOT_RUN, 0);
     if (pid > 0)
         waitpid(pid, &ending->status, 0);
-    errno = cause;
-    return error_from_errno(error, "cannot run %s", launch->words[0]);
+    return refuse_program(launch->words[0], cause, error);
 }
 
 static void attend(const Launch *launch, Relay *relay, const Signals *signals, Ending *ending,

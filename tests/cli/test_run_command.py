@@ -78,6 +78,11 @@ class Transparent(NativeCase):
         self.assert_refused(["run", "--", "src/shape.c"], "Permission denied", status=126)
         self.assert_refused(["run"], "too few", status=2)
 
+    def test_what_only_a_shell_can_run_says_how_to_run_it(self):
+        self.assert_refused(["run", "--", "true && false"], "sh -c 'true && false'", status=127)
+        self.assert_refused(["run", "--", "CC=cc", "make"], "put env before it", status=127)
+        self.assertNotIn("sh -c", self.run_culprit("run", "--", "absent", status=127).stderr)
+
     def test_an_output_that_cannot_be_written_is_refused_before_the_run(self):
         self.assert_refused(["run", "--output", "absent/s", "echo", "ran"], "cannot write absent/s")
 
