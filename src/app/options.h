@@ -75,7 +75,7 @@ struct OptionSpec {
     const char *name;
     char letter;          /* its short form, or 0 */
     const char *argument; /* NULL for a flag */
-    const char *help;
+    const char *help;     /* read it through option_help() */
     bool (*check)(const OptionSpec *spec, const char *value, GError **error); /* may be NULL */
     const char *(*choice)(size_t index); /* its values, NULL past the last; may be NULL */
     int least;                           /* for a number */
@@ -90,8 +90,11 @@ Option option_find(const char *name);
 /* "-L, --lines A,B" */
 char *option_usage(const OptionSpec *spec);
 
-/* Its help, and then any choices. */
-char *option_describe(const OptionSpec *spec);
+/* What it does for the command called @command. */
+const char *option_help(const OptionSpec *spec, const char *command);
+
+/* That help, and then any choices. */
+char *option_describe(const OptionSpec *spec, const char *command);
 
 /* Part @number, from 1, of @count. */
 typedef struct {

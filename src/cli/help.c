@@ -27,7 +27,7 @@ static void add_options(GString *out, const Command *command, Option first, Opti
         if (!command_takes(command, option))
             continue;
 
-        g_autofree char *term = option_usage(spec), *text = option_describe(spec);
+        g_autofree char *term = option_usage(spec), *text = option_describe(spec, command->name);
         add_entry(out, term, text);
     }
 }
@@ -44,9 +44,12 @@ static void add_subcommands(GString *out, const Command *command)
 
 static void add_commands(GString *out)
 {
-    g_string_append(out, "Usage: culprit [OPTION...] [COMMAND ...]\n\n"
-                         "Finds the function at fault, the commit that brought it, and the log "
-                         "lines\nthat matter. culprit COMMAND --help tells more.\n\nCommands:\n");
+    g_string_append(out,
+                    "Usage: culprit [OPTION...] [COMMAND ...]\n\n"
+                    "Finds the lines and the commit that broke your tests. Start with\n\n"
+                    "  culprit why -- make check\n\n"
+                    "or with culprit demo. culprit COMMAND --help lists a command's options.\n\n"
+                    "Commands:\n");
     for (size_t i = 0; command_at(i); i++) {
         const Command *command = command_at(i);
         g_autofree char *term = g_strjoin(" ", command->name, command->operands, NULL);

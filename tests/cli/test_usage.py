@@ -15,6 +15,16 @@ class Usage(Case):
         self.assertIn("--formula NAME", self.text("suspects", "--help"))
         self.assertNotIn("--formula", self.text("blame", "--help"))
 
+    def test_a_shared_option_is_explained_as_each_command_uses_it(self):
+        for command, option, word in [
+            ("why", "--output", "patch"),
+            ("run", "--output", "stacks"),
+            ("why", "--timeout", "experiment"),
+            ("trace", "--timeout", "model"),
+            ("similar", "--timeout", "GitHub"),
+        ]:
+            self.assertRegex(self.text(command, "--help"), rf"{option} [^-]*(--assist)?[^-]*{word}")
+
     def test_version(self):
         self.assertRegex(self.text("--version"), r"\Aculprit \d+\.\d+\.\d+\n\Z")
 

@@ -180,13 +180,13 @@ static const struct {
     Subcommand usage;
     CommandFunc run;
 } engines[] = {
-    { { "suspects", "FOLDER|TABLE", "Measure the formulas against known faults",
+    { { "suspects", "FOLDER|TABLE", "Measure the formulas against known faulty functions",
         "measuring-suspects.md", TAKES(FORMULA) },
       eval_suspects },
-    { { "trace", "ORACLE...", "Measure the algorithms against known origins", "batches.md",
-        TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) },
+    { { "trace", "ORACLE...", "Measure the algorithms against known bug-introducing commits",
+        "batches.md", TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) },
       eval_trace },
-    { { "log", "CASES...", "Measure the orders against known causes", "logs.md",
+    { { "log", "CASES...", "Measure the log ranking against known causes", "logs.md",
         TAKES(THREAD) | TAKES(MASK) | TAKES(FIELD) },
       eval_log },
     { { "similar", "QUERIES", "Measure the search against known matches", "measuring-similar.md",

@@ -208,9 +208,9 @@ static const SessionAction actions[] = {
     { { "list", "", "List the sessions" }, list_sessions },
     { { "runs", "", "List this session's runs" }, list_runs },
     { { "new", "", "Start an empty session" }, new_session },
-    { { "open", "NAME|FILE", "Go to another session, or to a copy of an exported one" },
+    { { "open", "NAME|FILE", "Switch to another session, or to a copy of an exported one" },
       open_session },
-    { { "export", "FILE", "Write a copy to hand on, with likely secrets masked" }, export_session },
+    { { "export", "FILE", "Write a copy to share, with likely secrets masked" }, export_session },
     { { "delete", "NAME", "Delete a session", .options = TAKES(FORCE) }, delete_session },
 };
 

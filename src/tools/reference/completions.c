@@ -118,9 +118,9 @@ void section_bash(GString *out)
     }
 }
 
-static void zsh_option(GString *out, const OptionSpec *spec)
+static void zsh_option(GString *out, const Command *command, const OptionSpec *spec)
 {
-    g_autoptr(GString) help = g_string_new(spec->help);
+    g_autoptr(GString) help = g_string_new(option_help(spec, command->name));
     g_string_replace(help, "]", "\\]", 0);
 
     g_autofree char *choices = spec->choice ? choices_of(spec) : NULL;
@@ -150,7 +150,7 @@ static void zsh_command(GString *out, const Command *command)
     g_string_append_printf(out, "    '%s')\n        specs=(", command->name);
     for (Option option = 0; option < OPTION_COUNT; option++)
         if (is_own(command, option))
-            zsh_option(out, option_spec(option));
+            zsh_option(out, command, option_spec(option));
 
     g_string_append(out, " )\n        choices=(");
     for (size_t i = 1; !*command->name && command_at(i); i++)
@@ -198,7 +198,7 @@ static void fish_option(GString *out, const Command *command, const OptionSpec *
         add_word(g_string_append(out, " -x -a"), "%s", choices);
     else if (spec->argument)
         fish_values(g_string_append(out, " -r"), spec->argument);
-    add_word(g_string_append(out, " -d"), "%s", spec->help);
+    add_word(g_string_append(out, " -d"), "%s", option_help(spec, command->name));
     g_string_append_c(out, '\n');
 }
 

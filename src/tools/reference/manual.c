@@ -47,7 +47,7 @@ static void add_options(GString *out, const Command *command, Option first, Opti
     g_string_append(out, "| Option | Meaning |\n|---|---|\n");
     for (Option option = first; option < end; option++) {
         g_autofree char *usage = option_usage(option_spec(option));
-        g_autofree char *text = option_describe(option_spec(option));
+        g_autofree char *text = option_describe(option_spec(option), command->name);
         if (command_takes(command, option))
             add_row(out, usage, text);
     }
