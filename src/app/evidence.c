@@ -243,6 +243,20 @@ bool evidence_open_run(App *app, const Request *request, Run *run, Answer *answe
     return run->outcome != RUN_RED || narrow(request, answer, job, error);
 }
 
+/* Returns whether there is another run that the user may have meant, in place of run @id. */
+static bool say_rival(const Request *request, const GPtrArray *runs, int64_t id, Job *job)
+{
+    const Run *run = runs && !request_has(request, OPTION_RUN) ? runs_find(runs, id) : NULL;
+    const Run *rival = run ? runs_rival(runs, run) : NULL;
+    if (rival && !request_has(request, OPTION_QUIET))
+        job_notice(job,
+                   "using run %" G_GINT64_FORMAT ": %s; give --run %" G_GINT64_FORMAT
+                   " for the %s: %s",
+                   id, run->title, rival->id, rival->id > id ? "newer run" : "earlier recording",
+                   rival->title);
+    return rival != NULL;
+}
+
 bool evidence_open_failure(App *app, const Request *request, LatestRun which, Answer *answer,
                            Job *job, GError **error)
 {
@@ -262,7 +276,7 @@ bool evidence_open_failure(App *app, const Request *request, LatestRun which, An
         return false;
 
     answer->run = run_ref(investigation_run(answer->investigation));
-    if (id && !is_report)
+    if (id && !say_rival(request, runs, id, job) && !is_report)
         say_which(request, answer->run, NULL, EVIDENCE_STACKS, job);
     return narrow(request, answer, job, error);
 }

@@ -14,7 +14,7 @@
 
 struct Activities {
     GPtrArray *all;
-    GHashTable *by_name; /* as recorded */
+    GHashTable *by_name; /* as recorded; it owns them */
 
     /* These map hashes to places in the list. */
     IdMap *by_definition, *by_function, *by_line, *by_path, *by_used_name, *by_nearby_name;
@@ -38,6 +38,14 @@ static void activity_free(void *data)
     g_free(activity->name);
     g_clear_pointer(&activity->other_callees, g_hash_table_unref);
     g_free(activity);
+}
+
+static bool is_in_any(const Activity *activity, const GPtrArray *paths)
+{
+    for (unsigned i = 0; i < paths->len; i++)
+        if (slice_is(path_of(activity), paths->pdata[i]))
+            return true;
+    return false;
 }
 
 static Activity *activity_for(Activities *activities, const char *name)
@@ -301,11 +309,13 @@ static bool locate_all(Activities *activities, Repo *repo, const Oid *bad, Job *
 }
 
 Activities *activities_new(Repo *repo, const Oid *bad, const Suspects *suspects,
-                           const Spectrum *red, const Spectrum *green, Job *job, GError **error)
+                           const Spectrum *red, const Spectrum *green, const GPtrArray *harnesses,
+                           Job *job, GError **error)
 {
     Activities *activities = g_new(Activities, 1);
-    *activities = (Activities){ .all = g_ptr_array_new_with_free_func(activity_free),
-                                .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+    *activities = (Activities){ .all = g_ptr_array_new(),
+                                .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+                                                                 activity_free),
                                 .by_definition = idmap_new(),
                                 .by_function = idmap_new(),
                                 .by_line = idmap_new(),
@@ -326,6 +336,9 @@ Activities *activities_new(Repo *repo, const Oid *bad, const Suspects *suspects,
     }
     note_suspects(activities, suspects);
 
+    for (unsigned i = activities->all->len; i-- > 0;)
+        if (is_in_any(activities->all->pdata[i], harnesses))
+            g_ptr_array_remove_index(activities->all, i);
     if (!locate_all(activities, repo, bad, job, error))
         g_clear_pointer(&activities, activities_free);
     return activities;

@@ -28,10 +28,11 @@ typedef struct Activities Activities;
 
 /*
  * Functions are looked up in @bad. Suspects that were read back have no stacks, so @red gives them.
- * Any of the three may be NULL.
+ * Any of the three may be NULL. Functions in the paths of @harnesses are left out.
  */
 Activities *activities_new(Repo *repo, const Oid *bad, const Suspects *suspects,
-                           const Spectrum *red, const Spectrum *green, Job *job, GError **error);
+                           const Spectrum *red, const Spectrum *green, const GPtrArray *harnesses,
+                           Job *job, GError **error);
 void activities_free(Activities *activities);
 
 /* These lend, and give NULL for what no failing test ran, now or when it was green. */

@@ -1,5 +1,7 @@
 #include "investigation/causes.h"
 
+#include "git/commit.h"
+
 const char *certainty_name(Certainty certainty)
 {
     static const char *const names[] = {
@@ -63,4 +65,13 @@ Cause *causes_add(Causes *causes)
     g_array_set_clear_func(cause->hunks, hunk_clear);
     g_ptr_array_add(causes->all, cause);
     return cause;
+}
+
+const Cause *causes_find(const Causes *causes, const Oid *commit)
+{
+    const Cause *cause;
+    for (size_t i = 0; (cause = causes_at(causes, i)); i++)
+        if (commit_is_same(&cause->commit, commit))
+            return cause;
+    return NULL;
 }

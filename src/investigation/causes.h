@@ -63,6 +63,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Causes, causes_free)
 /* Lends a new cause of which nothing is known. */
 Cause *causes_add(Causes *causes);
 
+/* The first cause whose commit is @commit, or NULL. @causes may be NULL. */
+const Cause *causes_find(const Causes *causes, const Oid *commit);
+
 /* NULL past the last. */
 static inline Cause *causes_at(const Causes *causes, size_t index)
 {

@@ -4,7 +4,6 @@
 #include "git/snapshot.h"
 #include "git/work_tree.h"
 #include "investigation/added.h"
-#include "source/test_path.h"
 
 #define VOTING_SUSPECTS 30
 #define VOTING_PLACES 15
@@ -51,12 +50,14 @@ static void scale_votes(GArray *votes, unsigned first, double share)
 }
 
 /* Where there are suspects, the line of a check says only who wrote the test. */
-static void add_votes(Facts *facts, const Suspects *suspects, const GArray *places)
+static void add_votes(Facts *facts, const Suspects *suspects, const Symptoms *symptoms)
 {
+    const GArray *places = symptoms->places;
     for (size_t i = 0; suspects && i < MIN(suspects->ranked->len, VOTING_SUSPECTS); i++) {
         Vote vote =
             vote_for(facts, suspects_at(suspects, i)->name, suspects_at(suspects, i)->score);
-        if (vote.function && vote.weight > 0)
+        if (vote.function && vote.weight > 0 &&
+            !g_ptr_array_find_with_equal_func(symptoms->harnesses, vote.path, g_str_equal, NULL))
             g_array_append_val(facts->votes, vote);
     }
     scale_votes(facts->votes, 0, 1 - PLACES_SHARE);
@@ -64,7 +65,7 @@ static void add_votes(Facts *facts, const Suspects *suspects, const GArray *plac
     unsigned first = facts->votes->len;
     for (unsigned i = 0; i < places->len && facts->votes->len < first + VOTING_PLACES; i++) {
         const NamedPlace *place = &g_array_index(places, NamedPlace, i);
-        if (!first || !path_is_test(place->path))
+        if (!first || !symptoms_is_test(symptoms, place->path))
             g_array_append_val(facts->votes,
                                ((Vote){ place->path, NULL, place->line, place->weight }));
     }
@@ -112,9 +113,26 @@ static bool find_bad(Repo *repo, const char *named, const Run *run, Facts *facts
     return true;
 }
 
-static bool find_good(Repo *repo, const char *named, const GArray *greens, Facts *facts,
+/* Each cause has a search of its own, and a later one may have gone past the first's good end. */
+static bool has_good_end(Repo *repo, const Causes *causes, const Oid *bad)
+{
+    if (!causes || causes->is_outside || !oid_is_set(&causes->good) ||
+        !commit_reaches(repo, bad, &causes->good, NULL))
+        return false;
+    const Cause *cause;
+    for (size_t i = 0; (cause = causes_at(causes, i)); i++)
+        if (oid_is_set(&cause->commit) && !oid_is_uncommitted(&cause->commit) &&
+            commit_reaches(repo, &causes->good, &cause->commit, NULL))
+            return false;
+    return true;
+}
+
+static bool find_good(Repo *repo, const CommitOptions *options, const GArray *greens, Facts *facts,
                       const Oid *bad, Oid *good, GError **error)
 {
+    const char *named = options->good;
+    if (!named && has_good_end(repo, options->causes, bad))
+        *good = options->causes->good;
     if (named && !repo_resolve(repo, named, good, error))
         return false;
     if (named && !commit_reaches(repo, bad, good, NULL))
@@ -165,17 +183,19 @@ static void heed_function_mark(Facts *facts, const Mark *mark, Clues *clues)
 static Clues *gather_clues(const CommitEvidence *evidence, const Oid *bad, Facts *facts, Job *job,
                            GError **error)
 {
-    Activities *activities = activities_new(evidence->project->repo, bad, evidence->suspects,
-                                            evidence->red, evidence->green, job, error);
-    if (!activities)
+    Symptoms *symptoms = symptoms_read(evidence->project, bad, evidence->failures, evidence->log,
+                                       evidence->suspects);
+    Activities *activities =
+        activities_new(evidence->project->repo, bad, evidence->suspects, evidence->red,
+                       evidence->green, symptoms->harnesses, job, error);
+    if (!activities) {
+        symptoms_free(symptoms);
         return NULL;
+    }
     Clues *clues = g_new(Clues, 1);
-    *clues =
-        (Clues){ *bad, activities,
-                 symptoms_read(evidence->project, bad, evidence->failures, evidence->log,
-                               evidence->suspects),
-                 g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free) };
-    add_votes(facts, evidence->suspects, clues->symptoms->places);
+    *clues = (Clues){ *bad, activities, symptoms, g_ptr_array_new_with_free_func(g_free),
+                      g_ptr_array_new_with_free_func(g_free) };
+    add_votes(facts, evidence->suspects, symptoms);
     remark_on_evidence(evidence, facts);
 
     for (unsigned i = 0; evidence->marks && i < evidence->marks->all->len; i++) {
@@ -186,6 +206,39 @@ static Clues *gather_clues(const CommitEvidence *evidence, const Oid *bad, Facts
             heed_function_mark(facts, mark, clues);
     }
     return clues;
+}
+
+static bool is_ranked(const SuspectCommits *commits, const Oid *commit)
+{
+    for (size_t i = 0; i < commits->ranked->len; i++)
+        if (commit_is_same(&suspect_commit_at(commits, i)->commit, commit))
+            return true;
+    return false;
+}
+
+/* Tells what experiments have found and the order of @commits does not show. */
+static void remark_on_experiments(const CommitOptions *options, const SuspectCommits *commits,
+                                  Facts *facts)
+{
+    if (options->causes && options->causes->is_outside)
+        remark(facts,
+               "experiments found the cause to be outside the repository; see culprit report");
+    const Cause *cause;
+    for (size_t i = 0; (cause = causes_at(options->causes, i)); i++)
+        if (oid_is_set(&cause->commit) && !is_ranked(commits, &cause->commit))
+            remark(facts, "experiments blame %s, which is not in this range",
+                   oid_is_uncommitted(&cause->commit) ? "an uncommitted change"
+                                                      : oid_short(&cause->commit).text);
+
+    for (size_t i = 0; options->proofs && i < options->proofs->all->len; i++) {
+        const Mark *mark = marks_at(options->proofs, i);
+        Oid commit;
+        if (mark->command && mark->kind == MARK_CONFIRMED &&
+            g_str_equal(mark->by, MARK_BY_BISECT) && oid_parse(slice_of(mark->name), &commit) &&
+            is_ranked(commits, &commit) && !causes_find(options->causes, &commit))
+            remark(facts, "in another search, %s was proven to be the first that fails %s",
+                   oid_short(&commit).text, mark->command);
+    }
 }
 
 SuspectCommits *commits_rank_for(const CommitEvidence *evidence, const CommitOptions *options,
@@ -199,7 +252,7 @@ SuspectCommits *commits_rank_for(const CommitEvidence *evidence, const CommitOpt
     Oid committed;
     Repo *repo = evidence->project->repo;
     if (!find_bad(repo, options->bad, evidence->run, &facts, &committed, &range.tip, job, error) ||
-        !find_good(repo, options->good, evidence->greens, &facts, &committed, &range.base, error) ||
+        !find_good(repo, options, evidence->greens, &facts, &committed, &range.base, error) ||
         !index_ensure(repo, &committed, job, error))
         return NULL;
 
@@ -208,7 +261,7 @@ SuspectCommits *commits_rank_for(const CommitEvidence *evidence, const CommitOpt
         range,           repo_trunk(repo),
         facts.votes,     facts.confirmed,
         facts.ruled_out, evidence->suspects && evidence->suspects->spectrum->passed,
-        evidence->marks
+        evidence->marks, options->causes
     };
     g_autoptr(SuspectCommits) commits =
         clues ? commits_rank(repo, &question, clues, job, error) : NULL;
@@ -218,6 +271,7 @@ SuspectCommits *commits_rank_for(const CommitEvidence *evidence, const CommitOpt
         remark(&facts,
                "%s is the good commit too, so look for a flaky test or a change of the machine",
                oid_short(&range.tip).text);
+    remark_on_experiments(options, commits, &facts);
     for (unsigned i = 0; i < facts.remarks->len; i++)
         g_ptr_array_add(commits->remarks, g_strdup(facts.remarks->pdata[i]));
     return added_join_commits(options->candidates, repo, commits, error) ? g_steal_pointer(&commits)

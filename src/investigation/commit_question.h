@@ -26,6 +26,10 @@ typedef struct {
     const char *good, *bad;
     const GPtrArray *candidates; /* revisions that the user adds */
     bool uses_marks;
+
+    /* Experiments must not get these: they count a first place in the ranking as a prediction. */
+    const Causes *causes; /* what they found for this run */
+    const Marks *proofs;  /* among which are the commits that they proved for any run */
 } CommitOptions;
 
 /* With no evidence, only the age and the kind of each change rank it. */

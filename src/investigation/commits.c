@@ -1,6 +1,7 @@
 #include "investigation/commits.h"
 
 #include "base/text.h"
+#include "investigation/links.h"
 #include "investigation/message_words.h"
 #include "investigation/suspect_places.h"
 #include "szz/candidates.h"
@@ -102,9 +103,15 @@ static bool find_branch(Ranking *ranking, GError **error)
     return true;
 }
 
+/* What experiments blame @entry for, or NULL. */
+static const Cause *cause_of(const Ranking *ranking, const Entry *entry)
+{
+    return causes_find(ranking->question->causes, &entry->commit);
+}
+
 static bool is_candidate(const Ranking *ranking, const Entry *entry)
 {
-    return (!oid_is_set(&entry->gist->merged) || entry->votes) &&
+    return (!oid_is_set(&entry->gist->merged) || entry->votes || cause_of(ranking, entry)) &&
            !oids_contain(ranking->question->ruled_out, &entry->commit);
 }
 
@@ -137,7 +144,7 @@ static bool read_changes(Ranking *ranking, GError **error)
         size_t budgets_spent = scoring_bytes_read(scoring) / READ_BYTES;
         bool is_recent = entry->place < latest && !budgets_spent;
         bool is_writer = entry->votes && entry->votes->share >= least_vote && budgets_spent < 2;
-        bool is_read = (is_recent || is_writer ||
+        bool is_read = (is_recent || is_writer || cause_of(ranking, entry) ||
                         oids_contain(ranking->question->confirmed, &entry->commit)) &&
                        !oid_is_set(&entry->gist->merged);
         if (!job_step(ranking->job, "Reading commits", i, ranking->entries->len, error))
@@ -148,7 +155,8 @@ static bool read_changes(Ranking *ranking, GError **error)
         entry->first = scoring_parts(scoring)->len;
         if ((is_read && !changes) ||
             !scoring_add(scoring, &entry->commit, &entry->gist->parent, changes,
-                         is_recent ? READ_CODE : READ_POINTED_TO, ranking->job, error))
+                         is_recent || cause_of(ranking, entry) ? READ_CODE : READ_POINTED_TO,
+                         ranking->job, error))
             return false;
         entry->end = scoring_parts(scoring)->len;
     }
@@ -207,6 +215,73 @@ static void measure_hunk_marks(const Ranking *ranking, const Entry *entry)
     }
 }
 
+static bool is_first(const Entry *entry)
+{
+    return !oid_is_set(&entry->gist->parent) && !oid_is_uncommitted(&entry->commit);
+}
+
+static bool is_product(const Ranking *ranking, const char *path)
+{
+    return symptoms_file_kind(scoring_clues(ranking->scoring)->symptoms, path) == FILE_SOURCE;
+}
+
+static bool product_votes(const Ranking *ranking)
+{
+    const GArray *votes = ranking->question->votes;
+    for (unsigned i = 0; i < votes->len; i++)
+        if (is_product(ranking, g_array_index(votes, Vote, i).path))
+            return true;
+    return false;
+}
+
+/*
+ * The first commit wrote all that no other has, so it is no sign that it wrote the failing test, or
+ * the rule that runs it. The tests presumably passed then, unless it is a shallow clone's first
+ * commit, which stands for all that are older.
+ */
+static void measure_first_commit(const Ranking *ranking, const Entry *entry)
+{
+    g_auto(Commit) commit = { 0 };
+    bool is_root = commit_load(ranking->repo, &entry->commit, &commit, NULL) && !commit.is_boundary;
+    for (unsigned i = entry->first; i < entry->end; i++) {
+        ScoredPart *part = scoring_part(ranking->scoring, i);
+        scoring_set(ranking->scoring, part, MEASURE_FIRST_SETUP,
+                    part->path && !is_product(ranking, part->path), NULL);
+        scoring_set(ranking->scoring, part, MEASURE_FIRST_COMMIT,
+                    is_root && entry->place && !part->measures.values[MEASURE_BEFORE_TEST], NULL);
+    }
+}
+
+static bool is_faulty(const Cause *cause, const ScoredPart *part)
+{
+    for (unsigned i = 0; part->has_hunk && i < cause->hunks->len; i++) {
+        const FaultyHunk *hunk = cause_hunk(cause, i);
+        bool is_same_function =
+            hunk->function && part->function
+                ? slice_equal(links_identifier(hunk->function), links_identifier(part->function))
+                : !hunk->function && !part->function;
+        if (is_same_function && g_str_equal(hunk->path, part->path))
+            return true;
+    }
+    return false;
+}
+
+/* What has been seen to break the tests is not inert, whatever it looks like. */
+static void measure_experiments(const Ranking *ranking, const Entry *entry)
+{
+    const Cause *cause = cause_of(ranking, entry);
+    for (unsigned i = entry->first; cause && i < entry->end; i++) {
+        ScoredPart *part = scoring_part(ranking->scoring, i);
+        const char *finding = cause->certainty == CERTAINTY_PROVEN
+                                  ? "experiments proved that it is the first that fails"
+                                  : "experiments point to it, though they have not proven it";
+        scoring_set(ranking->scoring, part, MEASURE_TESTED, 1, finding);
+        scoring_set(ranking->scoring, part, MEASURE_TESTED_HUNK, is_faulty(cause, part),
+                    part->function ? part->function : part->path);
+        part->measures.values[MEASURE_INERT] = part->measures.values[MEASURE_FIRST_SETUP] = 0;
+    }
+}
+
 static void measure_commits(const Ranking *ranking)
 {
     g_autoptr(GArray) messages = compare_messages(ranking);
@@ -222,7 +297,7 @@ static void measure_commits(const Ranking *ranking)
                       words->shared);
         set_with_cold(ranking, entry, MEASURE_UNCOMMITTED, MEASURE_UNCOMMITTED_COLD,
                       oid_is_uncommitted(&entry->commit), NULL);
-        if (entry->votes)
+        if (entry->votes && (!is_first(entry) || product_votes(ranking)))
             set_with_cold(ranking, entry, MEASURE_LINES, MEASURE_LINES_COLD,
                           log1p(entry->votes->share / LEAST_VOTE), entry->votes->reason);
 
@@ -233,7 +308,10 @@ static void measure_commits(const Ranking *ranking)
         set_for_commit(ranking, entry, MEASURE_BEFORE_TEST, test_file != NULL, test_file);
         set_for_commit(ranking, entry, MEASURE_CONFIRMED,
                        oids_contain(ranking->question->confirmed, &entry->commit), "the commit");
+        if (is_first(entry))
+            measure_first_commit(ranking, entry);
         measure_hunk_marks(ranking, entry);
+        measure_experiments(ranking, entry);
 
         /* A test that is still being written has passed nowhere. */
         if (ranking->is_cold && !test_file && !oid_is_uncommitted(&entry->commit))

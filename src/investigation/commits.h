@@ -20,6 +20,7 @@ typedef struct {
     GArray *confirmed, *ruled_out; /* of Oid */
     bool has_passing_tests;        /* with stacks */
     const Marks *marks;            /* for those on hunks; may be NULL */
+    const Causes *causes;          /* whose commits and hunks come first; may be NULL */
 } CommitQuestion;
 
 typedef struct {

@@ -149,6 +149,26 @@ static void key_add_list(GString *key, const GPtrArray *values)
     key_add(key, NULL);
 }
 
+static void key_add_marks(GString *key, const Marks *marks)
+{
+    for (unsigned i = 0; marks && i < marks->all->len; i++) {
+        key_add(key, mark_kind_name(marks_at(marks, i)->kind));
+        key_add(key, marks_at(marks, i)->name);
+    }
+    key_add(key, NULL);
+}
+
+static void key_add_causes(GString *key, const Causes *causes)
+{
+    if (causes)
+        key_add(key, oid_hex(&causes->good).text);
+    const Cause *cause;
+    for (size_t i = 0; (cause = causes_at(causes, i)); i++) {
+        key_add(key, oid_hex(&cause->commit).text);
+        key_add(key, certainty_name(cause->certainty));
+    }
+}
+
 /* Whether @path is @ending, perhaps with folders in front. */
 static bool path_ends_with(const char *path, const char *ending)
 {
@@ -426,10 +446,9 @@ SuspectCommits *investigation_rank_commits(Investigation *self, const CommitOpti
     key_add(key, options->good);
     key_add(key, options->bad);
     key_add_list(key, options->candidates);
-    for (unsigned i = 0; marks && i < marks->all->len; i++) {
-        key_add(key, mark_kind_name(marks_at(marks, i)->kind));
-        key_add(key, marks_at(marks, i)->name);
-    }
+    key_add_marks(key, marks);
+    key_add_marks(key, options->proofs);
+    key_add_causes(key, options->causes);
     return result_cache_get(self->results, &kind, key->str, self,
                             &(CommitRequest){ options, marks }, job, error);
 }

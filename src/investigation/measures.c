@@ -75,10 +75,15 @@ static const struct {
                               "passed" },
     [MEASURE_BEFORE_BRANCH] = { "before_branch", -1.50,
                                 "it is in {} too, where the tests presumably pass" },
+    [MEASURE_FIRST_COMMIT] = { "first_commit", -2.21,
+                               "it is the first commit, when the tests presumably passed" },
+    [MEASURE_FIRST_SETUP] = { "first_setup", -20.00, "it only set up the tests or the build" },
     [MEASURE_UNCOMMITTED] = { "uncommitted", 1.00, "it is not committed yet" },
     [MEASURE_UNCOMMITTED_COLD] = { "uncommitted_cold", 4.00, "it is not committed yet" },
     [MEASURE_CONFIRMED] = { "confirmed", 20.00, "{} is confirmed" },
     [MEASURE_RULED_OUT] = { "ruled_out", -20.00, "{} is ruled out" },
+    [MEASURE_TESTED] = { "tested", 60.00, "{}" },
+    [MEASURE_TESTED_HUNK] = { "tested_hunk", 20.00, "the tests pass without its change to {}" },
 };
 
 const char *measure_name(ChangeMeasure measure)
@@ -108,21 +113,21 @@ bool measures_are_named(const ChangeMeasures *measures)
 {
     return has(measures, MEASURE_CRASH) || has(measures, MEASURE_NAMED_LINE) ||
            has(measures, MEASURE_NAMED_FUNCTION) || has(measures, MEASURE_ERROR_NAME) ||
-           has(measures, MEASURE_CONFIRMED);
+           has(measures, MEASURE_CONFIRMED) || has(measures, MEASURE_TESTED_HUNK);
 }
 
 static bool is_of_failure(ChangeMeasure measure)
 {
     return (measure < MEASURE_UNDONE && measure != MEASURE_NOT_RUN) ||
            measure == MEASURE_FAILING_TEST_FILE || measure == MEASURE_LINES ||
-           measure == MEASURE_CONFIRMED;
+           measure == MEASURE_CONFIRMED || measure >= MEASURE_TESTED;
 }
 
 bool measures_point(const ChangeMeasures *measures)
 {
     for (ChangeMeasure measure = 0; measure < MEASURE_COUNT; measure++)
         if (is_of_failure(measure) && has(measures, measure))
-            return !has(measures, MEASURE_INERT);
+            return !has(measures, MEASURE_INERT) && !has(measures, MEASURE_FIRST_SETUP);
     return false;
 }
 

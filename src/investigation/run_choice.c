@@ -85,10 +85,36 @@ static const Run *latest_recording(const GPtrArray *runs)
     return NULL;
 }
 
-static const Run *latest_failure(const GPtrArray *runs)
+static const Run *newest_failure(const GPtrArray *runs)
 {
     return newer(runs_latest_with(runs, EVIDENCE_STACKS),
                  runs_latest_with(runs, EVIDENCE_FAILED_LOG));
+}
+
+/* A recording knows its command, and may have a proof. Files can add only stacks that it lacks. */
+static bool knows_more(const Run *recording, const Run *files)
+{
+    return recording->outcome == RUN_RED && recording->commit &&
+           g_strcmp0(recording->commit, files->commit) == 0 &&
+           recording->is_dirty == files->is_dirty &&
+           (run_has(recording, EVIDENCE_STACKS) || !run_has(files, EVIDENCE_STACKS));
+}
+
+static const Run *latest_failure(const GPtrArray *runs)
+{
+    const Run *newest = newest_failure(runs), *recording = latest_recording(runs);
+    bool is_files = newest && newest->outcome == RUN_OF_FILES;
+    return is_files && recording && knows_more(recording, newest) ? recording : newest;
+}
+
+const Run *runs_rival(const GPtrArray *runs, const Run *run)
+{
+    const Run *newest = newest_failure(runs), *recording = latest_recording(runs);
+    if (!newest || newest->outcome != RUN_OF_FILES || !recording || recording->outcome != RUN_RED)
+        return NULL;
+    if (run == recording)
+        return newest;
+    return run == newest ? recording : NULL;
 }
 
 static const Run *latest_regression(const GPtrArray *runs)

@@ -1,7 +1,7 @@
 /*
  * Which of a session's runs is meant. Each function takes the list of session_list_runs(), and
  * lends one of its runs or gives NULL. An interrupted run that follows a failure is never the
- * latest.
+ * latest, and nor are files that were named after a red recording of the same tree.
  */
 #pragma once
 
@@ -16,6 +16,9 @@ typedef enum {
 
 const Run *runs_find(const GPtrArray *runs, int64_t id);
 const Run *runs_latest(const GPtrArray *runs, LatestRun which);
+
+/* Where files were named after a red recording, and @run is one of the two, the other. */
+const Run *runs_rival(const GPtrArray *runs, const Run *run);
 
 /* The newest that has evidence of @kind: any that was not green, or only a red recording. */
 const Run *runs_latest_with(const GPtrArray *runs, EvidenceKind kind);

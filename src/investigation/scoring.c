@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "git/unfetched.h"
-#include "investigation/file_kind.h"
 #include "investigation/hunk_parts.h"
 
 #include <math.h>
@@ -189,7 +188,7 @@ static ScoredPart measure_file(const Scoring *scoring, const Change *change)
     const Symptoms *symptoms = scoring->clues->symptoms;
     const char *path = path_at_bad_end(scoring, change_path(change));
     ScoredPart part = { .change = *change, .hunk = { 1, 0, 1, 0 }, .line = 1, .path = path };
-    FileKind kind = file_kind_of(path);
+    FileKind kind = symptoms_file_kind(symptoms, path);
     for (unsigned i = 0; i < symptoms->places->len; i++) {
         const NamedPlace *place = &g_array_index(symptoms->places, NamedPlace, i);
         if (place->path == path && (kind != FILE_TEST || !symptoms_is_test_file(symptoms, path)))

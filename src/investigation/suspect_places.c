@@ -193,7 +193,8 @@ static Sum *sum_for(GArray *sums, Names *names, const char *name)
 static bool names_its_function(const ScoredPart *part, FunctionEvidence evidence)
 {
     const float *values = part->measures.values;
-    if (!part->suspect || values[MEASURE_INERT] > 0 || values[MEASURE_RULED_OUT] > 0)
+    if (!part->suspect || values[MEASURE_INERT] > 0 || values[MEASURE_FIRST_SETUP] > 0 ||
+        values[MEASURE_RULED_OUT] > 0)
         return false;
     if (measures_are_named(&part->measures))
         return true;

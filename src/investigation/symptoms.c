@@ -1,6 +1,6 @@
 #include "investigation/symptoms.h"
 
-#include "investigation/parsed_file.h"
+#include "investigation/harness_file.h"
 #include "source/definition.h"
 #include "source/test_path.h"
 #include "szz/digest.h"
@@ -20,6 +20,7 @@ typedef struct {
     const Oid *bad;
     Symptoms *symptoms;
     GHashTable *files; /* of ParsedFile or NULL, by the path as it was said */
+    IdMap *test_names;
 } Reading;
 
 static bool is_word_byte(char byte)
@@ -94,9 +95,12 @@ static ParsedFile *open_file(Reading *reading, const char *path)
 {
     if (!g_hash_table_contains(reading->files, path)) {
         g_autoptr(SourceFile) found = source_file_open(reading->project, reading->bad, path, NULL);
-        g_hash_table_insert(
-            reading->files, g_strdup(path),
-            found ? parsed_file_at(reading->project->repo, reading->bad, found->file.path) : NULL);
+        ParsedFile *file =
+            found ? parsed_file_at(reading->project->repo, reading->bad, found->file.path) : NULL;
+        g_hash_table_insert(reading->files, g_strdup(path), file);
+        if (file && !symptoms_is_test(reading->symptoms, file->path) &&
+            file_is_harness(file, reading->test_names))
+            g_ptr_array_add(reading->symptoms->harnesses, (char *)file->path);
     }
     return g_hash_table_lookup(reading->files, path);
 }
@@ -179,8 +183,9 @@ static void hear_failure(Reading *reading, const Failure *failure)
 
     /* A check that fails is in a test, even if its file is the product's, as in Rust. */
     const ParsedFile *file = failure->path ? open_file(reading, failure->path) : NULL;
-    bool is_in_test = file && failure->scope == FAILURE_TEST &&
-                      (path_is_test(file->path) || (!failure->site && !failure->has_crashed));
+    bool is_in_test =
+        file && failure->scope == FAILURE_TEST &&
+        (symptoms_is_test(symptoms, file->path) || (!failure->site && !failure->has_crashed));
     if (is_in_test)
         hear_test_source(symptoms, file, failure->line, false);
     if (failure->path)
@@ -228,6 +233,28 @@ static void add_stems(Symptoms *symptoms)
                 idmap_set(symptoms->stems, stem, 0);
 }
 
+static IdMap *names_of_tests(const Failures *failures, const Suspects *suspects)
+{
+    IdMap *names = idmap_new();
+    for (unsigned i = 0; failures && failures_has_tests(failures) && i < failures->all->len; i++)
+        harness_note_test(names, failures_at(failures, i)->name);
+    for (unsigned i = 0; suspects && i < suspects->spectrum->tests->len; i++)
+        harness_note_test(names, spectrum_test(suspects->spectrum, i)->name);
+    return names;
+}
+
+/* A harness may name no file when it fails, but the failing tests ran its main(). */
+static void open_programs(Reading *reading, const Suspects *suspects)
+{
+    for (size_t i = 0; suspects && i < suspects->ranked->len; i++) {
+        const Suspect *suspect = suspects_at(suspects, i);
+        if (suspect->counts.ef && g_str_has_suffix(suspect->name, ":main")) {
+            g_autofree char *path = g_strndup(suspect->name, strcspn(suspect->name, ":"));
+            open_file(reading, path);
+        }
+    }
+}
+
 Symptoms *symptoms_read(const Project *project, const Oid *bad, const Failures *failures,
                         const Highlights *log, const Suspects *suspects)
 {
@@ -235,13 +262,16 @@ Symptoms *symptoms_read(const Project *project, const Oid *bad, const Failures *
     *symptoms = (Symptoms){ .places = g_array_new(false, false, sizeof(NamedPlace)),
                             .tests = g_string_new(NULL),
                             .test_files = g_ptr_array_new(),
+                            .harnesses = g_ptr_array_new(),
                             .words = idmap_new(),
                             .stems = idmap_new(),
                             .messages = g_string_new(NULL),
                             .sources = g_string_new(NULL) };
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)parsed_file_free);
-    Reading reading = { project, bad, symptoms, files };
+    g_autoptr(IdMap) test_names = names_of_tests(failures, suspects);
+    Reading reading = { project, bad, symptoms, files, test_names };
+    open_programs(&reading, suspects);
 
     bool has_tests = failures && failures_has_tests(failures), has_messages = false;
     for (unsigned i = 0; has_tests && i < MIN(failures->all->len, MOST_NAMED_TESTS); i++)
@@ -266,6 +296,7 @@ void symptoms_free(Symptoms *symptoms)
     g_array_unref(symptoms->places);
     g_string_free(symptoms->tests, true);
     g_ptr_array_unref(symptoms->test_files);
+    g_ptr_array_unref(symptoms->harnesses);
     idmap_free(symptoms->words);
     idmap_free(symptoms->stems);
     g_string_free(symptoms->messages, true);
@@ -282,10 +313,22 @@ double symptoms_likeness(const Symptoms *symptoms, Slice name)
     return (double)shared / MAX(count, 1);
 }
 
+bool symptoms_is_test(const Symptoms *symptoms, const char *path)
+{
+    return path_is_test(path) ||
+           g_ptr_array_find_with_equal_func(symptoms->harnesses, path, g_str_equal, NULL);
+}
+
+FileKind symptoms_file_kind(const Symptoms *symptoms, const char *path)
+{
+    FileKind kind = file_kind_of(path);
+    return kind == FILE_SOURCE && symptoms_is_test(symptoms, path) ? FILE_TEST : kind;
+}
+
 /* "tests/parse.c" is the file of the test "parse/empty", but not of "parse_more". */
 bool symptoms_is_test_file(const Symptoms *symptoms, const char *path)
 {
-    if (!path_is_test(path))
+    if (!symptoms_is_test(symptoms, path))
         return false;
     if (g_ptr_array_find(symptoms->test_files, g_intern_string(path), NULL))
         return true;

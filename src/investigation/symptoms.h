@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "investigation/file_kind.h"
 #include "investigation/highlights.h"
 #include "investigation/project.h"
 #include "runners/failures.h"
@@ -31,6 +32,7 @@ typedef struct {
     const char *stray;     /* interned: a file that it names and the project lacks; or NULL */
     GString *tests;        /* the failing tests' names, a line each */
     GPtrArray *test_files; /* interned: those in which the failing tests were found */
+    GPtrArray *harnesses;  /* interned: files of tests whose paths do not show it, as t.c */
     bool is_of_build;      /* there is a log, and no test is known to have failed */
 
     /* Private. */
@@ -55,6 +57,12 @@ unsigned symptoms_say_text(const Symptoms *symptoms, Slice text);
 
 /* The share of the words in the identifier @name that the failing tests' names have. */
 double symptoms_likeness(const Symptoms *symptoms, Slice name);
+
+/* Whether @path is among the tests, by its name or as one of the harnesses. */
+bool symptoms_is_test(const Symptoms *symptoms, const char *path);
+
+/* As file_kind_of(), but a harness is a test. */
+FileKind symptoms_file_kind(const Symptoms *symptoms, const char *path);
 
 /* Whether a failing test is in @path, or is named after it. */
 bool symptoms_is_test_file(const Symptoms *symptoms, const char *path);

@@ -1,8 +1,8 @@
 #include "investigation/verdict.h"
 
 #include "investigation/run_choice.h"
-#include "investigation/saved.h"
 #include "investigation/stale.h"
+#include "investigation/standing_causes.h"
 #include "investigation/verdict_code.h"
 #include "szz/sentences.h"
 
@@ -229,72 +229,10 @@ static void find_confirmed(Verdict *verdict, Repo *repo, Job *job)
     }
 }
 
-/* The mark has the last word: the user may have taken a proof's away. */
-static bool is_overruled(const Verdict *verdict, const Causes *causes)
-{
-    const Cause *first = causes_at(causes, 0);
-    if (!first || !verdict->marks || !oid_is_set(&first->commit) ||
-        oid_is_uncommitted(&first->commit))
-        return false;
-    MarkKind mark = marks_find(verdict->marks, MARK_ON_COMMIT, oid_hex(&first->commit).text);
-    return mark == MARK_RULED_OUT ||
-           (first->certainty == CERTAINTY_PROVEN && !causes->is_stopped && mark != MARK_CONFIRMED);
-}
-
-/* Whether the experiments were about the tests that the verdict is. */
-static bool explains_any(const Causes *causes, const Failures *failures)
-{
-    const Cause *cause;
-    for (size_t i = 0; (cause = causes_at(causes, i)); i++)
-        for (unsigned test = 0; test < MAX(cause->tests->len, 1); test++)
-            if (!cause->tests->len || !failures ||
-                failures_find(failures, cause->tests->pdata[test]))
-                return true;
-    return !causes->all->len;
-}
-
-/* Whether @causes name exactly the tests that fail. */
-static bool explains_all(const Causes *causes, const Failures *failures)
-{
-    unsigned count = 0;
-    const Cause *cause;
-    for (size_t i = 0; (cause = causes_at(causes, i)); i++)
-        for (unsigned test = 0; test < cause->tests->len; test++, count++)
-            if (!failures_find(failures, cause->tests->pdata[test]))
-                return false;
-    return count && count == failures->all->len;
-}
-
-/* Running the same command again, on the same commit, takes no proof away. */
-static Causes *causes_of_twin(const Verdict *verdict, Investigation *chosen, const GPtrArray *runs)
-{
-    const Run *run = verdict->run;
-    if (run->is_dirty || !run->commit || !verdict->failures || verdict_doubts_code(verdict))
-        return NULL;
-    for (unsigned i = 0; i < runs->len; i++) {
-        const Run *other = runs->pdata[i];
-        if (other->id == run->id || !run_is_clean_repeat(other, run) ||
-            g_strcmp0(other->commit, run->commit) != 0)
-            continue;
-        g_autoptr(Causes) causes = saved_causes(investigation_session(chosen), other->id);
-        if (causes && !causes->is_stopped && explains_all(causes, verdict->failures))
-            return g_steal_pointer(&causes);
-    }
-    return NULL;
-}
-
 static void take_causes(Verdict *verdict, Investigation *chosen, const GPtrArray *runs, Repo *repo)
 {
-    g_autoptr(Causes) causes = investigation_causes(chosen);
-    if (!causes)
-        causes = causes_of_twin(verdict, chosen, runs);
-    const char *command = verdict->run->command;
-    if (!causes || (command && !g_str_equal(command, causes->command)) ||
-        is_overruled(verdict, causes) ||
-        (investigation_is_narrowed(chosen) && !explains_any(causes, verdict->failures)))
-        return;
-
-    verdict->causes = g_steal_pointer(&causes);
+    verdict->causes = standing_causes(chosen, verdict_doubts_code(verdict) ? NULL : runs,
+                                      verdict->marks, verdict->failures);
     const Cause *cause;
     for (size_t i = 0; (cause = causes_at(verdict->causes, i)); i++)
         if (oid_is_set(&cause->commit) && !oid_is_uncommitted(&cause->commit))

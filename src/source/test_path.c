@@ -31,8 +31,7 @@ static bool is_test_word(const char *word)
     return g_strv_contains(words, word);
 }
 
-/* "test", "test_parse", "parse-tests" or "ParseTest", but not "testing", "latest" or "contest". */
-static bool has_test_word(const char *name)
+bool name_is_test(const char *name)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
     g_auto(GStrv) words = g_strsplit_set(lower, "-_.0123456789", -1);
@@ -61,7 +60,7 @@ TestSign path_test_sign(const char *path)
     char **part = parts;
     bool is_rust = g_str_has_suffix(path, ".rs");
     for (; part[0] && part[1]; part++) {
-        if (has_test_word(*part))
+        if (name_is_test(*part))
             return TEST_SIGN_FOLDER;
         if (is_named_in(*part, test_folders) || (is_rust && g_str_equal(*part, "benches")))
             return TEST_SIGN_FRAMEWORK;
@@ -75,6 +74,6 @@ TestSign path_test_sign(const char *path)
     if (is_named_in(*part, frameworks) || g_str_has_suffix(path, "_test.go") ||
         (is_rust && g_str_equal(*part, "tests")))
         return TEST_SIGN_FRAMEWORK;
-    return has_test_word(*part) || g_str_has_suffix(*part, ".spec") ? TEST_SIGN_NAME
-                                                                    : TEST_SIGN_NONE;
+    return name_is_test(*part) || g_str_has_suffix(*part, ".spec") ? TEST_SIGN_NAME
+                                                                   : TEST_SIGN_NONE;
 }

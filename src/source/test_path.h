@@ -10,6 +10,9 @@ typedef enum {
     TEST_SIGN_FRAMEWORK, /* a framework's own file, or what its rules make a test */
 } TestSign;
 
+/* "test", "test_parse", "parse-tests" or "ParseTest", but not "testing", "latest" or "contest". */
+bool name_is_test(const char *name);
+
 /* What marks @path, from the project's root, as a test, a helper of one or a framework. */
 TestSign path_test_sign(const char *path);
 

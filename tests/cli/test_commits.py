@@ -113,6 +113,33 @@ class Commits(Case):
         self.write("a.c", source(add="b - a")["a.c"])
         self.assertIsNone(self.ranked("s")[0])
 
+    def test_the_first_commit_is_not_blamed_for_having_written_the_tests(self):
+        harness = [
+            'static void test_sums(void)\n{\n    CHECK(add(1, 2) == 3);\n}',
+            "int main(void)\n{\n    test_sums();\n    return failures;\n}",
+        ]
+        self.write("s", "test\tfail\tt/sums\nt.c:main;a.c:add\ntest\tpass\tt/scales\na.c:scale\n")
+        self.write("log", ["./t", "FAIL t.c:3: wrong", "make: *** [Makefile:2: check] Error 1"])
+        self.git.git("checkout", "-q", "--orphan", "whole")
+        self.git.git("branch", "-q", "-D", "main")
+        self.git.commit({"t.c": harness, "Makefile": "check: t\n\t./t\n"}, "Begin")
+        bad = self.git.commit(source(add="a - b"))
+        self.git.commit({"README": "x"})
+        for evidence in "log", "s":
+            answer = self.json("commits", evidence)
+            self.assertEqual(answer["commits"][0]["commit"], bad, evidence)
+            self.assertNotIn("t.c", [function["path"] for function in answer["functions"]])
+
+    def test_a_file_is_a_test_if_most_of_its_code_is(self):
+        main = "int main(void)\n{\n    test_sums();\n}"
+        test = "void test_sums(void)\n{\n    CHECK(%d);\n}"
+        self.write("s", "test\tfail\tt\nt.c:main\n")
+        for product, is_test in ([], True), (source()["a.c"], False):
+            self.git.commit({"t.c": [*product, test % 1, main]})
+            self.git.commit({"t.c": [*product, test % 2, main]})
+            part, = self.json("commits", "s", "--good", "HEAD~", "--features")["parts"]
+            self.assertEqual("failing_test_file" in part["features"], is_test)
+
     def test_the_fit_moves_a_weight_towards_what_the_cases_show(self):
         self.git.commit(source(add="a - b"))
         unrun = self.git.commit(source(add="a - b", scale="a * 3"))

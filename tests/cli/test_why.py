@@ -95,6 +95,32 @@ class Answering(Project):
         self.assertEqual((causes[1]["author"], causes[1]["group"]), ("Tests", 1))
         self.assertEqual(self.json("report")["findings"], verdict["findings"])
 
+    def test_the_proof_leads_commits_and_outlasts_a_log_of_the_same_tree(self):
+        def commits(*args):
+            answer = self.json("commits", *args)
+            return answer["commits"][0], answer
+
+        bad = self.plant()
+        decoy = self.git.commit({"tests/add.sh": 'test 3 = "$(add 1 2)"\n'}, "Add")
+        self.record(1)
+        self.assertEqual(commits()[0]["commit"], decoy)
+        self.why(command=None, status=0)
+        self.text("log", self.write("other.log", "error: no such thing\n"))
+
+        first, answer = commits()
+        self.assertEqual((first["commit"], answer["good"]), (bad, self.kept()["good"]))
+        self.assertIn("proved", first["reasons"][0])
+        self.assertEqual(answer["hunks"][0]["function"], "add")
+        self.assert_proves(self.json("report"), bad)
+        self.assertIn("--run 2", self.run_culprit("report").stderr)
+        self.assertIn(bad[:7], " ".join(commits("--run", "2")[1]["remarks"]))
+        self.assertIn(bad[:7], " ".join(commits("--good", bad)[1]["remarks"]))
+
+        self.grow(1)
+        self.text("log", "other.log")
+        self.assertEqual(self.json("report")["run"], 3)
+        self.assertIn("--run 1", self.run_culprit("report").stderr)
+
     def test_with_no_terminal_each_experiment_is_a_line_on_standard_error(self):
         bad = self.plant()
         done = self.run_culprit("why", "--", *COMMAND, status=1)

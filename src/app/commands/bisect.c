@@ -224,7 +224,7 @@ static bool set_up(App *app, const Request *request, Answer *answer, Setup *setu
 {
     Question *question = &setup->question;
     if (!put_question(app, request, answer->run, question, error) ||
-        !commits_rank_as_asked(app, request, answer, job, error) ||
+        !commits_rank_as_asked(app, request, &(CommitOptions){ 0 }, answer, job, error) ||
         !open_session(app, &setup->session, job, error))
         return false;
 
@@ -287,15 +287,6 @@ static bool knows_more(const Causes *earlier, const Causes *tried)
                                               : old->tests->len > new->tests->len;
 }
 
-static bool blames(const Causes *causes, const Oid *commit)
-{
-    const Cause *cause;
-    for (size_t i = 0; (cause = causes_at(causes, i)); i++)
-        if (commit_is_same(&cause->commit, commit))
-            return true;
-    return false;
-}
-
 Tryout *bisect_try(App *app, const Request *request, const TryoutChoice *choice, Job *job,
                    GError **error)
 {
@@ -315,7 +306,7 @@ Tryout *bisect_try(App *app, const Request *request, const TryoutChoice *choice,
     if (tryout->proof && !knows_more(earlier, tryout->proof->causes)) {
         answer->json = bisect_to_json(repo, tryout->proof, NULL, evidence_rows(app, request));
         ok = keep(app, &setup.question, tryout->proof, setup.session, answer, job, error);
-    } else if (setup.session && !blames(earlier, &choice->commit)) {
+    } else if (setup.session && !causes_find(earlier, &choice->commit)) {
         ok = tryout_mark(tryout, setup.question.line, repo, setup.session, error);
     }
     return ok ? g_steal_pointer(&tryout) : NULL;

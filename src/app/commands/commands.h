@@ -52,6 +52,6 @@ bool report_check_format(const Request *request, GError **error);
 /* Gives @answer, which has a run open, the verdict on it. */
 bool report_verdict(App *app, const Request *request, Answer *answer, Job *job, GError **error);
 
-/* Ranks the commits of @answer's investigation by the options of @request. */
-bool commits_rank_as_asked(App *app, const Request *request, Answer *answer, Job *job,
-                           GError **error);
+/* Ranks the commits of @answer's investigation by @options, to which it adds those of @request. */
+bool commits_rank_as_asked(App *app, const Request *request, CommitOptions *options, Answer *answer,
+                           Job *job, GError **error);
