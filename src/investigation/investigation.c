@@ -7,7 +7,6 @@
 #include "investigation/run_failures.h"
 #include "investigation/saved.h"
 #include "logs/log_reader.h"
-#include "runners/groups.h"
 #include "spectrum/load.h"
 
 #include <stdatomic.h>
@@ -255,21 +254,16 @@ bool investigation_is_narrowed(const Investigation *investigation)
     return investigation->whole != NULL;
 }
 
-/* The names under which @spectrum has the tests that were asked for; it borrows them. */
-static GPtrArray *recorded_names(const Investigation *self, const Spectrum *spectrum,
-                                 const GPtrArray *asked)
+/* The names under which @spectrum has the tests to which @self is narrowed. */
+static GPtrArray *recorded_names(const Investigation *self, const Spectrum *spectrum, Job *job,
+                                 GError **error)
 {
-    const Failures *failures = self->run->failures;
-    g_autoptr(GHashTable) tests = failures ? groups_match_tests(failures, spectrum) : NULL;
-    GPtrArray *names = g_ptr_array_new();
-    size_t count = asked ? asked->len : 0;
-    g_assert(failures || !self->whole);
-    for (unsigned i = 0; i < (self->whole ? failures->all->len : count); i++) {
-        char *name = self->whole ? failures_at(failures, i)->name : asked->pdata[i];
-        const Test *test = tests ? g_hash_table_lookup(tests, name) : NULL;
-        g_ptr_array_add(names, test ? test->name : name);
-    }
-    return names;
+    const Failures *chosen = self->run->failures;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (unsigned i = 0; i < chosen->all->len; i++)
+        g_ptr_array_add(names, failures_at(chosen, i)->name);
+    g_autoptr(Failures) all = investigation_failures(self->whole, job, error);
+    return all ? run_failures_recorded_names(all, spectrum, names, job, error) : NULL;
 }
 
 static const Formula *formula_of(const SuspectOptions *options)
@@ -286,8 +280,11 @@ static void *rank_suspects(void *subject, const void *data, Job *job, GError **e
         return NULL;
 
     self->all->counts[ENGINE_SUSPECTS]++;
-    g_autoptr(GPtrArray) tests = recorded_names(self, spectrum, options->tests);
-    Suspects *suspects = suspects_rank_for(spectrum, formula_of(options), tests, error);
+    g_autoptr(GPtrArray) own = self->whole ? recorded_names(self, spectrum, job, error) : NULL;
+    if (self->whole && !own)
+        return NULL;
+    Suspects *suspects =
+        suspects_rank_for(spectrum, formula_of(options), own ? own : options->tests, error);
     g_autoptr(GPtrArray) inputs = run_inputs(self->run, EVIDENCE_STACKS);
     if (!suspects)
         g_prefix_error(error, "%s%s: ", ((const Input *)inputs->pdata[0])->name,

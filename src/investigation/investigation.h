@@ -73,7 +73,7 @@ bool investigation_is_narrowed(const Investigation *investigation);
 /* In options, all zeros ask for the defaults. Lists are of strings. */
 typedef struct {
     const char *formula;
-    const GPtrArray *tests;
+    const GPtrArray *tests; /* as the spectrum names them */
 } SuspectOptions;
 
 typedef struct {

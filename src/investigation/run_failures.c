@@ -36,18 +36,6 @@ Failures *run_failures_read(const Run *run, const char *root, const Spectrum *sp
     return g_steal_pointer(&failures);
 }
 
-static const char *find_name(const Failures *failures, GHashTable *recorded, const char *name)
-{
-    if (failures_find(failures, name))
-        return failures_find(failures, name)->name;
-    for (unsigned i = 0; recorded && i < failures->all->len; i++) {
-        const Test *test = g_hash_table_lookup(recorded, failures_at(failures, i)->name);
-        if (test && g_str_equal(test->name, name))
-            return failures_at(failures, i)->name;
-    }
-    return NULL;
-}
-
 static char *list_names(const GPtrArray *names)
 {
     GString *list = g_string_new(NULL);
@@ -58,14 +46,78 @@ static char *list_names(const GPtrArray *names)
     return g_string_free(list, false);
 }
 
-static void refuse_name(const Failures *failures, const char *name, GError **error)
+/*
+ * The tests of a run, by both kinds of name. A harness may print a name for each of its checks,
+ * while the recording takes its whole program for one test, and a user may give back either.
+ */
+typedef struct {
+    const Failures *failures;
+    GHashTable *recorded; /* the Test for the name of each failure that has its own */
+    GPtrArray *holders;   /* the names of the failing Tests that are no failure's own */
+    bool has_programs;    /* it was recorded with breakpoints, so --case could split it */
+} TestNames;
+
+static TestNames test_names_of(const Failures *failures, const Spectrum *spectrum)
 {
+    TestNames names = { failures,
+                        spectrum ? groups_match_tests(failures, spectrum)
+                                 : g_hash_table_new(g_str_hash, g_str_equal),
+                        g_ptr_array_new() };
+    g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
+    g_autoptr(GList) tests = g_hash_table_get_values(names.recorded);
+    for (const GList *test = tests; test; test = test->next)
+        g_hash_table_add(matched, test->data);
+
+    for (unsigned i = 0; spectrum && i < spectrum->tests->len; i++) {
+        const Test *test = spectrum_test(spectrum, i);
+        if (test->failed && !g_hash_table_contains(matched, test))
+            g_ptr_array_add(names.holders, test->name);
+        names.has_programs |= test->kind == STACKS_FIRST_HITS;
+    }
+    return names;
+}
+
+static void test_names_clear(TestNames *names)
+{
+    g_hash_table_unref(names->recorded);
+    g_ptr_array_unref(names->holders);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TestNames, test_names_clear)
+
+/* The name of the recorded test that is the failure @name, or else that holds it; or NULL. */
+static const char *recorded_name(const TestNames *names, const char *name)
+{
+    const Test *own = g_hash_table_lookup(names->recorded, name);
+    if (own)
+        return own->name;
+    for (unsigned i = 0; i < names->holders->len; i++) {
+        const char *holder = names->holders->pdata[i];
+        if (g_str_has_prefix(name, holder) && name[strlen(holder)] == '/')
+            return holder;
+    }
+    return names->holders->len == 1 ? names->holders->pdata[0] : NULL;
+}
+
+static void refuse_name(const TestNames *names, const char *name, GError **error)
+{
+    const Failures *failures = names->failures;
     g_autoptr(GPtrArray) failed = g_ptr_array_new();
     for (unsigned i = 0; failures_has_tests(failures) && i < failures->all->len; i++)
         g_ptr_array_add(failed, failures_at(failures, i)->name);
     g_autofree char *list = list_names(failed);
-    error_set(error, ERROR_NOT_FOUND, "no failing test is called '%s'; %s%s", name,
-              failed->len ? "these failed: " : "none is known to have failed", list);
+
+    if (g_ptr_array_find_with_equal_func(names->holders, name, g_str_equal, NULL))
+        error_set(error, ERROR_NOT_FOUND,
+                  "the output does not show which failures are within '%s'; give one of %s", name,
+                  list);
+    else if (failed->len && names->has_programs && !failures_at(failures, 0)->runner)
+        error_set(error, ERROR_FAILED,
+                  "no failing test is called '%s'; these failed: %s. A function is a test of its "
+                  "own only if culprit run is given it with --case",
+                  name, list);
+    else
+        error_set(error, ERROR_NOT_FOUND, "no failing test is called '%s'; %s%s", name,
+                  failed->len ? "these failed: " : "none is known to have failed", list);
 }
 
 /* Whether @rest, which follows a test's name, gives its parameters or a case within it. */
@@ -92,9 +144,10 @@ static size_t match_ending(const char *whole, const char *ending)
 }
 
 /* Adds to @chosen the failures of the one test whose name is @ending or else ends in it. */
-static bool choose_ending(const Failures *failures, const char *ending, GHashTable *chosen,
+static bool choose_ending(const TestNames *names, const char *ending, GHashTable *chosen,
                           GError **error)
 {
+    const Failures *failures = names->failures;
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (unsigned i = 0; failures_has_tests(failures) && i < failures->all->len; i++) {
@@ -106,7 +159,7 @@ static bool choose_ending(const Failures *failures, const char *ending, GHashTab
         }
     }
     if (!tests->len) {
-        refuse_name(failures, ending, error);
+        refuse_name(names, ending, error);
         return false;
     }
 
@@ -123,23 +176,31 @@ static bool choose_ending(const Failures *failures, const char *ending, GHashTab
     return true;
 }
 
-static bool choose(const Failures *failures, GHashTable *recorded, const char *name,
-                   GHashTable *chosen, GError **error)
+static bool choose(const TestNames *names, const char *name, GHashTable *chosen, GError **error)
 {
-    const char *whole = find_name(failures, recorded, name);
-    if (!whole)
-        return choose_ending(failures, name, chosen, error);
-    g_hash_table_add(chosen, (char *)whole);
-    return true;
+    const Failures *failures = names->failures;
+    if (failures_find(failures, name)) {
+        g_hash_table_add(chosen, failures_find(failures, name)->name);
+        return true;
+    }
+
+    bool is_recorded = false;
+    for (unsigned i = 0; i < failures->all->len; i++) {
+        if (g_strcmp0(recorded_name(names, failures_at(failures, i)->name), name) == 0) {
+            g_hash_table_add(chosen, failures_at(failures, i)->name);
+            is_recorded = true;
+        }
+    }
+    return is_recorded || choose_ending(names, name, chosen, error);
 }
 
 Failures *run_failures_choose(const Failures *failures, const Spectrum *spectrum,
                               const GPtrArray *names, GError **error)
 {
-    g_autoptr(GHashTable) recorded = spectrum ? groups_match_tests(failures, spectrum) : NULL;
+    g_auto(TestNames) known = test_names_of(failures, spectrum);
     g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < names->len; i++)
-        if (!choose(failures, recorded, names->pdata[i], chosen, error))
+        if (!choose(&known, names->pdata[i], chosen, error))
             return NULL;
 
     g_autoptr(GPtrArray) in_order = g_ptr_array_new();
@@ -159,31 +220,56 @@ static bool is_recorded(const Spectrum *spectrum, const char *name)
     return false;
 }
 
-GPtrArray *run_failures_recorded_names(const Failures *failures, const Spectrum *spectrum,
-                                       const GPtrArray *names, GError **error)
+static bool add_recorded_name(const TestNames *names, const char *failed, GPtrArray *recorded,
+                              Job *job, GError **error)
 {
-    g_autoptr(GHashTable) tests = groups_match_tests(failures, spectrum);
+    const char *name = recorded_name(names, failed);
+    if (!name) {
+        g_autofree char *list = list_names(names->holders);
+        return error_set(error, ERROR_FAILED, "'%s' failed, but has no stacks of its own%s%s%s",
+                         failed, *list ? "; it may be within " : "", list,
+                         *list && names->has_programs ? ", which --case of culprit run splits"
+                                                      : "");
+    }
+    if (g_ptr_array_find_with_equal_func(recorded, name, g_str_equal, NULL))
+        return true;
+    if (!g_hash_table_contains(names->recorded, failed))
+        job_notice(job, "'%s' has no stacks of its own, so those of all of %s count%s", failed,
+                   name, names->has_programs ? "; --case of culprit run splits it" : "");
+    g_ptr_array_add(recorded, g_strdup(name));
+    return true;
+}
+
+GPtrArray *run_failures_recorded_names(const Failures *failures, const Spectrum *spectrum,
+                                       const GPtrArray *names, Job *job, GError **error)
+{
+    g_auto(TestNames) known = test_names_of(failures, spectrum);
     g_autoptr(GPtrArray) recorded = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < names->len; i++) {
-        char *name = names->pdata[i];
-        g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
+        const char *name = names->pdata[i];
         g_autoptr(GError) unchosen = NULL;
-        if (!is_recorded(spectrum, name) && !choose(failures, tests, name, chosen, &unchosen) &&
-            unchosen->code != ERROR_NOT_FOUND) {
+        if (!is_recorded(spectrum, name) && choose(&known, name, chosen, &unchosen))
+            continue;
+        if (unchosen && unchosen->code != ERROR_NOT_FOUND) {
             g_propagate_error(error, g_steal_pointer(&unchosen));
             return NULL;
         }
-
-        unsigned before = recorded->len;
-        for (unsigned at = 0; at < failures->all->len; at++) {
-            const char *failed = failures_at(failures, at)->name;
-            const Test *test = g_hash_table_lookup(tests, failed);
-            if (test && g_hash_table_contains(chosen, failed))
-                g_ptr_array_add(recorded, g_strdup(test->name));
-        }
-        if (recorded->len == before)
-            g_ptr_array_add(recorded, g_strdup(name));
+        g_ptr_array_add(recorded, g_strdup(name));
     }
+
+    /* One that has no stacks is left out, unless no other has any. */
+    g_autoptr(GError) lack = NULL;
+    for (unsigned i = 0; i < failures->all->len; i++)
+        if (g_hash_table_contains(chosen, failures_at(failures, i)->name))
+            add_recorded_name(&known, failures_at(failures, i)->name, recorded, job,
+                              lack ? NULL : &lack);
+    if (lack && !recorded->len) {
+        g_propagate_error(error, g_steal_pointer(&lack));
+        return NULL;
+    }
+    if (lack)
+        job_notice(job, "%s", lack->message);
     return g_steal_pointer(&recorded);
 }
 

@@ -17,11 +17,12 @@ Failures *run_failures_choose(const Failures *failures, const Spectrum *spectrum
                               const GPtrArray *names, GError **error);
 
 /*
- * The names in @spectrum of the tests that @names ask for in the same way. One that stands for no
- * recorded failure is left as it is. Fails only for a name that is ambiguous.
+ * The names in @spectrum of the tests that @names ask for in the same way. One with no stacks of
+ * its own has those of the test that holds it, with a notice, and a name that stands for no failure
+ * is left as it is. Fails for a name that is ambiguous, or if none of the tests has stacks.
  */
 GPtrArray *run_failures_recorded_names(const Failures *failures, const Spectrum *spectrum,
-                                       const GPtrArray *names, GError **error);
+                                       const GPtrArray *names, Job *job, GError **error);
 
 /* A copy of @run with only @failures. Their own outputs, if they have any, are its failed logs. */
 Run *run_failures_narrow(const Run *run, Failures *failures, GError **error);

@@ -8,8 +8,7 @@
 #include "proof/bisection.h"
 #include "runners/failures.h"
 
-/* As for "git bisect run" and timeout(1). */
-#define STATUS_TIMED_OUT 124
+/* As for "git bisect run". */
 #define STATUS_SKIP 125
 #define STATUS_LAST_BAD 127
 

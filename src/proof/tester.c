@@ -4,6 +4,7 @@
 #include "git/commit.h"
 #include "git/walk.h"
 #include "proof/edits.h"
+#include "record/launch.h"
 
 #include <glib/gstdio.h>
 

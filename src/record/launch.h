@@ -5,6 +5,9 @@
 #include "record/escort.h"
 #include "workspace/workspace.h"
 
+/* The status that we give a command which we stopped for taking too long, as timeout(1) does. */
+#define STATUS_TIMED_OUT 124
+
 typedef enum {
     /* As if culprit were not there: it has our input, output and signals. For the main thread. */
     LAUNCH_IN_PLACE,

@@ -9,10 +9,12 @@
 #include "record/advice.h"
 #include "record/cases.h"
 #include "record/distil.h"
+#include "record/stall.h"
 #include "record/watchdog.h"
 #include "spectrum/stacks_file.h"
 
 #include <string.h>
+#include <sys/wait.h>
 
 #define BLOCK_BYTES 65536
 
@@ -105,6 +107,23 @@ static bool collect(const RecordingPlan *plan, const Journal *journal, int64_t b
     return job_check(job, error);
 }
 
+/* What keeps to --timeout on our side. Either may be NULL. */
+typedef struct {
+    Watchdog *watchdog;
+    Stall *stall;
+    const Ending *ending;
+} Clocks;
+
+static void check_clocks(void *data)
+{
+    const Clocks *clocks = data;
+    bool has_begun_case = clocks->watchdog && watchdog_check(clocks->watchdog);
+    if (clocks->stall && has_begun_case)
+        stall_note_progress(clocks->stall);
+    if (clocks->stall)
+        stall_check(clocks->stall, clocks->ending->pid);
+}
+
 static bool record_in(const RecordingPlan *plan, const char *folder, Recording *recording, Job *job,
                       GError **error)
 {
@@ -120,17 +139,18 @@ static bool record_in(const RecordingPlan *plan, const char *folder, Recording *
                         plan->cases,
                         plan->timeout };
     g_auto(Watchdog) watchdog = watchdog_new(folder, plan->timeout);
-    Launch launch = { plan->words,
-                      environment,
-                      plan->folder,
-                      plan->mode,
-                      has_hooks && plan->timeout ? watchdog_check : NULL,
-                      &watchdog,
-                      plan->workspace,
-                      plan->probes ? &tracing : NULL };
-    int64_t began = date_now();
+    g_autoptr(Stall) stall =
+        plan->timeout && plan->must_end ? stall_new(folder, recording->log, plan->timeout) : NULL;
     Ending ending = { 0 };
+    Clocks clocks = { has_hooks && plan->timeout ? &watchdog : NULL, stall, &ending };
+    Launch launch = { plan->words,  environment, plan->folder,    plan->mode,
+                      check_clocks, &clocks,     plan->workspace, plan->probes ? &tracing : NULL };
+    int64_t began = date_now();
     bool has_run = launch_run(&launch, recording->log, &ending, job, error);
+    if (stall && stall_has_killed(stall)) {
+        job_notice(job, "killed the command, which made no progress within --timeout");
+        ending.status = W_EXITCODE(STATUS_TIMED_OUT, 0);
+    }
     recording->status = ending.status;
     recording->is_interrupted = ending.is_interrupted;
     recording->output_errno = ending.output_errno;

@@ -16,6 +16,7 @@ typedef struct {
     const Workspace *workspace; /* in which it runs, or NULL; the paths above are as it sees them */
     const char *probes;         /* their folder; with NULL only the log is recorded */
     unsigned timeout;           /* for one test, in seconds; 0 for none */
+    bool must_end; /* the timeout also stops a command that hangs outside any recorded test */
     LaunchMode mode;
     CrashWatch *crashes;    /* may be NULL */
     bool needs_no_stacks;   /* experiments follow, so there is no advice on how to get them */

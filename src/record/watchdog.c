@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,7 +11,7 @@
 
 Watchdog watchdog_new(const char *folder, unsigned seconds)
 {
-    return (Watchdog){ folder, seconds, 0,
+    return (Watchdog){ folder, seconds, 0, 0,
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
 }
 
@@ -44,17 +43,19 @@ static bool still_writes(int pid, const char *tree)
  * by a moment more. So only the process that is least overdue is killed, and only when none is
  * about to be: reaping it restarts the parent's clock.
  */
-void watchdog_check(void *data)
+bool watchdog_check(Watchdog *watchdog)
 {
-    Watchdog *watchdog = data;
+    uint64_t before = watchdog->latest;
     int64_t due = g_get_monotonic_time() * 1000 - (int64_t)watchdog->seconds * NANOSECONDS;
     TreeHeader header, victim = { .since = 0 };
 
     g_autoptr(GDir) folder = g_dir_open(watchdog->folder, 0, NULL);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
         if (!g_str_has_prefix(name, TREE_PREFIX) || g_hash_table_contains(watchdog->ended, name) ||
-            !read_header(watchdog->folder, name, &header) ||
-            (int64_t)header.since > due + NANOSECONDS / 10)
+            !read_header(watchdog->folder, name, &header))
+            continue;
+        watchdog->latest = MAX(watchdog->latest, header.since);
+        if ((int64_t)header.since > due + NANOSECONDS / 10)
             continue;
         if (!still_writes(header.pid, name)) {
             g_hash_table_add(watchdog->ended, g_strdup(name));
@@ -65,4 +66,5 @@ void watchdog_check(void *data)
     }
     if (victim.pid && (int64_t)victim.since <= due && kill(victim.pid, SIGKILL) == 0)
         watchdog->killed++;
+    return watchdog->latest != before;
 }

@@ -5,11 +5,14 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 typedef struct {
     const char *folder; /* the recording's; lent */
     unsigned seconds;
     unsigned killed;
+    uint64_t latest;   /* when a case was last seen to begin */
     GHashTable *ended; /* the trees that need no more looking at */
 } Watchdog;
 
@@ -17,5 +20,5 @@ Watchdog watchdog_new(const char *folder, unsigned seconds);
 void watchdog_clear(Watchdog *watchdog);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Watchdog, watchdog_clear)
 
-/* A Launch's tick, whose data is a Watchdog. */
-void watchdog_check(void *data);
+/* Call it often. Returns whether a case has begun since the last call. */
+bool watchdog_check(Watchdog *watchdog);

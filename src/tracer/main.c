@@ -90,6 +90,8 @@ int main(int argc, char **argv)
     take_signals();
     allow_many_files();
     tracer.journal = journal ? fopen(journal, "ae") : NULL;
+    g_autofree char *folder = journal ? g_path_get_dirname(journal) : NULL;
+    tracer.heartbeat = folder ? g_build_filename(folder, HEARTBEAT_NAME, NULL) : NULL;
     tracer.binaries = binaries_new(&tracer, hooks_prepare);
     tracer.threads = g_hash_table_new(NULL, NULL);
     trace(&tracer, pid);
@@ -99,6 +101,7 @@ int main(int argc, char **argv)
     g_hash_table_unref(tracer.threads);
     binaries_free(tracer.binaries);
     g_free(tracer.root);
+    g_free(tracer.heartbeat);
     g_free(tracer.crashes);
     g_free(tracer.probes);
     g_strfreev(tracer.cases);

@@ -24,9 +24,15 @@ void timeout_check(Tracer *tracer, int64_t now)
     if (!tracer->timeout)
         return;
     g_autoptr(GList) threads = g_hash_table_get_values(tracer->threads);
-    for (const GList *thread = threads; thread; thread = thread->next)
-        if (is_recorded(((Thread *)thread->data)->tracee))
+    bool is_timing = false;
+    for (const GList *thread = threads; thread; thread = thread->next) {
+        if (is_recorded(((Thread *)thread->data)->tracee)) {
             restart_ancestors(((Thread *)thread->data)->tracee, now);
+            is_timing = true;
+        }
+    }
+    if (is_timing && tracer->heartbeat)
+        g_file_set_contents_full(tracer->heartbeat, "\n", 1, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
 
     int64_t due = now - tracer->timeout * G_TIME_SPAN_SECOND;
     for (const GList *thread = threads; thread; thread = thread->next) {

@@ -23,7 +23,8 @@ typedef struct {
     GStrv cases;   /* patterns for the names of test functions, or NULL */
     int timeout;   /* for one case, in seconds; 0 for none */
 
-    FILE *journal; /* NULL if no calls are recorded */
+    char *heartbeat; /* the path of HEARTBEAT_NAME, or NULL */
+    FILE *journal;   /* NULL if no calls are recorded */
     uint64_t events;
     uint32_t functions, episodes; /* how many of each the journal has */
 

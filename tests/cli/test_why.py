@@ -615,6 +615,20 @@ class Stopping(Project):
         (self.home / "quick").touch()
         self.assert_resumes(verdict, bad)
 
+    def test_a_timeout_stops_a_first_run_that_only_repeats_itself(self):
+        bad = self.bury({"wait": ""})
+        waiting = "n=0; while test -e wait; do echo try $((n += 1)); sleep 0.2; done"
+        verdict = self.why(
+            "--timeout", 1, "--no-hunks", "--budget", 3, "--good", f"{bad}~", status=124,
+            command=["sh", "-c", f"(test -e wait && sleep 600) & {waiting}"],
+        )
+        self.assertEqual(verdict["outcome"], "red")
+        self.assertEqual(self.kept()["steps"][0]["result"], "bad")
+
+    def test_but_not_one_that_gets_on(self):
+        slow = "for test in a b c d; do echo $test passed; sleep 1; done"
+        self.why("--timeout", 1, command=["sh", "-c", slow], status=0)
+
     def test_a_step_that_hangs_is_given_up_by_itself(self):
         bad = self.plant()
         self.write(self.home / "ran", "")

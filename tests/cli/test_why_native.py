@@ -70,6 +70,57 @@ class CMake(Built):
         """, {"starter.c": starter})
 
 
+HARNESS = """#include <stdio.h>
+int one(void), two(void), failed;
+static void say(const char *name, int is_right)
+{
+    printf("%s: %s\\n", is_right ? "PASS" : "FAIL", name);
+    failed |= !is_right;
+}
+static void test_one(void) { if (one() != 1) failed = puts("FAILED to count one"); }
+static void test_two(void) { if (two() != 2) failed = puts("FAILED to count two"); }
+int main(int count, char **words)
+{
+    if (count > 1) say("first", one() == 1), say("second", two() == 2);
+    else test_one(), test_two();
+    return failed != 0;
+}
+"""
+
+
+class HomeMadeHarness(SuiteCase):
+    def setUp(self):
+        super().setUp()
+        sources = {"t.c": HARNESS, "lib.c": "int one(void) { return 0; }\n" + BAD}
+        self.repo().commit({".gitignore": "t\nu\n", **sources})
+        subprocess.run("cc -g -o t t.c lib.c; cp t u", shell=True, cwd=self.folder, check=True)
+
+    def record(self, *words):
+        return self.run_culprit("run", *words, status=1).stderr
+
+    def test_its_own_names_and_the_recording_s_are_both_accepted(self):
+        self.assertIn("Failed    first", self.record("./t", "named"))
+        done = self.run_culprit("suspects", "--test", "second", "--format", "json")
+        program, = json.loads(done.stdout)["failing_tests"]
+        self.assertIn("no stacks of its own", done.stderr)
+        self.assertEqual(self.json("commits", "--test", "second")["ranked"], 1)
+        self.assertEqual(self.json("report", "--test", program)["failing_tests"],
+                         ["first", "second"])
+
+        self.record("sh", "-c", "./t named; ./u named")
+        self.assert_refused(["suspects", "--test", "second"], "may be within t named, u named")
+        self.assert_refused(["report", "--test", "u named"], "give one of first, second")
+
+    def test_a_function_is_a_test_under_the_case_of_an_earlier_run(self):
+        self.record("./t")
+        for command in "suspects", "report":
+            self.assert_refused([command, "--test", "test_one"], "--case")
+        self.assertIn("t/test_one", self.record("--case", "test_*", "./t"))
+        done = self.run_culprit("why", "--test", "t/test_one", "--", "./t", status=1)
+        self.assertIn("t/test_one cannot be run or judged alone", done.stderr)
+        self.assertIn("about t/test_one", " ".join(done.stdout.split()))
+
+
 class HunkOrder(SuiteCase):
     def test_a_function_that_shares_words_with_the_test_is_tried_first(self):
         def source(value):

@@ -192,6 +192,11 @@ static Failures *failures_to_follow(App *app, const Answer *answer, Job *job, GE
     if (!failures || !failures_has_tests(failures) || !failures->all->len ||
         failures_at(failures, 0)->runner)
         return g_steal_pointer(&failures);
+    if (failures->left_out)
+        job_notice(job,
+                   "%s cannot be run or judged alone, since only the recording tells it from the "
+                   "other tests; the experiments follow the whole command",
+                   failures_at(failures, 0)->name);
 
     g_autoptr(Failures) logged = run_failures_read(answer->run, app_folder(app), NULL, job, NULL);
     bool is_build = logged && logged->all->len && failures_at(logged, 0)->scope == FAILURE_BUILD;
@@ -331,12 +336,32 @@ bool command_bisect(App *app, const Request *request, Answer *answer, Job *job, 
            experiment(app, request, NULL, answer, job, error);
 }
 
+/* A name for --test may come from an earlier run, and be a test only under that run's --case. */
+static void inherit_cases(App *app, Request *request)
+{
+    if (!request_has(request, OPTION_TEST) || request_has(request, OPTION_CASE) ||
+        request_has(request, OPTION_FULL_STACKS))
+        return;
+    g_autofree char *line = request_quote_operands(request);
+    g_autoptr(GPtrArray) runs = app_runs(app, NULL);
+    for (unsigned i = runs ? runs->len : 0; i-- > 0 && !request_has(request, OPTION_CASE);) {
+        g_auto(GStrv) words = NULL;
+        if (!is_red_run_of(app, runs->pdata[i], line) ||
+            !g_shell_parse_argv(run_request_line(runs->pdata[i]), NULL, &words, NULL))
+            continue;
+        for (char **word = words; word[0] && word[1] && !g_str_equal(*word, "--"); word++)
+            if (g_str_equal(*word, "--case"))
+                request_add(request, OPTION_CASE, *++word, NULL);
+    }
+}
+
 /* Records the command in @workspace, if there is one, and opens the run. */
 static bool record(App *app, const Request *request, Workspace *workspace, Answer *answer, Job *job,
                    GError **error)
 {
     g_autoptr(Request) recording = request_copy(request);
     g_ptr_array_set_size(recording->values[OPTION_OUTPUT], 0);
+    inherit_cases(app, recording);
     g_autoptr(Answer) recorded = g_new0(Answer, 1);
     LaunchMode mode = request_has(request, OPTION_QUIET) ? LAUNCH_SILENT : LAUNCH_ONTO_ERRORS;
     bool ok = workspace ? record_request_in(app, recording, workspace, mode, recorded, job, error)

@@ -210,6 +210,7 @@ static bool record_at(App *app, const Request *request, Workspace *copy, LaunchM
         .workspace = copy,
         .probes = probes,
         .timeout = (unsigned)request_number(request, OPTION_TIMEOUT, 0),
+        .must_end = request->command == command_find("why"),
         .mode = mode,
         .crashes = crashes,
         .needs_no_stacks = copy && !asks_for_copy(request),

@@ -9,7 +9,7 @@ static GPtrArray *recorded_names(Investigation *investigation, const GPtrArray *
     g_autoptr(Spectrum) spectrum = investigation_spectrum(investigation, job, error);
     g_autoptr(Failures) failures =
         spectrum ? investigation_failures(investigation, job, error) : NULL;
-    return failures ? run_failures_recorded_names(failures, spectrum, names, error) : NULL;
+    return failures ? run_failures_recorded_names(failures, spectrum, names, job, error) : NULL;
 }
 
 bool command_suspects(App *app, const Request *request, Answer *answer, Job *job, GError **error)

@@ -13,6 +13,7 @@
 #define HOOKS_LIBRARY "libculprit-probe.so"
 #define ASAN_ALLOWANCE "verify_asan_link_order=0"
 #define JOURNAL_NAME "journal"
+#define HEARTBEAT_NAME "heartbeat" /* the tracer touches it while it times a recorded process */
 #define TREE_PREFIX "tree-"
 #define MODULE_PREFIX "module-"
 
