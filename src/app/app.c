@@ -170,8 +170,10 @@ static Session *open_session(App *app, SessionNeed need, GError **error)
     g_autofree char *path = app->named_session ? g_strdup(app->named_session)
                                                : session_dir_current(app_session_dir(app));
     if (need == SESSION_EXISTING && !(path && g_file_test(path, G_FILE_TEST_EXISTS))) {
-        error_set(error, ERROR_NOT_FOUND,
-                  "%s has no session yet; run, suspects, trace or log starts one", app_folder(app));
+        error_set(
+            error, ERROR_NOT_FOUND,
+            "%s has no session yet; start one with culprit why -- make check, or try culprit demo",
+            app_folder(app));
         return NULL;
     }
     if (!app->named_session && !session_dir_make(app_session_dir(app), error))

@@ -211,7 +211,8 @@ bool batch_run(App *app, const Request *request, GPtrArray *fixes, FixFunc work,
     const char *clones =
         request_has(request, OPTION_REPOS) ? request_text(request, OPTION_REPOS) : ".";
     if (!g_file_test(clones, G_FILE_TEST_IS_DIR))
-        return error_set(error, ERROR_NOT_FOUND, "%s is no folder; --repos names one of clones",
+        return error_set(error, ERROR_NOT_FOUND,
+                         "%s is not a folder; give --repos the folder that holds the clones",
                          clones);
 
     g_autoptr(GPtrArray) small_groups = g_ptr_array_new();

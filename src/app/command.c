@@ -181,7 +181,7 @@ static void notice_refused_repo(App *app, const Request *request, const Answer *
     bool wants_repo =
         (answer->run && !answer->traced) || answer->verdict || !*request->command->name;
     if (wants_repo && !project_check_repo(app_project(app), &cause))
-        job_notice(job, "the repository is left out: %s", cause->message);
+        job_notice(job, "continuing without the repository: %s", cause->message);
 }
 
 bool command_fill(App *app, const Request *request, Answer *answer, Job *job, GError **error)

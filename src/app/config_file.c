@@ -150,7 +150,7 @@ static void parse_heading(Parser *parser, const char *place, Slice line)
     parser->is_lost = index < 0;
     rest = slice_trim(rest);
     if (parser->is_lost)
-        config_report(parser->mistakes, place, "[%.*s] is no section, so its lines are ignored",
+        config_report(parser->mistakes, place, "unknown section [%.*s]; its lines are ignored",
                       CONFIG_QUOTE(name));
     else if (rest.len && !slice_starts(rest, "#"))
         config_report(parser->mistakes, place, "'%.*s' needs a line of its own",
@@ -164,7 +164,8 @@ static bool is_first_setting(Parser *parser, const char *place, Slice name)
     g_autofree char *key = g_strconcat(parser->section.data, "=", lower, NULL);
     unsigned first = GPOINTER_TO_UINT(g_hash_table_lookup(parser->lines, key));
     if (first)
-        config_report(parser->mistakes, place, "'%.*s' is already set on line %u, which stands",
+        config_report(parser->mistakes, place,
+                      "'%.*s' is already set on line %u, so this line is ignored",
                       CONFIG_QUOTE(name), first);
     else
         g_hash_table_insert(parser->lines, g_steal_pointer(&key), GUINT_TO_POINTER(parser->line));

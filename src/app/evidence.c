@@ -355,7 +355,7 @@ bool evidence_keep(App *app, const Request *request, Answer *answer, Job *job, G
     if (app_named_session(app) || error_is(cause, ERROR_CANCELLED))
         return error_pass(error, &cause);
 
-    job_notice(job, "this answer is not kept: %s", cause->message);
+    job_notice(job, "this result is not saved: %s", cause->message);
     return true;
 }
 

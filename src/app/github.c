@@ -268,7 +268,7 @@ bool github_index(App *app, const Request *request, const char *operand, Corpus 
     size_t kept = import.counts.added + import.counts.updated;
     if (kept)
         g_prefix_error(error,
-                       "indexed %zu bug%s of %s, and will go on from there next time: ", kept,
+                       "indexed %zu bug%s of %s, and will resume from there next time: ", kept,
                        text_plural(kept), source);
     else
         g_prefix_error(error, "cannot index %s: ", source);

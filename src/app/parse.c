@@ -118,7 +118,8 @@ static bool check_request(const Request *request, GError **error)
         return error_set(error, ERROR_USAGE, "give either --session or --no-session");
     bool brings_evidence = count && !(wraps(command) && command->face == FACE_PRINT);
     if (request_has(request, OPTION_RUN) && (brings_evidence || request_has(request, OPTION_FIXES)))
-        return error_set(error, ERROR_USAGE, "give either --run or new evidence");
+        return error_set(error, ERROR_USAGE,
+                         "give either --run, or new files or a command, not both");
 
     unsigned readers = count_stdin(request->operands) + count_stdin(request->values[OPTION_FIXES]) +
                        count_stdin(request->values[OPTION_PASSED]);

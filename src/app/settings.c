@@ -52,7 +52,8 @@ static void report_unknown(const ConfigEntry *entry, GPtrArray *mistakes)
     g_autoptr(GString) names = g_string_new(NULL);
     for (Setting setting = 0; setting < SETTING_COUNT; setting++)
         g_string_append_printf(names, "%s, ", specs[setting].name);
-    config_report(mistakes, entry->place, "'%.*s' is no setting; there are %sand keys under [keys]",
+    config_report(mistakes, entry->place,
+                  "unknown setting '%.*s'; there are %sand keys under [keys]",
                   CONFIG_QUOTE(entry->name), names->str);
 }
 

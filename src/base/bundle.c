@@ -91,10 +91,10 @@ static bool add_members(Bundle *bundle, const Input *input, Unpacker *archive, u
             break;
     }
     if (unpacker_has_skipped(archive))
-        job_notice(bundle->job, "%s is damaged: parts of it are no files, and were not read",
+        job_notice(bundle->job, "%s is damaged: some parts are not valid files, and were not read",
                    input->name);
     if (error_is(cause, ERROR_DAMAGED) && bundle->texts->len) {
-        job_notice(bundle->job, "%s. Only what precedes the break was read", cause->message);
+        job_notice(bundle->job, "%s. Only the part before the damage was read", cause->message);
         return true;
     }
     return !cause || error_pass(error, &cause);

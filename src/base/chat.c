@@ -98,7 +98,7 @@ static void explain_refusal(const Chat *chat, unsigned status, const json_t *rep
     else
         g_string_append_printf(line, " answered with status %u", status);
     if (status == STATUS_UNAUTHORIZED)
-        g_string_append(line, chat->key ? ", refusing the key" : ", and wants a key");
+        g_string_append(line, chat->key ? ", refusing the key" : ", and needs an API key");
     if (*complaint)
         g_string_append_printf(line, " (%s)", complaint);
     error_set(error, ERROR_FAILED, "%s", line->str);

@@ -13,3 +13,12 @@ CountText count_text(size_t count)
     }
     return grouped;
 }
+
+char *count_of_lines(size_t part, size_t whole)
+{
+    if (part != whole)
+        return g_strdup_printf("%zu of the %zu lines", part, whole);
+    if (whole == 1)
+        return g_strdup("the only line");
+    return whole == 2 ? g_strdup("both lines") : g_strdup_printf("all %zu lines", whole);
+}

@@ -9,3 +9,6 @@ typedef struct {
 
 /* "12,116", in every locale. */
 CountText count_text(size_t count);
+
+/* @part of @whole lines: "2 of the 24 lines", "all 24 lines", "both lines" or "the only line". */
+char *count_of_lines(size_t part, size_t whole);

@@ -47,7 +47,7 @@ bool date_parse(const char *text, int64_t *seconds, GError **error)
     g_autoptr(GDateTime) moment = g_date_time_new_from_iso8601(spelled->str, utc);
     if (!moment)
         return error_set(error, ERROR_USAGE,
-                         "'%s' is no date; write 2024-03-09 or 2024-03-09T14:02:11Z", text);
+                         "'%s' is not a date; write 2024-03-09 or 2024-03-09T14:02:11Z", text);
     *seconds = g_date_time_to_unix(moment);
     return true;
 }

@@ -10,7 +10,7 @@ void db_fail_damaged(Db *db, const char *symptom)
     if (db->error)
         return;
     db->is_damaged = true;
-    error_set(&db->error, ERROR_DAMAGED, "%s is damaged, or is no %s (%s)%s%s", db->path,
+    error_set(&db->error, ERROR_DAMAGED, "%s is damaged, or is not a %s (%s)%s%s", db->path,
               db->format->noun, symptom, way_out ? "; " : "", way_out ? way_out : "");
 }
 
@@ -60,7 +60,7 @@ void db_check(Db *db)
     if (page_size && g_stat(db->path, &status) == 0 && status.st_size % page_size)
         db_fail_damaged(db, "it is cut short");
     if (!has_sound_pages(db))
-        db_fail_damaged(db, "a page of it is broken");
+        db_fail_damaged(db, "one of its pages is corrupt");
     db->is_checked = !db->error;
 }
 

@@ -120,7 +120,7 @@ static int64_t read_version(Db *db)
         return 0;
 
     if (owner != format->application_id || version < 1)
-        error_set(&db->error, ERROR_DAMAGED, "%s is a database, but no culprit %s", db->path,
+        error_set(&db->error, ERROR_DAMAGED, "%s is a database, but not a culprit %s", db->path,
                   format->noun);
     else if (version > format->version)
         error_set(&db->error, format->is_cache ? ERROR_DAMAGED : ERROR_FAILED,

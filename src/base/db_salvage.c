@@ -327,7 +327,7 @@ bool db_salvage(const char *from, const char *to, const DbFormat *format, GPtrAr
     int page_size = USUAL_PAGE_SIZE;
     if (memcmp(header, SQLITE_MAGIC, sizeof SQLITE_MAGIC) == 0) {
         if (number_at(header, HEADER_APPLICATION) != format->application_id)
-            return error_set(error, ERROR_DAMAGED, "%s is a database, but no culprit %s", from,
+            return error_set(error, ERROR_DAMAGED, "%s is a database, but not a culprit %s", from,
                              format->noun);
         int stated = header[HEADER_PAGE_SIZE] << 8, version = number_at(header, HEADER_VERSION);
         if (stated >= USUAL_PAGE_SIZE && !(stated & (stated - 1)))
@@ -362,6 +362,6 @@ bool db_salvage(const char *from, const char *to, const DbFormat *format, GPtrAr
         db_fail(db, cause);
     return db_end(db, error) &&
            (copied || error_set(error, ERROR_DAMAGED,
-                                "%s is damaged, or is no %s, and nothing in it can be read", from,
-                                format->noun));
+                                "%s is damaged, or is not a %s, and nothing in it can be read",
+                                from, format->noun));
 }

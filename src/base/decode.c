@@ -277,7 +277,7 @@ Input *decode_to_plain(Input *input, Job *job, GError **error)
             error_pass(error, &cause);
             return NULL;
         }
-        job_notice(job, "%s. Only what precedes the break was read", cause->message);
+        job_notice(job, "%s. Only the part before the damage was read", cause->message);
     }
 
     /* Binary data can start as UTF-16 does. Readers must find nothing more to decode. */

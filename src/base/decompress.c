@@ -12,7 +12,7 @@
 /* Added to the size of the window, it asks zlib for gzip's framing. */
 #define GZIP_FRAMING 16
 
-#define BROKEN_DATA "its data is broken"
+#define BROKEN_DATA "its data is corrupt"
 
 /* Joined files are one member after another. */
 typedef struct {

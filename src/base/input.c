@@ -40,7 +40,8 @@ Input *input_new_scratch(const char *name, GError **error)
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "culprit-XXXXXX", NULL);
     int fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
     if (fd < 0) {
-        error_from_errno(error, "cannot make a scratch file in %s (TMPDIR chooses the folder)",
+        error_from_errno(error,
+                         "cannot make a scratch file in %s (set TMPDIR to use another folder)",
                          g_get_tmp_dir());
         return NULL;
     }
@@ -53,7 +54,8 @@ bool input_append(Input *input, Slice bytes, GError **error)
     while (bytes.len) {
         ssize_t written = write(input->fd, bytes.data, bytes.len);
         if (written < 0 && errno != EINTR)
-            return error_from_errno(error, "cannot copy %s to %s (TMPDIR chooses the folder)",
+            return error_from_errno(error,
+                                    "cannot copy %s to %s (set TMPDIR to use another folder)",
                                     input->name, g_get_tmp_dir());
         bytes = slice_skip(bytes, (size_t)MAX(written, 0));
     }

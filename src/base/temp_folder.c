@@ -108,7 +108,7 @@ TempFolder *temp_folder_new(const char *parent, const char *purpose, GError **er
     temp_folder_sweep(parent);
 
     const char *base = parent ? parent : g_get_tmp_dir();
-    const char *hint = parent ? "" : " (TMPDIR chooses it)";
+    const char *hint = parent ? "" : " (set TMPDIR to use another folder)";
     g_autofree char *pattern = g_strdup_printf("%s/" PREFIX "%s-XXXXXX", base, purpose);
     if (!g_mkdtemp(pattern)) {
         error_from_errno(error, "cannot make a folder in %s%s", base, hint);

@@ -143,6 +143,6 @@ bool console_is_piped(bool needs_data)
     int ready = poll(&(struct pollfd){ STDIN_FILENO, POLLIN, 0 }, 1, patience_ms), waiting = 0;
     if (!ready)
         console_complain(
-            "nothing has come through the pipe yet, so it is not read; give - to wait for it");
+            "standard input is a pipe with no data yet, so it is ignored; give - to wait for it");
     return ready > 0 && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0;
 }

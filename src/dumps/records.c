@@ -149,7 +149,7 @@ static bool take_outside(Scanner *scanner, char byte, GError **error)
     } else if (scanner->state != IN_JUNK && byte != ',' && !g_ascii_isspace(byte)) {
         scanner->state = IN_JUNK;
         scanner->first_line = scanner->line;
-        return report(scanner, "it is no JSON object", error);
+        return report(scanner, "it is not a JSON object", error);
     }
     return true;
 }

@@ -40,7 +40,8 @@ static GArray *read_truth(const char *path, GError **error)
     }
     if (!numbers->len || numbers->len < json_array_size(lines)) {
         error_set(error, ERROR_FAILED, "%s %s; write " TRUTH_EXAMPLE, path,
-                  json_array_size(lines) ? "has a line that is no whole number" : "names no line");
+                  json_array_size(lines) ? "has a line that is not a whole number"
+                                         : "names no line");
         return NULL;
     }
     return g_steal_pointer(&numbers);

@@ -104,7 +104,7 @@ static bool find_header(Sheet *sheet, Rows *rows, GError **error)
         return false;
     return error_set(error, ERROR_FAILED,
                      sheet->titles ? "%s has no bug under its header; add a row of ranks"
-                                   : "%s is no table of ranks: it needs a header such as "
+                                   : "%s is not a table of ranks: it needs a header such as "
                                      "bug,ochiai,ochiai-c. For recordings, name their folder",
                      sheet->name);
 }
@@ -183,7 +183,7 @@ static bool read_size(const Sheet *sheet, const GPtrArray *cells, double *size, 
 {
     const char *cell = cell_at(cells, sheet->size_column);
     return !*cell || (parse_number(cell, size) && *size >= 1 && *size == floor(*size)) ||
-           error_set(error, ERROR_FAILED, "'%s' is no number of functions; write a whole number",
+           error_set(error, ERROR_FAILED, "'%s' is not a number of functions; write a whole number",
                      cell);
 }
 
@@ -195,7 +195,7 @@ static bool read_ranks(const Sheet *sheet, const GPtrArray *cells, double size, 
         const char *formula = sheet->table->formulas->pdata[i];
         if (!parse_number(cell, &ranks[i]) || ranks[i] < 1 || fmod(ranks[i], 0.5) != 0)
             return error_set(error, ERROR_FAILED,
-                             "%s has '%s', which is no rank; write 1, 1.5, 2 and so on", formula,
+                             "%s has '%s', which is not a rank; write 1, 1.5, 2 and so on", formula,
                              cell);
         if (size > 0 && ranks[i] > size)
             return error_set(error, ERROR_FAILED, "%s has rank %s of only %.0f functions", formula,
@@ -209,7 +209,7 @@ static bool read_row(Sheet *sheet, const GPtrArray *cells, GError **error)
     g_autofree char *name = bug_name(sheet, cells);
     g_autofree char *plain = plain_title(name);
     if (g_strv_contains(summary_names, plain)) {
-        job_notice(sheet->job, "%s:%zu: '%s' is no bug, and is left out", sheet->name,
+        job_notice(sheet->job, "%s:%zu: '%s' is not a bug, and is left out", sheet->name,
                    sheet->line.number, name);
         return true;
     }

@@ -426,8 +426,8 @@ static void compare_item(size_t item, void *data)
 
 static void say_unwritable(Job *job)
 {
-    job_notice(job, "the history index cannot be written, so tracing is slower; "
-                    "XDG_CACHE_HOME chooses its folder");
+    job_notice(job, "the history index cannot be written, so tracing is slower; set XDG_CACHE_HOME "
+                    "to use another folder");
 }
 
 /* False if the index can go no further, as when a tree is missing or the disk is full. */

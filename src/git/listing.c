@@ -102,7 +102,7 @@ static bool list_submodule(Modules *modules, Listing *listing, const Wanted *lin
     if (!(is_current && snapshot_take(module->repo, &commit, job, NULL)) &&
         !repo_resolve(module->repo, is_current ? "HEAD" : hash.text, &commit, NULL))
         return error_set(error, ERROR_NOT_FOUND,
-                         "the submodule %s lacks the commit %s; git fetch in it may bring that",
+                         "the submodule %s lacks the commit %s; try git fetch in it",
                          module->repo->root, hash.text);
     return listing_add_module(listing, module, &commit, error);
 }

@@ -112,8 +112,8 @@ bool modules_open(Modules *modules, const Module *outer, const char *path, const
         repo = open_by_name(outer, path, gitmodules);
     if (!repo) {
         job_notice(job,
-                   "the submodule %s/%s is not initialised, so the copy lacks it too; "
-                   "git submodule update --init --recursive brings it",
+                   "the submodule %s/%s is not initialised, so the copy lacks it too; run git "
+                   "submodule update --init --recursive",
                    modules->place->original, path);
         return true;
     }

@@ -184,8 +184,7 @@ GString *unified_diff(Repo *repo, const Oid *oid, size_t max_files, GError **err
         return NULL;
     if (commit.is_boundary) {
         error_set(error, ERROR_NOT_FOUND,
-                  "the shallow clone %s lacks its parent; git fetch --unshallow brings it",
-                  repo->root);
+                  "the shallow clone %s lacks its parent; run git fetch --unshallow", repo->root);
         return NULL;
     }
     return diff_trees(repo, &parent.tree, &commit.tree, max_files, error);

@@ -56,7 +56,8 @@ static bool add_to_index(const Scratch *scratch, git_index *index, const char *p
 
 static bool cannot_write(const Scratch *scratch, const char *path, GError **error)
 {
-    return error_from_errno(error, "cannot write %s in the copy of %s (TMPDIR chooses its place)",
+    return error_from_errno(error,
+                            "cannot write %s in the copy of %s (set TMPDIR to use another folder)",
                             path, scratch->place.original);
 }
 

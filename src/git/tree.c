@@ -52,7 +52,7 @@ bool tree_file_at(Repo *repo, const Oid *commit, const char *path, FileVersion *
         return false;
     return oid_is_set(&file->blob) ||
            error_set(error, ERROR_NOT_FOUND,
-                     "%s is no file in commit %s; check the path, or name a commit that has it",
+                     "%s is not a file in commit %s; check the path, or name a commit that has it",
                      path, oid_short(commit).text);
 }
 

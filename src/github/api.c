@@ -210,12 +210,12 @@ static StatusMessage message_for(unsigned status, bool has_token)
     case STATUS_UNAUTHORIZED:
         return has_token ? (StatusMessage){ ERROR_FAILED, "refused the token",
                                             "renew or unset GH_TOKEN and GITHUB_TOKEN" }
-                         : (StatusMessage){ ERROR_FAILED, "wants a token", get_token };
+                         : (StatusMessage){ ERROR_FAILED, "needs a token", get_token };
     case STATUS_FORBIDDEN:
         return (StatusMessage){ ERROR_FAILED, "denied permission",
                                 has_token ? "check what the token may read" : get_token };
     case STATUS_NOT_FOUND:
-        return (StatusMessage){ ERROR_NOT_FOUND, "has no such thing, or it is private",
+        return (StatusMessage){ ERROR_NOT_FOUND, "did not find it, or it is private",
                                 has_token ? "check the name, and what the token may read"
                                           : get_token };
     case STATUS_GONE:
@@ -225,7 +225,7 @@ static StatusMessage message_for(unsigned status, bool has_token)
         return (StatusMessage){ ERROR_FAILED, "refused the query", NULL };
     default:
         return status >= STATUS_SERVER_ERROR
-                   ? (StatusMessage){ ERROR_FAILED, "is in trouble", "try again later" }
+                   ? (StatusMessage){ ERROR_FAILED, "had a server error", "try again later" }
                    : (StatusMessage){ ERROR_FAILED, "refused the request", NULL };
     }
 }
@@ -301,7 +301,7 @@ static char *resolve(const char *url, const char *target, GError **error)
         target ? g_uri_resolve_relative(url, target, G_URI_FLAGS_ENCODED, NULL) : NULL;
     g_autofree char *from = http_origin(url), *to = whole ? http_origin(whole) : NULL;
     if (!to)
-        error_set(error, ERROR_FAILED, "%s pointed to something that is no web address", from);
+        error_set(error, ERROR_FAILED, "%s pointed to something that is not a web address", from);
     else if (g_str_has_prefix(from, "https:") && !g_str_has_prefix(to, "https:"))
         error_set(error, ERROR_FAILED, "%s pointed to %s, which is not encrypted", from, to);
     else

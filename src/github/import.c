@@ -93,7 +93,7 @@ bool github_import(Github *github, GithubImport *import, Job *job, GError **erro
     while (next) {
         GithubRequest request = { .address = next, .skips_cache = true };
         if (!g_hash_table_add(visited, g_steal_pointer(&next)))
-            return error_set(error, ERROR_FAILED, "the pages of issues lead in a circle");
+            return error_set(error, ERROR_FAILED, "GitHub's pages of issues link in a loop");
         g_autoptr(json_t) page = github_get_json(github, &request, JSON_ARRAY, &next, job, error);
         if (!page || !take_page(&importer, page, error))
             return false;

@@ -32,7 +32,8 @@ bool added_join_trace(const GPtrArray *revisions, Repo *repo, Trace *trace, GErr
     for (unsigned i = 0; added && i < added->len; i++) {
         const Oid *commit = &g_array_index(added, Oid, i);
         if (oid_equal(commit, &trace->fix))
-            return error_set(error, ERROR_USAGE, "%s is the fix itself, so it is no candidate",
+            return error_set(error, ERROR_USAGE,
+                             "%s is the fix itself, so it cannot be a candidate",
                              oid_short(commit).text);
 
         Candidate *candidate = candidates_ensure(trace, commit);

@@ -86,10 +86,11 @@ static void remark_on_evidence(const CommitEvidence *evidence, Facts *facts)
     const Suspects *suspects = evidence->suspects;
     if (evidence->log &&
         !(suspects && suspects->ranked->len && suspects_at(suspects, 0)->score > 0))
-        remark(facts, "no failing test has stacks, so the log's files, lines and names vote");
+        remark(facts, "no failing test has call stacks, so commits are ranked by the files, lines "
+                      "and names in the log");
     else if (!suspects)
-        remark(facts, "no failure is recorded, so only the age and the kind of a change rank it; "
-                      "culprit run records one");
+        remark(facts, "no failure is recorded, so commits are ranked only by age and kind of "
+                      "change; culprit run records one");
 }
 
 /* The work tree counts as the bad end only while it is still the one that failed. */
@@ -136,7 +137,7 @@ static bool find_good(Repo *repo, const CommitOptions *options, const GArray *gr
     if (named && !repo_resolve(repo, named, good, error))
         return false;
     if (named && !commit_reaches(repo, bad, good, NULL))
-        remark(facts, "%s is no ancestor of %s, so the range starts where they part", named,
+        remark(facts, "%s is not an ancestor of %s, so the range starts at their merge base", named,
                oid_short(bad).text);
 
     for (unsigned i = 0; greens && i < greens->len && !oid_is_set(good); i++)
@@ -269,7 +270,7 @@ SuspectCommits *commits_rank_for(const CommitEvidence *evidence, const CommitOpt
         return NULL;
     if (oid_equal(&range.base, &range.tip))
         remark(&facts,
-               "%s is the good commit too, so look for a flaky test or a change of the machine",
+               "%s is the good commit too, so look for a flaky test or a change in the environment",
                oid_short(&range.tip).text);
     remark_on_experiments(options, commits, &facts);
     for (unsigned i = 0; i < facts.remarks->len; i++)

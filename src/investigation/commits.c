@@ -411,7 +411,8 @@ static void note_boundary(SuspectCommits *commits, const SuspectCommit *suspect)
 {
     if (!commit_book_get(commits->commits, &suspect->commit)->is_boundary)
         return;
-    reasons_add(suspect->reasons, "history stops here, so it stands for all that is older");
+    reasons_add(suspect->reasons,
+                "the clone's history stops here, so the cause may be any older commit");
     g_ptr_array_add(commits->remarks,
                     g_strdup_printf("this shallow clone stops at %s; run git fetch --unshallow",
                                     oid_short(&suspect->commit).text));

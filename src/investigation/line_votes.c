@@ -1,6 +1,6 @@
 #include "investigation/line_votes.h"
 
-#include "base/text.h"
+#include "base/count.h"
 #include "git/blob.h"
 #include "git/tree.h"
 #include "source/definition.h"
@@ -96,12 +96,11 @@ static void share_chain(const Chain *chain, double weight, GHashTable *shares)
 static char *tell_share(const Share *share, const VoteLines *span)
 {
     const Vote *vote = span->vote;
-    unsigned size = span->end - span->first;
+    g_autofree char *lines = count_of_lines(share->lines, span->end - span->first);
     g_autofree char *place =
         vote->line ? g_strdup_printf("at %s:%u, which the log names", vote->path, vote->line)
                    : g_strdup_printf("of %s", vote->function);
-    return g_strdup_printf("%s %u of the %u line%s %s", share->has_written ? "wrote" : "moved",
-                           share->lines, size, text_plural(size), place);
+    return g_strdup_printf("%s %s %s", share->has_written ? "wrote" : "moved", lines, place);
 }
 
 static void share_vote(GHashTable *counted, const VoteLines *span, const Chains *chains,

@@ -245,11 +245,10 @@ static const char *tell_ran(Scoring *scoring, const Activity *activity)
 {
     const char *who = activity->ran < 0.999 ? "some of the failing tests" : "every failing test";
     if (!activity->rank)
-        return keep(scoring, "%s, which %s ran", activity_function(activity), who);
+        return keep(scoring, "%s, run by %s", activity_function(activity), who);
     if (!activity->passing)
-        return keep(scoring, "%s, which %s and no passing one ran", activity_function(activity),
-                    who);
-    return keep(scoring, "%s, which %s and %u passing ran", activity_function(activity), who,
+        return keep(scoring, "%s, run by %s and no passing one", activity_function(activity), who);
+    return keep(scoring, "%s, run by %s and %u passing", activity_function(activity), who,
                 activity->passing);
 }
 

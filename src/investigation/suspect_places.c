@@ -226,10 +226,10 @@ static SuspectFunction unchanged_function(const Activity *activity, double score
     g_autofree char *path = g_strndup(activity->name, strcspn(activity->name, ":"));
     SuspectFunction function = { g_strdup(activity->name), g_intern_string(path), activity->line,
                                  score, reasons_new() };
-    reasons_add(function.reasons, "by what the tests ran, it is number %zu in culprit suspects",
+    reasons_add(function.reasons, "test coverage ranks it number %zu in culprit suspects",
                 activity->rank);
     if (activity->crash_place)
-        reasons_add(function.reasons, "it is on the stack of the crash");
+        reasons_add(function.reasons, "it is on the crash stack");
     reasons_add(function.reasons, REASON_AGAINST "no change to it was found");
     return function;
 }

@@ -418,7 +418,7 @@ static void examine_failure(Verdict *verdict, Investigation *chosen, Investigati
 
     g_autoptr(GError) cause = NULL;
     if (!machine_examine(log ? verdict->log : verdict->run, verdict->machine, job, &cause))
-        job_notice(job, "the log is not searched for the machine's faults: %s", cause->message);
+        job_notice(job, "cannot check the log for machine problems: %s", cause->message);
     machine_find_flaky(chosen, runs, verdict->machine, job);
     machine_find_outside(chosen, runs, verdict->machine);
 

@@ -1,6 +1,6 @@
 #include "investigation/writers.h"
 
-#include "base/text.h"
+#include "base/count.h"
 #include "source/definition.h"
 #include "szz/candidates.h"
 
@@ -46,8 +46,8 @@ static void tally(SuspectCommits *writers, const Chains *chains, const char *nam
         Reason *reason = reason_of(writer);
         writer->score = (double)reason->lines->len / total;
         g_free(reason->text);
-        reason->text = g_strdup_printf("wrote %u of the %u line%s of %s", reason->lines->len, total,
-                                       text_plural(total), name);
+        g_autofree char *lines = count_of_lines(reason->lines->len, total);
+        reason->text = g_strdup_printf("wrote %s of %s", lines, name);
     }
     g_array_sort_with_data(writers->ranked, newest_first, writers->commits);
 }

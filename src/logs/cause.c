@@ -62,7 +62,7 @@ static void lift_headlines(CauseScores *scores)
         double lift = fmax(0, scores->standings[i].score + HEADLINE_LEAD - headline->score);
         headline->score += lift;
         headline->as_headline =
-            (CauseTerm){ "it speaks for its whole block", headline->as_headline.points + lift };
+            (CauseTerm){ "it represents its whole block", headline->as_headline.points + lift };
     }
 }
 
@@ -97,11 +97,13 @@ static void lower_echoes(CauseScores *scores)
         const LineFacts *facts = log_set_facts(scores->set, candidate->line);
         Standing *standing = &scores->standings[place];
         if (see(templates, facts->template))
-            standing->as_echo = (CauseTerm){ "a better line is like it", -SAME_TEMPLATE_LOSS };
+            standing->as_echo = (CauseTerm){ "a similar line ranks higher", -SAME_TEMPLATE_LOSS };
         if (see(blocks, candidate->headline))
-            standing->as_echo = (CauseTerm){ "its block has a better line", -SAME_BLOCK_LOSS };
+            standing->as_echo =
+                (CauseTerm){ "another line of its block ranks higher", -SAME_BLOCK_LOSS };
         if (see(texts, facts->text))
-            standing->as_echo = (CauseTerm){ "a better line says the same", -SAME_TEXT_LOSS };
+            standing->as_echo =
+                (CauseTerm){ "a line that says the same ranks higher", -SAME_TEXT_LOSS };
         standing->score += standing->as_echo.points;
     }
 }
@@ -172,7 +174,7 @@ static void explain(const CauseScores *scores, uint32_t place, double score, GAr
                              1);
         score -= NEW_POINTS;
     }
-    add_term(terms, (CauseTerm){ "smaller signs", round(score * 100) / 100 });
+    add_term(terms, (CauseTerm){ "other, weaker signs", round(score * 100) / 100 });
 }
 
 double cause_score(const CauseScores *scores, LineId line, GArray *terms)
@@ -191,7 +193,7 @@ double cause_score(const CauseScores *scores, LineId line, GArray *terms)
         return score;
     }
 
-    double score = add_term(terms, (CauseTerm){ "many lines show more promise", REMOTE_SCORE });
+    double score = add_term(terms, (CauseTerm){ "many lines look more likely", REMOTE_SCORE });
     score += add_term(terms, (CauseTerm){ trait_reason(TRAIT_ALARM), cues_alarm(facts->cues) });
     if (facts->cues & CUE_REPEAT)
         score += add_term(terms, (CauseTerm){ trait_reason(TRAIT_REPEAT), -1.5 });

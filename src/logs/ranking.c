@@ -111,8 +111,8 @@ static void rank_by_cause(LogRanking *ranking)
 
 static const LogOrder orders[] = {
     { "cause", "every line, the likeliest cause first", rank_by_cause, true },
-    { "context", "rank-1 lines, those amid the most familiar lines first", rank_by_context },
-    { "time", "rank-1 lines, in the order that they were logged", rank_by_time },
+    { "context", "the most suspect lines, first those surrounded by normal ones", rank_by_context },
+    { "time", "the most suspect lines, in the order that they were logged", rank_by_time },
 };
 
 const LogOrder *log_order_at(size_t index)

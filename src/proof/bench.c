@@ -28,7 +28,7 @@ void observation_clear(Observation *observation)
 static bool check_budget(const Bench *bench, GError **error)
 {
     return !bench->deadline || g_get_monotonic_time() < bench->deadline ||
-           error_set(error, ERROR_CANCELLED, "the budget is spent");
+           error_set(error, ERROR_CANCELLED, "the --budget ran out");
 }
 
 static void keep_watch(void *data)

@@ -145,10 +145,9 @@ static void say_none_is_good(Search *search, const Oid *oldest)
 {
     g_auto(Commit) commit = { 0 };
     if (commit_load(search->plan->repo, oldest, &commit, NULL) && commit.is_boundary)
-        give_up(
-            search, BISECT_SHALLOW,
-            "%s is bad, but this shallow clone ends there; git fetch --unshallow brings the rest",
-            oid_short(oldest).text);
+        give_up(search, BISECT_SHALLOW,
+                "%s is bad, but this shallow clone ends there; run git fetch --unshallow",
+                oid_short(oldest).text);
     else
         give_up(
             search, BISECT_NO_GOOD,
@@ -246,13 +245,14 @@ static void remark_on_range(Search *search)
     char *remark = NULL;
     if (!bases->len)
         remark = g_strdup_printf(
-            "%s shares no history with %s in this clone, so no good end was checked",
+            "%s shares no history with %s in this clone, so no good commit was checked",
             oid_short(&range->base).text, oid_short(&range->tip).text);
     else if (!oids_contain(bases, &range->base) &&
              !commit_reaches(search->plan->repo, &range->tip, &range->base, NULL))
-        remark = g_strdup_printf("%s is no ancestor of %s, so the good end is %s, where they part",
-                                 oid_short(&range->base).text, oid_short(&range->tip).text,
-                                 oid_short(&g_array_index(bases, Oid, 0)).text);
+        remark = g_strdup_printf(
+            "%s is not an ancestor of %s, so the search starts at their merge base, %s",
+            oid_short(&range->base).text, oid_short(&range->tip).text,
+            oid_short(&g_array_index(bases, Oid, 0)).text);
     if (remark &&
         g_ptr_array_find_with_equal_func(search->plan->remarks, remark, g_str_equal, NULL))
         g_free(remark);
@@ -267,7 +267,7 @@ static bool check_good_ends(Search *search, Oid *older, GError **error)
         const Oid *base = &g_array_index(search->graph->bases, Oid, i);
         const Trial *trial;
         Tested result;
-        if (!test_end(search, base, "good end", &trial, &result, error))
+        if (!test_end(search, base, "checking the good commit", &trial, &result, error))
             return false;
         if (result == TESTED_GOOD || search->first->problem)
             continue;
@@ -278,19 +278,18 @@ static bool check_good_ends(Search *search, Oid *older, GError **error)
             *older = *base;
         else if (result == TESTED_BAD && search->plan->is_outside_changed)
             give_up(search, BISECT_GOOD_FAILS,
-                    "the good end, %s, now fails in the same way, so the cause is outside the "
+                    "the good commit, %s, now fails in the same way, so the cause is outside the "
                     "repository",
                     oid_short(base).text);
         else if (result == TESTED_BAD)
-            give_up(
-                search, BISECT_GOOD_FAILS,
-                "the good end, %s, now fails %s, so either the cause is outside the repository, or "
-                "the command does not build what it tests",
-                oid_short(base).text,
-                tester_target(search->plan->tester)->failures ? "in the same way" : "too");
+            give_up(search, BISECT_GOOD_FAILS,
+                    "the good commit, %s, now fails %s, so either the cause is outside the "
+                    "repository, or the command does not build what it tests",
+                    oid_short(base).text,
+                    tester_target(search->plan->tester)->failures ? "in the same way" : "too");
         else
             give_up(search, BISECT_END_SKIPPED,
-                    "the good end, %s, cannot be tested (status %d); give another --good",
+                    "the good commit, %s, cannot be tested (status %d); give another --good",
                     oid_short(base).text, trial->status);
         break;
     }
@@ -383,7 +382,7 @@ static bool search_range(Search *search, Oid *older, GError **error)
         return false;
     if (!search->bisection) {
         give_up(search, BISECT_NO_RANGE,
-                "the good commit %s already holds the bad one, %s; give an older --good, or a "
+                "the good commit %s already contains the bad one, %s; give an older --good, or a "
                 "newer --bad",
                 oid_short(&ends->base).text, oid_short(&ends->tip).text);
         return true;
@@ -421,14 +420,16 @@ static void conclude(Search *search)
 
     if (is_flaky ? first->probability < 1.0 / 2 : left > 1)
         give_up(search, BISECT_SKIPPED,
-                "commits that cannot be tested leave %u candidates, of which %s is known to be bad",
+                "some commits cannot be tested, so %u candidates remain, of which %s is known to "
+                "be bad",
                 left, oid_short(&first->bad).text);
     else if (!has_parent)
         say_none_is_good(search, &first->bad);
     else if (is_untested && lacks_tests(search, &first->bad))
-        give_up(search, BISECT_SKIPPED,
-                "%s is bad, and the tests, which are newer, cannot be run before it",
-                oid_short(&first->bad).text);
+        give_up(
+            search, BISECT_SKIPPED,
+            "%s is bad, but the failing tests were added later and cannot be run on older commits",
+            oid_short(&first->bad).text);
     if (first->problem)
         return;
 
@@ -486,7 +487,8 @@ bool commit_search_run(const SearchPlan *plan, const char *focus, FirstBad *firs
     if (ok && !first->problem)
         conclude(&search);
     if (ok && first->outcome <= BISECT_SHALLOW)
-        first->shown = tester_try(plan->tester, &(Experiment){ &first->bad, .role = "bad end" },
+        first->shown = tester_try(plan->tester,
+                                  &(Experiment){ &first->bad, .role = "checking the bad commit" },
                                   first->focus, plan->passes, job, error);
     return ok && (first->shown || first->outcome > BISECT_SHALLOW);
 }

@@ -223,7 +223,8 @@ static bool try_bad_end(Hunt *hunt)
 {
     Hunted *hunted = hunt->hunted;
     const SearchPlan *plan = hunt->plan;
-    Experiment experiment = { &plan->ends.tip, hunted->reversal, hunted->set, "bad end" };
+    Experiment experiment = { &plan->ends.tip, hunted->reversal, hunted->set,
+                              "reverting in the failing code" };
     if (!has_lines(hunted, experiment.commit))
         return true;
     hunted->at_bad_end =
@@ -285,7 +286,7 @@ bool hunk_search_find_mended(const SearchPlan *plan, const FirstBad *first, cons
         if (are_gone ? has_lines(hunted, commit) : !is_stride)
             continue;
 
-        Experiment experiment = { commit, .role = "seeing whether it was mended since" };
+        Experiment experiment = { commit, .role = "checking for a later fix" };
         const Trial *trial =
             tester_try(plan->tester, &experiment, hunted->focus, plan->passes, job, error);
         if (!trial)

@@ -376,7 +376,7 @@ static bool find_causes(Prover *prover, GError **error)
         close_tests(prover, &attempt, open);
     }
     if (strchr(open, FOCUS_ON) && !prover->is_contradicted)
-        remark(prover, "%zu more tests fail for other causes; --test NAME follows one",
+        remark(prover, "%zu more tests fail for other causes; pick one with --test NAME",
                focus_count(open, open, FOCUS_ON));
     return true;
 }
@@ -402,7 +402,7 @@ static bool is_rate_known(unsigned runs, unsigned failures, int64_t spent)
 /* The rate is put a little low, since too high a one would make each pass count for too much. */
 static bool measure_rate(Prover *prover, GError **error)
 {
-    Experiment experiment = { &prover->search.ends.tip, .role = "seeing how often it fails" };
+    Experiment experiment = { &prover->search.ends.tip, .role = "measuring flakiness" };
     unsigned runs = 0, failures = 0;
     for (int64_t began = g_get_monotonic_time();
          !is_rate_known(runs, failures, g_get_monotonic_time() - began); runs++) {
@@ -446,12 +446,17 @@ static bool change_course(Prover *prover, bool *goes_on, GError **error)
         return false;
 
     if (prover->search.failure_rate > 0) {
-        job_announce(prover->job, "the test is flaky, so the search goes on by probability");
+        job_announce(
+            prover->job,
+            "the test is flaky, so experiments are repeated and the answer is a probability");
     } else if (counts.reused) {
-        job_announce(prover->job, "earlier results no longer hold, so they are forgotten");
+        job_announce(prover->job,
+                     "saved results disagree with new ones, so the search starts again");
         tester_start_over(tester, false);
     } else if (!prover->rebuilds) {
-        job_announce(prover->job, "the runs disagree, so each now rebuilds everything");
+        job_announce(
+            prover->job,
+            "the same code gave different results, so each experiment now rebuilds everything");
         tester_start_over(tester, prover->rebuilds = true);
     } else if (counts.has_flipped) {
         expect_flakiness(prover, HIGHEST_RATE);
@@ -475,7 +480,8 @@ static bool retry_with_whole_build(Prover *prover, GError **error)
     Tester *tester = prover->search.tester;
     if (!tester_widen_build(tester) || !prover->has_unproven || prover->is_contradicted)
         return true;
-    job_announce(prover->job, "only the failing tests' programs were built, so now all are");
+    job_announce(prover->job,
+                 "building only the failing tests' targets proved nothing, so all are now built");
     tester_start_over(tester, false);
     forget_round(prover);
     return find_causes(prover, error);
@@ -504,8 +510,9 @@ static bool search_in_rounds(Prover *prover, GError **error)
             return false;
     }
     if (prover->rebuilds && !prover->is_contradicted && prover->search.failure_rate <= 0)
-        remark(prover, "the runs agreed only once each rebuilt everything, so the build may miss a "
-                       "dependency");
+        remark(
+            prover,
+            "results were consistent only with full rebuilds, so the build may miss a dependency");
     return true;
 }
 
@@ -515,9 +522,10 @@ static bool refuse_bad_end(Prover *prover, const Trial *trial, GError **error)
     if (strchr(trial->outcomes, RESULT_PASSES))
         return fall_short(
             prover, BISECT_BAD_PASSES, NULL,
-            g_strdup_printf("the bad end, %s, passed in each of %u runs in a copy; it may fail "
-                            "rarely, or only for what has since changed outside the repository",
-                            name.text, tester_counts(prover->search.tester).made),
+            g_strdup_printf(
+                "the failure at %s did not reproduce in %u experiments in a copy; it may be rare, "
+                "or depend on something outside the repository that has changed",
+                name.text, tester_counts(prover->search.tester).made),
             error);
     if (!prover->plan->failures && trial->status > STATUS_LAST_BAD)
         return fall_short(
@@ -527,9 +535,10 @@ static bool refuse_bad_end(Prover *prover, const Trial *trial, GError **error)
                             trial->status, name.text),
             error);
     return fall_short(prover, BISECT_END_SKIPPED, trial,
-                      g_strdup_printf("the bad end, %s, %s (status %d)", name.text,
-                                      prover->plan->failures ? "does not fail as the run did"
-                                                             : "cannot be tested",
+                      g_strdup_printf("the bad commit, %s, %s (status %d)", name.text,
+                                      prover->plan->failures
+                                          ? "does not fail as the recorded run did"
+                                          : "cannot be tested",
                                       trial->status),
                       error);
 }
@@ -577,7 +586,7 @@ static bool note_stop(Prover *prover, GError *cause, GError **error)
     prover->proof->outcome = BISECT_STOPPED;
     g_free(causes->problem);
     causes->problem =
-        g_strdup_printf("%s; the same command goes on from here",
+        g_strdup_printf("%s; run the same command to resume",
                         job_is_cancelled(prover->job) ? "it was stopped" : stop->message);
     return true;
 }
@@ -601,8 +610,8 @@ Proof *proof_run(Repo *repo, Session *session, const ProofPlan *plan, Job *job, 
 
     bool is_same = plan->was_green && plan->failures && oid_equal(&ends->base, &ends->tip);
     if (!is_same && oid_is_set(&ends->base) && commit_reaches(repo, &ends->base, &ends->tip, job)) {
-        char *problem = g_strdup_printf("the good commit %s already holds the bad one, %s; give an "
-                                        "older --good, or a newer --bad",
+        char *problem = g_strdup_printf("the good commit %s already contains the bad one, %s; give "
+                                        "an older --good, or a newer --bad",
                                         oid_short(&ends->base).text, oid_short(&ends->tip).text);
         return fall_short(&prover, BISECT_NO_RANGE, NULL, problem, error) ? g_steal_pointer(&proof)
                                                                           : NULL;
@@ -619,7 +628,8 @@ Proof *proof_run(Repo *repo, Session *session, const ProofPlan *plan, Job *job, 
     proof->runs = counts.made + counts.reused;
     proof->reused_runs = counts.reused;
     if (counts.reused)
-        remark(&prover, "an earlier search made %u of the runs; --restart forgets them",
+        remark(&prover,
+               "%u of the experiments were reused from an earlier search; --restart repeats them",
                counts.reused);
     return g_steal_pointer(&proof);
 }

@@ -178,7 +178,7 @@ static Trial *trial_of(const Tester *tester, const Oid *commit, CarryLoad load,
 static const char *say_outcome(const Trial *trial, const Observation *seen)
 {
     if (strchr(trial->outcomes, RESULT_FAILS))
-        return strchr(trial->outcomes, RESULT_PASSES) ? "fails in part" : "fails";
+        return strchr(trial->outcomes, RESULT_PASSES) ? "fails some tests" : "fails";
     if (strchr(trial->outcomes, RESULT_FAILS_OTHERWISE))
         return "fails in another way";
     if (strchr(trial->outcomes, RESULT_PASSES))
@@ -195,7 +195,7 @@ static void announce(const Tester *tester, const Experiment *experiment, const T
                      const Observation *seen, Job *job)
 {
     g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "run %u, %s: %s ", tester->counts.made,
+    g_string_printf(line, "experiment %u, %s: %s ", tester->counts.made,
                     experiment->role ? experiment->role : "again",
                     oid_is_uncommitted(experiment->commit) ? "the work tree"
                                                            : oid_short(experiment->commit).text);
@@ -539,8 +539,8 @@ static Trial *reproduce_once(Tester *tester, const Failures *wanted, bool *has_f
     Trial *trial = trial_of(tester, &tester->bad, CARRY_ALL, &seen);
     g_ptr_array_add(tester->retired, trial);
     announce(tester,
-             &(Experiment){ &tester->bad,
-                            .role = target->is_selected ? "the failing tests alone" : "bad end" },
+             &(Experiment){ &tester->bad, .role = target->is_selected ? "only the failing tests"
+                                                                      : "reproducing" },
              trial, &seen, job);
     *has_failed = strchr(trial->outcomes, RESULT_FAILS) && (again || !wanted || seen.is_late);
     return trial;
@@ -575,8 +575,9 @@ const Trial *tester_reproduce(Tester *tester, const Failures *wanted, bool *is_r
 {
     Trial *trial = reproduce_here(tester, wanted, is_reproduced, job, error);
     if (trial && !*is_reproduced && wanted && !tester->counts.is_clean) {
-        job_announce(job,
-                     "the tree as it is built does not fail in that way, so a clean copy is tried");
+        job_announce(
+            job,
+            "the failure does not reproduce in a copy of the built tree; trying a clean checkout");
         set_command(tester, NULL);
         trial = open_workspace(tester, WORKSPACE_CLEAN, job, error) &&
                         reproduce_once(tester, wanted, is_reproduced, job, error) && *is_reproduced

@@ -17,7 +17,8 @@ static Reversal *reversal_of(Repo *repo, const Oid *oid, const Oid *bad, Job *jo
     if (!commit_load(repo, oid, &commit, error))
         return NULL;
     if (!commit.parent_count) {
-        error_set(error, ERROR_USAGE, "%s has no parent here to go back to", oid_short(oid).text);
+        error_set(error, ERROR_USAGE, "%s has no parent in this clone, so it cannot be reverted",
+                  oid_short(oid).text);
         return NULL;
     }
     if (!commit_is_same(oid, bad) && !commit_reaches(repo, bad, oid, job)) {
@@ -154,14 +155,15 @@ static bool run_tests(Tryout *tryout, Tester *tester, const ProofPlan *plan,
         return false;
     if (!is_reproduced)
         return error_set(error, ERROR_FAILED,
-                         "nothing was tried, since in a copy the command does not fail as it did");
+                         "nothing was tried, since the failure does not reproduce in a copy");
     if (tester_counts(tester).has_flipped)
-        return error_set(error, ERROR_FAILED,
-                         "nothing was tried, since the failure is flaky and one run says nothing");
+        return error_set(
+            error, ERROR_FAILED,
+            "nothing was tried, since the failure is flaky and one experiment proves nothing");
 
     spare_tests(tester, reversal, set);
     if (!set->len)
-        return error_set(error, ERROR_USAGE, "without %s a failing test would be gone, not mended",
+        return error_set(error, ERROR_USAGE, "reverting %s would remove a failing test, not fix it",
                          tryout->name);
     tryout->is_whole_commit = set->len == reversal->hunks->len;
 
@@ -184,7 +186,7 @@ Tryout *tryout_run(Repo *repo, Session *session, const ProofPlan *plan, const Tr
         return NULL;
     g_autoptr(GArray) set = choose_hunks(reversal, choice, bad);
     if (!set->len) {
-        error_set(error, ERROR_USAGE, "there is no change here to take back");
+        error_set(error, ERROR_USAGE, "there is no change here to revert");
         return NULL;
     }
 
@@ -193,7 +195,8 @@ Tryout *tryout_run(Repo *repo, Session *session, const ProofPlan *plan, const Tr
     describe(tryout, reversal, set);
     if (!applies(reversal, set, bad)) {
         error_set(error, ERROR_FAILED,
-                  "%s cannot be taken back, since its lines have changed again", tryout->name);
+                  "%s cannot be reverted, since later commits changed the same lines",
+                  tryout->name);
         return NULL;
     }
     g_autoptr(Tester) tester = tester_new(repo, session, &plan->test, bad, job, error);

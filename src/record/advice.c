@@ -55,8 +55,8 @@ static void explain_no_stacks(const Findings *findings, Job *job)
                    "culprit -C SOURCES run -- make -C BUILD check",
                    omissions->outside, findings->plan->root);
     } else if (!has_tests) {
-        job_notice(job, "no verdicts: the project's code ran, but in no test whose end was seen; "
-                        "run the tests themselves, and in the foreground");
+        job_notice(job, "no test results: the project's code ran, but no test was seen to finish; "
+                        "run the tests directly, and in the foreground");
     } else if (!omissions->stripped && !omissions->gone &&
                !journal_find_gap(findings->journal, GAP_STRIPPED)) {
         job_notice(job, "no stacks: only the tests' own functions were seen to run; what they test "
@@ -76,8 +76,8 @@ static void explain_stacks(const Findings *findings, Job *job)
     g_autofree char *doubtful = symbols_doubtful_test(findings->episodes->symbols);
     if (doubtful)
         job_notice(job,
-                   "%s is left out as a test, by its name alone; with the tests in a folder such "
-                   "as tests/, names do not count",
+                   "%s is left out because its name looks like a test's; to include it, keep the "
+                   "tests in a folder such as tests/",
                    doubtful);
     if (findings->plan->wants_full_stacks)
         hooks_advice_explain_gaps(findings, job);

@@ -284,8 +284,8 @@ static void cut_program(const Cutter *cutter, const Program *program, GPtrArray 
     Case *whole = case_of_program(cutter, program, recorded, own);
     if (parts->len > 1 && program->outcome == TEST_FAILED)
         job_notice(cutter->survey->job,
-                   "%s failed, but none of its %u cases was seen to, so it counts as one test; let "
-                   "it print their results",
+                   "%s failed, but none of its %u cases was seen to fail, so it counts as one "
+                   "test; make it print their results",
                    whole->name, parts->len);
     g_ptr_array_add(cases, whole);
 }

@@ -42,7 +42,7 @@ static bool suggest_pattern(const Case *test, const GList *functions, Job *job)
     }
     if (best)
         job_notice(job,
-                   "%s counts as one test; --case '%s' would take %u of its functions for tests",
+                   "%s counts as one test; --case '%s' would treat %u of its functions as tests",
                    test->name, best, most);
     return best;
 }

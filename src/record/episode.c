@@ -57,7 +57,7 @@ Episodes *episodes_read(const Journal *journal, Symbols *symbols, Job *job, GErr
 
     for (unsigned i = 0; i < journal->all->len; i++) {
         const Process *process = journal->all->pdata[i];
-        if (!job_step(job, "Naming the calls of processes:", i, journal->all->len, error))
+        if (!job_step(job, "Resolving symbols of processes:", i, journal->all->len, error))
             return NULL;
         if (process->tree)
             episodes_read_tree(all, process, journal->folder);

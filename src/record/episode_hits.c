@@ -145,7 +145,7 @@ bool episodes_read_hits(Episodes *all, const Journal *journal, Job *job, GError 
     g_autoptr(GHashTable) units = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     HitReader reader = { all, functions, episodes, units, visited };
     for (unsigned i = 0; i < journal->traced->len; i++) {
-        if (!job_step(job, "Naming the calls of stacks:", i, journal->traced->len, error))
+        if (!job_step(job, "Resolving symbols of stacks:", i, journal->traced->len, error))
             return false;
         read_entry(&reader, &g_array_index(journal->traced, Entry, i));
     }

@@ -106,6 +106,6 @@ void escort_end(Escort *escort, Job *job)
                    "the tracer died (%s); a test that died of SIGTRAP after that is not at fault",
                    g_strsignal(WTERMSIG(status)));
     else if (WIFEXITED(status) && WEXITSTATUS(status))
-        job_notice(job, "some stacks are missing: the tracer could not write them all; TMPDIR "
-                        "chooses the folder");
+        job_notice(job, "some stacks are missing: the tracer could not write them all; set TMPDIR "
+                        "to use another folder");
 }

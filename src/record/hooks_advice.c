@@ -67,7 +67,8 @@ static void explain_losses(const Findings *findings, Job *job)
         job_notice(job,
                    "a test made too many different stacks, and its later ones lack their callers");
     if (findings->episodes->losses & TREE_WAS_FULL)
-        job_notice(job, "some stacks are missing for lack of room; TMPDIR chooses the folder");
+        job_notice(job,
+                   "some stacks are missing for lack of room; set TMPDIR to use another folder");
 
     GHashTable *files = omissions->unhooked;
     g_autoptr(GList) unhooked = g_list_sort(g_hash_table_get_keys(files), (GCompareFunc)strcmp);
@@ -87,7 +88,7 @@ static void explain_installing(const Findings *findings, Job *job)
                         "has no Landlock to keep that in the copy; whatever it put elsewhere has "
                         "hooks, and should be installed again");
     else if (probe_left(findings, CONFINED_NAME) && log_has(findings, "Permission denied"))
-        job_notice(job, "--full-stacks lets nothing with hooks be installed outside the copy; use "
+        job_notice(job, "--full-stacks blocks installing instrumented files outside the copy; use "
                         "a prefix in the project or in $TMPDIR");
 }
 

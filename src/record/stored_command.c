@@ -198,7 +198,7 @@ GStrv stored_command_to_words(const char *command, GStrv environment, GError **e
         error_set(error, ERROR_FAILED, "secrets are not kept, so to run %s again, %s", command,
                   advice);
     else if (!g_shell_parse_argv(line, NULL, &words, NULL))
-        error_set(error, ERROR_FAILED, "the kept command is damaged; type it anew: %s", command);
+        error_set(error, ERROR_FAILED, "the saved command is damaged; type it again: %s", command);
     return words;
 }
 

@@ -23,7 +23,7 @@ static void explain_denial(Slice reason, Job *job)
         remedy = "have kernel.yama.ptrace_scope set to 1";
     job_notice(
         job,
-        "no stacks: tracing is denied (%.*s), so the command ran plainly; %s, or " HOOKS_INSTEAD,
+        "no stacks: tracing is denied (%.*s), so the command ran unrecorded; %s, or " HOOKS_INSTEAD,
         (int)strnlen(reason.data, reason.len), reason.data, remedy);
 }
 
@@ -61,14 +61,13 @@ void tracer_advice_explain_silence(const Findings *findings, Job *job)
     const char *emulator = find_program(journal, "^(?:valgrind|qemu-.*|wine\\d*)$");
     bool has_built = has_compiled(journal);
     if (findings->plan->probes && !escort_is_installed(findings->plan->probes)) {
-        job_notice(
-            job,
-            "no stacks: the tracer is for x86-64 only, so the command ran plainly; " HOOKS_INSTEAD);
+        job_notice(job, "no stacks: the tracer is for x86-64 only, so the command ran "
+                        "unrecorded; " HOOKS_INSTEAD);
     } else if (denial) {
         explain_denial(denial->body, job);
     } else if (emulator) {
         job_notice(job,
-                   "no stacks: the tests ran inside %s, where no breakpoint reaches; run them "
+                   "no stacks: the tests ran inside %s, where culprit cannot trace them; run them "
                    "directly",
                    emulator);
     } else if (journal_find_gap(journal, GAP_STRIPPED) ||
@@ -110,13 +109,13 @@ void tracer_advice_explain_gaps(const Findings *findings, Job *job)
     } texts[] = {
         { GAP_STRIPPED,
           "is stripped, so its functions are left out; build it without -s or strip" },
-        { GAP_UNREADABLE, "is no x86-64 program, or may not be read, so it ran unrecorded" },
+        { GAP_UNREADABLE, "is not an x86-64 program, or is not readable, so it ran unrecorded" },
         { GAP_DEBUGGED,
           "was left to a debugger or another tracer, and its later calls are missing" },
-        { GAP_SHIELDED, "shut others out of its memory, and its later calls are missing" },
+        { GAP_SHIELDED, "blocked access to its memory, so its later calls are missing" },
         { GAP_OTHER_USER, "ran as another user, so calls may be missing; to follow it, root needs "
                           "CAP_SYS_PTRACE (in a container, --cap-add SYS_PTRACE)" },
-        { GAP_LEAK_CHECK, "looked for leaks before its end, and its later calls are missing" },
+        { GAP_LEAK_CHECK, "ran a leak check before it exited, so its later calls are missing" },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         const Entry *gap = journal_find_gap(findings->journal, texts[i].gap);

@@ -37,7 +37,7 @@ static const Column found_columns[] = {
     { 0 },
 };
 
-static const Column output_columns[] = { { "text", "its output ends", CELL_CODE }, { 0 } };
+static const Column output_columns[] = { { "text", "end of its output", CELL_CODE }, { 0 } };
 
 static json_t *commit_to_json(Repo *repo, const Oid *commit)
 {
@@ -200,10 +200,10 @@ static void describe_hunks(const json_t *cause, Document *document)
     if (!count)
         return;
 
-    const char *later = json_is_true(mends) ? ", at the bad end too" : "";
+    const char *later = json_is_true(mends) ? ", in the failing code too" : "";
     document_heading(document, "Without %s the failure is gone%s (%s)",
                      count > 1 ? "these hunks" : "this hunk",
-                     json_is_false(mends) ? ", but not at the bad end" : later,
+                     json_is_false(mends) ? " at that commit, but not in the failing code" : later,
                      json_get_text(cause, "patch_certainty"));
     for (size_t i = 0; i < count; i++) {
         const json_t *hunk = json_array_get(hunks, i);
@@ -244,16 +244,16 @@ static void describe_found(const json_t *answer, Document *document)
     if (json_is_true(
             json_object_get(json_array_get(json_object_get(answer, "causes"), 0), "new_test")))
         document_sentence(document,
-                          "It added what fails, which could not be made to pass before it.");
+                          "It added the failing test, which passes at no earlier commit.");
     describe_output(answer, document);
 
     size_t runs = (size_t)json_get_integer(answer, "runs"),
            range = (size_t)json_get_integer(answer, "range");
     json_int_t plain = json_get_integer(answer, "plain_runs");
     g_autofree char *halving =
-        plain ? g_strdup_printf("; halving takes %lld for the commit alone", plain) : NULL;
-    document_sentence(document, "It took %zu run%s for %zu commit%s%s.", runs, text_plural(runs),
-                      range, text_plural(range), halving ? halving : "");
+        plain ? g_strdup_printf("; plain bisection takes %lld for the commit alone", plain) : NULL;
+    document_sentence(document, "It took %zu experiment%s for %zu commit%s%s.", runs,
+                      text_plural(runs), range, text_plural(range), halving ? halving : "");
     if (*json_get_text(answer, "fixes"))
         document_sentence(document, "%s", json_get_text(answer, "fixes"));
 }
@@ -280,9 +280,10 @@ void bisect_describe(const json_t *answer, Document *document)
     for (size_t i = 1; i < json_array_size(causes); i++)
         describe_further(json_array_get(causes, i), document);
     if (json_get_number(answer, "failure_rate") > 0)
-        document_sentence(document,
-                          "The failure is flaky: it came in %.0f%% of the runs at the bad end.",
-                          json_get_number(answer, "failure_rate") * 100);
+        document_sentence(
+            document,
+            "The failure is flaky: it occurred in %.0f%% of the experiments on the failing code.",
+            json_get_number(answer, "failure_rate") * 100);
 
     const json_t *remarks = json_object_get(answer, "remarks");
     for (size_t i = 0; i < json_array_size(remarks); i++)

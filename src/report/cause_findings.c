@@ -26,10 +26,12 @@ static const char *say_mending(const Verdict *verdict, const Cause *cause)
     if (verdict->causes->is_tried || commit_is_same(&cause->commit, &verdict->causes->bad))
         return "";
     if (cause->mends == MENDS_YES)
-        return " That still holds for the code that was tested.";
+        return " The same revert works on the failing code.";
     if (cause->mends == MENDS_NO)
-        return " For the code that was tested, that is not enough.";
-    return verdict->causes->is_stopped ? "" : " Those lines have changed since.";
+        return " On the failing code, that revert is not enough.";
+    return verdict->causes->is_stopped
+               ? ""
+               : " That was tested at the first bad commit; the lines were later moved or edited.";
 }
 
 static char *say_change(const Verdict *verdict, const Cause *cause)
@@ -54,7 +56,7 @@ static void add_changes(GArray *findings, const Verdict *verdict, const Cause *c
         g_autofree char *title =
             g_strdup_printf("%s:%u%s%s", hunk->path, hunk->line, hunk->function ? " in " : "",
                             hunk->function ? hunk->function : "");
-        Finding *finding = i ? findings_add(findings, FINDING_CHANGE, title, "Hunk %u of the %u.",
+        Finding *finding = i ? findings_add(findings, FINDING_CHANGE, title, "Hunk %u of %u.",
                                             i + 1, cause->hunks->len)
                              : findings_add(findings, FINDING_CHANGE, title, "%s", why);
         finding->path = hunk->path;
@@ -73,16 +75,17 @@ static char *say_commit(const Verdict *verdict, const Cause *cause)
     if (verdict->causes->is_tried)
         return g_strdup("Likely: it made that change, but was not itself tested.");
     if (cause->certainty == CERTAINTY_PROVEN)
-        return g_strdup("Proven: it is the first that fails.");
+        return g_strdup("Proven: it is the first bad commit.");
     if (cause->is_new_test)
-        return g_strdup("Likely: it added what fails, which could not be made to pass before it.");
+        return g_strdup("Likely: it added the failing test, which passes at no earlier commit.");
     if (cause->probability > 0)
-        return g_strdup_printf("Likely: it is the first that fails, with a probability of %d%%.",
+        return g_strdup_printf("Likely: it is the first bad commit, with a probability of %d%%.",
                                (int)(cause->probability * 100));
     if (cause == causes_at(verdict->causes, 0) && verdict->causes->candidates->len > 1)
         return g_strdup(
             "Likely: it wrote those lines, but it or the commits around it cannot be tested.");
-    return g_strdup("Likely: it is the first that was seen to fail, but that is not proven.");
+    return g_strdup(
+        "Likely: it is the first commit that was seen to fail, but that is not proven.");
 }
 
 static void add_commit(GArray *findings, const Verdict *verdict, const Cause *cause, unsigned group)
@@ -136,10 +139,10 @@ void cause_findings_add_limits(GArray *findings, const Verdict *verdict)
 {
     const Causes *causes = verdict->causes;
     if (causes->failure_rate > 0) {
-        Finding *finding =
-            findings_add(findings, FINDING_MACHINE, NULL,
-                         "The failure is flaky: it came in %.0f%% of the runs at the bad end.",
-                         causes->failure_rate * 100);
+        Finding *finding = findings_add(
+            findings, FINDING_MACHINE, NULL,
+            "The failure is flaky: it occurred in %.0f%% of the experiments on the failing code.",
+            causes->failure_rate * 100);
         finding->cause = "flaky";
         finding->probability = causes->failure_rate;
     }
@@ -147,15 +150,16 @@ void cause_findings_add_limits(GArray *findings, const Verdict *verdict)
         findings_add(findings, FINDING_OUTSIDE, NULL, "No commit is to blame: %s.", causes->problem)
             ->cause = "outside";
     else if (causes->problem)
-        findings_add(findings, FINDING_MISSING, NULL, "No %s: %s.",
-                     causes->is_stopped && causes->all->len ? "more is known" : "commit is proven",
+        findings_add(findings, FINDING_MISSING, NULL, "%s: %s.",
+                     causes->is_stopped && causes->all->len ? "The search is incomplete"
+                                                            : "No commit is proven",
                      causes->problem)
             ->engine = "bisect";
 
     size_t unexplained = count_unexplained(verdict);
     if (unexplained)
         findings_add(findings, FINDING_MISSING, NULL,
-                     "No cause was found for %zu of the failing tests; --test NAME follows one.",
+                     "No cause was found for %zu of the failing tests; pick one with --test NAME.",
                      unexplained)
             ->engine = "bisect";
 }

@@ -106,7 +106,7 @@ void suspect_commits_add_features(json_t *answer, const SuspectCommits *commits)
 static void describe_reason(const char *reason, bool is_first, Document *document)
 {
     if (is_first)
-        document_sentence(document, "The first: %s", reason);
+        document_sentence(document, "Why it is first: %s", reason);
     else if (reason && g_str_has_prefix(reason, REASON_AGAINST))
         document_sentence(document, "but: %s", reason + strlen(REASON_AGAINST));
     else
@@ -134,8 +134,9 @@ void suspect_commits_describe(const json_t *answer, Document *document)
     for (size_t i = 0; i < json_array_size(reasons); i++)
         describe_reason(json_string_value(json_array_get(reasons, i)), !i, document);
     if (cosmetic)
-        document_sentence(document, "Left out: %zu commit%s that changed no token.", cosmetic,
-                          text_plural(cosmetic));
+        document_sentence(document,
+                          "Left out: %zu commit%s that changed only white space or comments.",
+                          cosmetic, text_plural(cosmetic));
     const json_t *remarks = json_object_get(answer, "remarks");
     for (size_t i = 0; i < json_array_size(remarks); i++)
         document_sentence(document, "Note: %s.", json_string_value(json_array_get(remarks, i)));

@@ -28,12 +28,11 @@ static const struct {
     const char *name, *why;
 } causes[] = {
     [MACHINE_MEMORY] = { "memory",
-                         "Memory ran out, so the code may be sound, unless it asks for too much." },
-    [MACHINE_DISK] = { "disk", "The disk or a quota is full, so the code may be sound." },
-    [MACHINE_TIMEOUT] = { "timeout",
-                          "Time ran out: the machine was slow, or else the code hangs." },
-    [MACHINE_KILLED] = { "killed", "A process got SIGKILL, as when memory runs out or a time limit "
-                                   "ends it." },
+                         "Out of memory: the code may be fine, unless it allocates too much." },
+    [MACHINE_DISK] = { "disk", "The disk or a quota is full, so the code may be fine." },
+    [MACHINE_TIMEOUT] = { "timeout", "Timed out: either the machine was slow, or the code hangs." },
+    [MACHINE_KILLED] = { "killed", "A process was killed by SIGKILL, often a sign of the OOM "
+                                   "killer or a time limit." },
     [MACHINE_VERSION] = { "version" },
     [MACHINE_FLAKY] = { "flaky" },
     [MACHINE_OUTSIDE] = { "outside" },
@@ -81,7 +80,7 @@ static void append_tests(GString *why, const Failures *failures)
     /* Those with a message are named beside it. */
     if (failures_at(failures, 0)->message && !failures->left_out)
         return;
-    g_string_append(why, failures->left_out ? ", and this is about " : ": ");
+    g_string_append(why, failures->left_out ? "; this verdict covers only " : ": ");
     for (size_t i = 0; i < MIN(count, NAMED_TESTS); i++)
         g_string_append_printf(why, "%s%s", i ? ", " : "", failures_at(failures, i)->name);
     if (count > NAMED_TESTS)
@@ -181,12 +180,12 @@ static void add_group(GArray *findings, const Verdict *verdict, unsigned group, 
     if (has_true_place(verdict, first) && !is_leak && first != verdict_crashed(verdict))
         append_place(g_string_append(why, ", at "), first);
     if (names->len > 1)
-        g_string_append_printf(why, "; %u more fail%s alike", names->len - 1,
+        g_string_append_printf(why, "; %u more fail%s the same way", names->len - 1,
                                names->len > 2 ? "" : "s");
     if (is_leak)
         append_leak(why, first);
     if (group == VERDICT_GROUPS && count > VERDICT_GROUPS)
-        g_string_append_printf(why, ". Others fail in %u more way%s; --test NAME looks into one",
+        g_string_append_printf(why, ". Others fail in %u more way%s; pick one with --test NAME",
                                count - VERDICT_GROUPS, text_plural(count - VERDICT_GROUPS));
 
     const char *title = first->message ? first->message : first->kind;
@@ -282,17 +281,17 @@ static char *next_command(const Verdict *verdict, const Programs *programs, cons
         *why = "Record the tests, as in culprit run -- make check.";
         return g_strdup("culprit run --help");
     case NEXT_KEEP_RUNNING:
-        *why = "After your next change; this run is the baseline for a failure.";
+        *why = "Run this after your next change; a failure will be compared with this run.";
         return g_strdup_printf("%s %s", culprit, run_request_line(verdict->run));
     case NEXT_OLDER_RED:
-        *why = "This run has nothing to look into; that is the last one that failed.";
+        *why = "This run has no failure to explain; that command shows the last one that failed.";
         return g_strdup_printf("%s report --run %" G_GINT64_FORMAT, culprit, verdict->older_red);
     case NEXT_SHOW_COMMIT:
         *why = "It shows the whole commit.";
         return g_strdup_printf("%s show %.*s", git, TYPED_HASH_SIZE,
                                oid_hex(&verdict->commit).text);
     case NEXT_RETRY:
-        *why = "See to the machine, then try again before you blame the code.";
+        *why = "Fix the problem with the machine, then try again before you blame the code.";
         if (verdict->run->outcome == RUN_INTERRUPTED)
             *why = "Let it finish; if a test hangs, add --timeout.";
         return g_strdup_printf("%s %s", culprit, run_request_line(verdict->run));
@@ -306,12 +305,13 @@ static char *next_command(const Verdict *verdict, const Programs *programs, cons
     case NEXT_RESUME:
         *why = verdict->next == NEXT_PROVE
                    ? "This command proves which lines broke it, by testing a copy of the tree."
-                   : "It goes on from where the search stopped.";
+                   : "It resumes the search where it stopped.";
         if (!verdict->run->id)
             return g_strdup_printf("%s why -- %s", culprit, verdict->run->command);
         return g_strdup_printf("%s why --run %" G_GINT64_FORMAT, culprit, verdict->run->id);
     case NEXT_OPEN:
-        *why = verdict->run->id ? "It opens the evidence." : "A recording has more evidence.";
+        *why = verdict->run->id ? "It opens this run in the workbench."
+                                : "Recording the tests with culprit run gives more evidence.";
         if (!verdict->run->id)
             return g_strdup("culprit run --help");
         return g_strdup_printf("%s --run %" G_GINT64_FORMAT, culprit, verdict->run->id);

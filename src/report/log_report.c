@@ -26,7 +26,7 @@ static const Column crash_columns[] = {
 static const Column missing_columns[] = {
     { "file", "file", CELL_FILE },
     { "after_line", "after line", CELL_NUMBER },
-    { "message", "a passing run has", CELL_CODE },
+    { "message", "line in a passing run", CELL_CODE },
     { 0 },
 };
 
@@ -263,8 +263,8 @@ void log_ranking_describe(const json_t *answer, Document *document)
     json_int_t passed = json_get_integer(answer, "passed");
     const char *order = json_get_text(answer, "order");
     json_t *lines = json_object_get(answer, "lines");
-    document_heading(document, "Lines of %s by %s, against %lld passing run%s", source_of(lines),
-                     order, passed, text_plural((size_t)passed));
+    document_heading(document, "Lines of %s in %s order, compared with %lld passing run%s",
+                     source_of(lines), order, passed, text_plural((size_t)passed));
     describe_failed_steps(json_object_get(answer, "steps"), document);
     if (!passed)
         document_sentence(document, "%s. Add a passing run with --passed FILE.",
@@ -286,7 +286,7 @@ void log_ranking_describe(const json_t *answer, Document *document)
         document_sentence(document, "No template is more common than in a passing run.");
     else if (!count)
         document_sentence(document, passed ? "Every line also occurs in a passing run."
-                                           : "No line sounds like an error.");
+                                           : "No line looks like an error.");
     document_table(document, line_columns, leading);
     if (json_array_size(trailing)) {
         document_heading(document, "Other lines");
@@ -294,7 +294,7 @@ void log_ranking_describe(const json_t *answer, Document *document)
     }
     describe_aside(document, "Crashes and diagnostics", crash_columns,
                    json_object_get(answer, "crashes"));
-    describe_aside(document, "What is missing", missing_columns,
+    describe_aside(document, "Lines missing from the failed run", missing_columns,
                    json_object_get(answer, "missing"));
 }
 

@@ -13,11 +13,12 @@
 static const struct {
     const char *subject, *without_evidence, *if_weak, *without_signal;
 } engines[] = {
-    [ENGINE_SUSPECTS] = { "function", "the run has no stacks", "no failing test ran one",
-                          "nothing points to one, since no test passes and no green run shows "
-                          "what changed" },
-    [ENGINE_COMMITS] = { "commit", "this is no git repository",
-                         "none changed a token since the good commit",
+    [ENGINE_SUSPECTS] = { "function", "the run has no stacks",
+                          "no failing test ran any of the project's functions",
+                          "no test passes and no green run is known, so there is nothing to "
+                          "compare with" },
+    [ENGINE_COMMITS] = { "commit", "this is not a git repository",
+                         "only white space or comments changed since the good commit",
                          "nothing in the failure points to one, and no green run is known" },
     [ENGINE_LOG] = { "log line", "the run has no log", "none stands out" },
     [ENGINE_SIMILAR] = { "similar fix", "the run has no log to search with",
@@ -157,14 +158,14 @@ static void add_function(GArray *findings, const Verdict *verdict)
 
     g_auto(Reasons) reasons = { findings, g_string_new(NULL) };
     give_reason(&reasons, pick->is_confirmed ? "confirmed by the user" : NULL);
-    give_reason(&reasons, is_by_experiment ? "it holds the change" : NULL);
+    give_reason(&reasons, is_by_experiment ? "it contains the change" : NULL);
     give_reason(&reasons, function->has_crashed ? "the crash is in it" : NULL);
     give_reason(&reasons, counts);
     give_reason(&reasons, suspect && !function->has_crashed ? suspect->reason : NULL);
     if (function->ranked && !counts && !function->holds_change)
         give_reasons(&reasons, function->ranked->reasons);
     if (function->holds_change && (function->certainty || !reasons.count) && !is_by_experiment)
-        give_reason(&reasons, "it holds the change");
+        give_reason(&reasons, "it contains the change");
 
     Finding *finding =
         add_blamed(findings, FINDING_FUNCTION, function->name, function->certainty, &reasons);
@@ -191,8 +192,8 @@ static char *say_confirmation(const Confirmation *confirmed)
 {
     if (!confirmed->is_bisected)
         return g_strdup("confirmed by the user");
-    return g_strconcat("a search found it to be the first that fails ",
-                       confirmed->other_command ? "another command: " : "in an earlier run",
+    return g_strconcat("bisection found it to be the first bad commit ",
+                       confirmed->other_command ? "for another command: " : "in an earlier run",
                        confirmed->other_command, NULL);
 }
 
@@ -239,7 +240,7 @@ static char *say_likeness(const Verdict *verdict, const Match *match)
                                likeness == LIKENESS_LINES ? "of" : "that names",
                                verdict->function.own_name);
 
-    GString *text = g_string_new("an earlier bug with words of this failure");
+    GString *text = g_string_new("an earlier bug that shares words with this failure");
     for (unsigned i = 0; i < MIN(match->terms->len, SHOWN_TERMS); i++)
         g_string_append_printf(text, "%s%s", i ? ", " : ": ", (const char *)match->terms->pdata[i]);
     return g_string_free(text, false);

@@ -56,7 +56,7 @@ void similar_describe(const json_t *answer, Document *document)
                  *matches = json_object_get(answer, "matches");
     size_t searched = (size_t)json_get_integer(answer, "searched");
     g_autofree char *words = json_join(json_object_get(query, "words"), SHOWN_WORDS, " ");
-    document_heading(document, "Bugs like %s", json_get_text(query, "origin"));
+    document_heading(document, "Bugs similar to %s", json_get_text(query, "origin"));
     if (*words)
         document_sentence(document, "Searched for: %s", words);
 
@@ -78,12 +78,10 @@ void similar_describe(const json_t *answer, Document *document)
     if (*url)
         document_sentence(document, "The first is at %s", url);
     else if (!json_array_size(matches) && searched)
-        document_sentence(document, "None of %zu bug%s is like it.", searched,
-                          text_plural(searched));
+        document_sentence(document, "No match among %zu bug%s.", searched, text_plural(searched));
     else if (!json_array_size(matches))
-        document_sentence(
-            document,
-            "There are no bugs to search here; culprit index adds some, and --github asks GitHub.");
+        document_sentence(document, "There are no bugs to search here; add some with culprit "
+                                    "index, or search GitHub with --github.");
 }
 
 void similar_add_error(json_t *answer, const char *message)

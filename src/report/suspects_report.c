@@ -99,8 +99,8 @@ static json_t *suspect_to_json(const Suspects *suspects, const Suspect *suspect)
 static const char *caveat_of(const Suspects *suspects)
 {
     if (suspects->formula->uses_terms && suspects->basis.goes_by_order)
-        return "No passing test ran these functions, so they rank by how the failure ended and by "
-               "which were reached last.";
+        return "No passing test ran these functions, so they are ranked by where the failing test "
+               "ended and which it reached last.";
     return suspects_caveat(suspects, suspects->formula);
 }
 
@@ -140,7 +140,7 @@ static const Column *columns_of(const json_t *answer)
 static void describe_heading(const json_t *answer, Document *document)
 {
     size_t failed = (size_t)json_get_integer(answer, "failed");
-    document_heading(document, "Suspects by %s: %zu failing test%s, %lld passing",
+    document_heading(document, "Suspect functions (%s formula): %zu failing test%s, %lld passing",
                      json_get_text(answer, "formula"), failed, text_plural(failed),
                      json_get_integer(answer, "passed"));
 }

@@ -266,7 +266,7 @@ json_t *traces_to_json(const GPtrArray *fixes)
 
 const char *origin_standing(bool is_clear)
 {
-    return is_clear ? "stands clear of the rest" : "is a close call";
+    return is_clear ? "is far ahead of the rest" : "is a close call";
 }
 
 char *origin_release(bool is_known, const char *tag)
@@ -435,7 +435,7 @@ static void describe_listed(const json_t *entry, json_t *rows, Document *documen
     g_autofree char *first = cell_text(&listed_columns[1], json_array_get(rows, 0), false);
     document_aside(document, listed_columns, rows);
     if (count_answers(entry) == 1 && json_array_size(rows) > 1)
-        document_sentence(document, "The answer is the first.");
+        document_sentence(document, "The first commit listed is the answer.");
     if (*release)
         document_sentence(document, "%s: %s", first, release);
 }
@@ -490,7 +490,7 @@ static void describe_trace(json_t *entry, Document *document)
     }
 
     if (*json_get_text(entry, FIXES_LINE_KEY)) {
-        document_heading(document, "For the fix's message");
+        document_heading(document, "For the fix's commit message");
         document_sentence(document, "%s", json_get_text(entry, FIXES_LINE_KEY));
     }
 }

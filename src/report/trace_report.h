@@ -38,7 +38,7 @@ typedef struct {
 /* A GArray of Passage, in the order of the reason's lines. */
 GArray *reason_passages(const Candidate *candidate, const Reason *reason);
 
-/* What the first candidate does: "stands clear of the rest". */
+/* What the first candidate does: "is far ahead of the rest". */
 const char *origin_standing(bool is_clear);
 
 /* The sentence on the origin's first @tag, which may be NULL; or "" unless it @is_known. */

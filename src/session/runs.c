@@ -178,7 +178,7 @@ Oid run_tested_commit(const Run *run)
 bool evidence_refuse_lost(const Run *run, const Evidence *evidence, GError **error)
 {
     return error_set(error, ERROR_NOT_FOUND,
-                     "%s since run %" G_GINT64_FORMAT "; name a log to rank it afresh",
+                     "%s since run %" G_GINT64_FORMAT "; name a log to rank it again",
                      evidence->loss, run->id);
 }
 

@@ -162,8 +162,8 @@ static const DbFormat format = {
     .version = OLDEST_VERSION + G_N_ELEMENTS(migrations) - 1,
     .retired = OLDEST_VERSION - 1,
     .is_kept = true,
-    .if_damaged = "it is left as it is, and culprit session new or --session FILE starts another; "
-                  "culprit session export FILE saves what can still be read",
+    .if_damaged = "it is left as it is; start another with culprit session new or --session FILE, "
+                  "and save what can still be read with culprit session export FILE",
 };
 
 static char *read_state(Db *db, const char *key)

@@ -83,7 +83,7 @@ bool session_dir_make(const SessionDir *dir, GError **error)
         return error_set(error, ERROR_FAILED,
                          "there is no home folder for sessions; set HOME or XDG_STATE_HOME");
     return g_mkdir_with_parents(dir->directory, 0700) == 0 ||
-           error_from_errno(error, "cannot make %s (XDG_STATE_HOME chooses the folder)",
+           error_from_errno(error, "cannot make %s (set XDG_STATE_HOME to use another folder)",
                             dir->directory);
 }
 

@@ -82,7 +82,7 @@ static GHashTable *functions_by_line(json_t *regions)
 static bool refuse_line(const char *path, GError **error)
 {
     return error_set(error, ERROR_FAILED,
-                     "a line of %s is no whole number; write it again with coverage json", path);
+                     "a line of %s is not a whole number; write it again with coverage json", path);
 }
 
 static bool read_reported_file(Contexts *contexts, const char *path, const json_t *report,

@@ -42,7 +42,7 @@ static double dstar(const Counts *m, double hits)
 }
 
 static const Formula formulas[] = {
-    { "auto", "the product of a few weighted terms", ochiai, .uses_terms = true },
+    { "auto", "coverage, calls, names and crashes combined", ochiai, .uses_terms = true },
     { "barinel", "ef / (ef + ep)", barinel, false },
     { "barinel-c", "C(ef) / (ef + ep)", barinel, true },
     { "jaccard", "ef / (ef + nf + ep)", jaccard, false },

@@ -202,7 +202,8 @@ static bool check_outcomes(Import *import, GError **error)
                          "JUnit XML such as '%s'; name them alike",
                          unknown, example);
     if (count)
-        job_notice(import->job, "%u test%s left out for want of a verdict, such as '%s'", count,
+        job_notice(import->job,
+                   "%u test%s left out for having no pass or fail result, such as '%s'", count,
                    count == 1 ? " is" : "s are", unknown);
     return true;
 }

@@ -89,7 +89,7 @@ static bool parse_stack(Parser *parser, Slice text, uint32_t *stack, GError **er
         at.end = (size_t)(frame.data - text.data) + frame.len;
         frame = slice_trim(frame);
         if (!is_frame(frame))
-            return error_set(error, ERROR_FAILED, "'%.*s' is no frame; write path:function",
+            return error_set(error, ERROR_FAILED, "'%.*s' is not a frame; write path:function",
                              (int)MIN(frame.len, QUOTED_BYTES), frame.data);
 
         at.stack = spectrum_call(parser->spectrum, at.stack, unescape(parser, frame));
@@ -189,7 +189,7 @@ static bool parse_line(Parser *parser, Slice text, GError **error)
     if (slice_is_nocase(keyword, "test"))
         return parse_test(parser, fields, error);
     if (is_apart_by_spaces(slice_head(text, QUOTED_BYTES)))
-        return error_set(error, ERROR_FAILED, "the fields are apart by spaces; use tabs");
+        return error_set(error, ERROR_FAILED, "the fields are separated by spaces; use tabs");
 
     bool is_crash = slice_is_nocase(keyword, "crash");
     uint32_t stack = STACK_ROOT;

@@ -288,7 +288,7 @@ static const struct {
     [TERM_EDGE] = { "edge", "Best Ochiai score of a call that it makes" },
     [TERM_HITS] = { "hits", "Ochiai score of the tests that ran it" },
     [TERM_LINE] = { "line", "Best Ochiai score of its lines" },
-    [TERM_NAME] = { "name", "Rare words of its name or file are in a failing test's" },
+    [TERM_NAME] = { "name", "Its name or file shares rare words with a failing test" },
     [TERM_SIZE] = { "size", "It calls other functions, so it has more to get wrong" },
     [TERM_CRASH] = { "crash", "It is near the top of the stack at a crash" },
     [TERM_EXIT] = { "exit", "It is near the top of the stack at a failing exit" },

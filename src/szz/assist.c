@@ -370,10 +370,10 @@ static bool add_candidates(const Inquiry *inquiry, GError **error)
         credit(inquiry, histories, commit, true);
     }
     if (too_late)
-        trace_add_remark(trace,
-                         g_strdup_printf("left out of the model's: %u commit%s written after %s",
-                                         too_late, text_plural(too_late),
-                                         date_moment(trace->options.before).text));
+        trace_add_remark(
+            trace, g_strdup_printf(
+                       "left out of the model's candidates: %u commit%s written after %s", too_late,
+                       text_plural(too_late), date_moment(trace->options.before).text));
     return true;
 }
 
@@ -397,6 +397,6 @@ Consultation *assist_trace(Trace *trace, Repo *repo, Chat *chat, Job *job, GErro
         error_pass(error, &cause);
         return NULL;
     }
-    trace_add_remark(trace, g_strconcat("no help from the model: ", cause->message, NULL));
+    trace_add_remark(trace, g_strconcat("the model did not help: ", cause->message, NULL));
     return g_steal_pointer(&result);
 }

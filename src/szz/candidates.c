@@ -164,7 +164,7 @@ void candidate_explain_skips(Candidate *candidate)
     g_ptr_array_add(kinds, NULL);
     g_autofree char *list = g_strjoinv(", ", (char **)kinds->pdata);
     if (*list)
-        reasons_add(candidate->reasons, "found past: %s", list);
+        reasons_add(candidate->reasons, "skipped later changes to the line: %s", list);
 }
 
 void candidate_explain_boundary(const Trace *trace, Candidate *candidate)

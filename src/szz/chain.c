@@ -203,8 +203,8 @@ bool chains_add_commits(const Chains *chains, Repo *repo, CommitBook *book, Job 
                 return false;
             if (commit_book_get(book, oid)->is_boundary)
                 job_notice(job,
-                           "this shallow clone's history stops at %s, so what it is said to have "
-                           "written may be older; run git fetch --unshallow",
+                           "this shallow clone's history stops at %s, so lines blamed on it may be "
+                           "older; run git fetch --unshallow",
                            oid_short(oid).text);
         }
     }

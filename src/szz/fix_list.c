@@ -95,7 +95,8 @@ bool listed_fix_date_limit(const ListedFix *fix, const char *date, int64_t *befo
         if (json_string_length(value))
             date = json_string_value(value);
         else if (value && !json_is_string(value) && !json_is_null(value))
-            return error_set(error, ERROR_FAILED, "%s is no string; write \"2024-03-09\"", keys[i]);
+            return error_set(error, ERROR_FAILED, "%s is not a string; write \"2024-03-09\"",
+                             keys[i]);
     }
     *before = NO_DATE_LIMIT;
     return !date || date_parse(date, before, error);

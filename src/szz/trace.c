@@ -164,7 +164,7 @@ static char *why_empty(const Trace *trace, FixSize size)
     if (size.removed)
         return g_strdup_printf(
             "the fix removes only comments%s, which %s leaves out; --algorithm b blames them",
-            algorithm->starts.cosmetic ? ", imports, or lines that it lays out or refactors"
+            algorithm->starts.cosmetic ? ", imports, or lines that it reformats or refactors"
                                        : " or blank lines",
             algorithm->name);
     if (!size.added)

@@ -53,7 +53,7 @@ typedef struct {
     GArray *declared;    /* of Oid */
     CommitBook *commits; /* holds every commit above */
     bool only_adds;      /* the fix removes no line; known only to an algorithm that weighs */
-    bool is_clear;       /* the first candidate was weighed, and stands clear of the rest */
+    bool is_clear;       /* the first candidate was weighed, and is far ahead of the rest */
     char *remark;        /* why there is no answer, or what limits it; may be NULL */
 } Trace;
 

@@ -154,8 +154,8 @@ bool inventory_copy(const Inventory *inventory, const char *to, Job *job, GError
         if (!job_step(job, "Copying files", i, items->len, error))
             return false;
         if (!copy_item(item, from, copy, job))
-            return error_from_errno(error, "cannot copy %s to %s (TMPDIR chooses the folder)", from,
-                                    to);
+            return error_from_errno(
+                error, "cannot copy %s to %s (set TMPDIR to use another folder)", from, to);
     }
 
     /* Only now, since filling a folder changes its time. */

@@ -127,7 +127,7 @@ class Refused(GitCase):
         self.assertIn(cause, self.run_culprit("run", "--", "false", status=1).stderr)
         report = self.text("report", status=None)
         self.assertIn(cause, " ".join(report.split()))
-        self.assertNotIn("no git repository", report)
+        self.assertNotIn("not a git repository", report)
         for command in ([], ["log", "failed.log"], ["similar", "--query", "crash"], ["commits"]):
             self.assertIn(cause, self.run_culprit(*command, status=None).stderr, command)
 

@@ -119,7 +119,7 @@ class Choices(Assisted):
         self.assertEqual(found, [self.origin, self.first])
         self.assertEqual(entry["inducing_commit_hash"], [])
         text = self.text("trace", "HEAD", "--assist", "--algorithm", "b")
-        self.assertNotRegex(text, "Fixes:|Origin|The answer")
+        self.assertNotRegex(text, "Fixes:|Origin|is the answer")
 
     def test_a_reply_may_be_wrapped(self):
         self.serve(
@@ -141,7 +141,7 @@ class Choices(Assisted):
         limit = self.git.git("show", "-s", "--format=%aI", self.caller)
         entry = self.assist("--before", limit)
         self.assertEqual([one["commit"] for one in entry["assist"]["candidates"]], [self.first])
-        self.assertIn("left out of the model's: 1 commit", entry["remark"])
+        self.assertIn("left out of the model's candidates: 1 commit", entry["remark"])
 
     def test_each_fix_of_a_batch_is_helped(self):
         self.serve(model())
@@ -264,7 +264,7 @@ class Failures(Assisted):
         huge = b" " * (20 << 20)
         for reply, words in [
             (refusal(503, "Loading model"), "status 503 (Loading model)"),
-            (refusal(401, ""), "wants a key"),
+            (refusal(401, ""), "needs an API key"),
             (refusal(400, "temperature"), "status 400"),
             (refusal(500, "\x1b[2J\u202e\n" + "x" * 9000), "^[[2J<U+202E> xxx"),
             (Reply({"error": "no such model"}, 404), "no such model"),

@@ -69,7 +69,7 @@ class Finding(History):
         bad = self.plant()
         done = self.run_culprit("bisect", "--good", self.good, "sh", "-e", "check.sh")
         self.assertIn(f"{bad[:7]} is the first bad commit", done.stdout)
-        told = re.findall(r"^culprit: run \d+, [^:]+: (\w+)", done.stderr, re.M)
+        told = re.findall(r"^culprit: experiment \d+, [^:]+: (\w+)", done.stderr, re.M)
         self.assertEqual(set(told), {commit[:7] for commit in self.ran()})
 
     def test_the_repository_is_untouched_and_no_copy_is_left(self):
@@ -257,7 +257,7 @@ class FallingShort(History):
         bad = self.plant()
         answer = self.bisect(good="side")
         self.assertEqual((answer["first_bad"], self.ran()[1]), (bad, self.good))
-        self.assertIn("no ancestor", answer["remarks"][0])
+        self.assertIn("not an ancestor", answer["remarks"][0])
 
     def test_a_shallow_clone_does_not_blame_its_oldest_commit(self):
         self.git.git("branch", "old")

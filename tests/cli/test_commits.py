@@ -40,7 +40,7 @@ class Commits(Case):
         answer = self.json("commits", "s", "--good", self.good)
         self.assertEqual([entry["commit"] for entry in answer["commits"]], [bad, other])
         reason = answer["commits"][0]["reasons"][0]
-        self.assertEqual(reason, "changed add, which every failing test and no passing one ran")
+        self.assertEqual(reason, "changed add, run by every failing test and no passing one")
         self.assertEqual(answer["cosmetic"], 1)
         self.assertAlmostEqual(sum(entry["score"] for entry in answer["commits"]), 1)
         self.assertEqual(len(self.ranked("s")), 4)
@@ -236,7 +236,7 @@ class Commits(Case):
         self.git.commit({"side": "x"})
         self.git.git("checkout", "-q", "main")
         self.assertEqual(self.ranked("s", "--good", "side"), [self.good])
-        self.assertIn("no ancestor", self.text("commits", "s", "--good", "side"))
+        self.assertIn("not an ancestor", self.text("commits", "s", "--good", "side"))
 
         self.git.git("clone", "-q", "--depth=1", f"file://{self.folder}", str(self.home / "thin"))
         self.assertIn("--unshallow", self.text("-C", "../thin", "commits", self.folder / "s"))

@@ -122,7 +122,7 @@ class Compatibility(Tour):
         self.write("../.config/culprit/settings", lines + ["unknown = none"])
         self.write("../.config/culprit/themes/mine.theme", [f"{role} = red" for role in roles])
         screen = self.start(size=(200, 24))
-        self.assertIn(b"'unknown' is no action", screen)
+        self.assertIn(b"'unknown' is not an action", screen)
         self.assertNotIn(b"more: see", screen)
 
     def test_json_keys_with_their_types_and_csv_headers(self):

@@ -25,7 +25,7 @@ class Demo(Case):
 
     def test_the_engines_find_the_story_in_fresh_recordings_and_nothing_is_left_behind(self):
         done = self.run_culprit("demo", "--format", "json")
-        self.assertRegex(done.stderr, r"\A(culprit: run \d+, .*\n)+\Z")
+        self.assertRegex(done.stderr, r"\A(culprit: experiment \d+, .*\n)+\Z")
         self.assertRegex(done.stderr, r"proving: \w{7} without .* passes")
         answer = json.loads(done.stdout)
         self.assertEqual(answer["latest"], {"run": 3, "outcome": "red", "status": 2})
@@ -37,7 +37,7 @@ class Demo(Case):
 
     def test_without_a_compiler_it_uses_the_shipped_recordings_and_says_so(self):
         done = self.run_culprit("demo", "--format", "json", PATH=str(self.folder))
-        self.assertIn("recordings that come with it, and proving nothing", done.stderr)
+        self.assertIn("saved recordings instead, with no proof", done.stderr)
         findings = self.assert_story(json.loads(done.stdout))
         self.assertNotIn("proven", [each.get("certainty") for each in findings.values()])
         self.assertEqual(findings["function"]["title"], "src/option.c:option_next")
@@ -47,7 +47,7 @@ class Demo(Case):
         done = self.run_culprit(
             "demo", "--format", "text", PATH=f"{self.folder}:{self.env['PATH']}"
         )
-        self.assertIn("recordings that come with it", done.stderr)
+        self.assertIn("saved recordings instead", done.stderr)
         self.assertRegex(
             done.stdout, r"(?s)option_next.*Support options.*overruns.*The verdict.*Next"
         )

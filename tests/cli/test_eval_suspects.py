@@ -64,14 +64,14 @@ class Table(Case):
     def test_a_bad_table_gets_one_line_with_the_place(self):
         for table, *words in [
             (TABLE.replace("21", "n/a"), "t.csv:4: ", "ochiai has 'n/a'"),
-            (TABLE.replace("21", "0"), "t.csv:4: ", "no rank"),
-            (TABLE.replace("21", '"1,500"'), "t.csv:4: ", "no rank"),
+            (TABLE.replace("21", "0"), "t.csv:4: ", "not a rank"),
+            (TABLE.replace("21", '"1,500"'), "t.csv:4: ", "not a rank"),
             (TABLE.replace("21", "51"), "t.csv:4: ", "only 50"),
             (TABLE.replace("2.5", "2,5"), "t.csv:3: ", "5 cells"),
             (TABLE.replace(",11", ""), "t.csv:6: ", "ochiai-c has ''"),
             (TABLE + "A,9,1,1\n", "t.csv:7: ", "has a row already"),
             (TABLE.replace("ochiai-c", "Ochiai"), "columns 3 and 4"),
-            (TABLE.replace("50", "many"), "t.csv:4: ", "no number of functions"),
+            (TABLE.replace("50", "many"), "t.csv:4: ", "not a number of functions"),
             ("bug,functions\na,9\n", "no cell is a rank"),
             ("bug,ochiai\n", "no bug"),
             ("1,2,3\n", "header"),

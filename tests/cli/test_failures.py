@@ -50,7 +50,8 @@ class Failures(Case):
         self.record()
         one = self.json("report", "--test", "circle")
         self.assertEqual(one["failing_tests"], ["circle"])
-        self.assertIn("3 of 4 tests failed, and this is about circle", one["findings"][0]["why"])
+        outcome = one["findings"][0]["why"]
+        self.assertIn("3 of 4 tests failed; this verdict covers only circle", outcome)
         lines = self.json("log", "--test", "strip")["lines"]
         self.assertEqual([line["file"] for line in lines], ["output of strip"])
         self.assertEqual(len(self.json("commits", "--test", "circle")["commits"]), 1)

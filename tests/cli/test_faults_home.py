@@ -32,7 +32,7 @@ class NoHome(FaultCase):
     def test_with_no_account_either_answers_are_given_and_the_variable_is_named(self):
         done = self.run_culprit("suspects", self.write("s", STACKS))
         self.assertIn("parse", done.stdout)
-        self.assertRegex(done.stderr, r"\Aculprit: .*not kept: .*set HOME or XDG_STATE_HOME\n\Z")
+        self.assertRegex(done.stderr, r"\Aculprit: .*not saved: .*set HOME or XDG_STATE_HOME\n\Z")
         self.assertIn("Allow a trailer", self.text("trace", "HEAD"))
         self.assertIn("Fix the bound", self.text("similar", "--query", "the bound"))
         self.assertIn("Nothing has been investigated", self.text())

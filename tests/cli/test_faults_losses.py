@@ -242,7 +242,7 @@ class LostOutput(LossCase):
             done = subprocess.run(
                 [CULPRIT, "log"], cwd=self.folder, env=self.env, stdin=pipe, capture_output=True
             )
-        self.assertIn(b"pipe yet, so it is not read", done.stderr)
+        self.assertIn(b"no data yet, so it is ignored", done.stderr)
 
     def test_a_red_command_keeps_its_status(self):
         self.assertEqual(self.shell("run -- sh -c 'echo hi; exit 7' >/dev/full").returncode, 7)

@@ -87,9 +87,9 @@ class FullDisk(SessionCase):
         faults = self.faults(self.shelf, room=0)
         done = self.run_culprit("suspects", self.write("s", STACKS), **faults)
         self.assertIn("parse", done.stdout)
-        self.assertRegex(done.stderr, "not kept: .*disk is full")
+        self.assertRegex(done.stderr, "not saved: .*disk is full")
         done = self.run_culprit("run", "--", "sh", "-c", "exit 7", status=7, **faults)
-        self.assertRegex(done.stderr, "not kept: .*disk is full")
+        self.assertRegex(done.stderr, "not saved: .*disk is full")
 
     def test_no_part_of_a_new_session_an_import_or_an_export_is_left(self):
         self.text("session", "export", "../whole")
@@ -142,7 +142,7 @@ class ReadOnly(SessionCase):
         self.assert_refused(["session", "new"], "Permission denied", **faults)
         self.assert_refused(["session", "delete", self.file.stem, "--force"], "denied", **faults)
         done = self.run_culprit("suspects", self.write("s", STACKS), **faults)
-        self.assertRegex(done.stderr, "not kept: .*read-only")
+        self.assertRegex(done.stderr, "not saved: .*read-only")
         self.text("session", "export", "out", **faults)
         self.assertEqual(self.notes("--session", "out"), ["saved"])
 
@@ -168,7 +168,7 @@ class Damage(SessionCase):
             with self.subTest(name):
                 self.file.write_bytes(ruin)
                 self.assert_refused(["note", "x"], str(self.file), "damaged", "session new")
-                self.assertRegex(self.run_culprit("suspects", stacks).stderr, "not kept.*damaged")
+                self.assertRegex(self.run_culprit("suspects", stacks).stderr, "not saved.*damaged")
                 self.assertEqual(self.file.read_bytes(), ruin)
 
         self.assert_refused(["session", "delete", self.file.stem], "may hold notes")

@@ -64,4 +64,4 @@ class Lists(Case):
         ]:
             self.assert_refused(["trace", "--fixes", self.write("list", content)], words)
         (entry,) = self.traced(["fix_commit_hash,earliest_issue_date", "HEAD,1/2/2024"], status=1)
-        self.assertIn("'1/2/2024' is no date", entry["error"])
+        self.assertIn("'1/2/2024' is not a date", entry["error"])

@@ -177,7 +177,7 @@ class Failures(Connected):
         for reply, words in [
             (refusal(400, "Unsupported version"), "GITHUB_API_VERSION"),
             (refusal(410, "This API version is retired"), "GITHUB_API_VERSION"),
-            (refusal(401, "Requires authentication"), "wants a token"),
+            (refusal(401, "Requires authentication"), "needs a token"),
             (refusal(403, "Not accessible", x_ratelimit_remaining=9), "denied permission"),
             (refusal(404, "Not Found"), "private"),
             (Reply(invalid, 422), "cannot be searched"),
@@ -185,7 +185,7 @@ class Failures(Connected):
             (Reply(status=304), "304"),
             (Reply(b"<html>"), "GITHUB_API_URL"),
             (Reply({"total_count": 0}), "no list of items"),
-            (Reply(status=302), "no web address"),
+            (Reply(status=302), "not a web address"),
             (HANG_UP, "no reply"),
         ]:
             with self.subTest(words):
@@ -512,4 +512,4 @@ class Indexing(Connected):
 
     def test_pages_in_a_circle_are_an_error(self):
         self.hub.interfere = lambda request: Reply([], headers={"Link": '</again>; rel="next"'})
-        self.assert_refused(["index", "--github", "o/r"], "circle")
+        self.assert_refused(["index", "--github", "o/r"], "in a loop")

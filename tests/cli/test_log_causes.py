@@ -123,7 +123,7 @@ class Causes(Case):
         quiet = [line.replace(CAUSE, "switching to the standby") for line in FAILING_LOG]
         [first] = self.rank(flood + quiet, "--top", 1)["lines"]
         self.assertEqual(first["line"], len(flood) + CAUSE_LINE)
-        self.assertIn("it stands amid familiar lines", first["reasons"])
+        self.assertIn("passing runs have the lines around it", first["reasons"])
 
     def test_the_inside_of_a_dump_is_set_aside(self):
         dump = ["state = {", "  failed: true,", "}"]
@@ -188,7 +188,7 @@ class Causes(Case):
             ('{"lines": [1], "lines": [2]}', "duplicate"),
             ("[" * 100_000, "maximum parsing depth"),
             ('{"lines": []}', "names no line"),
-            ('{"lines": [1, "2"]}', "no whole number"),
+            ('{"lines": [1, "2"]}', "not a whole number"),
         ):
             self.write("cases/truth.json", truth)
             self.assertIn(words, self.run_culprit("eval", "log", "cases", status=1).stderr)

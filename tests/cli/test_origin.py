@@ -80,7 +80,7 @@ class Origin(Case):
         text = self.text("trace", "HEAD")
         top = text[: text.index("Candidates")]
         self.assertIn(f"Origin {bug[:7]} Parse options", top)
-        self.assertIn("stands clear" if answer["clear"] else "close call", top)
+        self.assertIn("is far ahead" if answer["clear"] else "close call", top)
         for reason in answer["candidates"][0]["reasons"]:
             self.assertIn(reason, " ".join(top.split()))
         self.assertLess(max(map(len, text.splitlines()[:-1])), 80)

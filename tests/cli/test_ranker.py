@@ -73,7 +73,7 @@ class Ranker(History):
         origin = self.commit(["return take(queue, limit + 1);"], "Pop up to the limit")
         self.commit(["    return take(queue,  limit + 1);"], "Indent")
         self.commit(["    return take(queue,  limit);"], "Do not overrun")
-        answer = self.assert_first(origin, "found past: white space")
+        answer = self.assert_first(origin, "skipped later changes to the line: white space")
         self.assertNotIn(origin, json.dumps(self.traced("--before", "2021-01-01")["candidates"]))
         self.assertEqual(answer["candidates"][0]["skipped"][0]["reason"], "white space")
 
@@ -83,7 +83,7 @@ class Ranker(History):
         self.commit(["return take(queue,", "FRONT,", "10);"], "Run the tool")
         self.commit(["return take(queue,", "FRONT,", "10); /* at most */"], "Explain")
         self.commit(["return take(queue,", "FRONT,", "100); /* at most */"], "Mend the limit")
-        self.assert_first(origin, "found past: comment, white space")
+        self.assert_first(origin, "skipped later changes to the line: comment, white space")
 
     def test_a_rebase_does_not_hide_a_commit_of_the_branch(self):
         body = ["prepare(queue);", "return take(queue);"]

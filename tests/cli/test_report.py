@@ -248,7 +248,7 @@ class Story(Report):
         self.repo().commit({"a.c": "int one(void) { return 1; }\n"})
         self.text("report", self.write("s", "test\tfail\tcheck\na.c:one\n"))
         self.assertEqual(self.findings("function") + self.findings("change"), [])
-        self.assertRegex(self.text("report"), r"Missing +No function: nothing points to one")
+        self.assertRegex(self.text("report"), r"Missing +No function: no test passes")
 
     def test_a_line_of_the_build_does_not_speak_for_a_silent_test(self):
         noise = "configure.ac:5: error: required file './missing' not found"
@@ -395,7 +395,7 @@ class Formats(Report):
         self.fail_with("error: no such thing")
         missing = {each["engine"]: each["why"] for each in self.findings("missing")}
         self.assertIn("no stacks", missing["suspects"])
-        self.assertIn("no git repository", missing["commits"])
+        self.assertIn("not a git repository", missing["commits"])
         self.assertEqual(self.findings("log")[0]["quote"], "error: no such thing")
 
     def test_an_unknown_run_is_refused(self):

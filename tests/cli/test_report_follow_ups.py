@@ -29,4 +29,4 @@ class FollowUps(Case):
     def test_the_recipe_starts_at_the_green_run(self):
         self.text("commits", "--good", self.bad)
         self.assertIn(f"git checkout {self.good}", self.text("report"))
-        self.assert_refused(["report", "--format", "csv"], "no table", status=2)
+        self.assert_refused(["report", "--format", "csv"], "as CSV", status=2)

@@ -444,7 +444,7 @@ class NamedCases(NativeCase):
         self.assertNotIn("--case", self.done.stderr)
 
         self.assertEqual(self.record("tests/t"), {"tests/t": Test("fail", AREA_THEN_FENCE)})
-        self.assert_advised("--case 'test_*' would take 4 of its functions")
+        self.assert_advised("--case 'test_*' would treat 4 of its functions")
 
         source = harness('test_fence(); if (test_oblong()) puts("not ok 1")')
         self.assertEqual(self.record_named(source, status=0), whole)

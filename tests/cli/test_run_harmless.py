@@ -206,7 +206,7 @@ class Rights(NativeCase):
         )
         self.assertEqual((done.returncode, done.stdout), (1, "not ok 1 - oblong\n"))
         [line] = [line for line in done.stderr.splitlines() if "stacks" in line]
-        self.assertRegex(line, "tracing is denied .*ran plainly.*--full-stacks")
+        self.assertRegex(line, "tracing is denied .*ran unrecorded.*--full-stacks")
         self.assertIn("oblong", self.text("log"))
 
 

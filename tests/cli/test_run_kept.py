@@ -183,7 +183,7 @@ class Guarded(Case):
             "run", "--session", "cached", "sh", "-c", "echo RAN; exit 3", status=3
         )
         self.assertIn("RAN", done.stdout)
-        self.assertRegex(done.stderr, "this run is not kept: .* is damaged")
+        self.assertRegex(done.stderr, "this run is not saved: .* is damaged")
         self.assertEqual((self.folder / "cached").read_bytes(), cut)
 
     def test_our_credentials_are_masked_whatever_their_shape(self):

@@ -202,4 +202,4 @@ class Advice(NativeCase):
         self.record("./t", status=None)
         if self.done.returncode != 3:
             self.skipTest("this kernel runs no 32-bit program")
-        self.assert_advised("t is no x86-64 program")
+        self.assert_advised("t is not an x86-64 program")

@@ -157,7 +157,7 @@ class Session(Case):
     def test_an_answer_is_still_given_when_it_cannot_be_kept(self):
         nowhere = str(self.folder / self.write("s", STACKS))
         done = self.run_culprit("suspects", "s", XDG_STATE_HOME=nowhere)
-        self.assertIn("not kept", done.stderr)
+        self.assertIn("not saved", done.stderr)
         self.assertIn("parse", done.stdout)
 
     def test_processes_may_share_a_session_from_its_creation(self):

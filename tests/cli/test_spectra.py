@@ -438,7 +438,7 @@ class CoveragePy(Spectra):
         self.assert_refused(["suspects", self.write("c.json", texts["c.json"][:-9])], "c.json:")
         regions["A.f"]["executed_lines"][0] = "2"
         self.write("c.json", json.dumps({"meta": {"show_contexts": True}, "files": files}))
-        self.assert_refused(["suspects", *texts], "c.json: a line of a.py is no whole number")
+        self.assert_refused(["suspects", *texts], "c.json: a line of a.py is not a whole number")
 
 
 class Folded(Spectra):

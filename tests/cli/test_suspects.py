@@ -77,7 +77,7 @@ class Suspects(Case):
             first = self.json("suspects", "s")["suspects"][0]
             self.assertEqual((first["name"], first["reason"]), (name, reason))
             self.assertRegex(self.text("suspects", "s"), f"{name} +{reason}")
-            told = reason if ending else "No function: nothing points to one"
+            told = reason if ending else "No function: no test passes"
             self.assertRegex(self.text("report", "s"), told.replace(" ", r"\s+"))
 
     def test_top_cuts_the_ranking(self):

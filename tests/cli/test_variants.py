@@ -140,7 +140,7 @@ class Variants(Case):
             listing = f'[{{"fix_commit_hash": "HEAD", "{key}": "{day}T23:00:00"}}]'.encode()
             [answer] = self.json("trace", "--fixes", "-", "--algorithm", "b", stdin=listing)
             self.assertEqual(answer["inducing_commit_hash"], [large])
-        self.assert_refused(["trace", "HEAD", "--before", "01/02/2024"], "no date", status=2)
+        self.assert_refused(["trace", "HEAD", "--before", "01/02/2024"], "not a date", status=2)
 
     def test_ra_passes_a_rename_in_every_language(self):
         for path, template in LANGUAGES.items():

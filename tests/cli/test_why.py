@@ -127,8 +127,11 @@ class Answering(Project):
         for words in "src/lib.sh:2 in add", f"+ {BAD_ADD}", f"{bad[:7]} Tidy up", "By Tests":
             self.assertIn(words, done.stdout)
         self.assertNotIn("not ok 1 - tests/add.sh\nok 2", done.stdout)
-        self.assertRegex(done.stderr, r"run \d+, \d+ commits left: [0-9a-f]{7} (passes|fails)")
-        self.assertRegex(done.stderr, rf"run \d+, proving: {bad[:7]} without src/lib.sh:2 passes")
+        for told in (
+            r"\d+ commits left: [0-9a-f]{7} (passes|fails)",
+            f"proving: {bad[:7]} without src/lib.sh:2 passes",
+        ):
+            self.assertRegex(done.stderr, rf"experiment \d+, {told}")
 
     def test_on_a_terminal_no_line_of_progress_wraps(self):
         name = f"src/{'長い名前-' * 8}module.sh"
@@ -145,7 +148,7 @@ class Answering(Project):
         os.close(screen)
         os.close(terminal)
 
-        rows = re.findall(r"run \d+, [^\r]*", shown.decode())
+        rows = re.findall(r"experiment \d+, [^\r]*", shown.decode())
         self.assertRegex("\n".join(rows), r"proving: \w{7} without \.\..*module.sh:1 passes \(.*\)")
         for row in rows:
             self.assertLess(sum(1 if char.isascii() else 2 for char in row), 80, row)
@@ -634,7 +637,7 @@ class Stopping(Project):
         self.write(self.home / "ran", "")
         command = self.at_run(3, "echo >> ~/ran && sleep 600")
         done = self.run_culprit("why", "--good", self.good, "--", *command, status=1)
-        self.assertRegex(done.stderr, r"run 3, .* hangs")
+        self.assertRegex(done.stderr, r"experiment 3, .* hangs")
         self.assertIn(bad, [row["commit"] for row in self.kept()["candidates"]])
         self.assertIn("src/lib.sh:2 in add", done.stdout)
 

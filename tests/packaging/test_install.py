@@ -26,7 +26,7 @@ class Installed(ToolCase):
     def test_the_demo_and_the_probes_work_also_through_git(self):
         story = self.output_of("git", "culprit", "demo")
         self.assertIn("option_next", story)
-        self.assertNotIn("cannot be recorded", story)
+        self.assertNotIn("cannot run the sample's tests", story)
 
         self.write("shop.py", "def price(): return 1\n")
         self.write("test_shop.py", PYTHON_TEST)

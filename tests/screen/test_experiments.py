@@ -63,7 +63,7 @@ class Red(TerminalCase):
         self.press("1")
         self.see(r"^> +1 .*C parse", "C: changed since")
         self.press("2", "d")
-        screen = self.see("1 of layout folded", r"(?s)\+ +return 9.*\+ +return 2")
+        screen = self.see("1 cosmetic folded", r"(?s)\+ +return 9.*\+ +return 2")
         self.assertNotIn("1 +  1", screen)
         self.press("f", "G")
         self.see(r"(?s)\+ +return 2.*\+ +return 1 \+  1")
@@ -72,7 +72,7 @@ class Red(TerminalCase):
 
         self.type("/return 2")
         self.press("X")
-        self.see("Without p.py:13 it fails just the same")
+        self.see("Without p.py:13 it still fails the same way")
         self.assertEqual(self.blamed(), {})
         self.type("/return 9")
         self.press("X")
@@ -87,12 +87,12 @@ class Red(TerminalCase):
         self.press("2", "j")
         self.see(r"^> +2 .* Count to two")
         self.press("X")
-        self.see(f"Without {self.innocent[:7]} it fails just the same")
+        self.see(f"Without {self.innocent[:7]} it still fails the same way")
         marks = self.json("report")["marks"]
         self.assertEqual([mark["name"] for mark in marks], [self.innocent])
 
         self.press("P")
-        self.see(r"\[5 Verdict\]", r"Change +\[PROVEN\] p.py:24", r"Next +Mend it; then ! runs")
+        self.see(r"\[5 Verdict\]", r"Change +\[PROVEN\] p.py:24", r"Next +Fix it; then ! runs")
         self.write("p.py", module())
         self.press("!")
         self.see("Verdict on run 3", "Run 3 passed")

@@ -14,7 +14,7 @@ class Layout(TerminalCase):
 
     def test_a_wide_screen_has_every_list_beside_the_evidence(self):
         self.start_demo(size=WIDE)
-        self.see("│> Failed", r"^── 1 Which function", r"^── 4 Like the failure")
+        self.see("│> Failed", r"^── 1 Which function", r"^── 4 Similar to the failure")
         self.press("Tab")
         self.settle()
         screen = self.see(r"^>.*option_next.*│", r"│> .*int option_next\(", "── Why ─")
@@ -84,7 +84,7 @@ class Layout(TerminalCase):
     def test_a_filter_that_hides_everything_says_so_and_leaves_no_row_to_act_on(self):
         self.start_list()
         self.type("&timeout")
-        self.see("0 of 60 rows match &timeout. f lifts the filter.", "60 hidden")
+        self.see("0 of 60 rows match &timeout. f clears the filter.", "60 hidden")
         self.press("c", "Enter", "b")
         self.assertNotIn("step_00", self.see("0 of 60 rows"))
         self.press("f")

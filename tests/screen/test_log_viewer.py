@@ -70,7 +70,7 @@ class Viewer(TerminalCase):
     def test_a_rank_is_explained(self):
         self.open()
         self.press("w")
-        self.see("no passing run has this line", "it sounds like an error")
+        self.see("no passing run has this line", "it looks like an error")
         self.quit()
 
     def test_the_same_place_in_a_passing_run_and_what_is_missing(self):
@@ -107,7 +107,7 @@ class Viewer(TerminalCase):
         os.truncate(self.folder / "bad", 0)
         self.see("bad has shrunk")
         self.press("q")
-        self.see("the file no longer has this line", "The log has changed.* R ranks afresh")
+        self.see("the file no longer has this line", "The log has changed.* R ranks it again")
         self.quit()
 
     def test_following_goes_on_in_a_log_that_is_rotated_or_made_again(self):
@@ -164,11 +164,11 @@ class Viewer(TerminalCase):
     def test_o_takes_the_next_order_and_the_cursor_stays_on_its_line(self):
         failed = PASSING_LOG[:3] + ["a quiet novelty"] + FAILING_LOG[3:]
         self.start("log", self.write("bad", failed), "--passed", self.write("ok", PASSING_LOG))
-        self.see(rf"^> +1 .* {CAUSE}", "by cause")
+        self.see(rf"^> +1 .* {CAUSE}", "in cause order")
         self.press("o", "o")
-        self.see(r"^ +1 .* a quiet novelty", rf"^> +2 .* {CAUSE}", "by time")
+        self.see(r"^ +1 .* a quiet novelty", rf"^> +2 .* {CAUSE}", "in time order")
         self.press("o")
-        self.see(rf"^> +1 .* {CAUSE}", "by cause")
+        self.see(rf"^> +1 .* {CAUSE}", "in cause order")
 
     def test_empty_states_name_the_next_step(self):
         self.start("log", self.write("bad", PASSING_LOG), "--passed", self.write("ok", FAILING_LOG))
@@ -179,7 +179,7 @@ class Viewer(TerminalCase):
         self.open()
         self.press("&")
         self.type("timeout")
-        self.see("0 of 41 lines match &timeout. f lifts the filter.")
+        self.see("0 of 41 lines match &timeout. f clears the filter.")
 
     def start_on_source(self, line, size):
         repo = self.repo()

@@ -148,7 +148,7 @@ class Editing(OutsideCase):
         for editor, words in [
             ("no-such-editor", b"no-such-editor"),
             ("sh -c 'exit 3'", b"status 3"),
-            ("vi 'open", b"sense"),
+            ("vi 'open", b"parse"),
         ]:
             self.start("log", self.write("bad", ["error: one"]), EDITOR=editor)
             self.assertIn(words, self.press("e"))

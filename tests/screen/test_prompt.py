@@ -97,7 +97,7 @@ class Commands(PromptCase):
         self.press("Tab", "Tab")
         self.see(r"^ochiai  \[ochiai-c\]$", r"^:formula ochiai-c$")
         self.press("C-u", "log", "Space", "--ord", "Tab", "zz", "Tab")
-        self.see("Nothing completes that", "^:log --order zz$")
+        self.see("No completions", "^:log --order zz$")
         self.press("C-c")
         self.quit()
 
@@ -136,7 +136,7 @@ class Commands(PromptCase):
 
         self.write("mine.md", ["mine"])
         self.command("report mine.md")
-        self.see("mine.md is there already")
+        self.see("mine.md already exists")
         self.assertEqual((self.folder / "mine.md").read_text(), "mine\n")
         self.press("C-u")
         self.type("report! mine.md")

@@ -52,7 +52,7 @@ class Proven(TerminalCase):
         self.see("Who wrote parse")
         self.press("q", "j", "Enter")
         self.see(r"── \w{7} Raise the limit", "d close")
-        self.assertRegex(self.leave(1), r"run \d+, proving: \w{7} without p.py:2 passes")
+        self.assertRegex(self.leave(1), r"experiment \d+, proving: \w{7} without p.py:2 passes")
 
     def test_it_opens_on_the_proven_run_wherever_the_user_was(self):
         self.break_it()

@@ -23,7 +23,7 @@ class Recordings(TerminalCase):
     def test_it_opens_where_it_was_left_until_there_is_a_new_recording(self):
         self.record(FAILING_LOG, 1)
         self.start()
-        self.see("Verdict on run 1", r"^  Missing +No commit: this is no git repository")
+        self.see("Verdict on run 1", r"^  Missing +No commit: this is not a git repository")
         self.press("3")
         self.quit()
         self.start()

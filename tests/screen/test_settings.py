@@ -58,7 +58,7 @@ class Settings(SettingsCase):
     def test_mistakes_are_placed_and_the_rest_applies(self):
         self.configure("settings", "colour = red\ntheme = gone\n[keys]\nwhy = j\n")
         self.open()
-        self.see(unwrapped("settings:1: 'colour' is no setting"), unwrapped("2 more"), "j why")
+        self.see(unwrapped("settings:1: unknown setting 'colour'"), unwrapped("2 more"), "j why")
         self.type(":messages")
         self.see("settings:2:", unwrapped("settings:4: 'why' takes j from 'down'"))
         self.quit()
@@ -114,7 +114,7 @@ class Themes(SettingsCase):
         self.configure("themes/dark.theme", "base = dark\nkey = 202\ntitle = 203\n")
         self.configure("themes/mine.theme", "title = 204\nrule = pink\nbase = dark\n")
         self.open("CULPRIT_THEME=mine")
-        self.see(unwrapped("mine.theme:2: 'pink' is no colour"))
+        self.see(unwrapped("mine.theme:2: 'pink' is not a colour"))
         self.see_colours(202, 204)
         self.assertIn("48;5;234m", self.tmux("capture-pane", "-pe"))
         self.quit()
@@ -123,7 +123,7 @@ class Themes(SettingsCase):
         self.configure("themes/a.theme", "base = b\nkey = 205\n")
         self.configure("themes/b.theme", "base = a\n")
         self.open("CULPRIT_THEME=a")
-        self.see(unwrapped("b.theme:1: the theme 'a' starts from itself"))
+        self.see(unwrapped("b.theme:1: the theme 'a' is based on itself"))
         self.see_colours(205)
         self.quit()
 

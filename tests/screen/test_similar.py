@@ -27,7 +27,7 @@ class Similar(TerminalCase):
     def test_reloading_finds_a_fix_that_was_committed_since(self):
         repo = self.history()
         self.start("similar", self.write("nightly-" * 12 + "report.txt", REPORT))
-        self.see(r"Like \.\.\.\S+report.txt: .*jumbo", rf"^> +1  {self.fix[:7]}")
+        self.see(r"Similar to \.\.\.\S+report.txt: .*jumbo", rf"^> +1  {self.fix[:7]}")
         self.press("Enter")
         later = repo.commit(
             {"sum.c": ["size_t checksum;"]}, "Fix the jumbo checksum overflow again"
@@ -41,9 +41,9 @@ class Similar(TerminalCase):
         self.see(
             r"\A[^%]*\Z",
             r"\[4 Similar\]",
-            r"Like report.txt: .*jumbo",
+            r"Similar to report.txt: .*jumbo",
             rf"^> +1  {self.fix[:7]}  commit .* Fix checksum",
-            r"^Shares .*jumbo",
+            r"^Matches: .*jumbo",
             r"-short checksum;",
             r"\+long checksum;",
         )
@@ -66,7 +66,7 @@ class Similar(TerminalCase):
         self.press("C-u", "Enter")
         self.see("Type some words")
         self.type("disk retry")
-        self.see("Like your query", rf"^> +1  {self.disk[:7]}")
+        self.see("Similar to your query", rf"^> +1  {self.disk[:7]}")
         self.press("S")
         self.see(r"^Query: disk retry$")
 
@@ -80,11 +80,11 @@ class Similar(TerminalCase):
         self.press("3")
         self.see(r"\[3 Log\]", CAUSE)
         self.press("s")
-        self.see(r"Like .*log:20: ", rf"^> +1  {self.disk[:7]}")
+        self.see(r"Similar to .*log:20: ", rf"^> +1  {self.disk[:7]}")
         self.press("q")
         self.see("Which lines")
         self.press("4")
-        self.see("Like the failure of run 2", rf"^> +1  {self.disk[:7]}")
+        self.see("Similar to the failure of run 2", rf"^> +1  {self.disk[:7]}")
 
     def test_s_asks_about_a_suspect_and_a_note(self):
         self.history()
@@ -94,7 +94,7 @@ class Similar(TerminalCase):
         self.type("parse")
         self.see(r"^> .*parse")
         self.press("s")
-        self.see("Like parse: ", rf"^> +1  {self.parse[:7]}")
+        self.see("Similar to parse: ", rf"^> +1  {self.parse[:7]}")
         self.press("q", "a")
         self.type("jumbo checksum?")
         self.see("Note 1 saved")
@@ -107,7 +107,7 @@ class Similar(TerminalCase):
         self.start("trace")
         self.see(rf"^> +{again[:7]}")
         self.press("s")
-        self.see(rf"Like {again[:7]}: ", rf"^> +1  {self.fix[:7]}")
+        self.see(rf"Similar to {again[:7]}: ", rf"^> +1  {self.fix[:7]}")
 
     def test_a_fix_in_another_repository_has_a_diff_but_no_trace(self):
         self.history(self.home / "library")
@@ -173,4 +173,4 @@ class Similar(TerminalCase):
         self.start("log", failed, "--passed", self.write("passed.log", PASSING_LOG))
         self.see("Which lines", "OverflowError")
         self.press("s")
-        self.see(r"Like failed.log:\d+: .*jumbo", rf"^> +1  {self.fix[:7]}")
+        self.see(r"Similar to failed.log:\d+: .*jumbo", rf"^> +1  {self.fix[:7]}")

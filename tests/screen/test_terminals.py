@@ -132,7 +132,7 @@ class Keys(LogOnAWire):
         self.open_log()
         self.press("\x1bQ", "\x1bj", "\x1b[9;9;9Q", "\x1b[1;5B")
         self.send("\x1b[200~jjQ\x1b[201~", keys=3)
-        self.assertIn(b"Pasted", self.settle())
+        self.assertIn(b"Pasting", self.settle())
         self.assertEqual(self.selected(), "line 001")
 
     def test_a_paste_at_a_prompt_is_one_line_of_text(self):

@@ -22,7 +22,7 @@ class Trace(TerminalCase):
         [answer] = self.json("trace", "HEAD")
         first = answer["candidates"][0]
         self.start("trace", "HEAD", before="LANG=C ")
-        standing = "stands clear" if answer["clear"] else "is a close call"
+        standing = "is far ahead" if answer["clear"] else "is a close call"
         self.see(
             rf"^> +1  {first['commit'][:7]} .* {first['score']:.2f} #+:? ",
             rf"Why {first['commit'][:7]}, which {standing}.* first in v1.0",
@@ -34,14 +34,14 @@ class Trace(TerminalCase):
         [by_blame] = self.json("trace", "HEAD", "--algorithm", "b", "--no-session")
         for options in ([], ["--no-session"]):
             self.start("trace", "HEAD", *options)
-            self.see("by auto")
+            self.see(r"\d candidates? ─")
             self.press("o")
             self.see("by b\\b", rf"^> +1  {by_blame['candidates'][0]['commit'][:7]} .* 1/1 █{{5}} ")
             self.press("R")
             self.see("by b\\b")
             self.quit()
         self.start()
-        self.see("by auto")
+        self.see(r"\d candidates? ─")
 
     def test_the_author_and_the_date_give_way_to_the_subject(self):
         hidden_bug(self.git)
@@ -58,7 +58,7 @@ class Trace(TerminalCase):
         fix = self.git.commit({"p.c": ["int a;"] * 30 + ["int limit = 8;"]}, "Fix the limit")
         self.start("trace", "HEAD")
         self.press("{")
-        self.see("^> the fix itself", f"─ {fix[:7]} Fix the limit", r"^> +31 -int limit = 9;")
+        self.see("^> show the fix", f"─ {fix[:7]} Fix the limit", r"^> +31 -int limit = 9;")
 
     def test_fixes_have_dates_where_there_is_room(self):
         self.git.commit({"p.c": ["int limit = 9;"]}, "Begin")
@@ -77,14 +77,14 @@ class Trace(TerminalCase):
         self.assertTrue(any(candidates[row]["places"]))
 
         self.start("trace", "HEAD")
-        self.see("by auto")
+        self.see(r"\d candidates? ─")
         self.press("g", *"j" * row)
         for reason, places in zip(candidates[row]["reasons"], candidates[row]["places"]):
             self.see(f"Why {bug[:7]}.* in no release yet", "^> " + re.escape(reason[:70]))
             if places:
                 self.see_place(bug, places[0])
             self.press("}")
-        self.see("^> the chains? of", "ORIGIN")
+        self.see("^> show the history of", "ORIGIN")
         self.quit()
 
     def test_a_removed_line_shows_in_the_diff_of_the_commit_that_removed_it(self):
@@ -98,7 +98,7 @@ class Trace(TerminalCase):
         removed = [any("removed" in place for place in each) for each in candidates[row]["places"]]
 
         self.start("trace", "HEAD")
-        self.see("by auto")
+        self.see(r"\d candidates? ─")
         self.press("g", *"j" * row, *"}" * removed.index(True))
         self.see(rf"Why {bug[:7]}", r"^> +3 -\s+require_aligned_buffer")
         self.press("d")
@@ -130,7 +130,7 @@ class Trace(TerminalCase):
         self.write("p.c", function("parse", "0"))
         self.text("trace", "--uncommitted")
         self.start()
-        self.see("Fix in the uncommitted changes", "by auto")
+        self.see("Fix in the uncommitted changes", r"\d candidates? ─")
         self.quit()
         self.git.commit({})
         self.start()

@@ -46,11 +46,11 @@ class Demo(TerminalCase):
         self.press("2")
         self.see("Which commit: 4 suspects since", r"^> +1 .* Support options")
         self.press("o")
-        self.see(r"Fix \w{7}", r"^> +1 .* Support options", "found past: move, white space")
+        self.see(r"Fix \w{7}", r"^> +1 .* Support options", "skipped .*: move, white space")
         self.press("3")
         self.see("2 passing runs", "overruns", r"^> +\d+ \+ ")
         self.press("4")
-        self.see("Like the failure of run 3", r"^> +1 +\w{7} +commit")
+        self.see("Similar to the failure of run 3", r"^> +1 +\w{7} +commit")
         self.quit()
 
 

@@ -36,7 +36,7 @@ class TypedCommand(TerminalCase):
         self.press("3")
         self.see(r"\[3 Log\]")
         self.gate.set()
-        self.see("The answer is in Trace. 2 goes there.", r"\[3 Log\]")
+        self.see("The result is in Trace. Press 2 to go there.", r"\[3 Log\]")
         self.press("2")
         self.see("Stop an overflow")
         self.quit()

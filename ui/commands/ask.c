@@ -44,8 +44,8 @@ static void show_answer(Workbench *workbench, unsigned typed_on, const Request *
     if (workbench->tab == typed_on || workbench->tab == tab)
         workbench->tab = tab;
     else
-        ui_message(&workbench->ui, "The answer is in %s. %s goes there.", tab_spec(tab)->title,
-                   ui_key(&workbench->ui, ACTION_TAB_1 + tab));
+        ui_message(&workbench->ui, "The result is in %s. Press %s to go there.",
+                   tab_spec(tab)->title, ui_key(&workbench->ui, ACTION_TAB_1 + tab));
 }
 
 /* Reading the terminal, or a pipe that nobody writes to, would never end. */

@@ -49,11 +49,11 @@ static char *say_tryout(const Tryout *tryout)
         return g_strdup_printf("Without %s, %u of the %u failing tests now pass%s.", name,
                                tryout->passing, tryout->tests, tryout->passing == 1 ? "es" : "");
     case TRYOUT_FAILS:
-        return g_strdup_printf("Without %s it fails just the same.", name);
+        return g_strdup_printf("Without %s it still fails the same way.", name);
     case TRYOUT_FAILS_OTHERWISE:
         return g_strdup_printf("Without %s it still fails, but in another way.", name);
     default:
-        return g_strdup_printf("Without %s the tests do not build or run, which says nothing.",
+        return g_strdup_printf("Without %s the tests do not build or run, so nothing is learned.",
                                name);
     }
 }
@@ -163,7 +163,7 @@ bool experiments_check(const Workbench *workbench, Action action, GError **error
         return error_set(error, ERROR_BUSY, "The tests are running already. %s stops them.",
                          ui_key(ui, ACTION_STOP));
     if (pane_is_consent(workbench_focused(workbench)))
-        return error_set(error, ERROR_USAGE, "Answer this first.");
+        return error_set(error, ERROR_USAGE, "Answer this question first.");
     if (!ui->recording)
         return error_set(error, ERROR_USAGE,
                          "No command is recorded; culprit run -- make check records one.");

@@ -38,7 +38,7 @@ static void complete(Workbench *workbench)
     size_t start;
     GPtrArray *choices = commands_complete(workbench->ui.app, before, &start);
     if (!choices->len)
-        ui_transient(&workbench->ui, "Nothing completes that.");
+        ui_transient(&workbench->ui, "No completions.");
     prompt_complete(prompt, start, choices);
 }
 
@@ -104,7 +104,7 @@ void keys_press(Workbench *workbench, const Key *key)
     else if (workbench->is_too_small) /* no key may mark or move what cannot be seen */
         workbench->is_done = is_key_for(workbench, key, keymap_exit(workbench->ui.keymap));
     else if (key->is_pasted && !workbench->prompt.label)
-        ui_message(&workbench->ui, "Pasted text is taken only at a prompt.");
+        ui_message(&workbench->ui, "Pasting works only at a prompt.");
     else
         press(workbench, key);
 }

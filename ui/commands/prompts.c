@@ -89,7 +89,7 @@ void prompts_open(Workbench *workbench, Action action, const char *text)
     workbench->prompt.history = lines_in(history(&workbench->ui), action);
     if (action == ACTION_GO_TO && !text)
         ui_transient(&workbench->ui,
-                     "A command, or a line's number. Tab completes, and Up recalls.");
+                     "Type a command or a line number. Tab completes; Up shows earlier ones.");
 }
 
 static bool add_note(Workbench *workbench, const char *text, GError **error)

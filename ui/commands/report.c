@@ -56,11 +56,12 @@ static bool start(Workbench *workbench, const Typed *typed, bool overwrites, GEr
     const char *path = typed->words[1], *format = format_for(path);
     if (!format)
         return error_set(error, ERROR_USAGE,
-                         "%s names no format; end it with .md, .json, .sarif or .txt", path);
+                         "cannot tell the format of %s; end it with .md, .json, .sarif or .txt",
+                         path);
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return error_set(error, ERROR_USAGE, "%s is there already, and is no file", path);
+        return error_set(error, ERROR_USAGE, "%s exists, and is not a file", path);
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !overwrites)
-        return error_set(error, ERROR_USAGE, "%s is there already; :report! writes over it", path);
+        return error_set(error, ERROR_USAGE, "%s already exists; :report! overwrites it", path);
 
     Request *request = verdict_request(&workbench->ui);
     request_set(request, OPTION_FORMAT, format);

@@ -94,10 +94,11 @@ char *key_name_parse(Slice word, GError **error)
     g_autofree char *folded = fold_into_letter(rest, &held);
     const char *key = spell(folded, held);
     if (!key)
-        error_set(error, ERROR_FAILED, "'%.*s' is no key; write j, ^F, Alt-j, Enter or PgDn, say",
+        error_set(error, ERROR_FAILED,
+                  "'%.*s' is not a key; write one like j, ^F, Alt-j, Enter or PgDn",
                   CONFIG_QUOTE(word));
     else if (config_find_word(kept_by_terminal, slice_of(key)) >= 0)
-        error_set(error, ERROR_FAILED, "%s stays with the terminal", key);
+        error_set(error, ERROR_FAILED, "%s is reserved by the terminal", key);
     else
         return g_strconcat(held.ctrl ? "Ctrl-" : "", held.alt ? "Alt-" : "",
                            held.shift ? "Shift-" : "", key, NULL);
@@ -205,8 +206,9 @@ static bool is_free_for(const Rebinding *rebinding, const char *key, Action acti
 
     Action other = claimant(rebinding, key);
     return other == ACTION_COUNT ||
-           error_set(error, ERROR_FAILED, "%s is already given to '%s' on line %s, which keeps it",
-                     key, action_spec(other)->name, strrchr(rebinding->places[other], ':') + 1);
+           error_set(error, ERROR_FAILED,
+                     "%s is already bound to '%s' on line %s, so this binding is ignored", key,
+                     action_spec(other)->name, strrchr(rebinding->places[other], ':') + 1);
 }
 
 /* A line without one good key leaves the action as it was. */
@@ -244,7 +246,7 @@ static void yield_claimed_keys(Rebinding *rebinding, Action action)
             continue;
 
         config_report(rebinding->mistakes, rebinding->places[other],
-                      "'%s' takes %s from '%s'; to agree, add %s = KEYS or %s = none",
+                      "'%s' takes %s from '%s'; to silence this, add %s = KEYS or %s = none",
                       action_spec(other)->name, (char *)keys->pdata[i], name, name, name);
         g_ptr_array_remove_index(keys, i);
         if (action == ACTION_BACK || action == ACTION_QUIT)
@@ -281,7 +283,7 @@ void keymap_rebind(Keymap *keymap, const GArray *entries, GPtrArray *mistakes)
             rebind_action(&rebinding, action, entry);
         else
             config_report(mistakes, entry->place,
-                          "'%.*s' is no action; write ACTION = KEYS, with a name from help",
+                          "'%.*s' is not an action; write ACTION = KEYS, with a name from help",
                           CONFIG_QUOTE(entry->name));
     }
 

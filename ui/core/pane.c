@@ -123,7 +123,7 @@ bool filter_format_detail(const Pane *pane, Row *out)
 
 void filter_format_remark(const Pane *pane, Row *out)
 {
-    row_printf(out, ROLE_TEXT, "0 of %zu row%s match &%s. %s lifts the filter.", pane_count(pane),
+    row_printf(out, ROLE_TEXT, "0 of %zu row%s match &%s. %s clears the filter.", pane_count(pane),
                text_plural(pane_count(pane)), filter_source(pane), ui_key(pane->ui, ACTION_FOLD));
 }
 
@@ -147,7 +147,7 @@ uint32_t filter_parse_line(const char *text, GError **error)
 {
     guint64 number = 0;
     if (!g_ascii_string_to_unsigned(text, 10, 1, UINT32_MAX, &number, NULL))
-        error_set(error, ERROR_USAGE, "'%s' is no line number", text);
+        error_set(error, ERROR_USAGE, "'%s' is not a line number", text);
     return (uint32_t)number;
 }
 

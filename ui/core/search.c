@@ -36,7 +36,8 @@ void search_start(Search *search, const Pane *pane, bool is_reversed)
 static void arrive(Search *search, Pane *pane)
 {
     if (search->goes_back ? search->row >= pane->cursor : search->row <= pane->cursor)
-        ui_message(pane->ui, "The search went round the %s.", search->goes_back ? "top" : "end");
+        ui_message(pane->ui, "The search wrapped around the %s.",
+                   search->goes_back ? "top" : "end");
     pane_jump(pane, search->row);
     search->left = 0;
 }

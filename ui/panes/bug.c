@@ -256,7 +256,7 @@ static Outcome act(Pane *pane, Action action)
     for (size_t row = pane->cursor + step; row < count(pane); row += step)
         if (!row || diff_lines_starts_part(lines_of(pane), row))
             return show(pane, row);
-    ui_message(pane->ui, "No more parts that way.");
+    ui_message(pane->ui, "No more sections in that direction.");
     return OUTCOME_STAY;
 }
 

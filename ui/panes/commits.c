@@ -88,7 +88,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
     const SuspectCommit *suspect = suspect_commit_at(commits, row);
     const CommitInfo *info = commit_book_get(commits->commits, &suspect->commit);
     if (oid_is_uncommitted(&suspect->commit))
-        g_string_append(out, "The changes in the work tree that no commit has.");
+        g_string_append(out, "The changes in the work tree that are not committed.");
     else if (!pane_explain_boundary(pane->ui, info, out))
         g_string_append_printf(out, "%s (%s)", info->subject, info->author);
     if (!request_of(pane))
@@ -97,16 +97,16 @@ static void explain(const Pane *pane, size_t row, GString *out)
     g_string_append(out, "\n\nWhy:\n");
     for (unsigned i = 0; i < suspect->reasons->len; i++)
         g_string_append_printf(out, "- %s\n", g_array_index(suspect->reasons, Reason, i).text);
-    g_string_append(out,
-                    "\nA score is a share of the weight of these commits, and no probability.");
+    g_string_append(out, "\nScores are relative to these commits; they are not probabilities.");
     if (pane->ui->recording)
         g_string_append_printf(out, " %s tries this one, and %s proves which it was.\n",
                                ui_key(pane->ui, ACTION_TRY), ui_key(pane->ui, ACTION_PROVE));
     else
         g_string_append(out, " culprit why proves one by running the tests.\n");
     if (commits->cosmetic)
-        g_string_append_printf(out, "Left out: %zu commit%s that changed no token.\n",
-                               commits->cosmetic, text_plural(commits->cosmetic));
+        g_string_append_printf(
+            out, "Left out: %zu commit%s that changed only white space or comments.\n",
+            commits->cosmetic, text_plural(commits->cosmetic));
     append_remarks(out, commits, "\n");
 }
 

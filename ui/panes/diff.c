@@ -188,7 +188,7 @@ static void label(DiffPane *self)
     pane_label(&pane->title, "%s%s%s", oid_short(&info->oid).text, *info->subject ? " " : "",
                info->subject);
     if (self->folds && self->loaded->layout)
-        pane_label(&pane->detail, "by suspicion; %zu of layout folded", self->loaded->layout);
+        pane_label(&pane->detail, "by suspicion; %zu cosmetic folded", self->loaded->layout);
     else if (context == USUAL_CONTEXT && self->loaded->suspects)
         pane_label(&pane->detail, "by suspicion");
     else if (context == USUAL_CONTEXT)
@@ -346,14 +346,14 @@ static void go_to_hunk(Pane *pane, size_t step)
             return;
         }
     }
-    ui_message(pane->ui, "No more hunks that way.");
+    ui_message(pane->ui, "No more hunks in that direction.");
 }
 
 static void change_context(DiffPane *self, size_t step)
 {
     if (self->context + step >= G_N_ELEMENTS(contexts)) {
-        ui_message(self->pane.ui, self->context ? "The whole of each file shows already."
-                                                : "Only the changed lines show already.");
+        ui_message(self->pane.ui, self->context ? "Whole files are already shown."
+                                                : "No context lines are left to hide.");
         return;
     }
     self->context += step;

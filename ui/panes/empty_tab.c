@@ -47,7 +47,7 @@ static void explain_emptiness(Pane *pane, const TabSpec *tab)
     else
         pane_label(&pane->remark,
                    "Run %" G_GINT64_FORMAT
-                   " failed, but left no %s to rank. %s needs none to prove which lines broke it.",
+                   " failed, but left no %s to rank. %s can still prove which lines broke it.",
                    run->id, tab == tab_spec(tab_of("log")) ? "log" : "call stacks",
                    ui_key(ui, ACTION_PROVE));
 }

@@ -44,7 +44,7 @@ static const struct {
     { ">", ROLE_KEY, "The selected row or, at the right edge, a line that is cut" },
     { "=", ROLE_TEXT, "A tie in rank" },
     { "+", ROLE_NEW_LINE, "A log line that stands out" },
-    { "!", ROLE_ERROR, "A crash or a time-out; in a log, a stall" },
+    { "!", ROLE_ERROR, "A crash or a time-out; in a log, a long pause" },
     { "L", ROLE_NEW_LINE, "A suspect that the log names" },
     { "C", ROLE_NEW_LINE, "A suspect that has changed since the tests passed" },
     { "~", ROLE_RELATED, "A row about the same thing as the selected one" },

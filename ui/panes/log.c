@@ -229,11 +229,12 @@ static void label(LogPane *self)
     const char *open = ui_key(pane->ui, ACTION_OPEN);
     unsigned passed = ranking->set->passed;
     if (count(pane))
-        pane_label(&pane->detail, "%s by %s", count_text(count(pane)).text, ranking->order->name);
+        pane_label(&pane->detail, "%s, in %s order", count_text(count(pane)).text,
+                   ranking->order->name);
     else
         g_clear_pointer(&pane->detail, g_free);
     if (passed) {
-        pane_label(&pane->title, "Which lines: new against %u passing run%s", passed,
+        pane_label(&pane->title, "Which lines: compared with %u passing run%s", passed,
                    text_plural(passed));
         pane_label(&pane->remark, "%s. %s shows %s.",
                    ranking->order->is_scored ? "Every line also occurs in a passing run"
@@ -244,7 +245,7 @@ static void label(LogPane *self)
     pane_label(&pane->title, "%s. Add a passing run with %spassed FILE.",
                ranking->order->is_scored ? "Ranked by error words only" : "Every line is new",
                ui_key(pane->ui, ACTION_GO_TO));
-    pane_label(&pane->remark, "No line sounds like an error. %s shows the log.", open);
+    pane_label(&pane->remark, "No line looks like an error. %s shows the log.", open);
 }
 
 /* It looks only when a frame is drawn anyway, so an idle screen stays idle. */
@@ -253,7 +254,7 @@ static int tick(Pane *pane)
     LogPane *self = (LogPane *)pane;
     if (!self->is_stale && can_read_again(self) && is_stale(self)) {
         self->is_stale = true;
-        pane_label(&pane->title, "The log has changed since this ranking. %s ranks afresh.",
+        pane_label(&pane->title, "The log has changed since this ranking. %s ranks it again.",
                    ui_key(pane->ui, ACTION_RETRY));
     }
     return TICK_NEVER;

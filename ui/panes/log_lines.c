@@ -130,8 +130,8 @@ static void *find_line(App *app, const void *input, Job *job G_GNUC_UNUSED, GErr
         return NULL;
 
     if (!oid_is_set(&source->file.commit))
-        error_set(error, ERROR_NOT_FOUND, "%s is not committed as it is, so it has no history",
-                  source->file.path);
+        error_set(error, ERROR_NOT_FOUND,
+                  "this version of %s is not committed, so it has no history", source->file.path);
     else if (place->line > source->blob->line_count)
         error_set(error, ERROR_NOT_FOUND, "%s has no line %u; the log may be of another commit",
                   source->file.path, place->line);

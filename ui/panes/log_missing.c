@@ -25,7 +25,7 @@ static size_t count(const Pane *pane)
 
 static void heading(const Pane *pane G_GNUC_UNUSED, Row *out)
 {
-    row_add(out, ROLE_HEADING, slice_of("after line  a passing run has"));
+    row_add(out, ROLE_HEADING, slice_of("after line  line in a passing run"));
 }
 
 static void format(const Pane *pane, size_t row, Row *out)
@@ -66,7 +66,7 @@ Pane *log_missing_pane_new(UiContext *ui, const Answer *answer)
 {
     MissingPane *self = pane_new(sizeof *self, &ops, ui);
     self->answer = answer;
-    pane_label(&self->pane.title, "What is missing");
+    pane_label(&self->pane.title, "Lines missing from the failed run");
     pane_label(&self->pane.detail, "%zu template%s", count(&self->pane),
                text_plural(count(&self->pane)));
     pane_label(&self->pane.remark,

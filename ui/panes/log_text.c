@@ -136,7 +136,7 @@ static void describe_filter(LogText *self, uint32_t lines, GString *out)
         g_string_append_printf(out, "%s of %s match", count_text(shown).text,
                                count_text(lines).text);
     g_string_append_printf(out, " &%s%s", source, is_partial ? ", partial" : "");
-    pane_label(&self->pane.remark, "0 of %s lines match &%s%s. %s lifts the filter.",
+    pane_label(&self->pane.remark, "0 of %s lines match &%s%s. %s clears the filter.",
                count_text(self->rows.covered).text, source, is_partial ? " so far" : "",
                ui_key(self->pane.ui, ACTION_FOLD));
 }
@@ -421,7 +421,7 @@ static void explain(const Pane *pane, size_t index, GString *out)
     else if (is_judged(self, row.line))
         explain_briefly(self, self->log->first + row.line, out);
     else if (self->leads && (!self->log || self->log->failed))
-        g_string_append_printf(out, "This line came after the ranking. %s ranks afresh.",
+        g_string_append_printf(out, "This line came after the ranking. %s ranks it again.",
                                ui_key(ui, ACTION_RETRY));
     else if (pane->task && !self->input->path)
         g_string_append_printf(
@@ -674,7 +674,7 @@ static bool follow_name(LogText *self)
     }
 
     pane_label(&input->name, "%s", self->input->name);
-    ui_notice(self->pane.ui, "%s was rotated or made again, so this is the new file.", input->name);
+    ui_notice(self->pane.ui, "%s was rotated or recreated, so this is the new file.", input->name);
     forget_ranking(self);
     open_input(self, input);
     return true;
@@ -856,7 +856,7 @@ static void go_to_stall(LogText *self)
         go_near_line(self, line, true);
     } else if (line + 1 < line_index_count(self->index)) {
         go_near_line(self, line, true);
-        ui_message(ui, "No stall so far. %s looks further.", ui_key(ui, ACTION_NEXT_STALL));
+        ui_message(ui, "No long pause so far. %s looks further.", ui_key(ui, ACTION_NEXT_STALL));
     } else {
         ui_message(ui, "No time stamps below are %d seconds or more apart.", STALL_SECONDS);
     }

@@ -88,7 +88,8 @@ static void label(SimilarPane *self)
     g_autofree char *origin = pane_short_name(similar->origin);
 
     /* The title may be too long to leave room for the detail. */
-    pane_label(&pane->title, "%s %s: %s", self->is_partial ? "So far (partial), like" : "Like",
+    pane_label(&pane->title, "%s %s: %s",
+               self->is_partial ? "So far (partial), similar to" : "Similar to",
                self->origin ? self->origin : origin, words->str);
     pane_label(&pane->detail, "%s searched", searched.text);
 

@@ -137,7 +137,7 @@ static void append_factors(GString *out, const GArray *factors)
 
 void match_explain(const Similar *similar, const Match *match, GString *out)
 {
-    g_string_append_printf(out, "Shares %s", match->terms->len ? "" : "no word of the query");
+    g_string_append_printf(out, "Matches: %s", match->terms->len ? "" : "no word of the query");
     append_list(out, match->terms);
     g_string_append_c(out, '\n');
     if (match->factors->len)

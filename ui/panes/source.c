@@ -341,7 +341,7 @@ static void go_to_function(Pane *pane, bool is_forward)
             return;
         }
     }
-    ui_message(pane->ui, "No more functions that way.");
+    ui_message(pane->ui, "No more functions in that direction.");
 }
 
 static bool offers(const Pane *pane, Action action)

@@ -66,7 +66,7 @@ void ranked_function_explain(const RankedFunction *ranked, GString *out)
 {
     const Suspects *suspects = ranked->suspects;
     explain_briefly(ranked, out);
-    g_string_append_printf(out, "\n%s has rank %g of %u, by %s: %s.\n", ranked->suspect->name,
+    g_string_append_printf(out, "\n%s has rank %g of %u. Formula %s: %s.\n", ranked->suspect->name,
                            ranked->suspect->rank, suspects->ranked->len, suspects->formula->name,
                            suspects->formula->definition);
     explain_counts(ranked, out);

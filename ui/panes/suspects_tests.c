@@ -52,7 +52,7 @@ static void explain(const Pane *pane, size_t row, GString *out)
     const Spectrum *spectrum = ((const TestsPane *)pane)->ranked.suspects->spectrum;
     const Test *test = test_at(pane, row);
     if (!test)
-        g_string_append(out, "Tests that fail for different reasons are best ranked one by one.");
+        g_string_append(out, "If tests fail for different reasons, rank for one at a time.");
     else if (test->crash != STACK_ROOT)
         g_string_append_printf(
             out, "It crashed or timed out in %s",

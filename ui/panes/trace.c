@@ -35,7 +35,7 @@ static void heading(const Pane *pane, Row *out)
     const Algorithm *algorithm = trace_of(pane)->options.algorithm;
     commit_rows_heading(pane, weighs(pane) ? "score" : "lines", out);
     if (algorithm != algorithm_at(0))
-        row_printf(out, ROLE_HEADING, ", by %s", algorithm->name);
+        row_printf(out, ROLE_HEADING, ", by algorithm %s", algorithm->name);
 }
 
 /* An algorithm that does not weigh has only the share of the fix's lines that lead here. */
@@ -147,8 +147,8 @@ static void explain(const Pane *pane, size_t row, GString *out)
     g_string_append_printf(out, "\nThe algorithm is %s: %s.\n", algorithm->name,
                            algorithm->summary);
     if (algorithm->weighs)
-        g_string_append(out, "A score is a share of the weight of these candidates, and no "
-                             "probability: the origin may be none of them.\n");
+        g_string_append(out, "Scores are relative to these candidates; they are not probabilities, "
+                             "and the origin may be none of them.\n");
     describe_declared(trace, out);
 
     for (unsigned i = 0; i < candidate->skipped->len; i++) {
@@ -272,10 +272,13 @@ Pane *trace_pane_new(UiContext *ui, Answer *answer)
                    commit_book_get(trace->commits, &trace->fix)->subject);
 
     const char *tag = ((const ListedFix *)answer->traced->pdata[0])->first_tag;
-    bool names_tag = tag && !weighs(&self->pane);
-    pane_label(&self->pane.detail, "%u by %s%s%s", trace->candidates->len,
-               trace->options.algorithm->name, names_tag ? ", the first in " : "",
-               names_tag ? tag : "");
+
+    unsigned found = trace->candidates->len;
+    if (weighs(&self->pane))
+        pane_label(&self->pane.detail, "%u candidate%s", found, text_plural(found));
+    else
+        pane_label(&self->pane.detail, "%u by %s%s%s", found, trace->options.algorithm->name,
+                   tag ? ", the first in " : "", tag ? tag : "");
 
     g_autoptr(GString) declared = g_string_new(NULL);
     describe_declared(trace, declared);

@@ -68,13 +68,15 @@ static void format(const Pane *pane, size_t row, Row *out)
 {
     const ReasonsPane *self = (const ReasonsPane *)pane;
     if (is_fix_row(pane, row)) {
-        row_add(out, ROLE_MUTED, slice_of("the fix itself, to compare"));
+        row_add(out, ROLE_MUTED, slice_of("show the fix, to compare"));
         return;
     }
     if (is_chains_row(pane, row)) {
         unsigned chains = self->candidate.chains->len;
-        row_printf(out, ROLE_MUTED, "the chain%s of the %u line%s that led here",
-                   text_plural(chains), chains, text_plural(chains));
+        if (chains == 1)
+            row_add(out, ROLE_MUTED, slice_of("show the history of the line that led here"));
+        else
+            row_printf(out, ROLE_MUTED, "show the history of the %u lines that led here", chains);
         return;
     }
 
@@ -211,7 +213,7 @@ static ReasonsPane *pane_for(UiContext *ui, const Candidate *candidate)
     for (unsigned i = 0; i < candidate->reasons->len; i++)
         g_ptr_array_add(self->passages, reason_passages(candidate, candidate_reason(candidate, i)));
 
-    pane_label(&self->pane.remark, "Nothing in particular speaks for it.");
+    pane_label(&self->pane.remark, "There is no particular evidence for it.");
     if (oid_is_uncommitted(&candidate->commit)) {
         pane_label(&self->pane.title, "Why the uncommitted changes");
     } else {

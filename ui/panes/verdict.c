@@ -267,20 +267,21 @@ static bool format_next(const Pane *pane, Row *out)
 
     add_label(out, ROLE_HEADING, finding_kind_label(FINDING_NEXT));
     if (verdict->next == NEXT_SHOW_COMMIT || verdict->next == NEXT_SHOW_CHANGES)
-        row_add(out, ROLE_TEXT, slice_of("Mend it; then "));
+        row_add(out, ROLE_TEXT, slice_of("Fix it; then "));
     row_add(out, ROLE_KEY, slice_of(ui_key(ui, action)));
     if (action == ACTION_RERUN) {
         row_printf(out, ROLE_TEXT, " runs the tests again%s.",
                    verdict->next == NEXT_RETRY ? ", as the machine may be at fault" : "");
     } else if (verdict->next == NEXT_RESUME) {
-        row_add(out, ROLE_TEXT, slice_of(" goes on with the proof."));
+        row_add(out, ROLE_TEXT, slice_of(" resumes the proof."));
     } else {
         row_add(out, ROLE_TEXT,
                 slice_of(" proves the cause by running the tests in a private copy."));
         if (names_a_change(pane) && !verdict->causes) {
             row_break(out);
             row_add(out, ROLE_KEY, slice_of(ui_key(ui, ACTION_TRY)));
-            row_add(out, ROLE_TEXT, slice_of(" on a change or a commit runs them without it."));
+            row_add(out, ROLE_TEXT,
+                    slice_of(" on a change or a commit runs them with it reverted."));
         }
     }
     return true;

@@ -77,7 +77,7 @@ GStrv editor_command(const char *editor, const char *path, uint32_t line, bool m
 
     g_auto(GStrv) own = NULL;
     if (!g_shell_parse_argv(editor, NULL, &own, error)) {
-        g_prefix_error(error, "cannot make sense of the editor '%s': ", editor);
+        g_prefix_error(error, "cannot parse the editor command '%s': ", editor);
         return NULL;
     }
 

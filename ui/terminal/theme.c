@@ -191,7 +191,7 @@ static bool parse_style(Slice *words, Style *style, GError **error)
         } else if (!colour_parse(word, &style->foreground)) {
             return error_set(
                 error, ERROR_FAILED,
-                "'%.*s' is no colour or emphasis; write red, 203, #ff5f5f or bold, say",
+                "'%.*s' is not a colour or emphasis; write one like red, 203, #ff5f5f or bold",
                 CONFIG_QUOTE(word));
         } else if (has_foreground) {
             return error_set(error, ERROR_FAILED, "'%.*s' is a second colour; put 'on' before it",
@@ -207,7 +207,7 @@ static bool parse_entry(Theme *theme, const ConfigEntry *entry, GError **error)
 {
     int role = config_find_word(role_names, entry->name);
     if (role < 0)
-        return error_set(error, ERROR_FAILED, "'%.*s' is no role", CONFIG_QUOTE(entry->name));
+        return error_set(error, ERROR_FAILED, "'%.*s' is not a role", CONFIG_QUOTE(entry->name));
 
     Slice words = slice_trim(config_unquote(entry->value));
     Style style, basic;
@@ -289,7 +289,7 @@ static bool refuse(const char *name, GError **error)
     g_autoptr(GPtrArray) paths = list_files();
     g_autofree char *read_already = take_file(paths, name);
     if (read_already)
-        return error_set(error, ERROR_FAILED, "the theme '%s' starts from itself", name);
+        return error_set(error, ERROR_FAILED, "the theme '%s' is based on itself", name);
 
     g_auto(GStrv) names = theme_names();
     g_autofree char *list = g_strjoinv(", ", names);

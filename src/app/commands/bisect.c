@@ -81,7 +81,7 @@ static bool put_question(App *app, const Request *request, const Run *run, Quest
         question->follows_run = true;
     } else {
         return error_set(error, ERROR_NOT_FOUND,
-                         "no red run is recorded here; give the tests' command, as in culprit why "
+                         "no failed run is recorded here; give the test command, as in culprit why "
                          "-- make check");
     }
 
@@ -91,9 +91,9 @@ static bool put_question(App *app, const Request *request, const Run *run, Quest
         question->command.words[i] = g_strdup(words->pdata[i]);
     question->command.folder = question->folder;
     return question->follows_run || !request_has(request, OPTION_TEST) ||
-           error_set(
-               error, ERROR_USAGE,
-               "--test needs the command of a red run; leave the command out, or use culprit why");
+           error_set(error, ERROR_USAGE,
+                     "--test needs a recorded failure of this command; leave the command out, or "
+                     "use culprit why");
 }
 
 static bool open_session(App *app, Session **session, Job *job, GError **error)
@@ -175,7 +175,7 @@ static bool keep(App *app, const Question *question, const Proof *proof, Session
         return true;
     g_autoptr(GError) cause = NULL;
     if (!proof->causes->is_stopped && !proof_mark(proof, app_repo(app, NULL), session, &cause))
-        job_notice(job, "the commit is not marked: %s", cause->message);
+        job_notice(job, "cannot mark the commit as confirmed: %s", cause->message);
 
     question->request->command = command_find("bisect");
     return evidence_keep(app, question->request, &(Answer){ answer->json, .run = answer->run },
@@ -321,8 +321,9 @@ static bool check_output(const Request *request, GError **error)
 {
     const char *path = request_text(request, OPTION_OUTPUT);
     if (path && g_str_equal(path, "-"))
-        return error_set(error, ERROR_USAGE,
-                         "standard output is the answer's; give --output a file");
+        return error_set(
+            error, ERROR_USAGE,
+            "--output cannot be -, since the report goes to standard output; name a file");
     return !path || save_check(path, error);
 }
 

@@ -37,7 +37,7 @@ static char *path_in_repo(const Repo *repo, const char *given, GError **error)
     g_autofree char *absolute = g_canonicalize_filename(given, here);
     g_autofree char *root = g_build_filename(repo_root(repo), "/", NULL);
     if (!g_str_has_prefix(absolute, root)) {
-        error_set(error, ERROR_FAILED, "%s is no file in the repository at %s", given,
+        error_set(error, ERROR_FAILED, "%s is not a file in the repository at %s", given,
                   repo_root(repo));
         return NULL;
     }
@@ -51,8 +51,7 @@ static void suggest_lines(const char *given, GError **error)
     if (!pattern_find(place, slice_of(given), 0))
         return;
     Slice line = pattern_group(place, 1);
-    g_prefix_error(error, "give the line apart from the path, as -L %.*s,+1: ", (int)line.len,
-                   line.data);
+    g_prefix_error(error, "give the line separately, as -L %.*s,+1: ", (int)line.len, line.data);
 }
 
 /* The numbers in the user's editor are not HEAD's once the file is edited. */

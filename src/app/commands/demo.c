@@ -206,9 +206,8 @@ bool command_demo(App *app, const Request *request, Answer *answer, Job *job, GE
         return false;
 
     if (!demo.is_recorded)
-        job_notice(job,
-                   "the sample's tests cannot be recorded here, which takes make and a working "
-                   "cc; using the recordings that come with it, and proving nothing");
+        job_notice(job, "cannot run the sample's tests without make and a working cc; showing "
+                        "saved recordings instead, with no proof");
     return ask_both(&demo, "suspects", STACKS, "commits", error) &&
            ask(&demo, "trace", FIX_BRANCH, error) &&
            ask_both(&demo, "log", FAILED_LOG, "similar", error) &&

@@ -35,7 +35,7 @@ static RankTable *gather_ranks(const GPtrArray *paths, const GPtrArray *names, J
         if (input && paths->len == 1)
             return ranks_file_read(input, names, job, error);
         if (input)
-            error_set(error, ERROR_USAGE, "%s is no folder; give one table of ranks, or folders",
+            error_set(error, ERROR_USAGE, "%s is not a folder; give one table of ranks, or folders",
                       input->name);
         return NULL;
     }

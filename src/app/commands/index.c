@@ -131,7 +131,7 @@ static char *describe_failures(const GArray *results)
     if (skipped)
         return g_strdup_printf("skipped %zu broken record%s and indexed the rest%s", skipped,
                                text_plural(skipped),
-                               can_be_mended ? "; mend the dump and index it again" : "");
+                               can_be_mended ? "; fix the dump and index it again" : "");
     return NULL;
 }
 
@@ -150,7 +150,7 @@ static Corpus *open_corpus(App *app, const Request *request, bool creates, GErro
 
     g_autofree char *folder = g_path_get_dirname(path);
     if (!named && g_mkdir_with_parents(folder, 0700) < 0) {
-        error_from_errno(error, "cannot make %s (XDG_DATA_HOME chooses it)", folder);
+        error_from_errno(error, "cannot make %s (set XDG_DATA_HOME to use another folder)", folder);
         return NULL;
     }
     return corpus_open(path, CORPUS_KEPT, error);

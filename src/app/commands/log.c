@@ -50,7 +50,8 @@ static bool keep(App *app, const Request *request, Answer *answer, Job *job, GEr
         return true;
     if (!error_is(cause, ERROR_CANCELLED) || !job_is_watched(job, &log_partial))
         return error_pass(error, &cause);
-    job_notice(job, "stopped while saving, so this ranking is whole but not in the session");
+    job_notice(job,
+               "stopped while saving, so this ranking is complete but not saved in the session");
     return true;
 }
 

@@ -76,7 +76,7 @@ static Failures *read_failures(const RecordingPlan *plan, const Recording *recor
                                  .stored_at = plan->workspace ? plan->workspace->stored_at : NULL };
     g_autoptr(GError) unread = NULL;
     if (!run_output_read(&output, recording->log, false, job, &unread))
-        job_notice(job, "the tests are not read from the log: %s", unread->message);
+        job_notice(job, "cannot read test results from the log: %s", unread->message);
 
     Failures *failures = runners_read(&output, job);
     if (!output.status && !recording->spectrum->failed)
@@ -123,7 +123,7 @@ static void keep(App *app, const Request *request, Recording *recording, Answer 
     if (session)
         session_add_recording(session, run, job, &unkept);
     if (unkept)
-        job_notice(job, "this run is not kept: %s", unkept->message);
+        job_notice(job, "this run is not saved: %s", unkept->message);
 }
 
 /* A clean copy starts empty. */
@@ -144,7 +144,8 @@ static Workspace *open_scratch(App *app, Job *job, GError **error)
     g_autoptr(GError) cause = NULL;
     Repo *repo = app_repo(app, &cause);
     if (error_is(cause, ERROR_NOT_FOUND))
-        error_set(error, ERROR_NOT_FOUND, "%s; git init is enough for a copy", cause->message);
+        error_set(error, ERROR_NOT_FOUND,
+                  "%s; testing in a copy needs a repository, so run git init", cause->message);
     else if (cause)
         error_pass(error, &cause);
     if (!repo)
@@ -180,7 +181,7 @@ static bool record_at(App *app, const Request *request, Workspace *copy, LaunchM
     g_autoptr(GError) unwatched = NULL;
     g_autoptr(CrashWatch) crashes = probes ? crash_watch_new(&unwatched) : NULL;
     if (unwatched)
-        job_notice(job, "crashes are not located: %s", unwatched->message);
+        job_notice(job, "cannot locate crashes: %s", unwatched->message);
 
     g_auto(GStrv) given = strings_of(request->operands);
     g_auto(GStrv) cases = strings_of(request->values[OPTION_CASE]);
@@ -265,8 +266,9 @@ static bool check_request(App *app, const Request *request, GError **error)
         return error_set(error, ERROR_USAGE,
                          "--case needs breakpoints, and --full-stacks sets none; give one of them");
     if (output && g_str_equal(output, "-"))
-        return error_set(error, ERROR_USAGE,
-                         "standard output is the command's; give --output a file");
+        return error_set(
+            error, ERROR_USAGE,
+            "--output cannot be -, since the command writes to standard output; name a file");
     return (!output || save_check(output, error)) && check_session(app, error);
 }
 

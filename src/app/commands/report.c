@@ -32,7 +32,7 @@ bool report_check_format(const Request *request, GError **error)
 {
     return !g_str_equal(request_text(request, OPTION_FORMAT), "csv") ||
            error_set(error, ERROR_USAGE,
-                     "a report is no table; choose text, markdown, json or sarif");
+                     "a report cannot be printed as CSV; choose text, markdown, json or sarif");
 }
 
 bool report_verdict(App *app, const Request *request, Answer *answer, Job *job, GError **error)

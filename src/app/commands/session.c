@@ -85,8 +85,7 @@ static bool make_current(const Call *call, const char *path, GError **error)
         return false;
 
     if (app_named_session(call->app))
-        job_notice(call->job,
-                   "--session and CULPRIT_SESSION still come before the current session");
+        job_notice(call->job, "--session and CULPRIT_SESSION still override the current session");
     g_autofree char *name = session_dir_name(path);
     return report(call, path,
                   g_strdup_printf("%s is now the session of %s.", name, app_folder(call->app)));
@@ -230,6 +229,6 @@ bool command_session(App *app, const Request *request, Answer *answer, Job *job,
     Call call = { app, request, operands->len > 1 ? operands->pdata[1] : NULL, answer, job };
     if (!*usage->operands != !call.operand)
         return error_set(error, ERROR_USAGE, "session %s takes %s", usage->name,
-                         *usage->operands ? usage->operands : "nothing more");
+                         *usage->operands ? usage->operands : "no argument");
     return actions[index].run(&call, error);
 }

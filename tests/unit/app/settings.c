@@ -23,9 +23,9 @@ TEST(spacing_case_quotes_and_line_ends_change_nothing)
 TEST(a_mistake_is_placed_and_the_rest_applies)
 {
     const TextCase cases[] = {
-        { "thme = dark", "s:2: 'thme' is no setting; there are theme, editor, and keys" },
+        { "thme = dark", "s:2: unknown setting 'thme'; there are theme, editor, and keys" },
         { "一二三四五六七八九十一二三四五 = dark",
-          "s:2: '一二三四五六七八九十一二三' is no setting" },
+          "s:2: unknown setting '一二三四五六七八九十一二三'" },
         { "theme dark", "s:2: write NAME = VALUE" },
         { "= dark", "s:2: write NAME = VALUE" },
         { "theme =", "s:2: theme needs the name of a theme" },
@@ -33,7 +33,7 @@ TEST(a_mistake_is_placed_and_the_rest_applies)
         { "editor = ed", "s:2: 'editor' is already set on line 1" },
         { "[keys]\r\ntheme = dark", "s:3: theme belongs above [keys]" },
         { "[keys] blame = B", "s:2: 'blame = B' needs a line of its own" },
-        { "[colours]\ntheme = dark", "s:2: [colours] is no section" },
+        { "[colours]\ntheme = dark", "s:2: unknown section [colours]" },
     };
     for (EACH(c, cases)) {
         g_autofree char *text = g_strdup_printf("editor = vi\n%s\n[keys]\nup = K", c->given);

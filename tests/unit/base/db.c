@@ -132,10 +132,10 @@ TEST(an_old_file_that_is_read_only_is_read_through_a_copy)
 TEST(a_foreign_file_is_refused_untouched)
 {
     g_autoptr(Scratch) path = register_with_a_cat(&(DbFormat){ "other", 8, steps, 1 });
-    assert_refused_untouched(path, &third, "no culprit register");
+    assert_refused_untouched(path, &third, "not a culprit register");
 
     ck_assert(g_file_set_contents(path, "A list of pets, in plain words.\n", -1, NULL));
-    assert_refused_untouched(path, &third, "is no register");
+    assert_refused_untouched(path, &third, "is not a register");
 }
 
 TEST(the_first_error_sticks_and_rolls_the_transaction_back)

@@ -66,10 +66,10 @@ TEST(an_error_names_its_place_and_cause)
         { "# culprit stacks 2\n", "sample:1: this is version 2" },
         { "p:f\n", "sample:1: expected test<TAB>" },
         { "test\tskip\tt\n", "sample:1: the verdict is 'skip'" },
-        { "test fail t\n", "sample:1: the fields are apart by spaces" },
-        { FAIL "p:f;main\n", "sample:2: 'main' is no frame" },
-        { FAIL "p:\n", "sample:2: 'p:' is no frame" },
-        { FAIL "p:f;p:g\np:f;\n", "sample:3: '' is no frame" },
+        { "test fail t\n", "sample:1: the fields are separated by spaces" },
+        { FAIL "p:f;main\n", "sample:2: 'main' is not a frame" },
+        { FAIL "p:\n", "sample:2: 'p:' is not a frame" },
+        { FAIL "p:f;p:g\np:f;\n", "sample:3: '' is not a frame" },
         { FAIL "p:f;sr", "sample:2: the file looks truncated" },
     };
     for (EACH(c, cases)) {

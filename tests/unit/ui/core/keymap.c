@@ -85,12 +85,12 @@ TEST(a_mistake_is_placed_and_the_rest_applies)
         Action action;
         const char *keys;
     } cases[] = {
-        { "blmae = B\ndiff = D", "s:2: 'blmae' is no action", ACTION_DIFF, "D" },
-        { "blame = Dwon B", "s:2: 'Dwon' is no key", ACTION_BLAME, "B" },
-        { "blame = Ctrl-Enter ^1", "s:2: 'Ctrl-Enter' is no key", ACTION_BLAME, "b" },
-        { "blame = ^S", "s:2: ^S stays with the terminal", ACTION_BLAME, "b" },
+        { "blmae = B\ndiff = D", "s:2: 'blmae' is not an action", ACTION_DIFF, "D" },
+        { "blame = Dwon B", "s:2: 'Dwon' is not a key", ACTION_BLAME, "B" },
+        { "blame = Ctrl-Enter ^1", "s:2: 'Ctrl-Enter' is not a key", ACTION_BLAME, "b" },
+        { "blame = ^S", "s:2: ^S is reserved by the terminal", ACTION_BLAME, "b" },
         { "blame = ctrl-z", "s:2: ^Z is a signal", ACTION_BLAME, "b" },
-        { "diff = D\nblame = D", "s:3: D is already given to 'diff' on line 2", ACTION_BLAME, "b" },
+        { "diff = D\nblame = D", "s:3: D is already bound to 'diff' on line 2", ACTION_BLAME, "b" },
         { "blame = B\nblame = D", "s:3: 'blame' is already set on line 2", ACTION_BLAME, "B" },
         { "blame = j", "s:2: 'blame' takes j from 'down'", ACTION_DOWN, "Down" },
         { "stop = Y", "", ACTION_STOP, "Y ^C" },

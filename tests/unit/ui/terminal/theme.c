@@ -73,11 +73,11 @@ TEST(eight_colours_never_hide_text_in_its_background)
 TEST(a_mistake_is_placed_and_costs_only_its_line)
 {
     const TextCase cases[] = {
-        { "txet = red", "t:2: 'txet' is no role" },
-        { "key = red pink", "t:2: 'pink' is no colour" },
-        { "key = 256", "t:2: '256' is no colour" },
-        { "key = #fff", "t:2: '#fff' is no colour" },
-        { "key = bright-default", "t:2: 'bright-default' is no colour" },
+        { "txet = red", "t:2: 'txet' is not a role" },
+        { "key = red pink", "t:2: 'pink' is not a colour" },
+        { "key = 256", "t:2: '256' is not a colour" },
+        { "key = #fff", "t:2: '#fff' is not a colour" },
+        { "key = bright-default", "t:2: 'bright-default' is not a colour" },
         { "key = red blue", "t:2: 'blue' is a second colour" },
         { "key = red on", "t:2: 'on' needs a colour" },
         { "key = 1 or 2 or 3", "t:2: a role has only one 'or'" },
