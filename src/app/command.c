@@ -63,7 +63,7 @@ static const Command commands[] = {
       .page = "fixes.md" },
     { "log",
       "[FAILED...]",
-      "Find the lines of a failed log that explain the failure",
+      "Rank a failed log's lines, the likeliest cause first",
       command_log,
       log_ranking_describe,
       FACE_PANE,

@@ -15,5 +15,6 @@ bool environment_get_secret(const char *name, const char **secret, GError **erro
     /* A server drops the spaces, and what it echoed would then not be known for the secret. */
     return !*secret || (text_is_plain(*secret) && !strchr(*secret, ' ')) ||
            error_set(error, ERROR_USAGE,
-                     "%s holds a space, a line end or another odd character; set it again", name);
+                     "%s contains a space, a newline or another invalid character; set it again",
+                     name);
 }

@@ -231,7 +231,7 @@ static const struct {
     const char *help;
 } own_helps[] = {
     { "why", OPTION_TIMEOUT,
-      "Kill a recorded test, or an experiment with its build, after this long" },
+      "Kill a test, a stalled command or an experiment, build included, after this long" },
     { "why", OPTION_MARKS,
       "Try first what you confirmed in the workbench, and last what you ruled out" },
     { "bisect", OPTION_TIMEOUT, "Kill an experiment, with its build, after this long" },

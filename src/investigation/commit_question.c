@@ -237,7 +237,7 @@ static void remark_on_experiments(const CommitOptions *options, const SuspectCom
         if (mark->command && mark->kind == MARK_CONFIRMED &&
             g_str_equal(mark->by, MARK_BY_BISECT) && oid_parse(slice_of(mark->name), &commit) &&
             is_ranked(commits, &commit) && !causes_find(options->causes, &commit))
-            remark(facts, "in another search, %s was proven to be the first that fails %s",
+            remark(facts, "in another search, %s was proven to be the first bad commit for %s",
                    oid_short(&commit).text, mark->command);
     }
 }

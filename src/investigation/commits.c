@@ -273,7 +273,7 @@ static void measure_experiments(const Ranking *ranking, const Entry *entry)
     for (unsigned i = entry->first; cause && i < entry->end; i++) {
         ScoredPart *part = scoring_part(ranking->scoring, i);
         const char *finding = cause->certainty == CERTAINTY_PROVEN
-                                  ? "experiments proved that it is the first that fails"
+                                  ? "experiments proved that it is the first bad commit"
                                   : "experiments point to it, though they have not proven it";
         scoring_set(ranking->scoring, part, MEASURE_TESTED, 1, finding);
         scoring_set(ranking->scoring, part, MEASURE_TESTED_HUNK, is_faulty(cause, part),

@@ -199,7 +199,7 @@ static bool take_row(Slice text, void *data, GError **error)
     const GArray *columns = matrix->columns;
     char outcome = text.data[text.len - 1];
     if (outcome != '+' && outcome != '-')
-        return error_set(error, ERROR_FAILED, "the row has no verdict; end it with + or -");
+        return error_set(error, ERROR_FAILED, "the row has no test result; end it with + or -");
     if (text.len / 2 != columns->len)
         return error_set(error, ERROR_FAILED,
                          "the row has %zu columns, and %s names %u; give the files of one report",

@@ -198,8 +198,8 @@ static bool check_outcomes(Import *import, GError **error)
                          unknown);
     if (count && count == import->tests->len)
         return error_set(error, ERROR_FAILED,
-                         "no test has a verdict: the coverage has names such as '%s', and the "
-                         "JUnit XML such as '%s'; name them alike",
+                         "no test has a pass or fail result: the coverage has names such as '%s', "
+                         "and the JUnit XML such as '%s'; make the names match",
                          unknown, example);
     if (count)
         job_notice(import->job,

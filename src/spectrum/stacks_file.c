@@ -109,7 +109,7 @@ static bool parse_test(Parser *parser, Slice fields, GError **error)
     Slice outcome = slice_trim(slice_cut(&fields, '\t'));
     bool failed = slice_is_nocase(outcome, "fail");
     if (!failed && !slice_is_nocase(outcome, "pass"))
-        return error_set(error, ERROR_FAILED, "the verdict is '%.*s'; write pass or fail",
+        return error_set(error, ERROR_FAILED, "the test's result is '%.*s'; write pass or fail",
                          (int)MIN(outcome.len, QUOTED_BYTES), outcome.data);
 
     spectrum_add_test(parser->spectrum, unescape(parser, slice_trim(fields)), failed);

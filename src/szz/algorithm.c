@@ -12,7 +12,7 @@
     }
 
 static const Algorithm algorithms[] = {
-    { "auto", "scores many commits by their lines, identifiers, messages and age",
+    { "auto", "commits scored by their lines, identifiers, messages and age",
       .skips = { LAYOUT | LINKS(MOVED), true, false, true }, .weighs = true },
     { "b", "the commits that last changed the lines which the fix removed" },
     { "ag",

@@ -151,7 +151,7 @@ static bool brief(Inquiry *inquiry, GError **error)
     if (!commit_load(inquiry->repo, &inquiry->trace->fix, &inquiry->fix, error))
         return false;
     if (inquiry->fix.parent_count != 1)
-        return error_set(error, ERROR_FAILED, "it is only asked about a fix with one parent");
+        return error_set(error, ERROR_FAILED, "it can only be asked about a fix with one parent");
 
     g_autoptr(GArray) patch =
         patch_of_commit(inquiry->repo, &inquiry->fix.oid, inquiry->job, error);

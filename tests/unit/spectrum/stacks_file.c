@@ -65,7 +65,7 @@ TEST(an_error_names_its_place_and_cause)
         { "# culprit stacks 1\n", "sample holds no test" },
         { "# culprit stacks 2\n", "sample:1: this is version 2" },
         { "p:f\n", "sample:1: expected test<TAB>" },
-        { "test\tskip\tt\n", "sample:1: the verdict is 'skip'" },
+        { "test\tskip\tt\n", "sample:1: the test's result is 'skip'" },
         { "test fail t\n", "sample:1: the fields are separated by spaces" },
         { FAIL "p:f;main\n", "sample:2: 'main' is not a frame" },
         { FAIL "p:\n", "sample:2: 'p:' is not a frame" },
