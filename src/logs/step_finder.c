@@ -43,6 +43,17 @@ typedef struct {
     Slice message;
 } StepLine;
 
+/* What a Jenkins pipeline has said of its errors. Each is a hash of a message, or 0. */
+typedef struct {
+    uint32_t step;       /* that of the post actions, or STEP_NONE */
+    uint64_t error;      /* their first */
+    uint64_t last_error; /* the one that ended the pipeline */
+    uint64_t *awaited;   /* which of those the next line gives; or NULL */
+    bool has_thrown;     /* the first error was fatal to them */
+    bool is_vague;       /* it is only an exit status */
+    StepResult stages;   /* as far as another sign shows */
+} PostActions;
+
 struct StepFinder {
     LogSteps *steps;
     OpenStep open[MAX_DEPTH];
@@ -62,6 +73,7 @@ struct StepFinder {
     uint32_t title_line;                     /* GitLab: it may name the last section */
     unsigned braces;                         /* Jenkins */
     uint32_t first_skipped;                  /* Jenkins */
+    PostActions post;                        /* Jenkins */
     unsigned make_levels;                    /* as bits: those that are in a directory */
     bool is_make_parallel;
 };
@@ -477,13 +489,71 @@ static void read_pipeline(StepFinder *finder, Slice text)
 {
     if (take(&text, "{")) {
         finder->braces++;
-        if (take(&text, " (") && text.len)
-            begin_cleanup(finder, JENKINS, KEY_GROUP + finder->braces,
-                          slice_head(text, text.len - 1),
-                          slice_starts(text, "Declarative: Post Actions"));
+        if (!take(&text, " (") || !text.len)
+            return;
+        bool is_post = slice_starts(text, "Declarative: Post Actions");
+        if (is_post && !finder->depth)
+            finder->post.step = finder->steps->len;
+        begin_cleanup(finder, JENKINS, KEY_GROUP + finder->braces, slice_head(text, text.len - 1),
+                      is_post);
+    } else if (slice_is(text, "End of Pipeline")) {
+        finder->post.awaited = &finder->post.last_error;
     } else if (slice_is(text, "}") && finder->braces) {
         end(finder, JENKINS, KEY_GROUP + finder->braces--, finder->line, LOG_STEP_UNKNOWN);
     }
+}
+
+/* An error is "ERROR: message" at the end of the log, and "its.Class: message" elsewhere. */
+static void note_pipeline_error(PostActions *post, uint64_t *error, Slice text)
+{
+    take_through(&text, ": ");
+    *error = hash_slice(text);
+    if (error == &post->error)
+        post->is_vague = slice_starts(text, "script returned exit code");
+}
+
+static void read_pipeline_error(StepFinder *finder, Slice text)
+{
+    PostActions *post = &finder->post;
+    bool is_in_post = finder->depth && finder->open[0].index == post->step;
+    if (post->awaited) {
+        if (!slice_starts(text, "Also: ") && !slice_starts(text, "Finished: ") &&
+            (contains(text, "ERROR: ") || contains(text, "Exception") || contains(text, "Error"))) {
+            note_pipeline_error(post, post->awaited, text);
+            post->awaited = NULL;
+        }
+    } else if (is_in_post && !post->has_thrown && take(&text, "Error when executing ")) {
+        post->has_thrown = true;
+        post->awaited = &post->error;
+        if (STARTS_WITH_ANY(text, "success ", "fixed "))
+            post->stages = LOG_STEP_PASSED;
+        else if (STARTS_WITH_ANY(text, "failure ", "aborted "))
+            post->stages = LOG_STEP_FAILED;
+    }
+}
+
+/*
+ * Post actions run whether or not a stage has failed, and the pipeline ends with its first error.
+ * So if that is theirs, the stages passed; but an exit status alone may be the last stage's too.
+ */
+static void judge_pipeline(StepFinder *finder)
+{
+    const PostActions *post = &finder->post;
+    fail_last(finder, JENKINS, finder->first_skipped);
+    if (!post->has_thrown)
+        return;
+
+    bool is_first_error = post->stages == LOG_STEP_PASSED ||
+                          (post->stages == LOG_STEP_UNKNOWN && finder->first_skipped == STEP_NONE &&
+                           (!post->last_error || post->last_error == post->error));
+    bool is_sure = post->stages == LOG_STEP_PASSED || (post->last_error && !post->is_vague);
+    for (uint32_t i = 0; is_first_error && i < post->step; i++) {
+        LogStep *step = steps_get(finder->steps, i);
+        if (!step->depth && step->result == LOG_STEP_FAILED)
+            step->result = is_sure ? LOG_STEP_PASSED : LOG_STEP_UNKNOWN;
+    }
+    steps_get(finder->steps, post->step)->result = LOG_STEP_FAILED;
+    steps_get(finder->steps, post->step)->is_cleanup = !is_first_error;
 }
 
 static void read_jenkins(StepFinder *finder, const StepLine *line)
@@ -491,11 +561,15 @@ static void read_jenkins(StepFinder *finder, const StepLine *line)
     Slice text = line->body;
     if (take(&text, "[Pipeline] ")) {
         read_pipeline(finder, text);
-    } else if (take(&text, "Stage \"")) {
+        return;
+    }
+
+    read_pipeline_error(finder, text);
+    if (take(&text, "Stage \"")) {
         if (finder->depth && contains(text, "\" skipped due to earlier failure"))
             finder->first_skipped = MIN(finder->first_skipped, finder->open[0].index);
     } else if (slice_is(text, "Finished: FAILURE")) {
-        fail_last(finder, JENKINS, finder->first_skipped);
+        judge_pipeline(finder);
     } else if (take(&text, "Build step '")) {
         if (contains(text, "' marked build as failure"))
             end(finder, JENKINS, KEY_STEP, finder->line, LOG_STEP_FAILED);
@@ -608,7 +682,7 @@ static const struct {
     [AZURE] = { "azure", "#", "", false, read_azure },
     [GITLAB] = { "gitlab", "sE", "", true, read_gitlab },
     [TRAVIS] = { "travis", "t", "", true, read_travis },
-    [JENKINS] = { "jenkins", "[SFB", "", false, read_jenkins },
+    [JENKINS] = { "jenkins", "[SFBE", "", false, read_jenkins },
     [BUILDKITE] = { "buildkite", "~-+^\xf0", "", false, read_buildkite },
     [BUILDKIT] = { "buildkit", "#", "", false, read_buildkit },
     [MAKE] = { "make", "", "mg", false, read_make },
@@ -626,7 +700,7 @@ StepFinder *step_finder_new(const char *file_name)
     finder->steps = steps_new();
     finder->file_step = step_of_file(file_name);
     finder->annotated_step = finder->last_command = finder->first_skipped = STEP_NONE;
-    finder->last_fold = STEP_NONE;
+    finder->last_fold = finder->post.step = STEP_NONE;
     for (unsigned system = 0; system < SYSTEM_COUNT; system++) {
         uint8_t bit = (uint8_t)(1u << system);
         for (const char *byte = systems[system].body_bytes; *byte; byte++)
@@ -686,6 +760,8 @@ void step_finder_feed(StepFinder *finder, Slice raw, Slice text, Slice message)
     unsigned asked = finder->has_steps[TRAVIS] || finder->timer_line ? 1u << TRAVIS : 0;
     if (finder->line == finder->title_line)
         asked |= 1u << GITLAB;
+    if (finder->post.awaited)
+        asked |= 1u << JENKINS;
     if (line.body.len)
         asked |= finder->by_body[(uint8_t)line.body.data[0]];
     if (message.len)

@@ -66,6 +66,26 @@ class Steps(Case):
                 log = self.write(system, [prefix + line for line in lines])
                 self.assertEqual(self.outline(log), STEPS[system].splitlines())
 
+    def test_the_post_actions_of_jenkins_may_fail_alone(self):
+        status, other = "script returned exit code 1", "No test report files were found"
+        for condition, own, last, stage in [
+            ("always", other, other, "passed"),
+            ("success", status, status, "passed"),
+            ("always", status, status, "unknown"),
+            ("always", other, status, "failed"),
+            ("failure", status, status, "failed"),
+        ]:
+            lines = [
+                "[Pipeline] { (Test)", "12 tests", "[Pipeline] }",
+                "[Pipeline] { (Declarative: Post Actions)",
+                f"Error when executing {condition} post condition:",
+                "Also:   org.jenkinsci.plugins.workflow.actions.ErrorAction$ErrorId: 1",
+                f"hudson.AbortException: {own}", "[Pipeline] }",
+                "[Pipeline] End of Pipeline", f"ERROR: {last}", "Finished: FAILURE",
+            ]
+            steps = self.json("log", self.write("post", lines))["steps"]
+            self.assertEqual([step["result"] for step in steps], [stage, "failed"], lines)
+
     def test_a_gitlab_runner_may_stamp_its_lines(self):
         lines = [
             "00O section_start:1:get_sources\r\x1b[0K",
