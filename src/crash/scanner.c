@@ -11,6 +11,7 @@ static const Shape shapes[] = {
     { "java", java_is_frame, java_begin, java_read, 40, java_is_frame },
     { "node", node_is_frame, node_begin, node_read, 2, node_is_frame },
     { "dotnet", dotnet_is_frame, dotnet_begin, dotnet_read, 1, dotnet_is_frame },
+    { "pytest", pytest_opens, pytest_begin, pytest_read, 1, NULL },
     { "python", python_opens, python_begin, python_read, 40, python_is_frame },
     { "go", go_opens, go_begin, go_read, 3, go_is_frame },
     { "rust", rust_opens, rust_begin, rust_read, 20, rust_is_frame },

@@ -54,6 +54,11 @@ LineTest python_opens, python_is_frame;
 ShapeBegin python_begin;
 ShapeRead python_read;
 
+/* pytest.c */
+LineTest pytest_opens;
+ShapeBegin pytest_begin;
+ShapeRead pytest_read;
+
 /* go.c */
 LineTest go_opens, go_is_frame;
 ShapeBegin go_begin;

@@ -229,7 +229,8 @@ void signature_find(Failure *failure, Slice text, const RunOutput *output)
     g_autoptr(GPtrArray) crashes = crashes_in(text);
     for (unsigned i = 0; i < crashes->len; i++) {
         const Crash *crash = crashes->pdata[i];
-        if (!is_of_build(crash)) {
+        /* pytest's own row reads its blocks, and knows which of a chain is the failure. */
+        if (!is_of_build(crash) && !g_str_equal(crash->kind, "pytest")) {
             /* Once Python's row has read the exception, any other is a cause or was only logged. */
             if (!failure->kind || !failure->path || !g_str_equal(crash->kind, "python"))
                 take_crash(failure, crash, output);

@@ -69,6 +69,29 @@ TEST(java_thread_dump_is_no_crash)
                    "");
 }
 
+TEST(pytest_marked_lines_are_one_block)
+{
+    assert_crashes("    def test_len():\n"
+                   ">       assert len(row()) == 4\n"
+                   "E       assert 3 == 4\n"
+                   "E\n"
+                   "E        +  where 3 = len([1, 2, 3])\n"
+                   "\n"
+                   "test_m.py:7: AssertionError\n"
+                   "____ test_load ____\n"
+                   "test_m.py:5: in test_load\n"
+                   "    load()\n"
+                   "m.py:2: in load\n"
+                   "    import p\n"
+                   "E     File \"p.py\", line 1\n"
+                   "E   SyntaxError: invalid syntax\n"
+                   "1 failed",
+                   "pytest 2-7 @3 assert 3 == 4 | test_m.py:7\n"
+                   "pytest 9-14 @14 SyntaxError: invalid syntax | m.py:2(load) "
+                   "test_m.py:5(test_load)");
+    assert_crashes("D   debug\nE   a level of some logger\nE   and another", "");
+}
+
 TEST(python_root_comes_first_and_its_innermost_frame_last)
 {
     assert_crashes("Traceback (most recent call last):\n"
