@@ -167,6 +167,32 @@ static TestOutcome outcome_within(const Cutter *cutter, const Program *whole, co
     return is_test || process_has_died(process) ? TEST_FAILED : TEST_SKIPPED;
 }
 
+/* With no other program between them, such as go or make. */
+static bool is_run_by_script(const Process *process, const Process *top)
+{
+    while (process != top && process->parent) {
+        process = process->parent;
+        if (process->words && !process_script(process))
+            return false;
+    }
+    return process_script(process) != NULL;
+}
+
+/*
+ * Whether the script @whole runs @process for what it prints, as one does that tests a framework.
+ * It takes the output, and the status is 0 or does not keep it from going on.
+ */
+static bool is_read_by(const Program *whole, const Process *process, bool is_last)
+{
+    if (!is_run_by_script(process, whole->process) || !process->output ||
+        g_strcmp0(process->output, whole->process->output) == 0)
+        return false;
+    if (process->status == 0)
+        return true;
+    return g_str_has_prefix(process->output, "pipe:") && !is_last && !process_has_died(process) &&
+           !(whole->results && *whole->results);
+}
+
 static GPtrArray *cut_script(const Cutter *cutter, const Program *whole, const GPtrArray *recorded)
 {
     GPtrArray *parts = cases_new();
@@ -178,6 +204,11 @@ static GPtrArray *cut_script(const Cutter *cutter, const Program *whole, const G
         g_autoptr(Program) part =
             program_new(process, program_name_of(process, cutter->survey->root), BY_STATUS);
         part->outcome = outcome_within(cutter, whole, part, recorded);
+        bool is_read = is_read_by(whole, process, i + 1 == recorded->len);
+        if (is_read && process->status)
+            part->outcome = TEST_SKIPPED;
+        part->may_fail =
+            is_read || (process->status && is_in_passing_script(process, whole->process));
         part->results = whole->results ? g_ref_string_acquire(whole->results) : NULL;
         cut_program(cutter, part, parts);
     }
@@ -266,12 +297,13 @@ static void cut_program(const Cutter *cutter, const Program *program, GPtrArray 
         return;
 
     g_autoptr(GPtrArray) own = episodes_under(cutter->episodes, program->process);
-    g_autoptr(GPtrArray) parts = is_list_of_tests(cutter, program, recorded)
-                                     ? cut_script(cutter, program, recorded)
-                                     : cut_cases(cutter, program, recorded->pdata[0], own);
+    bool is_list = is_list_of_tests(cutter, program, recorded);
+    g_autoptr(GPtrArray) parts = is_list ? cut_script(cutter, program, recorded)
+                                         : cut_cases(cutter, program, recorded->pdata[0], own);
 
-    bool is_overruled = program->outcome == TEST_SKIPPED ||
-                        (program->outcome == TEST_PASSED && program->authority == BY_RUNNER);
+    bool is_overruled = program->may_fail || program->outcome == TEST_SKIPPED ||
+                        (program->outcome == TEST_PASSED && program->authority == BY_RUNNER) ||
+                        (!is_list && is_read_by(program, recorded->pdata[0], true));
     for (unsigned i = 0; is_overruled && i < parts->len; i++)
         if (((Case *)parts->pdata[i])->outcome == TEST_FAILED)
             ((Case *)parts->pdata[i])->outcome = TEST_SKIPPED;

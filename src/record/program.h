@@ -16,6 +16,7 @@ typedef struct {
     char *name;
     TestOutcome outcome;
     Authority authority;
+    bool may_fail;       /* the script around it expects its cases to fail, or judges them itself */
     GRefString *results; /* the lines of its output that tell results; NULL if unknown */
 } Program;
 

@@ -3,13 +3,26 @@
 #include "runners/cxx.h"
 #include "runners/rows.h"
 
+/* A script that compares a program's output with what it expects quotes both when they differ. */
+static bool is_quoted(Slice before)
+{
+    g_autoptr(Pattern) heading =
+        pattern_builtin("(?mi)^(?:(?:expected|got|actual|received)(?: \\w+)?:|@@ -\\d.*"
+                        "|\\d+(?:,\\d+)?[acd]\\d+(?:,\\d+)?)\\n(?:.*\\n){0,3}\\z");
+    return pattern_find(heading, before, 0);
+}
+
 static bool read_check(RunOutput *output, Failures *failures)
 {
     g_autoptr(Pattern) part =
         pattern_builtin("(?m)^\\d+%: Checks: (\\d+), Failures: (\\d+), Errors: (\\d+)$"
                         "|^([^:\\n]+):(\\d+):([FE]):[^:\\n]*:(\\w+):(\\d+): (.*)\\n");
-    bool has_run = false;
-    for (Slice rest = output->text; pattern_find(part, rest, 0); has_run = true) {
+    if (!pattern_find(part, output->text, 0) ||
+        is_quoted(
+            slice_head(output->text, (size_t)(pattern_group(part, 0).data - output->text.data))))
+        return false;
+
+    for (Slice rest = output->text; pattern_find(part, rest, 0);) {
         Slice line = pattern_group(part, 0), message = pattern_group(part, 9);
         rest = slice_skip(rest, (size_t)(line.data - rest.data) + line.len);
         if (!message.data) {
@@ -33,7 +46,7 @@ static bool read_check(RunOutput *output, Failures *failures)
         else if (strstr(failure->output, "(Aborted)"))
             failure->kind = g_strdup("SIGABRT");
     }
-    return has_run;
+    return true;
 }
 
 const Runner runner_check = { "Check", RANK_FRAMEWORK, "C", read_check };

@@ -1,7 +1,7 @@
 """culprit run cuts a program into the cases of its framework."""
 import json
 
-from support.native import AREA, CRASHED, HUNG, PERIMETER, NativeCase, Test
+from support.native import AREA, CRASHED, HUNG, PERIMETER, NativeCase, Test, program
 
 # Of the tests and the framework. -O2 inlines their helpers, and turns last calls into jumps.
 BUILDS = [f"{cc} {flags}" for cc in ("cc", "clang") for flags in ("-O0 -g", "-O2 -g", "-O2")]
@@ -294,6 +294,30 @@ class Frameworks(NativeCase):
         for verbosity in ("normal", "silent"):
             tests = self.record("tests/t", CK_FORK="no", CK_VERBOSITY=verbosity)
             self.assertEqual(tests, CHECK_CASES)
+
+    def test_check_cases_that_a_script_expects_to_fail_are_no_failures(self):
+        def failures(*lines):
+            self.write("tests/all.sh", list(lines))
+            tests = self.record("sh tests/all.sh")
+            failed = [name for name in tests if tests[name].verdict == "fail"]
+            self.assertEqual(self.json("report")["failing_tests"], failed)
+            return failed
+
+        self.record_check("")
+        self.write("tests/example.c", CHECK.replace("MORE", "").replace(") > 0", ") < 0"))
+        self.write("tests/null.c", program("peek(0)"))
+        self.shell("for t in example null; do cc -Isrc -o tests/$t tests/$t.c shape.o"
+                   " $(pkg-config --libs check); done")
+        self.write("tests/refusal.sh", "! tests/t >/dev/null")
+        self.assertEqual(failures("sh tests/refusal.sh", "tests/null; exit 1"), ["tests/null"])
+        self.assertEqual(failures("said=$(tests/t)", "tests/null; exit 1"), ["tests/null"])
+        for quoting in "echo Got:; cat out", "diff /dev/null out", "diff -u /dev/null out":
+            script = ["tests/example >out", quoting, "exit 1"]
+            self.assertEqual(failures(*script), ["tests/all.sh"], quoting)
+
+        for failing in "tests/t", "tests/t >/dev/null || exit 1", "tests/example; exit 1":
+            self.write("tests/all.sh", failing)
+            self.assertEqual(self.record("sh tests/all.sh")["tests/all.sh/oblong"].verdict, "fail")
 
     def test_cmocka(self):
         expected = CMOCKA_CASES
