@@ -3,7 +3,8 @@
  * goroutine, and any other goroutine counts for the test whose turn it is.
  *
  * A parallel test cannot be held in its thread, since the garbage collector would wait for it. It
- * is made to call time.Sleep() instead, and to come back to the same trap.
+ * is made to call time.Sleep() instead, and to come back to the same trap. So is a subtest that
+ * starts while another of its parent's runs, as when several goroutines call t.Run().
  */
 #include "tracer/go_tests.h"
 
@@ -21,7 +22,17 @@
 /* Of the field of a runtime.g that points at its thread. */
 #define GOROUTINE_THREAD_OFFSET 48
 
+/* Its status is in one of these words of it, by the release, and has one of these values. */
+#define GOROUTINE_FIRST_STATUS_WORD 16
+#define GOROUTINE_LAST_STATUS_WORD 22
+#define GOROUTINE_RUNNABLE 1
+#define GOROUTINE_RUNNING 2
+
 #define NAP_NANOSECONDS 1000000
+
+/* Each test's goroutine starts in the first, which calls the second before the test. */
+#define RUNNER "testing.tRunner"
+#define RUNNER_FIRST_CALL "testing.callerName"
 
 typedef struct {
     uint64_t address, parent; /* of its testing.T, and of its parent's or 0 */
@@ -29,14 +40,19 @@ typedef struct {
     char *name; /* NULL for the root of all tests */
     OpenEpisode *episode;
     TestOutcome outcome;
+    unsigned subtests; /* those that have begun, and have neither ended nor paused */
     bool is_parallel, is_napping;
+    bool is_queued;   /* it has begun, but has had no turn */
+    uint64_t held[2]; /* what rax and rbx had before it napped */
 } GoTest;
 
 struct GoTests {
     GHashTable *by_address, *by_goroutine; /* those that have not ended; the first owns them */
     unsigned napping;
-    bool are_concurrent; /* two may reach one hook at once */
-    uint64_t sleep;      /* the address of time.Sleep, once it is needed */
+    bool are_concurrent;    /* two may reach one hook at once */
+    uint64_t sleep;         /* the address of time.Sleep, once it is needed */
+    uint64_t queue;         /* that of on_queued()'s trap, likewise */
+    unsigned status_offset; /* in a runtime.g; 0 until it is found */
 };
 
 static void go_test_free(void *data)
@@ -143,6 +159,14 @@ static void forget_test(const Hit *hit, const GoTest *test)
     g_hash_table_remove(tests->by_address, GSIZE_TO_POINTER(test->address));
 }
 
+static bool can_queue(const Hit *hit)
+{
+    GoTests *tests = tests_of(hit);
+    if (!tests->queue)
+        tests->queue = image_go_return(hit->binary->image, RUNNER, RUNNER_FIRST_CALL);
+    return tests->queue;
+}
+
 /* @name may be NULL. @closure is the test's function. */
 static void begin_test(const Hit *hit, uint64_t address, uint64_t parent, const char *name,
                        uint64_t closure)
@@ -165,17 +189,23 @@ static void begin_test(const Hit *hit, uint64_t address, uint64_t parent, const 
     }
     g_hash_table_insert(tests->by_address, GSIZE_TO_POINTER(address), test);
     g_hash_table_insert(tests->by_goroutine, GSIZE_TO_POINTER(test->goroutine), test);
-    take_turn(hit, test);
+
+    GoTest *above = test_at(hit, parent);
+    test->is_queued = above && above->subtests++ && can_queue(hit);
+    if (!test->is_queued)
+        take_turn(hit, test);
 }
 
-/* What runs next is the parent's own code or, failing that, no test's. */
+/* What runs next is another subtest, the parent's own code or, failing that, no test's. */
 static void return_to_parent(const Hit *hit, const GoTest *test)
 {
     Tracee *tracee = hit->thread->tracee;
-    const GoTest *parent = test_at(hit, test->parent);
+    GoTest *parent = test_at(hit, test->parent);
     turns_give_up(tracee, test->episode);
     if (parent) {
-        take_turn(hit, parent);
+        parent->subtests -= parent->subtests > 0;
+        if (!parent->subtests)
+            take_turn(hit, parent);
         return;
     }
     OpenEpisode *between = open_episode_new(0, FRAMEWORK_GO);
@@ -193,6 +223,18 @@ static void end_test(const Hit *hit, const GoTest *test)
     forget_test(hit, test);
 }
 
+/* The goroutine of a hit is running, and no field before its status is ever so small a number. */
+static void find_status(const Hit *hit)
+{
+    GoTests *tests = tests_of(hit);
+    for (unsigned word = GOROUTINE_FIRST_STATUS_WORD;
+         !tests->status_offset && word <= GOROUTINE_LAST_STATUS_WORD; word++) {
+        unsigned offset = word * sizeof(uint64_t);
+        if (word_at(hit->thread->tracee, hit->thread->registers.r14 + offset) == GOROUTINE_RUNNING)
+            tests->status_offset = offset;
+    }
+}
+
 /* tRunner(t, function) and fRunner(f, function) */
 static TrapFate on_start(Hit *hit)
 {
@@ -202,6 +244,7 @@ static TrapFate on_start(Hit *hit)
     if (!space_read(tracee->space, call->rax, words, sizeof words))
         return keep(hit);
 
+    find_status(hit);
     const GoTest *parent = NULL;
     for (unsigned i = 0; i < TEST_WORDS && !parent; i++)
         parent = words[i] ? test_at(hit, words[i]) : NULL;
@@ -211,7 +254,9 @@ static TrapFate on_start(Hit *hit)
     }
     g_autofree char *name = find_name(tracee->space, words);
     begin_test(hit, call->rax, parent ? parent->address : 0, name, call->rbx);
-    return keep(hit);
+
+    /* Nothing has yet shown whether another goroutine is starting a subtest at this moment. */
+    return parent && parent->name ? TRAP_KEEP_FOR_ALL : keep(hit);
 }
 
 /* t.report() and f.report(), when the subtests too have ended */
@@ -302,14 +347,18 @@ static TrapFate on_release(Hit *hit)
     return keep(hit);
 }
 
+/* On a busy machine one may wait long for a thread, which is not waiting for another test. */
 static bool is_busy(Tracee *tracee, uint64_t goroutine)
 {
-    return word_at(tracee, goroutine + GOROUTINE_THREAD_OFFSET) != 0;
+    unsigned status = tracee->go_tests->status_offset;
+    return word_at(tracee, goroutine + GOROUTINE_THREAD_OFFSET) != 0 ||
+           (status && word_at(tracee, goroutine + status) == GOROUTINE_RUNNABLE);
 }
 
 /*
- * The trap is where a call with one argument has returned. So no register is in use, the frame has
- * room for Sleep's argument, and the collector knows what the frame holds at this address.
+ * The trap is where a call with one argument has returned. So only its results are in registers,
+ * the frame has room for Sleep's argument, and the collector knows what the frame holds at this
+ * address.
  */
 static bool nap(const Hit *hit, uint64_t nanoseconds)
 {
@@ -328,20 +377,45 @@ static bool nap(const Hit *hit, uint64_t nanoseconds)
     return thread_write_registers(thread);
 }
 
-/* Go would now let the paused test go on. The more tests nap, the longer each does. */
-static TrapFate on_resume(Hit *hit)
+/* The more tests nap, the longer each does. */
+static void take_turn_or_nap(const Hit *hit, GoTest *test)
 {
     GoTests *tests = tests_of(hit);
-    GoTest *test = running_test(hit->thread);
-    if (!test)
-        return keep(hit);
-
     tests->napping -= test->is_napping;
     test->is_napping = !turns_admit(hit->thread->tracee, is_busy) &&
                        nap(hit, (tests->napping + UINT64_C(1)) * NAP_NANOSECONDS);
     tests->napping += test->is_napping;
     if (!test->is_napping)
         take_turn(hit, test);
+}
+
+/* Go would now let the paused test go on. */
+static TrapFate on_resume(Hit *hit)
+{
+    GoTest *test = running_test(hit->thread);
+    if (test)
+        take_turn_or_nap(hit, test);
+    return keep(hit);
+}
+
+/* The call has returned a string of the program's own data, which the collector need not know of.
+ */
+static TrapFate on_queued(Hit *hit)
+{
+    GoTest *test = running_test(hit->thread);
+    if (!test || !test->is_queued)
+        return keep(hit);
+
+    struct user_regs_struct *now = &hit->thread->registers;
+    if (test->is_napping) {
+        now->rax = test->held[0];
+        now->rbx = test->held[1];
+        thread_write_registers(hit->thread);
+    }
+    test->held[0] = now->rax;
+    test->held[1] = now->rbx;
+    take_turn_or_nap(hit, test);
+    test->is_queued = test->is_napping;
     return keep(hit);
 }
 
@@ -352,7 +426,8 @@ void go_tests_add_hooks(Binary *binary)
         Hook hook;
         const char *function, *caller;
     } places[] = {
-        { { TRAIT_RECORDED, on_start }, "testing.tRunner" },
+        { { TRAIT_RECORDED, on_start }, RUNNER },
+        { { TRAIT_RECORDED, on_queued }, RUNNER_FIRST_CALL, RUNNER },
         { { TRAIT_RECORDED, on_start }, "testing.fRunner" },
         { { TRAIT_RECORDED, on_report }, "testing.(*T).report" },
         { { TRAIT_RECORDED, on_report }, "testing.(*F).report" },

@@ -9,11 +9,16 @@
 /* Of one function in one turn. */
 #define MOST_KEPT_HITS 4
 
+/* How often in one turn the traps are set again, after a test beside it has lifted one. */
+#define MOST_REARMS 4
+
 typedef struct {
     OpenEpisode *episode;
     uint64_t runner;
     int64_t began, last_busy;
     GHashTable *kept_hits; /* a count for each Function */
+    bool lacks_trap;       /* another has lifted one that it has yet to hit */
+    unsigned rearms;
 } Turn;
 
 static void turn_free(void *data)
@@ -86,16 +91,30 @@ static bool is_awaited(const Tracee *tracee, const Function *function)
     return false;
 }
 
+static void note_lift(const Tracee *tracee, const Function *function)
+{
+    for (unsigned i = 0; i < tracee->turns->len; i++) {
+        Turn *turn = tracee->turns->pdata[i];
+        turn->lacks_trap |= !g_hash_table_contains(turn->episode->seen, function);
+    }
+}
+
 TrapFate turns_note_hit(Tracee *tracee, const OpenEpisode *episode, const Function *function)
 {
     Turn *turn = turn_of(tracee, episode);
     if (!turn)
         return TRAP_LIFT;
     turn->last_busy = g_get_monotonic_time();
+    if (turn->lacks_trap && turn->rearms++ < MOST_REARMS)
+        space_rearm(tracee->space);
+    turn->lacks_trap = false;
     if (!is_awaited(tracee, function))
         return TRAP_LIFT;
 
     unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(turn->kept_hits, function)) + 1;
     g_hash_table_insert(turn->kept_hits, (void *)function, GUINT_TO_POINTER(count));
-    return count <= MOST_KEPT_HITS ? TRAP_KEEP : TRAP_LIFT;
+    if (count <= MOST_KEPT_HITS)
+        return TRAP_KEEP_FOR_ALL;
+    note_lift(tracee, function);
+    return TRAP_LIFT;
 }

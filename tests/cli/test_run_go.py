@@ -58,6 +58,21 @@ func TestParallel(t *testing.T) {
         })
     }
 }
+func TestFromGoroutines(t *testing.T) {
+    done := make(chan bool)
+    for i := 0; i < 50; i++ {
+        go func(i int) {
+            done <- t.Run(fmt.Sprint(i), func(t *testing.T) { Sum(100000); Area(1, 1) })
+        }(i)
+    }
+    for i := 0; i < 50; i++ { <-done }
+}
+func TestMeeting(t *testing.T) {
+    met, done := make(chan int), make(chan bool)
+    go func() { done <- t.Run("sender", func(*testing.T) { met <- 1; Area(1, 1) }) }()
+    t.Run("receiver", func(*testing.T) { <-met; time.Sleep(1e6); Area(1, 1) })
+    <-done
+}
 var meeting = make(chan int)
 func TestSender(t *testing.T) { t.Parallel(); meeting <- 1; Area(1, 1) }
 func TestReceiver(t *testing.T) { t.Parallel(); <-meeting; time.Sleep(1e6); Area(1, 1) }
@@ -103,6 +118,8 @@ class Go(NativeCase):
             "TestSides/c": Test("pass", AREA),
             "TestAfter": Test("pass", AREA | SUM),
             "TestAfter/first": Test("pass", AREA),
+            "TestFromGoroutines": Test("pass", set()),
+            "TestMeeting": Test("pass", set()),
             "TestSender": Test("pass", AREA),
             "TestReceiver": Test("pass", AREA),
             "FuzzArea": Test("pass", set()),
@@ -113,6 +130,10 @@ class Go(NativeCase):
         for i in range(40):
             verdict = "fail" if i == 7 else "pass"
             expected[f"TestParallel/{i}"] = Test(verdict, SUM if i % 2 else AREA)
+        for i in range(50):
+            expected[f"TestFromGoroutines/{i}"] = Test("pass", SUM | AREA)
+        for name in "sender", "receiver":
+            expected[f"TestMeeting/{name}"] = Test("pass", AREA)
         self.maxDiff = None
         self.assertEqual(self.go_test("-parallel=8", "./..."), expected)
 
