@@ -94,7 +94,7 @@ static bool enqueue(Tracer *tracer, const FileVersion *version, const Oid *walk_
 
     FileVersion file = *version;
     jump(tracer->repo, &file, !walk_start);
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     if (!commit_load(tracer->repo, &file.commit, &commit, error))
         return false;
 
@@ -123,7 +123,7 @@ static bool find_same_path(Repo *repo, const FileVersion *file, const Oid *paren
         return true;
     }
 
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     return commit_load(repo, parent, &commit, error) &&
            tree_find(repo, &commit.tree, file->path, &old->blob, error);
 }
@@ -212,7 +212,7 @@ static bool pass_guessed(Tracer *tracer, Bundle *bundle, const FileVersion *pare
 
 static bool explain(Tracer *tracer, Bundle *bundle, GError **error)
 {
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     if (!commit_load(tracer->repo, &bundle->file.commit, &commit, error))
         return false;
 
@@ -299,7 +299,7 @@ bool blame_lines_past_ignored(Repo *repo, SourceLine *lines, size_t count, Job *
 static bool visit(Repo *repo, const FileVersion *file, GArray *waiting, GArray *history, Job *job,
                   GError **error)
 {
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     if (!commit_load(repo, &file->commit, &commit, error))
         return false;
 

@@ -10,34 +10,83 @@ static bool lacks_parents(const Repo *repo, const git_commit *object)
            g_hash_table_contains(repo->shallow, git_commit_id(object));
 }
 
-bool commit_load(Repo *repo, const Oid *oid, Commit *commit, GError **error)
+typedef struct {
+    Commit commit;
+    Oid parents[];
+} KeptCommit;
+
+/* Tracing passes the same commits again and again, and libgit2's cache soon drops them. */
+typedef struct {
+    GMutex lock;
+    GHashTable *by_oid; /* of KeptCommit */
+} KeptCommits;
+
+static void *kept_commits_new(Repo *repo G_GNUC_UNUSED)
 {
-    git_commit *object = repo_lookup(repo, oid, GIT_OBJECT_COMMIT, error);
+    KeptCommits *kept = g_new(KeptCommits, 1);
+    g_mutex_init(&kept->lock);
+    kept->by_oid = oid_table_new(NULL, g_free);
+    return kept;
+}
+
+static void kept_commits_free(void *data)
+{
+    KeptCommits *kept = data;
+    g_hash_table_unref(kept->by_oid);
+    g_mutex_clear(&kept->lock);
+    g_free(kept);
+}
+
+/* The one that is kept for @oid. If there is none, that is now @fresh, which may be NULL. */
+static const KeptCommit *keep(Repo *repo, const Oid *oid, KeptCommit *fresh)
+{
+    KeptCommits *kept = repo_part(repo, REPO_PART_COMMITS, kept_commits_new, kept_commits_free);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kept->lock);
+    const KeptCommit *known = g_hash_table_lookup(kept->by_oid, oid);
+    if (known)
+        g_free(fresh);
+    else if (fresh)
+        g_hash_table_insert(kept->by_oid, &fresh->commit.oid, fresh);
+    return known ? known : fresh;
+}
+
+static KeptCommit *read_commit(Repo *repo, const Oid *oid, GError **error)
+{
+    g_autoptr(git_commit) object = repo_lookup(repo, oid, GIT_OBJECT_COMMIT, error);
     if (!object)
-        return false;
+        return NULL;
 
     bool is_boundary = lacks_parents(repo, object);
-    *commit = (Commit){
+    unsigned parent_count = is_boundary ? 0 : git_commit_parentcount(object);
+    KeptCommit *fresh = g_malloc(sizeof *fresh + parent_count * sizeof(Oid));
+    fresh->commit = (Commit){
         .oid = *oid,
         .tree = *from_git(git_commit_tree_id(object)),
         .time = git_commit_time(object),
         .author_time = git_commit_author(object)->when.time,
-        .parent_count = is_boundary ? 0 : git_commit_parentcount(object),
+        .parent_count = parent_count,
         .is_boundary = is_boundary,
-        .object = object,
+        .parents = fresh->parents,
     };
-    return true;
+    for (unsigned i = 0; i < parent_count; i++)
+        fresh->parents[i] = *from_git(git_commit_parent_id(object, i));
+    return fresh;
 }
 
-void commit_clear(Commit *commit)
+bool commit_load(Repo *repo, const Oid *oid, Commit *commit, GError **error)
 {
-    g_clear_pointer(&commit->object, git_commit_free);
+    const KeptCommit *known = keep(repo, oid, NULL);
+    if (!known)
+        known = keep(repo, oid, read_commit(repo, oid, error));
+    if (known)
+        *commit = known->commit;
+    return known != NULL;
 }
 
 const Oid *commit_parent(const Commit *commit, unsigned index)
 {
     g_assert(index < commit->parent_count);
-    return from_git(git_commit_parent_id(commit->object, index));
+    return &commit->parents[index];
 }
 
 /* The first paragraph, on one line. */

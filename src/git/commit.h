@@ -10,7 +10,7 @@ typedef struct {
     int64_t author_time;
     unsigned parent_count;
     bool is_boundary; /* it has parents, but this shallow clone lacks them; their count is 0 */
-    void *object;     /* private */
+    const Oid *parents;
 } Commit;
 
 /* The words of a commit, in UTF-8 where it declares another encoding. Reference counted. */
@@ -25,9 +25,8 @@ typedef struct {
     bool is_boundary; /* as in a Commit */
 } CommitInfo;
 
+/* Each commit is read from the repository only once. Any thread may call it. */
 bool commit_load(Repo *repo, const Oid *oid, Commit *commit, GError **error);
-void commit_clear(Commit *commit);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Commit, commit_clear)
 
 const Oid *commit_parent(const Commit *commit, unsigned index);
 

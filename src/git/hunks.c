@@ -4,6 +4,7 @@
 #include "git/internal.h"
 
 #include <git2/sys/odb_backend.h>
+#include <git2/sys/repository.h>
 
 /*
  * Comparing is most of what tracing costs, and two versions of a file mostly differ in a small
@@ -11,7 +12,7 @@
  *
  * git_diff_buffers() would take the SHA-1 of each window, which costs more than comparing it.
  * Instead the two windows are served as blobs, under made-up names, by an object store that holds
- * nothing else.
+ * nothing else. It has no settings either, or libgit2 would read the user's for every comparison.
  */
 
 #define TRIM_BLOCK 1024
@@ -115,10 +116,12 @@ bool text_diff(Slice old, Slice new, DiffMode mode, GArray *hunks, GError **erro
 
     g_autoptr(git_odb) odb = NULL;
     g_autoptr(git_repository) store = NULL;
+    g_autoptr(git_config) no_settings = NULL;
     g_autoptr(git_blob) old_blob = NULL;
     g_autoptr(git_blob) new_blob = NULL;
     return (git_odb_new(&odb) == 0 && git_odb_add_backend(odb, &window.backend, 1) == 0 &&
-            git_repository_wrap_odb(&store, odb) == 0 &&
+            git_repository_wrap_odb(&store, odb) == 0 && git_config_new(&no_settings) == 0 &&
+            git_repository_set_config(store, no_settings) == 0 &&
             git_blob_lookup(&old_blob, store, &old_name) == 0 &&
             git_blob_lookup(&new_blob, store, &new_name) == 0 &&
             git_diff_blobs(old_blob, NULL, new_blob, NULL, &options, NULL, NULL, collect_hunk, NULL,

@@ -391,7 +391,7 @@ static void plan_chain(Plan *plan, Oid tip)
         if (has_arrived && !chain->len)
             return;
 
-        g_auto(Commit) commit = { 0 };
+        Commit commit = { 0 };
         if (!job_step(plan->job, "Listing commits:", plan->entries->len + chain->len, 0, NULL) ||
             !commit_load(plan->repo, &at, &commit, NULL))
             return;

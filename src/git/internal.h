@@ -24,6 +24,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_buf, git_buf_dispose)
 
 /* The modules that keep private state for the life of a Repo. */
 typedef enum {
+    REPO_PART_COMMITS,
     REPO_PART_INDEX,
     REPO_PART_TAGS,
     REPO_PART_MAILMAP,

@@ -28,7 +28,7 @@ static uint32_t map_back(const Span *span, const Hunks *hunks, Span *old)
 static bool visit(Repo *repo, const Span *span, GArray *queue, GArray *history, Job *job,
                   GError **error)
 {
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     if (!commit_load(repo, &span->file.commit, &commit, error))
         return false;
 

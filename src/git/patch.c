@@ -105,7 +105,7 @@ static bool add_change(GArray *patch, Repo *repo, const Commit *commit, const Ch
 
 GArray *patch_of_commit(Repo *repo, const Oid *oid, Job *job, GError **error)
 {
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     if (!commit_load(repo, oid, &commit, error))
         return NULL;
     g_autoptr(GArray) changes = commit_changes(repo, &commit, job, error);
@@ -123,7 +123,7 @@ GArray *patch_of_commit(Repo *repo, const Oid *oid, Job *job, GError **error)
 
 bool commit_stats(Repo *repo, const Oid *oid, CommitStats *stats, Job *job, GError **error)
 {
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     g_autoptr(GArray) changes =
         commit_load(repo, oid, &commit, error) ? commit_changes(repo, &commit, job, error) : NULL;
 
@@ -177,8 +177,8 @@ static GString *diff_trees(Repo *repo, const Oid *old, const Oid *new, size_t ma
 
 GString *unified_diff(Repo *repo, const Oid *oid, size_t max_files, GError **error)
 {
-    g_auto(Commit) commit = { 0 };
-    g_auto(Commit) parent = { 0 };
+    Commit commit = { 0 };
+    Commit parent = { 0 };
     if (!commit_load(repo, oid, &commit, error) ||
         (commit.parent_count && !commit_load(repo, commit_parent(&commit, 0), &parent, error)))
         return NULL;

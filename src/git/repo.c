@@ -113,9 +113,14 @@ static void layout_explain_refusal(const char *directory, GError **error)
 
 /* The repository itself. */
 
-/* Trees are read again and again as history is walked, and by default only tiny ones are kept. */
-#define LARGEST_CACHED_TREE ((size_t)1 << 20)
-#define OBJECT_CACHE_BYTES ((ssize_t)32 << 20)
+/*
+ * As history is walked, each tree and blob is compared with the one before it and the one after. By
+ * default libgit2 keeps only tiny trees, and no blobs.
+ */
+#define LARGEST_CACHED_OBJECT ((size_t)1 << 20)
+
+/* Only the latest are read again. A larger cache fragments the heap, and tracing gets slower. */
+#define CACHE_BYTES_PER_CORE ((ssize_t)3 << 20)
 
 bool error_from_git(GError **error, const char *format, ...)
 {
@@ -160,8 +165,9 @@ static void *configure_libgit2(void *unused)
 
     /* Hashing every object that is read again makes tracing four times slower. */
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
-    git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, LARGEST_CACHED_TREE);
-    git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, OBJECT_CACHE_BYTES);
+    git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, LARGEST_CACHED_OBJECT);
+    git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_BLOB, LARGEST_CACHED_OBJECT);
+    git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, CACHE_BYTES_PER_CORE * g_get_num_processors());
     return unused;
 }
 

@@ -339,7 +339,7 @@ static Oid make_commit(Repo *repo, git_repository *handle, const Oid *tree, cons
 bool snapshot_take(Repo *repo, Oid *commit, Job *job, GError **error)
 {
     g_autoptr(git_repository) handle = open_work_tree(repo, error);
-    g_auto(Commit) head = { 0 };
+    Commit head = { 0 };
     Oid oid;
     if (!handle || !repo_resolve(repo, "HEAD", &oid, error) ||
         !commit_load(repo, &oid, &head, error))

@@ -108,7 +108,7 @@ static bool advance(Tags *tags, Job *job, GError **error)
         return true;
     }
 
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     if (!job_check(job, error) ||
         !commit_load(tags->repo, &g_array_index(waiting, Oid, waiting->len - 1), &commit, error))
         return false;

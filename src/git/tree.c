@@ -45,7 +45,7 @@ bool tree_find(Repo *repo, const Oid *tree, const char *path, Oid *blob, GError 
 bool tree_file_at(Repo *repo, const Oid *commit, const char *path, FileVersion *file,
                   GError **error)
 {
-    g_auto(Commit) loaded = { 0 };
+    Commit loaded = { 0 };
     *file = (FileVersion){ .commit = *commit, .path = g_intern_string(path) };
     if (!commit_load(repo, commit, &loaded, error) ||
         !tree_find(repo, &loaded.tree, path, &file->blob, error))
@@ -58,7 +58,7 @@ bool tree_file_at(Repo *repo, const Oid *commit, const char *path, FileVersion *
 
 uint32_t tree_file_mode(Repo *repo, const Oid *commit, const char *path)
 {
-    g_auto(Commit) loaded = { 0 };
+    Commit loaded = { 0 };
     Oid at = commit_load(repo, commit, &loaded, NULL) ? loaded.tree : (Oid){ 0 };
     for (Slice rest = slice_of(path); oid_is_set(&at);) {
         g_autoptr(git_tree) folder = repo_lookup(repo, &at, GIT_OBJECT_TREE, NULL);
@@ -150,8 +150,8 @@ GArray *tree_compare(Repo *repo, const Oid *old, const Oid *new, Job *job, GErro
 
 GArray *tree_changes(Repo *repo, const Oid *old, const Oid *new, Job *job, GError **error)
 {
-    g_auto(Commit) old_commit = { 0 };
-    g_auto(Commit) new_commit = { 0 };
+    Commit old_commit = { 0 };
+    Commit new_commit = { 0 };
     if ((old && !commit_load(repo, old, &old_commit, error)) ||
         !commit_load(repo, new, &new_commit, error))
         return NULL;

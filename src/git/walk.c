@@ -79,7 +79,7 @@ static bool meet(Walk *walk, const Oid *oid, bool is_hidden, GError **error)
         return true;
     }
 
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     if (!commit_load(walk->repo, oid, &commit, error))
         return false;
     node = g_new(Node, 1);
@@ -96,7 +96,7 @@ static Node *advance(Walk *walk, GError **error)
     node->is_queued = false;
     walk->queued_wanted -= !node->is_hidden;
 
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     if (!job_step(walk->job, STAGE, g_hash_table_size(walk->nodes), 0, error) ||
         !commit_load(walk->repo, &node->oid, &commit, error))
         return NULL;
@@ -109,7 +109,7 @@ static Node *advance(Walk *walk, GError **error)
 /* Whether to go on. */
 static bool visit_node(Walk *walk, const Node *node, GError **error)
 {
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     return commit_load(walk->repo, &node->oid, &commit, error) &&
            walk->visit(&commit, walk->data, error);
 }

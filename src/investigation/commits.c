@@ -241,7 +241,7 @@ static bool product_votes(const Ranking *ranking)
  */
 static void measure_first_commit(const Ranking *ranking, const Entry *entry)
 {
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     bool is_root = commit_load(ranking->repo, &entry->commit, &commit, NULL) && !commit.is_boundary;
     for (unsigned i = entry->first; i < entry->end; i++) {
         ScoredPart *part = scoring_part(ranking->scoring, i);

@@ -389,7 +389,7 @@ static void find_sharing(Verdict *verdict, Repo *repo, const GPtrArray *runs, Jo
             sharing->green = g_array_index(greens, Oid, i);
 
     Oid oid;
-    g_auto(Commit) tested = { 0 };
+    Commit tested = { 0 };
     if (!verdict->run->commit || !oid_parse(slice_of(verdict->run->commit), &oid) ||
         !commit_load(repo, &oid, &tested, NULL))
         return;

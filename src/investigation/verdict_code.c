@@ -109,7 +109,7 @@ static const SuspectHunk *first_hunk(const Verdict *verdict, const Project *proj
 /* The first commit of a history, or of a shallow clone, changed nothing: it has all the lines. */
 static bool has_parent(Repo *repo, const Oid *oid)
 {
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     return oid_is_uncommitted(oid) ||
            (commit_load(repo, oid, &commit, NULL) && commit.parent_count);
 }

@@ -55,7 +55,7 @@ static void give_up(Search *search, BisectOutcome outcome, const char *format, .
 
 static bool first_parent(Repo *repo, const Oid *of, Oid *parent)
 {
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     if (!commit_load(repo, of, &commit, NULL) || !commit.parent_count)
         return false;
     *parent = *commit_parent(&commit, 0);
@@ -143,7 +143,7 @@ static unsigned first_stride(const Search *search, const Oid *from)
 
 static void say_none_is_good(Search *search, const Oid *oldest)
 {
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     if (commit_load(search->plan->repo, oldest, &commit, NULL) && commit.is_boundary)
         give_up(search, BISECT_SHALLOW,
                 "%s is bad, but this shallow clone ends there; run git fetch --unshallow",

@@ -129,7 +129,7 @@ static Oid find_writer(const Prover *prover, const Attempt *attempt)
 {
     const GArray *candidates = attempt->first.candidates;
     for (unsigned i = 0; i < candidates->len && candidates->len <= MOST_GAP_COMMITS; i++) {
-        g_auto(Commit) commit = { 0 };
+        Commit commit = { 0 };
         if (!commit_load(prover->search.repo, &g_array_index(candidates, SuspectCommit, i).commit,
                          &commit, NULL) ||
             !commit.parent_count)

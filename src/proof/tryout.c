@@ -13,7 +13,7 @@ void tryout_free(Tryout *tryout)
 
 static Reversal *reversal_of(Repo *repo, const Oid *oid, const Oid *bad, Job *job, GError **error)
 {
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     if (!commit_load(repo, oid, &commit, error))
         return NULL;
     if (!commit.parent_count) {

@@ -89,7 +89,7 @@ static GArray *read_fixes(const GPtrArray *matches, Repo *repo, Job *job, GError
     for (unsigned i = 0; i < matches->len; i++) {
         Match *match = matches->pdata[i];
         Oid oid;
-        g_auto(Commit) commit = { 0 };
+        Commit commit = { 0 };
         if (!job_step(job, "Reading fixes", i, matches->len, error))
             return NULL;
         if (!match->bug->fix_commit || !oid_parse(slice_of(match->bug->fix_commit), &oid) ||

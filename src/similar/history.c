@@ -47,7 +47,7 @@ static void identify(History *history)
 static bool is_still_boundary(Repo *repo, Slice hash)
 {
     Oid oid;
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     return oid_parse(hash, &oid) && commit_load(repo, &oid, &commit, NULL) && commit.is_boundary;
 }
 

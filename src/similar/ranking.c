@@ -58,7 +58,7 @@ static bool fix_of(const Bug *bug, Oid *fix)
 static bool bug_is_fixed_in(const Bug *bug, Repo *repo)
 {
     Oid fix;
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     return repo && fix_of(bug, &fix) && commit_load(repo, &fix, &commit, NULL);
 }
 

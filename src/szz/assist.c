@@ -116,7 +116,6 @@ typedef struct {
 
 static void inquiry_clear(Inquiry *inquiry)
 {
-    commit_clear(&inquiry->fix);
     g_free(inquiry->briefing);
     g_clear_pointer(&inquiry->source, source_free);
     g_clear_pointer(&inquiry->blob, blob_free);

@@ -48,7 +48,6 @@ void commit_edits_free(CommitEdits *edits)
     g_clear_pointer(&edits->sources, g_ptr_array_unref);
     g_clear_pointer(&edits->changes, g_array_unref);
     g_hash_table_unref(edits->edits);
-    commit_clear(&edits->commit);
     g_free(edits);
 }
 

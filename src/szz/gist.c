@@ -86,7 +86,7 @@ const Gist *gist_of(Repo *repo, const Oid *oid, GError **error)
     if (known)
         return known;
 
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     g_autoptr(CommitInfo) info =
         commit_load(repo, oid, &commit, error) ? commit_info_load(repo, oid, error) : NULL;
     g_autoptr(GString) fresh = info ? gist_from(&commit, info) : NULL;
@@ -139,7 +139,7 @@ GArray *gist_changes(Repo *repo, const Oid *oid, Job *job, GError **error)
     if (known)
         return unpack_changes(known);
 
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     GArray *changes =
         commit_load(repo, oid, &commit, error) ? commit_changes(repo, &commit, job, error) : NULL;
     g_autoptr(GString) fresh =

@@ -192,7 +192,7 @@ static bool walk_variant(Trace *trace, Repo *repo, FixSize *size, unsigned *too_
 
 static bool find_origins(Trace *trace, Repo *repo, Job *job, GError **error)
 {
-    g_auto(Commit) fix = { 0 };
+    Commit fix = { 0 };
     if (!commit_load(repo, &trace->fix, &fix, error))
         return false;
     trace->remark = obstacle(&fix);

@@ -92,7 +92,7 @@ static SourceFile *open_source(App *app, const Place *place, GError **error)
     if (!place->is_removed)
         return source_file_open(app_project(app), &place->commit, place->path, error);
 
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     Repo *repo = app_repo(app, error);
     if (!repo || !commit_load(repo, &place->commit, &commit, error))
         return NULL;

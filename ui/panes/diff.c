@@ -91,7 +91,7 @@ static void *load(App *app, const void *input, Job *job, GError **error)
 {
     const Wanted *wanted = input;
     Repo *repo = app_repo(app, error);
-    g_auto(Commit) commit = { 0 };
+    Commit commit = { 0 };
     if (!repo || !commit_load(repo, &wanted->place.commit, &commit, error))
         return NULL;
 
