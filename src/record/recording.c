@@ -147,7 +147,8 @@ static bool record_in(const RecordingPlan *plan, const char *folder, Recording *
                       check_clocks, &clocks,     plan->workspace, plan->probes ? &tracing : NULL };
     int64_t began = date_now();
     bool has_run = launch_run(&launch, recording->log, &ending, job, error);
-    if (stall && stall_has_killed(stall)) {
+    recording->has_stalled = stall && stall_has_killed(stall);
+    if (recording->has_stalled) {
         job_notice(job, "killed the command, which made no progress within --timeout");
         ending.status = W_EXITCODE(STATUS_TIMED_OUT, 0);
     }

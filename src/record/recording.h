@@ -30,6 +30,7 @@ typedef struct {
     Spectrum *spectrum; /* it may have no tests */
     int output_errno;   /* why some of the output could not be passed on, or 0 */
     bool is_interrupted;
+    bool has_stalled; /* it was killed since it must end */
 } Recording;
 
 /*

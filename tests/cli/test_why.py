@@ -627,6 +627,7 @@ class Stopping(Project):
         )
         self.assertEqual(verdict["outcome"], "red")
         self.assertEqual(self.kept()["steps"][0]["result"], "bad")
+        self.assertIn("culprit why --timeout 1 -- sh", " ".join(verdict["reproduce"]))
 
     def test_but_not_one_that_gets_on(self):
         slow = "for test in a b c d; do echo $test passed; sleep 1; done"

@@ -149,7 +149,8 @@ static Request *recording_options(const Run *run)
     g_auto(GStrv) words = NULL;
     g_autoptr(Request) earlier =
         g_shell_parse_argv(line, NULL, &words, NULL) ? parse_arguments(words, NULL) : NULL;
-    Request *options = request_new(command_find("run"));
+    bool has_stalled = earlier && earlier->command == command_find("why");
+    Request *options = request_new(command_find(has_stalled ? "why" : "run"));
     for (size_t i = 0; earlier && i < G_N_ELEMENTS(kept); i++)
         for (unsigned value = 0; value < earlier->values[kept[i]]->len; value++)
             request_add(options, kept[i], earlier->values[kept[i]]->pdata[value], NULL);

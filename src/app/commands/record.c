@@ -35,14 +35,14 @@ static bool asks_for_copy(const Request *request)
 }
 
 /* Its options are those that another run needs to record the same. */
-static char *title_of(const Run *run, const Request *request)
+static char *title_of(const Run *run, const char *command, const Request *request)
 {
     static const Option kept[] = { OPTION_SCRATCH, OPTION_FULL_STACKS, OPTION_CASE,
                                    OPTION_TIMEOUT };
     GString *title = g_string_new(NULL);
     if (run->folder)
         g_string_printf(title, "-C %s ", run->folder);
-    g_string_append(title, "run");
+    g_string_append(title, command);
     for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
         request_append_option(title, request, kept[i]);
     g_string_append_printf(title, " -- %s", run->command);
@@ -59,7 +59,7 @@ static Run *begin_run(App *app, const Request *request, const char *root, const 
     Run *run = run_new();
     run->command = request_quote_operands(request);
     run->folder = *below ? g_strdup(below + 1) : NULL;
-    run->title = title_of(run, request);
+    run->title = title_of(run, "run", request);
     evidence_stamp(app, run);
     return run;
 }
@@ -229,6 +229,11 @@ static bool record_at(App *app, const Request *request, Workspace *copy, LaunchM
     if (!has_run || !redact_recording(&recording, request->operands, environment, job, error))
         return false;
 
+    /* The title is what to type to have it again, and "run" would wait for ever. */
+    if (recording.has_stalled) {
+        g_free(answer->run->title);
+        answer->run->title = title_of(answer->run, "why", request);
+    }
     answer->run->surroundings = surroundings_watch_end(watch);
     g_autoptr(Failures) failures = read_failures(&plan, &recording, began, job);
     answer->run->failures = redact_failures(failures, request->operands, environment);
