@@ -48,6 +48,16 @@ static char *configured_site(GError **error)
     return site;
 }
 
+/* A token goes only to the configured host, so any other @site must first become that. */
+static char *token_advice(const char *site, bool is_own)
+{
+    if (is_own)
+        return g_strdup("set GH_TOKEN");
+    return g_strdup_printf("%sset " HOST_VARIABLE "=%s and GH_TOKEN",
+                           environment_get(BASE_VARIABLE) ? "unset " BASE_VARIABLE " and " : "",
+                           site);
+}
+
 static Github *client_for(const char *site, App *app, const Request *request, GError **error)
 {
     g_autofree char *own_site = configured_site(error);
@@ -60,8 +70,10 @@ static Github *client_for(const char *site, App *app, const Request *request, GE
     g_autofree char *base = is_own ? g_strdup(own_base) : github_base_of_site(site);
     g_autofree char *folder =
         app_cache_folder(app) ? g_build_filename(app_cache_folder(app), "github", NULL) : NULL;
+    g_autofree char *advice = token_advice(site, is_own);
 
     GithubSettings settings = { .base = base,
+                                .token_advice = advice,
                                 .version = environment_get(VERSION_VARIABLE),
                                 .cache_folder = folder,
                                 .longest_wait =

@@ -49,7 +49,7 @@ typedef enum {
 } RateLimit;
 
 struct Github {
-    char *base, *origin, *token, *version, *cache_folder;
+    char *base, *origin, *token, *token_advice, *version, *cache_folder;
     unsigned longest_wait;
 
     GHashTable *replies;         /* of this run, by key: they are not asked for twice */
@@ -203,9 +203,9 @@ typedef struct {
     const char *what, *way_out;
 } StatusMessage;
 
-static StatusMessage message_for(unsigned status, bool has_token)
+/* @get_token says how to have one sent, and is NULL if none ever would be. */
+static StatusMessage message_for(unsigned status, bool has_token, const char *get_token)
 {
-    const char *get_token = "set GH_TOKEN, and GH_HOST for an Enterprise host";
     switch (status) {
     case STATUS_UNAUTHORIZED:
         return has_token ? (StatusMessage){ ERROR_FAILED, "refused the token",
@@ -230,12 +230,25 @@ static StatusMessage message_for(unsigned status, bool has_token)
     }
 }
 
-/* Why a request for @url failed, and the way out. @token is what was sent with it, or NULL. */
-static GError *explain_failure(const HttpReply *reply, const char *url, const char *token,
-                               const char *version)
+/* Whether @url is on the server of the base address. */
+static bool is_at_base(const Github *github, const char *url)
 {
-    g_autofree char *of_version = g_strconcat("does not serve API version ", version, NULL);
-    StatusMessage message = message_for(reply->status, token != NULL);
+    g_autofree char *origin = http_origin(url);
+    return g_strcmp0(origin, github->origin) == 0;
+}
+
+static const char *token_for(const Github *github, const char *url)
+{
+    return is_at_base(github, url) ? github->token : NULL;
+}
+
+/* Why a request for @url failed, and the way out. */
+static GError *explain_failure(const Github *github, const HttpReply *reply, const char *url)
+{
+    const char *token = token_for(github, url);
+    g_autofree char *of_version = g_strconcat("does not serve API version ", github->version, NULL);
+    StatusMessage message = message_for(reply->status, token != NULL,
+                                        is_at_base(github, url) ? github->token_advice : NULL);
     if ((reply->status == STATUS_BAD_REQUEST || reply->status == STATUS_GONE) &&
         message_has(reply, "version"))
         message = (StatusMessage){ ERROR_FAILED, of_version, "name another in GITHUB_API_VERSION" };
@@ -257,6 +270,7 @@ Github *github_new(const GithubSettings *settings)
     github->base = slice_dup(base);
     github->origin = http_origin(settings->base);
     github->token = g_strdup(settings->token);
+    github->token_advice = g_strdup(settings->token_advice);
     github->version = g_strdup(settings->version ? settings->version : USUAL_VERSION);
     github->cache_folder = g_strdup(settings->cache_folder);
     github->longest_wait = settings->longest_wait;
@@ -271,6 +285,7 @@ void github_free(Github *github)
     g_free(github->base);
     g_free(github->origin);
     g_free(github->token);
+    g_free(github->token_advice);
     g_free(github->version);
     g_free(github->cache_folder);
     g_hash_table_unref(github->replies);
@@ -286,12 +301,6 @@ bool github_has_token(const Github *github)
 bool github_has_plenty(const Github *github)
 {
     return github->token && !github->is_half_spent;
-}
-
-static const char *token_for(const Github *github, const char *url)
-{
-    g_autofree char *origin = http_origin(url);
-    return g_strcmp0(origin, github->origin) == 0 ? github->token : NULL;
 }
 
 /* Where a redirect or a link in the reply to @url leads. */
@@ -364,9 +373,10 @@ static size_t whole_seconds(int64_t microseconds)
     return (size_t)((microseconds + G_USEC_PER_SEC - 1) / G_USEC_PER_SEC);
 }
 
-static const char *token_advice(const Github *github)
+static char *limit_advice(const Github *github)
 {
-    return github->token ? "" : ", or set GH_TOKEN for a higher limit";
+    return github->token ? g_strdup("")
+                         : g_strdup_printf(", or %s for a higher limit", github->token_advice);
 }
 
 static bool wait_for_turn(const Exchange *exchange, GError **error)
@@ -374,11 +384,12 @@ static bool wait_for_turn(const Exchange *exchange, GError **error)
     const Github *github = exchange->github;
     int64_t start = g_get_real_time(), end = github->resumes[exchange->limit];
     size_t seconds = whole_seconds(MAX(end - start, 0));
+    g_autofree char *advice = limit_advice(github);
     if (seconds > (github->longest_wait ? github->longest_wait : LONGEST_WAIT_SECONDS))
         return error_set(error, ERROR_BUSY,
                          "the rate limit of %s holds for %zu more seconds; try again after %s%s",
                          github->origin, seconds, date_moment((int64_t)whole_seconds(end)).text,
-                         token_advice(github));
+                         advice);
 
     for (int64_t now = start; now < end; now = g_get_real_time()) {
         if (!job_step(exchange->job, "Waiting out GitHub's rate limit: second",
@@ -406,8 +417,9 @@ static HttpReply *send_within_limit(Exchange *exchange, GError **error)
         if (!is_limit_reply(reply))
             return g_steal_pointer(&reply);
     }
+    g_autofree char *advice = limit_advice(github);
     error_set(error, ERROR_BUSY, "the rate limit of %s still held after %d tries; try later%s",
-              github->origin, MOST_TRIES, token_advice(github));
+              github->origin, MOST_TRIES, advice);
     return NULL;
 }
 
@@ -451,8 +463,7 @@ static GithubReply *ask(Exchange *exchange, GithubReply *kept, GError **error)
     if (reply->status == STATUS_NOT_MODIFIED && exchange->etag)
         return g_rc_box_acquire(kept);
 
-    GError *failure =
-        explain_failure(reply, exchange->url, token_for(github, exchange->url), github->version);
+    GError *failure = explain_failure(github, reply, exchange->url);
     if (reply->status == STATUS_UNAUTHORIZED)
         github->refusal = g_error_copy(failure);
     g_propagate_error(error, failure);

@@ -24,6 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GithubReply, github_reply_unref)
 typedef struct {
     const char *base;         /* of the API: "https://HOST/api/v3" */
     const char *token;        /* may be NULL */
+    const char *token_advice; /* how the user would give one: "set GH_TOKEN" */
     const char *version;      /* of the API; NULL for the one that this was written for */
     const char *cache_folder; /* where replies stay for a month; NULL to keep none */
     unsigned longest_wait;    /* in seconds; 0 for the usual ones */

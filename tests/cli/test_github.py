@@ -194,6 +194,23 @@ class Failures(Connected):
                 self.assert_fails("cannot search GitHub", words, unsaid="rate limit")
                 self.assertEqual(len(self.hub.requests), 1)
 
+    def test_the_advice_on_a_token_is_what_would_get_one_sent(self):
+        def said(url, **env):
+            return self.run_culprit("similar", url, status=1, **env).stderr
+
+        self.assertRegex(said(f"{self.hub.url}/o/r/issues/9"), r"private .*; set GH_TOKEN\n")
+        other = Github(self, is_home=False)
+        absent = f"{other.url}/o/r/issues/9"
+        self.assertIn(
+            f"; unset GITHUB_API_URL and set GH_HOST={other.url} and GH_TOKEN\n", said(absent)
+        )
+        said(absent, GITHUB_API_URL="", GH_HOST=other.url, GH_TOKEN=TOKEN)
+        self.assertEqual(self.tokens(other), {None, f"Bearer {TOKEN}"})
+
+        away = Reply(status=307, headers={"Location": f"{other.url}{BASE}/repos/o/r/issues/9"})
+        self.hub.interfere = first(1, away)
+        self.assertNotIn("GH_", said(self.known["html_url"]))
+
     def test_a_server_that_is_absent_or_silent(self):
         self.assert_fails("cannot connect", GITHUB_API_URL=refusing_url(self))
         self.hub.interfere = first(1, STALL)
@@ -308,7 +325,7 @@ class Tokens(Connected):
     def test_one_with_stray_characters_is_refused_unsent(self):
         for token in f"{TOKEN} ", f"{TOKEN}\r":
             done = self.run_culprit("similar", "--github", "report.txt", status=2, GH_TOKEN=token)
-            self.assertIn("GH_TOKEN holds", done.stderr)
+            self.assertIn("GH_TOKEN contains", done.stderr)
             self.assertNotIn(TOKEN, done.stderr)
         self.assertEqual(self.hub.requests, [])
 
