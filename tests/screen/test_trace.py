@@ -87,6 +87,19 @@ class Trace(TerminalCase):
         self.see("^> show the history of", "ORIGIN")
         self.quit()
 
+    def test_a_commit_s_mark_and_pin_are_on_none_of_its_reasons(self):
+        self.git.commit({"p.c": ["int limit = 9;"]}, "Choose the window limit")
+        self.git.commit({"p.c": ["int limit = 8;"]}, "Fix the window limit")
+        [first] = self.json("trace", "HEAD")[0]["candidates"]
+        self.assertIn([], first["places"])
+
+        self.start("trace", "HEAD")
+        self.see(r"1 candidate ─")
+        for key in "mcx":
+            self.press(key)
+            rows = [f"^[> ] {re.escape(reason[:40])}" for reason in first["reasons"]]
+            self.see(rf"^>{key} *1  {first['commit'][:7]}", *rows)
+
     def test_a_removed_line_shows_in_the_diff_of_the_commit_that_removed_it(self):
         whole = function("parse")
         whole.insert(2, "\trequire_aligned_buffer(frame);")

@@ -245,7 +245,7 @@ static Markable pinnable_at(const Pane *pane, size_t row)
         return (Markable){ MARK_ON_SOURCE,
                            g_strdup_printf("%s%s:%s:%u", anchor.commit ? anchor.commit : "",
                                            place.is_removed ? "^" : "", place.path, place.line) };
-    return anchor.commit && !pane->is_plain_text
+    return anchor.commit && !pane->is_plain_text && !pane->is_of_one_commit
                ? (Markable){ MARK_ON_COMMIT, g_strdup(anchor.commit) }
                : markable;
 }

@@ -113,10 +113,11 @@ struct Pane {
     const Request *question; /* borrowed: what it asks, if the session has no answer to that */
 
     size_t cursor, top, pan;
-    bool is_plain_text; /* its gutter holds only line numbers and marks, which search skips */
-    bool is_read_whole; /* it is no list to choose from, so it goes in the wide column */
-    bool is_open;       /* it is on a tab's stack, and not a preview */
-    bool is_touched;    /* the user has moved in it */
+    bool is_plain_text;    /* its gutter holds only line numbers and marks, which search skips */
+    bool is_read_whole;    /* it is no list to choose from, so it goes in the wide column */
+    bool is_of_one_commit; /* its rows tell of that commit, and none stands for it */
+    bool is_open;          /* it is on a tab's stack, and not a preview */
+    bool is_touched;       /* the user has moved in it */
     bool wraps;
     bool has_wide_margin; /* a mark would have touched the text of a row */
     bool wants_centre;    /* the next frame scrolls the cursor to the middle */

@@ -207,6 +207,7 @@ static const PaneOps ops = { .count = count,
 static ReasonsPane *pane_for(UiContext *ui, const Candidate *candidate)
 {
     ReasonsPane *self = pane_new(sizeof *self, &ops, ui);
+    self->pane.is_of_one_commit = true;
     self->candidate = *candidate;
     self->shown = g_new0(unsigned, candidate->reasons->len + 1);
     self->passages = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
