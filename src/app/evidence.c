@@ -115,43 +115,55 @@ static bool run_has_file(const Run *run, EvidenceKind kind, const char *path)
     return false;
 }
 
-/* A log may be a folder or an archive of them. */
-static bool open_operand(App *app, const char *path, EvidenceKind kind, GPtrArray *inputs, Job *job,
-                         GError **error)
+static Input *open_file(App *app, const char *path, Job *job, GError **error)
 {
-    bool is_log = evidence_is_log(&(Evidence){ .kind = kind });
-    if (is_log && g_file_test(path, G_FILE_TEST_IS_DIR))
-        return bundle_open_folder(path, inputs, job, error);
-
     Input *piped = g_str_equal(path, "-") ? app_piped(app) : NULL;
-    g_autoptr(Input) input = piped ? input_ref(piped) : input_open(path, job, error);
-    if (input && !is_log)
-        g_ptr_array_add(inputs, input_ref(input));
-    return input && (!is_log || bundle_open(input, inputs, job, error));
+    return piped ? input_ref(piped) : input_open(path, job, error);
 }
 
 /* Replaces *@run with a new one, if it is stored and gains anything. */
+static void add_inputs(Run **run, const GPtrArray *inputs, EvidenceKind kind, Job *job)
+{
+    for (unsigned at = 0; at < inputs->len; at++) {
+        Input *input = inputs->pdata[at];
+        if (run_has_file(*run, kind, input->path)) {
+            job_notice(job, "%s is given twice, and counts once", input->name);
+            continue;
+        }
+        g_autoptr(Run) stored = (*run)->id ? *run : NULL;
+        if (stored)
+            *run = run_derive(stored);
+        run_add_evidence(*run, kind, input_ref(input));
+        run_evidence(*run, (*run)->evidence->len - 1)->continues = at > 0;
+    }
+}
+
+/* A log may be a folder or an archive of them. @file is @path if that is open already, or NULL. */
+static bool add_operand(App *app, Run **run, const char *path, Input *file, EvidenceKind kind,
+                        Job *job, GError **error)
+{
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)input_unref);
+    bool is_log = evidence_is_log(&(Evidence){ .kind = kind });
+    if (is_log && g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        if (!bundle_open_folder(path, inputs, job, error))
+            return false;
+    } else {
+        g_autoptr(Input) input = file ? input_ref(file) : open_file(app, path, job, error);
+        if (!input || (is_log && !bundle_open(input, inputs, job, error)))
+            return false;
+        if (!is_log)
+            g_ptr_array_add(inputs, input_ref(input));
+    }
+    add_inputs(run, inputs, kind, job);
+    return true;
+}
+
 static bool add_files(App *app, Run **run, const GPtrArray *paths, EvidenceKind kind, Job *job,
                       GError **error)
 {
-    for (unsigned i = 0; i < paths->len; i++) {
-        g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)input_unref);
-        if (!open_operand(app, paths->pdata[i], kind, inputs, job, error))
+    for (unsigned i = 0; i < paths->len; i++)
+        if (!add_operand(app, run, paths->pdata[i], NULL, kind, job, error))
             return false;
-
-        for (unsigned at = 0; at < inputs->len; at++) {
-            Input *input = inputs->pdata[at];
-            if (run_has_file(*run, kind, input->path)) {
-                job_notice(job, "%s is given twice, and counts once", input->name);
-                continue;
-            }
-            g_autoptr(Run) stored = (*run)->id ? *run : NULL;
-            if (stored)
-                *run = run_derive(stored);
-            run_add_evidence(*run, kind, input_ref(input));
-            run_evidence(*run, (*run)->evidence->len - 1)->continues = at > 0;
-        }
-    }
     return true;
 }
 
@@ -184,10 +196,11 @@ static bool narrow(const Request *request, Answer *answer, Job *job, GError **er
     return answer->investigation != NULL;
 }
 
-bool evidence_open(App *app, const Request *request, EvidenceKind kind, Answer *answer, Job *job,
-                   GError **error)
+/* Takes @run, which is NULL after an error. */
+static bool open_gathered(App *app, const Request *request, Run *run, Answer *answer, Job *job,
+                          GError **error)
 {
-    answer->run = evidence_gather(app, request, request->operands, kind, job, error);
+    answer->run = run;
     if (!answer->run || !add_files(app, &answer->run, request->values[OPTION_PASSED],
                                    EVIDENCE_PASSED_LOG, job, error))
         return false;
@@ -196,13 +209,19 @@ bool evidence_open(App *app, const Request *request, EvidenceKind kind, Answer *
     return answer->investigation && narrow(request, answer, job, error);
 }
 
-/* In the place of JUnit files, their failures and the output of each. */
-static bool take_results(App *app, const Request *request, Answer *answer, Job *job, GError **error)
+bool evidence_open(App *app, const Request *request, EvidenceKind kind, Answer *answer, Job *job,
+                   GError **error)
 {
-    g_autoptr(Run) files =
-        evidence_gather(app, request, request->operands, EVIDENCE_FAILED_LOG, job, error);
+    Run *run = evidence_gather(app, request, request->operands, kind, job, error);
+    return open_gathered(app, request, run, answer, job, error);
+}
+
+/* In the place of the JUnit @files, their failures and the output of each. */
+static bool take_results(App *app, const Request *request, Run *files, Answer *answer, Job *job,
+                         GError **error)
+{
     g_autoptr(Failures) failures =
-        files ? run_failures_read(files, app_project(app)->root, NULL, job, error) : NULL;
+        run_failures_read(files, app_project(app)->root, NULL, job, error);
     if (!failures)
         return false;
     if (!failures_has_tests(failures))
@@ -214,22 +233,77 @@ static bool take_results(App *app, const Request *request, Answer *answer, Job *
     return answer->run && narrow(request, answer, job, error);
 }
 
+/* One whose kind is told by what it holds. It stays open, since a pipe can be read only once. */
+typedef struct {
+    char *path;
+    Input *file;    /* NULL for a folder */
+    unsigned signs; /* of SpectrumSign */
+} Operand;
+
+static void operand_clear(void *data)
+{
+    g_clear_pointer(&((Operand *)data)->file, input_unref);
+}
+
+/* Of Operand, which borrows @paths. */
+static GArray *inspect_operands(App *app, const GPtrArray *paths, Job *job, GError **error)
+{
+    g_autoptr(GArray) operands = g_array_new(false, false, sizeof(Operand));
+    g_array_set_clear_func(operands, operand_clear);
+    for (unsigned i = 0; i < paths->len; i++) {
+        Operand operand = { paths->pdata[i] };
+        if (g_file_test(operand.path, G_FILE_TEST_IS_DIR)) {
+            if (!spectrum_signs_under(operand.path, &operand.signs, job, error))
+                return NULL;
+        } else {
+            operand.file = open_file(app, operand.path, job, error);
+            if (!operand.file)
+                return NULL;
+            if (g_str_equal(operand.path, "-"))
+                app_keep_piped(app, operand.file);
+            operand.signs = spectrum_signs(operand.file);
+        }
+        g_array_append_val(operands, operand);
+    }
+    return g_steal_pointer(&operands);
+}
+
+static bool add_inspected(App *app, Run **run, const Operand *operand, EvidenceKind kind, Job *job,
+                          GError **error)
+{
+    if (operand->file || kind != EVIDENCE_STACKS)
+        return add_operand(app, run, operand->path, operand->file, kind, job, error);
+
+    g_autoptr(GPtrArray) folder = g_ptr_array_new();
+    g_ptr_array_add(folder, operand->path);
+    g_autoptr(GPtrArray) files = spectrum_list_files(folder, job, error);
+    return files && add_files(app, run, files, kind, job, error);
+}
+
 bool evidence_open_files(App *app, const Request *request, Answer *answer, Job *job, GError **error)
 {
-    for (unsigned i = 0; i < request->operands->len; i++) {
-        const char *path = request->operands->pdata[i];
-        bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-        g_autoptr(Input) file = is_folder ? NULL : input_open(path, job, error);
-        if (!is_folder && !file)
+    g_autoptr(GArray) operands = inspect_operands(app, request->operands, job, error);
+    if (!operands)
+        return false;
+
+    unsigned all = 0;
+    for (unsigned i = 0; i < operands->len; i++)
+        all |= g_array_index(operands, Operand, i).signs;
+
+    g_autoptr(Run) run = run_new();
+    bool has_spectrum = spectrum_is_meant(all, all), has_only_results = true;
+    for (unsigned i = 0; i < operands->len; i++) {
+        const Operand *operand = &g_array_index(operands, Operand, i);
+        bool is_results = operand->signs & SIGN_RESULTS;
+        bool is_spectrum = spectrum_is_meant(operand->signs, all) || (is_results && has_spectrum);
+        has_only_results &= is_results && operand->file;
+        if (!add_inspected(app, &run, operand, is_spectrum ? EVIDENCE_STACKS : EVIDENCE_FAILED_LOG,
+                           job, error))
             return false;
-        if (file && g_str_equal(path, "-"))
-            app_keep_piped(app, file);
-        if (!file || !spectrum_is_results(file))
-            return evidence_open(
-                app, request, !file || spectrum_knows(file) ? EVIDENCE_STACKS : EVIDENCE_FAILED_LOG,
-                answer, job, error);
     }
-    return take_results(app, request, answer, job, error);
+    return has_only_results
+               ? take_results(app, request, run, answer, job, error)
+               : open_gathered(app, request, g_steal_pointer(&run), answer, job, error);
 }
 
 bool evidence_open_run(App *app, const Request *request, Run *run, Answer *answer, Job *job,

@@ -15,7 +15,7 @@ Run *evidence_gather(App *app, const Request *request, const GPtrArray *paths, E
 bool evidence_open(App *app, const Request *request, EvidenceKind kind, Answer *answer, Job *job,
                    GError **error);
 
-/* Likewise for operands of any kind: stacks or coverage, JUnit XML alone, or else logs. */
+/* Likewise for operands of any kind. Each is a log, unless it is stacks, coverage or JUnit XML. */
 bool evidence_open_files(App *app, const Request *request, Answer *answer, Job *job,
                          GError **error);
 

@@ -36,6 +36,18 @@ bool folded_is_stacks(Slice head)
     return has_stack;
 }
 
+/* In a sentence a space follows the semicolon, and in a terminal's colour a digit does. */
+bool folded_has_call(Slice head)
+{
+    while (head.len) {
+        Slice callees = without_count(rows_cut(&head));
+        slice_cut(&callees, ';');
+        if (callees.len && !g_ascii_isspace(callees.data[0]) && !g_ascii_isdigit(callees.data[0]))
+            return true;
+    }
+    return false;
+}
+
 /* Cuts the path from "path:function", or from py-spy's "function (path:line)". */
 static Slice cut_path(Slice *frame)
 {

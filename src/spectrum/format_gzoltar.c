@@ -87,6 +87,21 @@ bool gzoltar_is_matrix(Slice head)
     return row.len > 2 && g_ascii_isdigit(row.data[0]);
 }
 
+/* "Build#12" is a log's first line as well as an early version's element. */
+bool gzoltar_is_surely_spectra(Slice head)
+{
+    Slice first = rows_cut(&head);
+    g_autofree char *second = rejoin(first_line(head));
+    return *second ? is_element(slice_of(second)) : memchr(first.data, '(', first.len) != NULL;
+}
+
+/* A row ends in its test's outcome, unless @head ends first. */
+bool gzoltar_is_surely_matrix(Slice head)
+{
+    Slice row = first_line(head);
+    return byte_is_one_of(row.data[row.len - 1], "+-") || !memchr(head.data, '\n', head.len);
+}
+
 bool gzoltar_keep_spectra(Import *import, Input *input, GError **error G_GNUC_UNUSED)
 {
     g_queue_push_tail(&import->gzoltar_spectra, input);

@@ -35,6 +35,17 @@ bool lcov_is_tracefile(Slice head)
     return slice_starts(line, "TN:") || slice_starts(line, "SF:");
 }
 
+bool lcov_is_surely_tracefile(Slice head)
+{
+    while (head.len) {
+        Slice line = rows_cut(&head);
+        if (slice_starts(line, "DA:") || slice_starts(line, "FN:") || slice_starts(line, "FNL:") ||
+            slice_is(line, "end_of_record"))
+            return true;
+    }
+    return false;
+}
+
 /* "FN:first[,last],name" or, with an @index, the rest of "FNL:index,first[,last]" */
 static bool take_span(Tracefile *trace, Slice fields, uint32_t index)
 {

@@ -1,6 +1,7 @@
 /*
  * The formats of other tools, which load.c lists. Each has a function that knows it by @head, the
- * start of its text, and one that reads it.
+ * start of its text, and one that reads it. Where a log could start in that way too, a third
+ * looks further.
  */
 #pragma once
 
@@ -10,11 +11,14 @@
 bool gzoltar_is_spectra(Slice head);
 bool gzoltar_is_tests(Slice head);
 bool gzoltar_is_matrix(Slice head);
+bool gzoltar_is_surely_spectra(Slice head);
+bool gzoltar_is_surely_matrix(Slice head);
 bool gzoltar_keep_spectra(Import *import, Input *input, GError **error);
 bool gzoltar_keep_tests(Import *import, Input *input, GError **error);
 bool gzoltar_read_matrix(Import *import, Input *input, GError **error);
 
 bool lcov_is_tracefile(Slice head);
+bool lcov_is_surely_tracefile(Slice head);
 bool lcov_read(Import *import, Input *input, GError **error);
 
 bool coverage_py_is_report(Slice head);
@@ -26,4 +30,5 @@ bool coverage_py_read_database(Import *import, Input *input, GError **error);
 Input *coverage_py_mask_database(Input *input, SecretMasker *masker, GError **error);
 
 bool folded_is_stacks(Slice head);
+bool folded_has_call(Slice head);
 bool folded_read(Import *import, Input *input, GError **error);

@@ -46,7 +46,7 @@ static char *folder_name(const Input *input)
     return g_path_get_basename(folder);
 }
 
-static TestOutcome outcome_of_folder(const Input *input)
+TestOutcome import_outcome_of_folder(const Input *input)
 {
     static const char *const failed[] = { "fail", "failed", "failing", NULL };
     static const char *const passed[] = { "pass", "passed", "passing", NULL };
@@ -89,7 +89,7 @@ static ImportedTest *test_new(Import *import, const char *key, const char *name,
 ImportedTest *import_test(Import *import, const Input *input, Slice name)
 {
     g_autofree char *own_name = name.len ? slice_dup(name) : name_from_path(import, input);
-    TestOutcome of_folder = outcome_of_folder(input);
+    TestOutcome of_folder = import_outcome_of_folder(input);
     g_autofree char *key = g_strdup_printf("%d %s", of_folder, own_name);
     ImportedTest *test = g_hash_table_lookup(import->tests_by_key, key);
     if (test)

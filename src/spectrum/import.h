@@ -36,6 +36,9 @@ Import *import_new(Spectrum *spectrum, const SpectrumProject *project, Job *job)
 void import_free(Import *import);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Import, import_free)
 
+/* What the name of the folder that holds @input says of its test. */
+TestOutcome import_outcome_of_folder(const Input *input);
+
 /* Lends the test that @input calls @name or, if that is empty, the one that it is named for. */
 ImportedTest *import_test(Import *import, const Input *input, Slice name);
 

@@ -22,6 +22,7 @@ typedef struct {
     Holds holds;
     bool (*recognise)(Slice head);
     bool (*read)(Import *import, Input *input, GError **error);
+    bool (*confirm)(Slice head); /* for one that is recognised by what a log may start with too */
 } SpectrumFormat;
 
 static bool read_outcomes(Import *import, Input *input, GError **error)
@@ -36,15 +37,18 @@ static bool read_stacks_file(Import *import, Input *input, GError **error)
 
 /* Files are told and read in this order. One that fits no row is taken for the first. */
 static const SpectrumFormat formats[] = {
-    { "a stacks file", HOLDS_STACKS, stacks_file_is_one, read_stacks_file },
+    { "a stacks file", HOLDS_STACKS, stacks_file_is_one, read_stacks_file,
+      stacks_file_is_surely_one },
     { "JUnit XML", HOLDS_NAMES, junit_is_report, read_outcomes },
     { "GZoltar's list of tests", HOLDS_NAMES, gzoltar_is_tests, gzoltar_keep_tests },
-    { "GZoltar's list of lines", HOLDS_NAMES, gzoltar_is_spectra, gzoltar_keep_spectra },
-    { "GZoltar's matrix", HOLDS_LINES, gzoltar_is_matrix, gzoltar_read_matrix },
-    { "an lcov file", HOLDS_LINES, lcov_is_tracefile, lcov_read },
+    { "GZoltar's list of lines", HOLDS_NAMES, gzoltar_is_spectra, gzoltar_keep_spectra,
+      gzoltar_is_surely_spectra },
+    { "GZoltar's matrix", HOLDS_LINES, gzoltar_is_matrix, gzoltar_read_matrix,
+      gzoltar_is_surely_matrix },
+    { "an lcov file", HOLDS_LINES, lcov_is_tracefile, lcov_read, lcov_is_surely_tracefile },
     { "coverage.py's report", HOLDS_LINES, coverage_py_is_report, coverage_py_read_report },
     { "coverage.py's data", HOLDS_LINES, coverage_py_is_database, coverage_py_read_database },
-    { "folded stacks", HOLDS_STACKS, folded_is_stacks, folded_read },
+    { "folded stacks", HOLDS_STACKS, folded_is_stacks, folded_read, folded_has_call },
 };
 
 GString *spectrum_read_head(Input *input)
@@ -61,24 +65,42 @@ GString *spectrum_read_head(Input *input)
     return head;
 }
 
-static const SpectrumFormat *recognise(Input *input)
+static const SpectrumFormat *format_of(Slice head)
 {
-    g_autoptr(GString) head = spectrum_read_head(input);
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (formats[i].recognise(slice_trim_start(slice_of_string(head))))
+        if (formats[i].recognise(head))
             return &formats[i];
     return NULL;
 }
 
-bool spectrum_knows(Input *input)
+static const SpectrumFormat *recognise(Input *input)
 {
-    return recognise(input) != NULL;
+    g_autoptr(GString) head = spectrum_read_head(input);
+    return format_of(slice_trim_start(slice_of_string(head)));
 }
 
-bool spectrum_is_results(Input *input)
+unsigned spectrum_signs(Input *input)
 {
-    const SpectrumFormat *format = recognise(input);
-    return format && format->recognise == junit_is_report;
+    g_autoptr(GString) start = spectrum_read_head(input);
+    Slice head = slice_trim_start(slice_of_string(start));
+    const SpectrumFormat *format = format_of(head);
+    if (!format)
+        return 0;
+    if (format->recognise == junit_is_report)
+        return SIGN_RESULTS;
+
+    bool is_confirmed = !format->confirm || format->confirm(head);
+    if (format->recognise != folded_is_stacks)
+        return is_confirmed ? SIGN_SPECTRUM : 0;
+    return SIGN_COUNTS | (is_confirmed ? SIGN_CALLS : 0) |
+           (import_outcome_of_folder(input) != TEST_UNKNOWN ? SIGN_OUTCOME : 0);
+}
+
+/* Folded stacks have no mark of their own, but they rank nothing without calls and outcomes. */
+bool spectrum_is_meant(unsigned own, unsigned all)
+{
+    bool has_outcome = own & SIGN_OUTCOME || all & SIGN_RESULTS;
+    return own & SIGN_SPECTRUM || (own & SIGN_COUNTS && all & SIGN_CALLS && has_outcome);
 }
 
 /* There must be stacks or lines, and not both. @kinds has the format of each of @inputs. */
@@ -140,7 +162,7 @@ static bool add_folder(const char *folder, Listing *files, Job *job, GError **er
             g_autoptr(Input) input = input_open(path, job, error);
             if (!input)
                 return false;
-            if (spectrum_knows(input))
+            if (recognise(input))
                 g_ptr_array_add(files->known, g_strdup(path));
             else if (strrchr(path, '/')[1] != '.')
                 g_ptr_array_add(files->unknown, g_strdup(path));
@@ -151,6 +173,22 @@ static bool add_folder(const char *folder, Listing *files, Job *job, GError **er
         }
     }
     return paths != NULL;
+}
+
+bool spectrum_signs_under(const char *folder, unsigned *signs, Job *job, GError **error)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new_with_free_func(g_free);
+    *signs = 0;
+    if (!add_folder(folder, &(Listing){ known, unknown }, job, error))
+        return false;
+    for (unsigned i = 0; i < known->len; i++) {
+        g_autoptr(Input) input = input_open(known->pdata[i], job, error);
+        if (!input)
+            return false;
+        *signs |= spectrum_signs(input);
+    }
+    return true;
 }
 
 GPtrArray *spectrum_list_files(const GPtrArray *operands, Job *job, GError **error)

@@ -12,11 +12,22 @@ typedef struct {
     void *data;
 } SpectrumProject;
 
-/* Whether @input starts like one of the formats. */
-bool spectrum_knows(Input *input);
+/* What the start of a file shows, for a command that takes logs as well as spectra. */
+typedef enum {
+    SIGN_SPECTRUM = 1 << 0, /* it is written as no log is */
+    SIGN_RESULTS = 1 << 1,  /* JUnit XML, which says how the tests ended and not what they ran */
+    SIGN_COUNTS = 1 << 2,   /* each line ends in a number, as in folded stacks and in some logs */
+    SIGN_CALLS = 1 << 3,    /* and one of those lines is "outer;inner" */
+    SIGN_OUTCOME = 1 << 4,  /* and its folder's name says how a test ended */
+} SpectrumSign;
 
-/* Whether it is JUnit XML, which says how the tests ended and not what they ran. */
-bool spectrum_is_results(Input *input);
+/* The signs of @input, or those of all the files under @folder. */
+unsigned spectrum_signs(Input *input);
+bool spectrum_signs_under(const char *folder, unsigned *signs, Job *job, GError **error);
+
+/* Whether what has the signs @own is a spectrum. @all has those of all that is given with it too.
+ */
+bool spectrum_is_meant(unsigned own, unsigned all);
 
 /* The paths in @operands, where a folder stands for the files under it whose format is known. */
 GPtrArray *spectrum_list_files(const GPtrArray *operands, Job *job, GError **error);

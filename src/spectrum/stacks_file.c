@@ -169,14 +169,30 @@ static bool is_apart_by_spaces(Slice text)
            (slice_is_nocase(outcome, "pass") || slice_is_nocase(outcome, "fail"));
 }
 
-bool stacks_file_is_one(Slice head)
+static Slice first_statement(Slice head)
 {
     Slice line = rows_cut(&head);
     while (slice_starts(line, "#") && !slice_starts(line, HEADER))
         line = rows_cut(&head);
-    Slice fields = line;
+    return line;
+}
+
+bool stacks_file_is_one(Slice head)
+{
+    Slice line = first_statement(head), fields = line;
     return slice_starts(line, HEADER) || is_apart_by_spaces(line) ||
            (slice_is_nocase(slice_trim(slice_cut(&fields, '\t')), "test") && fields.len);
+}
+
+bool stacks_file_is_surely_one(Slice head)
+{
+    Slice line = first_statement(head);
+    if (slice_starts(line, HEADER))
+        return true;
+    Slice keyword = slice_trim(slice_cut(&line, '\t')),
+          outcome = slice_trim(slice_cut(&line, '\t'));
+    return slice_is_nocase(keyword, "test") &&
+           (slice_is_nocase(outcome, "pass") || slice_is_nocase(outcome, "fail"));
 }
 
 static bool parse_line(Parser *parser, Slice text, GError **error)

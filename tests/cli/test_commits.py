@@ -226,6 +226,40 @@ class Commits(Case):
             self.assertNotIn("commit", kinds())
             self.assertIn("nothing ties this failure", self.text("report"))
 
+    def kinds(self, *operands):
+        """What each file was taken for."""
+        self.text("commits", *operands, "--session", self.home / "kinds.db")
+        with sqlite3.connect(self.home / "kinds.db") as db:
+            newest = "SELECT kind FROM evidence WHERE run = (SELECT max(id) FROM runs) ORDER BY id"
+            return [kind for kind, in db.execute(newest)]
+
+    def test_a_log_that_starts_like_coverage_is_a_log(self):
+        bad = self.git.commit(source(add="a - b"))
+        self.git.commit(source(add="a - b", scale="a * 3"))
+        error = "a.c:3: error: add returned 1"
+        for text in [
+            [error],
+            [error, "make: *** [check] Error 2"],
+            ["expected 3; got 1", "\x1b[1;31mFAIL\x1b[0m 1", error],
+            ["ERROR;sums;status 1", error],
+            *([start, error] for start in ["Build#12", "name", "1 0", "TN: 4", "Test\tResult"]),
+            ["TEST FAIL sums", error],
+        ]:
+            with self.subTest(text):
+                self.assertEqual(self.ranked(self.write("../logs/a", text))[0], bad)
+
+        log = self.write("../fail/build.log", ["expected 3; got 1", error])
+        self.assertIn("add returned 1", self.text("report", log))
+        self.assertEqual(self.ranked("../logs")[0], bad)
+        self.assertEqual(self.kinds("s", log), ["stacks", "failed log"])
+
+    def test_folded_stacks_with_verdicts_are_no_log(self):
+        passed = self.write("../f/pass/scales", ["a.c:scale 1"])
+        failed = self.write("../f/fail/sums", ["a.c:main;a.c:add 1"])
+        log = self.write("log", ["make: *** [check] Error 2"])
+        self.assertEqual(self.kinds("../f"), ["stacks"] * 2)
+        self.assertEqual(self.kinds(passed, failed, log), ["stacks", "stacks", "failed log"])
+
     def test_what_is_missing_is_said(self):
         self.assertIn("no failure is recorded", self.text("commits"))
         self.assertIn("flaky", self.text("commits", "s", "--good", "HEAD"))
