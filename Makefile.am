@@ -99,7 +99,6 @@ dist_doc_DATA = \
 	README.md \
 	doc/analyses.md \
 	doc/assist.md \
-	doc/batches.md \
 	doc/bisect.md \
 	doc/ci.md \
 	doc/code.md \
@@ -134,11 +133,8 @@ dist_doc_DATA = \
 	doc/similar.md \
 	doc/suspect-commits.md \
 	doc/suspects.md \
-	doc/terminals.md \
 	doc/testing.md \
-	doc/themes.md \
 	doc/tutorial.md \
-	doc/uncommitted.md \
 	doc/why.md \
 	doc/verdict.md \
 	doc/workbench.md \

@@ -28,7 +28,7 @@ class Shards(Case):
 
     def test_the_manual_s_recipe_works(self):
         recipe = re.search(
-            r"```sh\n(parallel .*?)```", (SOURCE / "doc/batches.md").read_text(), re.S
+            r"```sh\n(parallel .*?)```", (SOURCE / "doc/fixes.md").read_text(), re.S
         )[1]
         path = f"{Path(CULPRIT).parent}:{os.environ['PATH']}"
         subprocess.run(

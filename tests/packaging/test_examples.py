@@ -43,8 +43,8 @@ class Examples(Case):
         self.assertIn([], pages["README.md"])
         self.assertIn(["report", "--format", "sarif"], pages["ci.md"])
         self.assertIn(["index", "-"], pages["corpus.md"])
-        self.assertIn(["trace", "--uncommitted", "--format", "json"], pages["uncommitted.md"])
-        self.assertIn("--no-session", pages["batches.md"][0])
+        self.assertIn(["trace", "--uncommitted", "--format", "json"], pages["history.md"])
+        self.assertIn("--no-session", pages["fixes.md"][-1])
 
     def test_those_that_cannot_run_here_parse(self):
         for page, commands in examples():

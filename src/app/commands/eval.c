@@ -184,7 +184,7 @@ static const struct {
         "measuring-suspects.md", TAKES(FORMULA) },
       eval_suspects },
     { { "trace", "ORACLE...", "Measure the algorithms against known bug-introducing commits",
-        "batches.md", TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) },
+        "fixes.md", TAKES(ALGORITHM) | TAKES(BEFORE) | TAKES(REPOS) },
       eval_trace },
     { { "log", "CASES...", "Measure the log ranking against known causes", "logs.md",
         TAKES(THREAD) | TAKES(MASK) | TAKES(FIELD) },
