@@ -219,20 +219,32 @@ static bool has_lines(const Hunted *hunted, const Oid *commit)
     return reversal_apply(hunted->reversal, hunted->set, commit, edits);
 }
 
-static bool try_bad_end(Hunt *hunt)
+static bool has_moved_lines(const Hunted *hunted, const Oid *commit)
+{
+    g_autoptr(GArray) edits = edits_new();
+    return !has_lines(hunted, commit) &&
+           reversal_apply_moved(hunted->reversal, hunted->set, commit, edits);
+}
+
+static bool try_bad_end(Hunt *hunt, bool has_moved)
 {
     Hunted *hunted = hunt->hunted;
     const SearchPlan *plan = hunt->plan;
     Experiment experiment = { &plan->ends.tip, hunted->reversal, hunted->set,
-                              "reverting in the failing code" };
-    if (!has_lines(hunted, experiment.commit))
-        return true;
-    hunted->at_bad_end =
+                              "reverting in the failing code", .has_moved = has_moved };
+    const Trial *trial =
         tester_try(plan->tester, &experiment, hunted->focus, plan->passes, hunt->job, &hunt->error);
-    if (hunted->at_bad_end)
-        hunted->mends =
-            focus_passes(hunted->focus, hunted->at_bad_end->outcomes) ? MENDS_YES : MENDS_NO;
-    return hunted->at_bad_end != NULL;
+    if (!trial)
+        return false;
+
+    /* Lines that seem to have moved may be others, so a failure there says nothing. */
+    bool passes = focus_passes(hunted->focus, trial->outcomes);
+    if (passes || !has_moved) {
+        hunted->at_bad_end = trial;
+        hunted->mends = passes ? MENDS_YES : MENDS_NO;
+        hunted->has_moved = has_moved;
+    }
+    return true;
 }
 
 bool hunk_search_run(const SearchPlan *plan, const FirstBad *first, const char *open,
@@ -243,7 +255,8 @@ bool hunk_search_run(const SearchPlan *plan, const FirstBad *first, const char *
     bool ok = !wants_hunks || reduce(&hunt);
 
     /* The bad end comes last, to spare a build. Until then it is taken to be mended. */
-    bool may_mend = hunted->set && has_lines(hunted, &plan->ends.tip);
+    bool has_moved = hunted->set && has_moved_lines(hunted, &plan->ends.tip);
+    bool may_mend = has_moved || (hunted->set && has_lines(hunted, &plan->ends.tip));
 
     /* Where a test is known to be flaky, a toggle would prove nothing. */
     if (ok && plan->failure_rate <= 0 && !tester_counts(plan->tester).has_flipped &&
@@ -251,8 +264,8 @@ bool hunk_search_run(const SearchPlan *plan, const FirstBad *first, const char *
         ok = toggle(&hunt, may_mend ? MENDS_YES : MENDS_UNKNOWN);
     if (ok && hunted->is_proven && hunted->set && hunted->set->len > 1 && plan->passes == 1)
         ok = recheck_needs(&hunt);
-    if (ok && hunted->set && (hunted->is_proven || !hunted->has_toggled))
-        ok = try_bad_end(&hunt);
+    if (ok && may_mend && (hunted->is_proven || !hunted->has_toggled))
+        ok = try_bad_end(&hunt, has_moved);
     if (hunted->is_proven && luck_chance(foretold_runs(&hunt, hunted->mends)) > most_luck(&hunt)) {
         hunted->is_proven = hunted->has_toggled = false;
         ok = ok && toggle(&hunt, hunted->mends);

@@ -10,6 +10,7 @@ typedef struct {
     bool has_toggled; /* the toggle was tried to its end, with the hunks or else with the commit */
     bool is_proven;
     Mending mends;
+    bool has_moved; /* their lines are elsewhere at the bad end, and taking them back mends it */
     const Trial *at_bad_end; /* with the hunks taken back; may be NULL */
 } Hunted;
 

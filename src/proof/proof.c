@@ -170,7 +170,8 @@ static bool explains(const Attempt *attempt, size_t test)
 static void take_back_at_bad_end(Prover *prover, const Hunted *hunted)
 {
     g_autoptr(GArray) edits = edits_copy(prover->edits);
-    if (!reversal_apply(hunted->reversal, hunted->set, &prover->search.ends.tip, edits))
+    if (!(hunted->has_moved ? reversal_apply_moved : reversal_apply)(
+            hunted->reversal, hunted->set, &prover->search.ends.tip, edits))
         return;
     g_array_unref(prover->edits);
     prover->edits = g_steal_pointer(&edits);

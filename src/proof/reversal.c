@@ -337,39 +337,103 @@ static bool has_lines_at(const Blob *blob, uint32_t line, Slice lines)
     return true;
 }
 
+static char *function_added_to(const ChangedHunk *hunk)
+{
+    return function_of(hunk->file->new_source, hunk->lines.new_start, hunk->lines.new_count);
+}
+
+typedef struct {
+    const char *path; /* interned; NULL if there is no such place */
+    uint32_t line;
+} Moved;
+
 /*
  * Looks for the lines that @hunk added, however they are indented, in the files that changed before
  * @later. They count only within a function of the same name, and only if they are there once.
  */
-static void find_moved(const Reversal *reversal, const ChangedHunk *hunk, const Oid *later,
-                       FaultyHunk *described)
+static Moved find_moved(const Reversal *reversal, const ChangedHunk *hunk, const Oid *later,
+                        const GArray *edits)
 {
     g_autoptr(GArray) changes = tree_changes(reversal->repo, &reversal->commit, later, NULL, NULL);
+    g_autofree char *wanted = function_added_to(hunk);
     unsigned found = 0;
-    const char *found_in = NULL;
-    uint32_t found_at = 0;
+    Moved moved = { 0 };
     for (unsigned i = 0; changes && i < changes->len; i++) {
-        const Change *change = &g_array_index(changes, Change, i);
-        g_autoptr(Blob) blob =
-            change->new_path ? blob_load(reversal->repo, &change->new_blob, NULL) : NULL;
+        const char *path = g_array_index(changes, Change, i).new_path;
+        g_autoptr(Blob) blob = path ? load_in(reversal->repo, later, edits, path) : NULL;
         g_autoptr(Source) source = NULL;
         for (uint32_t line = 1; blob && !blob->is_binary && line <= blob->line_count; line++) {
             if (!has_lines_at(blob, line, added_by(hunk)))
                 continue;
-            source = source ? source : source_new(change->new_path, blob->text);
+            source = source ? source : source_new(path, blob->text);
             g_autofree char *function = function_of(source, line, hunk->lines.new_count);
-            if (g_strcmp0(function, described->function) == 0) {
+            if (g_strcmp0(function, wanted) == 0) {
                 found++;
-                found_in = change->new_path;
-                found_at = line;
+                moved = (Moved){ g_intern_string(path), line };
             }
         }
     }
-    if (found == 1) {
-        g_free(described->path);
-        described->path = g_strdup(found_in);
-        described->line = found_at;
+    return found == 1 ? moved : (Moved){ 0 };
+}
+
+static Slice indent_of(Slice line)
+{
+    return slice_head(line, line.len - slice_trim_start(line).len);
+}
+
+/*
+ * Appends a @line that @hunk removed. It is indented as the added lines of its depth are in @now,
+ * where they start at @first. With none of its depth, it keeps its distance from a shallower one.
+ */
+static void append_reindented(GString *text, Slice line, const ChangedHunk *hunk, const Blob *now,
+                              uint32_t first)
+{
+    Slice was = slice_of(""), is = was;
+    for (uint32_t i = 0; slice_trim(line).len && i < hunk->lines.new_count; i++) {
+        Slice added = blob_line(hunk->file->new, hunk->lines.new_start + i);
+        Slice indent = indent_of(added);
+        if (slice_trim(added).len && indent.len >= was.len &&
+            slice_equal(slice_head(line, indent.len), indent)) {
+            was = indent;
+            is = indent_of(blob_line(now, first + i));
+        }
     }
+    slice_append(text, is);
+    slice_append(text, slice_skip(line, was.len));
+    g_string_append_c(text, '\n');
+}
+
+static bool apply_where_moved(const Reversal *reversal, const ChangedHunk *hunk, const Oid *commit,
+                              GArray *edits)
+{
+    if (hunk->file->is_whole || !hunk->lines.new_count)
+        return false;
+    Moved moved = find_moved(reversal, hunk, commit, edits);
+    g_autoptr(Blob) now = moved.path ? load_in(reversal->repo, commit, edits, moved.path) : NULL;
+    if (!now)
+        return false;
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    uint32_t next = moved.line + hunk->lines.new_count;
+    slice_append(text, lines_of(now, 1, moved.line - 1));
+    for (Slice removed = removed_by(hunk); removed.len;)
+        append_reindented(text, slice_cut(&removed, '\n'), hunk, now, moved.line);
+    slice_append(text, lines_of(now, next, now->line_count + 1 - next));
+    edits_set(edits, moved.path, &(Slice){ text->str, text->len }, commit);
+    return true;
+}
+
+bool reversal_apply_moved(const Reversal *reversal, const GArray *set, const Oid *commit,
+                          GArray *edits)
+{
+    for (unsigned i = 0; i < set->len; i++) {
+        const ChangedHunk *hunk = reversal_hunk(reversal, g_array_index(set, unsigned, i));
+        g_autoptr(GArray) alone = g_array_new(false, false, sizeof(ChangedHunk));
+        if (!apply_to_file(reversal, g_array_append_vals(alone, hunk, 1), commit, edits) &&
+            !apply_where_moved(reversal, hunk, commit, edits))
+            return false;
+    }
+    return true;
 }
 
 FaultyHunk reversal_describe(const Reversal *reversal, unsigned index, const Oid *later)
@@ -394,9 +458,13 @@ FaultyHunk reversal_describe(const Reversal *reversal, unsigned index, const Oid
         described.function = function_of(source, described.line, hunk->lines.new_count);
     } else {
         /* What now stands in their place may be any other function. */
-        described.function =
-            function_of(file->new_source, hunk->lines.new_start, hunk->lines.new_count);
-        find_moved(reversal, hunk, later, &described);
+        described.function = function_added_to(hunk);
+        Moved moved = find_moved(reversal, hunk, later, NULL);
+        if (moved.path) {
+            g_free(described.path);
+            described.path = g_strdup(moved.path);
+            described.line = moved.line;
+        }
     }
     return described;
 }

@@ -52,6 +52,13 @@ static inline ChangedHunk *reversal_hunk(const Reversal *reversal, unsigned inde
  */
 bool reversal_apply(const Reversal *reversal, const GArray *set, const Oid *commit, GArray *edits);
 
+/*
+ * Likewise, but it follows lines that were moved or re-indented. Where they went is a guess, so the
+ * result counts only once an experiment has passed with it.
+ */
+bool reversal_apply_moved(const Reversal *reversal, const GArray *set, const Oid *commit,
+                          GArray *edits);
+
 /* A patch that takes them back in their own commit and, if it can, applies in @later too. */
 char *reversal_patch(const Reversal *reversal, const GArray *set, const Oid *later, GError **error);
 

@@ -378,7 +378,8 @@ static GArray *edits_for(const Tester *tester, const Experiment *experiment, Car
     g_autoptr(GArray) edits = edits_new();
     carry_back(tester->carry, experiment->commit, load, edits);
     if (experiment->reversal &&
-        !reversal_apply(experiment->reversal, experiment->set, experiment->commit, edits))
+        !(experiment->has_moved ? reversal_apply_moved : reversal_apply)(
+            experiment->reversal, experiment->set, experiment->commit, edits))
         return NULL;
     for (unsigned i = 0; i < tester->reversed->len; i++) {
         const Reversed *reversed = &g_array_index(tester->reversed, Reversed, i);

@@ -54,6 +54,8 @@ typedef struct {
     /* For the line of progress. */
     const char *role; /* "12 commits left"; NULL for a repeat, which is told only if it differs */
     unsigned runs_left;
+
+    bool has_moved; /* the hunks are taken back as by reversal_apply_moved() */
 } Experiment;
 
 #define TRIAL_NEW G_MAXUINT

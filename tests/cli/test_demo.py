@@ -27,6 +27,7 @@ class Demo(Case):
         done = self.run_culprit("demo", "--format", "json")
         self.assertRegex(done.stderr, r"\A(culprit: experiment \d+, .*\n)+\Z")
         self.assertRegex(done.stderr, r"proving: \w{7} without .* passes")
+        self.assertRegex(done.stderr, r"reverting in the failing code: .* passes")
         answer = json.loads(done.stdout)
         self.assertEqual(answer["latest"], {"run": 3, "outcome": "red", "status": 2})
         self.assertEqual(answer["suspects"]["failed"], 3)

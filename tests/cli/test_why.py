@@ -369,6 +369,28 @@ class Causes(Project):
         self.git.git("apply", self.home / "patch")
         self.assertEqual(self.shell("sh check.sh"), 0)
 
+    def move_add(self, before=""):
+        """To another file, with other indentation."""
+        moved = f"add() {{\n{before}\t{BAD_ADD}\n}}\n"
+        self.git.commit({"src/lib.sh": library(twice=GOOD["twice"]), "src/sums.sh": moved})
+        why = ["why", "--output", self.home / "patch", "--", *COMMAND]
+        return self.run_culprit(*why, status=1).stderr
+
+    def test_the_patch_follows_lines_that_were_moved_and_indented(self):
+        self.plant()
+        self.assertIn("reverts the cause in the failing", self.move_add())
+        self.assertIs(self.kept()["mends_bad_end"], True)
+        self.git.git("apply", self.home / "patch")
+        mended = (self.folder / "src/sums.sh").read_text()
+        self.assertEqual(mended, f"add() {{\n\t{GOOD['add']}\n}}\n")
+
+    def test_it_does_not_follow_them_unless_the_tests_then_pass(self):
+        bad = self.plant()
+        notices = self.move_add(before="\techo 0; return\n")
+        self.assertRegex(notices, "reverting in the failing code: .* fails")
+        self.assertIn(f"applies to commit {bad[:7]} but not to the failing code", notices)
+        self.assertIsNone(self.kept()["mends_bad_end"])
+
     def test_a_test_that_only_later_came_to_rest_on_the_fault_is_explained_by_it(self):
         self.plant()
         self.change(twice="add $1 $1")
