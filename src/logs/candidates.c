@@ -14,8 +14,6 @@
 #define ENDING 80
 #define ALARM_REACH 4
 
-#define PROMISE_LIMIT 32
-
 static const struct {
     Cue cue;
     Trait trait;
@@ -41,7 +39,7 @@ static bool is_amid_familiar(const Segments *segments, LineId line)
     return segment && segment->context >= FLOOD_CONTEXT;
 }
 
-/* From 1 to below PROMISE_LIMIT. It only decides which lines are read closely. */
+/* At least 1. It only decides which lines are read closely. */
 static uint8_t promise_of(const LogSet *set, const Segments *segments, const Stretch *stretch,
                           LineId line, bool follows_alarm)
 {
@@ -76,11 +74,11 @@ static uint8_t *promises_of(const LogSet *set, const Segments *segments, const G
 /* Of the lines that tie for the last places, the earliest and the latest are taken. */
 static GArray *most_promising(const LogSet *set, const uint8_t *promises)
 {
-    uint32_t count = set->facts->len - set->first_failed, lines_with[PROMISE_LIMIT] = { 0 };
+    uint32_t count = set->facts->len - set->first_failed, lines_with[UINT8_MAX + 1] = { 0 };
     for (uint32_t i = 0; i < count; i++)
         lines_with[promises[i]]++;
 
-    uint32_t least = PROMISE_LIMIT - 1, room = MOST_CANDIDATES;
+    uint32_t least = UINT8_MAX, room = MOST_CANDIDATES;
     while (least > 1 && lines_with[least] < room)
         room -= lines_with[least--];
 
