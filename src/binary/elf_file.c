@@ -1,6 +1,7 @@
 #include "binary/elf_file.h"
 
 #include "base/slice.h"
+#include "binary/debug_file.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -19,6 +20,7 @@ typedef struct {
 struct ElfFile {
     int fd;
     Elf *elf;
+    DebugFile *debug;
     Dwarf *dwarf;        /* NULL without debugging information */
     GHashTable *defined; /* these two give the symbol for an address */
     GHashTable *imported;
@@ -86,7 +88,8 @@ ElfFile *elf_file_open(const char *path)
 
     read_symbols(file, SHT_DYNSYM);
     read_symbols(file, SHT_SYMTAB);
-    file->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    file->debug = debug_file_open(file->elf, path);
+    file->dwarf = debug_file_dwarf(file->debug);
     if (file->dwarf)
         read_ranges(file);
     return g_steal_pointer(&file);
@@ -94,7 +97,7 @@ ElfFile *elf_file_open(const char *path)
 
 void elf_file_close(ElfFile *file)
 {
-    dwarf_end(file->dwarf);
+    g_clear_pointer(&file->debug, debug_file_close);
     elf_end(file->elf);
     if (file->fd >= 0)
         close(file->fd);
