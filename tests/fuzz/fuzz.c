@@ -11,6 +11,13 @@
 static GTree *targets;
 static char *folder;
 
+/* libgit2 1.5 leaks a few bytes when it gives up on a damaged index. */
+const char *__lsan_default_suppressions(void); /* NOLINT: the name is LeakSanitizer's */
+const char *__lsan_default_suppressions(void)  /* NOLINT */
+{
+    return "leak:libgit2.so";
+}
+
 static int compare_names(const void *one, const void *other)
 {
     return strcmp(one, other);

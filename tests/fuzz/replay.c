@@ -1,13 +1,15 @@
 /*
  * Gives each target its seeds, whole and cut short, and reports in TAP. It needs no libFuzzer, and
- * a target that finds fault ends the process. $srcdir is the top of the sources, as under make.
+ * a target that finds fault ends the process. $srcdir is the top of the sources, as under make,
+ * and the seeds that make builds are sought from the present folder.
  */
 #include "base/folder.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdio.h>
 
-#define CUTS 16
+#define MOST_CUTS 16
+#define LEAST_STEP 16
 
 static void replay_seed(FuzzFunc target, const char *path)
 {
@@ -17,22 +19,31 @@ static void replay_seed(FuzzFunc target, const char *path)
         g_error("cannot read %s", path);
 
     /* A copy of the exact size lets a sanitizer see a read past the end. */
-    for (size_t cut = 1; cut <= CUTS; cut++) {
-        size_t len = size * cut / CUTS;
+    size_t cuts = MIN(1 + size / LEAST_STEP, MOST_CUTS);
+    for (size_t cut = 1; cut <= cuts; cut++) {
+        size_t len = size * cut / cuts;
         g_autofree char *copy = memcpy(g_malloc(MAX(len, 1)), contents, len);
         target((Slice){ copy, len });
     }
 }
 
-static gboolean replay_target(void *name, void *target, void *top)
+static unsigned replay_folder(FuzzFunc target, const char *folder)
 {
-    g_autofree char *folder = g_build_filename(top, "tests", "fuzz", "seeds", name, NULL);
     g_autoptr(GPtrArray) seeds = folder_list(folder, "", NULL);
     for (unsigned i = 0; seeds && i < seeds->len; i++) {
         printf("# %s\n", (char *)seeds->pdata[i]);
-        replay_seed((FuzzFunc)target, seeds->pdata[i]);
+        replay_seed(target, seeds->pdata[i]);
     }
-    printf("%s - the seeds of %s\n", seeds && seeds->len ? "ok" : "not ok", (char *)name);
+    return seeds ? seeds->len : 0;
+}
+
+static gboolean replay_target(void *name, void *target, void *top)
+{
+    g_autofree char *written = g_build_filename(top, "tests", "fuzz", "seeds", name, NULL);
+    g_autofree char *built = g_build_filename("tests", "fuzz", "built", name, NULL);
+    unsigned count = replay_folder((FuzzFunc)target, written);
+    replay_folder((FuzzFunc)target, built);
+    printf("%s - the seeds of %s\n", count ? "ok" : "not ok", (char *)name);
     return false;
 }
 

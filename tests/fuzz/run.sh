@@ -10,16 +10,22 @@ shift 2
 # shellcheck disable=SC2046 # targets' names have no spaces
 [ $# -gt 0 ] || set -- $(ls "$here/seeds")
 
+# A library may ask for the memory that a damaged header calls for, and must bear being refused.
+# Our own requests abort when they are, so those are still found.
+export ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=512
+
 status=0
 for target; do
     work=fuzzing/$target
     mkdir -p "$work/corpus"
     words=
     [ ! -f "$here/targets/$target.dict" ] || words=-dict=$here/targets/$target.dict
+    [ ! -d "tests/fuzz/built/$target" ] || cp "tests/fuzz/built/$target"/* "$work/corpus"
     if FUZZ_TARGET=$target G_SLICE=always-malloc "$engine" -max_total_time="$seconds" \
-        -max_len=8192 -timeout=20 -rss_limit_mb=3000 -artifact_prefix="$work/" \
+        -max_len=8192 -timeout=20 -rss_limit_mb=3000 -entropic_scale_per_exec_time=1 \
+        -artifact_prefix="$work/" \
         ${words:+"$words"} "$work/corpus" "$here/seeds/$target" >"$work/log" 2>&1; then
-        echo "$target: $(tail -n 1 "$work/log")"
+        echo "$target: $(grep '^Done' "$work/log")"
     else
         echo "$target: FAILED; see $PWD/$work/log"
         status=1

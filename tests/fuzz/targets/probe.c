@@ -1,11 +1,13 @@
 /*
- * What a recorded command leaves: the journal, the trees of calls, its log and its runner's files.
- * The first two are binary, and are made from the lines before the first file:
+ * What a recorded command leaves: the journal, the trees of calls, its log and its runner's files,
+ * beside the project's sources. The first two are binary, and are made from the lines before the
+ * first file:
  *
  *   exec PID PARENT WORD...   fork PID PARENT   exit PID VALUE   reap PID STATUS   compile
  *   tree PID INNERMOST        root MARK JUMPED_FROM              call CALLER FLAGS SYMBOL [PATH]
  *   lost PID PARENT WORD...   as exec, where the probe could not tell the folder
- *   function 0 LINE SYMBOL NAME PATH      episode PID MARK NAME      stack EPISODE ROLE FUNCTION...
+ *   function UNITS LINE SYMBOL NAME PATH SOURCE      other, as function      units 0 KEY TEXT
+ *   episode PID MARK NAME     stack EPISODE ROLE FUNCTION...
  *   name EPISODE 0 NAME       outcome EPISODE VALUE              gap PID GAP TEXT
  *   journal BYTES             node BYTES
  */
@@ -101,9 +103,10 @@ static void add_stack(Script *script, uint32_t episode, uint32_t role, Slice fun
 static void follow(Script *script, Slice line)
 {
     static const char *const events[] = {
-        [EVENT_FORK] = "fork",       [EVENT_EXIT] = "exit",         [EVENT_REAP] = "reap",
-        [EVENT_COMPILE] = "compile", [EVENT_FUNCTION] = "function", [EVENT_EPISODE] = "episode",
-        [EVENT_NAME] = "name",       [EVENT_OUTCOME] = "outcome",   [EVENT_GAP] = "gap"
+        [EVENT_FORK] = "fork",       [EVENT_EXIT] = "exit",           [EVENT_REAP] = "reap",
+        [EVENT_COMPILE] = "compile", [EVENT_FUNCTION] = "function",   [EVENT_EPISODE] = "episode",
+        [EVENT_NAME] = "name",       [EVENT_OUTCOME] = "outcome",     [EVENT_GAP] = "gap",
+        [EVENT_UNITS] = "units",     [EVENT_OTHER_FUNCTION] = "other"
     };
     Slice verb = slice_cut(&line, ' ');
     if (slice_is(verb, "journal") || slice_is(verb, "node")) {
@@ -159,7 +162,7 @@ static void write_files(Slice bytes, Recording *recording)
             write_file("Testing/Temporary/LastTest.log", text);
         } else if (g_str_equal(name, "testlog.json")) {
             write_file("meson-logs/testlog.json", text);
-        } else if (g_str_has_suffix(name, ".trs") || g_str_has_suffix(name, ".log")) {
+        } else if (strchr(name, '.')) {
             write_file(name, text);
         }
     }
