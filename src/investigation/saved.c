@@ -213,6 +213,7 @@ Similar *saved_similar(Session *session, int64_t run)
     json_array_foreach(json_object_get(answer, "matches"), i, row) {
         Match *match = match_new(read_bug(row), g_intern_string(json_get_text(row, "source")));
         read_texts(row, "terms", match->terms);
+        read_texts(row, "code_terms", match->code_terms);
         g_ptr_array_add(similar->matches, match);
     }
     return similar;

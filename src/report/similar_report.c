@@ -1,7 +1,6 @@
 #include "report/similar_report.h"
 
 #include "base/date.h"
-#include "base/text.h"
 
 #define SHOWN_WORDS 12
 #define SHOWN_TERMS 3
@@ -29,9 +28,10 @@ static json_t *factors_to_json(const Match *match)
 static json_t *match_to_json(const Match *match)
 {
     const Bug *bug = match->bug;
-    return json_pack("{s:o, s:o, s:f, s:o, s:s, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "url",
-                     json_text(bug->url), "title", json_text(bug->title), "score", match->score,
-                     "terms", json_texts(match->terms), "state", bug_state_name(bug->state), "kind",
+    return json_pack("{s:o, s:o, s:f, s:o, s:o, s:s, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}",
+                     "url", json_text(bug->url), "title", json_text(bug->title), "score",
+                     match->score, "terms", json_texts(match->terms), "code_terms",
+                     json_texts(match->code_terms), "state", bug_state_name(bug->state), "kind",
                      bug->is_commit ? "commit" : "issue", "source", match->source, "project",
                      json_text(bug->project), "number", json_text(bug->number), "created",
                      json_text(bug->created ? date_moment(bug->created).text : NULL), "fix_commit",
@@ -50,6 +50,14 @@ json_t *similar_to_json(const Similar *similar, const char *ranking, size_t top)
                      "searched", (json_int_t)similar->searched, "matches", matches);
 }
 
+static char *shared_words(const json_t *match)
+{
+    g_autoptr(json_t) words = json_array();
+    json_array_extend(words, json_object_get(match, "terms"));
+    json_array_extend(words, json_object_get(match, "code_terms"));
+    return json_join(words, SHOWN_TERMS, " ");
+}
+
 void similar_describe(const json_t *answer, Document *document)
 {
     const json_t *query = json_object_get(answer, "query"),
@@ -63,7 +71,7 @@ void similar_describe(const json_t *answer, Document *document)
     g_autoptr(json_t) rows = json_array();
     for (size_t i = 0; i < json_array_size(matches); i++) {
         json_t *row = json_copy(json_array_get(matches, i));
-        g_autofree char *shared = json_join(json_object_get(row, "terms"), SHOWN_TERMS, " ");
+        g_autofree char *shared = shared_words(row);
         json_object_set_new(row, "rank", json_integer((json_int_t)i + 1));
         json_object_set_new(row, "shared", json_text(shared));
 
@@ -76,12 +84,14 @@ void similar_describe(const json_t *answer, Document *document)
 
     const char *url = json_get_text(json_array_get(matches, 0), "url");
     if (*url)
-        document_sentence(document, "The first is at %s", url);
+        document_sentence(document, "The best match is at %s", url);
     else if (!json_array_size(matches) && searched)
-        document_sentence(document, "No match among %zu bug%s.", searched, text_plural(searched));
+        document_sentence(document, "No similar bug was found in the %zu %s searched.", searched,
+                          searched == 1 ? "commit or issue" : "commits and issues");
     else if (!json_array_size(matches))
-        document_sentence(document, "There are no bugs to search here; add some with culprit "
-                                    "index, or search GitHub with --github.");
+        document_sentence(document,
+                          "There are no commits or issues to search here; add some with culprit "
+                          "index, or search GitHub with --github.");
 }
 
 void similar_add_error(json_t *answer, const char *message)

@@ -4,7 +4,8 @@
 #include "similar/manifests.h"
 
 static const Analysis analyses[ANALYSIS_COUNT] = {
-    [ANALYSIS_CODE] = { "code", "the code that it fixed is like code here", code_measure, NULL },
+    [ANALYSIS_CODE] = { "code", "this project has code similar to what it fixed", code_measure,
+                        NULL },
     [ANALYSIS_DEPENDENCIES] = { "dependencies", "both reports name dependencies of their projects",
                                 dependencies_measure, manifest_has_dependencies },
     [ANALYSIS_LIBRARIES] = { "libraries", "the two projects depend on the same libraries",
@@ -14,8 +15,8 @@ static const Analysis analyses[ANALYSIS_COUNT] = {
     [ANALYSIS_UI] = { "ui", "both reports name elements of their apps' screens", layouts_measure,
                       layouts_reads },
     [ANALYSIS_FIXED] = { "fixed", "it has a fix", quality_measure_fixed, NULL },
-    [ANALYSIS_LENGTH] = { "length", "it is told at length", quality_measure_length, NULL },
-    [ANALYSIS_COMMENTS] = { "comments", "it was discussed", quality_measure_comments, NULL },
+    [ANALYSIS_LENGTH] = { "length", "it has a long description", quality_measure_length, NULL },
+    [ANALYSIS_COMMENTS] = { "comments", "it has comments", quality_measure_comments, NULL },
     [ANALYSIS_KEYWORDS] = { "keywords", "it has the words of a good report",
                             quality_measure_keywords, NULL },
 };

@@ -4,7 +4,8 @@
 #include "base/pattern.h"
 #include "base/temp_folder.h"
 #include "git/remote.h"
-#include "similar/changed_words.h"
+#include "similar/change_index.h"
+#include "similar/fix_score.h"
 #include "similar/history.h"
 #include "similar/ladder.h"
 #include "similar/search.h"
@@ -26,6 +27,7 @@ struct BugSearch {
     Corpus *sources[SOURCE_COUNT]; /* each may be NULL */
     TempFolder *scratch;           /* holds the history, if the cache cannot */
     bool has_read_history;
+    bool reads_changes; /* those of the history's commits */
 };
 
 void bug_search_free(BugSearch *search)
@@ -40,7 +42,11 @@ BugSearch *bug_search_new(Corpus *corpus, Repo *repo, const char *cache_folder,
                           const SimilarRanking *ranking)
 {
     BugSearch *search = g_new(BugSearch, 1);
-    *search = (BugSearch){ cache_folder, repo, ranking, { [SOURCE_CORPUS] = corpus } };
+    *search = (BugSearch){ cache_folder,
+                           repo,
+                           ranking,
+                           { [SOURCE_CORPUS] = corpus },
+                           .reads_changes = ranking->is_text_first };
     return search;
 }
 
@@ -90,6 +96,22 @@ static bool retrieve(BugSearch *search, const SimilarQuestion *question, Query *
     return true;
 }
 
+/* The history has a query of its own, since its code has words that no other bug could share. */
+static bool retrieve_changes(Corpus *history, Query *query, GPtrArray *matches, GError **error)
+{
+    if (!search_count(history, query, error) || !change_index_count(history, query, error))
+        return false;
+    query_choose(query);
+    return search_changes(history, source_names[SOURCE_HISTORY], query, matches, error) &&
+           change_index_load(history, matches, error);
+}
+
+static void list_words(GPtrArray *words, const Query *query)
+{
+    for (unsigned i = 0; i < query->terms->len; i++)
+        words_add(words, query_term(query, i)->word);
+}
+
 static void move_matches(GPtrArray *from, GPtrArray *to, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
@@ -97,7 +119,8 @@ static void move_matches(GPtrArray *from, GPtrArray *to, unsigned count)
 }
 
 /* A search that fails leaves @question as it was, so that it can be asked again. */
-static Similar *find_matches(BugSearch *search, const SimilarQuestion *question, GError **error)
+static Similar *find_matches(BugSearch *search, const SimilarQuestion *question, Job *job,
+                             GError **error)
 {
     const Report *report = question->report;
     g_autoptr(Similar) similar = similar_new();
@@ -109,15 +132,22 @@ static Similar *find_matches(BugSearch *search, const SimilarQuestion *question,
     move_matches(question->found, similar->matches, found);
 
     g_autoptr(Query) query = query_new(report);
-    if (!retrieve(search, question, query, similar, error)) {
+    Corpus *history = search->reads_changes ? search->sources[SOURCE_HISTORY] : NULL;
+    g_autoptr(Query) of_changes = history ? query_new(report) : NULL;
+    if (!retrieve(search, question, query, similar, error) ||
+        (history && !retrieve_changes(history, of_changes, similar->matches, error))) {
         move_matches(similar->matches, question->found, found);
         return NULL;
     }
-    for (unsigned i = 0; i < query->terms->len; i++)
-        words_add(similar->words, query_term(query, i)->word);
 
     matches_drop(similar->matches, question->own_key);
+    list_words(similar->words, query);
     search_score(query, similar->matches);
+    if (history) {
+        list_words(similar->words, of_changes);
+        matches_score_fixes(similar->matches, of_changes, search->repo, job);
+    }
+    matches_drop_unlike(similar->matches);
     return g_steal_pointer(&similar);
 }
 
@@ -142,16 +172,25 @@ static void look(Corpus *history, void *data)
     BugSearch so_far = *asking->search;
     SimilarQuestion local = *asking->question;
     so_far.sources[SOURCE_HISTORY] = history;
+    so_far.reads_changes = false;
     local.found = NULL;
-    Similar *similar = find_matches(&so_far, &local, NULL);
+    Similar *similar = find_matches(&so_far, &local, NULL, NULL);
     if (similar)
         job_post_partial(asking->job, similar);
+}
+
+static bool update_history(Corpus *history, Asking *asking, GError **error)
+{
+    const BugSearch *search = asking->search;
+    ImportObserver observer = { wants_look, look, asking };
+    return history_import_in_parts(history, search->repo, &observer, asking->job, error) &&
+           (!search->reads_changes ||
+            change_index_extend(history, search->repo, &observer, asking->job, error));
 }
 
 static Corpus *history_in(const char *folder, Asking *asking, GError **error)
 {
     Repo *repo = asking->search->repo;
-    ImportObserver observer = { wants_look, look, asking };
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, repo_root(repo), -1);
     g_autofree char *path = g_strdup_printf("%s/commits-%.16s.db", folder, digest);
     g_mkdir_with_parents(folder, 0700);
@@ -159,7 +198,7 @@ static Corpus *history_in(const char *folder, Asking *asking, GError **error)
     for (int tries = 2; tries-- > 0;) {
         g_autoptr(GError) cause = NULL;
         g_autoptr(Corpus) corpus = corpus_open(path, CORPUS_CACHE, &cause);
-        if (corpus && history_import_in_parts(corpus, repo, &observer, asking->job, &cause))
+        if (corpus && update_history(corpus, asking, &cause))
             return g_steal_pointer(&corpus);
         if (!tries || !error_is(cause, ERROR_DAMAGED) || !folder_remove(path)) {
             error_pass(error, &cause);
@@ -199,7 +238,7 @@ static Similar *search_and_heal(BugSearch *search, const SimilarQuestion *questi
                                 GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    Similar *similar = find_matches(search, question, &cause);
+    Similar *similar = find_matches(search, question, job, &cause);
     Corpus **history = &search->sources[SOURCE_HISTORY];
     if (similar)
         return similar;
@@ -210,7 +249,7 @@ static Similar *search_and_heal(BugSearch *search, const SimilarQuestion *questi
 
     g_clear_pointer(history, corpus_close);
     search->has_read_history = false;
-    return open_history(search, question, job, error) ? find_matches(search, question, error)
+    return open_history(search, question, job, error) ? find_matches(search, question, job, error)
                                                       : NULL;
 }
 
@@ -224,10 +263,7 @@ Similar *bug_search_ask(BugSearch *search, const SimilarQuestion *question, Job 
     g_autoptr(Similar) similar = job_step(job, "Searching bugs", 0, 0, error)
                                      ? search_and_heal(search, question, job, error)
                                      : NULL;
-    if (!similar)
-        return NULL;
-    if (search->repo && search->ranking->is_text_first &&
-        !matches_weigh_changes(similar->matches, report, search->repo, job, error))
+    if (!similar || !job_check(job, error))
         return NULL;
 
     Subject subject = { search->repo,       report->title,   report->body,

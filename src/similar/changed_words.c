@@ -1,160 +1,106 @@
 #include "similar/changed_words.h"
 
 #include "git/blob.h"
-#include "git/commit.h"
 #include "git/hunks.h"
 #include "git/unfetched.h"
 #include "similar/codebase.h"
-#include "similar/search.h"
+#include "similar/terms.h"
 #include "source/language.h"
 #include "source/source.h"
 
-#include <math.h>
-
-#define READ_FIXES 50
-
 /* These keep a sweep or a generated file from taking long. */
 #define MOST_FILES 20
-#define MOST_TERMS 20000
+#define MOST_FIELD_BYTES (16 << 10)
 #define MOST_OUTLINED_BYTES (256 << 10)
 
-typedef struct {
-    Match *match;
-    TermBag *changed;
-    double likeness;
-} Fix;
+/* Finding a file that has changed takes about as long as comparing so many bytes of it. */
+#define COST_OF_A_FILE (4 << 10)
 
-static void fix_clear(void *fix)
+ChangedWords *changed_words_new(void)
 {
-    term_bag_free(((Fix *)fix)->changed);
+    ChangedWords *words = g_new0(ChangedWords, 1);
+    for (ChangedField field = 0; field < CHANGED_FIELDS; field++)
+        words->terms[field] = g_string_new(NULL);
+    return words;
 }
 
-static void add_lines(TermBag *bag, const Blob *blob, uint32_t first, uint32_t count)
+void changed_words_free(ChangedWords *words)
 {
-    for (uint32_t line = first; line < first + count && bag->length < MOST_TERMS; line++) {
-        g_autofree char *text = slice_dup(blob_line(blob, line));
-        term_bag_add(bag, text, 1);
+    for (ChangedField field = 0; field < CHANGED_FIELDS; field++)
+        g_string_free(words->terms[field], true);
+    g_free(words);
+}
+
+static void add_text(GString *terms, Slice text)
+{
+    if (terms->len < MOST_FIELD_BYTES)
+        terms_append(terms, slice_head(text, MOST_FIELD_BYTES));
+}
+
+static void add_lines(GString *terms, const Blob *blob, uint32_t first, uint32_t count)
+{
+    for (uint32_t line = first; line < first + count; line++)
+        add_text(terms, blob_line(blob, line));
+}
+
+static void add_functions(GString *terms, const char *path, const Blob *old, const GArray *hunks)
+{
+    if (old->text.len > MOST_OUTLINED_BYTES)
+        return;
+    g_autoptr(Source) source = source_new(path, old->text);
+    const Function *last = NULL;
+    for (unsigned i = 0; i < hunks->len; i++) {
+        const Function *function =
+            source_function_at(source, g_array_index(hunks, Hunk, i).old_start);
+        if (function && function != last)
+            add_text(terms, slice_of(function->name));
+        last = function;
     }
 }
 
-/* The file's name, its removed and added lines, and the names of the functions around them. */
-static void add_change(TermBag *bag, Repo *repo, const Change *change)
+static void add_code(ChangedWords *words, Repo *repo, const Change *change)
 {
-    const char *path = change_path(change);
-    g_autofree char *name = g_path_get_basename(path);
-    term_bag_add(bag, name, 1);
-
     g_autoptr(Blob) old = blob_load(repo, &change->old_blob, NULL);
     g_autoptr(Blob) new = old ? blob_load(repo, &change->new_blob, NULL) : NULL;
-    const Hunks *hunks =
-        new ? hunks_of_texts(repo, &change->old_blob, old->text, &change->new_blob, new->text, NULL)
-            : NULL;
-    if (!hunks || hunks->is_binary)
+    if (!new)
+        return;
+    words->cost += (int64_t)MAX(old->text.len, new->text.len);
+    g_autoptr(GArray) hunks = g_array_new(false, false, sizeof(Hunk));
+    if (old->is_binary || new->is_binary ||
+        !text_diff(old->text, new->text, DIFF_IGNORE_WHITE_SPACE, hunks, NULL))
         return;
 
-    g_autoptr(Source) source =
-        old->text.len <= MOST_OUTLINED_BYTES ? source_new(path, old->text) : NULL;
-    for (uint32_t i = 0; i < hunks->count; i++) {
-        const Hunk *hunk = &hunks->items[i];
-        const Function *function = source ? source_function_at(source, hunk->old_start) : NULL;
-        term_bag_add(bag, function ? function->name : NULL, 1);
-        add_lines(bag, old, hunk->old_start, hunk->old_count);
-        add_lines(bag, new, hunk->new_start, hunk->new_count);
+    add_functions(words->terms[CHANGED_NAMES], change_path(change), old, hunks);
+    for (unsigned i = 0; i < hunks->len; i++) {
+        const Hunk *hunk = &g_array_index(hunks, Hunk, i);
+        if (hunk->new_count)
+            add_lines(words->terms[CHANGED_LINES], new, hunk->new_start, hunk->new_count);
+        else
+            add_lines(words->terms[CHANGED_LINES], old, hunk->old_start, hunk->old_count);
     }
 }
 
-/* Only code counts, tests included: a list of changes would tell of every bug. */
-static void add_commit(TermBag *bag, Repo *repo, const Commit *commit, Job *job)
+ChangedWords *changed_words_read(Repo *repo, const Commit *commit, Job *job)
 {
+    ChangedWords *words = changed_words_new();
     g_autoptr(GArray) changes =
         commit->parent_count ? tree_changes(repo, commit_parent(commit, 0), &commit->oid, job, NULL)
                              : NULL;
-    unsigned files = 0;
-    for (unsigned i = 0; changes && i < changes->len && files < MOST_FILES; i++) {
+    words->cost = COST_OF_A_FILE * (changes ? (int64_t)changes->len + 1 : 1);
+
+    for (unsigned i = 0, files = 0; changes && i < changes->len && files < MOST_FILES; i++) {
         const Change *change = &g_array_index(changes, Change, i);
         const char *path = change_path(change);
-        if (language_find(path, slice_of(""))->name && !path_is_vendored(path) &&
-            !change_is_passed_over(repo, change, job)) {
-            add_change(bag, repo, change);
-            files++;
-        }
-    }
-}
-
-/* A Fix for each match that @repo has. Those past the first few are not read. */
-static GArray *read_fixes(const GPtrArray *matches, Repo *repo, Job *job, GError **error)
-{
-    g_autoptr(GArray) fixes = g_array_new(false, false, sizeof(Fix));
-    g_array_set_clear_func(fixes, fix_clear);
-    for (unsigned i = 0; i < matches->len; i++) {
-        Match *match = matches->pdata[i];
-        Oid oid;
-        Commit commit = { 0 };
-        if (!job_step(job, "Reading fixes", i, matches->len, error))
-            return NULL;
-        if (!match->bug->fix_commit || !oid_parse(slice_of(match->bug->fix_commit), &oid) ||
-            !commit_load(repo, &oid, &commit, NULL))
+        if (path_is_vendored(path))
             continue;
+        files++;
+        g_autofree char *name = g_path_get_basename(path);
+        Slice extensions = slice_of(name + (*name == '.'));
+        add_text(words->terms[CHANGED_NAMES], slice_cut(&extensions, '.'));
 
-        Fix fix = { match, term_bag_new(false), 0 };
-        if (fixes->len < READ_FIXES)
-            add_commit(fix.changed, repo, &commit, job);
-        g_array_append_val(fixes, fix);
+        /* Only the text of code counts, tests included: a list of changes tells of every bug. */
+        if (language_find(path, slice_of(""))->name && !change_is_passed_over(repo, change, job))
+            add_code(words, repo, change);
     }
-    return g_steal_pointer(&fixes);
-}
-
-/* BM25, with a term's rarity and the usual length taken from these fixes alone. */
-static void compare(Fix *fixes, unsigned count, const TermBag *asked)
-{
-    double length = 0, with_code = 0;
-    for (unsigned i = 0; i < count; i++) {
-        length += (double)fixes[i].changed->length;
-        with_code += fixes[i].changed->length > 0;
-    }
-
-    for (uint32_t number = 0; length > 0 && number < asked->counts->len; number++) {
-        Slice term = names_get(asked->terms, number);
-        unsigned having = 0;
-        for (unsigned i = 0; i < count; i++)
-            having += term_bag_count(fixes[i].changed, term) > 0;
-        double weight = (1 + log(term_bag_count(asked, term))) * term_rarity(having, count);
-        for (unsigned i = 0; i < count; i++)
-            fixes[i].likeness +=
-                weight * search_saturate(term_bag_count(fixes[i].changed, term),
-                                         (double)fixes[i].changed->length * with_code / length);
-    }
-}
-
-/* The likest change doubles its text, before all are scaled back. */
-static void rescore(const Fix *fixes, unsigned count)
-{
-    double likest = 0, best_before = 0, best_after = 0;
-    for (unsigned i = 0; i < count; i++)
-        likest = fmax(likest, fixes[i].likeness);
-    if (likest <= 0)
-        return;
-
-    for (unsigned i = 0; i < count; i++) {
-        Match *match = fixes[i].match;
-        best_before = fmax(best_before, match->text);
-        match->text *= 1 + fixes[i].likeness / likest;
-        best_after = fmax(best_after, match->text);
-    }
-    for (unsigned i = 0; i < count; i++)
-        fixes[i].match->score = fixes[i].match->text *= best_before / best_after;
-}
-
-bool matches_weigh_changes(GPtrArray *matches, const Report *report, Repo *repo, Job *job,
-                           GError **error)
-{
-    g_autoptr(GArray) fixes = read_fixes(matches, repo, job, error);
-    if (!fixes)
-        return false;
-
-    g_autoptr(Query) query = query_new(report);
-    compare((Fix *)(void *)fixes->data, MIN(fixes->len, READ_FIXES), query->bag);
-    rescore((const Fix *)(void *)fixes->data, fixes->len);
-    matches_sort(matches);
-    return true;
+    return words;
 }

@@ -1,14 +1,26 @@
-/* Compares a report with what fixes changed, which often says more than their messages do. */
+/* The terms of what a commit changed, which often say more than its message does. Any thread. */
 #pragma once
 
-#include "git/repo.h"
-#include "similar/query.h"
-#include "similar/similar.h"
+#include "git/commit.h"
 
-/*
- * Weighs the text of each of @matches that was fixed in @repo by how many of the report's terms are
- * in the code that it changed, and sorts them again. The best text among them stays what it was,
- * so that they gain nothing on bugs from elsewhere. Only being cancelled is a failure.
- */
-bool matches_weigh_changes(GPtrArray *matches, const Report *report, Repo *repo, Job *job,
-                           GError **error);
+/* A term of a changed line counts for so much of one in a name or the body of a message. */
+#define CHANGED_LINE_WORTH 0.4
+
+typedef enum {
+    CHANGED_NAMES, /* of its files, and of the functions around its hunks */
+    CHANGED_LINES, /* those that it added, or removed with nothing in their place */
+    CHANGED_FIELDS,
+} ChangedField;
+
+typedef struct {
+    GString *terms[CHANGED_FIELDS]; /* each is followed by a space */
+    int64_t cost;                   /* of reading them, in bytes of files */
+} ChangedWords;
+
+ChangedWords *changed_words_new(void);
+
+/* Against the first parent. What cannot be read is left out. */
+ChangedWords *changed_words_read(Repo *repo, const Commit *commit, Job *job);
+
+void changed_words_free(ChangedWords *words);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChangedWords, changed_words_free)

@@ -110,6 +110,10 @@ static void index_all(Corpus *corpus)
     Db *db = corpus->db;
     db_run(db, "INSERT INTO words (words) VALUES ('delete-all')", "");
     db_run(db, "DELETE FROM terms", "");
+    if (corpus->use == CORPUS_CACHE) {
+        db_run(db, "INSERT INTO change_words (change_words) VALUES ('delete-all')", "");
+        db_run(db, "DELETE FROM changes", "");
+    }
     db_run(db, "UPDATE totals SET bugs = 0, length = 0, terms_version = ?", "i",
            (int64_t)TERMS_VERSION);
 
@@ -195,14 +199,28 @@ static const char version_2[] =
     "UPDATE sources SET bookmark = '" GAPS "' || ltrim(bookmark, '" GAPS "')"
     "    WHERE kind = 'git' AND (SELECT count(*) FROM sources WHERE kind = 'git') > 1;";
 
+/* Only a cache has these, for change_index.c. The texts are terms. */
+static const char changes[] =
+    "CREATE TABLE changes ("
+    "    id INTEGER PRIMARY KEY,"
+    "    hash TEXT NOT NULL UNIQUE,"
+    "    cost INTEGER NOT NULL,"
+    "    names TEXT NOT NULL, lines TEXT NOT NULL);"
+    "CREATE VIRTUAL TABLE change_words USING fts5 (title, body, names, lines,"
+    "    content = '', tokenize = \"ascii tokenchars '.'\");"
+    "CREATE INDEX bugs_by_commit ON bugs (fix_commit);"
+    "CREATE INDEX bugs_by_age ON bugs (created, fix_commit);";
+
 static const char *const migrations[] = { version_1, version_2 };
+static const char *const cache_migrations[] = { version_1, version_2, changes };
 
 static const DbFormat formats[] = {
     [CORPUS_KEPT] = { "corpus", APPLICATION_ID, migrations, G_N_ELEMENTS(migrations),
                       .is_kept = true,
                       .if_damaged = "it is left as it is; delete it, and culprit index makes "
                                     "another" },
-    [CORPUS_CACHE] = { "index of commits", APPLICATION_ID, migrations, G_N_ELEMENTS(migrations),
+    [CORPUS_CACHE] = { "index of commits", APPLICATION_ID, cache_migrations,
+                       G_N_ELEMENTS(cache_migrations),
                        .if_damaged = "it is only a cache, and is made anew when you ask again" },
 };
 

@@ -76,5 +76,5 @@ GArray *corpus_list_sources(Corpus *corpus, GError **error);
  */
 bool corpus_remove_source(Corpus *corpus, const char *source, size_t *count, GError **error);
 
-/* For search.c, which only reads it. */
+/* For search.c, which only reads it, and change_index.c. */
 Db *corpus_db(Corpus *corpus);

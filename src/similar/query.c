@@ -171,7 +171,8 @@ static int weightiest_first(const void *left, const void *right)
     return COMPARE(((const QueryTerm *)right)->weight, ((const QueryTerm *)left)->weight);
 }
 
-double term_rarity(int64_t having, int64_t all)
+/* BM25's inverse frequency of a term that @having of @all texts have. */
+static double term_rarity(int64_t having, int64_t all)
 {
     return log1p(((double)MAX(all - having, 0) + 0.5) / ((double)having + 0.5));
 }
@@ -190,6 +191,14 @@ void query_choose(Query *query)
     while (kept && query_term(query, kept - 1)->weight <= 0)
         kept--;
     g_array_set_size(query->terms, kept);
+}
+
+double query_weight(const Query *query)
+{
+    double weight = 0;
+    for (unsigned i = 0; i < query->terms->len; i++)
+        weight += query_term(query, i)->weight;
+    return weight;
 }
 
 void words_add(GPtrArray *words, const char *word)

@@ -38,11 +38,11 @@ Query *query_new(const Report *report);
 void query_free(Query *query);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Query, query_free)
 
-/* BM25's inverse frequency of a term that @having of @all texts have. */
-double term_rarity(int64_t having, int64_t all);
-
 /* Once the counts are in: keeps the weightiest terms that any bug has, best first. */
 void query_choose(Query *query);
+
+/* The sum of the chosen terms' weights. */
+double query_weight(const Query *query);
 
 static inline QueryTerm *query_term(const Query *query, size_t index)
 {

@@ -186,7 +186,7 @@ static void start_score(Match *match, const SimilarRanking *ranking)
 {
     g_array_set_size(match->factors, 0);
     match->score = 0;
-    add_factor(match, (Factor){ "text", "its words are like the report's", match->text,
+    add_factor(match, (Factor){ "text", "it shares words with the report", match->text,
                                 ranking->is_text_first, NULL });
 }
 

@@ -11,11 +11,8 @@
 #define MOST_ENTRIES 12000
 #define LEAST_TERMS 3
 
-/* BM25's usual constants. */
-#define SATURATION 1.2
+/* As is usual in BM25. */
 #define LENGTH_EFFECT 0.75
-
-#define SHOWN_TERMS 8
 
 static void read_totals(Db *db, Query *query)
 {
@@ -107,13 +104,21 @@ static bool is_listed(const GPtrArray *matches, const Bug *bug)
     return false;
 }
 
-static void add_found(Db *db, const char *source, const char *expression, GPtrArray *matches)
+/* Each statement gives the ids of the best bugs for an expression of FTS5. */
+#define BEST(table, worths)                                                                        \
+    " ORDER BY bm25(" table ", " G_STRINGIFY(TITLE_WORTH) ", " worths "), " table                  \
+                                                          ".rowid LIMIT " G_STRINGIFY(SHORTLIST)
+
+static const char by_text[] = "SELECT rowid FROM words WHERE words MATCH ?" BEST("words", "1");
+static const char by_changes[] =
+    "SELECT bugs.id FROM change_words CROSS JOIN changes ON changes.id = change_words.rowid"
+    "    CROSS JOIN bugs ON fix_commit = hash"
+    "    WHERE change_words MATCH ?" BEST("change_words", "1, 1, " G_STRINGIFY(CHANGED_LINE_WORTH));
+
+static void add_found(Db *db, const char *source, const char *statement, const char *expression,
+                      GPtrArray *matches)
 {
-    g_autoptr(DbQuery) row = db_query(db,
-                                      "SELECT rowid FROM words WHERE words MATCH ?"
-                                      "    ORDER BY bm25(words, " G_STRINGIFY(
-                                          TITLE_WORTH) ", 1), rowid LIMIT " G_STRINGIFY(SHORTLIST),
-                                      "t", expression);
+    g_autoptr(DbQuery) row = db_query(db, statement, "t", expression);
     while (db_next(row)) {
         g_autoptr(Bug) bug = load_bug(db, db_integer(row, 0));
         if (bug && !is_listed(matches, bug))
@@ -121,12 +126,12 @@ static void add_found(Db *db, const char *source, const char *expression, GPtrAr
     }
 }
 
-static bool find(Corpus *corpus, const char *source, const GString *expression, GPtrArray *matches,
-                 GError **error)
+static bool find(Corpus *corpus, const char *source, const char *statement,
+                 const GString *expression, GPtrArray *matches, GError **error)
 {
     db_begin(corpus_db(corpus), DB_READ);
     if (expression->len)
-        add_found(corpus_db(corpus), source, expression->str, matches);
+        add_found(corpus_db(corpus), source, statement, expression->str, matches);
     return db_end(corpus_db(corpus), error);
 }
 
@@ -137,10 +142,9 @@ static void append_term(GString *expression, const char *joint, Slice term)
                            term.data);
 }
 
-bool search_any(Corpus *corpus, const char *source, const Query *query, GPtrArray *matches,
-                GError **error)
+static GString *any_term(const Query *query)
 {
-    g_autoptr(GString) expression = g_string_new(NULL);
+    GString *expression = g_string_new(NULL);
     int64_t entries = 0;
     for (unsigned i = 0; i < query->terms->len; i++) {
         const QueryTerm *term = query_term(query, i);
@@ -149,7 +153,21 @@ bool search_any(Corpus *corpus, const char *source, const Query *query, GPtrArra
         entries += term->bugs;
         append_term(expression, " OR ", term->term);
     }
-    return find(corpus, source, expression, matches, error);
+    return expression;
+}
+
+bool search_any(Corpus *corpus, const char *source, const Query *query, GPtrArray *matches,
+                GError **error)
+{
+    g_autoptr(GString) expression = any_term(query);
+    return find(corpus, source, by_text, expression, matches, error);
+}
+
+bool search_changes(Corpus *history, const char *source, const Query *query, GPtrArray *matches,
+                    GError **error)
+{
+    g_autoptr(GString) expression = any_term(query);
+    return find(history, source, by_changes, expression, matches, error);
 }
 
 static void require_term(Slice term, Slice word G_GNUC_UNUSED, void *expression)
@@ -166,12 +184,13 @@ bool search_all(Corpus *corpus, const char *source, char *const *words, const ch
     g_autofree char *terms = g_strdup(expression->str);
     if (*terms && column)
         g_string_printf(expression, "%s: (%s)", column, terms);
-    return find(corpus, source, expression, matches, error);
+    return find(corpus, source, by_text, expression, matches, error);
 }
 
-double search_saturate(unsigned count, double length)
+/* BM25's worth, below 1, of a term's @count in a text that is @length times as long as usual. */
+static double saturate(unsigned count, double length)
 {
-    return count / (count + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length));
+    return count / (count + SEARCH_SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length));
 }
 
 typedef struct {
@@ -192,10 +211,9 @@ static Likeness compare(const Query *query, Match *match)
         unsigned count = term_bag_count(bag, term->term);
         if (!count)
             continue;
-        likeness.bm25 += term->weight * search_saturate(count, length);
+        likeness.bm25 += term->weight * saturate(count, length);
         likeness.cosine += term->weight * term->rarity * (1 + log(count)) / sqrt(norm);
-        if (match->terms->len < SHOWN_TERMS)
-            words_add(match->terms, term->word);
+        match_terms_add(match->terms, term->word);
     }
     return likeness;
 }
@@ -211,16 +229,12 @@ void search_score(const Query *query, GPtrArray *matches)
         best = (Likeness){ fmax(best.bm25, all[i].bm25), fmax(best.cosine, all[i].cosine) };
     }
 
-    double whole = 0;
-    for (unsigned i = 0; i < query->terms->len; i++)
-        whole += query_term(query, i)->weight;
-    for (unsigned i = matches->len; i-- > 0;) {
+    double whole = query_weight(query);
+    for (unsigned i = 0; i < matches->len; i++) {
         Match *match = matches->pdata[i];
         if (all[i].bm25 > 0)
             match->score = match->text =
                 (all[i].bm25 / best.bm25 + all[i].cosine / best.cosine) / 2 * best.bm25 / whole;
-        else
-            g_ptr_array_remove_index(matches, i);
     }
     matches_sort(matches);
 }

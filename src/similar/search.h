@@ -6,6 +6,9 @@
 #include "similar/query.h"
 #include "similar/similar.h"
 
+/* BM25's usual constant: the count at which a term has half of its greatest worth. */
+#define SEARCH_SATURATION 1.2
+
 /* Adds the size of @corpus, and how many of its bugs have each term, to the counts of @query. */
 bool search_count(Corpus *corpus, Query *query, GError **error);
 
@@ -16,13 +19,14 @@ void search_count_matches(const GPtrArray *matches, Query *query);
 bool search_any(Corpus *corpus, const char *source, const Query *query, GPtrArray *matches,
                 GError **error);
 
+/* The same for the commits of @history, by their messages together with what they changed. */
+bool search_changes(Corpus *history, const char *source, const Query *query, GPtrArray *matches,
+                    GError **error);
+
 /* The same for the bugs that have all of @words, as the paper searches: in "title", "body" or, with
  * NULL, either. */
 bool search_all(Corpus *corpus, const char *source, char *const *words, const char *column,
                 GPtrArray *matches, GError **error);
 
-/* Sets each match's text, score and terms, drops those that share nothing, and sorts. */
+/* Sets each match's text, score and terms, and sorts. */
 void search_score(const Query *query, GPtrArray *matches);
-
-/* BM25's worth, below 1, of a term's @count in a text that is @length times as long as usual. */
-double search_saturate(unsigned count, double length);

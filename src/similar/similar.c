@@ -1,6 +1,9 @@
 #include "similar/similar.h"
 
 #include "base/slice.h"
+#include "similar/query.h"
+
+#define SHOWN_TERMS 8
 
 static void factor_clear(void *data)
 {
@@ -13,9 +16,16 @@ Match *match_new(Bug *bug, const char *source)
     match->bug = bug;
     match->source = g_intern_string(source);
     match->terms = g_ptr_array_new_with_free_func(g_free);
+    match->code_terms = g_ptr_array_new_with_free_func(g_free);
     match->factors = g_array_new(false, false, sizeof(Factor));
     g_array_set_clear_func(match->factors, factor_clear);
     return match;
+}
+
+void match_terms_add(GPtrArray *terms, const char *word)
+{
+    if (terms->len < SHOWN_TERMS)
+        words_add(terms, word);
 }
 
 static void match_free(void *data)
@@ -23,6 +33,8 @@ static void match_free(void *data)
     Match *match = data;
     bug_free(match->bug);
     g_ptr_array_unref(match->terms);
+    g_ptr_array_unref(match->code_terms);
+    g_clear_pointer(&match->changed, changed_words_free);
     g_array_unref(match->factors);
     g_clear_pointer(&match->details, bug_details_free);
     g_free(match);
@@ -41,6 +53,13 @@ static int best_first(const void *left, const void *right)
 void matches_sort(GPtrArray *matches)
 {
     g_ptr_array_sort(matches, best_first);
+}
+
+void matches_drop_unlike(GPtrArray *matches)
+{
+    for (unsigned i = matches->len; i-- > 0;)
+        if (((const Match *)matches->pdata[i])->text <= 0)
+            g_ptr_array_remove_index(matches, i);
 }
 
 void matches_drop(GPtrArray *matches, const char *name)

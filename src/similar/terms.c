@@ -163,6 +163,17 @@ void terms_each(Slice text, TermFunc visit, void *data)
     }
 }
 
+static void append_term(Slice term, Slice word G_GNUC_UNUSED, void *terms)
+{
+    slice_append(terms, term);
+    g_string_append_c((GString *)terms, ' ');
+}
+
+void terms_append(GString *terms, Slice text)
+{
+    terms_each(text, append_term, terms);
+}
+
 TermBag *term_bag_new(bool keeps_words)
 {
     TermBag *bag = g_new0(TermBag, 1);

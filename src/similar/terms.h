@@ -19,6 +19,9 @@ typedef void (*TermFunc)(Slice term, Slice word, void *data);
  */
 void terms_each(Slice text, TermFunc visit, void *data);
 
+/* Appends each term of @text to @terms, with a space after it. */
+void terms_append(GString *terms, Slice text);
+
 /* The terms of one text, each with how often it occurs. */
 typedef struct {
     Names *terms;

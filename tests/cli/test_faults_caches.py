@@ -81,7 +81,7 @@ class IndexOfCommits(CacheFaults, FaultCase):
     complaint = r"\A\Z"
 
     def test_damage_that_only_a_search_meets_is_mended_at_once(self):
-        for table in "terms", "bugs":
+        for table in "terms", "bugs", "changes":
             with self.subTest(table):
                 break_table(self.file, table)
                 self.assert_heals()

@@ -4,6 +4,7 @@ import sqlite3
 import textwrap
 
 from support.case import Case
+from support.faults import query, script
 from support.samples import function
 
 ISSUES = {
@@ -71,6 +72,55 @@ class Similar(Case):
             if fix:
                 self.assertEqual(first["fix_commit"], fix)
         self.assertEqual(len(texts), 1, "the best commit gains nothing on other projects' bugs")
+
+    def test_a_fix_is_found_by_its_code_alone_but_not_by_layout_or_a_list_of_changes(self):
+        git = self.repo()
+        git.commit({"ring.c": function("drain_queue"), "old.c": "int a;\nint spare_slot;\n"})
+        wanted = {
+            "drain_queue": git.commit({"ring.c": function("drain_queue", "0")}, "One"),
+            "checksum": git.commit({"b.c": 'char *why = "bad checksum";\n'}, "Two"),
+            "spare_slot": git.commit({"old.c": "int a;\n"}, "Three"),
+            "timer": git.commit({"lib/timer.txt": "1"}, "Four"),
+        }
+        for path in "CHANGELOG.md", "changes.xml", "NEWS", "vendor/timer.c":
+            git.commit({path: " ".join(wanted)}, "Five")
+        git.commit({"b.c": '\tchar *why = "bad checksum";\n'}, "Indent")
+        for word, fix in wanted.items():
+            (match,) = self.json("similar", "--query", word)["matches"]
+            self.assertEqual(
+                (match["fix_commit"], match["terms"], match["code_terms"]), (fix, [], [word])
+            )
+        self.assertRegex(self.text("similar", "--query", "checksum"), r" commit +checksum +Two")
+
+    def test_changes_are_indexed_once_and_found_only_while_head_has_them(self):
+        git = self.repo()
+        base = git.commit({"a.c": "int a;\n"})
+        fix = git.commit({"a.c": "int backlog;\n"}, "Tidy")
+        for head, found in (fix, [fix]), (base, []), (fix, [fix]):
+            git.git("checkout", "-q", head)
+            matches = self.json("similar", "--query", "backlog")["matches"]
+            self.assertEqual([match["fix_commit"] for match in matches], found)
+            (cache,) = (self.home / ".cache/culprit").glob("commits-*.db")
+            self.assertEqual(query(cache, "SELECT count(*) FROM changes"), [(2,)])
+
+    def test_a_fix_that_is_too_old_for_the_index_is_read_when_its_message_matches(self):
+        git = self.repo()
+        git.commit({"a.c": function("unpack"), "b.c": function("connect")})
+        fixes = {
+            name: git.commit({path: function(name, "0")}, "Stop an overflow")
+            for path, name in (("a.c", "unpack"), ("b.c", "connect"))
+        }
+        latest = git.commit({"c.c": "int unpack, connect;\n"}, "Tidy")
+        self.text("similar", "--query", "x")
+        (cache,) = (self.home / ".cache/culprit").glob("commits-*.db")
+        script(
+            cache,
+            f"DELETE FROM changes WHERE hash != '{latest}'; UPDATE changes SET cost = 1 << 40",
+        )
+        for name, fix in fixes.items():
+            matches = self.json("similar", "--query", f"overflow in {name}")["matches"]
+            self.assertEqual((matches[0]["fix_commit"], matches[0]["code_terms"]), (fix, [name]))
+        self.assertEqual(query(cache, "SELECT hash FROM changes"), [(latest,)])
 
     def test_a_crash_is_the_same_however_it_was_pasted(self):
         self.index({**ISSUES, 6: ("The web text of 2026", "")})
@@ -144,8 +194,8 @@ class Similar(Case):
     def test_a_query_is_never_syntax(self):
         self.index(ISSUES)
         for ranking in ("auto", "crossfix"):
-            query = "flags\" OR title:* NEAR(a b) ^ -- '; DROP"
-            found = self.numbers("--query", query, "--ranking", ranking)
+            typed = "flags\" OR title:* NEAR(a b) ^ -- '; DROP"
+            found = self.numbers("--query", typed, "--ranking", ranking)
             self.assertEqual(found[:1], [5] if ranking == "auto" else [])
 
     def test_an_updated_bug_is_found_only_by_its_new_words(self):

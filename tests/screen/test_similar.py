@@ -135,12 +135,12 @@ class Similar(TerminalCase):
     def test_weak_matches_wait_for_enter(self):
         self.history()
         self.start("similar", "--query", "printer memory smells burnt")
-        self.see("None of 5 fixes is close. Enter shows weak matches.")
+        self.see("No close match in 5 commits and issues. Enter shows weak matches.")
         self.press("Enter")
         self.see(rf"^> +1  {self.bug[:7]}", "short checksum")
         self.press("S", "C-u")
         self.type("zebra")
-        self.see("Nothing matches among 5 here")
+        self.see("No match in 5 commits and issues")
 
     def test_with_no_failure_and_no_bugs_it_says_what_is_missing(self):
         self.start("similar")

@@ -94,14 +94,15 @@ static void label(SimilarPane *self)
     pane_label(&pane->detail, "%s searched", searched.text);
 
     if (hides_weak(self))
-        pane_label(&pane->remark, "None of %s fixes is close. %s shows weak matches.",
+        pane_label(&pane->remark, "No close match in %s commits and issues. %s shows weak matches.",
                    searched.text, ui_key(pane->ui, ACTION_OPEN));
     else if (similar->searched || request_has(self->request, OPTION_GITHUB))
-        pane_label(&pane->remark,
-                   "Nothing matches among %s here%s. %s edits the query, and culprit index adds "
-                   "other projects' bugs.",
-                   searched.text, request_has(self->request, OPTION_GITHUB) ? ", or on GitHub" : "",
-                   ui_key(pane->ui, ACTION_EDIT_QUERY));
+        pane_label(
+            &pane->remark,
+            "No match in %s commits and issues%s. %s edits the query, and culprit index adds "
+            "other projects' bugs.",
+            searched.text, request_has(self->request, OPTION_GITHUB) ? ", or on GitHub" : "",
+            ui_key(pane->ui, ACTION_EDIT_QUERY));
     else
         pane_label(&pane->remark, "There are no bugs to search. Add some with culprit index "
                                   "REPOSITORY|DUMP, or use culprit similar --github.");

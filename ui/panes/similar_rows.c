@@ -109,7 +109,7 @@ void similar_rows_format(const SimilarRows *rows, size_t row, size_t width, Row 
         row_add(out, ROLE_TEXT, slice_of("  "));
     }
     if (columns->shared_cells)
-        add_terms(match->terms, columns->shared_cells, out);
+        add_terms(match->terms->len ? match->terms : match->code_terms, columns->shared_cells, out);
     row_begin_body(out);
     row_add(out, ROLE_TEXT, slice_of(bug->title));
 }
@@ -137,8 +137,11 @@ static void append_factors(GString *out, const GArray *factors)
 
 void match_explain(const Similar *similar, const Match *match, GString *out)
 {
-    g_string_append_printf(out, "Matches: %s", match->terms->len ? "" : "no word of the query");
+    g_string_append_printf(out, "Matches: %s", match->terms->len ? "" : "no word of its text");
     append_list(out, match->terms);
+    if (match->code_terms->len)
+        g_string_append(out, "\nIn its change: ");
+    append_list(out, match->code_terms);
     g_string_append_c(out, '\n');
     if (match->factors->len)
         append_factors(out, match->factors);

@@ -23,7 +23,8 @@ static bool import_history(const Indexer *indexer, const char *operand, SourceRe
     if (error_is(cause, ERROR_NOT_FOUND))
         return error_set(
             error, ERROR_NOT_FOUND,
-            "%s is not the top of a git repository; name one, or the dumps in the folder", operand);
+            "%s is not the top of a git repository; name one, or a file of exported issues",
+            operand);
     if (!repo)
         return error_pass(error, &cause);
 
@@ -131,7 +132,7 @@ static char *describe_failures(const GArray *results)
     if (skipped)
         return g_strdup_printf("skipped %zu broken record%s and indexed the rest%s", skipped,
                                text_plural(skipped),
-                               can_be_mended ? "; fix the dump and index it again" : "");
+                               can_be_mended ? "; fix the file and index it again" : "");
     return NULL;
 }
 
@@ -165,7 +166,7 @@ bool command_index(App *app, const Request *request, Answer *answer, Job *job, G
                          "--remove needs a source; culprit index --list shows them");
     if (!has_sources && !lists)
         return error_set(error, ERROR_USAGE,
-                         "index needs a git repository or a dump of issues, or --list");
+                         "index needs a git repository or a file of exported issues, or --list");
 
     g_autoptr(GError) cause = NULL;
     g_autoptr(Corpus) corpus = open_corpus(app, request, has_sources && !removes, &cause);
