@@ -17,4 +17,3 @@ bool layouts_reads(const char *path);
 void quality_measure_fixed(const Study *study);
 void quality_measure_length(const Study *study);
 void quality_measure_comments(const Study *study);
-void quality_measure_keywords(const Study *study);

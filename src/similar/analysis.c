@@ -17,8 +17,6 @@ static const Analysis analyses[ANALYSIS_COUNT] = {
     [ANALYSIS_FIXED] = { "fixed", "it has a fix", quality_measure_fixed, NULL },
     [ANALYSIS_LENGTH] = { "length", "it has a long description", quality_measure_length, NULL },
     [ANALYSIS_COMMENTS] = { "comments", "it has comments", quality_measure_comments, NULL },
-    [ANALYSIS_KEYWORDS] = { "keywords", "it has the words of a good report",
-                            quality_measure_keywords, NULL },
 };
 
 const Analysis *analysis_get(AnalysisKind kind)

@@ -28,7 +28,6 @@ typedef enum {
     ANALYSIS_FIXED,
     ANALYSIS_LENGTH,
     ANALYSIS_COMMENTS,
-    ANALYSIS_KEYWORDS,
     ANALYSIS_COUNT,
 } AnalysisKind;
 

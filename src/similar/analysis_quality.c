@@ -8,10 +8,6 @@
 
 #define PLENTY_OF_WORDS 200u
 #define PLENTY_OF_COMMENTS 10u
-#define PLENTY_OF_KEYWORDS 4u
-
-/* About as much as is plenty of words: a pasted log after it tells no more. */
-#define OPENING_BYTES 1500
 
 static void find_count(Assessment *assessment, unsigned count, unsigned plenty, const char *noun)
 {
@@ -38,22 +34,6 @@ static unsigned count_words(const char *text)
     return count;
 }
 
-static unsigned count_keywords(const char *text)
-{
-    static const char *const stems[] = { "reproduc", "steps",  "expect", "actual",    "observ",
-                                         "defect",   "caused", "trace",  "workaround" };
-    char opening[OPENING_BYTES + 1];
-    size_t length = strnlen(text, OPENING_BYTES);
-    for (size_t i = 0; i < length; i++)
-        opening[i] = (char)(text[i] | ('a' - 'A'));
-    opening[length] = '\0';
-
-    unsigned count = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(stems); i++)
-        count += strstr(opening, stems[i]) != NULL;
-    return count;
-}
-
 void quality_measure_fixed(const Study *study)
 {
     for (Assessment *assessment = study->assessments;
@@ -75,11 +55,4 @@ void quality_measure_comments(const Study *study)
     for (Assessment *assessment = study->assessments;
          assessment < study->assessments + study->count; assessment++)
         find_count(assessment, assessment->match->bug->comments, PLENTY_OF_COMMENTS, "comment");
-}
-
-void quality_measure_keywords(const Study *study)
-{
-    for (Assessment *assessment = study->assessments;
-         assessment < study->assessments + study->count; assessment++)
-        find_count(assessment, count_keywords(body_of(assessment)), PLENTY_OF_KEYWORDS, "keyword");
 }

@@ -135,19 +135,15 @@ static const SimilarRanking rankings[] = {
     {
         .name = "auto",
         .is_text_first = true,
+        /* doc/measuring-similar.md says how these were fitted. */
         .weights = {
-            [ANALYSIS_CODE] = 0.3,
-            [ANALYSIS_DEPENDENCIES] = 0.2,
-            [ANALYSIS_LIBRARIES] = 0.05,
-            [ANALYSIS_PERMISSIONS] = 0.1,
-            [ANALYSIS_UI] = 0.1,
+            [ANALYSIS_CODE] = 0.1,
+            [ANALYSIS_DEPENDENCIES] = 0.05,
+            [ANALYSIS_LIBRARIES] = 0.2,
+            [ANALYSIS_PERMISSIONS] = 0.05,
+            [ANALYSIS_UI] = 0.05,
             [ANALYSIS_FIXED] = 0.01,
-            [ANALYSIS_LENGTH] = 0.001,
-            [ANALYSIS_COMMENTS] = 0.002,
-            [ANALYSIS_KEYWORDS] = 0.001,
         },
-        /* Unrelated code in one language seldom has more of its token kinds tiled than this. */
-        .floors = { [ANALYSIS_CODE] = 2.0 / 3 },
     },
     {
         .name = "crossfix",
@@ -199,11 +195,9 @@ static void apply(AnalysisKind kind, const SimilarRanking *ranking, const Study 
         Match *match = matches->pdata[i];
         Assessment *assessment = &study->assessments[i];
         double weight = ranking->weights[kind] * (ranking->is_text_first ? match->text : 1);
-        double least = ranking->floors[kind];
-        double value = MAX(assessment->value - least, 0) / (1 - least);
         if (assessment->applies)
-            add_factor(match, (Factor){ analysis->name, analysis->meaning, value, weight,
-                                        assessment->detail });
+            add_factor(match, (Factor){ analysis->name, analysis->meaning, assessment->value,
+                                        weight, assessment->detail });
         *assessment = (Assessment){ .match = match, .is_own = assessment->is_own };
     }
 }

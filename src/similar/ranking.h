@@ -13,7 +13,6 @@ typedef struct {
      */
     bool is_text_first;
     double weights[ANALYSIS_COUNT];
-    double floors[ANALYSIS_COUNT]; /* a value counts only as far as it rises from this to 1 */
 } SimilarRanking;
 
 /* The default is first. NULL past the last, or for an unknown name. */
