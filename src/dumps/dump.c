@@ -79,7 +79,7 @@ Dump *dump_open(Input *input, Job *job, GError **error)
         error_pass(error, &cause);
     else if (!dump->shape && dump->records)
         error_set(error, ERROR_FAILED,
-                  "%s is not a dump of issues (%s); give JSON from GitHub, gh, GitLab or Jira, or "
+                  "%s is not a file of issues (%s); give JSON from GitHub, gh, GitLab or Jira, or "
                   "Jira's CSV with Summary and Issue key",
                   input->name, dump->first_problem);
     else

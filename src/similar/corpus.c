@@ -289,7 +289,8 @@ bool corpus_end_import(Corpus *corpus, bool is_good, ImportCounts *counts, GErro
     /* A failure of the database is ours to tell, even where the reader has only seen it stop. */
     bool is_own_failure = db_has_failed(corpus->db);
     if (!is_good && !is_own_failure)
-        db_fail(corpus->db, g_error_new(CULPRIT_ERROR, ERROR_CANCELLED, "the import was given up"));
+        db_fail(corpus->db,
+                g_error_new(CULPRIT_ERROR, ERROR_CANCELLED, "indexing was interrupted"));
     flush_terms(corpus);
     if (counts)
         *counts = corpus->counts;

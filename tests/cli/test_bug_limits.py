@@ -25,7 +25,7 @@ class Limits(CappedCase):
 
     def test_a_header_is_sought_only_so_far(self):
         for lines in ["Summary,Key" + ",x" * 50_000], ["Title"] * 21 + ["Summary,Key", "A,T-1"]:
-            self.assert_refused(["index", self.write("dump", lines)], "is not a dump")
+            self.assert_refused(["index", self.write("dump", lines)], "is not a file of issues")
 
     def test_a_record_is_not_read_again_at_each_bracket(self):
         padding, repeats = " " * MEGABYTE, 100_000

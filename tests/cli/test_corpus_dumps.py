@@ -269,7 +269,8 @@ class Damage(CorpusCase):
 
     def test_other_files_are_refused(self):
         for content in ("", "[INFO] Building\n", '{"message": "Not Found"}', "a,b\n1,2\n", "[1]"):
-            self.assert_refused(["index", self.write("other", content)], "other is not a dump")
+            other = self.write("other", content)
+            self.assert_refused(["index", other], "other is not a file of issues")
         self.assert_refused(["index", self.write("other", bytes(range(256)))], "binary")
         self.assert_refused(["index", "absent"], "absent", "No such file")
 

@@ -105,7 +105,7 @@ static void label(SimilarPane *self)
             ui_key(pane->ui, ACTION_EDIT_QUERY));
     else
         pane_label(&pane->remark, "There are no bugs to search. Add some with culprit index "
-                                  "REPOSITORY|DUMP, or use culprit similar --github.");
+                                  "REPOSITORY|FILE, or use culprit similar --github.");
 }
 
 static const char *selected_key(const Pane *pane)
