@@ -59,6 +59,7 @@ static void take_path(Cursor *cursor, uint32_t version, GString *path)
     slice_append(path, slice_cut(&cursor->rest, '\0'));
 }
 
+/* @path holds the previous entry's path, and then this one's. */
 static git_index_entry take_entry(Cursor *cursor, uint32_t version, GString *path)
 {
     size_t before = cursor->rest.len;
@@ -78,7 +79,6 @@ static git_index_entry take_entry(Cursor *cursor, uint32_t version, GString *pat
     take_path(cursor, version, path);
     if (version < 4)
         take_bytes(cursor, (8 - (before - cursor->rest.len) % 8) % 8);
-    entry.path = g_intern_string(path->str);
     return entry;
 }
 
@@ -108,17 +108,18 @@ static GArray *take_bitmap(Cursor *cursor, unsigned limit)
     return places;
 }
 
-static GArray *read_entries(const char *folder, const char *name, bool may_be_split);
+static GArray *read_entries(const char *folder, const char *name, bool may_be_split,
+                            GStringChunk *paths);
 
 /* A split index starts with the entries that replace some of a shared one's. Deleted ones lose
  * their path. */
-static bool join_shared(GArray *entries, const char *folder, Cursor *link)
+static bool join_shared(GArray *entries, const char *folder, Cursor *link, GStringChunk *paths)
 {
     git_oid base = take_oid(link);
     if (!oid_is_set(from_git(&base)))
         return true;
     g_autofree char *name = g_strconcat("sharedindex.", oid_hex(from_git(&base)).text, NULL);
-    g_autoptr(GArray) shared = read_entries(folder, name, false);
+    g_autoptr(GArray) shared = read_entries(folder, name, false, paths);
     if (!shared)
         return false;
 
@@ -141,8 +142,9 @@ static bool join_shared(GArray *entries, const char *folder, Cursor *link)
     return true;
 }
 
-/* A GArray of git_index_entry, with interned paths; or NULL. */
-static GArray *read_entries(const char *folder, const char *name, bool may_be_split)
+/* A GArray of git_index_entry, whose paths are kept in @paths; or NULL. */
+static GArray *read_entries(const char *folder, const char *name, bool may_be_split,
+                            GStringChunk *paths)
 {
     g_autofree char *file = g_build_filename(folder, name, NULL);
     g_autofree char *bytes = NULL;
@@ -161,12 +163,13 @@ static GArray *read_entries(const char *folder, const char *name, bool may_be_sp
     g_autoptr(GString) path = g_string_new(NULL);
     while (entries->len < count && !cursor.is_broken) {
         git_index_entry entry = take_entry(&cursor, version, path);
+        entry.path = g_string_chunk_insert(paths, path->str);
         g_array_append_val(entries, entry);
     }
     while (cursor.rest.len) {
         bool is_link = slice_is(take_bytes(&cursor, 4), "link");
         Cursor extension = { take_bytes(&cursor, take_32(&cursor)), false };
-        if (is_link && !(may_be_split && join_shared(entries, folder, &extension)))
+        if (is_link && !(may_be_split && join_shared(entries, folder, &extension, paths)))
             return NULL;
         may_be_split &= !is_link;
     }
@@ -211,7 +214,8 @@ git_index *stage_open(git_repository *handle)
 
     const char *folder = git_repository_path(handle);
     g_autofree char *file = g_build_filename(folder, "index", NULL);
-    g_autoptr(GArray) entries = read_entries(folder, "index", true);
+    g_autoptr(GStringChunk) paths = g_string_chunk_new(4096);
+    g_autoptr(GArray) entries = read_entries(folder, "index", true, paths);
     struct stat written;
     if (!entries || stat(file, &written) < 0 || git_index_new(&index) < 0)
         return NULL;
