@@ -42,6 +42,7 @@ include ui/terminal/rules.am
 
 EXTRA_DIST = .editorconfig CONTRIBUTING.md SECURITY.md bootstrap
 EXTRA_DIST += \
+	src/tools/boosting.py \
 	src/tools/compile_commands.py \
 	src/tools/fit_changes.py \
 	src/tools/fit_logs.py \
@@ -52,7 +53,8 @@ EXTRA_DIST += \
 	src/tools/score_accidents.py \
 	src/tools/seed_accidents.py \
 	src/tools/softmax.py \
-	src/tools/trait_fit.py
+	src/tools/trait_fit.py \
+	src/tools/young_origins.py
 EXTRA_DIST += debian/changelog debian/control debian/copyright debian/culprit.lintian-overrides \
 	debian/rules debian/source/format
 CLEANFILES = compile_commands.json culprit-data

@@ -1,5 +1,6 @@
 #include "investigation/message_words.h"
 
+#include "base/idmap.h"
 #include "szz/stems.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "report/blame_report.h"
-#include "szz/features.h"
+#include "szz/model.h"
 
 #define ASSIST_KEY "assist"
 #define FIRST_TAG_KEY "first_tag"
@@ -239,8 +239,7 @@ json_t *trace_to_json(const ListedFix *fix, const Trace *trace, TraceDetail deta
     if (has_features) {
         json_t *weights = json_object();
         for (FeatureKind kind = 0; kind < FEATURE_COUNT; kind++)
-            json_object_set_new(weights, feature_at(kind)->name,
-                                json_real(feature_at(kind)->weight));
+            json_object_set_new(weights, feature_name(kind), json_real(model_weights[kind]));
         json_object_set_new(entry, "weights", weights);
         json_object_set_new(entry, "only_adds", json_boolean(trace->only_adds));
     }

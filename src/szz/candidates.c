@@ -1,5 +1,6 @@
 #include "szz/candidates.h"
 
+#include "base/count.h"
 #include "base/text.h"
 #include "git/patch.h"
 
@@ -179,11 +180,10 @@ static void explain(const Trace *trace, Candidate *candidate)
     const Algorithm *algorithm = trace->options.algorithm;
     const char *verb = algorithm->follows_chains ? "once changed" : "wrote";
     unsigned changed = candidate->chains->len - candidate->near;
-    if (changed && trace->changed == 1)
-        reasons_add(candidate->reasons, "%s the line that the fix changed", verb);
-    else if (changed)
-        reasons_add(candidate->reasons, "%s %u of the %u lines that the fix changed", verb, changed,
-                    trace->changed);
+    g_autofree char *part =
+        trace->changed == 1 ? g_strdup("the line") : count_of_lines(changed, trace->changed);
+    if (changed)
+        reasons_add(candidate->reasons, "%s %s that the fix changed", verb, part);
     if (candidate->near)
         reasons_add(candidate->reasons, "wrote %u line%s of a block that the fix added to",
                     candidate->near, text_plural(candidate->near));

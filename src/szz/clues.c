@@ -196,6 +196,7 @@ static bool add_site(Clues *clues, const Change *change, bool is_aside, GError *
                   is_aside,
                   hunks,
                   &edit->new,
+                  edit->old.blob,
                   g_new0(uint16_t, edit->new.blob->line_count + 2),
                   g_array_new(false, false, sizeof(Range)) };
     for (uint32_t i = 0; i < hunks->count; i++)
@@ -215,7 +216,11 @@ static void read_surroundings(Clues *clues, Site *site)
         const Function *function = &g_array_index(functions, Function, i);
         const Clue *clue = clue_for(clues, print_of_name(slice_of(function->name)));
         Range range = { function->first_line, function->last_line };
-        if (!clue || site_line_is(site, function->name_line, LINE_SIGNATURE))
+        if (site_line_is(site, function->name_line, LINE_SIGNATURE)) {
+            add_names(clues, slice_of(function->name), CLUE_FUNCTION);
+            continue;
+        }
+        if (!clue)
             continue;
         if (clue->roles & CLUES(MESSAGE))
             mark_code(site, range, LINE_NAMED);

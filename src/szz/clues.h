@@ -29,17 +29,19 @@ typedef struct {
     bool is_aside;      /* a test or a document, beside changes to code */
     const Hunks *hunks; /* from the parent's version */
     Side *side;         /* that version, lent */
+    const Blob *fixed;  /* the fix's version, lent */
     uint16_t *roles;    /* for each line, from 1, a bit for each LineRole */
     GArray *functions;  /* of Range: those around its hunks */
 } Site;
 
 /* What a name or a line is to the fix. It may be several. */
 typedef enum {
-    CLUE_LOST,    /* the fix leaves it less often */
-    CLUE_GAINED,  /* or more often */
-    CLUE_KEPT,    /* it stands in the changed lines before and after */
-    CLUE_NEAR,    /* it stands in a near line */
-    CLUE_MESSAGE, /* the message has it */
+    CLUE_LOST,     /* the fix leaves it less often */
+    CLUE_GAINED,   /* or more often */
+    CLUE_KEPT,     /* it stands in the changed lines before and after */
+    CLUE_NEAR,     /* it stands in a near line */
+    CLUE_MESSAGE,  /* the message has it */
+    CLUE_FUNCTION, /* it names a function that the fix changed */
 } ClueRole;
 
 #define CLUES(role) (1U << CLUE_##role)
@@ -47,9 +49,10 @@ typedef enum {
 
 typedef struct {
     uint32_t print;
-    unsigned roles;   /* a bit for each ClueRole */
-    char *name;       /* NULL for a line */
-    unsigned commits; /* how many of the commits that were searched gained or lost it */
+    unsigned roles;    /* a bit for each ClueRole */
+    char *name;        /* NULL for a line */
+    unsigned commits;  /* how many of the commits that were searched gained or lost it */
+    unsigned visitors; /* how many of their changes lie in a function of this name */
 } Clue;
 
 typedef struct {

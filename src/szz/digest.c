@@ -11,6 +11,9 @@
 /* Past this, a change is generated or imported, and only its start is read. */
 #define MOST_LINES 20000
 
+/* How far above a hunk its function is looked for. */
+#define MOST_FUNCTION_LINES 400
+
 typedef struct {
     uint32_t hash;
     int32_t balance;
@@ -112,6 +115,48 @@ static uint32_t append_prints(GString *out, const GArray *tallies, bool gained)
     return count;
 }
 
+/* The name before a line's first bracket, unless that is a keyword's or a call's. */
+static Slice name_defined_by(Slice line)
+{
+    Slice rest = line, head = slice_cut(&rest, '('), name = { 0 };
+    if (slice_starts(head, "func ") && head.len == strlen("func ")) { /* Go's receiver */
+        slice_cut(&rest, ')');
+        return name_defined_by(rest);
+    }
+    for (Slice next, left = head; head.len < line.len && name_next(&left, &next);)
+        name = next;
+    return name;
+}
+
+/*
+ * Prints for the headings of the blocks around @hunk, by indentation alone, since parsing every
+ * version of a file would take too long. Nothing above line @floor is read.
+ */
+static uint32_t append_functions(GString *out, const Blob *blob, const Hunk *hunk, uint32_t floor)
+{
+    uint32_t count = 0;
+    size_t depth = SIZE_MAX;
+    for (uint32_t line = hunk->new_start; line > floor; line--) {
+        Slice whole = blob_line(blob, line), text = slice_trim_start(whole);
+        size_t indent = whole.len - text.len;
+        if (!indent && slice_starts(text, "}") && line < hunk->new_start)
+            break;
+        if (!text.len || !is_name_byte(text.data[0]) || (indent && indent >= depth))
+            continue;
+
+        Slice name = depth == SIZE_MAX && indent ? (Slice){ 0 } : name_defined_by(text);
+        if (name.len) {
+            Print print = { print_of_name(name), hunk->new_start };
+            g_string_append_len(out, (const char *)&print, sizeof print);
+            count++;
+        }
+        if (name.len && !indent)
+            break;
+        depth = indent;
+    }
+    return count;
+}
+
 static GString *digest_of(const Hunks *hunks, const Blob *old, const Blob *new)
 {
     g_autoptr(GArray) all = g_array_new(false, false, sizeof(Tally));
@@ -122,11 +167,19 @@ static GString *digest_of(const Hunks *hunks, const Blob *old, const Blob *new)
         const Hunk *hunk = &hunks->items[i];
         count_lines(&tallies, old, hunk->old_start, hunk->old_count, false);
         count_lines(&tallies, new, hunk->new_start, hunk->new_count, true);
+        head.added += hunk->new_count;
+        head.removed += hunk->old_count;
     }
 
     GString *bytes = g_string_set_size(g_string_new(NULL), sizeof head);
     head.gained = append_prints(bytes, all, true);
     head.lost = append_prints(bytes, all, false);
+    for (uint32_t i = 0; !hunks->is_binary && old->line_count && i < hunks->count; i++) {
+        const Hunk *hunk = &hunks->items[i];
+        uint32_t floor = MAX(hunk->new_start, MOST_FUNCTION_LINES) - MOST_FUNCTION_LINES;
+        head.functions +=
+            append_functions(bytes, new, hunk, MAX(floor, i ? hunk[-1].new_start : 0));
+    }
     memcpy(bytes->str, &head, sizeof head);
     return bytes;
 }

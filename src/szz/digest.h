@@ -11,9 +11,10 @@ typedef struct {
     uint32_t line; /* the first that has it: in the new file if it was gained, else in the old */
 } Print;
 
-/* Only what the change left more often, or less often, than it found. */
+/* Gained or lost is only what the change left more often, or less often, than it found. */
 typedef struct {
-    uint32_t gained, lost; /* prints; the lost follow the gained */
+    uint32_t added, removed;          /* lines */
+    uint32_t gained, lost, functions; /* prints, in this order; the last name what it changed */
     Print prints[];
 } Digest;
 

@@ -5,60 +5,90 @@
 
 #include <math.h>
 
-#define DAY_SECONDS 86400.0
+/* Commits of one author that are no further apart than this were pushed or rebased as one. */
+#define TOGETHER_DAYS (2.0 / 24 / 60)
+
+/* A change this many lines from a hunk is half as near as one at it. */
+#define NEAR_LINES 10.0
 
 /* Keeps a best that is next to nothing from counting as a whole one. */
 #define DAMPING 0.2
 
-/*
- * Whoever wrote the fix's lines has brought in their names as a matter of course. For any other
- * commit names and words are all that there is, so they have weights of their own: "away".
- */
-/* clang-format off */
-static const Feature table[FEATURE_COUNT] = {
-    [FEATURE_ORIGIN]          = { "origin",          -0.13, "Its share of the changed lines, past white space and moves" },
-    [FEATURE_MOVED]           = { "moved",            2.54, "It only moved those lines" },
-    [FEATURE_CLOSENESS]       = { "closeness",        1.42, "Its share of the lines around the hunks, by distance" },
-    [FEATURE_BLOCK]           = { "block",            0.95, "It wrote a line of a block that the fix changed" },
-    [FEATURE_HUNKS]           = { "hunks",            1.18, "At how many of the fix's hunks it once changed the lines" },
-    [FEATURE_LATEST_IN_FILE]  = { "latest_in_file",   0.77, "1 / its place among the latest changes to the files" },
-    [FEATURE_MADE_FILE]       = { "made_file",       -0.63, "It made one of the files" },
-    [FEATURE_RAREST_NAME]     = { "rarest_name",      0.67, "How rare the rarest changed name is that it brought" },
-    [FEATURE_NAMES]           = { "names",            0.86, "Its share of the changed names, by rarity" },
-    [FEATURE_REMOVED_NAMES]   = { "removed_names",    0.70, "Not away, its share of the names that the fix removes" },
-    [FEATURE_NAMES_BACK]      = { "names_back",       0.54, "Not away, its share of the added names that it dropped" },
-    [FEATURE_NEAR_NAMES]      = { "near_names",       1.23, "Its share of the names around a fix that only adds" },
-    [FEATURE_MESSAGE_NAMES]   = { "message_names",    0.83, "It brought rare names of the fix's message" },
-    [FEATURE_MESSAGE_DROPPED] = { "message_dropped",  1.19, "It dropped rare names of the fix's message" },
-    [FEATURE_PUT_BACK]        = { "put_back",         2.20, "Its share of the added lines, removed at that place" },
-    [FEATURE_WORDS]           = { "words",            0.94, "The two messages share rare words" },
-    [FEATURE_LOCAL_WORDS]     = { "local_words",      1.00, "They share words that are rare in the files' history" },
-    [FEATURE_FIXED_BEFORE]    = { "fixed_before",     1.90, "Other commits of late have cited it" },
-    [FEATURE_AGE]             = { "age",             -0.52, "The logarithm of its age in days" },
-    [FEATURE_LANDED_LATER]    = { "landed_later",    -5.55, "It reached the trunk after the fix was written" },
-    [FEATURE_TIDYING]         = { "tidying",         -0.40, "Its subject is that of a clean-up" },
-    [FEATURE_AWAY]            = { "away",            -3.17, "It never changed the lines of a hunk, or only their white space" },
-    [FEATURE_AWAY_BROUGHT]    = { "away_brought",     1.19, "Away, it brought rare changed names" },
-    [FEATURE_AWAY_DROPPED]    = { "away_dropped",     1.93, "Away, it dropped rare changed names" },
-    [FEATURE_AWAY_LEFTOVER]   = { "away_leftover",    2.61, "Away, it dropped a rare name that the fix drops too" },
-    [FEATURE_AWAY_NAMED]      = { "away_named",       1.09, "Away, how rare the rarest name of the message is that it brought" },
-    [FEATURE_AWAY_SUBJECT]    = { "away_subject",     1.43, "Away, its subject has the fix's words" },
-    [FEATURE_AWAY_CODE_WORDS] = { "away_code_words",  1.20, "Away, its message has the words of the changed names" },
-    [FEATURE_AWAY_TESTS]      = { "away_tests",       1.67, "Away, it wrote where the fix changes tests or docs" },
-    [FEATURE_AWAY_FILES]      = { "away_files",       0.49, "Away, the logarithm of its files" },
-    [FEATURE_AWAY_FIX]        = { "away_fix",        -0.95, "Away, its subject is that of a fix" },
+static const char *const names[FEATURE_COUNT] = {
+    [FEATURE_ORIGIN] = "origin",
+    [FEATURE_CHANGED] = "changed",
+    [FEATURE_MOVED] = "moved",
+    [FEATURE_TOKENS] = "tokens",
+    [FEATURE_TOKENS_BACK] = "tokens_back",
+    [FEATURE_PUT_BACK] = "put_back",
+    [FEATURE_CLOSENESS] = "closeness",
+    [FEATURE_FOCUS] = "focus",
+    [FEATURE_BLOCK] = "block",
+    [FEATURE_FUNCTION] = "function",
+    [FEATURE_SIGNATURE] = "signature",
+    [FEATURE_HUNKS] = "hunks",
+    [FEATURE_NEW_CODE] = "new_code",
+    [FEATURE_NEARNESS] = "nearness",
+    [FEATURE_FUNCTION_TURN] = "function_turn",
+    [FEATURE_LATEST_IN_FILE] = "latest_in_file",
+    [FEATURE_MADE_FILE] = "made_file",
+    [FEATURE_RAREST_NAME] = "rarest_name",
+    [FEATURE_ADDED_NAME] = "added_name",
+    [FEATURE_NAMES] = "names",
+    [FEATURE_REMOVED_NAMES] = "removed_names",
+    [FEATURE_NAMES_BACK] = "names_back",
+    [FEATURE_NAMES_AROUND] = "names_around",
+    [FEATURE_NEAR_NAMES] = "near_names",
+    [FEATURE_MESSAGE_NAMES] = "message_names",
+    [FEATURE_MESSAGE_DROPPED] = "message_dropped",
+    [FEATURE_NAMED_FUNCTION] = "named_function",
+    [FEATURE_LINE_BACK] = "line_back",
+    [FEATURE_LINE_COPIED] = "line_copied",
+    [FEATURE_RENAMED] = "renamed",
+    [FEATURE_WAS_RIGHT] = "was_right",
+    [FEATURE_WORDS] = "words",
+    [FEATURE_LOCAL_WORDS] = "local_words",
+    [FEATURE_COSINE] = "cosine",
+    [FEATURE_SUBJECT_MET] = "subject_met",
+    [FEATURE_MESSAGE_LENGTH] = "message_length",
+    [FEATURE_TIDYING] = "tidying",
+    [FEATURE_CITES] = "cites",
+    [FEATURE_FIXED_BEFORE] = "fixed_before",
+    [FEATURE_CITED_ALIKE] = "cited_alike",
+    [FEATURE_SAME_AUTHOR] = "same_author",
+    [FEATURE_AGE] = "age",
+    [FEATURE_OLDER] = "older",
+    [FEATURE_RECENCY] = "recency",
+    [FEATURE_REVIEW] = "review",
+    [FEATURE_LANDED_LATER] = "landed_later",
+    [FEATURE_ADDED] = "added",
+    [FEATURE_REMOVED] = "removed",
+    [FEATURE_FILES] = "files",
+    [FEATURE_FIX_LENGTH] = "fix_length",
+    [FEATURE_FIX_INSERTS] = "fix_inserts",
+    [FEATURE_FIX_AGE] = "fix_age",
+    [FEATURE_AWAY] = "away",
+    [FEATURE_AWAY_BROUGHT] = "away_brought",
+    [FEATURE_AWAY_DROPPED] = "away_dropped",
+    [FEATURE_AWAY_LEFTOVER] = "away_leftover",
+    [FEATURE_AWAY_NAMED] = "away_named",
+    [FEATURE_AWAY_SUBJECT] = "away_subject",
+    [FEATURE_AWAY_CODE_WORDS] = "away_code_words",
+    [FEATURE_AWAY_TESTS] = "away_tests",
+    [FEATURE_AWAY_FILES] = "away_files",
+    [FEATURE_AWAY_FIX] = "away_fix",
 };
-/* clang-format on */
 
 /* These count as a share of the best among the entries, since fixes differ so much in size. */
 static const FeatureKind relative[] = {
-    FEATURE_MESSAGE_NAMES, FEATURE_MESSAGE_DROPPED, FEATURE_WORDS,        FEATURE_LOCAL_WORDS,
-    FEATURE_HUNKS,         FEATURE_AWAY_BROUGHT,    FEATURE_AWAY_DROPPED, FEATURE_AWAY_CODE_WORDS,
+    FEATURE_MESSAGE_NAMES, FEATURE_MESSAGE_DROPPED, FEATURE_WORDS,
+    FEATURE_LOCAL_WORDS,   FEATURE_HUNKS,           FEATURE_AWAY_BROUGHT,
+    FEATURE_AWAY_DROPPED,  FEATURE_AWAY_CODE_WORDS, FEATURE_NAMED_FUNCTION,
 };
 
-const Feature *feature_at(FeatureKind kind)
+const char *feature_name(FeatureKind kind)
 {
-    return &table[kind];
+    return names[kind];
 }
 
 static double rarest(const Pool *pool, const PoolEntry *entry, unsigned roles, bool is_gained)
@@ -96,11 +126,30 @@ static bool is_mere_root(const PoolEntry *entry)
     return !oid_is_set(&entry->gist->parent) && !entry->origins;
 }
 
+static double part_of(unsigned own, unsigned all)
+{
+    return sqrt(own / (double)MAX(all, 1));
+}
+
+static void measure_hunks(const Pool *pool, const PoolEntry *entry, double *values)
+{
+    const PairCredit *own = &entry->pairs;
+    values[FEATURE_CHANGED] = part_of(entry->wrote[LINE_REMOVED], pool->lines[LINE_REMOVED]);
+    values[FEATURE_FUNCTION] = part_of(entry->wrote[LINE_FUNCTION], pool->lines[LINE_FUNCTION]);
+    values[FEATURE_SIGNATURE] = part_of(entry->wrote[LINE_SIGNATURE], pool->lines[LINE_SIGNATURE]);
+    values[FEATURE_TOKENS] = part_of(own->wrote, pool->pairs.wrote);
+    values[FEATURE_TOKENS_BACK] = part_of(own->removed, pool->pairs.removed);
+    values[FEATURE_NEW_CODE] = part_of(entry->new_spots, pool->spots);
+    values[FEATURE_FUNCTION_TURN] = by_turn(entry->function_turn);
+    values[FEATURE_NEARNESS] = entry->distance ? 1 / (1 + (entry->distance - 1) / NEAR_LINES) : 0;
+    values[FEATURE_FOCUS] = sqrt(entry->closeness) / log(2 + entry->added);
+}
+
 static void measure_lines(const Pool *pool, const PoolEntry *entry, double *values)
 {
-    values[FEATURE_ORIGIN] = sqrt(entry->origins / (double)MAX(pool->chains, 1));
+    values[FEATURE_ORIGIN] = part_of(entry->origins, pool->chains);
     values[FEATURE_MOVED] = entry_only_passed(entry) && entry->has_moved;
-    values[FEATURE_LATEST_IN_FILE] = entry->file_turn ? 1.0 / entry->file_turn : 0;
+    values[FEATURE_LATEST_IN_FILE] = by_turn(entry->file_turn);
     values[FEATURE_MADE_FILE] = entry->has_made_file;
     values[FEATURE_PUT_BACK] =
         entry->hunk_turn ? sqrt(share_of(pool, entry, CLUES(GAINED), true, false)) : 0;
@@ -111,6 +160,10 @@ static void measure_lines(const Pool *pool, const PoolEntry *entry, double *valu
     values[FEATURE_CLOSENESS] = sqrt(entry->closeness);
     values[FEATURE_AWAY_TESTS] = entry->wrote[LINE_ASIDE] > 0;
     values[FEATURE_AWAY_FILES] = log1p(entry->files);
+    values[FEATURE_FILES] = log1p(entry->files);
+    values[FEATURE_ADDED] = log1p(entry->added);
+    values[FEATURE_REMOVED] = log1p(entry->removed);
+    measure_hunks(pool, entry, values);
     if (values[FEATURE_MOVED] > 0)
         return;
     values[FEATURE_BLOCK] = entry->is_in_block || entry->wrote[LINE_BLOCK];
@@ -129,39 +182,87 @@ static void measure_names(const Pool *pool, const PoolEntry *entry, double *valu
         is_away ? 0 : sqrt(share_of(pool, entry, CLUES(LOST), false, true));
     values[FEATURE_NAMES_BACK] =
         is_away ? 0 : sqrt(share_of(pool, entry, CLUES(GAINED), false, false));
-    values[FEATURE_NEAR_NAMES] =
-        pool->clues->removes ? 0 : sqrt(share_of(pool, entry, CLUES(NEAR), false, true));
     values[FEATURE_MESSAGE_NAMES] = entry_clue_weight(pool, entry, CLUES(MESSAGE), false, true);
     values[FEATURE_MESSAGE_DROPPED] = entry_clue_weight(pool, entry, CLUES(MESSAGE), false, false);
     values[FEATURE_AWAY_BROUGHT] = entry_clue_weight(pool, entry, CLUES_CHANGED, false, true);
     values[FEATURE_AWAY_DROPPED] = entry_clue_weight(pool, entry, CLUES_CHANGED, false, false);
     values[FEATURE_AWAY_LEFTOVER] = rarest(pool, entry, CLUES(LOST), false);
     values[FEATURE_AWAY_NAMED] = rarest(pool, entry, CLUES(MESSAGE), true);
+    values[FEATURE_ADDED_NAME] = rarest(pool, entry, CLUES(GAINED), true);
+    values[FEATURE_NAMES_AROUND] = sqrt(share_of(pool, entry, CLUES(NEAR), false, true));
+    values[FEATURE_NEAR_NAMES] = pool->clues->removes ? 0 : values[FEATURE_NAMES_AROUND];
+    values[FEATURE_LINE_BACK] = sqrt(share_of(pool, entry, CLUES(GAINED), true, false));
+    values[FEATURE_LINE_COPIED] =
+        sqrt(share_of(pool, entry, CLUES(LOST) | CLUES(GAINED), true, true));
+    values[FEATURE_RENAMED] = sqrt(values[FEATURE_ADDED_NAME] * values[FEATURE_AWAY_LEFTOVER]);
+    values[FEATURE_NAMED_FUNCTION] = entry_visit_weight(pool, entry, CLUES(MESSAGE));
 }
 
-static void measure_message(const PoolEntry *entry, double *values)
+static void measure_message(const Pool *pool, const PoolEntry *entry, double *values)
 {
-    values[FEATURE_WORDS] = entry->words;
-    values[FEATURE_LOCAL_WORDS] = entry->local_words;
-    values[FEATURE_FIXED_BEFORE] = log1p(entry->citations);
+    values[FEATURE_WORDS] = entry->like.words;
+    values[FEATURE_LOCAL_WORDS] = entry->like.local_words;
+    values[FEATURE_COSINE] = sqrt(entry->like.cosine);
+    values[FEATURE_SUBJECT_MET] = entry->like.subject_met;
+    values[FEATURE_AWAY_SUBJECT] = sqrt(entry->like.subject);
+    values[FEATURE_AWAY_CODE_WORDS] = entry->like.code_words;
+    values[FEATURE_MESSAGE_LENGTH] = log1p(entry->gist->word_count);
     values[FEATURE_TIDYING] = entry->gist->is_tidying;
-    values[FEATURE_AWAY_SUBJECT] = sqrt(entry->subject_words);
-    values[FEATURE_AWAY_CODE_WORDS] = entry->code_words;
     values[FEATURE_AWAY_FIX] = entry->gist->is_fix;
+    values[FEATURE_CITES] = entry->gist->cited[0] != 0;
+    values[FEATURE_FIXED_BEFORE] = log1p(entry->citations);
+    values[FEATURE_CITED_ALIKE] = sqrt(entry->citing_cosine);
+    values[FEATURE_SAME_AUTHOR] = entry->gist->author == pool->fix->author;
 }
 
 /*
- * A rebase commits a whole branch later. So a commit is not doubted for that while it is on a
- * branch, nor as far as the fix undoes its very lines or finishes its removal of a name.
+ * A rebase or a push commits a whole series later, so one of the fix's own series is dated by when
+ * it was written. Nor is a commit doubted for coming later while it is on a branch, or as far as
+ * the fix undoes its very lines or finishes its removal of a name.
  */
 static void measure_time(const Pool *pool, const PoolEntry *entry, double *values)
 {
-    int64_t time = entry->gist->time;
-    double undone =
-        fmax(values[FEATURE_ORIGIN], fmax(values[FEATURE_PUT_BACK], values[FEATURE_AWAY_LEFTOVER]));
-    values[FEATURE_AGE] = log1p(fmax(0, (double)(pool->fix->time - time)) / DAY_SECONDS);
-    values[FEATURE_LANDED_LATER] =
-        time > pool->fix->author_time && !entry->is_on_branch ? 1 - undone : 0;
+    const Gist *own = entry->gist, *fix = pool->fix;
+    bool is_later = own->time > fix->author_time;
+    bool is_together =
+        own->author == fix->author && days_between(own->time, fix->time) <= TOGETHER_DAYS;
+    bool is_of_series = is_later && (entry->is_on_branch || is_together);
+    double finished = fmin(1, 2 * values[FEATURE_AWAY_LEFTOVER]); /* another commit added it */
+    double undone = fmax(values[FEATURE_ORIGIN], fmax(values[FEATURE_PUT_BACK], finished));
+
+    values[FEATURE_AGE] = log1p(is_of_series ? days_between(own->author_time, fix->author_time)
+                                             : days_between(own->time, fix->time));
+    values[FEATURE_REVIEW] = is_of_series ? 0 : log1p(days_between(own->author_time, own->time));
+    values[FEATURE_RECENCY] =
+        entry->history_turn ? log(2.0 * RECENT_MESSAGES / entry->history_turn) : 0;
+    values[FEATURE_LANDED_LATER] = is_later && !entry->is_on_branch ? 1 - undone : 0;
+}
+
+static void measure_fix(const Pool *pool, size_t count, double *const *rows)
+{
+    double age = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        age = rows[i][FEATURE_ORIGIN] > 0 ? fmin(age, rows[i][FEATURE_AGE]) : age;
+    age = isinf(age) ? 0 : age;
+
+    unsigned above = pool->lines[LINE_ABOVE];
+    for (size_t i = 0; i < count; i++) {
+        rows[i][FEATURE_FIX_AGE] = age;
+        rows[i][FEATURE_FIX_LENGTH] = log1p(pool->fix->word_count);
+        rows[i][FEATURE_FIX_INSERTS] = above / (double)MAX(above + pool->lines[LINE_REMOVED], 1);
+        rows[i][FEATURE_OLDER] = rows[i][FEATURE_AGE] - age;
+    }
+}
+
+/* If the fix restores what a later commit removed, then an earlier one had it right. */
+static void measure_rivals(PoolEntry *const *entries, size_t count, double *const *rows)
+{
+    for (size_t later = 0; later < count; later++) {
+        double restored = rows[later][FEATURE_TOKENS_BACK];
+        for (size_t i = 0; restored > 0 && i < count; i++)
+            if (entries[i]->file_turn > entries[later]->file_turn)
+                rows[i][FEATURE_WAS_RIGHT] = fmax(rows[i][FEATURE_WAS_RIGHT], restored);
+    }
 }
 
 void features_measure(const Pool *pool, PoolEntry *const *entries, size_t count,
@@ -170,9 +271,11 @@ void features_measure(const Pool *pool, PoolEntry *const *entries, size_t count,
     for (size_t i = 0; i < count; i++) {
         measure_lines(pool, entries[i], rows[i]);
         measure_names(pool, entries[i], rows[i]);
-        measure_message(entries[i], rows[i]);
+        measure_message(pool, entries[i], rows[i]);
         measure_time(pool, entries[i], rows[i]);
     }
+    measure_fix(pool, count, rows);
+    measure_rivals(entries, count, rows);
 
     for (size_t at = 0; at < G_N_ELEMENTS(relative); at++) {
         double best = 0;
@@ -182,15 +285,11 @@ void features_measure(const Pool *pool, PoolEntry *const *entries, size_t count,
             rows[i][relative[at]] /= best + DAMPING;
     }
 
+    /*
+     * Whoever wrote the fix's lines has brought in their names as a matter of course. For any other
+     * commit names and words are all that there is, so they have weights of their own.
+     */
     for (size_t i = 0; i < count; i++)
         for (FeatureKind kind = FEATURE_AWAY + 1; kind < FEATURE_COUNT; kind++)
             rows[i][kind] *= rows[i][FEATURE_AWAY];
-}
-
-double features_sum(const double *values)
-{
-    double sum = 0;
-    for (FeatureKind kind = 0; kind < FEATURE_COUNT; kind++)
-        sum += table[kind].weight * values[kind];
-    return sum;
 }

@@ -65,6 +65,7 @@ static GString *gist_from(const Commit *commit, const CommitInfo *info)
     head.parent = commit->parent_count > 0 ? *commit_parent(commit, 0) : (Oid){ 0 };
     head.merged = commit->parent_count > 1 ? *commit_parent(commit, 1) : (Oid){ 0 };
 
+    head.author = (uint32_t)hash_slice(slice_of(info->author));
     read_cited(slice_of(info->message), head.cited);
 
     add_stems(stems, seen, subject);

@@ -1,5 +1,7 @@
 #include "szz/stems.h"
 
+#include "base/idmap.h"
+
 #include <libstemmer.h>
 
 #define LEAST_WORD_BYTES 2
@@ -42,29 +44,4 @@ bool stem_next(Slice *rest, Slice *word, uint32_t *stem)
         }
     }
     return false;
-}
-
-void stems_add(Stems *stems, uint32_t stem)
-{
-    if (idmap_get(stems->places, stem) != ID_NONE)
-        return;
-    idmap_set(stems->places, stem, stems->weights->len);
-    g_array_set_size(stems->weights, stems->weights->len + 1);
-}
-
-double stems_weight(const Stems *stems, uint32_t stem)
-{
-    uint32_t place = idmap_get(stems->places, stem);
-    return place == ID_NONE ? 0 : g_array_index(stems->weights, double, place);
-}
-
-Stems stems_new(void)
-{
-    return (Stems){ idmap_new(), g_array_new(false, true, sizeof(double)) };
-}
-
-void stems_clear(Stems *stems)
-{
-    g_clear_pointer(&stems->places, idmap_free);
-    g_clear_pointer(&stems->weights, g_array_unref);
 }

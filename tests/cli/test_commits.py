@@ -5,7 +5,7 @@ import sqlite3
 import subprocess
 import sys
 
-from support.case import PATIENCE, SOURCE, Case
+from support.case import PATIENCE, SOURCE, SYSTEM_PYTHON, Case
 
 STACKS = "test\tfail\tsums\na.c:add\ntest\tpass\tscales\na.c:scale\n"
 
@@ -147,7 +147,7 @@ class Commits(Case):
         self.write("answer.json", json.dumps(answer))
         case = {"answer": "answer.json", "set": "made", "commit": unrun}
         self.write("cases.json", json.dumps([{**case, "project": name} for name in "ab" * 20]))
-        script = [sys.executable, "-B", SOURCE / "src/tools/fit_changes.py", "cases.json"]
+        script = [SYSTEM_PYTHON, "-B", SOURCE / "src/tools/fit_changes.py", "cases.json"]
         text = subprocess.check_output(script, cwd=self.folder, text=True, timeout=PATIENCE)
         now, fitted = map(float, re.search(r"^not_run +(\S+) +(\S+)$", text, re.M).groups())
         self.assertGreater(fitted, now + 0.5)

@@ -1,9 +1,8 @@
 import json
 import re
 import subprocess
-import sys
 
-from support.case import CULPRIT, PATIENCE, SOURCE, Case
+from support.case import CULPRIT, PATIENCE, SOURCE, SYSTEM_PYTHON, Case
 
 # Only the failing test's name tells the two functions apart.
 STACKS = "test\tfail\treads\na.c:read\na.c:write\ntest\tpass\tboth\na.c:read\na.c:write\n"
@@ -16,7 +15,7 @@ class FitSuspects(Case):
         self.write("bugs.json", json.dumps(bugs))
         script = SOURCE / "src/tools/fit_suspects.py"
         return subprocess.run(
-            [sys.executable, "-B", script, self.folder, "--culprit", CULPRIT, *options],
+            [SYSTEM_PYTHON, "-B", script, self.folder, "--culprit", CULPRIT, *options],
             env=self.env,
             capture_output=True,
             text=True,
@@ -45,7 +44,7 @@ class FitSuspects(Case):
         stacks = ["m;z", "m;a;m", "m;z;a", "m;a;b;z", "m;ab"]
         code = f"import fit_suspects; print(*fit_suspects.first_hits({stacks}))"
         printed = subprocess.check_output(
-            [sys.executable, "-B", "-c", code], cwd=SOURCE / "src/tools", text=True
+            [SYSTEM_PYTHON, "-B", "-c", code], cwd=SOURCE / "src/tools", text=True
         )
         self.assertEqual(printed.split(), ["m;z", "m;a;b", "m;ab"])
 

@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 
-from support.case import CULPRIT, PATIENCE, SOURCE, Case
+from support.case import CULPRIT, PATIENCE, SOURCE, SYSTEM_PYTHON, Case
 from support.repo import DAY
 
 
@@ -100,6 +100,30 @@ class Ranker(History):
         self.assertNotEqual(rebased, origin)
         self.assert_first(rebased, "added QUEUE_DEPTH, which the fix adds")
 
+    def test_who_wrote_the_tokens_that_the_fix_changes(self):
+        self.commit(["return take(queue, at < limit, FRONT);"], "Pop")
+        wrote = self.commit(["return take(queue, at <= limit, FRONT);"], "Pop more")
+        touched = self.commit(["return take(queue, at <= limit, BACK);"], "Pop the newest")
+        self.commit(["return take(queue, at < limit, BACK);"], "Do not overrun")
+        answer = self.traced("--features")
+        place = list(answer["weights"]).index("tokens")
+        shares = {c["commit"]: c["features"][place] for c in answer["candidates"]}
+        self.assertEqual((shares[wrote], shares[touched]), (1, 0))
+
+    def test_a_change_to_a_function_that_the_message_names(self):
+        heads = {
+            "a.c": ["int grab_slot(void)", "{"],
+            "b.go": ["func (p *Pool) grab_slot() int {"],
+            "c.py": ["class Pool:", "  def grab_slot(self):"],
+        }
+        self.commit(["return take(queue, 1);"], "Pop")
+        self.git.commit({name: [*head, "    return 1;", "}"] for name, head in heads.items()})
+        changes = [self.git.commit({n: [*head, "    return 0;", "}"]}) for n, head in heads.items()]
+        self.commit(["return take(queue, 0);"], "Count from 0, as grab_slot() does")
+        reason = "changed grab_slot, which the fix's message names"
+        named = {c["commit"] for c in self.traced()["candidates"] if reason in c["reasons"]}
+        self.assertEqual(named, set(changes))
+
     def test_binary_files_neither_hide_the_change_nor_get_an_answer(self):
         def pictures(shade):
             return {f"{number}.png": bytes([0, shade]) for number in range(20)}
@@ -147,6 +171,13 @@ class YoungRepository(Case):
         git.commit({"queue.c": queue(3) + function("queue_size", "return 0;")}, "Mend it")
         self.assertEqual(self.json("trace", "HEAD")[0]["inducing_commit_hash"], [origin])
 
+    def test_obvious_origins_come_first(self):
+        script = [sys.executable, "-B", SOURCE / "src/tools/young_origins.py", "young"]
+        oracle = subprocess.check_output(script, cwd=self.folder, env=self.env, text=True)
+        self.write("oracle.json", json.dumps(json.loads(oracle)[:30]))
+        for answer in self.json("-C", "young", "trace", "--fixes", self.folder / "oracle.json"):
+            self.assertEqual(answer["inducing_commit_hash"], answer["bug_commit_hash"])
+
 
 class Fitting(History):
     def test_the_tool_learns_from_the_output_of_fixes(self):
@@ -159,7 +190,7 @@ class Fitting(History):
 
         script = SOURCE / "src/tools/fit_origins.py"
         text = subprocess.check_output(
-            [sys.executable, "-B", script, "oracle.json", "--culprit", CULPRIT],
+            [SYSTEM_PYTHON, "-B", script, "oracle.json", "--culprit", CULPRIT, "--table=t.c"],
             cwd=self.folder,
             env=self.env,
             text=True,
@@ -168,3 +199,4 @@ class Fitting(History):
         now, fitted = map(float, re.search(r"^tidying +(\S+) +(\S+)$", text, re.M).groups())
         self.assertTrue(now < 0 < fitted, text)
         self.assertRegex(text, r"Fitted to all.*\n.* 6 +1\.000")
+        self.assertIn(f"[FEATURE_TIDYING] = {fitted:.2f},", (self.folder / "t.c").read_text())

@@ -11,6 +11,9 @@ from support.repo import Repo
 SOURCE = Path(__file__).resolve().parents[2]
 CULPRIT = os.path.abspath(os.environ.get("CULPRIT", SOURCE / "build/culprit"))
 
+# The one that has the packages which bootstrap installs.
+SYSTEM_PYTHON = "/usr/bin/python3"
+
 # It only stops a hang.
 PATIENCE = 240
 
