@@ -187,6 +187,11 @@ GString *unified_diff(Repo *repo, const Oid *oid, size_t max_files, GError **err
                   "the shallow clone %s lacks its parent; run git fetch --unshallow", repo->root);
         return NULL;
     }
+    if (repo->is_partial) {
+        g_autoptr(GArray) changes = tree_compare(repo, &parent.tree, &commit.tree, NULL, error);
+        if (!changes || (changes->len <= max_files && !changes_check_fetched(repo, changes, error)))
+            return NULL;
+    }
     return diff_trees(repo, &parent.tree, &commit.tree, max_files, error);
 }
 

@@ -74,6 +74,18 @@ bool change_is_passed_over(Repo *repo, const Change *change, Job *job)
     return true;
 }
 
+bool changes_check_fetched(Repo *repo, const GArray *changes, GError **error)
+{
+    for (unsigned i = 0; i < changes->len; i++) {
+        const Change *change = &g_array_index(changes, Change, i);
+        if (change_is_unfetched(repo, change))
+            return error_set(error, ERROR_NOT_FOUND,
+                             "the partial clone %s lacks a version of %s; " REMEDY, repo->root,
+                             change_path(change));
+    }
+    return true;
+}
+
 bool change_is_likely_source(Repo *repo, const Change *change, const char *path)
 {
     if (!change->old_path)
