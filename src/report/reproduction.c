@@ -39,7 +39,7 @@ json_t *reproduction_commands(const Verdict *verdict)
 {
     json_t *commands = json_array();
     const Run *run = verdict->run;
-    if (!run || !run->title)
+    if (!run || !run->title || run->outcome == RUN_GREEN)
         return commands;
 
     g_autofree char *culprit = culprit_in_folder(run);

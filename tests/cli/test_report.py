@@ -215,7 +215,9 @@ class Regression(Report):
         self.break_it()
         self.git.commit({"sizes.py": SOUND}, "Mend sizes")
         self.text("run", "--", *CHECK)
-        success, following = self.json("report")["findings"]
+        report = self.json("report")
+        self.assertEqual(report["reproduce"], [])
+        success, following = report["findings"]
         self.assertEqual(success["kind"], "success")
         self.assertIn("parse_size", self.type_in(following["command"]).stdout)
 
