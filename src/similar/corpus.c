@@ -217,8 +217,8 @@ static const char *const cache_migrations[] = { version_1, version_2, changes };
 static const DbFormat formats[] = {
     [CORPUS_KEPT] = { "corpus", APPLICATION_ID, migrations, G_N_ELEMENTS(migrations),
                       .is_kept = true,
-                      .if_damaged = "it is left as it is; delete it, and culprit index makes "
-                                    "another" },
+                      .if_damaged = "it is left as it is; culprit index makes a new corpus if "
+                                    "you name another file with --corpus, or move this one" },
     [CORPUS_CACHE] = { "index of commits", APPLICATION_ID, cache_migrations,
                        G_N_ELEMENTS(cache_migrations),
                        .if_damaged = "it is only a cache, and is made anew when you ask again" },
