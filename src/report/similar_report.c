@@ -6,11 +6,17 @@
 #define SHOWN_TERMS 3
 
 static const Column columns[] = {
-    { "rank", "rank", CELL_NUMBER },   { "number", "bug", CELL_CODE },
-    { "state", "state", CELL_TEXT },   { "score", NULL, CELL_SCORE },
-    { "shared", "shared", CELL_CODE }, { "title", "title", CELL_CODE },
-    { "project", NULL, CELL_CODE },    { "fix_commit", NULL, CELL_COMMIT },
-    { "url", NULL, CELL_CODE },        { 0 },
+    { "rank", "rank", CELL_NUMBER },
+    { "shown_project", "project", CELL_CODE, .skips_csv = true },
+    { "number", "bug", CELL_CODE },
+    { "state", "state", CELL_TEXT },
+    { "score", NULL, CELL_SCORE },
+    { "shared", "shared", CELL_CODE },
+    { "title", "title", CELL_CODE },
+    { "project", NULL, CELL_CODE },
+    { "fix_commit", NULL, CELL_COMMIT },
+    { "url", NULL, CELL_CODE },
+    { 0 },
 };
 
 static json_t *factors_to_json(const Match *match)
@@ -58,6 +64,20 @@ static char *shared_words(const json_t *match)
     return json_join(words, SHOWN_TERMS, " ");
 }
 
+/* A bug's number or hash is enough only if the reader knows whose it is. */
+static bool needs_projects(const json_t *matches)
+{
+    const char *first = json_get_text(json_array_get(matches, 0), "project");
+    for (size_t i = 0; i < json_array_size(matches); i++) {
+        const json_t *match = json_array_get(matches, i);
+        if (!g_str_equal(json_get_text(match, "project"), first) ||
+            (g_str_equal(json_get_text(match, "kind"), "commit") &&
+             g_str_equal(json_get_text(match, "source"), "corpus")))
+            return true;
+    }
+    return false;
+}
+
 void similar_describe(const json_t *answer, Document *document)
 {
     const json_t *query = json_object_get(answer, "query"),
@@ -69,11 +89,14 @@ void similar_describe(const json_t *answer, Document *document)
         document_sentence(document, "Searched for: %s", words);
 
     g_autoptr(json_t) rows = json_array();
+    bool shows_projects = needs_projects(matches);
     for (size_t i = 0; i < json_array_size(matches); i++) {
         json_t *row = json_copy(json_array_get(matches, i));
         g_autofree char *shared = shared_words(row);
         json_object_set_new(row, "rank", json_integer((json_int_t)i + 1));
         json_object_set_new(row, "shared", json_text(shared));
+        if (shows_projects)
+            json_object_set(row, "shown_project", json_object_get(row, "project"));
 
         /* Any commit may be the fix, but most fix nothing. */
         if (g_str_equal(json_get_text(row, "kind"), "commit"))

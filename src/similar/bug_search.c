@@ -83,7 +83,11 @@ static bool retrieve(BugSearch *search, const SimilarQuestion *question, Query *
     for (size_t i = 0; i < SOURCE_COUNT; i++)
         if (search->sources[i] && !search_count(search->sources[i], query, error))
             return false;
-    similar->searched = (size_t)query->bugs;
+    Corpus *history = search->sources[SOURCE_HISTORY], *corpus = search->sources[SOURCE_CORPUS];
+    int64_t twice = 0;
+    if (history && corpus && !search_count_common(history, corpus, &twice, error))
+        return false;
+    similar->searched = (size_t)MAX(query->bugs - twice, 0);
     search_count_matches(similar->matches, query);
     query_choose(query);
 
@@ -145,7 +149,7 @@ static Similar *find_matches(BugSearch *search, const SimilarQuestion *question,
     search_score(query, similar->matches);
     if (history) {
         list_words(similar->words, of_changes);
-        matches_score_fixes(similar->matches, of_changes, search->repo, job);
+        matches_score_fixes(similar->matches, of_changes, query, search->repo, job);
     }
     matches_drop_unlike(similar->matches);
     return g_steal_pointer(&similar);

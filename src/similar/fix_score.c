@@ -28,6 +28,7 @@ static const Field fields[CHANGED_FIELDS] = {
 typedef struct {
     Match *match;
     double likeness;
+    double of_code; /* the part of that from terms which its message lacks */
 } Fix;
 
 /* Adds to @counts, which has a place for each term in the bag of @query. */
@@ -59,7 +60,7 @@ static void count_message(const Query *query, const Bug *bug, double *counts)
                 counts);
 }
 
-static double compare(const Query *query, Match *match)
+static Fix compare(const Query *query, Match *match)
 {
     g_autofree double *in_message = g_new0(double, query->bag->counts->len);
     g_autofree double *in_change = g_new0(double, query->bag->counts->len);
@@ -68,36 +69,59 @@ static double compare(const Query *query, Match *match)
         count_field(query, &fields[field], slice_of_string(match->changed->terms[field]),
                     in_change);
 
-    double likeness = 0;
+    Fix fix = { match };
     for (unsigned i = 0; i < query->terms->len; i++) {
         const QueryTerm *term = query_term(query, i);
         uint32_t number = names_find(query->bag->terms, term->term);
         double count = in_message[number] + in_change[number];
-        likeness += term->weight * count / (count + SEARCH_SATURATION);
-        if (in_change[number] > 0 && in_message[number] <= 0)
+        double worth = term->weight * count / (count + SEARCH_SATURATION);
+        fix.likeness += worth;
+        if (in_change[number] > 0 && in_message[number] <= 0) {
+            fix.of_code += worth;
             match_terms_add(match->code_terms, term->word);
+        }
     }
-    return likeness;
+    return fix;
 }
 
-static void rescore(const Fix *fixes, unsigned count, const Query *query)
+/* The weight of every term that either query has, so that those which only others share count. */
+static double joint_weight(const Query *query, const Query *of_texts)
 {
-    double likest = 0, best = 0;
+    double weight = query_weight(query);
+    for (unsigned i = 0; i < of_texts->terms->len; i++) {
+        const QueryTerm *term = query_term(of_texts, i);
+        bool is_counted = false;
+        for (unsigned at = 0; at < query->terms->len && !is_counted; at++)
+            is_counted = slice_equal(query_term(query, at)->term, term->term);
+        if (!is_counted)
+            weight += term->weight;
+    }
+    return weight;
+}
+
+/* One factor scales all the fixes, so it only decides how they stand among bugs from elsewhere. */
+static void rescore(const Fix *fixes, unsigned count, double whole)
+{
+    const Fix *likest = NULL;
+    double best = 0;
     for (unsigned i = 0; i < count; i++) {
-        likest = fmax(likest, fixes[i].likeness);
+        if (!likest || fixes[i].likeness > likest->likeness)
+            likest = &fixes[i];
         best = fmax(best, fixes[i].match->text);
     }
-    if (likest <= 0)
+    if (!likest || likest->likeness <= 0)
         return;
 
     /* No message shares a word with the report. */
     if (best <= 0)
-        best = likest / query_weight(query);
+        best = likest->likeness / whole;
+    best = fmax(best, fmin(likest->match->text + likest->of_code / whole, 1));
     for (unsigned i = 0; i < count; i++)
-        fixes[i].match->score = fixes[i].match->text = best * fixes[i].likeness / likest;
+        fixes[i].match->score = fixes[i].match->text = best * fixes[i].likeness / likest->likeness;
 }
 
-void matches_score_fixes(GPtrArray *matches, const Query *query, Repo *repo, Job *job)
+void matches_score_fixes(GPtrArray *matches, const Query *query, const Query *of_texts, Repo *repo,
+                         Job *job)
 {
     g_autofree Fix *fixes = g_new(Fix, matches->len);
     unsigned count = 0;
@@ -112,8 +136,8 @@ void matches_score_fixes(GPtrArray *matches, const Query *query, Repo *repo, Job
 
         if (!match->changed && count < MOST_READ)
             match->changed = changed_words_read(repo, &commit, job);
-        fixes[count++] = (Fix){ match, compare(query, match) };
+        fixes[count++] = compare(query, match);
     }
-    rescore(fixes, count, query);
+    rescore(fixes, count, joint_weight(query, of_texts));
     matches_sort(matches);
 }

@@ -6,7 +6,8 @@
 
 /*
  * Sets the text, score and code terms of each of @matches that was fixed in @repo, and sorts them
- * again. The best text among them stays what it was, so that they gain nothing on bugs from
- * elsewhere.
+ * again. @of_texts has scored them so far. They gain on bugs from elsewhere only by the terms that
+ * the best of them has in its change and not in its message.
  */
-void matches_score_fixes(GPtrArray *matches, const Query *query, Repo *repo, Job *job);
+void matches_score_fixes(GPtrArray *matches, const Query *query, const Query *of_texts, Repo *repo,
+                         Job *job);

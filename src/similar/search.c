@@ -34,6 +34,28 @@ bool search_count(Corpus *corpus, Query *query, GError **error)
     return db_end(corpus_db(corpus), error);
 }
 
+static int64_t count_keys_in(Corpus *smaller, Corpus *larger)
+{
+    int64_t count = 0;
+    g_autoptr(DbQuery) row = db_query(corpus_db(smaller), "SELECT key FROM bugs", "");
+    while (db_next(row))
+        count += corpus_has(larger, db_required_text(row, 0));
+    return count;
+}
+
+bool search_count_common(Corpus *one, Corpus *other, int64_t *count, GError **error)
+{
+    static const char size[] = "SELECT bugs FROM totals";
+    db_begin(corpus_db(one), DB_READ);
+    db_begin(corpus_db(other), DB_READ);
+    if (db_run(corpus_db(one), size, "") <= db_run(corpus_db(other), size, ""))
+        *count = count_keys_in(one, other);
+    else
+        *count = count_keys_in(other, one);
+    bool ok = db_end(corpus_db(other), error);
+    return db_end(corpus_db(one), ok ? error : NULL) && ok;
+}
+
 static TermBag *bag_of(const Bug *bug)
 {
     TermBag *bag = term_bag_new(false);

@@ -12,6 +12,9 @@
 /* Adds the size of @corpus, and how many of its bugs have each term, to the counts of @query. */
 bool search_count(Corpus *corpus, Query *query, GError **error);
 
+/* Sets *@count to the number of bugs that both have. */
+bool search_count_common(Corpus *one, Corpus *other, int64_t *count, GError **error);
+
 /* The same for bugs that are in no corpus: a list of Match. */
 void search_count_matches(const GPtrArray *matches, Query *query);
 

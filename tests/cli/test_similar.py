@@ -65,13 +65,60 @@ class Similar(Case):
             git.commit({path: function(name, "0"), "NEWS": f"{other} overflow"}, "Stop an overflow")
             for path, name, other in zip(files, names, names[1:] + names[:1])
         ]
-        texts = set()
-        for name, fix in zip((*names, "nothing"), (*fixes, None)):
+        for name, fix in zip(names, fixes):
             first = self.json("similar", "--query", f"overflow in {name}")["matches"][0]
-            texts.add(round(first["factors"][0]["value"], 6))
-            if fix:
-                self.assertEqual(first["fix_commit"], fix)
-        self.assertEqual(len(texts), 1, "the best commit gains nothing on other projects' bugs")
+            self.assertEqual(first["fix_commit"], fix)
+
+    def test_a_fix_stands_among_other_bugs_by_all_the_words_that_it_shares(self):
+        git = self.repo()
+        git.commit({"a.c": "int a;\n"})
+        fix = git.commit({"a.c": "int mock, autospec, descriptor, wrapper;\n"}, "Handle a proxy")
+        self.index({1: ("Typos in the dictionary", ""), 2: ("Timers drift backwards", "")})
+        for asked, first in (
+            ("proxy mock autospec descriptor wrapper dictionary typos", fix),
+            ("timers drift backwards in a wrapper", None),
+        ):
+            matches = self.json("similar", "--query", asked)["matches"]
+            self.assertEqual((len(matches), matches[0]["fix_commit"]), (2, first))
+
+    def test_the_table_names_projects_unless_all_is_from_this_one(self):
+        self.repo().commit({"a.c": "1"}, "Stop a leak in the ring")
+        self.repo(self.home / "other").commit({"b.c": "1"}, "Stop a leak in the timer")
+        self.text("index", "../other")
+        for asked in "leak", "timer":
+            self.assertRegex(self.text("similar", "--query", asked), r"\d +other +\w{7} +commit")
+        self.assertRegex(self.text("similar", "--format", "markdown"), r"\| `?other`? \|")
+        self.assertNotIn("project", self.text("similar", "--query", "ring"))
+        headers = {
+            self.text("similar", "--query", asked, "--format", "csv").splitlines()[0]
+            for asked in ("leak", "ring")
+        }
+        self.assertEqual(headers, {"rank,number,state,score,shared,title,project,fix_commit,url"})
+
+    def test_a_commit_that_is_also_in_the_corpus_counts_once(self):
+        git = self.repo()
+        git.commit({"a.c": "1"})
+        self.text("index", ".")
+        git.commit({"a.c": "2"})
+        self.assertEqual(self.json("similar", "--query", "x")["searched"], 2)
+        self.index(ISSUES)
+        self.assertEqual(self.json("similar", "--query", "x")["searched"], 2 + len(ISSUES))
+
+    def test_a_partial_clone_says_which_file_it_lacks(self):
+        git = self.repo()
+        git.commit({"a.c": "int a;\n"})
+        git.commit({"a.c": "int b;\n"}, "Stop a leak")
+        git.git("config", "uploadpack.allowFilter", "true")
+        git.git("clone", "-q", "--bare", "--no-local", "--filter=blob:none", ".", "../clone")
+        done = self.run_culprit("-C", "../clone", "similar", "--query", "leak")
+        self.assertIn("Stop a leak", done.stdout)
+        self.assertRegex(done.stderr, "without its patch: the partial clone .* version of a.c; git")
+
+    def test_a_file_that_is_no_corpus_is_not_to_be_deleted(self):
+        notes = self.write("README.md", "words " * 99)
+        done = self.run_culprit("similar", "--query", "x", "--corpus", notes, status=1)
+        self.assertIn("not a corpus", done.stderr)
+        self.assertNotIn("delete", done.stderr)
 
     def test_a_fix_is_found_by_its_code_alone_but_not_by_layout_or_a_list_of_changes(self):
         git = self.repo()
