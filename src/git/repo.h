@@ -66,7 +66,7 @@ typedef enum {
     MEMO_HUNKS_SANS_SPACE = 'w',
     MEMO_LAST_CHANGE = 'l', /* a commit and a path: the Oid that index_last_change() would give */
     MEMO_RENAME = 'r',      /* a commit, its parent and a path: the old blob, then its path */
-    MEMO_DIGEST = 'D',      /* two blobs: the ranker's Digest */
+    MEMO_DIGEST = 'n',      /* two blobs: the ranker's Digest */
     MEMO_GIST = 'i',        /* a commit: its Gist */
     MEMO_FILES = 'f',       /* a commit: the files that it changed */
 } MemoKind;

@@ -1,6 +1,6 @@
 #include "szz/clues.h"
 
-#include "git/tree.h"
+#include "git/unfetched.h"
 #include "source/test_path.h"
 #include "szz/blind.h"
 #include "szz/digest.h"
@@ -72,6 +72,21 @@ static void add_names(Clues *clues, Slice text, ClueRole role)
 {
     for (Slice name; name_next(&text, &name);)
         add_clue(clues, print_of_name(name), name, role);
+}
+
+/* Comments are left out, unless the line has nothing else. */
+static void add_names_of_line(Clues *clues, Side *side, uint32_t line, ClueRole role)
+{
+    Tokens tokens = source_tokens(side_source(side), line, line);
+    bool has_code = false;
+    for (size_t i = 0; i < tokens.count; i++) {
+        if (tokens.items[i].kind != TOKEN_COMMENT) {
+            add_names(clues, tokens.items[i].text, role);
+            has_code = true;
+        }
+    }
+    if (!has_code)
+        add_names(clues, blob_line(side->blob, line), role);
 }
 
 static bool is_code(const Site *site, uint32_t line)
@@ -154,12 +169,12 @@ static void read_hunks(Clues *clues, Site *site, Edit *edit)
                 continue;
             mark(site, line, LINE_REMOVED);
             if (!site->is_aside)
-                add_names(clues, blob_line(edit->new.blob, line), CLUE_KEPT);
+                add_names_of_line(clues, &edit->new, line, CLUE_KEPT);
         }
         for (uint32_t line = hunk->new_start;
              !site->is_aside && line < hunk->new_start + hunk->new_count; line++)
             if (!has_any_code || source_line_has_code(side_source(&edit->old), line))
-                add_names(clues, blob_line(edit->old.blob, line), CLUE_KEPT);
+                add_names_of_line(clues, &edit->old, line, CLUE_KEPT);
         mark_around(site, hunk);
     }
 }
@@ -230,14 +245,15 @@ static void read_surroundings(Clues *clues, Site *site)
 
     for (uint32_t line = 1; line <= site->side->blob->line_count; line++)
         if (site_line_is(site, line, LINE_NEAR) || site_line_is(site, line, LINE_SIGNATURE))
-            add_names(clues, blob_line(site->side->blob, line), CLUE_NEAR);
+            add_names_of_line(clues, site->side, line, CLUE_NEAR);
 }
 
 /* Only what could not be plain English is taken for a name. */
 static void read_message(Clues *clues)
 {
     for (Slice rest = slice_of(clues->message), name; name_next(&rest, &name);) {
-        bool is_name = slice_starts(rest, "(") || name_stands_out(name);
+        bool is_name =
+            !g_ascii_isdigit(name.data[0]) && (slice_starts(rest, "(") || name_stands_out(name));
         if (is_name || clue_for(clues, print_of_name(name)))
             add_clue(clues, print_of_name(name), name, CLUE_MESSAGE);
     }
@@ -258,7 +274,8 @@ static bool add_sites(Clues *clues, const GArray *changes, GError **error)
                         (char *)(change->old_path ? change->old_path : change->new_path));
 
         clues->unread += change->old_path && !is_aside && !room[is_aside];
-        if (!change->old_path || !room[is_aside])
+        if (!change->old_path || !room[is_aside] ||
+            (is_aside && change_is_passed_over(clues->undoing->repo, change, clues->undoing->job)))
             continue;
 
         unsigned before = clues->sites->len;

@@ -115,7 +115,7 @@ static uint32_t append_prints(GString *out, const GArray *tallies, bool gained)
     return count;
 }
 
-/* The name before a line's first bracket, unless that is a keyword's or a call's. */
+/* The name before a line's first bracket. */
 static Slice name_defined_by(Slice line)
 {
     Slice rest = line, head = slice_cut(&rest, '('), name = { 0 };
@@ -144,13 +144,18 @@ static uint32_t append_functions(GString *out, const Blob *blob, const Hunk *hun
         if (!text.len || !is_name_byte(text.data[0]) || (indent && indent >= depth))
             continue;
 
-        Slice name = depth == SIZE_MAX && indent ? (Slice){ 0 } : name_defined_by(text);
+        char last = text.data[slice_trim(text).len - 1];
+        bool is_heading = (depth != SIZE_MAX || !indent) && last != ';';
+        Slice name = is_heading ? name_defined_by(text) : (Slice){ 0 };
         if (name.len) {
             Print print = { print_of_name(name), hunk->new_start };
             g_string_append_len(out, (const char *)&print, sizeof print);
             count++;
         }
-        if (name.len && !indent)
+        bool is_label = !name.len && !memchr(text.data, ' ', text.len) && last == ':';
+        if (is_label)
+            continue;
+        if (!indent)
             break;
         depth = indent;
     }

@@ -143,6 +143,14 @@ static void measure_hunks(const Pool *pool, const PoolEntry *entry, double *valu
     values[FEATURE_FUNCTION_TURN] = by_turn(entry->function_turn);
     values[FEATURE_NEARNESS] = entry->distance ? 1 / (1 + (entry->distance - 1) / NEAR_LINES) : 0;
     values[FEATURE_FOCUS] = sqrt(entry->closeness) / log(2 + entry->added);
+    values[FEATURE_BLOCK] = entry->is_in_block || entry->wrote[LINE_BLOCK];
+    values[FEATURE_HUNKS] = entry->spots;
+
+    /* The author of a line that was moved here is not in the history of this place. */
+    if (entry->origins && !entry->spots) {
+        values[FEATURE_HUNKS] = values[FEATURE_NEARNESS] = 1;
+        values[FEATURE_TOKENS] = pool->pairs.wrote ? values[FEATURE_ORIGIN] : 0;
+    }
 }
 
 static void measure_lines(const Pool *pool, const PoolEntry *entry, double *values)
@@ -163,12 +171,8 @@ static void measure_lines(const Pool *pool, const PoolEntry *entry, double *valu
     values[FEATURE_FILES] = log1p(entry->files);
     values[FEATURE_ADDED] = log1p(entry->added);
     values[FEATURE_REMOVED] = log1p(entry->removed);
-    measure_hunks(pool, entry, values);
-    if (values[FEATURE_MOVED] > 0)
-        return;
-    values[FEATURE_BLOCK] = entry->is_in_block || entry->wrote[LINE_BLOCK];
-    /* The author of a line that came from another file is not in this file's history. */
-    values[FEATURE_HUNKS] = MAX(entry->spots, entry->origins > 0 ? 1U : 0U);
+    if (values[FEATURE_MOVED] == 0)
+        measure_hunks(pool, entry, values);
 }
 
 static void measure_names(const Pool *pool, const PoolEntry *entry, double *values)

@@ -53,6 +53,7 @@ struct PoolEntry {
     unsigned new_spots; /* at how many there was nothing before it */
     unsigned distance;  /* 1 + the lines between one of those and its nearest change; or 0 */
     PairCredit pairs;
+    SourceLine pair_at; /* where it wrote one of those */
     bool has_made_file;
     bool is_on_branch; /* the trunk does not have it yet */
 

@@ -76,8 +76,10 @@ static bool read_tokens(Follower *self, const Turn *turn, const GArray *spots, c
 {
     g_autoptr(Blob) old = blob_load(self->pool->repo, &turn->change.old.blob, error);
     g_autoptr(Blob) new = old ? blob_load(self->pool->repo, &turn->change.new.blob, error) : NULL;
-    if (new)
-        token_pairs_credit(self->pairs, old, new, hunks, spots, &turn->entry->pairs);
+    uint32_t line =
+        new ? token_pairs_credit(self->pairs, old, new, hunks, spots, &turn->entry->pairs) : 0;
+    if (line)
+        turn->entry->pair_at = (SourceLine){ turn->change.new, line };
     return new != NULL;
 }
 

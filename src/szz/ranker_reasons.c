@@ -11,7 +11,11 @@
 /* A name that more commits than this gained or lost is not worth a mention. */
 #define RARE_COMMITS 5
 
+/* A name this long is hardly a keyword or a plain word. */
+#define TELLING_NAME_BYTES 12
+
 #define SHOWN_WORDS 3
+#define LEAST_TOKENS_SHARE 0.5
 #define LEAST_WORDS_SHARE 0.4
 #define LEAST_CITATIONS 0.1
 
@@ -51,6 +55,10 @@ static void tell_changed_lines(const Explainer *self)
         add_origins(self, reasons_add(candidate->reasons, "first wrote a line that the fix %s",
                                       candidate->near < candidate->chains->len ? "changed"
                                                                                : "added below"));
+    else if (candidate->features[FEATURE_TOKENS] >= LEAST_TOKENS_SHARE && entry->pair_at.line)
+        g_array_append_val(
+            reasons_add(candidate->reasons, "wrote the part of a line that the fix changed"),
+            entry->pair_at);
     candidate_explain_skips(candidate);
 }
 
@@ -89,7 +97,8 @@ static const Hit *rare_hit(const Explainer *self, unsigned roles, bool of_lines,
     const Hit *hit = entry_rarest_hit(self->pool, self->entry, roles, of_lines, is_gained);
     const Clue *clue = hit ? clues_at(self->pool->clues, hit->clue) : NULL;
     return clue && clue->commits <= RARE_COMMITS &&
-                   (!clue->name || name_stands_out(slice_of(clue->name)))
+                   (!clue->name || name_stands_out(slice_of(clue->name)) ||
+                    strlen(clue->name) >= TELLING_NAME_BYTES)
                ? hit
                : NULL;
 }
@@ -153,9 +162,10 @@ static bool has_stem(const Gist *gist, uint32_t stem)
 /* In a short history, even these can be rare. */
 static bool is_worth_showing(Slice word)
 {
-    static const char *const plain[] = { "the",  "and",  "for", "not", "that", "this",  "with",
-                                         "from", "when", "was", "are", "but",  "which", "has",
-                                         "have", "can",  "now", "its", "also", NULL };
+    static const char *const plain[] = { "the",   "and",  "for",   "not",   "that", "this",
+                                         "with",  "from", "when",  "was",   "are",  "but",
+                                         "which", "has",  "have",  "can",   "now",  "its",
+                                         "also",  "fix",  "fixes", "fixed", NULL };
     g_autofree char *lower = g_ascii_strdown(word.data, (gssize)word.len);
     return word.len > 2 && !g_strv_contains(plain, lower);
 }

@@ -6,6 +6,7 @@
 typedef struct {
     int by_fix;    /* how many more of it the fix leaves than it found */
     int by_change; /* the same, for the change that is being read */
+    uint32_t line; /* where that change last has it */
     bool is_claimed;
 } Pair;
 
@@ -40,9 +41,11 @@ static void tally(TokenPairs *pairs, const Blob *blob, uint32_t first, uint32_t 
                 idmap_set(pairs->places, key, place = pairs->all->len);
                 g_array_set_size(pairs->all, place + 1);
             }
-            Pair *pair = place == ID_NONE ? NULL : &g_array_index(pairs->all, Pair, place);
-            if (pair)
-                *(is_fix ? &pair->by_fix : &pair->by_change) += sign;
+            if (place == ID_NONE)
+                continue;
+            Pair *pair = &g_array_index(pairs->all, Pair, place);
+            *(is_fix ? &pair->by_fix : &pair->by_change) += sign;
+            pair->line = sign > 0 ? line : pair->line;
         }
     }
 }
@@ -81,8 +84,8 @@ static const Range *spot_met_by(const Hunk *hunk, const GArray *spots)
     return NULL;
 }
 
-void token_pairs_credit(TokenPairs *pairs, const Blob *old, const Blob *new, const Hunks *hunks,
-                        const GArray *spots, PairCredit *credit)
+uint32_t token_pairs_credit(TokenPairs *pairs, const Blob *old, const Blob *new, const Hunks *hunks,
+                            const GArray *spots, PairCredit *credit)
 {
     for (uint32_t i = 0; i < hunks->count; i++) {
         const Hunk *hunk = &hunks->items[i];
@@ -96,12 +99,17 @@ void token_pairs_credit(TokenPairs *pairs, const Blob *old, const Blob *new, con
         tally(pairs, new, hunk->new_start + skipped, hunk->new_count - skipped, 1, false);
     }
 
+    uint32_t line = 0;
     for (unsigned i = 0; i < pairs->all->len; i++) {
         Pair *pair = &g_array_index(pairs->all, Pair, i);
         bool wrote = pair->by_fix < 0 && pair->by_change > 0;
-        credit->wrote += wrote && !pair->is_claimed;
+        if (wrote && !pair->is_claimed) {
+            credit->wrote++;
+            line = pair->line;
+        }
         credit->removed += pair->by_fix > 0 && pair->by_change < 0;
         pair->is_claimed |= wrote;
         pair->by_change = 0;
     }
+    return line;
 }

@@ -20,6 +20,9 @@ TokenPairs *token_pairs_of_fix(const Site *site, PairCredit *all);
 void token_pairs_free(TokenPairs *pairs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TokenPairs, token_pairs_free)
 
-/* Reads those of @hunks that meet @spots, the Ranges of @new. Changes must come latest first. */
-void token_pairs_credit(TokenPairs *pairs, const Blob *old, const Blob *new, const Hunks *hunks,
-                        const GArray *spots, PairCredit *credit);
+/*
+ * Reads those of @hunks that meet @spots, the Ranges of @new. Changes must come latest first.
+ * Returns a line of @new with a pair that the change wrote, or 0.
+ */
+uint32_t token_pairs_credit(TokenPairs *pairs, const Blob *old, const Blob *new, const Hunks *hunks,
+                            const GArray *spots, PairCredit *credit);

@@ -12,7 +12,7 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-HISTORIES = 300
+HISTORIES = 400
 GAPS = (0, 0, 1, 60, 3600, 86400, 20 * 86400)
 VERBS = "read write parse check open close merge send count scan load find".split()
 NOUNS = "row item token page user port frame price limit entry block path header order".split()
@@ -29,6 +29,7 @@ class History:
         self.function, self.constant = self.name(), self.name().upper()
         self.others = [self.defined(self.name(), [self.call()])]
         self.body: list[str] = []
+        self.home = "main"  # the file that has the function
         if chance.random() < 0.6:
             self.commit("Start")
         self.body = [self.call() for _ in range(chance.randint(2, 12))]
@@ -55,14 +56,16 @@ class History:
         """Returns its place in the history."""
         message = self.message(verb or self.chance.choice(SUBJECTS))
         own = self.defined(self.function, self.body) if self.body else ""
-        files = {"main.py": "".join(self.others) + own, "limits.py": f"{self.constant} = 8\n"}
-        if self.is_c:
-            files = {"main.c": files["main.py"], "limits.h": f"#define {self.constant} 8\n"}
+        limit = f"#define {self.constant} 8\n" if self.is_c else f"{self.constant} = 8\n"
+        texts = {"main": "".join(self.others), "limits": limit}
+        texts[self.home] = texts.get(self.home, "") + own
+        files = {name + (".c" if self.is_c else ".py"): text for name, text in texts.items()}
         time = 1_600_000_000 + len(self.commits) * self.gap
         self.commits.append(
             f"committer Author <author@example.org> {time} +0000\ndata {len(message)}\n{message}\n"
             + "".join(f"M 644 inline {p}\ndata {len(text)}\n{text}\n" for p, text in files.items())
         )
+        self.committed = list(self.body)
         return len(self.commits) - 1
 
     def innocent_work(self) -> None:
@@ -96,6 +99,32 @@ def changed_line(history: History) -> int:
     return origin
 
 
+def touched_since(history: History) -> int:
+    history.innocent_work()
+    right, wrong = history.chance.sample(("< end", "<= end", "> 0", "!= last", "+ 1"), 2)
+    start = history.body[history.at]
+    history.body[history.at] = f"{start} {right}"
+    history.commit()
+    history.body[history.at] = f"{start} {wrong}"
+    origin = history.commit()
+    start = history.name() + start[start.index("(") :]
+    history.body[history.at] = f"{start} {wrong}"
+    history.commit()
+    history.innocent_work()
+    history.body[history.at] = f"{start} {right}"
+    return origin
+
+
+def moved_since(history: History) -> int:
+    origin = history.chance.choice((wrong_from_the_start, changed_line))(history)
+    mended, history.body[history.at] = history.body[history.at], history.committed[history.at]
+    history.home = history.chance.choice(NOUNS)
+    history.commit()
+    history.innocent_work()
+    history.body[history.at] = mended
+    return origin
+
+
 def removed_line(history: History) -> int:
     history.innocent_work()
     needed = history.body.pop(history.at)
@@ -126,6 +155,8 @@ def unfinished_rename(history: History) -> int:
 BUGS: tuple[Callable[[History], int], ...] = (
     wrong_from_the_start,
     changed_line,
+    touched_since,
+    moved_since,
     removed_line,
     forgotten_line,
     unfinished_rename,

@@ -109,12 +109,21 @@ class Ranker(History):
         place = list(answer["weights"]).index("tokens")
         shares = {c["commit"]: c["features"][place] for c in answer["candidates"]}
         self.assertEqual((shares[wrote], shares[touched]), (1, 0))
+        self.assert_first(wrote, "wrote the part of a line that the fix changed")
+
+    def test_comments_and_issue_numbers_are_not_names(self):
+        self.commit(["return take(queue, 1);"], "Pop")
+        other = self.git.commit({"limits.h": ["/* about_zebras */", "int width = 800;"]})
+        self.commit(["return take(queue, 2); /* about_zebras */"], "Fix #800")
+        reasons = [c["reasons"] for c in self.traced()["candidates"] if c["commit"] == other]
+        self.assertEqual(reasons, [["1 commit before the fix"]])
 
     def test_a_change_to_a_function_that_the_message_names(self):
         heads = {
             "a.c": ["int grab_slot(void)", "{"],
             "b.go": ["func (p *Pool) grab_slot() int {"],
             "c.py": ["class Pool:", "  def grab_slot(self):"],
+            "d.c": ["int grab_slot(void);", "int table[] = {"],
         }
         self.commit(["return take(queue, 1);"], "Pop")
         self.git.commit({name: [*head, "    return 1;", "}"] for name, head in heads.items()})
@@ -122,7 +131,7 @@ class Ranker(History):
         self.commit(["return take(queue, 0);"], "Count from 0, as grab_slot() does")
         reason = "changed grab_slot, which the fix's message names"
         named = {c["commit"] for c in self.traced()["candidates"] if reason in c["reasons"]}
-        self.assertEqual(named, set(changes))
+        self.assertEqual(named, set(changes[:3]))
 
     def test_binary_files_neither_hide_the_change_nor_get_an_answer(self):
         def pictures(shade):
