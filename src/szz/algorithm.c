@@ -13,7 +13,7 @@
 
 static const Algorithm algorithms[] = {
     { "auto", "commits scored by their lines, identifiers, messages and age",
-      .skips = { LAYOUT | LINKS(MOVED), true, false, true }, .weighs = true },
+      .skips = { LAYOUT | LINKS(QUOTES) | LINKS(MOVED), true, false, true }, .weighs = true },
     { "b", "the commits that last changed the lines which the fix removed" },
     { "ag",
       "as b, but skips white space, comments and large commits",

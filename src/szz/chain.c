@@ -225,6 +225,8 @@ char *step_describe(const Step *step)
         return g_strdup("only its comment changed");
     case LINK_LINE_BREAKS:
         return g_strdup("only line breaks changed");
+    case LINK_QUOTES:
+        return g_strdup("only its quotes changed");
     case LINK_RENAMED:
         return g_strdup("only names changed");
     case LINK_REFACTORED:

@@ -34,24 +34,58 @@ Code code_of_function(Code whole, const Function *function)
     return code_of_lines(whole, function->first_line, function->last_line);
 }
 
-static bool alike(Code a, Code b, bool ignores_names)
+static bool same_text(const Token *a, const Token *b)
 {
-    for (size_t i = 0; a.count == b.count && i < a.count; i++) {
-        bool are_names = a.items[i].kind == TOKEN_NAME && b.items[i].kind == TOKEN_NAME;
-        if (!(ignores_names && are_names) && !slice_equal(a.items[i].text, b.items[i].text))
+    return slice_equal(a->text, b->text);
+}
+
+static bool same_shape(const Token *a, const Token *b)
+{
+    return (a->kind == TOKEN_NAME && b->kind == TOKEN_NAME) || same_text(a, b);
+}
+
+static bool is_quote(char byte)
+{
+    return byte == '"' || byte == '\'';
+}
+
+/* A quote within the string is its content, so only those at either end may differ. */
+static bool same_but_for_quotes(const Token *a, const Token *b)
+{
+    if (a->kind != TOKEN_STRING || b->kind != TOKEN_STRING || a->text.len != b->text.len)
+        return same_text(a, b);
+    bool is_open = false;
+    for (size_t i = 0; i < a->text.len; i++) {
+        bool are_quotes = is_quote(a->text.data[i]) && is_quote(b->text.data[i]);
+        bool is_end = are_quotes && (!is_open || i + 1 == a->text.len);
+        if (!is_end && a->text.data[i] != b->text.data[i])
             return false;
+        is_open |= are_quotes;
     }
+    return true;
+}
+
+static bool alike(Code a, Code b, bool (*is_same)(const Token *, const Token *))
+{
+    for (size_t i = 0; a.count == b.count && i < a.count; i++)
+        if (!is_same(&a.items[i], &b.items[i]))
+            return false;
     return a.count == b.count;
 }
 
 bool code_equal(Code a, Code b)
 {
-    return alike(a, b, false);
+    return alike(a, b, same_text);
+}
+
+bool code_equal_but_for_quotes(Code a, Code b)
+{
+    return alike(a, b, same_but_for_quotes);
 }
 
 bool code_same_shape(Code a, Code b)
 {
-    return alike(a, b, true);
+    return alike(a, b, same_shape);
 }
 
 const Token *code_find(Code code, Slice text)

@@ -14,6 +14,7 @@ Code code_of_lines(Code whole, uint32_t first, uint32_t last);
 Code code_of_function(Code whole, const Function *function);
 
 bool code_equal(Code a, Code b);
+bool code_equal_but_for_quotes(Code a, Code b);
 
 /* Whether they are equal but for their names. */
 bool code_same_shape(Code a, Code b);

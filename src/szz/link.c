@@ -127,7 +127,7 @@ static Code widen(Code part, Code whole)
 }
 
 /* For a line that was split from others or joined with them: where its first token stood. */
-static uint32_t line_before_rewrap(Edit *edit, uint32_t line)
+static uint32_t line_before_rewrap(Edit *edit, uint32_t line, bool (*is_same)(Code, Code))
 {
     Counterparts lines = edit_counterparts(edit, line);
     if (lines.first == lines.end || !source_language(side_source(&edit->new)))
@@ -137,10 +137,17 @@ static uint32_t line_before_rewrap(Edit *edit, uint32_t line)
     Code old = code_of_lines(old_file, lines.first, lines.end - 1);
     Code code = code_of_lines(new_file, line, line);
     for (size_t at = 0; code.count && at + code.count <= old.count; at++)
-        if (code_equal(widen(code, new_file),
-                       widen((Code){ old.items + at, code.count }, old_file)))
+        if (is_same(widen(code, new_file), widen((Code){ old.items + at, code.count }, old_file)))
             return old.items[at].line;
     return 0;
+}
+
+/* Whether its language takes single and double quotes for the same. */
+static bool has_equal_quotes(Side *side)
+{
+    static const char *const languages[] = { "JavaScript", "Python", "TypeScript", NULL };
+    const char *language = source_language(side_source(side));
+    return language && g_strv_contains(languages, language);
 }
 
 static size_t indentation(const Side *side, uint32_t line)
@@ -310,6 +317,7 @@ static const struct {
     [LINK_WHITE_SPACE] = { "white space", "white space" },
     [LINK_COMMENT] = { "comment", "comment" },
     [LINK_LINE_BREAKS] = { "line breaks", "white space" },
+    [LINK_QUOTES] = { "quotes", "quotes" },
     [LINK_REFACTORED] = { "refactored", "refactoring" },
     [LINK_MOVED] = { "moved", "move" },
     [LINK_RENAMED] = { "renamed", "rename" },
@@ -368,7 +376,11 @@ static bool find(Linker *linker, Edit *edit, uint32_t line, Link *link, GError *
         from->line = line_before_comment_change(edit, line);
         return true;
     case LINK_LINE_BREAKS:
-        from->line = line_before_rewrap(edit, line);
+        from->line = line_before_rewrap(edit, line, code_equal);
+        return true;
+    case LINK_QUOTES:
+        if (has_equal_quotes(&edit->new))
+            from->line = line_before_rewrap(edit, line, code_equal_but_for_quotes);
         return true;
     case LINK_REFACTORED:
         return find_function(linker, edit, line, link, error);

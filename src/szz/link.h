@@ -13,6 +13,7 @@ typedef enum {
     LINK_WHITE_SPACE,
     LINK_COMMENT,
     LINK_LINE_BREAKS,
+    LINK_QUOTES, /* a formatter swapped single and double ones, and may have broken the line too */
     LINK_REFACTORED, /* its function was extracted or inlined, and did not move whole */
     LINK_MOVED,
     LINK_RENAMED, /* an identifier in it was */

@@ -85,6 +85,21 @@ class Ranker(History):
         self.commit(["return take(queue,", "FRONT,", "100); /* at most */"], "Mend the limit")
         self.assert_first(origin, "skipped later changes to the line: comment, white space")
 
+    def test_quotes_are_passed_where_they_mean_nothing(self):
+        def commit(call):
+            return self.git.commit({"q.py": ["def pop(queue):", f"    return take(queue, {call})"]})
+
+        commit("'front', 100")
+        origin = commit("'front', 10")
+        commit('"front", 10')
+        commit('"front", 100')
+        self.assert_first(origin, "skipped later changes to the line: quotes")
+
+        self.commit(["return take(queue, 'a');"], "Pop")
+        origin = self.commit(['return take(queue, "a");'], "Pop strings")
+        self.commit(['return take(queue, "b");'], "Mend it")
+        self.assert_first(origin, "wrote the line that the fix changed")
+
     def test_a_rebase_does_not_hide_a_commit_of_the_branch(self):
         body = ["prepare(queue);", "return take(queue);"]
         self.commit(body, "Pop")
