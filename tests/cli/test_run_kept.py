@@ -76,7 +76,7 @@ class Kept(KeptCase):
         self.record(FAILING_LOG, 1)
         self.record(FAILING_LOG, 1)
         self.assertEqual(self.runs("baselines")[-2:], [([2, 3, 4],)] * 2)
-        self.assertIn("against 3 passing runs", self.text("log"))
+        self.assertIn("compared with 3 passing runs", self.text("log"))
         self.assertIn(CAUSE, self.json("log")["lines"][0]["text"])
 
     def test_a_command_that_prints_nothing_has_an_empty_log(self):
@@ -157,7 +157,7 @@ class Pruned(KeptCase):
         self.record("e\n")  # 7: the latest green run of its command
         self.crowd_out()
         self.assertEqual(self.runs(), [1, 2, 3, 5, 7, *range(8, 8 + RECENT)])
-        self.assertIn("against 1 passing run", self.text("log", "--run", 3))
+        self.assertIn("compared with 1 passing run", self.text("log", "--run", 3))
         self.assert_refused(["log", "--run", 4], "no such run")
         with closing(sqlite3.connect(self.file)) as db:
             copies = db.execute("SELECT DISTINCT digest FROM chunks").fetchall()
