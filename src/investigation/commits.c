@@ -248,7 +248,8 @@ static void measure_first_commit(const Ranking *ranking, const Entry *entry)
         scoring_set(ranking->scoring, part, MEASURE_FIRST_SETUP,
                     part->path && !is_product(ranking, part->path), NULL);
         scoring_set(ranking->scoring, part, MEASURE_FIRST_COMMIT,
-                    is_root && entry->place && !part->measures.values[MEASURE_BEFORE_TEST], NULL);
+                    is_root && entry->place && part->measures.values[MEASURE_BEFORE_TEST] == 0,
+                    NULL);
     }
 }
 
@@ -386,7 +387,7 @@ static bool is_cosmetic(const Ranking *ranking, const Entry *entry)
 {
     for (unsigned i = entry->first; i < entry->end; i++) {
         const ScoredPart *part = scoring_part(ranking->scoring, i);
-        if (!part->is_layout || !part->measures.values[MEASURE_INERT] ||
+        if (!part->is_layout || part->measures.values[MEASURE_INERT] == 0 ||
             part->change.old_path != part->change.new_path)
             return false;
     }

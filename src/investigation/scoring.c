@@ -210,8 +210,8 @@ static ScoredPart measure_file(const Scoring *scoring, const Change *change)
              kind == FILE_TEST, path);
     raise_to(&part, MEASURE_OTHER_FILE, kind != FILE_SOURCE && kind != FILE_TEST, path);
     raise_to(&part, MEASURE_BUILD_FILE, kind == FILE_BUILD && symptoms->is_of_build, path);
-    raise_to(&part, MEASURE_INERT, kind == FILE_PROSE && !part.measures.values[MEASURE_NAMED_FILE],
-             NULL);
+    raise_to(&part, MEASURE_INERT,
+             kind == FILE_PROSE && part.measures.values[MEASURE_NAMED_FILE] == 0, NULL);
     return part;
 }
 
@@ -323,7 +323,7 @@ static const Activity *measure_function(Scoring *scoring, ScoredPart *scored, co
     if (activity)
         measure_activity(scoring, scored, activity);
     else if (activities_all(clues->activities)->len &&
-             !scored->measures.values[MEASURE_FAILING_TEST_FILE])
+             scored->measures.values[MEASURE_FAILING_TEST_FILE] == 0)
         raise_to(scored, MEASURE_NOT_RUN, 1, scored->function);
     if (part_main_side(part)->function)
         measure_name_use(scoring, scored, slice_of(part_main_side(part)->function->name), false);
@@ -549,7 +549,7 @@ static void add_part(Scoring *scoring, ScoredPart scored, const HunkPart *part)
     if (scored.is_layout) {
         raise_to(&scored, MEASURE_STYLE, 1, NULL);
         raise_to(&scored, MEASURE_INERT, scored.measures.values[MEASURE_NAMED_LINE] < 1, NULL);
-    } else if (!scored.measures.values[MEASURE_INERT]) {
+    } else if (scored.measures.values[MEASURE_INERT] == 0) {
         measure_edit(scoring, &scored, part);
         measure_switched_calls(scoring, &scored, &part->old, activity);
         measure_switched_calls(scoring, &scored, &part->new, activity);
@@ -566,7 +566,7 @@ static bool is_worth_reading(const ScoredPart *whole, ReadDepth depth)
         return false;
     if (depth == READ_ALL || whole->is_run || values[MEASURE_NAMED_FILE] > 0)
         return true;
-    return depth == READ_CODE && !values[MEASURE_INERT] && !strstr(whole->path, "-lock.") &&
+    return depth == READ_CODE && values[MEASURE_INERT] == 0 && !strstr(whole->path, "-lock.") &&
            !g_str_has_suffix(whole->path, ".lock");
 }
 
