@@ -13,11 +13,7 @@ NOBODY = 65534
 class Checkouts(Case):
     def setUp(self):
         super().setUp()
-
-        # libgit2 1.5 leaks while it reads a repository's extensions. Only slow unwinding sees that.
-        (self.home / "leaks").write_text("leak:git_config_foreach_match\n")
-        self.env["ASAN_OPTIONS"] += ":fast_unwind_on_malloc=0"
-        self.env["LSAN_OPTIONS"] = f"suppressions={self.home}/leaks:print_suppressions=0"
+        self.excuse_libgit2_leak()
         self.git = self.repo(self.folder / "origin")
         self.commits = hidden_bug(self.git)
 

@@ -146,7 +146,7 @@ class Session(Case):
             db.execute("PRAGMA user_version = 999")
         for name, words in [
             ("newer", "newer culprit"),
-            (self.write("text", "words " * 99), "no session"),
+            (self.write("text", "words " * 99), "not a session"),
         ]:
             before = (self.folder / name).read_bytes()
             self.assert_refused(["note", "y", "--session", name], words)

@@ -105,6 +105,7 @@ class Similar(Case):
         self.assertEqual(self.json("similar", "--query", "x")["searched"], 2 + len(ISSUES))
 
     def test_a_partial_clone_says_which_file_it_lacks(self):
+        self.excuse_libgit2_leak()
         git = self.repo()
         git.commit({"a.c": "int a;\n"})
         git.commit({"a.c": "int b;\n"}, "Stop a leak")

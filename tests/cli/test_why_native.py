@@ -118,7 +118,7 @@ class HomeMadeHarness(SuiteCase):
         self.assertIn("t/test_one", self.record("--case", "test_*", "./t"))
         done = self.run_culprit("why", "--test", "t/test_one", "--", "./t", status=1)
         self.assertIn("t/test_one cannot be run or judged alone", done.stderr)
-        self.assertIn("about t/test_one", " ".join(done.stdout.split()))
+        self.assertIn("covers only t/test_one", " ".join(done.stdout.split()))
 
 
 class HunkOrder(SuiteCase):

@@ -47,6 +47,12 @@ class Case(unittest.TestCase):
             "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
         }
 
+    def excuse_libgit2_leak(self):
+        """Its 1.5 leaks while it reads a repository's extensions. Only slow unwinding sees that."""
+        (self.home / "leaks").write_text("leak:git_config_foreach_match\n")
+        self.env["ASAN_OPTIONS"] += ":fast_unwind_on_malloc=0"
+        self.env["LSAN_OPTIONS"] = f"suppressions={self.home}/leaks:print_suppressions=0"
+
     def repo(self, folder=None):
         return Repo(folder or self.folder, self.env)
 
