@@ -556,7 +556,26 @@ static bool has_mark(const Workspace *workspace, int pid)
            memmem(variables, size, mark, strlen(mark) + 1);
 }
 
-/* Returns whether there were any. One that is dying is still found, and a dead one is not. */
+/* In the middle of an exec(), a process has a program, but as yet no arguments or variables. */
+static bool is_starting(int pid)
+{
+    g_autofree char *program = g_strdup_printf("/proc/%d/exe", pid);
+    g_autofree char *path = g_strdup_printf("/proc/%d/cmdline", pid);
+    g_autofree char *words = NULL;
+    size_t size;
+    return access(program, F_OK) == 0 && g_file_get_contents(path, &words, &size, NULL) && !size;
+}
+
+/* Whether @pid is the command's. An exec() may hide its mark from the first look. */
+static bool is_marked(const Workspace *workspace, int pid, bool *is_unsure)
+{
+    if (has_mark(workspace, pid))
+        return true;
+    *is_unsure |= is_starting(pid);
+    return has_mark(workspace, pid);
+}
+
+/* Returns whether any may be left. One that is dying is still found, and a dead one is not. */
 static bool kill_processes(const Workspace *workspace)
 {
     const Namespace *space = workspace->state->space;
@@ -564,7 +583,7 @@ static bool kill_processes(const Workspace *workspace)
     g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
     for (const char *name; processes && (name = g_dir_read_name(processes));) {
         int pid = (int)g_ascii_strtoll(name, NULL, 10);
-        if (pid > 0 && (space ? namespace_holds(space, pid) : has_mark(workspace, pid)))
+        if (pid > 0 && (space ? namespace_holds(space, pid) : is_marked(workspace, pid, &has_any)))
             has_any |= kill(pid, SIGKILL) == 0;
     }
     return has_any;
